@@ -1,0 +1,1 @@
+"""Players, ranks, games, events and reasons: the values that every other package speaks in."""

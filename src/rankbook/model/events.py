@@ -1,0 +1,155 @@
+"""Events, their entrants, and how they are paired and scored."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+from rankbook.model.players import PlayerId
+from rankbook.model.ranks import Rank
+
+
+class Sport(StrEnum):
+    GO = "go"
+    CHESS = "chess"
+
+
+class System(StrEnum):
+    GROUPS = "groups"
+    MCMAHON = "mcmahon"
+    SWISS = "swiss"
+    DUTCH = "dutch"
+    ROUND_ROBIN = "round-robin"
+
+
+class Seeding(StrEnum):
+    """Whom the first of eight equals meets."""
+
+    FOLD = "fold"
+    """The eighth."""
+    SLIP = "slip"
+    """The fifth."""
+    RANDOM = "random"
+    """One of the lower half, by a repeatable draw."""
+
+
+class Floater(StrEnum):
+    """The part of a score group from which a player is drawn up or down."""
+
+    TOP = "top"
+    MIDDLE = "middle"
+    BOTTOM = "bottom"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A player as entered in one event."""
+
+    number: int | None = None
+    """The start number."""
+    rank: Rank | None = None
+    rating: float | None = None
+    club: str = ""
+    section: str = ""
+    correction: int = 0
+    """Added to the McMahon start score."""
+    absent: frozenset[int] = frozenset()
+    """Rounds that the player is marked absent for. An `absent` or `half-bye` row among the games says so too."""
+    confirmed: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """What each outcome is worth. The McMahon bye and absence count towards MMS, the others towards wins."""
+
+    win: float = 1
+    draw: float = 0.5
+    loss: float = 0
+    bye: float = 1
+    absence: float = 0
+    mcmahon_bye: float = 1
+    mcmahon_absence: float = 0.5
+    round_down: bool = True
+    """Go: the sum of the points from byes and absences is rounded down."""
+    round_whole_score: bool = False
+    """Pairgoth's way: the whole score is rounded down, and every missed round is an absence."""
+    bar: Rank | None = None
+    floor: Rank | None = None
+    zero: Rank = field(default_factory=lambda: Rank.parse("30k"))
+    categories: tuple[Rank, ...] = ()
+    """The weakest rank of each rank category but the last, strongest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class HandicapRule:
+    """Stones = the gap in ranks (or whole scores), each capped at `none_above`, less `reduction`, up to `ceiling`."""
+
+    ceiling: int = 0
+    reduction: int = 0
+    none_above: Rank | None = None
+    by_score: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Apart:
+    """Players who must not meet one another from one round to another."""
+
+    players: frozenset[PlayerId]
+    first_round: int = 1
+    last_round: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Acceleration:
+    """Points that players have for the pairing alone, from one round to another."""
+
+    players: frozenset[PlayerId]
+    points: float
+    first_round: int
+    last_round: int
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """How an event is paired and placed."""
+
+    system: System | None = None
+    rounds: int | None = None
+    """As planned, which can be more than were played."""
+    tiebreaks: tuple[str, ...] = ()
+    """Go: every placement criterion, the score among them (`CAT`, `MMS`, `SOSM`). Chess: those after the points."""
+    scoring: Scoring = Scoring()
+    handicap: HandicapRule = HandicapRule()
+    cycles: int = 1
+    """2 for a double round robin."""
+    early_seeding: Seeding = Seeding.SLIP
+    late_seeding: Seeding = Seeding.SLIP
+    last_early_round: int = 2
+    draw_down: Floater = Floater.MIDDLE
+    draw_up: Floater = Floater.MIDDLE
+    keep_categories: bool = False
+    club_gap: int = 3
+    """The score gap that is preferred to a game between clubmates."""
+    country_gap: int = 0
+    top_seed_white: bool = True
+    apart: tuple[Apart, ...] = ()
+    acceleration: tuple[Acceleration, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    name: str
+    sport: Sport | None = None
+    start: date | None = None
+    end: date | None = None
+    place: str = ""
+    country: str = ""
+    director: str = ""
+    size: int | None = None
+    komi: float | None = None
+    """In an even game."""
+    time_control: str = ""
+    rating_class: str = ""
+    """The EGF's tournament class, A to D."""
+    setup: Setup = Setup()
+    entries: dict[PlayerId, Entry] = field(default_factory=dict)
+    """In the order of the file's own list. Empty where it has none: the entrants are then those in the games."""

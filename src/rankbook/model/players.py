@@ -1,0 +1,78 @@
+"""Who plays, and where each starts."""
+
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+from typing import TypeAlias
+
+from rankbook.model.ranks import Rank
+
+PlayerId: TypeAlias = int
+NOBODY: PlayerId = -1
+"""Stands for Black in a bye or an absence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """One row of the players sheet. Empty text and None mean "not given"."""
+
+    name: str
+    id: str = ""
+    """The school's own number, which tells namesakes apart."""
+    family_name: str = ""
+    given_name: str = ""
+    print_name: str = ""
+    native_name: str = ""
+    aliases: tuple[str, ...] = ()
+    """Other names under which this player appears in results."""
+    club: str = ""
+    household: str = ""
+    country: str = ""
+    sex: str = ""
+    born: str = ""
+    """`2014` or `2014-05-31`."""
+    email: str = ""
+
+    egf_pin: str = ""
+    aga_id: str = ""
+    ffg_licence: str = ""
+    fide_id: str = ""
+    fide_title: str = ""
+
+    rank: Rank | None = None
+    rating: float | None = None
+    level: str = ""
+    certificate: Rank | None = None
+    cga_rating: float | None = None
+    cga_games: int | None = None
+
+    as_of: date | None = None
+    """The player stood as described on this day: their games up to it are history that moves nothing."""
+    games: int | None = None
+    last_played: date | None = None
+    peak: float | None = None
+    titles: tuple[str, ...] = ()
+    deviation: float | None = None
+    volatility: float | None = None
+
+    confidence: float | None = None
+    """Per cent."""
+    subscriber: bool = False
+    anchor: bool = False
+
+    @property
+    def birth_year(self) -> int | None:
+        return int(self.born[:4]) if self.born else None
+
+    def printed_name(self, *, given_first: bool = True) -> str:
+        """The name for a certificate."""
+        if self.print_name:
+            return self.print_name
+        if given_first and self.given_name and self.family_name:
+            return f"{self.given_name} {self.family_name}"
+        return self.name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing or Unicode normalisation, which are one player."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace(",", ", ").split())

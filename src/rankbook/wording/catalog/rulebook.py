@@ -1,0 +1,28 @@
+from rankbook.wording.messages import N_, Message
+
+MESSAGES: dict[str, Message] = {
+    "unknown": N_('There is no rulebook "{name}". The presets are {presets}; or give the path of a TOML file.'),
+    "unreadable": N_("The rulebook cannot be opened ({cause}). Check the path, or give a preset's name."),
+    "too_large": N_("A rulebook is at most 1 MB. Check that this is the right file."),
+    "not_toml": N_("This is not valid TOML: {cause}. Compare that line with the preset's (rankbook rules NAME)."),
+    "no_engine": N_('The key "engine" is missing or unknown. Set it to one of {engines}.'),
+    "no_ratings": N_('The rulebook "{name}" keeps no ratings. "rankbook rules" lists each rulebook with its job.'),
+    "wrong_job": N_('The rulebook "{name}" is for another job. These presets fit here: {fitting}.'),
+    "misspelt_key": N_('There is no setting "{key}". Did you mean "{meant}"?'),
+    "unknown_key": N_('There is no setting "{key}". The settings there are {keys}.'),
+    "missing_key": N_('The setting "{key}" is missing. Copy it from the preset (rankbook rules NAME).'),
+    "wrong_value": N_('The setting "{key}" is {value}, but must be {wanted}.'),
+    "bad_setting": N_('The setting "{key}" does not fit: {cause}'),
+    "a_bool": N_("true or false"),
+    "a_whole_number": N_("a whole number, without quotes and within a billion"),
+    "a_number": N_("a number, without quotes and within a billion"),
+    "a_text": N_("text in quotes"),
+    "a_rank": N_('a rank in quotes, such as "15k" or "1d"'),
+    "a_time": N_('a time of day, such as "05:30"'),
+    "a_list": N_("a list in square brackets"),
+    "a_table": N_("a table of settings"),
+    "one_of": N_("one of {choices}"),
+    "above": N_("more than {bound}"),
+    "at_least": N_("at least {bound}"),
+    "at_most": N_("at most {bound}"),
+}
