@@ -1,0 +1,99 @@
+"""Plain Elo: every game moves both players at once, with no rounding, floor or handicap."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Annotated
+
+from rankbook.model.games import WHITE_SCORE, Game, Games
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason
+from rankbook.rules.settings import POSITIVE
+from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome
+
+
+@dataclass(frozen=True)
+class EloSettings:
+    start: float
+    k: Annotated[float, POSITIVE]
+    scale: Annotated[float, POSITIVE]
+
+
+@dataclass(slots=True)
+class EloStanding:
+    rating: float
+    games: int = 0
+    last_played: date | None = None
+
+
+def expected_score(own: float, opponent: float, scale: float = 400) -> float:
+    return 1 / (1 + 10 ** min((opponent - own) / scale, 300))
+
+
+class Elo(RatingSystem[EloSettings, EloStanding]):
+    settings_type = EloSettings
+    standing_type = EloStanding
+    decimals = 1
+
+    def enter(self, player: PlayerId, game: Game | None) -> EloStanding:
+        row = self.players[player]
+        return EloStanding(self.settings.start if row.rating is None else row.rating, row.games or 0, row.last_played)
+
+    def expected(self, game: Game) -> float:
+        return expected_score(self.peek(game.white).rating, self.peek(game.black).rating, self.settings.scale)
+
+    def play(self, game: Game) -> None:
+        if reason := never_rated(game):
+            return self.skip(game, reason)
+        white, black = self.standing(game.white), self.standing(game.black)
+        score, expected = WHITE_SCORE[game.result], self.expected(game)
+        gain = self.settings.k * (score - expected)
+        sides = (
+            (game.white, white, black.rating, score, expected, gain),
+            (game.black, black, white.rating, 1 - score, 1 - expected, -gain),
+        )
+        for player, own, opponent, score, expected, change in sides:
+            if self.is_history(player, game):
+                self.skip_history(player, game)
+                continue
+            if player in self.watched:
+                reason = elo_reason(score, opponent, expected, self.settings.k, change)
+                self.changes.append(Change(player, game.date, game, own.rating, own.rating + change, reason))
+            own.rating += change
+            own.games += 1
+            own.last_played = game.date
+        return None
+
+    def play_all(self, games: Games) -> None:
+        """A bare loop where nobody is watched and no game is an exception. A test holds it equal to `play`."""
+        if self.watched or games.has("kind") or any(row.as_of for row in self.players.values()):
+            return super().play_all(games)
+        k, scale, standings = self.settings.k, self.settings.scale, self.standings
+        scores = map(WHITE_SCORE.get, games.column("result"))
+        rows = zip(games.column("white"), games.column("black"), scores, games.column("date"), strict=True)
+        for white_id, black_id, score, day in rows:
+            if score is None:
+                continue
+            try:
+                white, black = standings[white_id], standings[black_id]
+            except KeyError:
+                white, black = self.standing(white_id), self.standing(black_id)
+            lead = (black.rating - white.rating) / scale
+            gain = k * (score - 1.0 / (1.0 + 10.0 ** (lead if lead < 300.0 else 300.0)))
+            white.rating += gain
+            black.rating -= gain
+            white.games += 1
+            black.games += 1
+            white.last_played = black.last_played = day
+        return None
+
+    def describe(self, player: PlayerId, standing: EloStanding) -> Listing:
+        return Listing(player, standing.rating, standing.games, last_played=standing.last_played)
+
+    def adjusted(self, standing: EloStanding, adjustment: Adjustment) -> EloStanding:
+        return replace(standing, rating=standing.rating if adjustment.rating is None else adjustment.rating)
+
+
+def elo_reason(score: float, opponent: float, expected: float, k: float, change: float) -> Reason:
+    return Reason(
+        "rating.elo", outcome=outcome(score), opponent=opponent, score=score, expected=expected, k=k, change=change
+    )

@@ -1,0 +1,236 @@
+"""The one interface of every rating system: games go in, and ratings, predictions and reasons come out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from rankbook.model.events import Event, Sport
+from rankbook.model.games import FORFEITS, UNDATED, UNPAIRED, EventId, Game, Games, Kind, Result
+from rankbook.model.players import Player, PlayerId
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Note, Reason
+
+
+class Change(NamedTuple):
+    """What one game, or one adjustment, did to one player, and why."""
+
+    player: PlayerId
+    date: date
+    game: Game | None
+    before: float | None
+    after: float | None
+    reason: Reason
+    rated: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    """A teacher sets a rating or a rank by hand, before the games of that day."""
+
+    player: PlayerId
+    date: date
+    rating: float | None = None
+    rank: Rank | None = None
+    why: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Norm:
+    title: str
+    event: EventId
+    performance: int
+    date: date
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A player's line on a rating list. What a system does not keep stays None."""
+
+    player: PlayerId
+    rating: float | None
+    games: int
+    provisional: bool = False
+    rank: Rank | None = None
+    deviation: float | None = None
+    last_played: date | None = None
+    titles: tuple[str, ...] | None = None
+    norms: tuple[Norm, ...] | None = None
+
+
+class Everybody:
+    """As `watched`, asks for the changes of every player."""
+
+    def __contains__(self, player: object) -> bool:
+        return True
+
+
+SettingsT = TypeVar("SettingsT")
+StandingT = TypeVar("StandingT")
+
+
+@dataclass(slots=True)
+class Settlement(Generic[StandingT]):
+    """What closing the open period (a day, an event, a month) does."""
+
+    standings: dict[PlayerId, StandingT] = field(default_factory=dict)
+    """New values; those of the engine are not touched."""
+    changes: list[Change] = field(default_factory=list)
+    """Of watched players. One that has a `game` takes the place of that game's earlier change for the player."""
+
+
+class RatingSystem(ABC, Generic[SettingsT, StandingT]):
+    """A replay in progress. Give it games in play order.
+
+    All that it remembers is in `standings` and `period`, which hold dataclasses of plain values, so a checkpoint
+    is those two (see `rules.checkpoints`). Reasons are built for `watched` players alone, and gather in `changes`.
+    """
+
+    settings_type: ClassVar[type]
+    standing_type: ClassVar[type]
+    period_type: ClassVar[type | None] = None
+    sport: ClassVar[Sport | None] = None
+    """The game that the system was made for, if only one."""
+    exact: ClassVar[bool] = True
+    """False for a fit, whose values after `play` are approximate until `settle`."""
+    decimals: ClassVar[int] = 0
+    """How many a rating is shown with."""
+
+    def __init__(
+        self,
+        settings: SettingsT,
+        players: Mapping[PlayerId, Player],
+        events: Mapping[EventId, Event],
+        watched: Container[PlayerId] = (),
+    ) -> None:
+        self.settings = settings
+        self.players = players
+        self.events = events
+        self.watched = watched
+        self.standings: dict[PlayerId, StandingT] = {}
+        self.period: Any = None
+        """The games that wait for their day, event or month to close: a `period_type`, or None."""
+        self.changes: list[Change] = []
+
+    @abstractmethod
+    def enter(self, player: PlayerId, game: Game | None) -> StandingT:
+        """Where a player starts, given their first game if they have one."""
+
+    @abstractmethod
+    def play(self, game: Game) -> None:
+        """Applies one game, rated or not. A game past the open period settles that first."""
+
+    @abstractmethod
+    def expected(self, game: Game) -> float:
+        """White's expected score. It changes nothing, and never looks at the result."""
+
+    @abstractmethod
+    def describe(self, player: PlayerId, standing: StandingT) -> Listing:
+        """A standing as the list shows it."""
+
+    @abstractmethod
+    def adjusted(self, standing: StandingT, adjustment: Adjustment) -> StandingT:
+        """A copy with the teacher's figure. An unchanged one if the system has no use for that kind of figure."""
+
+    def pending(self) -> Settlement[StandingT]:
+        """What settling now would do, worked out on copies."""
+        return Settlement()
+
+    def advance(self, day: date) -> None:
+        """Settles the open period if no game from this day on can belong to it."""
+
+    def goals(self, player: PlayerId, standing: StandingT) -> list[Reason]:
+        """What the player's next rank, title or first rating takes."""
+        return []
+
+    def is_active(self, listing: Listing, today: date) -> bool | None:
+        """Whether the player is on the live list. None if the system keeps none."""
+        return None
+
+    def notes(self) -> list[Note]:
+        """What the replay so far has had to assume."""
+        return []
+
+    def play_all(self, games: Games) -> None:
+        """`play` for each game. A system may do it faster, with the same outcome."""
+        for game in games:
+            self.play(game)
+
+    def settle(self) -> None:
+        """Closes the open period."""
+        settlement = self.pending()
+        self.standings.update(settlement.standings)
+        self.changes += settlement.changes
+        self.period = None
+
+    def adjust(self, adjustment: Adjustment) -> None:
+        self.advance(adjustment.date)
+        player = adjustment.player
+        old = self.peek(player)
+        new = self.standings[player] = self.adjusted(old, adjustment)
+        if player in self.watched:
+            before, after = (self.describe(player, standing).rating for standing in (old, new))
+            reason = Reason("rating.adjusted", why=adjustment.why)
+            self.changes.append(Change(player, adjustment.date, None, before, after, reason, rated=False))
+
+    def standing(self, player: PlayerId, game: Game | None = None) -> StandingT:
+        """The player's standing, entering them if they are new."""
+        if player not in self.standings:
+            self.standings[player] = self.enter(player, game)
+        return self.standings[player]
+
+    def peek(self, player: PlayerId, game: Game | None = None) -> StandingT:
+        """The same, but a new player is not remembered."""
+        return self.standings[player] if player in self.standings else self.enter(player, game)
+
+    def listings(self, players: Iterable[PlayerId]) -> list[Listing]:
+        """These players' lines, as they would be if the open period ended now."""
+        settled = self.pending().standings
+        return [
+            self.describe(player, settled[player] if player in settled else self.peek(player)) for player in players
+        ]
+
+    def is_history(self, player: PlayerId, game: Game) -> bool:
+        """Whether the game is already in the figures that the player moved in with."""
+        as_of = self.players[player].as_of
+        return as_of is not None and UNDATED < game.date <= as_of
+
+    def skip(self, game: Game, reason: Reason, players: Iterable[PlayerId] | None = None) -> None:
+        """Records that a game moved these players (by default both) nowhere."""
+        for player in game.players if players is None else players:
+            if player in self.watched:
+                rating = self.describe(player, self.peek(player, game)).rating
+                self.changes.append(Change(player, game.date, game, rating, rating, reason, rated=False))
+
+    def skip_history(self, player: PlayerId, game: Game) -> None:
+        self.skip(game, Reason("rating.history", as_of=self.players[player].as_of or UNDATED), (player,))
+
+
+_NEVER_RATED: Mapping[Result | Kind, Reason] = {
+    **dict.fromkeys(UNPAIRED, Reason("rating.bye")),
+    Result.ABSENT: Reason("rating.absent"),
+    **dict.fromkeys(FORFEITS, Reason("rating.forfeit")),
+    Result.UNFINISHED: Reason("rating.unfinished"),
+    Kind.FREE: Reason("rating.free"),
+    Kind.PAIR: Reason("rating.pair"),
+}
+
+
+def never_rated(game: Game) -> Reason | None:
+    """Why no system rates this game: it was not played out, or was a free or a pair game."""
+    return _NEVER_RATED.get(game.result) or _NEVER_RATED.get(game.kind)
+
+
+def outcome(score: float) -> Reason:
+    """ "Won", "Drew" or "Lost", to start a sentence with."""
+    return Reason("rating.won") if score == 1 else Reason("rating.drew") if score else Reason("rating.lost")
+
+
+def final_changes(changes: Iterable[Change]) -> list[Change]:
+    """One change for each game and player: a settlement's stands in place of the one that waited for it.
+
+    Games are matched by identity, as two equal rows are two games.
+    """
+    latest = {(change.player, id(change.game or change)): change for change in changes}
+    return list(latest.values())
