@@ -1,0 +1,3 @@
+from rankbook.cli import main
+
+main()

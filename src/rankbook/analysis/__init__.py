@@ -1,0 +1,1 @@
+"""Backtests, advice and simulation, on top of the rule engines."""

@@ -1,0 +1,62 @@
+"""The command line. Each module of `commands` has one `command`, and is imported only when it is needed."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from rankbook import __version__
+from rankbook.cli.output import tell_refusal
+from rankbook.model.reasons import Refusal
+
+REFUSED = 2
+
+_EXAMPLES = """\b
+Examples:
+  rankbook certify results.xml --pdf certificates.pdf
+  rankbook rate games.csv --rules sca --players students.csv
+  rankbook rate games.csv --rules igs --explain "Mei Lin"
+  rankbook pair event.csv --system groups --players children.csv
+  rankbook rules sca --output our-rules.toml
+  rankbook serve
+
+"rankbook COMMAND --help" says more about each."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        files = (Path(__file__).parent / "commands").glob("[a-z]*.py")
+        return sorted(file.stem.rstrip("_").replace("_", "-") for file in files)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
+        command: click.Command = import_module(f"rankbook.cli.commands.{module}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            tell_refusal(refusal)
+            ctx.exit(REFUSED)
+
+
+@click.group(cls=_Commands, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="rankbook", message="%(prog)s %(version)s")
+def rankbook() -> None:
+    """Tournaments, ratings, ladders and certificates for Go and chess, with a reason for every number."""
+
+
+def main() -> None:
+    # Redirected output would otherwise take the locale's code page, which on Windows cannot hold most names.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Our arrays are too small to gain from threads, and starting them slows numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    rankbook(prog_name="rankbook")

@@ -1,0 +1,60 @@
+"""Where the command line's words and files go: results to stdout or a file, everything else to stderr."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.wording import say
+
+_MOST_PROBLEMS = 200
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """A name from a file must not move the cursor or recolour the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def tell(notes: Iterable[Note | Reason]) -> None:
+    for note in notes:
+        click.echo(printable(say(Reason("cli.note", text=say(note)))), err=True)
+
+
+def tell_refusal(refusal: Refusal) -> None:
+    for problem in refusal.problems[:_MOST_PROBLEMS]:
+        click.echo(printable(say(problem)), err=True)
+    if (rest := len(refusal.problems) - _MOST_PROBLEMS) > 0:
+        click.echo(say(Reason("cli.more_problems", count=rest)), err=True)
+
+
+def write(data: bytes, target: Path | None) -> None:
+    """To stdout, or to a file that appears whole or not at all."""
+    if target is None or str(target) == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return
+    try:
+        if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
+            target.write_bytes(data)
+        else:
+            _replace(target.resolve(), data)
+    except OSError as error:
+        raise Refusal(Note(Reason("cli.unwritable", cause=error.strerror or ""), Place(str(target)))) from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".rankbook-{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(data)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

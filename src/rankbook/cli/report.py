@@ -1,0 +1,63 @@
+"""One answer, in the four formats that every reporting command offers."""
+
+import codecs
+import json
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from rankbook.cli.output import write
+from rankbook.formats.tables import Table
+from rankbook.model.reasons import Reason, Refusal
+
+CommandT = TypeVar("CommandT", bound=Callable[..., Any])
+FORMATS = ("table", "csv", "json", "xlsx")
+OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+
+
+@dataclass(frozen=True)
+class Report:
+    json: Mapping[str, Any]
+    tables: Sequence[Table]
+    """A CSV holds the first; a workbook and the screen show them all."""
+    screen: Sequence[Table | str] | None = None
+    """What people see instead of `tables`: lines of text, and tables with fewer or friendlier columns."""
+
+
+def reports(command: CommandT) -> CommandT:
+    """Adds --format and --output, as the arguments `format` and `output` to hand to `emit`."""
+    command = click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")(command)
+    help = "Default: what the name of --output ends in, else table."
+    return click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help=help)(command)
+
+
+def emit(report: Report, format: str | None, output: Path | None) -> None:
+    to_stdout = output is None or str(output) == "-"
+    if format is None:
+        suffix = output.suffix[1:].lower() if output else ""
+        format = suffix if suffix in FORMATS else "table"
+    if format == "json":
+        data = (json.dumps(report.json, ensure_ascii=False, indent=2, default=str) + "\n").encode()
+    elif format == "csv":
+        from rankbook.formats.tables import csv_bytes
+
+        # Excel needs the byte-order mark to read a file as UTF-8; a pipe is better without.
+        data = (b"" if to_stdout else codecs.BOM_UTF8) + csv_bytes(report.tables[0])
+    elif format == "xlsx":
+        from rankbook.formats.tables import xlsx_bytes
+
+        if to_stdout and sys.stdout.isatty():
+            raise Refusal(Reason("cli.needs_output"))
+        data = xlsx_bytes(report.tables)
+    else:
+        from rankbook.cli import screen
+
+        parts = report.tables if report.screen is None else report.screen
+        if to_stdout and sys.stdout.isatty():
+            return screen.show(parts)
+        data = screen.plain_text(parts).encode()
+    return write(data, output)

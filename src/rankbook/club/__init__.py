@@ -1,0 +1,1 @@
+"""The record book: Django models, and the operations on them."""

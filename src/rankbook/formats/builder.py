@@ -1,0 +1,60 @@
+"""What every reader fills: one file's players, events and games, with its notes and problems."""
+
+from rankbook.formats.source import Source
+from rankbook.model.events import Event
+from rankbook.model.games import EventId, Game
+from rankbook.model.players import Player, PlayerId, name_key
+from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.model.record import Record
+
+
+class RecordBuilder:
+    """Games stay in file order. Joining files, matching the players sheet and play order come afterwards."""
+
+    def __init__(self, source: Source, sheet: str = "") -> None:
+        self.source = source
+        self.sheet = sheet
+        self.record = Record()
+        self.problems: list[Note] = []
+        self._ids: dict[tuple[str, str], PlayerId] = {}
+
+    def player(self, name: str, id: str = "") -> PlayerId:
+        """The player of this name, who is added on first mention."""
+        known = self._ids.get((name_key(name), id))
+        return self.add_player(Player(" ".join(name.split()), id)) if known is None else known
+
+    def add_player(self, player: Player) -> PlayerId:
+        """A row of the file's own list of players: always one more player, even if a namesake is listed."""
+        number = len(self.record.players)
+        self.record.players[number] = player
+        self._ids.setdefault((name_key(player.name), player.id), number)
+        return number
+
+    def add_event(self, event: Event) -> EventId:
+        number = len(self.record.events)
+        self.record.events[number] = event
+        return number
+
+    def add_game(self, game: Game, line: int | None = None) -> None:
+        if game.white == game.black:
+            self.problem(Reason("file.self_play", name=self.record.players[game.white].name), line)
+        else:
+            self.record.games.append(game)
+
+    def note(self, reason: Reason, line: int | None = None) -> None:
+        """Something assumed or skipped. The file is still read."""
+        self.record.notes.append(Note(reason, Place(self.source.name, line, self.sheet)))
+
+    def problem(self, reason: Reason, line: int | None = None) -> None:
+        """Something wrong. Read on: `finish` refuses the file with every problem at once."""
+        self.problems.append(Note(reason, Place(self.source.name, line, self.sheet)))
+
+    def refusal(self, reason: Reason, line: int | None = None) -> Refusal:
+        """To raise where reading cannot go on."""
+        self.problem(reason, line)
+        return Refusal(*self.problems)
+
+    def finish(self) -> Record:
+        if self.problems:
+            raise Refusal(*self.problems)
+        return self.record

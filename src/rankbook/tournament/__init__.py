@@ -1,0 +1,1 @@
+"""Pairing, standings and tie-breaks. Pure: the same event always gives the same answer."""

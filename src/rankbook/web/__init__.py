@@ -1,0 +1,1 @@
+"""Pages and the HTTP API: a thin layer over the record book."""
