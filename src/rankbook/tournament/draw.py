@@ -1,0 +1,65 @@
+"""A paired round."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rankbook.model.games import UNDATED, Game, Result
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.reasons import Reason
+from rankbook.tournament.tournament import Tournament
+
+
+class Fixed(NamedTuple):
+    """A game set by hand. With NOBODY as Black it gives White the bye."""
+
+    white: PlayerId
+    black: PlayerId = NOBODY
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    number: int
+    white: PlayerId
+    black: PlayerId
+    reason: Reason
+    handicap: int = 0
+    """Stones placed: 0, or 2 and more. A game without stones or komi shows in `komi`."""
+    komi: float | None = None
+    size: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Bye:
+    player: PlayerId
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    round: int
+    tables: tuple[Table, ...]
+    byes: tuple[Bye, ...] = ()
+    """At most one for each section, apart from those given by hand."""
+    notes: tuple[Reason, ...] = ()
+
+    def games(self, tournament: Tournament) -> list[Game]:
+        """The round's games, without results yet, and its byes."""
+        day = max((game.date for game in tournament.games), default=tournament.event.start or UNDATED)
+        blank = Game(NOBODY, NOBODY, Result.UNFINISHED, day, event=tournament.event_id, round=self.round)
+        games = [
+            blank._replace(
+                white=table.white,
+                black=table.black,
+                table=table.number,
+                handicap=None if table.komi is None and not table.handicap else table.handicap,
+                komi=table.komi,
+                size=table.size,
+                white_rank=tournament.rank(table.white),
+                black_rank=tournament.rank(table.black),
+            )
+            for table in self.tables
+        ]
+        return games + [
+            blank._replace(white=bye.player, result=Result.BYE, white_rank=tournament.rank(bye.player))
+            for bye in self.byes
+        ]

@@ -1,0 +1,180 @@
+"""One event as pairing and standings see it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from rankbook.model.events import Entry, Event, Setup, Sport, System
+from rankbook.model.games import UNPAIRED, EventId, Game, Result
+from rankbook.model.players import Player, PlayerId, name_key
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason, Refusal, some
+from rankbook.model.record import Record
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Make one with `Tournament.of`. Every game has a round, and everybody in the games has an entry."""
+
+    players: Mapping[PlayerId, Player]
+    event: Event
+    games: tuple[Game, ...]
+    event_id: EventId
+    sport: Sport
+    usual_system: System
+    """The system to use while the setup names none."""
+
+    @staticmethod
+    def of(record: Record, event: EventId | str | None = None) -> "Tournament":
+        """One event of a record, by id or name. A record without events is a list of entrants before round 1."""
+        event_id = _choose_event(record, event)
+        rows = [row for row, other in enumerate(record.games.column("event")) if other == event_id]
+        games = tuple(_with_rounds(record.games.take(rows)))
+        found = record.events.get(event_id, Event(""))
+        entries = _entries(record, found, games)
+        sport = found.sport or _sport(entries, games)
+        players = {player: record.players[player] for player in entries}
+        usual = _usual_system(found.sport or (sport if _has_strengths(entries) else None), entries, games)
+        return Tournament(players, replace(found, entries=entries), games, event_id, sport, usual)
+
+    @property
+    def setup(self) -> Setup:
+        return self.event.setup
+
+    @property
+    def system(self) -> System:
+        return self.setup.system or self.usual_system
+
+    @property
+    def entries(self) -> Mapping[PlayerId, Entry]:
+        """Rank, rating and club are filled in from the games and the players sheet where the entry had none."""
+        return self.event.entries
+
+    @cached_property
+    def entrants(self) -> tuple[PlayerId, ...]:
+        """By start number, then in the order of the entry list."""
+        return tuple(sorted(self.entries, key=lambda player: self.entries[player].number or float("inf")))
+
+    @cached_property
+    def rounds(self) -> Mapping[int, Sequence[Game]]:
+        """The games, byes and absences of each round that has any, in order."""
+        rounds: dict[int, list[Game]] = {}
+        for game in self.games:
+            rounds.setdefault(game.round or 0, []).append(game)
+        return dict(sorted(rounds.items()))
+
+    @cached_property
+    def last_round(self) -> int:
+        """The last round that has a pairing; 0 before the first. Byes and absences entered ahead do not make one."""
+        return max((game.round or 0 for game in self.games if game.result not in UNPAIRED), default=0)
+
+    @cached_property
+    def cards(self) -> Mapping[PlayerId, Mapping[int, Game]]:
+        """Each entrant's game, bye or absence by round."""
+        cards: dict[PlayerId, dict[int, Game]] = {player: {} for player in self.entries}
+        for number, games in self.rounds.items():
+            for game in games:
+                for player in game.players:
+                    cards[player][number] = game
+        return cards
+
+    def name(self, player: PlayerId) -> str:
+        return self.players[player].name
+
+    def rank(self, player: PlayerId) -> Rank | None:
+        return self.entries[player].rank
+
+    def before(self, round: int) -> "Tournament":
+        """The event with the games of earlier rounds alone."""
+        return replace(self, games=tuple(game for game in self.games if (game.round or 0) < round))
+
+    def with_games(self, games: Iterable[Game]) -> "Tournament":
+        return replace(self, games=(*self.games, *games))
+
+    def with_setup(self, **changes: Any) -> "Tournament":
+        return replace(self, event=replace(self.event, setup=replace(self.setup, **changes)))
+
+    def with_entries(self, changed: Mapping[PlayerId, Entry]) -> "Tournament":
+        return replace(self, event=replace(self.event, entries={**self.entries, **changed}))
+
+    def is_absent(self, player: PlayerId, round: int) -> bool:
+        """Marked absent for the round, or excused from it with a bye that was asked for."""
+        game = self.cards[player].get(round)
+        return round in self.entries[player].absent if game is None else not _was_in_pairing(game)
+
+    def present(self, round: int) -> tuple[PlayerId, ...]:
+        """Whom to pair: those who were in the round's pairing if it has one, otherwise all who are not absent."""
+        if any(game.result not in UNPAIRED for game in self.rounds.get(round, ())):
+            return tuple(p for p in self.entrants if round in self.cards[p] and _was_in_pairing(self.cards[p][round]))
+        return tuple(player for player in self.entrants if not self.is_absent(player, round))
+
+    def missing_results(self) -> list[Game]:
+        return [game for game in self.games if game.result is Result.UNFINISHED]
+
+
+def _was_in_pairing(game: Game) -> bool:
+    return game.result not in UNPAIRED or (game.result is Result.BYE and not game.requested)
+
+
+def _choose_event(record: Record, wanted: EventId | str | None) -> EventId:
+    if isinstance(wanted, int):
+        return wanted
+    names = some([event.name for event in record.events.values()])
+    if wanted is None or not record.events:
+        if len(record.events) > 1:
+            raise Refusal(Reason("tournament.several_events", events=names))
+        return next(iter(record.events), 0)
+    matches = [key for key, event in record.events.items() if name_key(event.name) == name_key(wanted)]
+    if not matches:
+        raise Refusal(Reason("tournament.unknown_event", event=wanted, events=names))
+    return matches[-1]
+
+
+def _with_rounds(games: Iterable[Game]) -> Iterable[Game]:
+    """A game without a round falls in the first one after both its players' earlier games."""
+    latest: Counter[PlayerId] = Counter()
+    for game in games:
+        number = game.round or 1 + max(latest[player] for player in game.players)
+        for player in game.players:
+            latest[player] = max(latest[player], number)
+        yield game if game.round else game._replace(round=number)
+
+
+def _entries(record: Record, event: Event, games: Sequence[Game]) -> dict[PlayerId, Entry]:
+    """The players sheet is the entry list of a record's only event, unless that has a list of its own."""
+    listed = event.entries or dict.fromkeys(record.players if len(record.events) <= 1 else (), Entry())
+    entries = dict(listed)
+    written: dict[PlayerId, Rank] = {}
+    for game in games:
+        for player in game.players:
+            entries.setdefault(player, Entry())
+            if rank := game.rank(player):
+                written.setdefault(player, rank)
+    return {key: _filled(entry, record.players[key], written.get(key)) for key, entry in entries.items()}
+
+
+def _filled(entry: Entry, player: Player, written: Rank | None) -> Entry:
+    held = max(filter(None, (player.rank, player.certificate)), key=lambda rank: rank.level, default=None)
+    rating = player.rating if entry.rating is None else entry.rating
+    return replace(entry, rank=entry.rank or written or held, rating=rating, club=entry.club or player.club)
+
+
+def _has_strengths(entries: Mapping[PlayerId, Entry]) -> bool:
+    return any(entry.rank or entry.rating for entry in entries.values())
+
+
+def _sport(entries: Mapping[PlayerId, Entry], games: Sequence[Game]) -> Sport:
+    is_go = any(entry.rank for entry in entries.values()) or any(g.handicap or g.komi or g.size for g in games)
+    return Sport.GO if is_go else Sport.CHESS
+
+
+def _usual_system(sport: Sport | None, entries: Mapping[PlayerId, Entry], games: Sequence[Game]) -> System:
+    if sport is Sport.GO and all(entry.rank for entry in entries.values()):
+        return System.GROUPS
+    meetings = Counter(frozenset(game.players) for game in games if game.result not in UNPAIRED)
+    count = len(entries)
+    if count > 2 and len(meetings) == count * (count - 1) // 2:
+        return System.ROUND_ROBIN
+    return System.DUTCH if sport is Sport.CHESS else System.SWISS
