@@ -1,0 +1,1 @@
+"""Children's Go certificates, after the Canadian Go Association's rating tournament."""

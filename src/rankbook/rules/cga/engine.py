@@ -1,0 +1,193 @@
+"""Judges each event in turn. A certificate earned at one is held at the next."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from rankbook.model.games import UNDATED, EventId, Game, Result
+from rankbook.model.players import Player, PlayerId
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Note, Reason, Refusal, sentences, some
+from rankbook.model.record import Record
+from rankbook.rules.cga import explaining
+from rankbook.rules.cga.promotion import by_rating, by_wins
+from rankbook.rules.cga.scores import score
+from rankbook.rules.cga.settings import CgaSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What one child earned at one event."""
+
+    player: PlayerId
+    event: EventId
+    date: date
+    """The event's last day."""
+    entry_rank: Rank
+    held: Rank | None
+    wins: int
+    games: int
+    certificate: Rank | None
+    fee: float
+    reason: Reason
+    waiting: bool
+    """A result of theirs is missing, so the certificate is not to be printed or issued yet."""
+
+
+@dataclass(slots=True)
+class Certification:
+    verdicts: list[Verdict] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    @property
+    def fees_total(self) -> float:
+        return round(sum(verdict.fee for verdict in self.verdicts), 2)
+
+
+class Cga:
+    settings_type = CgaSettings
+
+    def __init__(self, settings: CgaSettings) -> None:
+        self.settings = settings
+
+    def certify(self, record: Record, *, final: bool = False) -> Certification:
+        """Every event of the record. `final` says that results still missing will not come."""
+        by_event: dict[EventId, list[Game]] = defaultdict(list)
+        for game in record.games:
+            by_event[game.event].append(game)
+        held = {number: player.certificate for number, player in record.players.items()}
+        whole, problems = Certification(), list[Note]()
+        for event, games in by_event.items():
+            try:
+                judged = self.judge(record, event, games, held, final=final)
+            except Refusal as refusal:
+                problems += refusal.problems
+                continue
+            whole.verdicts += judged.verdicts
+            whole.notes += judged.notes
+            held |= {verdict.player: verdict.certificate for verdict in judged.verdicts if verdict.certificate}
+        if problems:
+            raise Refusal(*problems)
+        return whole
+
+    def judge(
+        self,
+        record: Record,
+        event: EventId,
+        games: Sequence[Game],
+        held: Mapping[PlayerId, Rank | None],
+        *,
+        final: bool = False,
+    ) -> Certification:
+        """One event, given the certificates held before it. Verdicts run from the strongest entry down."""
+        seats: dict[PlayerId, list[Game]] = defaultdict(list)
+        for game in games:
+            for player in game.players:
+                seats[player] += [game] if game.result is not Result.ABSENT else []
+        entries = self._entry_ranks(record, event, games, held)
+        self._check(record, event, seats, entries)
+        last_day = max((game.date for game in games), default=UNDATED)
+        verdicts = [
+            self._verdict(
+                record.players[player], player, event, last_day, seats[player], entry, held.get(player), final
+            )
+            for player, entry in entries.items()
+        ]
+        verdicts.sort(key=lambda v: (-v.entry_rank.level, -v.wins, record.players[v.player].name))
+        return Certification(verdicts, [Note(reason) for reason in self._remarks(record, event, seats, verdicts)])
+
+    def default_entry_rank(self, player: Player, held: Rank | None) -> Rank | None:
+        """The entry rank where the event gives none."""
+        ranks = [rank.plain for rank in (player.rank, held) if rank]
+        if not ranks or self.settings.entry_rank == "stronger":
+            return max(ranks, key=lambda rank: rank.level, default=None)
+        return ranks[0] if self.settings.entry_rank == "sheet" else ranks[-1]
+
+    def _entry_ranks(
+        self, record: Record, event: EventId, games: Sequence[Game], held: Mapping[PlayerId, Rank | None]
+    ) -> dict[PlayerId, Rank]:
+        """The first rank written on a child's games, else that of their entry, else the default."""
+        written = {player: entry.rank for player, entry in record.events[event].entries.items() if entry.rank}
+        written |= {player: rank for game in reversed(games) for player in game.players if (rank := game.rank(player))}
+        return {
+            player: rank.plain
+            for player in dict.fromkeys(player for game in games for player in game.players)
+            if (rank := written.get(player) or self.default_entry_rank(record.players[player], held.get(player)))
+        }
+
+    def _check(
+        self, record: Record, event: EventId, seats: Mapping[PlayerId, list[Game]], entries: Mapping[PlayerId, Rank]
+    ) -> None:
+        name, most, problems = record.events[event].name, self.settings.games, []
+        overworked = [record.players[player].name for player, games in seats.items() if len(games) > most]
+        if overworked and self.settings.more_games == "refuse":
+            problems.append(Reason("cga.too_many_games", event=name, names=some(overworked), most=most))
+        if self.settings.fewer_games == "refuse" and (played := max(map(len, seats.values()), default=0)) < most:
+            problems.append(Reason("cga.too_few_games", event=name, played=played, games=most))
+        if unranked := [
+            record.players[player].name for player, games in seats.items() if games and player not in entries
+        ]:
+            problems.append(Reason("cga.no_entry_rank", event=name, names=some(unranked)))
+        if problems:
+            raise Refusal(*problems)
+
+    def _verdict(
+        self,
+        row: Player,
+        player: PlayerId,
+        event: EventId,
+        day: date,
+        games: list[Game],
+        entry: Rank,
+        held: Rank | None,
+        final: bool,
+    ) -> Verdict:
+        settings = self.settings
+        scored = score(settings.wins, player, games[: settings.games])
+        waiting = scored.missing > 0 and not final
+        if row.as_of and UNDATED < day <= row.as_of:
+            earned, why = None, Reason("cga.history", as_of=row.as_of)
+        elif settings.group(entry) is settings.champions:
+            earned, by_the_rating = by_rating(settings, row.cga_rating, row.cga_games, held)
+            why = sentences(Reason("cga.champion"), by_the_rating)
+        else:
+            earned = by_wins(settings, entry, scored.wins, held)
+            why = sentences(
+                explaining.what_it_earns(settings, entry, scored, held),
+                explaining.what_more_would_earn(settings, entry, scored, held, still_open=waiting),
+            )
+        reason = sentences(
+            explaining.what_was_played(entry, scored),
+            why,
+            Reason("cga.waiting", count=scored.missing) if waiting else None,
+        )
+        fee = settings.fee(earned if settings.fee_for == "certificate" else entry) if earned else 0
+        return Verdict(player, event, day, entry, held, scored.wins, scored.games, earned, fee, reason, waiting)
+
+    def _remarks(
+        self, record: Record, event: EventId, seats: Mapping[PlayerId, list[Game]], verdicts: Sequence[Verdict]
+    ) -> list[Reason]:
+        name, remarks = record.events[event].name, []
+        if (played := max(map(len, seats.values()), default=0)) < self.settings.games:
+            remarks.append(Reason("cga.short_event", event=name, played=played, games=self.settings.games))
+        if waiting := [record.players[verdict.player].name for verdict in verdicts if verdict.waiting]:
+            remarks.append(Reason("cga.results_missing", event=name, names=some(waiting)))
+        for player, games in seats.items():
+            ranks = tuple(dict.fromkeys(rank.plain for game in games if (rank := game.rank(player))))
+            if len(ranks) > 1:
+                who = record.players[player].name
+                remarks.append(Reason("cga.two_ranks", event=name, name=who, ranks=ranks, first=ranks[0]))
+        return remarks
+
+
+def differences(record: Record, ours: Certification, theirs: Certification, their_name: str) -> list[Note]:
+    """A note on the children to whom another rulebook gives another certificate."""
+    other = {(verdict.player, verdict.event): verdict.certificate for verdict in theirs.verdicts}
+    nothing = Reason("cga.nothing")
+    children = [
+        Reason("cga.differs", name=record.players[v.player].name, ours=v.certificate or nothing, theirs=rank or nothing)
+        for v in ours.verdicts
+        if (rank := other.get((v.player, v.event), v.certificate)) != v.certificate
+    ]
+    return [Note(Reason("cga.differences", rules=their_name, children=some(list(children), 50)))] if children else []
