@@ -1,0 +1,88 @@
+"""Django's settings for one data folder. Importing this module does not import Django."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from rankbook.model.reasons import Reason, Refusal
+
+BOOK_FILE = "rankbook.sqlite3"
+_KEY_FILE = "secret-key"
+
+# secure_delete overwrites what is deleted, so that an erased name cannot be read from the file's free pages.
+_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-32000"
+
+
+def default_folder() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("rankbook", appauthor=False)
+
+
+def book_settings(folder: Path, secret_key: str) -> dict[str, Any]:
+    """All that the record book needs. Every app that has tables is here, so that every command backs it up."""
+    subjects = sorted(path.parent.name for path in Path(__file__).parent.glob("*/apps.py"))
+    return {
+        "DATA_FOLDER": folder,
+        "SECRET_KEY": secret_key,
+        "DATABASES": {"default": _database(folder)},
+        "INSTALLED_APPS": [
+            "django.contrib.contenttypes",
+            "django.contrib.auth",
+            "django.contrib.sessions",
+            *(f"rankbook.club.{subject}" for subject in subjects),
+        ],
+        "AUTH_USER_MODEL": "accounts.User",
+        "DEFAULT_AUTO_FIELD": "django.db.models.BigAutoField",
+        "USE_TZ": True,
+        "TIME_ZONE": "UTC",
+    }
+
+
+def database_url() -> str:
+    return os.environ.get("DATABASE_URL", "").strip()
+
+
+def stored_secret_key(folder: Path) -> str:
+    """The key that signs sessions, made on first use. Workers on several machines share RANKBOOK_SECRET_KEY."""
+    if given := os.environ.get("RANKBOOK_SECRET_KEY"):
+        return given
+    path = folder / _KEY_FILE
+    path.touch(mode=0o600)
+    if not (key := path.read_text(encoding="ascii", errors="ignore").strip()):
+        path.write_text(key := secrets.token_urlsafe(48), encoding="ascii")
+    return key
+
+
+def _database(folder: Path) -> dict[str, Any]:
+    if url := database_url():
+        return _postgresql(url)
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": str(folder / BOOK_FILE),
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": _PRAGMAS},
+    }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        raise Refusal(Reason("book.bad_database_url")) from None
+    if parts.scheme not in ("postgres", "postgresql") or not parts.path.strip("/"):
+        raise Refusal(Reason("book.bad_database_url"))
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": unquote(parts.path.strip("/")),
+        "USER": unquote(parts.username or ""),
+        "PASSWORD": unquote(parts.password or ""),
+        "HOST": unquote(parts.hostname or ""),
+        "PORT": port or "",
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {"connect_timeout": 10, **dict(parse_qsl(parts.query))},
+    }

@@ -1,0 +1,75 @@
+"""Opening a record book: once in a process, before any of its models is imported."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import django
+from django.conf import settings
+from django.core.files import locks
+
+from rankbook.club import schema
+from rankbook.club.config import BOOK_FILE, book_settings, database_url, stored_secret_key
+from rankbook.club.database import plain_failures
+from rankbook.model.reasons import Reason, Refusal
+
+MoreSettings = Callable[[dict[str, Any]], Mapping[str, Any]]
+"""Given the book's own settings, returns those to add or replace."""
+
+
+def open_book(folder: Path, *, create: bool = False, more_settings: MoreSettings | None = None) -> list[Reason]:
+    """Sets Django up and brings the book to this version, after a backup. Returns what the user should be told.
+
+    A server then calls `rankbook.club.book.cache.keeper.start()`, so that long replays run in the background.
+    """
+    with connected(folder, create=create, more_settings=more_settings), plain_failures():
+        if not (create or schema.applied()):
+            raise Refusal(Reason("book.none", folder=str(folder)))
+        return upgrade()
+
+
+@contextmanager
+def connected(folder: Path, *, create: bool, more_settings: MoreSettings | None = None) -> Iterator[None]:
+    """Sets Django up without reading the book, and keeps other processes from opening it meanwhile."""
+    folder = folder.expanduser().resolve()
+    if database_url() and not find_spec("psycopg"):
+        raise Refusal(Reason("book.no_driver"))
+    if not (create or database_url() or os.path.exists(folder / BOOK_FILE)):  # noqa: PTH110 (it never raises)
+        raise Refusal(Reason("book.none", folder=str(folder)))
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (folder / "opening.lock").open("ab")
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    with lock:
+        locks.lock(lock, locks.LOCK_EX)
+        try:
+            own = book_settings(folder, stored_secret_key(folder))
+        except OSError as error:
+            raise _unwritable(folder, error) from error
+        settings.configure(**own | dict(more_settings(own) if more_settings else {}))
+        django.setup()
+        with schema.locked():
+            yield
+
+
+def upgrade() -> list[Reason]:
+    """Creates the tables, or backs them up and migrates them."""
+    notes = []
+    applied = schema.applied()
+    schema.refuse_newer(applied)
+    if schema.is_behind():
+        if applied:
+            from rankbook.club.backups import safety_backup
+
+            notes.append(Reason("book.upgraded", backup=str(safety_backup("before-upgrade"))))
+        with schema.changing():
+            schema.migrate()
+    return notes
+
+
+def _unwritable(folder: Path, error: OSError) -> Refusal:
+    return Refusal(Reason("book.unwritable", folder=str(folder), cause=error.strerror or str(error)))

@@ -1,0 +1,71 @@
+"""Which version of the tables a database has, and moving it to another."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeAlias
+
+from django.db import Error, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from rankbook.club.database import is_sqlite, plain_failures
+from rankbook.model.reasons import Reason, Refusal
+
+Migration: TypeAlias = tuple[str, str]
+"""An app's label, and the name of one of its migrations."""
+
+_OPENING_LOCK = int.from_bytes(b"rankbook")
+
+
+def applied() -> list[Migration]:
+    return sorted(MigrationRecorder(connection).applied_migrations())
+
+
+def refuse_newer(migrations: Collection[Migration]) -> None:
+    if set(migrations) - set(MigrationLoader(None).disk_migrations):
+        raise Refusal(Reason("book.newer"))
+
+
+def is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def models_at(migrations: Collection[Migration]) -> list[type[Model]]:
+    """The model of every table that these migrations make, as it was then."""
+    state = MigrationLoader(None).project_state(list(migrations))
+    return [model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy]
+
+
+def migrate(migrations: Collection[Migration] | None = None) -> None:
+    """Applies these migrations, by default all."""
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    ordered = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
+    wanted = [key for key in ordered if migrations is None or key in migrations]
+    plan = [(graph.nodes[key], False) for key in wanted if key not in executor.loader.applied_migrations]
+    executor.migrate(wanted, plan)
+
+
+@contextmanager
+def changing() -> Iterator[None]:
+    """One transaction for any number of migrations, so that a crash leaves the book at its old version."""
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        yield
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """Keeps workers on other machines from migrating PostgreSQL at the same time."""
+    if is_sqlite():
+        yield
+        return
+    with plain_failures(), connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_OPENING_LOCK])
+    try:
+        yield
+    finally:
+        with suppress(Error), connection.cursor() as cursor:  # a lost connection has let go already
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_OPENING_LOCK])
