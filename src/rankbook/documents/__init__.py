@@ -1,0 +1,1 @@
+"""Certificates, diplomas and other printed documents, typeset with typst."""

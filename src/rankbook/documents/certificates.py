@@ -1,0 +1,190 @@
+"""Go rank certificates and chess title diplomas, one page for each award."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date as Date
+from enum import StrEnum
+from functools import cache, partial
+from io import BytesIO
+from typing import Any
+
+from rankbook.documents import typesetting
+from rankbook.documents.dates import long_date
+from rankbook.documents.images import Image
+from rankbook.documents.typesetting import Text
+from rankbook.model.ranks import Grade, Rank
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.wording import say
+
+LONGEST_URL = 200
+"""A longer address makes a QR code too fine to scan at the size printed."""
+
+
+class Paper(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
+
+
+class Design(StrEnum):
+    CLASSIC = "classic"
+    """Navy and gold, with an engraved border and a seal."""
+    LAUREL = "laurel"
+    """Crimson fretwork, and laurel round the rank. Takes the least ink."""
+    BOARD = "board"
+    """A Go board or a chessboard down the left side."""
+
+
+class Kind(StrEnum):
+    GO_RANK = "go"
+    CHESS_TITLE = "chess"
+
+
+_HEADINGS = {Kind.GO_RANK: Reason("document.go_heading"), Kind.CHESS_TITLE: Reason("document.chess_heading")}
+_ATTAINED = {Kind.GO_RANK: Reason("document.go_attained"), Kind.CHESS_TITLE: Reason("document.chess_attained")}
+
+
+@dataclass(frozen=True, slots=True)
+class Signatory:
+    name: str = ""
+    role: str = ""
+    signature: Image | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Issuer:
+    """The school. Without a name or a signatory, the page has lines to fill in by hand."""
+
+    name: str = ""
+    logo: Image | None = None
+    signatory: Signatory = Signatory()
+    partner: str = ""
+    partner_logo: Image | None = None
+    second_signatory: Signatory | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    paper: Paper = Paper.A4
+    design: Design = Design.CLASSIC
+    language: str = "en"
+    second_language: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Award:
+    """What one page says. A `Reason` or a `Rank` is worded in each language; a string prints as it is."""
+
+    kind: Kind
+    name: str
+    earned: Rank | Reason | str
+    """The rank, or the title's full name."""
+    event: str = ""
+    date: Date | None = None
+    native_name: str = ""
+    detail: Reason | str = ""
+    serial: str = ""
+    verify_url: str = ""
+
+
+def certificates_pdf(awards: Sequence[Award], issuer: Issuer | None = None, style: Style | None = None) -> bytes:
+    """One page for each award, in order. Refuses an empty list, and names everybody whose name would not print."""
+    return typesetting.to_pdf("certificate", *_document(awards, issuer or Issuer(), style or Style()))
+
+
+def certificate_png(award: Award, issuer: Issuer | None = None, style: Style | None = None, *, ppi: int = 96) -> bytes:
+    return typesetting.to_png("certificate", *_document([award], issuer or Issuer(), style or Style()), ppi=ppi)
+
+
+def certificate_svg(award: Award, issuer: Issuer | None = None, style: Style | None = None) -> bytes:
+    return typesetting.to_svg("certificate", *_document([award], issuer or Issuer(), style or Style()))
+
+
+def name_problems(awards: Sequence[Award]) -> list[Reason]:
+    """Why names would not print, so that they can be mended before anything is issued."""
+    return [
+        *typesetting.check_names((award.name, award.name) for award in awards),
+        *typesetting.check_names(((award.name, award.native_name) for award in awards), "native_name"),
+    ]
+
+
+def _document(awards: Sequence[Award], issuer: Issuer, style: Style) -> tuple[dict[str, Any], dict[str, bytes]]:
+    if not awards:
+        raise Refusal(Reason("document.nothing_to_print"))
+    if problems := name_problems(awards):
+        raise Refusal(*problems)
+    images: dict[str, bytes] = {}
+    worded = cache(partial(_worded, style))
+
+    def attach(stem: str, image: Image | None) -> str | None:
+        if image is None:
+            return None
+        images[name := f"{stem}.{image.suffix}"] = image.content
+        return name
+
+    logos = attach("logo", issuer.logo), attach("partner", issuer.partner_logo)
+    signatories = filter(None, (issuer.signatory, issuer.second_signatory))
+    data = {
+        "paper": "us-letter" if style.paper == Paper.LETTER else "a4",
+        "design": style.design,
+        "title": worded(_HEADINGS[awards[0].kind])[0],
+        "school": worded(issuer.name),
+        "school_label": worded(Reason("document.school_label")),
+        "date_label": worded(Reason("document.date_label")),
+        "partner": worded(issuer.partner and Reason("document.partner", partner=issuer.partner)),
+        "logos": [logo for logo in logos if logo],
+        "signatories": [
+            {
+                "name": worded(person.name),
+                "role": worded(person.role or ("" if person.name else Reason("document.signature_label"))),
+                "signature": attach(f"signature-{number}", person.signature),
+            }
+            for number, person in enumerate(signatories)
+        ],
+        "pages": [_page(award, worded) for award in awards],
+    }
+    return data, images
+
+
+def _page(award: Award, worded: Callable[[Reason | str], list[Text]]) -> dict[str, Any]:
+    return {
+        "game": award.kind,
+        "heading": worded(_HEADINGS[award.kind]),
+        "opening": worded(Reason("document.opening")),
+        "name": worded(award.name),
+        "native_name": worded(award.native_name if award.native_name != award.name else ""),
+        "attained": worded(_ATTAINED[award.kind]),
+        "earned": worded(_rank(award.earned) if isinstance(award.earned, Rank) else award.earned),
+        "scale": worded(Reason("document.go_scale") if award.kind == Kind.GO_RANK else ""),
+        "event": worded(award.event),
+        "date": worded(long_date(award.date) if award.date else ""),
+        "detail": worded(award.detail),
+        "serial": worded(award.serial and Reason("document.serial", serial=award.serial)),
+        "qr": _qr_code(award.verify_url) if award.verify_url else None,
+    }
+
+
+def _worded(style: Style, what: Reason | str) -> list[Text]:
+    """The words in each language in which they differ, and nothing for no words."""
+    said: dict[str, Text] = {}
+    for language in filter(None, (style.language or "en", style.second_language)):
+        words = typesetting.text(what if isinstance(what, str) else say(what, language), language)
+        said.setdefault(words["text"], words)
+    return [words for plain, words in said.items() if plain]
+
+
+def _rank(rank: Rank) -> Reason | str:
+    if rank.grade in (Grade.KYU, Grade.DAN):
+        return Reason("document.kyu" if rank.grade is Grade.KYU else "document.dan", number=rank.number)
+    return str(rank.plain)
+
+
+def _qr_code(url: str) -> str:
+    """The code as SVG."""
+    import segno
+
+    if len(url.encode()) > LONGEST_URL:
+        raise Refusal(Reason("document.url_too_long", url=url, most=LONGEST_URL))
+    drawing = BytesIO()
+    # A fixed mask spares segno trying all eight, which is most of its time.
+    segno.make_qr(url, error="m", mask=2).save(drawing, kind="svg", border=0, xmldecl=False, nl=False)
+    return drawing.getvalue().decode()

@@ -1,0 +1,74 @@
+"""Logos and signatures: PNG, JPEG or SVG, known by their content and checked before they are printed."""
+
+import struct
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rankbook.documents.typesetting import can_draw
+from rankbook.model.reasons import Reason, Refusal
+
+MOST_BYTES = 5_000_000
+MOST_PIXELS = 25_000_000
+
+_JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    """A picture that is known to print. Get one from `read_image` or `check_image`."""
+
+    suffix: str
+    content: bytes = field(repr=False)
+
+
+def read_image(path: Path) -> Image:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError):
+        raise Refusal(Reason("document.image_unreadable", file=str(path))) from None
+    return check_image(content, path.name)
+
+
+def check_image(content: bytes, name: str) -> Image:
+    """Refuses what would not print. `name` is only for the message."""
+    if len(content) > MOST_BYTES:
+        raise Refusal(Reason("document.image_too_large", file=name, megabytes=MOST_BYTES // 10**6))
+    if content.startswith(b"\x89PNG\r\n\x1a\n"):
+        suffix, pixels = "png", int.from_bytes(content[16:20]) * int.from_bytes(content[20:24])
+    elif content.startswith(b"\xff\xd8\xff"):
+        suffix, pixels = "jpg", _jpeg_pixels(content)
+    else:
+        _check_svg(content, name)
+        suffix, pixels = "svg", 0
+    if pixels > MOST_PIXELS:
+        raise Refusal(Reason("document.image_too_many_pixels", file=name, megapixels=MOST_PIXELS // 10**6))
+    if not can_draw(f"image.{suffix}", content):
+        raise Refusal(Reason("document.image_damaged", file=name))
+    return Image(suffix, content)
+
+
+def _jpeg_pixels(content: bytes) -> int:
+    at = 2
+    while at + 9 <= len(content) and content[at] == 0xFF:
+        marker, length, _, height, width = struct.unpack_from(">BHBHH", content, at + 1)
+        if marker in _JPEG_FRAMES:
+            return int(width * height)
+        at += 1 if marker == 0xFF else 2 + length
+    return 0
+
+
+def _check_svg(content: bytes, name: str) -> None:
+    from defusedxml import ElementTree
+
+    try:
+        root = ElementTree.fromstring(content)
+    except (ElementTree.ParseError, ValueError, LookupError):
+        key = "document.image_damaged" if b"<svg" in content else "document.image_kind"
+        raise Refusal(Reason(key, file=name)) from None
+    if root.tag.rpartition("}")[2] != "svg":
+        raise Refusal(Reason("document.image_kind", file=name))
+    for element in root.iter():
+        links = (value for key, value in element.attrib.items() if key.rpartition("}")[2] == "href")
+        if element.tag.lower().endswith("image") and not all(link.startswith(("data:", "#")) for link in links):
+            raise Refusal(Reason("document.image_linked", file=name))
