@@ -55,6 +55,8 @@ class Entry:
     absent: frozenset[int] = frozenset()
     """Rounds that the player is marked absent for. An `absent` or `half-bye` row among the games says so too."""
     confirmed: bool = True
+    grade: Rank | None = None
+    """The rank that the player declared, where it is not the one used for pairing."""
 
 
 @dataclass(frozen=True, slots=True)

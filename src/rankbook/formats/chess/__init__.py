@@ -1,0 +1,1 @@
+"""The files of chess programs and federations."""

@@ -1,0 +1,118 @@
+"""FIDE's Tournament Report File, in all its editions."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.chess.trf_rows import Row, read_row
+from rankbook.formats.chess.trf_settings import Header
+from rankbook.formats.entrants import Entrants
+from rankbook.formats.fields import MOST_CELLS
+from rankbook.formats.halves import Half, Outcome, join_halves
+from rankbook.formats.limits import LONGEST_CELL
+from rankbook.formats.source import Source
+from rankbook.model.events import Entry, Scoring
+from rankbook.model.games import Game, Kind, Result
+from rankbook.model.players import NOBODY
+from rankbook.model.reasons import Reason, some
+from rankbook.model.record import Record
+
+_OUTCOMES = {
+    **dict.fromkeys("1W", Outcome.WON),
+    **dict.fromkeys("=D", Outcome.DREW),
+    **dict.fromkeys("0L", Outcome.LOST),
+    "+": Outcome.WON_BY_FORFEIT,
+    "-": Outcome.LOST_BY_FORFEIT,
+    **dict.fromkeys(("", "?", "*", "X"), Outcome.OPEN),
+}
+_UNRATED = frozenset("WDL")
+_WITHOUT_OPPONENT = dict.fromkeys("1W+UF", Result.BYE) | dict.fromkeys("=DH", Result.HALF_BYE)
+
+
+def recognises(head: str) -> bool:
+    player = re.search(r"^001 [ \d]{4} .{5}.{20}", head, re.MULTILINE)
+    codes = set(re.findall(r"^(0[1-9]2|1[0-9]2|XXR)(?: |$)", head, re.MULTILINE))
+    return bool(player) or ("012" in codes and len(codes) > 1)
+
+
+def read(source: Source) -> Record:
+    builder = RecordBuilder(source)
+    entrants = Entrants(builder)
+    header = Header(entrants)
+    rows = _read_lines(entrants, header)
+    paired = max(
+        (n for row in rows for n, cell in enumerate(row.cells, 1) if cell.opponent or cell.code == "U"), default=0
+    )
+    announced = header.announced(paired + 1)
+    last = max([0, *(len(row.cells) for row in rows), *(round for _, round in announced)])
+    if len(rows) * last > MOST_CELLS:
+        raise builder.refusal(Reason("trf.too_large", most=MOST_CELLS))
+    for round in range(1, last + 1):
+        _read_round(entrants, rows, round, announced, is_paired=round <= paired)
+    event = header.event(paired)
+    _check_totals(entrants, rows, event.setup.scoring, paired)
+    return entrants.finish(event, header.round_days(event))
+
+
+def points(game: Game, player: int, scoring: Scoring) -> float:
+    """What a round adds to the total in a player's line."""
+    if game.result is Result.BYE and not game.requested:
+        return scoring.bye
+    if game.result is Result.UNFINISHED:
+        return 0
+    nothing = scoring.loss if game.was_played else scoring.absence
+    return {1: scoring.win, 0.5: scoring.draw, 0: nothing}[game.points(player)]
+
+
+def _read_lines(entrants: Entrants, header: Header) -> list[Row]:
+    builder, rows = entrants.builder, []
+    for line, padded in enumerate(builder.source.text().split("\n"), 1):
+        text = padded.rstrip().rstrip("\x1a")
+        if len(text) > LONGEST_CELL:
+            raise builder.refusal(Reason("trf.line_too_long", most=LONGEST_CELL), line)
+        if not text.lstrip().startswith("001"):
+            header.add(text, line)
+        elif row := read_row(builder, text.lstrip(), line):
+            entrants.add(row.number, row.player, Entry(row.number, rating=row.player.rating), line)
+            rows.append(row)
+    builder.finish()  # A faulty line would only be blamed again by each of its opponents.
+    return rows
+
+
+def _read_round(
+    entrants: Entrants, rows: Sequence[Row], round: int, announced: Mapping[tuple[int, int], str], *, is_paired: bool
+) -> None:
+    halves, unpaired = {}, []
+    for row in rows:
+        cell = row.cell(round)
+        if cell.opponent and cell.code in _OUTCOMES:
+            kind = Kind.FREE if cell.code in _UNRATED else Kind.NORMAL
+            halves[row.number] = Half(
+                cell.opponent, cell.colour, _OUTCOMES[cell.code], cell.written, row.line, None, kind
+            )
+        elif cell.opponent and entrants.ids.get(cell.opponent) != NOBODY:
+            entrants.builder.problem(Reason("trf.bye_with_opponent", round=round, text=cell.written), row.line)
+        elif (code := cell.code or announced.get((row.number, round), "")) or is_paired:
+            result = _WITHOUT_OPPONENT.get(code, Result.ABSENT)
+            unpaired.append(Game(entrants.ids[row.number], NOBODY, result, round=round, requested=code == "F"))
+    join_halves(entrants, round, halves)
+    for game in unpaired:
+        entrants.add_game(game)
+
+
+def _check_totals(entrants: Entrants, rows: Sequence[Row], scoring: Scoring, paired: int) -> None:
+    """A total may or may not count the byes announced for rounds to come."""
+    so_far, to_come = Counter[int](), Counter[int]()
+    for game in entrants.builder.record.games:
+        for player in game.players:
+            (to_come if (game.round or 0) > paired else so_far)[player] += round(100 * points(game, player, scoring))
+    wrong = [
+        row
+        for row in rows
+        if row.points is not None
+        and (player := entrants.ids[row.number]) != NOBODY
+        and round(100 * row.points) - so_far[player] not in (0, to_come[player])
+    ]
+    if wrong:
+        entrants.builder.note(Reason("trf.totals", names=some([row.player.name for row in wrong])), wrong[0].line)

@@ -1,0 +1,185 @@
+"""The lines of a TRF that describe the event, in the codes of TRF16, JaVaFo's TRF(x) and TRF26."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, timedelta
+
+from rankbook.formats.chess.time_controls import time_control
+from rankbook.formats.chess.trf_rows import CELL_WIDTH, FIRST_CELL
+from rankbook.formats.entrants import Entrants
+from rankbook.formats.fields import MOST_CELLS, MOST_ROUNDS, Fields, number_in
+from rankbook.model.events import Acceleration, Apart, Event, Scoring, Setup, Sport, System
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.reasons import Reason
+
+SCORE_CODES = {"W": "win", "D": "draw", "L": "loss", "A": "absence", "P": "bye"}
+_SCORES = SCORE_CODES | {
+    "WW": "win", "BW": "win", "WD": "draw", "BD": "draw", "WL": "loss", "BL": "loss",
+    "Z": "absence", "ZPB": "absence", "PAB": "bye",
+    "BBW": "win", "BBD": "draw", "BBL": "loss", "BBZ": "absence", "BBU": "bye",
+}
+
+
+class Header:
+    """Every line but the players', by its code."""
+
+    def __init__(self, entrants: Entrants) -> None:
+        self.entrants = entrants
+        self.builder = entrants.builder
+        self.lines: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+        self._named = 0
+
+    def add(self, text: str, line: int) -> None:
+        if text[3:].strip():
+            self.lines[text[:3].upper()].append((text, line))
+
+    def event(self, rounds_paired: int) -> Event:
+        encoded = self._text("222")
+        return Event(
+            self._text("012"),
+            Sport.CHESS,
+            start=self._field("042").day("line 042"),
+            end=self._field("052").day("line 052"),
+            place=self._text("022"),
+            country=self._text("032"),
+            director=self._text("102"),
+            time_control=time_control(encoded, in_seconds=True) or time_control(self._text("122")),
+            setup=self._setup(rounds_paired),
+        )
+
+    def round_days(self, event: Event) -> dict[int, date]:
+        """`YY/MM/DD`, unless only another order keeps the rounds in sequence and within the event."""
+        for text, line in self.lines["132"][:1]:
+            found = list(re.finditer(r"(?<!\d)(\d{1,4})[-./](\d\d?)[-./](\d{1,4})", text))
+            in_columns = bool(found) and found[0].start() > FIRST_CELL - CELL_WIDTH / 2
+            rounds = [
+                round((match.start() - FIRST_CELL) / CELL_WIDTH) + 1 if in_columns else count
+                for count, match in enumerate(found, 1)
+            ]
+            orders = ((1, 2, 3), (1, 3, 2), (3, 2, 1), (3, 1, 2))
+            readings = [_days([match.group(*order) for match in found], event.start) for order in orders]
+            for slack in (timedelta(0), timedelta(31)):
+                for days in filter(None, readings):
+                    early = event.start and event.start - days[0] > slack
+                    late = event.end and days[-1] - event.end > slack
+                    if not early and not late and days == sorted(days):
+                        return dict(zip(rounds, days, strict=True))
+            if found:
+                self.builder.note(Reason("trf.round_dates"), line)
+        return {}
+
+    def announced(self, next_round: int) -> dict[tuple[int, int], str]:
+        """The code of each bye or absence asked for outside the cells, by start number and round."""
+        codes = {(number, next_round): "Z" for text, _ in self.lines["XXZ"] for number in _numbers(text[3:])}
+        if not self.lines["013"] and not self.lines["310"]:
+            for text, _ in self.lines["240"]:
+                round, *numbers = _numbers(text[5:]) or [0]
+                code = text[4].upper() if text[4] in "FHfh" else "Z"
+                codes |= {(number, round): code for number in numbers if 0 < round <= MOST_ROUNDS}
+        return codes
+
+    def _field(self, *codes: str) -> Fields:
+        """The first line with one of these codes, as a field named after the first code."""
+        text, line = next((found for code in codes for found in self.lines[code]), ("", None))
+        return Fields(self.builder, {f"line {codes[0]}": text[3:]}, line)
+
+    def _text(self, *codes: str) -> str:
+        return self._field(*codes).text(f"line {codes[0]}")
+
+    def _setup(self, rounds_paired: int) -> Setup:
+        system = re.sub(r"[\W_]", "", self._text("192", "092")).upper()
+        all_play_all = any(word in system for word in ("ROBIN", "BERGER", "ALLPLAYALL"))
+        cycles = re.search(r"ROBING([1-9])$", system)
+        rounds = self._field("142", "XXR").whole("line 142", None, most=MOST_ROUNDS) or None
+        configured = " ".join(text for text, _ in self.lines["XXC"]).lower()
+        codes = self._text("212", "202").upper().replace(",", " ").split()
+        scoring = self._scoring()
+        acceleration = tuple(self._acceleration())
+        if "BAKU" in system and not acceleration:
+            acceleration = self._baku(rounds or rounds_paired, scoring.win)
+        return Setup(
+            system=System.ROUND_ROBIN if all_play_all else System.DUTCH,
+            rounds=rounds,
+            cycles=int(cycles[1]) if cycles else 2 if all_play_all and "DOUBLE" in system else 1,
+            tiebreaks=tuple(code for code in codes if code != "PTS"),
+            scoring=scoring,
+            top_seed_white=self._text("152")[:1].upper() != "B" if self.lines["152"] else "black1" not in configured,
+            apart=tuple(self._apart()),
+            acceleration=acceleration,
+        )
+
+    def _scoring(self) -> Scoring:
+        lines = [text for code in ("BBW", "BBD", "BBL", "BBZ", "BBU", "XXS", "162") for text, _ in self.lines[code]]
+        pairs = re.findall(r"\b([A-Z]{1,3})[ =]{0,9}(\d{1,3}(?:\.\d{1,3})?)", " ".join(lines).upper())
+        worth = {_SCORES[code]: float(points) for code, points in pairs if code in _SCORES}
+        usual = Scoring()
+        win = worth.get("win", usual.win)
+        return replace(
+            usual,
+            win=win,
+            draw=worth.get("draw", usual.draw),
+            loss=worth.get("loss", usual.loss),
+            bye=worth.get("bye", win),
+            absence=worth.get("absence", usual.absence),
+        )
+
+    def _players(self, numbers: range | list[int], line: int) -> frozenset[PlayerId]:
+        self._named += len(numbers)
+        if self._named > MOST_CELLS:
+            raise self.builder.refusal(Reason("trf.too_large", most=MOST_CELLS), line)
+        return frozenset(self.entrants.ids.get(number, NOBODY) for number in numbers) - {NOBODY}
+
+    def _apart(self) -> Iterator[Apart]:
+        for text, line in self.lines["XXP"]:
+            yield Apart(self._players(_numbers(text[3:]), line))
+        for text, line in self.lines["260"]:
+            fields = Fields(self.builder, {"first round": text[4:7], "last round": text[8:11]}, line)
+            first = fields.whole("first round", 0)
+            last = fields.whole("last round", 0) or first
+            yield Apart(self._players(_numbers(text[11:]), line), first or 1, last if 0 < last < MOST_ROUNDS else None)
+
+    def _acceleration(self) -> Iterator[Acceleration]:
+        for text, line in self.lines["250"]:
+            columns = {"points": text[9:13].strip() or text[4:8], "first round": text[14:17], "last round": text[18:21]}
+            fields = Fields(self.builder, columns | {"first player": text[22:26], "last player": text[27:31]}, line)
+            round, number = fields.whole("first round", 1), fields.whole("first player", 1)
+            players = self._players(range(number, (fields.whole("last player", 0) or number) + 1), line)
+            yield Acceleration(players, fields.number("points", 0), round, fields.whole("last round", 0) or round)
+        if self.lines["250"]:
+            return
+        given: defaultdict[tuple[int, float], list[int]] = defaultdict(list)
+        for text, _ in self.lines["XXA"]:
+            for round, start in enumerate(range(9, len(text), 5), 1):
+                if points := number_in(text[start : start + 4].strip()):
+                    given[round, points] += _numbers(text[4:8])
+        for (round, points), numbers in sorted(given.items()):
+            yield Acceleration(self._players(numbers, self.lines["XXA"][0][1]), points, round, round)
+
+    def _baku(self, rounds: int, win: float) -> tuple[Acceleration, ...]:
+        """FIDE C.04.7: for half the rounds the upper half gets a win's points, halved midway. Halves round up."""
+        entries = self.entrants.entries
+        seeded = sorted(entries, key=lambda player: entries[player].number or 0)
+        upper = frozenset(seeded[: 2 * math.ceil(len(seeded) / 4)])
+        last = math.ceil(rounds / 2)
+        middle = math.ceil(last / 2)
+        steps = (Acceleration(upper, win, 1, middle), Acceleration(upper, win / 2, middle + 1, last))
+        return tuple(step for step in steps if step.first_round <= step.last_round)
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]{1,9}", text)]
+
+
+def _days(written: list[tuple[str, ...]], start: date | None) -> list[date]:
+    """Empty unless every (year, month, day) is a date. A short year is the one nearest to the event's."""
+    near = start.year if start else 2020
+    with suppress(ValueError):
+        return [
+            date(int(year) if len(year) > 2 else near + (int(year) - near + 50) % 100 - 50, int(month), int(day))
+            for year, month, day in written
+        ]
+    return []

@@ -1,0 +1,88 @@
+"""The numbers and ranks in a tournament file's fields. A field that cannot be read is a problem of that file."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import TypeVar
+
+from rankbook.formats.builder import RecordBuilder
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason
+
+T = TypeVar("T")
+MOST_ROUNDS = 999
+MOST_CELLS = 1_000_000
+"""Players times rounds, in one event's table."""
+_NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})")
+
+
+def number_in(text: str) -> float | None:
+    """A plain decimal, with a point or a comma."""
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+class Fields:
+    """The named values of one element or line. Each method gives its default for a blank or a faulty value."""
+
+    def __init__(self, builder: RecordBuilder, values: Mapping[str, object], line: int | None = None) -> None:
+        self.builder = builder
+        self.values = values
+        self.line = line
+
+    def text(self, name: str) -> str:
+        value = self.values.get(name)
+        return "" if value is None or isinstance(value, list | dict) else " ".join(str(value).split())
+
+    def flag(self, name: str, default: bool) -> bool:
+        return self.choice(name, {"TRUE": True, "FALSE": False}, default)
+
+    def number(self, name: str, default: T) -> float | T:
+        text = self.text(name)
+        if (number := number_in(text)) is None and text:
+            self._fault(Reason("entrants.not_a_number", field=name, text=text[:40]))
+        return default if number is None else number
+
+    def whole(self, name: str, default: T, least: int = 0, most: int = 999_999) -> int | T:
+        number = number_in(text := self.text(name))
+        if number is not None and number.is_integer() and least <= number <= most:
+            return int(number)
+        if text:
+            self._fault(Reason("entrants.not_whole", field=name, text=text[:40], least=least, most=most))
+        return default
+
+    def rank(self, name: str, default: T) -> Rank | T:
+        if text := self.text(name):
+            try:
+                return Rank.parse(text[:40])
+            except ValueError:
+                self._fault(Reason("entrants.not_a_rank", text=text[:40]))
+        return default
+
+    def choice(self, name: str, choices: Mapping[str, T], default: T) -> T:
+        """By upper-case keys."""
+        text = self.text(name)
+        if text and text.upper() not in choices:
+            self._fault(Reason("entrants.not_a_choice", field=name, text=text[:40], choices=tuple(choices)))
+        return choices.get(text.upper(), default)
+
+    def day(self, name: str) -> date | None:
+        """An event can do without its date, so one that cannot be read earns only a note."""
+        text = self.text(name)
+        if (day := _day(text[:40])) is None and text:
+            self.builder.note(Reason("entrants.not_a_date", text=text[:40]), self.line)
+        return day
+
+    def _fault(self, reason: Reason) -> None:
+        self.builder.problem(reason, self.line)
+
+
+def _day(text: str) -> date | None:
+    from datetime import datetime
+
+    compact = re.sub(r"[-./, ]+", " ", text).strip()
+    for form in ("%Y %m %d", "%y %m %d", "%d %m %Y", "%m %d %Y", "%b %d %Y", "%d %b %Y"):
+        try:
+            return datetime.strptime(compact, form).date()
+        except ValueError:
+            continue
+    return None

@@ -1,0 +1,1 @@
+"""The files of Go programs and federations."""

@@ -1,0 +1,156 @@
+"""OpenGotha's XML, which Pairgoth also writes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.entrants import Entrants
+from rankbook.formats.fields import MOST_ROUNDS, Fields
+from rankbook.formats.go.opengotha_settings import read_event
+from rankbook.formats.go.people import named, nominal_rating, unless_placeholder
+from rankbook.formats.go.xml_elements import each_element
+from rankbook.formats.source import Source
+from rankbook.model.events import Entry
+from rankbook.model.games import Game, Kind, Result
+from rankbook.model.players import NOBODY
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason
+from rankbook.model.record import Record
+
+RESULT_CODES = {
+    Result.WHITE_WINS: "RESULT_WHITEWINS",
+    Result.BLACK_WINS: "RESULT_BLACKWINS",
+    Result.DRAW: "RESULT_EQUAL",
+    Result.WHITE_BY_FORFEIT: "RESULT_WHITEWINS_BYDEF",
+    Result.BLACK_BY_FORFEIT: "RESULT_BLACKWINS_BYDEF",
+    Result.BOTH_LOSE: "RESULT_BOTHLOSE",
+    Result.BOTH_WIN: "RESULT_BOTHWIN",
+    Result.UNFINISHED: "RESULT_UNKNOWN",
+}
+DATA_VERSION = 201
+"""Before this version, ratings were stored less `_OLD_RATING_OFFSET`."""
+_OLD_RATING_OFFSET = 2050
+_DRAW_BY_DEFAULT = "RESULT_EQUAL_BYDEF"
+_RESULTS = {code: result for result, code in RESULT_CODES.items()} | {
+    "RESULT_BOTHLOSE_BYDEF": Result.BOTH_LOSE,
+    "RESULT_BOTHWIN_BYDEF": Result.BOTH_WIN,
+    "RESULT_UNKNOWN_BYDEF": Result.UNFINISHED,
+    _DRAW_BY_DEFAULT: Result.DRAW,
+}
+
+
+def recognises(head: str) -> bool:
+    return head.lstrip().startswith("<") and re.search(r"<Tournament[\s>]|<!DOCTYPE\s+Tournament\b", head) is not None
+
+
+def read(source: Source) -> Record:
+    reader = _Reader(RecordBuilder(source))
+    each_element(reader.builder, reader.visit)
+    return reader.finish()
+
+
+def player_key(name: str) -> str:
+    """How games name a player: family and given name together."""
+    return "".join(name.split()).upper()
+
+
+class _Reader:
+    def __init__(self, builder: RecordBuilder) -> None:
+        self.builder = builder
+        self.entrants = Entrants(builder)
+        self.version: int | None = None
+        self.settings: dict[str, object] = {}
+        self.settings_line: int | None = None
+        self.criteria: list[Fields] = []
+        self.categories: list[Fields] = []
+        self.early: list[Fields] = []
+        """Games that stand before the list of players."""
+
+    def visit(self, path: Sequence[str], element: Fields) -> None:
+        match path[-1]:
+            case "Tournament":
+                self.version = element.whole("dataVersion", None)
+            case "Player":
+                self._player(element)
+            case "Game" | "ByePlayer" if element.values:
+                (self._game if self.entrants.ids else self.early.append)(element)
+            case "GeneralParameterSet" | "HandicapParameterSet" | "PairingParameterSet":
+                self.settings |= element.values
+                self.settings_line = self.settings_line or element.line
+            case "PlacementCriterion" if "PlacementParameterSet" in path[-3:]:
+                self.criteria.append(element)
+            case "Category":
+                self.categories.append(element)
+
+    def finish(self) -> Record:
+        if not self.entrants.ids and not self.settings:
+            raise self.builder.refusal(Reason("go_file.not_opengotha"))
+        for element in self.early:
+            self._game(element)
+        self._update_old_ratings()
+        for elements in (self.criteria, self.categories):
+            elements.sort(key=lambda element: element.whole("number", 0))
+        criteria = [name for element in self.criteria if (name := element.text("name").upper()) not in ("", "NULL")]
+        categories = [rank for element in self.categories if (rank := element.rank("lowerLimit", None))]
+        settings = Fields(self.builder, self.settings, self.settings_line)
+        return self.entrants.finish(read_event(settings, criteria, categories))
+
+    def _player(self, element: Fields) -> None:
+        rank = element.rank("rank", None)
+        try:
+            grade = Rank.parse(element.text("grade"))
+        except ValueError:
+            grade = rank  # OpenGotha only displays the grade, and lets it be any text.
+        player = replace(
+            named(element.text("name"), element.text("firstName")),
+            club=unless_placeholder(element.text("club")),
+            country=unless_placeholder(element.text("country")),
+            egf_pin=element.text("egfPin"),
+            aga_id=element.text("agaId"),
+            ffg_licence=element.text("ffgLicence"),
+            rank=grade,
+            rating=element.number("rating", None),
+        )
+        flags = element.text("participating")[:MOST_ROUNDS]
+        entry = Entry(
+            rank=rank or grade,
+            grade=grade if rank and grade != rank else None,
+            rating=player.rating,
+            club=player.club,
+            correction=element.whole("smmsCorrection", 0, -99, 99),
+            absent=frozenset(round for round, flag in enumerate(flags, 1) if flag == "0"),
+            confirmed=element.text("registeringStatus").upper() != "PRE",
+        )
+        self.entrants.add(player_key(player.name), player, entry, element.line)
+
+    def _game(self, element: Fields) -> None:
+        round = element.whole("roundNumber", 1, 1, MOST_ROUNDS)
+        sides = ["player"] if "player" in element.values else ["whitePlayer", "blackPlayer"]
+        found = [self.entrants.find(player_key(element.text(side)), element.line) for side in sides]
+        match found:
+            case [int(player)]:
+                self.entrants.add_game(Game(player, NOBODY, Result.BYE, round=round))
+            case [int(white), int(black)]:
+                game = Game(
+                    white,
+                    black,
+                    element.choice("result", _RESULTS, Result.UNFINISHED),
+                    round=round,
+                    table=element.whole("tableNumber", None) or None,
+                    handicap=element.whole("handicap", 0, most=99),
+                    kind=Kind.FREE if element.text("result") == _DRAW_BY_DEFAULT else Kind.NORMAL,
+                    colours_known=element.flag("knownColor", True),
+                )
+                self.entrants.add_game(game, element.line)
+
+    def _update_old_ratings(self) -> None:
+        """Pairgoth leaves the version out of files with today's ratings, so without one the ranks decide."""
+        players, entries = self.builder.record.players, self.entrants.entries
+        gaps = [nominal_rating(e.rank) - e.rating for e in entries.values() if e.rank and e.rating is not None]
+        looks_old = sum(gaps) > len(gaps) * _OLD_RATING_OFFSET * 0.75
+        if looks_old if self.version is None else self.version < DATA_VERSION:
+            for number, entry in entries.items():
+                if entry.rating is not None:
+                    entries[number] = replace(entry, rating=entry.rating + _OLD_RATING_OFFSET)
+                    players[number] = replace(players[number], rating=entries[number].rating)

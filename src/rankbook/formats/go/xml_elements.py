@@ -1,0 +1,51 @@
+"""An XML file's elements, handed over one at a time. No tree is built, and no entity is ever expanded."""
+
+import codecs
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.fields import Fields
+from rankbook.formats.limits import DEEPEST_NESTING, LONGEST_CELL
+from rankbook.model.reasons import Reason
+
+
+def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields], None]) -> None:
+    """Calls `visit` with the tags from the root down to each element, and that element's attributes."""
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+    path: list[str] = []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        path.append(tag)
+        line = expat.CurrentLineNumber
+        if len(path) > DEEPEST_NESTING:
+            raise builder.refusal(Reason("go_file.xml_too_deep", most=DEEPEST_NESTING), line)
+        if attributes and max(map(len, attributes.values())) > LONGEST_CELL:
+            raise builder.refusal(Reason("go_file.value_too_long", most=LONGEST_CELL), line)
+        visit(path, Fields(builder, attributes, line))
+
+    parser: Any = DefusedXMLParser(target=object(), forbid_dtd=True)
+    expat = parser.parser
+    expat.ordered_attributes = False
+    expat.DefaultHandlerExpand = None
+    expat.StartElementHandler, expat.EndElementHandler = start, lambda tag: path.pop()
+    try:
+        parser.feed(builder.source.text(_declared_encoding(builder.source.head())).lstrip())
+        parser.close()
+    except DefusedXmlException:
+        raise builder.refusal(Reason("go_file.xml_entities"), expat.CurrentLineNumber) from None
+    except ParseError as error:
+        raise builder.refusal(Reason("go_file.xml_broken", cause=str(error).split(":")[0]), error.position[0]) from None
+
+
+def _declared_encoding(head: str) -> str:
+    """What to try where the file is not UTF-8."""
+    declared = re.match(r"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", head, re.ASCII)
+    try:
+        name = codecs.lookup(declared[1]).name if declared else ""
+    except LookupError:
+        name = ""
+    return name if name.startswith(("iso8859", "cp", "gb", "big5", "euc", "shift_jis", "koi8")) else "cp1252"
