@@ -9,6 +9,7 @@
 #let width = paper-width - design.margin.left - design.margin.right
 #let height = paper-height - design.margin.top - design.margin.bottom
 #let foot-height = 27mm
+#let blank-width = 57mm
 #let grey = rgb("#4a4a4f")
 #let rule(length) = line(length: length, stroke: 0.5pt + grey)
 
@@ -17,13 +18,14 @@
 #set page(width: paper-width, height: paper-height, margin: 0pt)
 #set text(fill: rgb("#1d1d22"), lang: data.title.lang)
 #set align(center)
+#set block(spacing: 0pt, breakable: false)
 
 // Stacks (space before, content) pairs, and leaves out the space of what is absent.
 #let column(..rows) = stack(..rows.pos().filter(row => row.at(1) != none).join(default: (none,)).slice(1))
 
 // A phrase, with its second language smaller beneath.
 #let phrase(said, size, width: width - 16mm, second: 0.7, ..style) = if said.len() > 0 {
-  stack(spacing: 2mm + size * 0.1, ..said.enumerate().map(((n, it)) => fit(it, width, size * calc.pow(second, n), ..style)))
+  stack(spacing: 1mm + size * 0.28, ..said.enumerate().map(((n, it)) => fit(it, width, size * calc.pow(second, n), ..style)))
 }
 
 // Short phrases and their translations on one line.
@@ -50,7 +52,7 @@
   let size = if award.game == "go" { 50pt } else { 36pt }
   let body = phrase(award.earned, size, width: width - 50mm, second: 0.45, weight: "semibold", fill: design.ink)
   if design.flank != none {
-    let branch = box(width: 12mm, height: 0pt, at(6mm, 0pt, origin((design.flank)(21mm))))
+    let branch = block(width: 12mm, height: 0pt, at(6mm, 0pt, origin((design.flank)(21mm))))
     body = grid(columns: 3, gutter: 4mm, align: horizon, branch, body, scale(x: -100%, branch))
     body = pad(y: 2.5mm, body)
   }
@@ -95,9 +97,9 @@
 }
 
 #let blank(above, name, role) = {
-  let room = 60mm
+  let room = blank-width
   stack(
-    box(width: room, height: 14mm, align(center + bottom, above)),
+    block(width: room, height: 14mm, align(center + bottom, above)),
     1mm,
     rule(room),
     2.2mm,
@@ -115,7 +117,7 @@
     blank(signature, person.name, person.role)
   })
   if blanks.len() == 1 {
-    blanks.insert(0, blank(pad(bottom: 1.5mm, phrase(award.date, 13pt, width: 60mm)), (), data.date_label))
+    blanks.insert(0, blank(pad(bottom: 1.5mm, phrase(award.date, 13pt, width: blank-width)), (), data.date_label))
   }
   let qr = if award.qr != none { image(bytes(award.qr), width: 19mm) }
   let middle = if design.seal == none { qr } else { origin((design.seal)(award.game)) }
@@ -124,20 +126,21 @@
     columns: (side, 1fr, 30mm, 1fr, side),
     rows: foot-height,
     align: (top, top, horizon, top, horizon).map(it => center + it),
-    none, blanks.first(), middle, blanks.last(), if design.seal != none { move(dx: -4mm, dy: -4mm, qr) },
+    none, blanks.first(), middle, blanks.last(), if design.seal != none { move(dx: -3mm, dy: -4mm, qr) },
   )
 }
 
-#for award in data.pages {
-  page(context {
+// One context for all the pages lets typst measure each repeated phrase once.
+#context for award in data.pages {
+  page({
     place(top + left, block(width: paper-width, height: paper-height, (design.background)(award.game, paper-width, paper-height)))
     let room = height - foot-height - 5mm
     place(top + left, dx: design.margin.left, dy: design.margin.top, stack(
-      box(width: width, height: room, align(center + horizon, citation(award, room))),
+      block(width: width, height: room, align(center + horizon, citation(award, room))),
       5mm,
-      box(width: width, align(center, foot(award))),
+      block(width: width, align(center, foot(award))),
       1.8mm,
-      box(width: width, align(center, phrase(joined(award.serial), 7.5pt, tracking: 0.06em, fill: grey))),
+      block(width: width, align(center, phrase(joined(award.serial), 7.5pt, tracking: 0.06em, fill: grey))),
     ))
   })
 }

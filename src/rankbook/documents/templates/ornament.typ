@@ -1,10 +1,10 @@
 // Vector ornament. `at` centres its body on a point, and most shapes here are drawn round the origin.
 
-#let at(x, y, body) = place(top + left, dx: x, dy: y, box(width: 0pt, height: 0pt, place(center + horizon, body)))
+#let at(x, y, body) = place(top + left, dx: x, dy: y, block(width: 0pt, height: 0pt, place(center + horizon, body)))
 #let draw(..parts) = place(top + left, curve(..parts))
 #let path(points) = (curve.move(points.first()), ..points.slice(1).map(curve.line))
 #let disc(x, y, radius, ..style) = place(top + left, dx: x - radius, dy: y - radius, circle(radius: radius, ..style))
-#let origin(body) = box(width: 0pt, height: 0pt, body)
+#let origin(body) = block(width: 0pt, height: 0pt, body)
 #let frame(width, height, inset, stroke) = place(
   top + left, dx: inset, dy: inset, rect(width: width - 2 * inset, height: height - 2 * inset, stroke: stroke),
 )
@@ -19,7 +19,7 @@
 )
 
 // A rule that tapers to both ends, with a diamond in the middle.
-#let divider(width, colour) = box(width: width, height: 0pt, {
+#let divider(width, colour) = block(width: width, height: 0pt, {
   for (tip, root) in ((0pt, width / 2 - 3mm), (width, width / 2 + 3mm)) {
     draw(fill: colour, ..path(((tip, 0pt), (root, -0.5pt), (root, 0.5pt))))
   }
