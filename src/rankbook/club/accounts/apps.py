@@ -1,0 +1,7 @@
+from django.apps import AppConfig
+
+
+class Accounts(AppConfig):
+    name = "rankbook.club.accounts"
+    label = "accounts"
+    default_auto_field = "django.db.models.BigAutoField"

@@ -1,0 +1,81 @@
+"""One-time links: the first run, invitations and password resets. Each function that makes one returns its secret."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from rankbook.club.accounts.hashing import digest, new_secret
+from rankbook.club.accounts.models import Link, User
+from rankbook.club.accounts.people import add_user, has_owner
+from rankbook.club.accounts.rights import Role
+from rankbook.club.accounts.signing_in import forget_attempts
+from rankbook.model.reasons import Reason, Refusal
+
+LIFETIME = {
+    Link.Purpose.FIRST_RUN: timedelta(days=7),
+    Link.Purpose.INVITATION: timedelta(days=7),
+    Link.Purpose.RESET: timedelta(days=1),
+}
+
+
+def first_run_link() -> str | None:
+    """None once the club has an owner."""
+    return None if has_owner() else _issue(Link.Purpose.FIRST_RUN, role=Role.OWNER)
+
+
+def invite(name: str, role: str, issuer: User, player: int | None = None) -> str:
+    return _issue(Link.Purpose.INVITATION, name=name, role=role, issuer=issuer)
+
+
+@transaction.atomic
+def reset_link(user: User, issuer: User | None = None) -> str:
+    """The old password works until the link is used. Earlier links for this person stop working."""
+    Link.objects.filter(user=user).delete()
+    return _issue(Link.Purpose.RESET, user=user, issuer=issuer)
+
+
+def open_links(purpose: Link.Purpose) -> QuerySet[Link]:
+    return Link.objects.filter(purpose=purpose, expires__gt=timezone.now())
+
+
+def find_link(purpose: Link.Purpose, secret: str) -> Link:
+    link = open_links(purpose).filter(digest=digest(secret)).select_related("user").first()
+    if link is None:
+        raise Refusal(Reason("accounts.dead_link"))
+    return link
+
+
+@transaction.atomic
+def join(link: Link, *, name: str, username: str, password: str) -> User:
+    """Makes the account that a first-run link or an invitation stands for."""
+    _use(link)
+    if link.purpose == Link.Purpose.FIRST_RUN:
+        Link.objects.filter(purpose=link.purpose).delete()
+    return add_user(name=name, username=username, password=password, role=link.role)
+
+
+@transaction.atomic
+def reset_password(link: Link, password: str) -> User:
+    """Also signs the person out everywhere, as Django ties each session to the password."""
+    _use(link)
+    user = User.objects.get(pk=link.user_id or 0)
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    forget_attempts(user)
+    return user
+
+
+def _issue(purpose: Link.Purpose, **details: object) -> str:
+    secret, now = new_secret(), timezone.now()
+    Link.objects.filter(expires__lte=now).delete()
+    Link.objects.create(purpose=purpose, digest=digest(secret), expires=now + LIFETIME[purpose], **details)
+    return secret
+
+
+def _use(link: Link) -> None:
+    """Of two people who submit one link together, only the one whose deletion counted goes on."""
+    deleted, _ = Link.objects.filter(pk=link.pk).delete()
+    if not deleted:
+        raise Refusal(Reason("accounts.dead_link"))

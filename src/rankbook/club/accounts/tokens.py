@@ -1,0 +1,41 @@
+"""API tokens."""
+
+from collections.abc import Iterable
+
+from django.utils import timezone
+
+from rankbook.club.accounts.hashing import digest, new_secret
+from rankbook.club.accounts.models import Token
+from rankbook.club.accounts.rights import RIGHTS, Right, Role
+from rankbook.model.reasons import Reason, Refusal
+
+SCOPES = tuple(right for right in Right if right in RIGHTS[Role.ORGANISER])
+"""No token decides who has access."""
+LONGEST_NAME = 100
+_PREFIX = "rankbook_"  # lets secret scanners, and people, see what it is
+
+
+def create_token(name: str, scopes: Iterable[Right] = SCOPES) -> str:
+    """The new token's secret, which cannot be shown again."""
+    name, wanted = " ".join(name.split()), set(scopes)
+    if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+        raise Refusal(Reason("accounts.token_name", most=LONGEST_NAME))
+    if not wanted or not wanted <= set(SCOPES):
+        raise Refusal(Reason("accounts.token_scopes", scopes=tuple(map(str, SCOPES))))
+    secret = _PREFIX + new_secret()
+    Token.objects.create(
+        name=name, digest=digest(secret), ending=secret[-4:], scopes=[scope for scope in SCOPES if scope in wanted]
+    )
+    return secret
+
+
+def find_token(secret: str) -> Token | None:
+    """The token with this secret, unless it is revoked. Its use is noted once a day, so that reading writes nothing."""
+    token = Token.objects.filter(digest=digest(secret), revoked=None).first()
+    if token and token.last_used != (today := timezone.localdate()):
+        Token.objects.filter(pk=token.pk).update(last_used=today)
+    return token
+
+
+def revoke_token(token: Token) -> None:
+    Token.objects.filter(pk=token.pk, revoked=None).update(revoked=timezone.now())
