@@ -1,6 +1,6 @@
 """Why something happened, as data. `rankbook.wording` puts it into words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, TypeAlias
@@ -39,7 +39,7 @@ def sentences(*reasons: Reason | None) -> Reason:
     return parts[0] if len(parts) == 1 else Reason("common.sentences", parts=parts)
 
 
-def some(figures: "list[Figure] | list[str] | list[int]", most: int = 20) -> Figure:
+def some(figures: Sequence[Figure], most: int = 20) -> Figure:
     """A list to name in a sentence, cut short with "and 12 more" where it is long."""
     if len(figures) <= most:
         return tuple(figures)

@@ -36,7 +36,7 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
 
     def enter(self, player: PlayerId, game: Game | None) -> EloStanding:
         row = self.players[player]
-        return EloStanding(self.settings.start if row.rating is None else row.rating, row.games or 0, row.last_played)
+        return EloStanding(self.settings.start if row.rating is None else row.rating, 0, row.last_played)
 
     def expected(self, game: Game) -> float:
         return expected_score(self.peek(game.white).rating, self.peek(game.black).rating, self.settings.scale)

@@ -51,6 +51,7 @@ class Listing:
     player: PlayerId
     rating: float | None
     games: int
+    """Rated in this replay. Those that the player moved in with are not counted."""
     provisional: bool = False
     rank: Rank | None = None
     deviation: float | None = None

@@ -190,4 +190,4 @@ def differences(record: Record, ours: Certification, theirs: Certification, thei
         for v in ours.verdicts
         if (rank := other.get((v.player, v.event), v.certificate)) != v.certificate
     ]
-    return [Note(Reason("cga.differences", rules=their_name, children=some(list(children), 50)))] if children else []
+    return [Note(Reason("cga.differences", rules=their_name, children=some(children, 50)))] if children else []

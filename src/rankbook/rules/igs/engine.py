@@ -1,0 +1,233 @@
+"""Rates one game after another, from the standing of both players before it."""
+
+from bisect import bisect_right
+from collections.abc import Container, Mapping
+from dataclasses import replace
+from functools import cache, partial
+
+from rankbook.model.events import Event, Sport
+from rankbook.model.games import WHITE_SCORE, EventId, Game
+from rankbook.model.numbers import round_half_away
+from rankbook.model.players import Player, PlayerId
+from rankbook.model.reasons import Note, Reason, sentences, some
+from rankbook.rules.igs import explaining
+from rankbook.rules.igs.handicap import worth
+from rankbook.rules.igs.ranks import BEGINNER, IgsStanding, at_points, entering, half_levels, shown_rank
+from rankbook.rules.igs.settings import IgsSettings
+from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated
+
+
+class Igs(RatingSystem[IgsSettings, IgsStanding]):
+    settings_type = IgsSettings
+    standing_type = IgsStanding
+    sport = Sport.GO
+
+    def __init__(
+        self,
+        settings: IgsSettings,
+        players: Mapping[PlayerId, Player],
+        events: Mapping[EventId, Event],
+        watched: Container[PlayerId] = (),
+    ) -> None:
+        super().__init__(settings, players, events, watched)
+        self._worth = cache(partial(worth, settings.handicap))
+        self._step = cache(self._work_out_step)
+        self._mismatched = cache(self._why_mismatched)
+        self._lost_to_blank_komi = 0
+        self._unranked: set[PlayerId] = set()
+
+    def enter(self, player: PlayerId, game: Game | None) -> IgsStanding:
+        row, scale = self.players[player], self.settings.scale
+        written = row.rank or (game.rank(player) if game else None)
+        standing = entering(self.settings, written)
+        # A tournament file's ratings are on another scale, so points carry over only where they fit the rank.
+        if row.rating is not None and written is None and row.as_of:
+            standing = at_points(scale, IgsStanding(established=True, credit_due=True), row.rating)
+        elif row.rating is not None and not standing.outside and (standing.step or row.as_of):
+            brought = at_points(scale, standing, row.rating)
+            standing = brought if brought.step == standing.step else standing
+        standing.valid_games, standing.last_played = row.games or 0, row.last_played
+        return standing
+
+    def play(self, game: Game) -> None:
+        standings, rated = self.standings, self.settings.rated
+        white = standings.get(game.white)
+        if white is None or white.credit_due:
+            white = self._first_game(game.white, game)
+        black = standings.get(game.black)
+        if (black is None or black.credit_due) and len(game.players) == 2:
+            black = self._first_game(game.black, game)
+        if reason := never_rated(game):
+            return self.skip(game, reason)
+        assert black is not None  # only a bye has no opponent, and it is never rated
+        if game.moves is not None and game.moves < rated.least_moves:
+            return self.skip(game, Reason("igs.too_short", least=rated.least_moves))
+        if white.outside or black.outside:
+            return self._play_outside(game, white, black)
+        if (game.size or rated.board) != rated.board:
+            return self.skip(game, Reason("igs.board", size=game.size or 0, rated=rated.board))
+        return self._rate(game, white, black)
+
+    def expected(self, game: Game) -> float:
+        """The score at which White's points would stay level, carried on smoothly past the end of the table."""
+        white, black = self.peek(game.white, game), self.peek(game.black, game)
+        if white.outside or black.outside:
+            return 0.5
+        mismatch = self._gap(white, black) - self._worth(game.handicap, game.komi)
+        index = min(abs(mismatch), int(2 * self.settings.rated.worst_mismatch))
+        win, loss = self.settings.points.favourite_wins[index], self.settings.points.favourite_loses[index]
+        odds_against = (win / loss) ** min(abs(mismatch) / index, 10) if index and loss else 1
+        favourite: float = 1 / (1 + odds_against)
+        return favourite if mismatch > 0 else 1 - favourite
+
+    def describe(self, player: PlayerId, standing: IgsStanding) -> Listing:
+        return Listing(
+            player,
+            None if standing.outside else standing.points,
+            standing.games,
+            provisional=not standing.established and not standing.outside,
+            rank=shown_rank(self.settings.scale, standing),
+            last_played=standing.last_played,
+        )
+
+    def adjusted(self, standing: IgsStanding, adjustment: Adjustment) -> IgsStanding:
+        if adjustment.rank:
+            new = entering(self.settings, adjustment.rank)
+            credit_due = new.credit_due and (standing.credit_due or not standing.established)
+            valid_games = standing.valid_games if new.established == standing.established else 0
+            standing = replace(standing, outside=new.outside, points=new.points, step=new.step, beginner_wins=0)
+            standing = replace(standing, established=new.established, credit_due=credit_due, valid_games=valid_games)
+        if adjustment.rating is not None:
+            return at_points(self.settings.scale, standing, adjustment.rating)
+        return replace(standing, recent=list(standing.recent))
+
+    def goals(self, player: PlayerId, standing: IgsStanding) -> list[Reason]:
+        return explaining.goals(self.settings, standing)
+
+    def notes(self) -> list[Note]:
+        found = []
+        if self._unranked:
+            names = some(sorted(self.players[player].name for player in self._unranked))
+            found.append(Reason("igs.no_rank", names=names, rank=self.settings.entering.no_rank))
+        if self._lost_to_blank_komi:
+            found.append(Reason("igs.blank_komi", count=self._lost_to_blank_komi))
+        return [Note(reason) for reason in found]
+
+    def _first_game(self, player: PlayerId, game: Game) -> IgsStanding:
+        row, standing = self.players[player], self.standings.get(player)
+        if standing is None:
+            standing = self.standing(player, game)
+            if not (row.rank or game.rank(player) or (row.as_of and row.rating is not None)):
+                self._unranked.add(player)
+        if standing.credit_due and not self.is_history(player, game):
+            standing.recent += [game.date.toordinal()] * self.settings.points.credited_games
+            standing.credit_due = False
+        return standing
+
+    def _play_outside(self, game: Game, white: IgsStanding, black: IgsStanding) -> None:
+        """A game with a beginner or a professional in it, where a beginner's win still counts."""
+        rules = self.settings.beginners
+        right_board = (game.size or self.settings.rated.board) == self.settings.rated.board
+        sides = ((game.white, white, black), (game.black, black, white))
+        if rules.rated_for_opponent and right_board and {white.outside, black.outside} == {BEGINNER, None}:
+            self._rate(game, white, black)
+        else:
+            for player, own, other in sides:
+                if own.outside != BEGINNER:
+                    self.skip(game, Reason("igs.outside", rank=own.outside or other.outside or ""), (player,))
+        for player, own, _ in sides:
+            if own.outside == BEGINNER:
+                self._count_win(game, player, own, game.points(player) == 1 and (rules.any_board or right_board))
+
+    def _count_win(self, game: Game, player: PlayerId, own: IgsStanding, won: bool) -> None:
+        if self.is_history(player, game):
+            return self.skip_history(player, game)
+        own.beginner_wins += won
+        scale, needed = self.settings.scale, self.settings.beginners.wins
+        if own.beginner_wins < needed:
+            return self.skip(game, Reason("igs.beginner", wins=own.beginner_wins, needed=needed), (player,))
+        own.outside, own.step, own.points, own.valid_games = None, 0, scale.entry, 0
+        if player in self.watched:
+            reason = Reason("igs.graduated", wins=needed, rank=shown_rank(scale, own), points=own.points)
+            self.changes.append(Change(player, game.date, game, None, own.points, reason, rated=False))
+        return None
+
+    def _gap(self, white: IgsStanding, black: IgsStanding) -> int:
+        return half_levels(self.settings.scale, white) - half_levels(self.settings.scale, black)
+
+    def _why_mismatched(self, gap: int, mismatch: int) -> Reason | None:
+        """Why a game is not rated, given its gap and mismatch in half levels."""
+        rated, widest_proper = self.settings.rated, len(self.settings.handicap.proper) - 1
+        if gap > widest_proper:
+            return Reason("igs.past_the_table", gap=gap / 2, most=widest_proper / 2)
+        if mismatch and gap > 2 * rated.widest_gap:
+            return Reason("igs.wide_gap", gap=gap / 2, most=rated.widest_gap, mismatch=mismatch / 2)
+        if mismatch > 2 * rated.worst_mismatch:
+            return Reason("igs.wrong_handicap", mismatch=mismatch / 2, most=rated.worst_mismatch)
+        return None
+
+    def _rate(self, game: Game, white: IgsStanding, black: IgsStanding) -> None:
+        gap = self._gap(white, black)
+        mismatch, score = gap - self._worth(game.handicap, game.komi), WHITE_SCORE[game.result]
+        if reason := self._mismatched(abs(gap), abs(mismatch)):
+            self._lost_to_blank_komi += game.komi is None and abs(gap) < len(self.settings.handicap.proper)
+            return self.skip(game, reason, [player for player in game.players if not self.standings[player].outside])
+        explained = game.white in self.watched or game.black in self.watched
+        old_white, old_black = (replace(white), replace(black)) if explained else (white, black)
+        white_was_established = white.established
+        self._move(game, game.white, white, old_black, black.established, score, mismatch)
+        return self._move(game, game.black, black, old_white, white_was_established, 1 - score, -mismatch)
+
+    def _move(
+        self,
+        game: Game,
+        player: PlayerId,
+        own: IgsStanding,
+        opponent: IgsStanding,
+        against_established: bool,
+        score: float,
+        edge: int,
+    ) -> None:
+        """`edge` is the mismatch in this player's favour. `opponent` serves only the reason."""
+        settings, scale = self.settings, self.settings.scale
+        if own.outside:
+            return None
+        if self.is_history(player, game):
+            return self.skip_history(player, game)
+        if not against_established and (own.established or not settings.entering.provisional_pairs_move):
+            return self.skip(game, _PROVISIONAL_OPPONENT, (player,))
+        day, days = game.date.toordinal(), own.recent
+        recent = len(days) - bisect_right(days, day - settings.points.recent_days)
+        base, multiplier, change = self._step(score, edge, recent)
+        before, old_rank = own.points, shown_rank(scale, own) if player in self.watched else None
+        own.points = min(max(before + change, 0), scale.most_points)
+        own.step = scale.step_after(own.step, own.points)
+        own.games += 1
+        own.last_played = game.date
+        if valid := against_established or settings.entering.provisional_pairs_are_valid:
+            days.append(day)
+            del days[: -settings.points.regular_games]
+            own.valid_games += 1
+            own.established = own.established or own.valid_games >= settings.entering.valid_games
+        if old_rank:
+            reason = sentences(
+                explaining.game_reason(score, shown_rank(scale, opponent), edge, base, recent, multiplier, change),
+                Reason("igs.end_of_scale", points=own.points) if own.points != before + change else None,
+                None if valid else Reason("igs.not_valid"),
+                explaining.rank_change(old_rank, shown_rank(scale, own)),
+            )
+            self.changes.append(Change(player, game.date, game, before, own.points, reason))
+        return None
+
+    def _work_out_step(self, score: float, edge: int, recent: int) -> tuple[float, float, int]:
+        """The table's points, the multiplier for few recent games, and their rounded product."""
+        rules = self.settings.points
+        likely, upset = rules.favourite_wins[abs(edge)], rules.favourite_loses[abs(edge)]
+        win, loss = (likely, upset) if edge > 0 else (upset, likely) if edge < 0 else (likely, likely)
+        base = score * win - (1 - score) * loss if score != 0.5 or rules.draws_move else 0
+        share = min(recent, rules.regular_games) / rules.regular_games
+        multiplier = rules.idle_multiplier - (rules.idle_multiplier - 1) * share
+        return base, multiplier, round_half_away(base * multiplier)
+
+
+_PROVISIONAL_OPPONENT = Reason("igs.provisional_opponent")
