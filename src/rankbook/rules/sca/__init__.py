@@ -1,0 +1,1 @@
+"""A chess academy's ratings, norms and titles, after the SCA's rules."""

@@ -1,0 +1,87 @@
+"""The numbers of a chess academy's rulebook."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from rankbook.model.reasons import Reason
+from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+
+
+@dataclass(frozen=True)
+class Starting:
+    rating: int
+    sheet_rating_is_established: bool
+    levels: dict[str, int]
+
+
+@dataclass(frozen=True)
+class RatedTime:
+    least_minutes: Annotated[float, NOT_NEGATIVE]
+    moves: Annotated[int, NOT_NEGATIVE]
+    unknown_is_rated: bool
+
+
+@dataclass(frozen=True)
+class KStep:
+    reached: int
+    k: Annotated[float, POSITIVE]
+
+
+@dataclass(frozen=True)
+class Established:
+    k: Annotated[float, POSITIVE]
+    k_steps: tuple[KStep, ...]
+    k_follows: Literal["highest", "current"]
+    floor: int
+    restart_at: int
+
+
+@dataclass(frozen=True)
+class Newcomers:
+    games: Annotated[int, POSITIVE]
+    most: int
+    rated_after: Literal["day", "game"]
+
+
+@dataclass(frozen=True)
+class Performance:
+    perfect_score_draws: Annotated[int, Bounds(least=1, most=100)]
+    zero_score_draws: Annotated[int, Bounds(least=0, most=100)]
+
+
+@dataclass(frozen=True)
+class Norms:
+    participants: Annotated[int, POSITIVE]
+    participants_need_rated_game: bool
+    games: Annotated[int, POSITIVE]
+
+
+@dataclass(frozen=True)
+class Title:
+    code: str
+    name: str
+    performance: int
+    norms: Annotated[int, POSITIVE]
+
+
+@dataclass(frozen=True)
+class ScaSettings:
+    scale: Annotated[float, Bounds(least=10)]
+    live_days: Annotated[int, NOT_NEGATIVE]
+    starting: Starting
+    rated_time: RatedTime
+    established: Established
+    newcomers: Newcomers
+    performance: Performance
+    norms: Norms
+    titles: tuple[Title, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len({title.code.upper() for title in self.titles}) < len(self.titles):
+            raise BadSetting("titles", Reason("sca.title_twice"))
+        if self.newcomers.most < self.established.floor:
+            raise BadSetting("newcomers.most", Reason("sca.below_floor", floor=self.established.floor))
+
+    def k(self, rating: int) -> float:
+        steps = [step for step in self.established.k_steps if rating >= step.reached]
+        return max(steps, key=lambda step: step.reached).k if steps else self.established.k
