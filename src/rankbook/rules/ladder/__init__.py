@@ -1,0 +1,1 @@
+"""Challenge ladders, after those of the Online Go Server."""
