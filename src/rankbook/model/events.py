@@ -129,9 +129,11 @@ class Setup:
     draw_down: Floater = Floater.MIDDLE
     draw_up: Floater = Floater.MIDDLE
     keep_categories: bool = False
-    club_gap: int = 3
-    """The score gap that is preferred to a game between clubmates."""
+    club_gap: int | None = None
+    """The score gap that is preferred to a game between clubmates. By default 3 in a McMahon, otherwise 0."""
     country_gap: int = 0
+    novice_size: int | None = None
+    """Rank groups: the board for a game between two novices, where it is not the event's."""
     top_seed_white: bool = True
     apart: tuple[Apart, ...] = ()
     acceleration: tuple[Acceleration, ...] = ()
