@@ -135,6 +135,8 @@ class Setup:
     novice_size: int | None = None
     """Rank groups: the board for a game between two novices, where it is not the event's."""
     top_seed_white: bool = True
+    fide_rated: bool = False
+    """The Dutch pairing is then FIDE's to the letter: siblings and schoolmates are not kept apart."""
     apart: tuple[Apart, ...] = ()
     acceleration: tuple[Acceleration, ...] = ()
 

@@ -32,6 +32,8 @@ class Table:
 class Bye:
     player: PlayerId
     reason: Reason
+    result: Result = Result.BYE
+    """`absent` for a round robin's rest, which earns nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,6 @@ class Draw:
             for table in self.tables
         ]
         return games + [
-            blank._replace(white=bye.player, result=Result.BYE, white_rank=tournament.rank(bye.player))
+            blank._replace(white=bye.player, result=bye.result, white_rank=tournament.rank(bye.player))
             for bye in self.byes
         ]

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 from rankbook.model.events import Entry, Event, Setup, Sport, System
-from rankbook.model.games import UNPAIRED, EventId, Game, Result
+from rankbook.model.games import UNDATED, UNPAIRED, EventId, Game, Result
 from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, some
@@ -69,6 +70,10 @@ class Tournament:
     def last_round(self) -> int:
         """The last round that has a pairing; 0 before the first. Byes and absences entered ahead do not make one."""
         return max((game.round or 0 for game in self.games if game.result not in UNPAIRED), default=0)
+
+    @cached_property
+    def first_day(self) -> date | None:
+        return self.event.start or min((game.date for game in self.games if game.date != UNDATED), default=None)
 
     @cached_property
     def cards(self) -> Mapping[PlayerId, Mapping[int, Game]]:
