@@ -1,5 +1,9 @@
 """What every reader fills: one file's players, events and games, with its notes and problems."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rankbook.formats.limits import LONGEST_CELL, MOST_GAMES, MOST_PLAYERS, MOST_PROBLEMS
 from rankbook.formats.source import Source
 from rankbook.model.events import Event
 from rankbook.model.games import EventId, Game
@@ -26,9 +30,16 @@ class RecordBuilder:
     def add_player(self, player: Player) -> PlayerId:
         """A row of the file's own list of players: always one more player, even if a namesake is listed."""
         number = len(self.record.players)
+        self.check_players(number + 1)
+        if len(player.name) > LONGEST_CELL:
+            raise self.refusal(Reason("sheet.cell_too_long", most=LONGEST_CELL))
         self.record.players[number] = player
         self._ids.setdefault((name_key(player.name), player.id), number)
         return number
+
+    def check_players(self, count: int) -> None:
+        if count > MOST_PLAYERS:
+            raise self.refusal(Reason("file.too_many_players", most=MOST_PLAYERS))
 
     def add_event(self, event: Event) -> EventId:
         number = len(self.record.events)
@@ -40,6 +51,16 @@ class RecordBuilder:
             self.problem(Reason("file.self_play", name=self.record.players[game.white].name), line)
         else:
             self.record.games.append(game)
+            self._check_count(line)
+
+    def add_games(self, columns: Mapping[str, Sequence[Any]]) -> None:
+        """Many at once, as columns that the caller has checked."""
+        self.record.games.extend_columns(columns)
+        self._check_count(None)
+
+    def _check_count(self, line: int | None) -> None:
+        if len(self.record.games) > MOST_GAMES:
+            raise self.refusal(Reason("file.too_many_games", most=MOST_GAMES), line)
 
     def note(self, reason: Reason, line: int | None = None) -> None:
         """Something assumed or skipped. The file is still read."""
@@ -48,6 +69,8 @@ class RecordBuilder:
     def problem(self, reason: Reason, line: int | None = None) -> None:
         """Something wrong. Read on: `finish` refuses the file with every problem at once."""
         self.problems.append(Note(reason, Place(self.source.name, line, self.sheet)))
+        if len(self.problems) >= MOST_PROBLEMS:
+            raise Refusal(*self.problems)
 
     def refusal(self, reason: Reason, line: int | None = None) -> Refusal:
         """To raise where reading cannot go on."""

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import click
+
+from rankbook.cli.converted import write_converted
+from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.report import OUTPUT_FILE
+from rankbook.formats.registry import WRITERS
+
+_EXAMPLES = """\b
+Examples:
+  rankbook convert event.xml --to xlsx --output event.xlsx
+  rankbook convert records/ --to csv --output games.csv
+  rankbook convert open.trf --to players
+  rankbook convert games.csv --players students.csv --to h9"""
+
+
+@click.command("convert", epilog=_EXAMPLES)
+@reads_files(required=False)
+@click.option(
+    "--to",
+    "target",
+    required=True,
+    type=click.Choice(list(WRITERS), case_sensitive=False),
+    help="csv is the games sheet, players the players sheet, and xlsx both. json keeps everything.",
+)
+@click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")
+def command(inputs: Inputs, target: str, output: Path | None) -> None:
+    """Write results in another format."""
+    write_converted(inputs.read(), target, output)

@@ -1,0 +1,145 @@
+"""The files that a command reads, and the flags that settle what they leave open."""
+
+import functools
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import click
+
+from rankbook.cli.output import tell
+from rankbook.formats.source import ReadOptions, Source
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.record import Record
+from rankbook.wording import say
+
+if TYPE_CHECKING:
+    from rankbook.model.ladder import Action
+
+Command = Callable[..., Any]
+T = TypeVar("T")
+_QUIET_SECONDS = 0.7
+
+
+@dataclass(frozen=True)
+class Inputs:
+    files: tuple[Path, ...]
+    players: Path | None
+    options: ReadOptions
+
+    def read(self, answer: Callable[[Record], object] | None = None) -> Record:
+        """The files as one record, after telling the notes.
+
+        Dates that could be day-first or month-first are refused, unless `answer` gives the same for both readings.
+        """
+        return self.read_described(answer)[0]
+
+    def read_described(self, answer: Callable[[Record], object] | None = None) -> tuple[Record, list[Source]]:
+        from rankbook.formats.reading import read_described
+
+        files, players = self._sources()
+        try:
+            with _progress_bar() as progress:
+                record, sources = read_described(files, players, progress)
+        except Refusal as refusal:
+            if answer is None or any(problem.reason.key != "sheet.dates_ambiguous" for problem in refusal.problems):
+                raise
+            (record, sources), (other, _) = (
+                read_described(_with(files, options), _with(players, options))
+                for options in (replace(self.options, dates="dmy"), replace(self.options, dates="mdy"))
+            )
+            if answer(record) != answer(other):
+                raise
+            tell([Reason("sheet.dates_immaterial")])
+        tell(record.notes)
+        return record, sources
+
+    def read_ladder_log(self) -> tuple[Record, list["Action"]]:
+        from rankbook.formats.ladder_log import read_ladder_log
+
+        files, players = self._sources()
+        if len(files) != 1:
+            raise Refusal(Reason("sheet.several_logs"))
+        record, actions = read_ladder_log(files[0], players)
+        tell(record.notes)
+        return record, actions
+
+    def _sources(self) -> tuple[list[Source], list[Source]]:
+        from rankbook.formats.unpacking import sources_at
+
+        return sources_at(self.files, self.options), sources_at([self.players] if self.players else [], self.options)
+
+
+def _with(sources: list[Source], options: ReadOptions) -> list[Source]:
+    return [replace(source, options=options, notes=[], encoding="") for source in sources]
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], None] | None]:
+    """Appears on a terminal once reading has taken long enough to wonder about."""
+    started = time.monotonic()
+    with ExitStack() as stack:
+
+        @functools.cache
+        def bar() -> Any:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            shown = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            return functools.partial(shown.update, shown.add_task(say(Reason("file.reading")), total=1))
+
+        def advance(share: float) -> None:
+            if time.monotonic() - started > _QUIET_SECONDS:
+                bar()(completed=share)
+
+        yield advance if sys.stderr.isatty() else None
+
+
+def _pairs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    pairs = tuple((left.strip(), right.strip()) for left, _, right in (value.partition("=") for value in values))
+    if not all(map(all, pairs)):
+        raise click.BadParameter('Give two names with = between them, such as "Jon Li=John Li".')
+    return pairs
+
+
+_PATH = click.Path(allow_dash=True, readable=False, path_type=Path)
+_OPTIONS = (
+    click.option("--players", type=_PATH, metavar="SHEET", help="A players sheet: ranks, ratings, names to print."),
+    click.option("--encoding", metavar="NAME", help="Of files that are not UTF-8: gb18030, shift-jis, euc-kr..."),
+    click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether 08/11/2020 is day-first or month-first."),
+    click.option("--one-nil", type=click.Choice(["white", "black"]), help="Who won 1-0 where Black's column is first."),
+    click.option("--same", multiple=True, callback=_pairs, metavar="WRITTEN=NAME", help="Two names are one player."),
+    click.option("--print-name", multiple=True, callback=_pairs, metavar="NAME=PRINTED", help="How a name is printed."),
+)
+
+
+@overload
+def reads_files(command: Command, /) -> Command: ...
+@overload
+def reads_files(*, required: bool = True, metavar: str | None = None) -> Callable[[Command], Command]: ...
+def reads_files(command: Command | None = None, /, *, required: bool = True, metavar: str | None = None) -> Command:
+    """Adds FILE... and the flags for reading, as the one argument `inputs`.
+
+    With `required=False` the command may be given `--players` alone.
+    """
+    if command is None:
+        return lambda command: _reading(command, required, metavar)
+    return _reading(command, required, metavar)
+
+
+def _reading(command: Command, required: bool, metavar: str | None) -> Command:
+    @functools.wraps(command)
+    def with_inputs(*args: Any, files: tuple[Path, ...], players: Path | None, **others: Any) -> Any:
+        if not files and not players:
+            raise click.UsageError("Name a file of results, or a players sheet with --players.")
+        options = ReadOptions(*map(others.pop, ("encoding", "dates", "one_nil", "same", "print_name")))
+        return command(*args, inputs=Inputs(files, players, options), **others)
+
+    metavar = metavar or ("FILE..." if required else "[FILE]...")
+    for add in reversed((click.argument("files", nargs=-1, required=required, type=_PATH, metavar=metavar), *_OPTIONS)):
+        add(with_inputs)
+    return with_inputs

@@ -1,0 +1,127 @@
+"""Any files that Rankbook knows, read into one record."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from rankbook.formats.joining import Part, join
+from rankbook.formats.limits import MOST_PROBLEMS
+from rankbook.formats.registry import landed, read_recognised
+from rankbook.formats.sheets.delimited import Delimited
+from rankbook.formats.sheets.grid import Sheet
+from rankbook.formats.sheets.headers import Content
+from rankbook.formats.sheets.reader import read_sheets
+from rankbook.formats.source import ReadOptions, Source
+from rankbook.formats.unpacking import ZIP, FilePath, distinct, sources_at, unpacked
+from rankbook.model.reasons import Note, Reason, Refusal, some
+from rankbook.model.record import Record
+
+Progress: TypeAlias = Callable[[float], None]
+"""Told the share of all the input that has been read."""
+
+_NO_OPTIONS = ReadOptions()
+_OLE = b"\xd0\xcf\x11\xe0"
+_SEPARATED = {"\t": "TSV"}
+
+
+def read_files(
+    paths: Iterable[FilePath], players: FilePath | None = None, options: ReadOptions = _NO_OPTIONS
+) -> Record:
+    """Files, folders, zips or `-` for stdin, joined with an optional players sheet, with the games in play order."""
+    return read_sources(sources_at(paths, options), sources_at([players], options) if players else None)
+
+
+def read_sources(
+    sources: Sequence[Source], players: Source | Sequence[Source] | None = None, progress: Progress | None = None
+) -> Record:
+    """The same for uploads, made with `Source.of`."""
+    return read_described(sources, players, progress)[0]
+
+
+def read_described(
+    sources: Sequence[Source], players: Source | Sequence[Source] | None = None, progress: Progress | None = None
+) -> tuple[Record, list[Source]]:
+    """The record, and each plain file that went into it, which now knows its format and encoding."""
+    notes: list[Note] = []
+    parts = players_parts(players, notes) + _parts(distinct(unpacked(sources), notes), notes, progress)
+    record, _ = join(parts, parts[0].source.options if parts else _NO_OPTIONS)
+    record.notes[:0] = notes
+    return record, list({id(part.source): part.source for part in parts}.values())
+
+
+def players_parts(players: Source | Sequence[Source] | None, notes: list[Note]) -> list[Part]:
+    """What was given as the players sheet. Of a file that has games too, only the players count."""
+    parts = _parts(unpacked([players] if isinstance(players, Source) else players or []), notes, None)
+    sheets = [part for part in parts if part.record.has_players_sheet] or parts
+    return [
+        Part(source, Record(record.players, notes=record.notes, has_players_sheet=True)) for source, record in sheets
+    ]
+
+
+def sheets_of(source: Source) -> list[Sheet]:
+    """The file's sheets, if it is a workbook, or else its text as one."""
+    if source.data(len(_OLE)).startswith((_OLE, *ZIP)):
+        from rankbook.formats.sheets.workbook import workbook_sheets
+
+        return workbook_sheets(source)
+    sheet = Delimited(source)
+    source.format = _SEPARATED.get(sheet.separator, "CSV")
+    return [sheet]
+
+
+def _parts(sources: list[Source], notes: list[Note], progress: Progress | None) -> list[Part]:
+    """Every file is read, so that one refusal lists the problems of them all."""
+    parts, problems, skipped = [], [], []
+    sizes = [source.size() if progress else 0 for source in sources]
+    done, total = 0, sum(sizes) or 1
+    for source, size in zip(sources, sizes, strict=True):
+        if progress:
+            source.progress = partial(_report, progress, done / total, size / total)
+            source.progress(0)
+            done += size
+        try:
+            if not (records := _read(source)) and not source.packed:
+                raise source.refusal(Reason("file.unknown_format") if source.head().strip() else Reason("file.empty"))
+        except Refusal as refusal:
+            problems += refusal.problems
+            if len(problems) >= MOST_PROBLEMS:
+                break
+            continue
+        parts += [Part(source, record) for record in records]
+        notes += source.notes if records else []
+        skipped += [] if records else [source.name]
+    if skipped and not parts and not problems:
+        problems.append(Note(Reason("file.none_known", files=some(skipped))))
+    if problems:
+        raise Refusal(*problems)
+    if skipped:
+        notes.append(Note(Reason("file.skipped", files=some(skipped), count=len(skipped))))
+    return parts
+
+
+def _report(progress: Progress, start: float, part: float, share: float) -> None:
+    progress(start + part * share)
+
+
+def _read(source: Source) -> list[Record]:
+    """Empty for a file of no known format."""
+    sheets = sheets_of(source)
+    if sheets and isinstance(sheet := sheets[0], Delimited):
+        head, header = source.head(), sheet.likely_header
+        if header is None or header.content is Content.PLAYERS or head.lstrip().startswith(("{", "<")):
+            if record := read_recognised(source) or _read_text_table(source, head):
+                return [record]
+            if "\0" in head or (header is None and sheet.separator not in head):
+                return []
+    return read_sheets(source, sheets)
+
+
+def _read_text_table(source: Source, head: str) -> Record | None:
+    if not landed("crosstables"):
+        return None
+    from rankbook.formats import crosstables
+
+    if not hasattr(crosstables, "recognises") or not crosstables.recognises(head):
+        return None
+    source.format = "cross table"
+    return crosstables.read(source)

@@ -1,0 +1,60 @@
+"""The formats that Rankbook reads and writes. Each module is imported only when a file needs it."""
+
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+
+from rankbook.formats.source import Source
+from rankbook.formats.written import Written
+from rankbook.model.record import Record
+
+READERS = {
+    "Rankbook JSON": "native",
+    "OpenGotha XML": "go.opengotha",
+    "Pairgoth": "go.pairgoth",
+    "SGF": "go.sgf",
+    "PGN": "chess.pgn",
+    "TRF": "chess.trf",
+    "AGA results": "go.aga",
+    "EGD table": "go.egd",
+}
+"""Modules with `recognises(head)` and `read(source)`, in the order in which they are asked. Sheets are not here."""
+
+WRITERS = {
+    "csv": "sheets.writing:write_games",
+    "players": "sheets.writing:write_players",
+    "xlsx": "sheets.writing:write_workbook",
+    "json": "native:write",
+    "trf": "chess.trf_writer:write",
+    "h9": "go.egd_writer:write",
+    "opengotha": "go.opengotha_writer:write",
+    "aga": "go.aga_writer:write",
+}
+
+
+def landed(module: str) -> bool:
+    try:
+        return find_spec(f"rankbook.formats.{module}") is not None
+    except ImportError:
+        return False
+
+
+def read_recognised(source: Source) -> Record | None:
+    """The file as read by the first reader that knows it."""
+    head = source.head()
+    for name, path in READERS.items():
+        if not landed(path):
+            continue
+        module = import_module(f"rankbook.formats.{path}")
+        if module.recognises(head):
+            source.format = name
+            record: Record = module.read(source)
+            return record
+    return None
+
+
+def convert(record: Record, target: str) -> Written:
+    """The record in one of the formats of `WRITERS`."""
+    path, function = WRITERS[target].split(":")
+    write: Callable[[Record], Written] = getattr(import_module(f"rankbook.formats.{path}"), function)
+    return write(record)

@@ -1,0 +1,1 @@
+"""The games sheet and the players sheet, as CSV, TSV or a workbook."""

@@ -1,0 +1,221 @@
+"""The games sheet, read a block of rows at a time into columns."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import compress, count
+from operator import eq, not_
+from typing import Any
+
+from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.sheets import cells
+from rankbook.formats.sheets.cells import BadCell, Converter
+from rankbook.formats.sheets.date_column import DateColumn
+from rankbook.formats.sheets.grid import Block, Sheet
+from rankbook.formats.sheets.headers import Header, heading_key
+from rankbook.formats.sheets.outcomes import Outcome, Outcomes
+from rankbook.formats.sheets.results import BYE_NAMES
+from rankbook.model.events import Event
+from rankbook.model.games import EventId, Game, Kind, Result
+from rankbook.model.players import NOBODY, PlayerId, name_key
+from rankbook.model.reasons import Reason, some
+
+_SIDES = (("white", "black"), ("first", "second"), ("winner", "loser"))
+_ROUND = re.compile(r"(?:round|ronde|rd|r|table|board|#|第)?[ .]*(.*?) ?(?:st|nd|rd|th|轮|輪|局|台|\.)?(?: round)?")
+_KINDS = {"rated": Kind.NORMAL, "normal": Kind.NORMAL, "unrated": Kind.FREE, "friendly": Kind.FREE, "rengo": Kind.PAIR}
+_ID_MARK = "\0"
+
+
+def _numbered(column: str, cell: str) -> int | None:
+    labelled = _ROUND.fullmatch(cells.plain(cell))
+    return cells.whole_number(column, 99_999, labelled[1] if labelled and labelled[1][:1].isdecimal() else cell)
+
+
+def _handicap(cell: str) -> int | None:
+    if (word := cells.plain(cell)) in ("even", "分先", "让先"):
+        return int(word == "让先")
+    stones = re.fullmatch(r"[h让]?(\d+) ?(?:h|子|stones?|pierres?)?", word)
+    return cells.whole_number("handicap", 99, stones[1] if stones else cell)
+
+
+def _size(cell: str) -> int | None:
+    square = re.fullmatch(r"(\d+) ?(?:[x×*] ?\1|路)", cells.plain(cell))
+    return cells.whole_number("size", 99, square[1] if square else cell)
+
+
+def _kind(cell: str) -> Kind:
+    word = "" if cells.is_blank(cell) else cells.plain(cell)
+    try:
+        return _KINDS[word] if word in _KINDS else Kind(word)
+    except ValueError:
+        raise BadCell(Reason("sheet.unknown_kind", text=cells.shown(cell))) from None
+
+
+_FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
+    "round": ("round", partial(_numbered, "round")),
+    "table": ("table", lambda cell: int(digits[0]) if (digits := re.search(r"\d{1,6}", cell)) else None),
+    "handicap": ("handicap", _handicap),
+    "komi": ("komi", partial(cells.number, "komi", -999, 999)),
+    "size": ("size", _size),
+    "moves": ("moves", partial(cells.whole_number, "moves", 99_999)),
+    "time_control": ("time_control", cells.text),
+    "kind": ("kind", _kind),
+    "white_rank": ("white_rank", cells.rank),
+    "black_rank": ("black_rank", cells.rank),
+    "colours": ("colours_known", lambda cell: cells.plain(cell) != "unknown"),
+    "requested": ("requested", partial(cells.flag, "requested")),
+}
+"""Each simple column's field of `Game`, and how its cells are read."""
+
+
+def read_games(sheet: Sheet, header: Header, builder: RecordBuilder, event_name: str) -> None:
+    reader = _GamesReader(header, builder, event_name)
+    for block in sheet.blocks(header, builder):
+        reader.read(block)
+    reader.finish()
+
+
+class _GamesReader:
+    def __init__(self, header: Header, builder: RecordBuilder, event_name: str) -> None:
+        self.header, self.builder, self.event_name = header, builder, event_name
+        at = self.at = header.columns
+        self.sides = next(pair for pair in _SIDES if at.keys() >= set(pair))
+        self.white, self.black = at[self.sides[0]], at[self.sides[1]]
+        self.result = at["winner"] if self.sides[0] == "winner" or "result" not in at else at["result"]
+        self.outcomes = Outcomes(header, self.white, self.black, builder)
+        self.players: Converter[PlayerId] = Converter(self._player, builder)
+        self.event_ids: dict[str, EventId] = {}
+        self.events: Converter[EventId] = Converter(self._event, builder)
+        self.dates = DateColumn(builder)
+        self.fields = {
+            field: (at[name], Converter(read, builder)) for name, (field, read) in _FIELDS.items() if name in at
+        }
+        self.has_nobody = False
+        self.skipped: list[int] = []
+        self.no_result: list[int] = []
+        self.no_opponent: list[int] = []
+
+    def read(self, block: Block) -> None:
+        results = self.outcomes.plain(block.columns[self.result])
+        if not all(results):
+            kept = [bool(result) or self._is_game(block, row) for row, result in enumerate(results)]
+            if not all(kept):
+                block, results = block.only(kept), list(compress(results, kept))
+        whites, blacks = self._sides(block)
+        columns: dict[str, list[Any]] = {"white": whites, "black": blacks, "result": results}
+        for field, (index, converter) in self.fields.items():
+            values = converter.column(block.columns[index], block.lines)
+            if values.count(Game._field_defaults[field]) < len(values):
+                columns[field] = values
+        if "event" in self.at:
+            columns["event"] = self.events.column(block.columns[self.at["event"]], block.lines)
+        if self.sides[0] != "white":
+            columns["colours_known"] = [False] * len(results)
+        self._read_dates(block, columns)
+        odd = set() if all(results) else set(compress(count(), map(not_, results)))
+        if any(map(eq, whites, blacks)) or (self.has_nobody and (NOBODY in whites or NOBODY in blacks)):
+            odd.update(row for row, pair in enumerate(zip(whites, blacks, strict=True)) if _is_odd(*pair))
+        for row in sorted(odd):
+            results[row] = self._outcome(block, row, columns)
+        self.builder.add_games(columns)
+
+    def finish(self) -> None:
+        games = self.builder.record.games
+        if results := self.outcomes.settled(games.column("result")):
+            games.set_column("result", results)
+        if games.has("date"):
+            days: Any = games.column("date")
+            games.set_column("date", self.dates.settled(days))
+        if games and not self.event_ids:
+            self._event("")
+        if lines := self.skipped:
+            self.builder.note(Reason("sheet.rows_skipped", lines=some(lines), count=len(lines)))
+        if lines := self.no_result:
+            self.builder.note(Reason("sheet.no_result", lines=some(lines), count=len(lines)))
+        if lines := self.no_opponent:
+            self.builder.note(Reason("sheet.no_opponent", lines=some(lines), count=len(lines)))
+
+    def _is_game(self, block: Block, row: int) -> bool:
+        """Not an empty row, the header again, or a subtitle or footer."""
+        white, black, result = (block.columns[index][row] for index in (self.white, self.black, self.result))
+        if white.strip() and black.strip():
+            headings = self.header.cells[self.white], self.header.cells[self.black]
+            return heading_key(white) != heading_key(headings[0]) or heading_key(black) != heading_key(headings[1])
+        filled = [cell for cell in block.row(row) if cells.text(cell)]
+        is_sum = bool(filled) and cells.plain(filled[0]).rstrip(": ") in cells.TOTALS
+        if len(filled) > 1 and cells.text(white + black + result) and not is_sum:
+            return True
+        if filled:
+            self.skipped.append(block.lines[row])
+        return False
+
+    def _sides(self, block: Block) -> tuple[list[PlayerId | None], list[PlayerId | None]]:
+        sides = []
+        for index, id_column in ((self.white, "white_id"), (self.black, "black_id")):
+            names: Sequence[str] = block.columns[index]
+            if id_column in self.at and any(ids := block.columns[self.at[id_column]]):
+                names = list(map(f"{{}}{_ID_MARK}{{}}{_ID_MARK}".format, names, ids))
+            sides.append(names)
+        if not self.players:  # so that a small file lists its players as they appear
+            for white, black in zip(*sides, strict=True):
+                self.players[white], self.players[black]
+        return self.players.column(sides[0], block.lines), self.players.column(sides[1], block.lines)
+
+    def _player(self, cell: str) -> PlayerId:
+        written, _, id = cell[:-1].rpartition(_ID_MARK) if cell.endswith(_ID_MARK) else (cell, "", "")
+        name = cells.name(written)
+        if name.casefold() in BYE_NAMES or not name.strip("-–— "):
+            self.has_nobody = True
+            return NOBODY
+        return self.builder.player(name, id and cells.identifier(id))
+
+    def _event(self, cell: str) -> EventId:
+        name = cells.text(cell) or self.event_name
+        if (key := name_key(name)) not in self.event_ids:
+            self.event_ids[key] = self.builder.add_event(Event(name))
+        return self.event_ids[key]
+
+    def _read_dates(self, block: Block, columns: dict[str, list[Any]]) -> None:
+        written = self.dates.written(block, self.at)
+        if written is not None:
+            columns["date"] = self.dates.days(written, block.lines)
+            if self.dates.has_times:
+                columns["time"] = self.dates.times(written, block.lines)
+
+    def _outcome(self, block: Block, row: int, columns: dict[str, list[Any]]) -> Outcome | None:
+        """The result of a row that is more than two players and a plain result."""
+        white, black, line = columns["white"][row], columns["black"][row], block.lines[row]
+        cell, players = block.columns[self.result][row], self.builder.record.players
+        if white is None or black is None:
+            return None
+        if white == black:
+            same = Reason("sheet.no_players") if white == NOBODY else Reason("file.self_play", name=players[white].name)
+            self.builder.problem(same, line)
+            return None
+        if NOBODY in (white, black):
+            return self._alone(block, row, columns)
+        if cells.is_blank(cell):
+            self.no_result.append(line)
+            return Result.UNFINISHED
+        return self.outcomes.of_row(cell, players[white].name, players[black].name, line)
+
+    def _alone(self, block: Block, row: int, columns: dict[str, list[Any]]) -> Result | None:
+        cell, line = block.columns[self.result][row], block.lines[row]
+        is_white = columns["black"][row] == NOBODY
+        if not is_white:
+            columns["white"][row], columns["black"][row] = columns["black"][row], NOBODY
+            if "black_rank" in columns:
+                ranks = columns.setdefault("white_rank", [None] * len(block.lines))
+                ranks[row], columns["black_rank"][row] = columns["black_rank"][row], None
+        name = self.builder.record.players[columns["white"][row]].name
+        if not cells.text(block.columns[self.black if is_white else self.white][row]):
+            if cells.is_blank(cell):
+                self.builder.problem(Reason("sheet.opponent_missing", name=name), line)
+                return None
+            if not self.outcomes.says_unpaired(cell):
+                self.no_opponent.append(line)
+        return self.outcomes.alone(cell, name, is_white=is_white, line=line)
+
+
+def _is_odd(white: PlayerId | None, black: PlayerId | None) -> bool:
+    return white == black or NOBODY in (white, black)

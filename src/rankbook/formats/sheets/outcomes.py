@@ -1,0 +1,149 @@
+"""The result column of a games sheet, whose cells can depend on their row, on the header and on one another."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.sheets import cells
+from rankbook.formats.sheets.headers import Header, heading_key
+from rankbook.formats.sheets.results import OTHER_WAY, Style, Typed, is_date, typed_result
+from rankbook.model.games import UNPAIRED, Result
+from rankbook.model.players import name_key
+from rankbook.model.reasons import Reason
+
+Outcome: TypeAlias = Result | Typed
+"""A `Typed` stands in the column until `settled` can tell what it means."""
+
+_ALONE = {
+    Result.WHITE_WINS: Result.BYE,
+    Result.WHITE_BY_FORFEIT: Result.BYE,
+    Result.DRAW: Result.HALF_BYE,
+    Result.BLACK_WINS: Result.ABSENT,
+    Result.BLACK_BY_FORFEIT: Result.ABSENT,
+    Result.BOTH_LOSE: Result.ABSENT,
+}
+_MOST_UNCHECKED_DATES = 3
+
+
+class Outcomes:
+    def __init__(self, header: Header, white: int, black: int, builder: RecordBuilder) -> None:
+        self._builder = builder
+        self._coloured = "white" in header.columns and "black" in header.columns
+        self._black_first = self._coloured and black < white
+        self._french = "blanc" in heading_key(header.cells[white])
+        self._names_winner = "result" not in header.columns
+        self._typed: dict[str, Typed | None] = {}
+        self._plain: dict[str, Outcome] = {}
+        """The texts that mean one thing in any row with two players."""
+        self._first: dict[Style, tuple[int, str]] = {}
+        self._initials: set[str] = set()
+        self._black_score_typed = False
+        self._unsettled = False
+
+    def plain(self, column: Sequence[str]) -> list[Outcome | None]:
+        """None for each cell that needs `of_row`."""
+        return list(map(self._plain.get, column))
+
+    def of_row(self, cell: str, white: str, black: str, line: int) -> Outcome | None:
+        """The result of a game between two players, or None after reporting why there is none."""
+        if known := self._plain.get(cell):
+            return known
+        typed = self._read(cell)
+        if (named := _named_winner(cell, white, black)) and typed and typed.result is not named:
+            if not self._names_winner:
+                return self._bad(Reason("sheet.result_or_name", text=cells.shown(cell)), line)
+            typed = None
+        if typed is None:
+            return named or self._unknown(cell, line)
+        if typed.result in UNPAIRED:
+            return self._bad(Reason("sheet.bye_with_opponent", text=cells.shown(cell), white=white, black=black), line)
+        outcome = self._meaning(typed, cell, line)
+        if not cells.text(cell).isalpha():  # a word may be somebody's name in another row
+            self._plain[cell] = outcome
+        return outcome
+
+    def alone(self, cell: str, name: str, *, is_white: bool, line: int) -> Result | None:
+        """The result of a row with one player."""
+        if cells.is_blank(cell) or _named_winner(cell, name, "") or cells.plain(cell) in ("1", "1.0", "+"):
+            return Result.BYE
+        if cells.plain(cell) in ("0", "0.0"):
+            return Result.ABSENT
+        if (typed := self._read(cell)) is None:
+            return self._unknown(cell, line)
+        outcome = self._meaning(typed, cell, line)
+        result = outcome.result if isinstance(outcome, Typed) else outcome
+        if typed.style is Style.B and isinstance(outcome, Typed):
+            return Result.BYE
+        if result in UNPAIRED:
+            return result
+        return _ALONE.get(result if is_white else OTHER_WAY.get(result, result), Result.BYE)
+
+    def says_unpaired(self, cell: str) -> bool:
+        typed = self._read(cell)
+        return typed is not None and typed.result in UNPAIRED
+
+    def settled(self, column: Sequence[Outcome]) -> list[Result] | None:
+        """The column with every stand-in replaced, or None where it has none."""
+        options = self._builder.source.options
+        scored = self._first.get(Style.SCORE) or self._first.get(Style.JANUARY_2000)
+        if scored and self._black_first and not options.one_nil:
+            self._builder.problem(Reason("sheet.one_nil_ambiguous", text=scored[1]), scored[0])
+        if not self._unsettled:
+            return None
+        if (dated := self._first.get(Style.JANUARY_2000)) is not None:
+            count = sum(isinstance(one, Typed) and one.style is Style.JANUARY_2000 for one in column)
+            if self._black_score_typed or count <= _MOST_UNCHECKED_DATES:
+                self._builder.note(Reason("sheet.result_was_date", text=dated[1], count=count), dated[0])
+            else:
+                self._builder.problem(Reason("sheet.result_is_date", text=dated[1]), dated[0])
+        b_is_white = "n" in self._initials
+        if (b := self._first.get(Style.B)) and self._french and b_is_white == ("w" in self._initials):
+            self._builder.problem(Reason("sheet.b_ambiguous", text=b[1]), b[0])
+        turned = {Style.B: b_is_white, Style.JANUARY_2000: False}
+        return [
+            (OTHER_WAY[one.result] if turned[one.style] else one.result) if isinstance(one, Typed) else one
+            for one in column
+        ]
+
+    def _read(self, cell: str) -> Typed | None:
+        if cell not in self._typed:
+            self._typed[cell] = typed_result(cell)
+        typed = self._typed[cell]
+        if typed and not self._coloured and typed.style in (Style.B, Style.COLOUR):
+            return None
+        if typed and not self._french and cells.plain(cell) == "n":
+            return None
+        return typed
+
+    def _meaning(self, typed: Typed, cell: str, line: int) -> Outcome:
+        result, style = typed
+        if style not in self._first:
+            self._first[style] = (line, cells.shown(cell))
+        if style is Style.COLOUR and not (word := cells.plain(cell))[1:2].isalpha():
+            self._initials.add(word[0])
+        elif style is Style.SCORE and result is Result.BLACK_WINS:
+            self._black_score_typed = True
+        by_columns = self._black_first and self._builder.source.options.one_nil == "black"
+        if style in (Style.SCORE, Style.JANUARY_2000) and by_columns:
+            result = OTHER_WAY[result]
+        if style is Style.JANUARY_2000 or (style is Style.B and self._french):
+            self._unsettled = True
+            return Typed(result, style)
+        return result
+
+    def _unknown(self, cell: str, line: int) -> Result | None:
+        text = cells.shown(cell)
+        if is_date(cell):
+            return self._bad(Reason("sheet.result_is_date", text=text), line)
+        return self._bad(Reason("sheet.unknown_result", text=text), line)
+
+    def _bad(self, reason: Reason, line: int) -> Result | None:
+        self._builder.problem(reason, line)
+        return None
+
+
+def _named_winner(cell: str, white: str, black: str) -> Result | None:
+    winner = name_key(cells.text(cell))
+    if winner and winner == name_key(white):
+        return Result.WHITE_WINS
+    return Result.BLACK_WINS if winner and winner == name_key(black) else None

@@ -1,0 +1,117 @@
+"""The players sheet."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.sheets import cells
+from rankbook.formats.sheets.cells import Converter
+from rankbook.formats.sheets.date_column import DateColumn
+from rankbook.formats.sheets.grid import Block, Sheet
+from rankbook.formats.sheets.headers import Header, heading_key
+from rankbook.formats.sheets.results import BYE_NAMES
+from rankbook.model.games import UNDATED
+from rankbook.model.players import Player, name_key
+from rankbook.model.reasons import Reason
+
+_YEAR = re.compile(r"(1[89]|20)\d\d")
+
+
+def _optional_text(cell: str) -> str:
+    return "" if cells.plain(cell) in ("-", "–", "—", "n/a", "#n/a", "null", "\\n") else cells.text(cell)
+
+
+def _aliases(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(cells.text, re.split(r"[;|\n；]", _optional_text(cell.replace("\n", ";"))))))
+
+
+def _titles(cell: str) -> tuple[str, ...]:
+    return () if cells.is_blank(cell) else tuple(re.findall(r"[^\s,;|/]+", cells.text(cell)))
+
+
+def _rating(column: str) -> Callable[[str], float | None]:
+    return partial(cells.number, column, -99_999, 99_999)
+
+
+_READ: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("name", "family_name", "given_name"), cells.name),
+    **dict.fromkeys(("print_name", "native_name", "club", "country", "sex", "email", "level"), _optional_text),
+    **dict.fromkeys(("id", "household", "egf_pin", "aga_id", "ffg_licence", "fide_id"), cells.identifier),
+    **{column: _rating(column) for column in ("rating", "cga_rating", "peak")},
+    **{column: partial(cells.whole_number, column, 9_999_999) for column in ("games", "cga_games")},
+    **{column: partial(cells.flag, column) for column in ("subscriber", "anchor")},
+    **dict.fromkeys(("rank", "certificate"), cells.rank),
+    "aliases": _aliases,
+    "titles": _titles,
+    "fide_title": _optional_text,
+    "deviation": partial(cells.number, "deviation", 0, 9_999),
+    "volatility": partial(cells.number, "volatility", 0, 99),
+    "confidence": partial(cells.number, "confidence", 0, 100),
+}
+_DATES = ("born", "as_of", "last_played")
+
+
+def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
+    builder.record.has_players_sheet = True
+    converters = {column: Converter(read, builder) for column, read in _READ.items() if column in header.columns}
+    dates = DateColumn(builder)
+    lines: list[int] = []
+    columns: dict[str, list[Any]] = {column: [] for column in header.columns}
+    years: list[str] = []
+    for whole in sheet.blocks(header, builder):
+        block = whole.only([_is_player(whole, row, header) for row in range(len(whole.lines))])
+        lines += block.lines
+        builder.check_players(len(lines))
+        for column, index in header.columns.items():
+            written = block.columns[index]
+            if column == "born":
+                found = [year if _YEAR.fullmatch(year := cells.identifier(cell)) else "" for cell in written]
+                written = ["" if year else cell for year, cell in zip(found, written, strict=True)]
+                years += found
+            read = dates.days if column in _DATES else converters[column].column
+            columns[column] += read(written, block.lines)
+    for column in columns.keys() & {"as_of", "last_played"}:
+        columns[column] = [None if day == UNDATED else day for day in dates.settled(columns[column])]
+    if "born" in columns:
+        columns["born"] = [year or day for year, day in zip(years, dates.birthdays(columns["born"]), strict=True)]
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    _add_players([(line, _player(row)) for line, row in zip(lines, rows, strict=True)], builder)
+
+
+def _is_player(block: Block, row: int, header: Header) -> bool:
+    """Not an empty row, the header again, or a sum."""
+    known = [(block.columns[index][row], header.cells[index]) for index in header.columns.values()]
+    if all(heading_key(cell) == heading_key(heading) for cell, heading in known):
+        return False
+    filled = next((cell for cell, _ in known if cells.text(cell)), None)
+    return filled is not None and cells.plain(filled).rstrip(": ") not in cells.TOTALS
+
+
+def _player(row: dict[str, Any]) -> Player:
+    name, family, given = (row.pop(column, None) or "" for column in ("name", "family_name", "given_name"))
+    if given and not family and name and name_key(given) not in name_key(name):  # "Name" beside "First name"
+        name, family = "", name
+    if family and not given and not name:  # "Nom" alone
+        name, family = family, ""
+    unspaced = all(part and min(part) >= "\u3400" for part in (family, given))
+    name = name or ("" if unspaced else " ").join(filter(None, (family, given)))
+    return Player(name, family_name=family, given_name=given, **row)
+
+
+def _add_players(rows: list[tuple[int, Player]], builder: RecordBuilder) -> None:
+    first: dict[tuple[str, str], tuple[int, Player]] = {}
+    for line, player in rows:
+        if not player.name:
+            if not any(problem.place and problem.place.line == line for problem in builder.problems[-20:]):
+                builder.problem(Reason("sheet.name_missing"), line)
+            continue
+        earlier_line, earlier = first.setdefault((name_key(player.name), player.id), (line, player))
+        if earlier_line != line and earlier == replace(player, name=earlier.name):
+            builder.note(Reason("sheet.player_repeated", name=player.name, line=earlier_line), line)
+        elif earlier_line != line:
+            builder.problem(Reason("sheet.player_twice", name=player.name, line=earlier_line), line)
+        elif player.name.casefold() not in BYE_NAMES:
+            builder.add_player(player)

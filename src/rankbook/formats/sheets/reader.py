@@ -1,0 +1,86 @@
+"""Tells what each sheet holds, and has it read."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.limits import MOST_CROSS_TABLE_ROWS
+from rankbook.formats.registry import landed
+from rankbook.formats.sheets.games import read_games
+from rankbook.formats.sheets.grid import Sheet
+from rankbook.formats.sheets.headers import Content, Header, missing_game_columns
+from rankbook.formats.sheets.players import read_players
+from rankbook.formats.source import Source
+from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.model.record import Record
+
+
+def read_sheets(source: Source, sheets: list[Sheet]) -> list[Record]:
+    """A record for each sheet of games or players. Empty where the file has none."""
+    records, problems, unknown = [], [], []
+    several = sum(bool(sheet.header and sheet.header.content is Content.GAMES) for sheet in sheets) > 1
+    for sheet in sheets:
+        builder = RecordBuilder(source, sheet.name)
+        try:
+            if _read(sheet, builder, several=several):
+                records.append(builder.finish())
+            elif sheet.top:
+                unknown.append(sheet)
+        except Refusal as refusal:
+            problems += sorted(refusal.problems, key=lambda problem: (problem.place and problem.place.line) or 0)
+    if problems:
+        raise Refusal(*problems)
+    source.notes += [Note(Reason("sheet.skipped"), Place(source.name, sheet=one.name)) for one in unknown if records]
+    return records
+
+
+def checked_header(header: Header, builder: RecordBuilder) -> Header:
+    if header.repeated:
+        raise builder.refusal(Reason("sheet.column_twice", heading=header.repeated[0].strip()), header.line)
+    return header
+
+
+def _read(sheet: Sheet, builder: RecordBuilder, *, several: bool) -> bool:
+    header, source = sheet.header, builder.source
+    if header and header.content is Content.GAMES:
+        event = f"{source.stem} {sheet.name}" if several else source.stem
+        read_games(sheet, checked_header(header, builder), builder, event)
+    elif header and header.content is Content.LADDER_LOG:
+        if sheet.name:
+            return False
+        raise builder.refusal(Reason("sheet.is_ladder_log"))
+    elif _read_cross_table(sheet, builder):
+        pass
+    elif lacking := missing_game_columns(sheet.top):
+        raise builder.refusal(Reason("sheet.column_missing", column=lacking[1][0]), lacking[0])
+    elif header:
+        read_players(sheet, checked_header(header, builder), builder)
+    else:
+        return False
+    return True
+
+
+def _read_cross_table(sheet: Sheet, builder: RecordBuilder) -> bool:
+    if not landed("crosstables") or not sheet.top:
+        return False
+    from rankbook.formats import crosstables
+
+    if not hasattr(crosstables, "recognises_rows"):
+        return False
+    rows = list(islice(_every_line(sheet), MOST_CROSS_TABLE_ROWS + 1))
+    if not crosstables.recognises_rows(rows):
+        return False
+    if any(map(any, rows[MOST_CROSS_TABLE_ROWS:])):
+        raise builder.refusal(Reason("sheet.too_many_lines", most=MOST_CROSS_TABLE_ROWS))
+    crosstables.read_rows(rows, builder)
+    builder.source.format += " cross table"
+    return True
+
+
+def _every_line(sheet: Sheet) -> Iterator[list[str]]:
+    """With empty rows put back, so that a row's place is its line."""
+    last = 0
+    for line, row in sheet.rows():
+        yield from ([] for _ in range(line - last - 1))
+        yield row
+        last = line

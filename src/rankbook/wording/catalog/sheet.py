@@ -1,0 +1,81 @@
+from rankbook.wording.messages import N_, Message, Plural
+
+MESSAGES: dict[str, Message] = {
+    "dates_ambiguous": N_(
+        "The date {text} is ambiguous: day-first it is {dmy}, and month-first {mdy}. Give --dates dmy or --dates mdy."
+    ),
+    "dates_mixed": N_(
+        "The date {text} is ambiguous, because {dmy} is day-first and {mdy} is month-first. "
+        "Write the dates one way, best as 2020-11-08."
+    ),
+    "dates_immaterial": N_("The dates could be day-first or month-first. The answer is the same either way."),
+    "birth_years_only": N_(
+        "The dates of birth could be day-first or month-first, so only their years were kept. "
+        "Give --dates dmy or --dates mdy to keep the days."
+    ),
+    "one_nil_ambiguous": N_(
+        "Black's column stands before White's, so {text} is ambiguous. "
+        "Give --one-nil white if 1-0 means that White won, or --one-nil black if it means that Black won."
+    ),
+    "b_ambiguous": N_("{text} is ambiguous under French headings: Blanc or Black. Write Blanc or Noir instead."),
+    "result_or_name": N_("{text} is both a result and a player's name here. Write 1-0 or 0-1 instead."),
+    "result_is_date": N_(
+        "A spreadsheet has turned this result into the date {text}, and it cannot be told what was typed. "
+        "Format the column as text and type the results again, or write W and B."
+    ),
+    "result_was_date": Plural(
+        "A spreadsheet turned a result into the date {text}. It was read as 1-0.",
+        "A spreadsheet turned {count} results into the date {text}. They were read as 1-0.",
+    ),
+    "unknown_result": N_(
+        '"{text}" is not a result. Write 1-0 if White won, 0-1 if Black won, 1/2-1/2, or the winner\'s name.'
+    ),
+    "unknown_rank": N_('"{text}" is not a rank. Write it like 15k or 3d, or leave the cell empty.'),
+    "unknown_date": N_('"{text}" is not a date. Write it like 2020-11-08.'),
+    "unknown_kind": N_('"{text}" is not a kind of game. Write free, pair or ladder, or leave the cell empty.'),
+    "unknown_action": N_('"{text}" is not an action. The actions are {actions}.'),
+    "not_a_number": N_('"{text}" in the {column} column is not a number. Correct it, or leave the cell empty.'),
+    "not_whole": N_('"{text}" in the {column} column is not a whole number. Correct it, or leave the cell empty.'),
+    "out_of_range": N_('"{text}" in the {column} column is not between {low} and {high}. Correct it.'),
+    "not_yes_or_no": N_('"{text}" in the {column} column is neither yes nor no. Write one of the two.'),
+    "bye_with_opponent": N_(
+        "The result is {text}, but the row has both {white} and {black}. Remove one, or write +/- or -/+ for a forfeit."
+    ),
+    "no_players": N_("This row has a result but no players. Fill in their names, or delete the row."),
+    "opponent_missing": N_("{name} has no opponent and no result. Fill them in, or write bye as the result."),
+    "name_missing": N_("This row has no name. Fill it in, or delete the row."),
+    "player_twice": N_(
+        "{name} is also on line {line}, with other details. Delete one row, or give namesakes different ids."
+    ),
+    "player_repeated": N_("{name} is also on line {line}, and counts once."),
+    "action_lacks": N_("This {action} has no {column}. Fill it in."),
+    "column_missing": N_("The header has no {column} column. A sheet of games needs white, black and result."),
+    "column_twice": N_('Two columns are called "{heading}". Rename or delete one.'),
+    "too_many_cells": N_(
+        "This row has {cells} cells, and the header {columns}. Put quotes round any cell that has the separator in it."
+    ),
+    "unclosed_quote": N_("A quotation mark opens here and does not close. Remove it, or add the closing one."),
+    "cell_too_long": N_(
+        "A cell is longer than the limit of {most:,} characters. Shorten it, or close its quotation marks."
+    ),
+    "line_too_long": N_("This line is far longer than the limit of {most:,} characters in a cell. Shorten it."),
+    "too_many_columns": N_("There are more columns than the limit of {most:,}. Delete those that are not needed."),
+    "too_many_lines": N_("There are more rows than the limit of {most:,}. Read them in smaller parts."),
+    "is_ladder_log": N_('This is the log of a ladder. Read it with "rankbook ladder".'),
+    "no_ladder_log": N_("This is not a ladder's log, which needs a header row with time, action and player."),
+    "several_logs": N_("A ladder has one log. Give one file, with one sheet of actions."),
+    "skipped": N_("This sheet holds no games or players, and was skipped."),
+    "rows_skipped": Plural(
+        "Line {lines} holds no game, and was skipped.", "Lines {lines} hold no game, and were skipped."
+    ),
+    "no_result": Plural(
+        "The game on line {lines} has no result, and counts as not finished.",
+        "The games on lines {lines} have no result, and count as not finished.",
+    ),
+    "no_opponent": Plural(
+        "Line {lines} has one player, and counts as a bye or an absence.",
+        "Lines {lines} have one player, and count as byes or absences.",
+    ),
+    "setup_not_held": N_("A sheet does not hold the event's pairing system, scoring and tie-breaks. JSON does."),
+    "players_not_held": N_("The games sheet does not hold the players' details. Write them with --to players."),
+}
