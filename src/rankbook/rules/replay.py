@@ -6,8 +6,19 @@ from datetime import date
 from typing import Any
 
 from rankbook.model.games import UNDATED, Games
+from rankbook.model.players import Player
 from rankbook.model.record import Record
 from rankbook.rules.system import Listing, RatingSystem
+
+
+def replay(system: RatingSystem[Any, Any], record: Record, as_of: date | None = None) -> list[Listing]:
+    """Plays the games up to the end of that day, and lists everybody but those known only from later games."""
+    games = games_until(record.games, as_of)
+    system.play_all(games)
+    system.settle()
+    later = _players(record.games) - _players(games) if len(games) < len(record.games) else set()
+    listed = [n for n, row in record.players.items() if n not in later or row != Player(row.name, row.id)]
+    return best_first(system, system.listings(listed))
 
 
 def games_until(games: Games, day: date | None) -> Games:
@@ -26,3 +37,7 @@ def last_day(record: Record) -> date:
 def best_first(system: RatingSystem[Any, Any], listings: Iterable[Listing]) -> list[Listing]:
     """By rating, then by name. Those with no rating come last."""
     return sorted(listings, key=lambda row: (row.rating is None, -(row.rating or 0), system.players[row.player].name))
+
+
+def _players(games: Games) -> set[int]:
+    return {*games.column("white"), *games.column("black")}

@@ -1,0 +1,99 @@
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rankbook.cli.as_of import Moment
+from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.output import tell
+from rankbook.cli.printing import Printing, prints
+from rankbook.cli.report import Report, emit, reports, table_of
+from rankbook.formats.reports import Json, changes_json, rating_list_json
+from rankbook.formats.tables import Table
+from rankbook.model.lookup import find_player
+from rankbook.model.players import PlayerId
+from rankbook.model.record import Record
+from rankbook.rulebooks import load_rulebook
+from rankbook.rules.replay import last_day, replay
+from rankbook.rules.system import RatingSystem
+from rankbook.wording import say
+
+_EXAMPLES = """\b
+Examples:
+  rankbook rate open.trf --rules sca --pdf diplomas.pdf
+  rankbook rate games.csv --rules igs --players members.csv
+  rankbook rate games.csv --rules sca --explain "Mei Lin"
+  rankbook rate season/ --rules elo --as-of 2025-06-30 --output list.xlsx"""
+
+_LIST_COLUMNS = ("name", "id", "rating", "deviation", "rank", "games", "provisional", "titles", "active", "last_played")
+_ALWAYS = ("name", "rating", "games", "provisional")
+_CHANGE_COLUMNS = ("date", "event", "round", "opponent", "before", "after", "rated", "reason")
+
+
+@click.command("rate", epilog=_EXAMPLES)
+@reads_files
+@click.option("--rules", required=True, help="A preset (see: rankbook rules), or the path of a rulebook.")
+@click.option("--as-of", type=Moment(), help="Leave out later days. Default: the last date in the files.")
+@click.option("--explain", metavar="NAME", help="Show what each game did to this player's rating, and why.")
+@prints("diplomas of titles earned")
+@reports
+def command(
+    inputs: Inputs,
+    rules: str,
+    as_of: datetime | None,
+    explain: str | None,
+    printing: Printing,
+    format: str | None,
+    output: Path | None,
+) -> None:
+    """Work out ratings, ranks and titles from games."""
+    rulebook = load_rulebook(rules)
+    rulebook.rating_system(Record())  # the wrong kind of rulebook is refused before a long read
+    if printing.pdf:
+        from rankbook.rules.sca.settings import ScaSettings
+
+        titles = rulebook.settings_as(ScaSettings)
+    record = inputs.read()
+    watched = [] if explain is None else [find_player(record.players, explain)]
+    system = rulebook.rating_system(record, watched)
+    listings = replay(system, record, as_of and as_of.date())
+    tell(system.notes())
+    if printing.pdf:
+        from rankbook.documents.awards import title_diplomas
+
+        earners = [listing for listing in listings if not watched or listing.player in watched]
+        printing.print(title_diplomas(record, titles, earners, given_first=not printing.family_name_first))
+    if watched:
+        return emit(_explanation(system, record, watched[0]), format, output)
+    answer = rating_list_json(system, listings, as_of.date() if as_of else last_day(record))
+    return emit(_rating_list(answer, system.decimals), format, output)
+
+
+def _rating_list(answer: Json, decimals: int) -> Report:
+    lines = answer["players"]
+    columns = [column for column in _LIST_COLUMNS if column in _ALWAYS or any(column in line for line in lines)]
+    norms = [{"name": line["name"], **norm} for line in lines for norm in line.get("norms", ())]
+    norm_tables = [table_of("norms", norms, ("name", "title", "event", "performance"))] if norms else []
+    shown = [column for column in columns if column != "provisional" or any(line[column] for line in lines)]
+    numbered = (
+        {"#": place, **_rounded(line, ("rating", "deviation"), decimals)} for place, line in enumerate(lines, 1)
+    )
+    screen: list[Table | str] = [table_of("ratings", numbered, ["#", *shown])]
+    screen += ["Norms", *norm_tables] if norms else []
+    return Report(answer, [table_of("ratings", lines, columns), *norm_tables], screen)
+
+
+def _explanation(system: RatingSystem[Any, Any], record: Record, player: PlayerId) -> Report:
+    answer = changes_json(record, record.players[player].name, system.changes)
+    answer["goals"] = [say(goal) for goal in system.goals(player, system.peek(player))]
+    rounded = (_rounded(change, ("before", "after"), system.decimals) for change in answer["changes"])
+    on_screen = table_of("changes", rounded, ("date", "opponent", "before", "after", "reason"))
+    return Report(
+        answer, [table_of("changes", answer["changes"], _CHANGE_COLUMNS)], [answer["name"], on_screen, *answer["goals"]]
+    )
+
+
+def _rounded(line: Json, keys: Sequence[str], decimals: int) -> Json:
+    return line | {key: Fixed(line[key], decimals) for key in keys if line.get(key) is not None}

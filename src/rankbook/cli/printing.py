@@ -1,0 +1,87 @@
+"""The options of the commands that print certificates or diplomas."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rankbook.cli.output import tell, write
+from rankbook.cli.report import OUTPUT_FILE
+from rankbook.model.reasons import Reason, Refusal
+
+if TYPE_CHECKING:
+    from rankbook.documents.certificates import Award, Issuer, Style
+
+_INPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@dataclass(frozen=True)
+class Printing:
+    pdf: Path | None
+    school: str | None
+    logo: Path | None
+    signatory: str | None
+    paper: str | None
+    design: str | None
+    family_name_first: bool
+
+    def print(self, awards: Sequence["Award"]) -> None:
+        """Writes the PDF. With nothing to print there is a note and no file."""
+        from rankbook.documents.certificates import certificates_pdf
+
+        issuer, style = self._school()
+        if not awards:
+            return tell([Reason("cli.nothing_printed", file=str(self.pdf))])
+        write(certificates_pdf(awards, issuer, style), self.pdf)
+        blank = [] if issuer.name else [Reason("cli.no_school")]
+        return tell([Reason("cli.printed", count=len(awards), file=str(self.pdf)), *blank])
+
+    def _school(self) -> tuple["Issuer", "Style"]:
+        from rankbook.documents.certificates import Design, Issuer, Paper, Signatory, Style
+        from rankbook.documents.images import read_image
+        from rankbook.documents.issuer import read_school
+
+        issuer, style = Issuer(self.school or ""), Style()
+        if self.school and self.school.lower().endswith(".toml"):
+            school = read_school(Path(self.school))
+            issuer, style = school.issuer, school.style
+        if self.logo:
+            issuer = replace(issuer, logo=read_image(self.logo))
+        if self.signatory:
+            issuer = replace(issuer, signatory=Signatory(self.signatory))
+        return issuer, replace(
+            style, paper=Paper(self.paper or style.paper), design=Design(self.design or style.design)
+        )
+
+
+def prints(what: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Adds --pdf and the options for how it looks, as the one argument `printing`."""
+    options = [
+        click.option("--pdf", type=OUTPUT_FILE, help=f"Write the {what} to this PDF, one on each page."),
+        click.option(
+            "--school", metavar="NAME|FILE.toml", help="The issuer's name, or a school file with the rest too."
+        ),
+        click.option("--logo", type=_INPUT_FILE, help="The school's logo: PNG, JPEG or SVG."),
+        click.option("--signatory", metavar="NAME", help="Who signs."),
+        click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="Default: a4."),
+        click.option("--design", type=click.Choice(["classic", "laurel", "board"]), help="Default: classic."),
+        click.option("--family-name-first", is_flag=True, help="Where a file has both names, print that one first."),
+    ]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_printing(**arguments: Any) -> None:
+            printing = Printing(**{field.name: arguments.pop(field.name) for field in fields(Printing)})
+            if str(printing.pdf) == "-":
+                raise Refusal(Reason("cli.pdf_needs_file"))
+            command(printing=printing, **arguments)
+
+        decorated: Callable[..., None] = with_printing
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate

@@ -1,0 +1,102 @@
+"""Answers as plain JSON values. The command line, the Python API and the HTTP API all give these shapes."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any, TypeAlias
+
+from rankbook.model.events import Event
+from rankbook.model.games import NOBODY, UNDATED, EventId
+from rankbook.model.handicap import Handicap
+from rankbook.model.players import Player
+from rankbook.model.ranks import Rank
+from rankbook.model.record import Record
+from rankbook.rules.cga.engine import Certification
+from rankbook.rules.system import Change, Listing, final_changes
+from rankbook.wording import say
+
+Json: TypeAlias = dict[str, Any]
+
+
+def listing_json(listing: Listing, player: Player, events: Mapping[EventId, Event], active: bool | None) -> Json:
+    """One line of a rating list, with the keys of what its system keeps."""
+    line: Json = {
+        "name": player.name,
+        "rating": _number(listing.rating),
+        "games": listing.games,
+        "provisional": listing.provisional,
+        "last_played": _day(listing.last_played),
+    }
+    norms = listing.norms and [
+        {"title": norm.title, "event": events[norm.event].name, "performance": norm.performance}
+        for norm in listing.norms
+    ]
+    optional = {
+        "id": player.id or None,
+        "rank": _rank(listing.rank),
+        "deviation": _number(listing.deviation),
+        "titles": None if listing.titles is None else list(listing.titles),
+        "norms": None if norms is None else list(norms),
+        "active": active,
+    }
+    return line | {key: value for key, value in optional.items() if value is not None}
+
+
+def changes_json(record: Record, name: str, changes: Iterable[Change]) -> Json:
+    """One player's changes."""
+    entries = []
+    for change in final_changes(changes):
+        game = change.game
+        opponent = game.opponent(change.player) if game else NOBODY
+        entries.append(
+            {
+                "date": _day(change.date),
+                "event": record.events[game.event].name if game else None,
+                "round": game.round if game else None,
+                "opponent": None if opponent == NOBODY else record.players[opponent].name,
+                "before": _number(change.before),
+                "after": _number(change.after),
+                "rated": change.rated,
+                "reason": say(change.reason),
+            }
+        )
+    return {"name": name, "changes": entries}
+
+
+def certification_json(record: Record, certification: Certification) -> Json:
+    players = [
+        {
+            "name": record.players[verdict.player].name,
+            "event": record.events[verdict.event].name,
+            "entry_rank": _rank(verdict.entry_rank),
+            "held": _rank(verdict.held),
+            "wins": verdict.wins,
+            "certificate": _rank(verdict.certificate),
+            "fee": _number(verdict.fee),
+            "waiting": verdict.waiting,
+            "reason": say(verdict.reason),
+        }
+        for verdict in certification.verdicts
+    ]
+    return {"players": players, "fees_total": _number(certification.fees_total)}
+
+
+def handicap_json(handicap: Handicap) -> Json:
+    return {
+        "black": _rank(handicap.black),
+        "white": _rank(handicap.white),
+        "handicap": handicap.stones,
+        "komi": handicap.komi,
+        "reason": say(handicap.reason),
+    }
+
+
+def _number(value: float | None) -> float | None:
+    return None if value is None else int(value) if value == int(value) else round(value, 4)
+
+
+def _day(day: date | None) -> str | None:
+    return None if day is None or day == UNDATED else day.isoformat()
+
+
+def _rank(rank: Rank | None) -> str | None:
+    return None if rank is None else str(rank)
