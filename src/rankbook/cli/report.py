@@ -3,7 +3,7 @@
 import codecs
 import json
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,6 +26,12 @@ class Report:
     """A CSV holds the first; a workbook and the screen show them all."""
     screen: Sequence[Table | str] | None = None
     """What people see instead of `tables`: lines of text, and tables with fewer or friendlier columns."""
+
+
+def table_of(name: str, lines: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> Table:
+    """Some keys of JSON objects as a table. A list becomes its words, with spaces between."""
+    cells = ([line.get(column) for column in columns] for line in lines)
+    return Table(name, columns, ([" ".join(c) if isinstance(c, list) else c for c in row] for row in cells))
 
 
 def reports(command: CommandT) -> CommandT:

@@ -1,5 +1,6 @@
 """Tables for people: wrapped to fit a terminal, or one line for each row in a pipe or a file."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from rich.cells import cell_len
 from rankbook.cli.output import printable
 from rankbook.formats.tables import Cell, Table
 
+_AMOUNT = re.compile(r"[-$€£¥]?\d+(\.\d+)?")
 _MOST_WRAPPED_ROWS = 500  # Rich takes about a millisecond for each row
 
 
@@ -45,9 +47,13 @@ def show(parts: Sequence[Table | str]) -> None:
 
 def _grid(table: Table) -> _Grid:
     rows = list(table.rows)
-    numeric = [any(type(row[i]) in (int, float) for row in rows) for i in range(len(table.columns))]
+    numeric = [all(_is_number(row[i]) for row in rows if row[i] not in (None, "")) for i in range(len(table.columns))]
     headings = [printable(name[:1].upper() + name[1:].replace("_", " ")) for name in table.columns]
     return _Grid(headings, [[_text(cell) for cell in row] for row in rows], numeric)
+
+
+def _is_number(cell: Cell) -> bool:
+    return type(cell) in (int, float) or (isinstance(cell, str) and _AMOUNT.fullmatch(cell) is not None)
 
 
 def _text(cell: Cell) -> str:

@@ -1,18 +1,22 @@
 """Answers as plain JSON values. The command line, the Python API and the HTTP API all give these shapes."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from datetime import date
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rankbook.model.events import Event
-from rankbook.model.games import NOBODY, UNDATED, EventId
+from rankbook.model.games import UNDATED, EventId
 from rankbook.model.handicap import Handicap
-from rankbook.model.players import Player
+from rankbook.model.players import NOBODY, Player
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
-from rankbook.rules.cga.engine import Certification
-from rankbook.rules.system import Change, Listing, final_changes
+from rankbook.rules.system import Change, Listing, RatingSystem, final_changes
 from rankbook.wording import say
+
+if TYPE_CHECKING:
+    from rankbook.rules.cga.engine import Certification
+    from rankbook.rules.ladder.log import Replayed
 
 Json: TypeAlias = dict[str, Any]
 
@@ -24,7 +28,6 @@ def listing_json(listing: Listing, player: Player, events: Mapping[EventId, Even
         "rating": _number(listing.rating),
         "games": listing.games,
         "provisional": listing.provisional,
-        "last_played": _day(listing.last_played),
     }
     norms = listing.norms and [
         {"title": norm.title, "event": events[norm.event].name, "performance": norm.performance}
@@ -39,6 +42,14 @@ def listing_json(listing: Listing, player: Player, events: Mapping[EventId, Even
         "active": active,
     }
     return line | {key: value for key, value in optional.items() if value is not None}
+
+
+def rating_list_json(system: RatingSystem[Any, Any], listings: Iterable[Listing], today: date) -> Json:
+    players = [
+        listing_json(listing, system.players[listing.player], system.events, system.is_active(listing, today))
+        for listing in listings
+    ]
+    return {"players": players}
 
 
 def changes_json(record: Record, name: str, changes: Iterable[Change]) -> Json:
@@ -62,7 +73,7 @@ def changes_json(record: Record, name: str, changes: Iterable[Change]) -> Json:
     return {"name": name, "changes": entries}
 
 
-def certification_json(record: Record, certification: Certification) -> Json:
+def certification_json(record: Record, certification: "Certification") -> Json:
     players = [
         {
             "name": record.players[verdict.player].name,
@@ -87,6 +98,23 @@ def handicap_json(handicap: Handicap) -> Json:
         "handicap": handicap.stones,
         "komi": handicap.komi,
         "reason": say(handicap.reason),
+    }
+
+
+def ladder_json(record: Record, replayed: "Replayed") -> Json:
+    ladder, names = replayed.ladder, {number: player.name for number, player in record.players.items()}
+    return {
+        "ladder": [
+            {"position": position, "name": names[player], "reach": ladder.reach(player, position)}
+            for position, player in enumerate(ladder.order, 1)
+        ],
+        "open": [{"challenger": names[one], "defender": names[other]} for one, other in ladder.challenges],
+        "refused": [
+            {"line": action.line, "reason": denial.code, "message": say(denial.reason)}
+            for action, denial in replayed.refused
+        ],
+        "removed": [{"time": time.isoformat(), "name": names[player]} for time, player in replayed.removed],
+        "game": asdict(ladder.settings.game),
     }
 
 

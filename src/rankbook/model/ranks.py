@@ -55,6 +55,11 @@ class Rank:
         return "BC" if self.grade is Grade.BEGINNER else f"{self.number}{self.grade}{self.mark}"
 
 
+def looks_chinese(written: str) -> bool:
+    """Whether a rank was typed in 级, which may mean China's scale: a 15k here is about 4级 there."""
+    return "级" in written
+
+
 _GRADE_WORDS = {
     **dict.fromkeys(("k", "kyu", "kyū", "级", "級", "급", "gup", "geup"), Grade.KYU),
     **dict.fromkeys(("d", "dan", "段", "단"), Grade.DAN),

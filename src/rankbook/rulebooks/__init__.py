@@ -7,7 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
+from rankbook.model.handicap import Handicap
 from rankbook.model.players import PlayerId
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.rulebooks.checking import Checker
@@ -54,6 +56,13 @@ class Rulebook:
             self.settings, record.players, record.events, watched
         )
         return system
+
+    def handicap(self, one: Rank, other: Rank) -> Handicap:
+        """The proper conditions for a game between two ranks."""
+        if self.engine not in ("cga", "igs"):
+            raise Refusal(Reason("handicap.no_table", name=self.name))
+        proper: Handicap = import_module(f"rankbook.rules.{self.engine}.handicap").handicap(self.settings, one, other)
+        return proper
 
     def settings_as(self, kind: type[SettingsT]) -> SettingsT:
         """The settings, or a refusal if this rulebook is for another job."""

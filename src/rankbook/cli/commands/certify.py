@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Say who earned which Go certificate, why, and what it costs."""
     settings = load_rulebook(rules).settings_as(CgaSettings)
-    record = inputs.read()
+    record = inputs.read(None if printing.pdf else lambda read: certification_json(read, certify(settings, read)))
     certification = certify(settings, record, final=final)
     tell(certification.notes)
     if printing.pdf:

@@ -27,7 +27,7 @@ Examples:
   rankbook rate games.csv --rules sca --explain "Mei Lin"
   rankbook rate season/ --rules elo --as-of 2025-06-30 --output list.xlsx"""
 
-_LIST_COLUMNS = ("name", "id", "rating", "deviation", "rank", "games", "provisional", "titles", "active", "last_played")
+_LIST_COLUMNS = ("name", "id", "rating", "deviation", "rank", "games", "provisional", "titles", "active")
 _ALWAYS = ("name", "rating", "games", "provisional")
 _CHANGE_COLUMNS = ("date", "event", "round", "opponent", "before", "after", "rated", "reason")
 
@@ -55,10 +55,16 @@ def command(
         from rankbook.rules.sca.settings import ScaSettings
 
         titles = rulebook.settings_as(ScaSettings)
-    record = inputs.read()
+    day = as_of.date() if as_of else None
+
+    def rating_list(record: Record) -> Json:
+        system = rulebook.rating_system(record)
+        return rating_list_json(system, replay(system, record, day), day or last_day(record))
+
+    record = inputs.read(None if explain or printing.pdf else rating_list)
     watched = [] if explain is None else [find_player(record.players, explain)]
     system = rulebook.rating_system(record, watched)
-    listings = replay(system, record, as_of and as_of.date())
+    listings = replay(system, record, day)
     tell(system.notes())
     if printing.pdf:
         from rankbook.documents.awards import title_diplomas
@@ -67,7 +73,7 @@ def command(
         printing.print(title_diplomas(record, titles, earners, given_first=not printing.family_name_first))
     if watched:
         return emit(_explanation(system, record, watched[0]), format, output)
-    answer = rating_list_json(system, listings, as_of.date() if as_of else last_day(record))
+    answer = rating_list_json(system, listings, day or last_day(record))
     return emit(_rating_list(answer, system.decimals), format, output)
 
 
@@ -96,4 +102,4 @@ def _explanation(system: RatingSystem[Any, Any], record: Record, player: PlayerI
 
 
 def _rounded(line: Json, keys: Sequence[str], decimals: int) -> Json:
-    return line | {key: Fixed(line[key], decimals) for key in keys if line.get(key) is not None}
+    return line | {key: f"{line[key]:.{decimals}f}" for key in keys if line.get(key) is not None}

@@ -52,7 +52,7 @@ MESSAGES: dict[str, Message] = {
     "differences": N_("The association's prose and tables disagree in places. Under --rules {rules}: {children}."),
     "differs": N_("{name} gets {theirs} instead of {ours}"),
     "nothing": N_("nothing"),
-    "total": Plural("{count} certificate. Fees: {currency}{fees}.", "{count} certificates. Fees: {currency}{fees}."),
+    "total": Plural("{count} certificate. Fees: {fees}.", "{count} certificates. Fees: {fees}."),
     # Rulebook
     "groups_in_order": N_("list at least two groups, from the weakest to the champions."),
     "no_fees": N_('give at least one fee, such as "25k" = 0.'),

@@ -6,5 +6,9 @@ MESSAGES: dict[str, Message] = {
     "unwritable": N_(
         "This file cannot be written ({cause}). Check that its folder exists and that no other program has it open."
     ),
+    "pdf_needs_file": N_("The PDF cannot share the screen with the report. Give --pdf the name of a file."),
+    "printed": Plural("Wrote {count} page to {file}.", "Wrote {count} pages to {file}."),
+    "nothing_printed": N_("There is nothing to print, so {file} was not written."),
+    "no_school": N_("The school's name is left as a line to fill in. --school prints it."),
     "needs_output": N_("This is not text for the screen. Name a file for it with --output."),
 }

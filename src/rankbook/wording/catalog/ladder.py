@@ -27,8 +27,5 @@ MESSAGES: dict[str, Message] = {
         "{opponent} is defending {count} challenges, the most at position {theirs}. One has to finish first.",
     ),
     "no_challenge": N_("{name} and {opponent} have no open challenge. A result counts only after a challenge."),
-    "removed": N_("{name} was removed on {time}, after {days} days away."),
-    "open_heading": N_("Open challenges"),
-    "refused_heading": N_("Refused"),
     "no_top_band": N_("one entry needs from_position = 1."),
 }

@@ -21,7 +21,7 @@ MESSAGES: dict[str, Message] = {
         "The title of {title} takes a performance of {performance} over at least {games} rated games "
         "in each of {count} events of {participants} players or more.",
     ),
-    "norm": N_("{title} norm at {event}, with a performance of {performance}."),
+    "diploma_detail": N_("with a tournament performance of {performance}"),
     "rated_anyway": N_("Such games are rated."),
     "left_unrated": N_("Such games are not rated."),
     "no_time_control": Plural(
