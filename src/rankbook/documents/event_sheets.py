@@ -1,0 +1,156 @@
+"""What is printed for a round: pairings by table and by name, result slips and name cards."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Any
+from unicodedata import combining, normalize
+
+from rankbook.documents.certificates import Paper
+from rankbook.documents.event_pages import Column, EventPages
+from rankbook.model.events import Sport
+from rankbook.model.games import Result
+from rankbook.model.players import PlayerId, name_key
+from rankbook.model.reasons import Reason
+from rankbook.tournament.draw import Bye, Draw, Table
+from rankbook.tournament.tournament import Tournament
+
+
+class Sheet(StrEnum):
+    TABLES = "tables"
+    NAMES = "names"
+    SLIPS = "slips"
+    CARDS = "cards"
+
+
+USUAL_SHEETS = (Sheet.TABLES, Sheet.NAMES, Sheet.SLIPS)
+_WRITTEN = {Result.DRAW: "½-½", Result.UNFINISHED: ""}
+
+
+def round_pdf(
+    tournament: Tournament,
+    draw: Draw,
+    sheets: Iterable[Sheet] = USUAL_SHEETS,
+    *,
+    paper: Paper = Paper.A4,
+    language: str = "en",
+) -> bytes:
+    """Each sheet starts a page. Results that the tournament already has for these games are filled in."""
+    pages = EventPages(tournament, paper, language)
+    round = _Round(tournament, draw, pages)
+    makers = {
+        Sheet.TABLES: round.by_table,
+        Sheet.NAMES: round.by_name,
+        Sheet.SLIPS: round.slips,
+        Sheet.CARDS: lambda: _cards(tournament, pages, round.players),
+    }
+    return pages.pdf([makers[sheet]() for sheet in sheets])
+
+
+def name_cards_pdf(tournament: Tournament, *, paper: Paper = Paper.A4, language: str = "en") -> bytes:
+    """A card for every entrant, in order of name, two to a page. Each folds to stand on the table."""
+    pages = EventPages(tournament, paper, language)
+    return pages.pdf([_cards(tournament, pages, tournament.entrants)])
+
+
+def _by_name(pages: EventPages, players: Iterable[PlayerId]) -> list[PlayerId]:
+    def alphabetical(player: PlayerId) -> str:
+        """É goes with E."""
+        return "".join(c for c in normalize("NFD", name_key(pages.name(player))) if not combining(c))
+
+    return sorted(players, key=alphabetical)
+
+
+def _cards(tournament: Tournament, pages: EventPages, players: Iterable[PlayerId]) -> dict[str, Any]:
+    def card(player: PlayerId) -> dict[str, Any]:
+        entry, native = tournament.entries[player], tournament.players[player].native_name
+        details = " · ".join(filter(None, (pages.strength(player), entry.club, entry.section)))
+        return pages.worded(name=pages.name(player), native=native, details=details)
+
+    return {"kind": "cards", "cards": [card(player) for player in _by_name(pages, players)]}
+
+
+class _Round:
+    def __init__(self, tournament: Tournament, draw: Draw, pages: EventPages) -> None:
+        self._tournament, self._draw, self._pages = tournament, draw, pages
+        self._handicaps = any(table.handicap or table.komi is not None or table.size for table in draw.tables)
+        self._seats: dict[PlayerId, Table | Bye] = {bye.player: bye for bye in draw.byes}
+        self._seats |= {player: table for table in draw.tables for player in (table.white, table.black)}
+        self.players = tuple(self._seats)
+
+    def by_table(self) -> dict[str, Any]:
+        label = self._pages.label
+        columns = [
+            Column(Reason("printout.table"), strong=True),
+            Column(Reason("printout.white"), wide=True),
+            Column(Reason("printout.result")),
+            Column(Reason("printout.black"), wide=True),
+        ]
+        rows: list[list[Reason | str]] = [
+            [str(table.number), label(table.white), self._result(table), label(table.black), self._conditions(table)]
+            for table in self._draw.tables
+        ]
+        rows += [["", label(bye.player), _bye(bye), "", ""] for bye in self._draw.byes]
+        return self._list(Reason("printout.by_table", round=self._draw.round), columns, rows)
+
+    def by_name(self) -> dict[str, Any]:
+        def row(player: PlayerId) -> list[Reason | str]:
+            seat, name = self._seats[player], self._pages.name(player)
+            if isinstance(seat, Bye):
+                return [name, "", _bye(seat), "", ""]
+            colour, other = ("printout.white", seat.black) if player == seat.white else ("printout.black", seat.white)
+            return [name, str(seat.number), Reason(colour), self._pages.label(other), self._conditions(seat)]
+
+        columns = [
+            Column(Reason("printout.name"), wide=True, strong=True),
+            Column(Reason("printout.table"), strong=True),
+            Column(Reason("printout.plays")),
+            Column(Reason("printout.opponent"), wide=True),
+        ]
+        rows = [row(player) for player in _by_name(self._pages, self.players)]
+        return self._list(Reason("printout.by_name", round=self._draw.round), columns, rows)
+
+    def slips(self) -> dict[str, Any]:
+        pages, is_go = self._pages, self._tournament.sport is Sport.GO
+        return {
+            "kind": "slips",
+            "labels": pages.worded(
+                round=Reason("printout.round", round=self._draw.round),
+                white=Reason("printout.white"),
+                black=Reason("printout.black"),
+                won=Reason("printout.won"),
+                draw=Reason("printout.jigo" if is_go else "printout.draw"),
+                signature=Reason("printout.signature"),
+            ),
+            "slips": [
+                pages.worded(
+                    table=Reason("printout.table_number", table=table.number),
+                    white=pages.label(table.white),
+                    black=pages.label(table.black),
+                    conditions=self._conditions(table),
+                )
+                for table in self._draw.tables
+            ],
+        }
+
+    def _list(self, title: Reason, columns: list[Column], rows: Sequence[Sequence[Reason | str]]) -> dict[str, Any]:
+        """The last cell of each row is the handicap, which chess has no column for."""
+        columns += [Column(Reason("printout.handicap"))] * self._handicaps
+        return self._pages.listing(title, columns, [row[: len(columns)] for row in rows])
+
+    def _result(self, table: Table) -> str:
+        game = self._tournament.cards[table.white].get(self._draw.round)
+        if game is None or game.players != (table.white, table.black):
+            return ""
+        return _WRITTEN.get(game.result, game.result.value)
+
+    def _conditions(self, table: Table) -> Reason | str:
+        parts = (
+            Reason("printout.stones", count=table.handicap) if table.handicap > 1 else "",
+            "" if table.komi is None else Reason("printout.komi", komi=table.komi),
+            f"{table.size}×{table.size}" if table.size not in (None, 19) else "",
+        )
+        return " · ".join(self._pages.say(part) for part in parts if part)
+
+
+def _bye(bye: Bye) -> Reason:
+    return Reason("printout.bye" if bye.result is Result.BYE else "printout.rest")

@@ -1,0 +1,114 @@
+// An event's print-outs: lists for the wall, charts of standings, result slips and name cards.
+
+#import "common.typ": data, fit, setup, words
+#show: setup
+
+#let faint = luma(90)
+#let cut = (paint: luma(150), thickness: 0.4pt, dash: "dashed")
+#let sideways = data.parts.any(part => part.kind == "chart" and part.columns.len() > 11)
+
+#set document(title: data.event.text)
+#set page(paper: data.paper, margin: (x: 12mm, top: 18mm, bottom: 14mm), flipped: sideways)
+#set text(number-type: "lining", number-width: "tabular")
+// A name without spaces must still wrap inside its cell.
+#show regex("[^\s\u{200b}]{20,}"): it => it.text.clusters().join(sym.zws)
+
+#let running = (
+  header: align(center, text(10pt, fill: faint, words(data.event))),
+  footer: context align(center, text(9pt, fill: faint, counter(page).display())),
+)
+
+// The title is part of the header, so that every page on the wall says what it is.
+#let listing(part, size) = {
+  set text(size)
+  let count = part.columns.len()
+  let cell(it, column) = words(it, weight: if column.strong { "bold" } else { "regular" })
+  set table.cell(breakable: false)
+  block(below: 2em, {
+    table(
+      columns: part.columns.map(column => if not column.wide { auto } else if column.strong { 1.3fr } else { 1fr }),
+      align: (x, _) => horizon + if part.columns.at(x).wide { left } else { center },
+      inset: (x: 0.45em, y: 0.45em),
+      stroke: (_, y) => if y == 1 { (bottom: 0.8pt) },
+      fill: (_, y) => if y > 1 and calc.odd(y) { luma(235) },
+      table.header(
+        table.cell(colspan: count, align: left, inset: (x: 0pt, bottom: 0.8em), words(
+          part.title,
+          size: 1.5em,
+          weight: "bold",
+        )),
+        ..part.columns.map(column => words(column.heading, size: 0.85em, style: "italic")),
+      ),
+      ..part.rows.map(row => row.zip(part.columns).map(pair => cell(..pair))).flatten(),
+    )
+    text(9pt, fill: faint, part.notes.map(words).join(linebreak()))
+  })
+}
+
+// Equal pieces to cut apart, `across` by `down` to a page.
+#let pieces(items, across, down, draw) = {
+  for batch in items.chunks(across * down) {
+    page(margin: 8mm, header: none, footer: none, layout(size => {
+      let (width, height) = (size.width / across, size.height / down - 0.1pt)
+      grid(columns: (width,) * across, rows: height, stroke: cut, ..batch.map(item => draw(item, width)))
+    }))
+  }
+}
+
+#let slip(labels, it, width) = pad(x: 4mm, y: 3.5mm, {
+  let inner = width - 8mm
+  let tick(label) = stack(dir: ltr, spacing: 1.5mm, square(size: 5mm, stroke: 0.7pt), words(label, size: 10pt))
+  let side(colour, name, fill) = (
+    stack(
+      spacing: 1.6mm,
+      text(8pt, fill: faint)[#box(circle(radius: 1.1mm, stroke: 0.5pt, fill: fill)) #words(colour)],
+      fit(name, inner - 24mm, 12pt, weight: "bold"),
+    ),
+    tick(labels.won),
+  )
+  let sign = stack(spacing: 1mm, line(length: 100%, stroke: 0.4pt), words(labels.signature, size: 7pt, fill: faint))
+  set align(horizon)
+  grid(
+    columns: (1fr, 22mm),
+    rows: (auto, 5mm, 1fr, 1fr, 6mm, 10mm),
+    grid.cell(colspan: 2)[#words(it.table, size: 14pt, weight: "bold") #h(1fr) #words(labels.round, size: 11pt)],
+    grid.cell(colspan: 2, fit(data.event, inner, 8pt, least: 0.5, fill: faint)),
+    ..side(labels.white, it.white, white),
+    ..side(labels.black, it.black, black),
+    words(it.conditions, size: 10pt), tick(labels.draw),
+    grid.cell(colspan: 2, align: bottom, grid(columns: (1fr, 1fr), column-gutter: 5mm, sign, sign)),
+  )
+})
+
+// Folded along the middle, a card reads from both sides of the table.
+#let card(it, width) = {
+  let inner = width - 20mm
+  let face = stack(
+    spacing: 5mm,
+    fit(it.name, inner, 44pt, least: 0.6, weight: "bold"),
+    ..((it.native, 20pt), (it.details, 16pt), (data.event, 10pt))
+      .filter(((words, _)) => words.text != "")
+      .map(((words, size)) => fit(words, inner, size, least: 0.5)),
+  )
+  grid(
+    columns: 1fr,
+    rows: (1fr, 1fr),
+    align: center + horizon,
+    rotate(180deg, face),
+    grid.hline(stroke: (paint: luma(190), thickness: 0.4pt, dash: "dotted")),
+    face,
+  )
+}
+
+#set page(..running)
+#for part in data.parts {
+  if part.kind == "list" {
+    page(listing(part, 13pt))
+  } else if part.kind == "chart" {
+    listing(part, if part.columns.len() > 18 { 8pt } else { 10pt })
+  } else if part.kind == "slips" {
+    pieces(part.slips, 2, 4, slip.with(part.labels))
+  } else {
+    pieces(part.cards, 1, 2, card)
+  }
+}

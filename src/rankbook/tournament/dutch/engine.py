@@ -1,0 +1,187 @@
+"""The one place that calls gacrux (www.gacrux.no), FIDE's engine for Dutch pairing and for tie-breaks.
+
+gacrux misreads real TRF files and trusts what it is given. So it gets no file: it gets the structure that its own
+TRF reader would build, with numbers for names, a colour and a score for each side of every game, the first colour
+and the number of rounds always stated, and no round beyond those that count.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from rankbook.model.games import Game, Result
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.tournament.scores import game_points, round_points
+from rankbook.tournament.tournament import Tournament
+
+# White's and Black's result as gacrux spells them, and whether it takes the game as played.
+_RESULTS: Mapping[Result, tuple[str, str, bool]] = {
+    Result.WHITE_WINS: ("W", "L", True),
+    Result.BLACK_WINS: ("L", "W", True),
+    Result.DRAW: ("D", "D", True),
+    Result.WHITE_BY_FORFEIT: ("W", "Z", False),
+    Result.BLACK_BY_FORFEIT: ("Z", "W", False),
+    Result.BOTH_LOSE: ("Z", "Z", False),
+    Result.BOTH_WIN: ("W", "W", False),
+    Result.UNFINISHED: ("U", "U", True),
+    Result.BYE: ("P", "", True),
+    Result.HALF_BYE: ("D", "", False),
+    Result.ABSENT: ("Z", "", False),
+}
+_REQUESTED_BYE = ("W", "", False)
+
+
+class Pair(NamedTuple):
+    white: PlayerId
+    black: PlayerId
+    """NOBODY for the bye."""
+    colour_rule: str
+    """The step of FIDE's colour allocation that decided, `E.1` to `E.5`."""
+
+
+class Pairing(NamedTuple):
+    pairs: Sequence[Pair]
+    """In the order of the tables, the bye last."""
+    scores: Mapping[PlayerId, float]
+    """What each player was paired by: their points and any acceleration."""
+    due: Mapping[PlayerId, str]
+    """The colour that each is due: `w`, `b`, or `n` before their first game."""
+
+
+def pair(
+    tournament: Tournament,
+    round: int,
+    order: Sequence[PlayerId],
+    players: Collection[PlayerId],
+    apart: Iterable[Collection[PlayerId]],
+) -> Pairing | None:
+    """Pairs `players`, or gives None where the rules allow no pairing.
+
+    `order` is everybody by start number, and no two of a set in `apart` meet. Earlier rounds must be finished.
+    """
+    from gacrux.gacruxexeptions import GacruxNoLegalPairing
+    from gacrux.pairingdutch import pairing_dutch
+
+    if round < 1 or tournament.before(round).missing_results():
+        raise ValueError(f"gacrux would pair round {round} as if nothing were wrong")
+    numbers = _numbers(order)
+    # Without a plan this is not the last round, whose colour rules are looser.
+    event = _event(tournament, numbers, round - 1, max(tournament.setup.rounds or round + 1, round))
+    for player, competitor in zip(order, event["competitors"], strict=True):
+        competitor["present"] = player in players
+    event["prohibited"] = [
+        {"firstRound": round, "lastRound": round, "competitors": [numbers[p] for p in group if p in numbers]}
+        for group in apart
+    ]
+    engine = pairing_dutch(event, round, {"experimental": [], "verbose": 0})
+    try:
+        brackets = engine.compute_pairing(False)
+    except GacruxNoLegalPairing:
+        return None
+    by_number = [NOBODY, *order]
+    found = sorted((game for bracket in brackets for game in bracket["pairs"]), key=lambda game: game["board"])
+    pairs = [Pair(by_number[game["w"]], by_number[game["b"]], game["colorrule"]) for game in found]
+    if sorted(p for two in pairs for p in two[:2] if p != NOBODY) != sorted(players):
+        return None
+    states = {player: engine.competitors[numbers[player]] for player in players}
+    return Pairing(
+        pairs, {p: float(state["acc"]) for p, state in states.items()}, {p: s["cop"][0] for p, s in states.items()}
+    )
+
+
+def tiebreaks(
+    tournament: Tournament, after: int, players: Sequence[PlayerId], codes: Sequence[str], *, round_robin: bool
+) -> dict[PlayerId, list[float | None]]:
+    """Each player's value of each code. `players` must include all their opponents.
+
+    gacrux gives 0 for a code that it does not know, and guesses the edition where none is named: codes come from
+    `standings.criteria`, which has checked and completed them.
+    """
+    from gacrux.tiebreak import tiebreak
+
+    event = _event(tournament, _numbers(players), after, max(tournament.setup.rounds or 1, after))
+    options = {"tiebreak": ["PTS", *codes], "check": False, "swiss": not round_robin, "pre_determined": round_robin}
+    competitors = tiebreak(event, after, options).compute_tiebreaks(event, options)["competitors"]
+    return {
+        player: [None if value is None else float(value) for value in competitor["tiebreakScore"][1:]]
+        for player, competitor in zip(players, competitors, strict=True)
+    }
+
+
+def _numbers(order: Sequence[PlayerId]) -> dict[PlayerId, int]:
+    """gacrux needs 1 to n without a gap, and takes 0 for the bye."""
+    return {player: number for number, player in enumerate(order, 1)}
+
+
+def _exact(points: float) -> Decimal:
+    return Decimal(str(points))
+
+
+def _event(tournament: Tournament, numbers: Mapping[PlayerId, int], after: int, planned: int) -> dict[str, Any]:
+    setup, scoring = tournament.setup, tournament.setup.scoring
+    worth = {"W": scoring.win, "D": scoring.draw, "L": scoring.loss, "P": scoring.bye, "Z": 0, "U": 0}
+    boosts = [
+        {
+            "gamePoints": _exact(boost.points),
+            "firstRound": boost.first_round,
+            "lastRound": boost.last_round,
+            "firstCompetitor": numbers[player],
+            "lastCompetitor": numbers[player],
+        }
+        for boost in setup.acceleration
+        for player in boost.players & numbers.keys()
+    ]
+    return {
+        "tournamentType": "",
+        "teamTournament": False,
+        "numRounds": planned,
+        "currentRound": after,
+        "topColor": "w" if setup.top_seed_white else "b",
+        "scoreSystem": {"game": {letter: _exact(points) for letter, points in worth.items()}},
+        "competitors": [_competitor(number, tournament.entries[player].rating) for player, number in numbers.items()],
+        "gameList": list(_games(tournament, numbers, after)),
+        "accelerated": {"values": boosts},
+    }
+
+
+def _competitor(number: int, rating: float | None) -> dict[str, Any]:
+    # gacrux draws from the global random generator for a competitor who has no "random".
+    return {"cid": number, "rank": number, "random": number, "rating": {"rating": round(rating)} if rating else None}
+
+
+def _games(tournament: Tournament, numbers: Mapping[PlayerId, int], after: int) -> Iterator[dict[str, Any]]:
+    whites: Counter[PlayerId] = Counter()
+    for round in range(1, after + 1):
+        for player in numbers:
+            game = tournament.cards[player].get(round)
+            if game is None:
+                side = _side(numbers[player], "Z", round_points(tournament, player, round))
+                yield {"round": round, "white": side, "black": None, "played": False}
+            elif player == game.white:
+                yield _game(tournament, game, numbers, whites)
+
+
+def _game(
+    tournament: Tournament, game: Game, numbers: Mapping[PlayerId, int], whites: Counter[PlayerId]
+) -> dict[str, Any]:
+    *letters, played = _REQUESTED_BYE if game.requested and game.result is Result.BYE else _RESULTS[game.result]
+    white, black, *_ = [
+        *(
+            _side(numbers[player], letter, game_points(game, player, tournament.setup.scoring))
+            for player, letter in zip(game.players, letters, strict=False)
+        ),
+        None,
+    ]
+    if game.was_played:
+        # Where the file has no colours, its arbitrary ones would pile up and forbid games. Assume that they were fair.
+        swapped = not game.colours_known and whites[game.white] > whites[game.black]
+        if swapped:
+            white, black = black, white
+        whites[game.white] += -1 if swapped else 1
+        whites[game.black] -= -1 if swapped else 1
+    return {"round": game.round, "white": white, "black": black, "played": played}
+
+
+def _side(number: int, result: str, points: float) -> dict[str, Any]:
+    return {"cid": number, "result": result, "score": _exact(points)}

@@ -1,0 +1,63 @@
+"""FIDE's tie-breaks, through gacrux."""
+
+from collections.abc import Collection, Sequence
+
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.reasons import Reason
+from rankbook.tournament.dutch import engine, start_order
+from rankbook.tournament.scores import wins
+from rankbook.tournament.standings.criteria import POINTS, Criterion, is_round_robin
+from rankbook.tournament.standings.table import Values
+from rankbook.tournament.tournament import Tournament
+
+STAND_IN_RATING = 1000
+_BY_RATING = frozenset({"ARO", "TPR", "PTP", "APRO", "APPO", "RTNG"})
+
+
+def fide_values(
+    tournament: Tournament, after: int, criteria: Sequence[Criterion], players: Collection[PlayerId]
+) -> Values:
+    """For one section, which FIDE takes as a tournament of its own."""
+    points = wins(tournament, after)
+    values: Values = {player: {POINTS.code: points[player]} for player in players}
+    if tiebreaks := [criterion for criterion in criteria if criterion != POINTS]:
+        linked = _with_opponents(tournament, players)
+        field = [player for player in start_order(tournament) if player in linked]
+        codes = [_completed(criterion, tournament, field) for criterion in tiebreaks]
+        last = max((r for player in field for r, game in tournament.cards[player].items() if r <= after), default=0)
+        found = engine.tiebreaks(tournament, last, field, codes, round_robin=is_round_robin(tournament))
+        for player in players:
+            values[player].update(zip((criterion.code for criterion in tiebreaks), found[player], strict=True))
+    return values
+
+
+def fide_notes(tournament: Tournament, criteria: Sequence[Criterion]) -> list[Reason]:
+    notes = []
+    unrated = sum(not entry.rating for entry in tournament.entries.values())
+    if unrated and (codes := tuple(c.code for c in criteria if c.name in _BY_RATING and not c.modifier("U"))):
+        notes.append(Reason("standings.stand_in_rating", count=unrated, codes=codes, rating=STAND_IN_RATING))
+    by_colour = tuple(criterion.code for criterion in criteria if criterion.name in ("BPG", "BWG"))
+    if by_colour and any(game.was_played and not game.colours_known for game in tournament.games):
+        notes.append(Reason("standings.colours_unknown", codes=by_colour))
+    return notes
+
+
+def _completed(criterion: Criterion, tournament: Tournament, field: Sequence[PlayerId]) -> str:
+    """The code with all that gacrux would otherwise guess."""
+    code = criterion.code if criterion.modifier("V") else f"{criterion.code}/V{criterion.edition}"
+    if criterion.name in _BY_RATING and not criterion.modifier("U"):
+        return f"{code}/U{STAND_IN_RATING}"
+    if criterion.name == "KS" and not criterion.modifier("L") and is_round_robin(tournament):
+        # gacrux takes half of the rounds, but a grid without rounds is read as more rounds than anybody played.
+        most = max(sum(game.black != NOBODY for game in tournament.cards[player].values()) for player in field)
+        return f"{code}/L0/L+{most * tournament.setup.scoring.win / 2:.2f}"
+    return code
+
+
+def _with_opponents(tournament: Tournament, players: Collection[PlayerId]) -> set[PlayerId]:
+    found, waiting = {*players, NOBODY}, list(players)
+    for player in waiting:
+        new = {game.opponent(player) for game in tournament.cards[player].values()} - found
+        found |= new
+        waiting.extend(new)
+    return found

@@ -1,0 +1,75 @@
+"""Go's tie-breaks, as OpenGotha computes them."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rankbook.model.games import Game
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.tournament.scores import mcmahon_scores, start_score, wins
+from rankbook.tournament.standings.criteria import Criterion
+from rankbook.tournament.standings.table import Values
+from rankbook.tournament.tournament import Tournament
+
+
+def go_values(tournament: Tournament, after: int, criteria: Sequence[Criterion]) -> Values:
+    """DC and SDC stay 0: they depend on who is level, which `confrontation` works out for each division."""
+    scales = {"M": _Scale(tournament, after, mcmahon=True), "W": _Scale(tournament, after, mcmahon=False)}
+    categories = tournament.setup.scoring.categories
+
+    def value(code: str, player: PlayerId) -> float | None:
+        rank = tournament.rank(player)
+        match code:
+            case "MMS" | "NBW":
+                return scales["M" if code == "MMS" else "W"].scores[player]
+            case "CAT":
+                return 1 + sum(rank is None or rank.level < weakest.level for weakest in categories)
+            case "RANK":
+                return rank.level if rank else None
+            case "RATING":
+                return tournament.entries[player].rating
+            case "DC" | "SDC":
+                return 0
+        name, _, dropped = code.partition("-")
+        scale = scales[name[-1]]
+        sums: dict[str, Callable[[PlayerId], float]] = {"SOSOS": scale.sosos, "SODOS": scale.sodos, "CUSS": scale.cuss}
+        return sums[name[:-1]](player) if name[:-1] in sums else scale.sos(player, int(dropped or 0))
+
+    return {player: {c.code: value(c.code, player) for c in criteria} for player in tournament.entrants}
+
+
+class _Scale:
+    """Sums of opponents' McMahon scores, or of their wins. Forfeited and unfinished games have an opponent."""
+
+    def __init__(self, tournament: Tournament, after: int, *, mcmahon: bool) -> None:
+        self._tournament, self._after, self._mcmahon = tournament, after, mcmahon
+        self._score_after = mcmahon_scores if mcmahon else wins
+        self.scores = self._score_after(tournament, after)
+        self._terms = {p: [self._term(p, game) for game in self._games(p)] for p in tournament.entrants}
+        self._running: list[dict[PlayerId, float]] = []
+
+    def sos(self, player: PlayerId, dropped: int = 0) -> float:
+        return sum(sorted(self._terms[player])[dropped:])
+
+    def sosos(self, player: PlayerId) -> float:
+        idle = self._start(player) * self._after
+        return sum(self.sos(game.opponent(player)) if game else idle for game in self._games(player))
+
+    def sodos(self, player: PlayerId) -> float:
+        return sum(self._term(player, game) * game.points(player) for game in self._games(player) if game)
+
+    def cuss(self, player: PlayerId) -> float:
+        self._running = self._running or [self._score_after(self._tournament, r + 1) for r in range(self._after)]
+        return sum(scores[player] for scores in self._running)
+
+    def _games(self, player: PlayerId) -> Iterator[Game | None]:
+        """None for each round without an opponent."""
+        games = map(self._tournament.cards[player].get, range(1, self._after + 1))
+        return (game if game and game.black != NOBODY else None for game in games)
+
+    def _start(self, player: PlayerId) -> float:
+        return start_score(self._tournament, player) if self._mcmahon else 0
+
+    def _term(self, player: PlayerId, game: Game | None) -> float:
+        if game is None:
+            return self._start(player)
+        stones = (game.handicap or 0) if self._mcmahon else 0
+        return self.scores[game.opponent(player)] + (stones if player == game.white else -stones)

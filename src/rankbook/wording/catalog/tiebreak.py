@@ -1,0 +1,41 @@
+"""What each score and tie-break measures, as a phrase that can follow "on" or a code and a colon."""
+
+from rankbook.wording.messages import N_, Message, Plural
+
+MESSAGES: dict[str, Message] = {
+    "points": N_("points"),
+    "mms": N_("McMahon score"),
+    "nbw": N_("number of wins"),
+    "sosm": N_("the sum of the opponents' McMahon scores"),
+    "sosw": N_("the sum of the opponents' wins"),
+    "sosos": N_("the sum of the scores of the opponents' opponents"),
+    "sodos": N_("the sum of the scores of the opponents beaten"),
+    "running": N_("the sum of the scores after each round"),
+    "direct": N_("the games between the level players"),
+    "direct_wins": N_("wins over the level players, where all have met"),
+    "category": N_("rank category"),
+    "rank": N_("rank"),
+    "rating": N_("rating"),
+    "number": N_("start number"),
+    "bh": N_("the sum of the opponents' points"),
+    "sb": N_("the points of the opponents beaten, plus half those of the opponents drawn with"),
+    "fb": N_("the sum of the opponents' points, taking the last round as drawn"),
+    "aob": N_("the opponents' average Buchholz"),
+    "win": N_("wins, counting byes and forfeits"),
+    "won": N_("games won at the board"),
+    "bpg": N_("games played with Black"),
+    "bwg": N_("games won with Black"),
+    "rep": N_("rounds in which the player was ready to play"),
+    "std": N_("points at 1 for a win and ½ for a draw"),
+    "ks": N_("points against the opponents who scored well"),
+    "aro": N_("the opponents' average rating"),
+    "tpr": N_("performance rating"),
+    "ptp": N_("exact performance rating"),
+    "apro": N_("the opponents' average performance rating"),
+    "appo": N_("the opponents' average exact performance rating"),
+    "without_lowest": Plural("{tiebreak}, leaving out the lowest", "{tiebreak}, leaving out the lowest {count}"),
+    "without_ends": Plural(
+        "{tiebreak}, leaving out the lowest and the highest",
+        "{tiebreak}, leaving out the lowest {count} and the highest {count}",
+    ),
+}
