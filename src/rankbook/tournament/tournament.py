@@ -28,13 +28,17 @@ class Tournament:
     """The system to use while the setup names none."""
 
     @staticmethod
-    def of(record: Record, event: EventId | str | None = None) -> "Tournament":
-        """One event of a record, by id or name. A record without events is a list of entrants before round 1."""
-        event_id = _choose_event(record, event)
-        rows = [row for row, other in enumerate(record.games.column("event")) if other == event_id]
+    def of(record: Record, event: EventId | str | None = None, late: Iterable[PlayerId] = ()) -> "Tournament":
+        """One event of a record, by id or name, with `late` added to its entrants.
+
+        A record without events is a list of entrants before round 1.
+        """
+        parts = [event] if isinstance(event, int) else _choose_event(record, event)
+        event_id = parts[0]
+        rows = [row for row, other in enumerate(record.games.column("event")) if other in parts]
         games = tuple(_with_rounds(record.games.take(rows)))
         found = record.events.get(event_id, Event(""))
-        entries = _entries(record, found, games)
+        entries = _entries(record, found, games, late, only=len(record.events) <= len(parts))
         sport = found.sport or _sport(entries, games)
         players = {player: record.players[player] for player in entries}
         usual = _usual_system(found.sport or (sport if _has_strengths(entries) else None), entries, games)
@@ -82,7 +86,8 @@ class Tournament:
         for number, games in self.rounds.items():
             for game in games:
                 for player in game.players:
-                    cards[player][number] = game
+                    if number not in cards[player] or game.result is not Result.ABSENT:
+                        cards[player][number] = game
         return cards
 
     def name(self, player: PlayerId) -> str:
@@ -123,18 +128,21 @@ def _was_in_pairing(game: Game) -> bool:
     return game.result not in UNPAIRED or (game.result is Result.BYE and not game.requested)
 
 
-def _choose_event(record: Record, wanted: EventId | str | None) -> EventId:
-    if isinstance(wanted, int):
-        return wanted
+def _choose_event(record: Record, wanted: str | None) -> list[EventId]:
+    """Events of one name are its parts if each has rounds of its own, as when every round is kept in a file."""
     names = some([event.name for event in record.events.values()])
-    if wanted is None or not record.events:
-        if len(record.events) > 1:
-            raise Refusal(Reason("tournament.several_events", events=names))
-        return next(iter(record.events), 0)
-    matches = [key for key, event in record.events.items() if name_key(event.name) == name_key(wanted)]
-    if not matches:
-        raise Refusal(Reason("tournament.unknown_event", event=wanted, events=names))
-    return matches[-1]
+    keys = {key: name_key(event.name) for key, event in record.events.items()}
+    matches = [key for key in keys if wanted is None or keys[key] == name_key(wanted)]
+    if keys and not matches:
+        raise Refusal(Reason("tournament.unknown_event", event=wanted or "", events=names))
+    if len(matches) <= 1:
+        return matches or [0]
+    rounds = {(g.event, g.round) for g in record.games if g.event in matches and g.result not in UNPAIRED}
+    if len({keys[key] for key in matches}) == 1 and len({number for _, number in rounds}) == len(rounds):
+        return matches
+    if wanted is None:
+        raise Refusal(Reason("tournament.several_events", events=names))
+    return matches[-1:]
 
 
 def _with_rounds(games: Iterable[Game]) -> Iterable[Game]:
@@ -147,10 +155,12 @@ def _with_rounds(games: Iterable[Game]) -> Iterable[Game]:
         yield game if game.round else game._replace(round=number)
 
 
-def _entries(record: Record, event: Event, games: Sequence[Game]) -> dict[PlayerId, Entry]:
+def _entries(
+    record: Record, event: Event, games: Sequence[Game], late: Iterable[PlayerId], *, only: bool
+) -> dict[PlayerId, Entry]:
     """The players sheet is the entry list of a record's only event, unless that has a list of its own."""
-    listed = event.entries or dict.fromkeys(record.players if len(record.events) <= 1 else (), Entry())
-    entries = dict(listed)
+    listed = event.entries or dict.fromkeys(record.players if only else (), Entry())
+    entries = listed | {player: Entry() for player in late if player not in listed}
     written: dict[PlayerId, Rank] = {}
     for game in games:
         for player in game.players:
@@ -176,7 +186,7 @@ def _sport(entries: Mapping[PlayerId, Entry], games: Sequence[Game]) -> Sport:
 
 
 def _usual_system(sport: Sport | None, entries: Mapping[PlayerId, Entry], games: Sequence[Game]) -> System:
-    if sport is Sport.GO and all(entry.rank for entry in entries.values()):
+    if sport is Sport.GO and 2 * sum(bool(entry.rank) for entry in entries.values()) > len(entries):
         return System.GROUPS
     meetings = Counter(frozenset(game.players) for game in games if game.result not in UNPAIRED)
     count = len(entries)

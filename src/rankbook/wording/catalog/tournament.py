@@ -1,8 +1,30 @@
-"""Choosing an event."""
+"""Choosing an event, setting it up with flags, and keeping it in a spreadsheet."""
 
-from rankbook.wording.messages import N_, Message
+from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
     "several_events": N_("There are several events here: {events}. Name the one you mean with --event."),
     "unknown_event": N_("There is no event called “{event}”. The events are {events}."),
+    "unknown_player": N_("No player is called “{name}”. Write the name as it stands in the files."),
+    "near_name": N_("Did you mean “{name}”?"),
+    "namesakes": N_("Several players are called “{name}”. Give the id from the players sheet instead."),
+    "bar_below_floor": N_("The bar ({bar}) is weaker than the floor ({floor}). The bar is the stronger of the two."),
+    "flag_needs_system": N_("{flag} belongs to another system. Add --system {system}, or leave it out."),
+    "flag_not_for_system": N_("{flag} has no effect in the {system} system. Leave it out, or choose another --system."),
+    "would_overwrite": N_("This file is being read, and the new round would replace all of it. Write to a new file."),
+    "system_assumed": N_("The files name no system, so {system} is used. Choose another with --system."),
+    "joining": Plural(
+        "{names} joins in round {round}, and counts as absent until then.",
+        "{names} join in round {round}, and count as absent until then.",
+        "names",
+    ),
+    "back": Plural(
+        "{names} missed the last round and is paired again. For somebody who has left, use --withdraw.",
+        "{names} missed the last round and are paired again. For somebody who has left, use --withdraw.",
+        "names",
+    ),
+    "withdrawal_needs_rounds": N_(
+        "The withdrawal is written for this round only. Give --rounds to have it written for the later ones too."
+    ),
+    "round_title": N_("{event}, round {round}"),
 }

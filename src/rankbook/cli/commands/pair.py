@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import click
+
+from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.output import tell, write
+from rankbook.cli.report import OUTPUT_FILE, emit, reports
+from rankbook.cli.round_options import RoundOptions, shapes_round
+from rankbook.cli.setup_options import SetupOptions, sets_up
+from rankbook.model.reasons import Note, Place, Reason, Refusal
+
+_EXAMPLES = """\b
+Examples:
+  rankbook pair --players class.csv --output round1.csv --pdf round1.pdf
+  rankbook pair round1.csv --players class.csv --absent "Mei Lin" --output round2.csv
+  rankbook pair games.xlsx --system mcmahon --bar 2d --handicap minus-1
+  rankbook pair open.trf --round 4 --fix "Ann Lee" "Bo Park"
+
+A sheet does not keep the flags: give the same ones for every round."""
+
+
+@click.command("pair", epilog=_EXAMPLES)
+@reads_files(required=False)
+@click.option("--round", type=int, metavar="N", help="Default: the next.")
+@sets_up
+@shapes_round
+@click.option("--pdf", type=OUTPUT_FILE, help="Write the sheets to print to this PDF.")
+@click.option(
+    "--sheet",
+    "sheets",
+    multiple=True,
+    type=click.Choice(["tables", "names", "slips", "cards"]),
+    help="What the PDF holds. Default: pairings by table and by name, and result slips.",
+)
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Default: a4.")
+@reports
+def command(
+    inputs: Inputs,
+    round: int | None,
+    setup: SetupOptions,
+    options: RoundOptions,
+    pdf: Path | None,
+    sheets: tuple[str, ...],
+    paper: str,
+    format: str | None,
+    output: Path | None,
+) -> None:
+    """Pair a round, with a reason for every game.
+
+    As csv or xlsx the round is rows of the games sheet, with * where each result goes.
+    """
+    from rankbook.cli.paired_round import pair_round
+
+    if str(pdf) == "-":
+        raise Refusal(Reason("cli.pdf_needs_file"))
+    for target in filter(None, (output, pdf)):
+        if target.is_file() and any(
+            it.exists() and it.samefile(target) for it in (*inputs.files, inputs.players) if it
+        ):
+            raise Refusal(Note(Reason("tournament.would_overwrite"), Place(str(target))))
+    paired = pair_round(inputs.read(), round, setup, options)
+    tell(paired.notes)
+    if pdf:
+        from rankbook.documents.certificates import Paper
+        from rankbook.documents.event_sheets import USUAL_SHEETS, Sheet, round_pdf
+
+        wanted = [Sheet(sheet) for sheet in sheets] or USUAL_SHEETS
+        write(round_pdf(paired.tournament, paired.draw, wanted, paper=Paper(paper)), pdf)
+    emit(paired.report(), format, output)

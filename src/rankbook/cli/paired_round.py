@@ -1,0 +1,118 @@
+"""A round paired from files, and its rows for the games sheet."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from rankbook.cli.report import Report
+from rankbook.cli.round_options import RoundOptions, find_players
+from rankbook.cli.setup_options import SetupOptions, find_player
+from rankbook.formats.sheets.writing import games_table
+from rankbook.formats.tables import Cell, Table
+from rankbook.model.events import Sport, System
+from rankbook.model.games import UNPAIRED, Game, Games, Result
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.reasons import Reason, some
+from rankbook.model.record import Record
+from rankbook.tournament.draw import Draw
+from rankbook.tournament.pairing import pair, planned_rounds
+from rankbook.tournament.pairing.readiness import check_round
+from rankbook.tournament.tournament import Tournament
+from rankbook.wording import say
+
+
+@dataclass(frozen=True)
+class PairedRound:
+    tournament: Tournament
+    draw: Draw
+    absences: list[tuple[PlayerId, int]]
+    """Who misses which round, where the files do not say so yet."""
+    day: date | None
+    notes: list[Reason]
+
+    def report(self) -> Report:
+        name = self.tournament.name
+        games = [
+            {
+                "table": table.number,
+                "white": name(table.white),
+                "black": name(table.black),
+                "handicap": table.handicap,
+                "komi": table.komi,
+                "size": table.size,
+                "section": self.tournament.entries[table.white].section or None,
+                "reason": say(table.reason),
+            }
+            for table in self.draw.tables
+        ]
+        byes = [{"name": name(bye.player), "result": bye.result, "reason": say(bye.reason)} for bye in self.draw.byes]
+        bye = byes[0]["name"] if byes else None
+        as_json = {"round": self.draw.round, "system": self.tournament.system, "games": games, "bye": bye, "byes": byes}
+        return Report(as_json, [self._sheet()], self._screen(games))
+
+    def _sheet(self) -> Table:
+        tournament = self.tournament
+        games = [game._replace(date=self.day or game.date) for game in self.draw.games(tournament)]
+        blank = Game(NOBODY, NOBODY, Result.ABSENT, games[0].date, event=tournament.event_id)
+        games += [blank._replace(white=player, round=round) for player, round in self.absences]
+        table = games_table(Record(dict(tournament.players), {tournament.event_id: tournament.event}, Games(games)))
+        return table._replace(rows=list(table.rows))
+
+    def _screen(self, games: list[dict[str, Any]]) -> list[Table | str]:
+        def label(player: PlayerId) -> str:
+            return f"{self.tournament.name(player)} {self.tournament.rank(player) or ''}".strip()
+
+        columns = ["table", "section"] if any(game["section"] for game in games) else ["table"]
+        columns += ["white", "black", *["handicap", "komi"] * (self.tournament.sport is Sport.GO)]
+        columns += ["size", "reason"] if len({game["size"] for game in games}) > 1 else ["reason"]
+        shown: list[dict[str, Cell]] = [
+            game | {"white": label(table.white), "black": label(table.black)}
+            for game, table in zip(games, self.draw.tables, strict=True)
+        ]
+        shown += [{"white": label(bye.player), "black": "bye", "reason": say(bye.reason)} for bye in self.draw.byes]
+        title = say(Reason("tournament.round_title", event=self.tournament.event.name, round=self.draw.round))
+        return [title, Table("pairings", columns, [[row.get(column) for column in columns] for row in shown])]
+
+
+def pair_round(record: Record, round: int | None, setup: SetupOptions, options: RoundOptions) -> PairedRound:
+    late = [find_player(record.players, name) for name in options.enter]
+    tournament = options.applied(setup.tournament(record, late))
+    round = tournament.last_round + 1 if round is None else round
+    rules = setup.group_rules if tournament.system is System.GROUPS else None
+    planned = planned_rounds(tournament, rules)
+    check_round(tournament, round, planned)
+
+    away = dict.fromkeys(find_players(tournament, options.absent), range(round, round + 1))
+    away |= dict.fromkeys(find_players(tournament, options.withdraw), range(round, max(planned or 0, round) + 1))
+    players = [player for player in tournament.present(round) if player not in away]
+    listed = record.events[tournament.event_id].entries if record.events else {}
+    joining = [player for player in players if player not in listed and not tournament.cards[player] and round > 1]
+    missed = [(player, number) for player in joining for number in range(1, round)]
+    missed += [(p, number) for p, rounds in away.items() for number in rounds if not tournament.is_absent(p, number)]
+    notes = _notes(tournament, round, players, joining)
+    if options.withdraw and not planned:
+        notes.append(Reason("tournament.withdrawal_needs_rounds"))
+
+    for player, number in missed:
+        entry = tournament.entries[player]
+        tournament = tournament.with_entries({player: replace(entry, absent=entry.absent | {number})})
+    fixed, acquainted = options.fixed(tournament), _acquainted(record, tournament)
+    draw = pair(tournament, round, players=players, fixed=fixed, rules=rules, acquainted=acquainted)
+    return PairedRound(tournament, draw, missed, setup.date.date() if setup.date else None, [*notes, *draw.notes])
+
+
+def _notes(tournament: Tournament, round: int, players: list[PlayerId], joining: list[PlayerId]) -> list[Reason]:
+    notes = [] if tournament.setup.system else [Reason("tournament.system_assumed", system=str(tournament.system))]
+    if joining:
+        notes.append(Reason("tournament.joining", names=some([tournament.name(p) for p in joining]), round=round))
+    back = [player for player in players if player not in joining and tournament.is_absent(player, round - 1)]
+    if back and round > tournament.last_round and tournament.system is not System.ROUND_ROBIN:
+        notes.append(Reason("tournament.back", names=some([tournament.name(player) for player in back])))
+    return notes
+
+
+def _acquainted(record: Record, tournament: Tournament) -> Counter[frozenset[PlayerId]]:
+    """How often the entrants have met at the files' other events."""
+    others = (game for game in record.games if game.event != tournament.event_id and game.result not in UNPAIRED)
+    return Counter(frozenset(game.players) for game in others if game.white in tournament.entries)

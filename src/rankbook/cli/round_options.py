@@ -1,0 +1,111 @@
+"""The flags of `pair` that shape one round: who is there, what is set by hand, and the terms of play."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rankbook.cli.setup_options import find_player, finite, gathered
+from rankbook.model.events import Apart, HandicapRule, Seeding, Sport, System
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+
+if TYPE_CHECKING:
+    from rankbook.tournament.draw import Fixed
+    from rankbook.tournament.tournament import Tournament
+
+_MOST_STONES = 9
+_HANDICAPS = {
+    "none": HandicapRule(),
+    "full": HandicapRule(_MOST_STONES),
+    **{f"minus-{stones}": HandicapRule(_MOST_STONES, stones) for stones in (1, 2, 3)},
+}
+
+
+@dataclass(frozen=True)
+class RoundOptions:
+    absent: tuple[str, ...]
+    withdraw: tuple[str, ...]
+    enter: tuple[str, ...]
+    fix: tuple[tuple[str, str], ...]
+    give_bye: tuple[str, ...]
+    apart: tuple[tuple[str, str], ...]
+    club_gap: int | None
+    seeding: str | None
+    handicap: str | None
+    komi: float | None
+    novice_size: str | None
+    fide_rated: bool
+
+    def applied(self, tournament: "Tournament") -> "Tournament":
+        self._check_system(tournament.system)
+        setup = tournament.setup
+        apart = (Apart(frozenset(find_players(tournament, names))) for names in self.apart)
+        seeding = self.seeding and Seeding(self.seeding)
+        given: dict[str, Any] = {
+            "apart": (*setup.apart, *apart),
+            "club_gap": self.club_gap,
+            "early_seeding": seeding,
+            "late_seeding": seeding,
+            "handicap": _HANDICAPS.get(self.handicap or ""),
+            "novice_size": self.novice_size and int(self.novice_size),
+            "fide_rated": self.fide_rated or None,
+        }
+        tournament = tournament.with_setup(**{name: value for name, value in given.items() if value is not None})
+        if self.komi is None:
+            return tournament
+        return replace(tournament, sport=Sport.GO, event=replace(tournament.event, komi=self.komi))
+
+    def _check_system(self, system: System) -> None:
+        """A flag that would be ignored is refused."""
+        by_score = {System.MCMAHON, System.SWISS}
+        flags = {
+            "--apart": (self.apart, set(System) - {System.ROUND_ROBIN}),
+            "--club-gap": (self.club_gap is not None, by_score),
+            "--seeding": (self.seeding, by_score),
+            "--handicap": (self.handicap, set(System) - {System.GROUPS}),
+            "--komi": (self.komi is not None, set(System) - {System.GROUPS}),
+            "--novice-size": (self.novice_size, {System.GROUPS}),
+            "--fide-rated": (self.fide_rated, {System.DUTCH}),
+        }
+        if idle := [flag for flag, (given, systems) in flags.items() if given and system not in systems]:
+            raise Refusal(*(Reason("tournament.flag_not_for_system", flag=flag, system=str(system)) for flag in idle))
+
+    def fixed(self, tournament: "Tournament") -> list["Fixed"]:
+        from rankbook.tournament.draw import Fixed
+
+        games = [Fixed(*find_players(tournament, names)) for names in self.fix]
+        return games + [Fixed(player) for player in find_players(tournament, self.give_bye)]
+
+
+def find_players(tournament: "Tournament", names: tuple[str, ...]) -> list[PlayerId]:
+    return [find_player(tournament.players, name) for name in names]
+
+
+shapes_round = gathered(
+    "options",
+    RoundOptions,
+    (
+        click.option("--absent", multiple=True, metavar="NAME", help="Misses this round."),
+        click.option("--withdraw", multiple=True, metavar="NAME", help="Misses this round and all later ones."),
+        click.option("--enter", multiple=True, metavar="NAME", help="Joins a tournament file from the players sheet."),
+        click.option("--fix", multiple=True, nargs=2, metavar="WHITE BLACK", help="A game set by hand."),
+        click.option("--give-bye", multiple=True, metavar="NAME", help="A bye given by hand."),
+        click.option("--apart", multiple=True, nargs=2, metavar="NAME NAME", help="Two who are not to meet."),
+        click.option(
+            "--club-gap",
+            type=click.IntRange(0, 99),
+            metavar="N",
+            help="The score gap preferred to a game between clubmates. Default: 3 in mcmahon, 0 in swiss.",
+        ),
+        click.option(
+            "--seeding",
+            type=click.Choice([seeding.value for seeding in Seeding]),
+            help="The first of eight equals meets the eighth, the fifth (default), or one of the last four.",
+        ),
+        click.option("--handicap", type=click.Choice(list(_HANDICAPS)), help="Stones for the difference in rank."),
+        click.option("--komi", type=click.FloatRange(-99, 99), callback=finite, metavar="N", help="In an even game."),
+        click.option("--novice-size", type=click.Choice(["9", "13", "19"]), help="The board for two novices."),
+        click.option("--fide-rated", is_flag=True, help="dutch: do not keep siblings and schoolmates apart."),
+    ),
+)

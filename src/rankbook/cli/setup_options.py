@@ -1,0 +1,168 @@
+"""The flags for what a plain spreadsheet cannot say about its event. `pair` and `standings` share them."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from difflib import get_close_matches
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rankbook.model.events import System
+from rankbook.model.players import Player, PlayerId, name_key
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason, Refusal, sentences
+from rankbook.model.record import Record
+
+if TYPE_CHECKING:
+    from rankbook.rules.cga.settings import CgaSettings
+    from rankbook.tournament.tournament import Tournament
+
+Command = Callable[..., Any]
+MOST_ROUNDS = 200
+_UNNAMED = "Tournament"
+
+
+@dataclass(frozen=True)
+class SetupOptions:
+    event: str | None
+    date: datetime | None
+    system: str | None
+    rounds: int | None
+    double: bool
+    rules: str | None
+    bar: Rank | None
+    floor: Rank | None
+    bye_points: float | None
+    section: tuple[str, ...]
+    novices_apart: bool
+
+    @cached_property
+    def group_rules(self) -> "CgaSettings":
+        from rankbook.rulebooks import load_rulebook
+        from rankbook.rules.cga.settings import CgaSettings
+
+        return load_rulebook(self.rules or "cga").settings_as(CgaSettings)
+
+    def tournament(self, record: Record, late: Iterable[PlayerId] = ()) -> "Tournament":
+        """The record's event, with the flags laid over its own settings."""
+        from rankbook.tournament.pairing.sections import in_sections, with_novices_apart
+        from rankbook.tournament.tournament import Tournament
+
+        tournament = Tournament.of(record, self.event, late)
+        name = tournament.event.name or self.event or _UNNAMED
+        start = tournament.first_day or (self.date.date() if self.date else None)
+        tournament = self._set_up(replace(tournament, event=replace(tournament.event, name=name, start=start)))
+        if self.section:
+            named = (section.partition("=") for section in self.section)
+            lists = {name.strip(): filter(str.strip, names.split(";")) for name, _, names in named}
+            sections = {name: [find_player(tournament.players, one) for one in names] for name, names in lists.items()}
+            tournament = in_sections(tournament, sections)
+        return with_novices_apart(tournament, self.group_rules) if self.novices_apart else tournament
+
+    def _set_up(self, tournament: "Tournament") -> "Tournament":
+        setup, scoring = tournament.setup, tournament.setup.scoring
+        scoring = replace(scoring, bar=self.bar or scoring.bar, floor=self.floor or scoring.floor)
+        if scoring.bar and scoring.floor and scoring.bar.level < scoring.floor.level:
+            raise Refusal(Reason("tournament.bar_below_floor", bar=scoring.bar, floor=scoring.floor))
+        if self.bye_points is not None:
+            scoring = replace(scoring, bye=self.bye_points, mcmahon_bye=self.bye_points)
+            scoring = replace(scoring, round_down=scoring.round_down and self.bye_points.is_integer())
+        implied = {
+            "--double": System.ROUND_ROBIN if self.double else None,
+            "--bar": System.MCMAHON if self.bar else None,
+            "--floor": System.MCMAHON if self.floor else None,
+            "--rules": System.GROUPS if self.rules else None,
+        }
+        system = System(self.system) if self.system else setup.system or next(filter(None, implied.values()), None)
+        for flag, needed in implied.items():
+            if needed and needed is not system:
+                raise Refusal(Reason("tournament.flag_needs_system", flag=flag, system=str(needed)))
+        cycles = 2 if self.double else setup.cycles
+        return tournament.with_setup(system=system, rounds=self.rounds or setup.rounds, cycles=cycles, scoring=scoring)
+
+
+def find_player(players: Mapping[PlayerId, Player], written: str) -> PlayerId:
+    """By name, by the words of the name in any order, or by id."""
+
+    def words(name: str) -> list[str]:
+        return sorted(name_key(name).replace(",", " ").split())
+
+    found = (
+        [key for key, player in players.items() if name_key(player.name) == name_key(written)]
+        or [key for key, player in players.items() if words(player.name) == words(written)]
+        or [key for key, player in players.items() if player.id == written.strip() != ""]
+    )
+    if len(found) > 1:
+        raise Refusal(Reason("tournament.namesakes", name=written))
+    if not found:
+        names = {name_key(player.name): player.name for player in players.values()}
+        near = [
+            Reason("tournament.near_name", name=names[key]) for key in get_close_matches(name_key(written), names, 1)
+        ]
+        raise Refusal(sentences(Reason("tournament.unknown_player", name=written), *near))
+    return found[0]
+
+
+def finite(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("Give a number.")
+    return value
+
+
+def _rank(ctx: click.Context, param: click.Parameter, value: str | None) -> Rank | None:
+    try:
+        return None if value is None else Rank.parse(value)
+    except ValueError:
+        raise Refusal(Reason("handicap.not_a_rank", text=value or "")) from None
+
+
+def gathered(
+    name: str, kind: type[Any], options: Sequence[Callable[[Command], Command]]
+) -> Callable[[Command], Command]:
+    """A decorator that adds the options, and passes them on as one dataclass in the argument `name`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_options(**arguments: Any) -> Any:
+            values = kind(**{field.name: arguments.pop(field.name) for field in fields(kind)})
+            return command(**arguments, **{name: values})
+
+        for option in reversed(options):
+            option(with_options)
+        return with_options
+
+    return decorate
+
+
+sets_up = gathered(
+    "setup",
+    SetupOptions,
+    (
+        click.option("--event", metavar="NAME", help="Which event, where there are several; or a new event's name."),
+        click.option("--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The day of play."),
+        click.option(
+            "--system",
+            type=click.Choice([system.value for system in System], case_sensitive=False),
+            help="Default: the file's own; for a sheet, groups with Go ranks, dutch with ratings, otherwise swiss.",
+        ),
+        click.option("--rounds", type=click.IntRange(1, MOST_ROUNDS), metavar="N", help="How many are planned."),
+        click.option("--double", is_flag=True, help="A round robin in which everybody meets twice."),
+        click.option("--rules", metavar="NAME|FILE", help="The rulebook of the rank groups. Default: cga."),
+        click.option("--bar", callback=_rank, metavar="RANK", help="McMahon: stronger players start level with it."),
+        click.option("--floor", callback=_rank, metavar="RANK", help="McMahon: weaker players start level with it."),
+        click.option(
+            "--bye-points", type=click.FloatRange(0, 3), callback=finite, metavar="N", help="What a bye is worth."
+        ),
+        click.option(
+            "--section",
+            multiple=True,
+            metavar="NAME[=A;B]",
+            help="Give one for each: U12, 'Under 1400', 20k-11k, Open, or a name with its players.",
+        ),
+        click.option("--novices-apart", is_flag=True, help="The rulebook's novices are a section of their own."),
+    ),
+)
+"""Adds the flags, as the one argument `setup`."""

@@ -1,0 +1,121 @@
+"""The children's rating tournament: within rank groups, by wins and then by closeness of rank."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.reasons import Reason, sentences
+from rankbook.rules.cga.settings import CgaSettings, Group
+from rankbook.tournament.pairing.history import History
+from rankbook.tournament.pairing.matching import Matrix
+from rankbook.tournament.pairing.method import Method, Seating, gaps, numbered
+from rankbook.tournament.scores import wins
+
+_WIN = 10**6
+"""A gap of one win inside a group. Gaps in wins and ranks count by their squares."""
+_GROUP = 1000 * _WIN
+_RANK_ACROSS = 2 * _WIN
+_ACROSS_AGAIN = 3 * _WIN
+_SIBLINGS = 20 * _WIN
+_RANK = 100
+_SCHOOL = 10 * _RANK
+_COLOUR = 10
+_BYE_PER_WIN = 3 * _GROUP // 5
+_BYE_SPOILS_GROUP = 10 * _GROUP
+
+
+class ByGroup(Method):
+    bands_keep_to_themselves = True
+
+    def __init__(self, history: History, players: Sequence[PlayerId], rules: CgaSettings, rounds: int) -> None:
+        self.history, self.rules, self.rounds = history, rules, rounds
+        self.wins = wins(history.tournament, history.round - 1)
+        self.ranks = {player: entry.rank for player, entry in history.tournament.entries.items() if entry.rank}
+        self.groups = {player: rules.group(rank) for player, rank in self.ranks.items()}
+        self.players = sorted(players, key=lambda p: (-self.groups[p].weakest.level, -self.wins[p], -self._level(p)))
+        self.bands = numbered(self.groups[player] for player in self.players)
+        self.sizes = Counter(self.bands)
+
+    def _level(self, player: PlayerId) -> int:
+        return self.ranks[player].level
+
+    def _group(self, player: int) -> Group:
+        return self.groups[self.players[player]]
+
+    def _games_across(self, player: PlayerId) -> int:
+        return sum(self.groups.get(other, self.groups[player]) != self.groups[player] for other in self._met(player))
+
+    def _met(self, player: PlayerId) -> list[PlayerId]:
+        return [other for other in self.history.met[player] if other != NOBODY]
+
+    def game_costs(self) -> Matrix:
+        """Between groups, the nearest ranks go first, and take turns where they are nearly as near."""
+        steps, ranks = gaps(self.bands), gaps(self.column(self._level))
+        half_wins = gaps(self.column(lambda player: 2 * self.wins[player]))
+        again = self.column(self._games_across)
+        across = _GROUP * steps * steps + _RANK_ACROSS * ranks + _ACROSS_AGAIN * (again[:, None] + again)
+        costs: Matrix = (steps > 0) * across + _WIN * half_wins * half_wins // 4 + _RANK * ranks * ranks
+        costs += _SIBLINGS * self.sharing(self.history.household) + _SCHOOL * self.sharing(self.history.club)
+        return costs + _COLOUR * self.colour_clashes()
+
+    def bye_costs(self) -> Matrix:
+        """In a group that is odd anyway, to a child with few wins. A bye is a win, so it is kept from the champions,
+        and from a small group, where it would come round to everybody."""
+        half_wins, level = self.column(lambda player: 2 * self.wins[player]), self.column(self._level)
+        bands = np.array(self.bands)
+        fewest = np.array([half_wins[bands == band].min() for band in range(len(self.sizes))])[bands]
+        champion = self.column(lambda player: self.groups[player] == self.rules.champions) > 0
+        small = np.bincount(bands)[bands] <= self.rounds
+        spoils = (champion | small) & (bands < bands.max())
+        costs: Matrix = _BYE_SPOILS_GROUP * spoils + _BYE_PER_WIN * (half_wins - fewest) // 2
+        costs += 100 * _WIN * (bands.max() - bands) + 50 * _WIN * self.column(self.history.sat_out)
+        return costs + 10 * _RANK_ACROSS * (level - level.min()) // 4
+
+    def _wins(self, player: int) -> Reason:
+        return Reason("pairing.wins", count=self.wins[self.players[player]])
+
+    def why_game(self, upper: int, lower: int, seating: Seating) -> Reason:
+        if self.bands[upper] != self.bands[lower]:
+            return self._why_across(upper, lower, seating)
+        group = self._group(upper).name
+        if self.history.round == 1:
+            return Reason("pairing.same_group", group=group)
+        if self._wins(upper) == self._wins(lower):
+            return Reason("pairing.same_group_and_wins", group=group, score=self._wins(upper))
+        high, low = self.name(upper), self.name(lower)
+        return sentences(
+            Reason("pairing.same_group", group=group),
+            Reason(
+                "pairing.two_scores",
+                upper=high,
+                upper_score=self._wins(upper),
+                lower=low,
+                lower_score=self._wins(lower),
+            ),
+            Reason("pairing.wins_uneven"),
+        )
+
+    def _why_across(self, upper: int, lower: int, seating: Seating) -> Reason:
+        name = self.name(lower)
+        if seating.only_way(upper, lower):
+            for player in (lower, upper):
+                if (size := self.sizes[self.bands[player]]) == 1:
+                    return Reason("pairing.up_alone", name=name, only=self.name(player), group=self._group(player).name)
+                if size % 2 and size == seating.sizes[self.bands[player]]:
+                    return Reason("pairing.up_odd", name=name, group=self._group(player).name)
+            return Reason("pairing.up_left_over", name=name, group=self._group(lower).name)
+        smaller = min(lower, upper, key=lambda player: self.sizes[self.bands[player]])
+        if self.sizes[self.bands[smaller]] <= self.rounds:
+            return Reason("pairing.up_small", name=name, group=self._group(smaller).name, count=self.rounds)
+        return Reason("pairing.up_no_repeat", name=name)
+
+    def why_bye(self, player: int) -> Reason:
+        me, name, group = self.players[player], self.name(player), self._group(player)
+        waiting = [p for p in self.players if self.groups[p] == group and not self.history.meetings(p, NOBODY)]
+        if self.history.round == 1 and all(self._level(other) >= self._level(me) for other in waiting):
+            return Reason("pairing.bye_group_rank", name=name, group=group.name)
+        if self.history.round > 1 and all(self.wins[other] >= self.wins[me] for other in waiting):
+            return Reason("pairing.bye_group_wins", name=name, group=group.name)
+        return Reason("pairing.bye_needed", name=name)

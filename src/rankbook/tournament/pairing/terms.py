@@ -1,0 +1,66 @@
+"""The handicap, komi and board of a Go game."""
+
+from dataclasses import replace
+
+from rankbook.model.events import System
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, sentences
+from rankbook.rules.cga.handicap import handicap
+from rankbook.rules.cga.settings import CgaSettings
+from rankbook.tournament.draw import Table
+from rankbook.tournament.scores import mcmahon_scores
+from rankbook.tournament.tournament import Tournament
+
+_USUAL_SIZE = 19
+_USUAL_KOMI = 6.5
+_HANDICAP_KOMI = 0.5
+
+
+def with_terms(tournament: Tournament, round: int, tables: list[Table], rules: CgaSettings | None) -> list[Table]:
+    """The stronger player of a handicap game takes White. `rules` are those of rank groups, in that system."""
+    tables = [replace(table, size=tournament.event.size or _USUAL_SIZE) for table in tables]
+    if rules:
+        return [_by_rulebook(tournament, table, rules) for table in tables]
+    levels = _levels(tournament, round)
+    return [_by_gap(tournament, table, levels) for table in tables]
+
+
+def _by_rulebook(tournament: Tournament, table: Table, rules: CgaSettings) -> Table:
+    white, black = tournament.rank(table.white), tournament.rank(table.black)
+    assert white and black, "rank groups are refused without ranks"
+    if rules.group(white).novice and rules.group(black).novice:
+        table = replace(table, size=tournament.setup.novice_size or table.size)
+    terms = handicap(rules, white, black)
+    if terms.even:
+        why = Reason("pairing.even_game", white=white, black=black) if white.level != black.level else None
+        return replace(table, komi=terms.komi, reason=sentences(table.reason, why))
+    if white.level < black.level:
+        table = replace(table, white=table.black, black=table.white)
+    return replace(table, handicap=terms.stones, komi=terms.komi, reason=sentences(table.reason, terms.reason))
+
+
+def _levels(tournament: Tournament, round: int) -> dict[PlayerId, int]:
+    rule = tournament.setup.handicap
+    if rule.by_score and tournament.system is not System.ROUND_ROBIN:
+        zero = tournament.setup.scoring.zero.level
+        levels = {player: int(score // 1) + zero for player, score in mcmahon_scores(tournament, round - 1).items()}
+    else:
+        levels = {player: entry.rank.level for player, entry in tournament.entries.items() if entry.rank}
+    return {p: min(level, rule.none_above.level) for p, level in levels.items()} if rule.none_above else levels
+
+
+def _by_gap(tournament: Tournament, table: Table, levels: dict[PlayerId, int]) -> Table:
+    rule = tournament.setup.handicap
+    ranked = tournament.rank(table.white) and tournament.rank(table.black)
+    lead = levels[table.white] - levels[table.black] if ranked else 0
+    stones = min(abs(lead) - rule.reduction, rule.ceiling) if lead else 0
+    if stones <= 0:
+        return replace(table, komi=_USUAL_KOMI if tournament.event.komi is None else tournament.event.komi)
+    white, black = (table.white, table.black) if lead > 0 else (table.black, table.white)
+    name = tournament.name(black)
+    gap = Reason("pairing.score_gap", count=abs(lead)) if rule.by_score else Reason("pairing.rank_gap", count=abs(lead))
+    why = Reason("pairing.stones", name=name, gap=gap, stones=stones)
+    if stones == 1:
+        why, stones = Reason("pairing.no_komi", name=name, gap=gap), 0
+    reason = sentences(table.reason, why)
+    return replace(table, white=white, black=black, handicap=stones, komi=_HANDICAP_KOMI, reason=reason)
