@@ -1,0 +1,229 @@
+"""The `strength` rating system: live updates between fits of the whole history."""
+
+import math
+from collections.abc import Container, Mapping
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from rankbook.model.events import Event
+from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Game, Games
+from rankbook.model.players import Player, PlayerId
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Note, Reason
+from rankbook.rules.strength import explain, live
+from rankbook.rules.strength.arrays import POINTS
+from rankbook.rules.strength.log import GameLog
+from rankbook.rules.strength.refit import Refit, refit, refresh
+from rankbook.rules.strength.settings import StrengthSettings
+from rankbook.rules.strength.state import Model, Start, StrengthStanding, mean_rank
+from rankbook.rules.strength.terms import variance_beliefs, weight_beliefs
+from rankbook.rules.system import Adjustment, Listing, RatingSystem, never_rated
+
+# `advance` refits the strengths once this share of the history has been applied only live.
+STALE_SHARE = 0.004
+
+
+class Estimate(NamedTuple):
+    """A point on a player's graph."""
+
+    date: date
+    rating: float
+    deviation: float
+
+
+class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
+    """`play` moves two players, approximately; `settle` refits everybody and the constants.
+
+    A checkpoint holds the standings and the constants (as `period`), and not the games. So an engine restored from
+    one can predict and `play` but cannot refit: for that, give every game to a new engine.
+    """
+
+    settings_type = StrengthSettings
+    standing_type = StrengthStanding
+    period_type = Model
+    exact = False
+
+    def __init__(
+        self,
+        settings: StrengthSettings,
+        players: Mapping[PlayerId, Player],
+        events: Mapping[EventId, Event],
+        watched: Container[PlayerId] = (),
+    ) -> None:
+        super().__init__(settings, players, events, watched)
+        self._log = GameLog()
+        self._fit: Refit | None = None
+        self._settled_games = 0
+        self._told: list[explain.Told] = []
+
+    @property
+    def model(self) -> Model:
+        """The constants in use."""
+        model: Model = self.period or self._first_guess
+        return model
+
+    @cached_property
+    def _first_guess(self) -> Model:
+        return Model(
+            weights={name: belief.guess for name, belief in weight_beliefs(self.settings).items()},
+            variances=[belief.guess for belief in variance_beliefs(self.settings)],
+            game_weight=1,
+            unrated=self.settings.start,
+            middle_rank=mean_rank(_level(row.rank or row.certificate) for row in self.players.values()),
+        )
+
+    def enter(self, player: PlayerId, game: Game | None) -> StrengthStanding:
+        row = self.players[player]
+        rank = _level((game and game.rank(player)) or row.rank or row.certificate)
+        start = Start(row.rating, row.deviation, rank, max(row.games or 0, 0), row.last_played)
+        return StrengthStanding(start, rank=rank)
+
+    def expected(self, game: Game) -> float:
+        return self._meet(game).expected
+
+    def play(self, game: Game) -> None:
+        meeting = None if never_rated(game) else self._meet(game)
+        moving = self._record(game)
+        if meeting is None or not moving:
+            return
+        self.period = replace(meeting.model, today=max(self.model.today, meeting.day), games=self.model.games + 1)
+        for player in moving:
+            standing, move = meeting.after(WHITE_SCORE[game.result], as_white=player == game.white)
+            if player in self.watched:
+                previous = live.rating(self.model, self.standings[player])
+                self.changes.append(explain.change(player, game, move, previous))
+            self.standings[player] = standing
+
+    def play_all(self, games: Games) -> None:
+        """A batch as large as the history before it is fitted, and a smaller one is applied live.
+
+        Only the first fit sets the constants: after that, they change at `settle` alone.
+        """
+        if not games or len(games) < len(self._log) or not self._has_history():
+            return super().play_all(games)
+        self._record_all(games)
+        today = max(self.model.today, games[-1].date.toordinal())
+        self.period = replace(self.model, today=today, games=len(self._log))
+        if self._fit is None:
+            return self.settle()
+        self._refresh()
+        return self._retell()
+
+    def advance(self, day: date) -> None:
+        self.period = replace(self.model, today=max(self.model.today, day.toordinal()))
+        fitted = len(self._fit.lead) if self._fit else 0
+        if self._has_history() and len(self._log) - fitted > STALE_SHARE * fitted:
+            self._refresh()
+
+    def settle(self) -> None:
+        if not self._has_history():
+            return
+        if len(self._log) > self._settled_games:
+            self._fit = None
+            self._take(refit(self._log, self.settings, self.model))
+            self._settled_games = len(self._log)
+        self._retell()
+
+    def adjust(self, adjustment: Adjustment) -> None:
+        """The player starts afresh from the teacher's figure. Their earlier games still tell about their opponents."""
+        super().adjust(adjustment)
+        if adjustment.rating is not None or adjustment.rank is not None:
+            self._log.career.pop(adjustment.player, None)
+
+    def adjusted(self, standing: StrengthStanding, adjustment: Adjustment) -> StrengthStanding:
+        if adjustment.rating is None and adjustment.rank is None:
+            return replace(standing)
+        rank = standing.rank if adjustment.rank is None else adjustment.rank.level
+        experience = standing.start.experience + standing.games
+        start = Start(adjustment.rating, None, rank, experience, standing.last_played, standing.all_games)
+        return StrengthStanding(start, rank=rank)
+
+    def describe(self, player: PlayerId, standing: StrengthStanding) -> Listing:
+        deviation = POINTS * math.sqrt(live.variance_on(self.model, standing, self.model.today))
+        return Listing(
+            player,
+            live.rating(self.model, standing),
+            standing.all_games,
+            provisional=deviation > self.settings.provisional_above,
+            deviation=deviation,
+            last_played=standing.last_played,
+        )
+
+    def graph(self, player: PlayerId) -> list[Estimate]:
+        """The player's rating on each day played, as the latest fit sees it with hindsight."""
+        if (fit := self._fit) is None:
+            return []
+        return [
+            Estimate(date.fromordinal(fit.days.day[at]), float(fit.rating[at]), POINTS * math.sqrt(fit.variance[at]))
+            for career in self._log.careers.get(player, ())
+            for at in fit.span(career)
+        ]
+
+    def notes(self) -> list[Note]:
+        return [] if self._fit is None or self._fit.settled else [Note(Reason("strength.unsettled"))]
+
+    def _has_history(self) -> bool:
+        return self.model.games == len(self._log)
+
+    def _meet(self, game: Game) -> live.Meeting:
+        return live.Meeting.of(self.model, game, self.peek(game.white, game), self.peek(game.black, game))
+
+    def _record(self, game: Game) -> list[PlayerId]:
+        """Logs a game without applying it, and returns the players whom it moves."""
+        unrated = never_rated(game)
+        moving = [] if unrated else [player for player in game.players if not self.is_history(player, game)]
+        if moving:
+            white, black = (self._career(player, game, player in moving) for player in (game.white, game.black))
+            self._log.append(game, white, black)
+        for player in game.players:
+            if player not in self.watched:
+                continue
+            outcome: int | Reason = len(self._log) - 1
+            if player not in moving:
+                outcome = unrated or Reason("rating.history", as_of=self.players[player].as_of or UNDATED)
+                self.skip(game, outcome, (player,))
+            start = self.peek(player, game).start
+            self._told.append(explain.Told(player, self._log.career.get(player), start, game, outcome))
+        return moving
+
+    def _record_all(self, games: Games) -> None:
+        """`_record` for each game; by whole columns where nobody is watched and no game is an exception."""
+        if self.watched or any(row.as_of for row in self.players.values()):
+            for game in games:
+                self._record(game)
+            return
+        if games.has("kind") or not WHITE_SCORE.keys() >= set(games.column("result")):
+            games = games.take([row for row, game in enumerate(games) if not never_rated(game)])
+        known = self._log.career
+        for row, (white, black) in enumerate(zip(games.column("white"), games.column("black"), strict=True)):
+            if white not in known or black not in known:
+                for player in (white, black):
+                    self._career(player, games[row], True)
+        self._log.extend(games)
+
+    def _career(self, player: PlayerId, game: Game, moves: bool) -> int:
+        if not moves:
+            return self._log.stand_in(player, self.enter(player, game).start)
+        return self._log.present(player, self.standing(player, game).start)
+
+    def _refresh(self) -> None:
+        if len(self._log):
+            self._take(refresh(self._log, self.settings, self.model, self._fit))
+
+    def _take(self, fit: Refit) -> None:
+        self._fit, self.period = fit, fit.model
+        fitted = fit.standings(self._log.starts)
+        self.standings.update({player: fitted[career] for player, career in self._log.career.items()})
+
+    def _retell(self) -> None:
+        if self._fit and self._told:
+            retold = explain.changes(self._fit, self._told)
+            replaced = {(change.player, id(change.game)) for change in retold}
+            kept = [change for change in self.changes if (change.player, id(change.game)) not in replaced]
+            self.changes[:] = sorted([*kept, *retold], key=lambda change: change.date)
+
+
+def _level(rank: Rank | None) -> int | None:
+    return None if rank is None else rank.level

@@ -1,0 +1,168 @@
+"""Strength on the scale of Go ranks, where only some players' ranks can be trusted.
+
+Anchors hold the scale. Everybody else is a learner, whose declared rank is a weak hint and who grows at a mean rate
+that is fitted. Where the games cannot place a group or tell its growth, the deviations say so.
+"""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from datetime import date
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rankbook.model.games import WHITE_SCORE, Game, Games
+from rankbook.model.players import PlayerId
+from rankbook.rules.strength.arrays import Flags, Floats
+from rankbook.rules.strength.days import PlayerDays
+from rankbook.rules.strength.fit import fit
+from rankbook.rules.strength.joint import joint_draws
+from rankbook.rules.strength.live import Board
+from rankbook.rules.strength.problem import Belief, Problem
+from rankbook.rules.strength.terms import LONGEST_GAP, board_factor, head_start
+from rankbook.rules.system import never_rated
+
+YEAR = 365.25
+DRAWS = 64
+SMALLEST_RANK = 0.08
+"""In log-odds. Games that make a rank worth less say too little about the scale to be believed."""
+
+
+class RankAssumptions(NamedTuple):
+    """In ranks and years. A belief about a deviation has the doubt of its square's logarithm."""
+
+    log_odds_per_rank: Belief = Belief(0.3, 0.07)
+    anchor_deviation: float = 0.7
+    anchor_drift: float = 0.5
+    declared_deviation: Belief = Belief(3, 1)
+    declared_bias: Belief = Belief(0, 2)
+    """How much stronger than their declared ranks learners are, on the whole."""
+    undeclared_deviation: Belief = Belief(5, 0.7)
+    undeclared_level: Belief = Belief(-22, 6)
+    drift: Belief = Belief(2.5, 1)
+    growth: Belief = Belief(2, 2.5)
+    """Ranks a year, for good."""
+    early_growth: Belief = Belief(0, 3)
+    """Further ranks gained in all, mostly in the first year or two."""
+    growth_by_level: Belief = Belief(0, 2)
+    """Further ranks a year for one who starts ten ranks below the middle."""
+
+
+USUAL = RankAssumptions()
+
+
+class RankEstimate(NamedTuple):
+    level: float
+    """As `Rank.level`: 1k is -1 and 1d is 0."""
+    deviation: float
+
+
+@dataclass(frozen=True)
+class RankFit:
+    last_played: Mapping[PlayerId, RankEstimate]
+    """Each player who has a rated game, on the last day that they played."""
+    today: Mapping[PlayerId, RankEstimate]
+    """The same players, with the growth and drift to be expected since."""
+    log_odds_per_rank: float
+    first_year_growth: float
+
+
+def fit_ranks(
+    games: Games,
+    declared: Mapping[PlayerId, float],
+    anchors: Container[PlayerId],
+    today: date,
+    assumed: RankAssumptions = USUAL,
+) -> RankFit:
+    """`declared` has each player's level at their first game, if known. An anchor without one counts as a learner."""
+    rated = [game for game in games if not never_rated(game)]
+    if not rated:
+        return RankFit({}, {}, assumed.log_odds_per_rank.guess, assumed.growth.guess)
+    players = sorted({player for game in rated for player in game.players})
+    number = {player: index for index, player in enumerate(players)}
+    days = PlayerDays.of(
+        *np.array([(number[game.white], number[game.black], game.date.toordinal()) for game in rated], np.intp).T
+    )
+    scale = _Scale(
+        np.array([declared.get(player, np.nan) for player in players], float),
+        np.array([player in anchors and player in declared for player in players]),
+        fmean([declared[player] for player in players if player in declared] or [assumed.undeclared_level.guess]),
+        assumed,
+    )
+    problem = scale.problem(days, rated)
+    solution = fit(problem)
+    alone, draws = joint_draws(problem, solution, DRAWS)
+    last = np.flatnonzero(days.last())
+    drawn = [(draw.own[last], draw.weights) for draw in draws]
+    weights = solution.constants.weights
+    per_rank = max(float(weights[0]), SMALLEST_RANK)
+
+    def estimates(idle: Floats) -> dict[PlayerId, RankEstimate]:
+        terms = scale.terms(days.player[last], days.age()[last] + idle)
+        # The first term is taken out, so that a poorly known worth of a rank cannot move a declared one.
+        beyond = (solution.own[last] + weights[1:] @ terms[1:]) / per_rank
+        level = terms[0] + beyond
+        errors = [own + shared[1:] @ terms[1:] - beyond * (per_rank + shared[0] - weights[0]) for own, shared in drawn]
+        drift = solution.constants.variances[np.where(scale.anchor, _ANCHOR_DRIFT, _DRIFT)] * idle
+        deviation = np.sqrt(alone[last] + drift + np.mean(np.square(errors), axis=0)) / per_rank
+        return dict(zip(players, map(RankEstimate, (scale.middle + level).tolist(), deviation.tolist()), strict=True))
+
+    idle = np.clip(today.toordinal() - days.day[last], 0, LONGEST_GAP).astype(float)
+    growth = float(weights[1] - weights[2] * np.expm1(-1)) / per_rank
+    return RankFit(estimates(0 * idle), estimates(idle), per_rank, growth)
+
+
+_ANCHOR, _DECLARED, _UNDECLARED, _ANCHOR_DRIFT, _DRIFT = range(5)
+
+
+@dataclass(frozen=True)
+class _Scale:
+    """The model. Its first term is whatever is measured in ranks, so that its weight is the worth of one."""
+
+    declared: Floats
+    anchor: Flags
+    middle: float
+    assumed: RankAssumptions
+
+    def terms(self, player: NDArray[np.int32], age: Floats) -> Floats:
+        known, learner = ~np.isnan(self.declared[player]), ~self.anchor[player]
+        level = np.where(known, self.declared[player], self.assumed.undeclared_level.guess) - self.middle
+        years = learner * np.minimum(age, LONGEST_GAP) / YEAR
+        hint = learner * known
+        return np.array([level, years, -np.expm1(-years), -years * level / 10, hint, hint * level, ~known], float)
+
+    def problem(self, days: PlayerDays, games: list[Game]) -> Problem:
+        assumed, unit = self.assumed, self.assumed.log_odds_per_rank.guess
+        terms = np.array([days.lead(term) for term in self.terms(days.player, days.age())])
+        handicap, komi, size = np.array([Board.of(game.handicap, game.komi, game.size) for game in games]).T
+        terms[0] -= head_start(handicap, komi) * board_factor(size)
+        in_ranks = (
+            assumed.growth,
+            assumed.early_growth,
+            assumed.growth_by_level,
+            assumed.declared_bias,
+            # Declared ranks may be more spread out than the truth. Without this, that would shrink the whole scale.
+            Belief(0, 0.2),
+            Belief(0, assumed.undeclared_level.doubt),
+        )
+        steps = (
+            (Belief(assumed.anchor_deviation, 0), 1),
+            (assumed.declared_deviation, 1),
+            (assumed.undeclared_deviation, 1),
+            (Belief(assumed.anchor_drift, 0), YEAR),
+            (assumed.drift, YEAR),
+        )
+        anchor, first = self.anchor[days.player], days.first()
+        start = np.where(anchor, _ANCHOR, np.where(np.isnan(self.declared[days.player]), _UNDECLARED, _DECLARED))
+        return Problem(
+            days,
+            score=np.array([WHITE_SCORE[game.result] for game in games]),
+            head_start=np.zeros(len(games)),
+            terms=terms,
+            weights=(assumed.log_odds_per_rank, *(Belief(b.guess * unit, b.doubt * unit) for b in in_ranks)),
+            variances=tuple(Belief((belief.guess * unit) ** 2 / per, belief.doubt) for belief, per in steps),
+            step_kind=np.where(first, start, np.where(anchor, _ANCHOR_DRIFT, _DRIFT)).astype(np.int8),
+            step_size=np.where(first, 1, np.minimum(days.gap(), LONGEST_GAP)),
+        )
