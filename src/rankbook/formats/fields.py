@@ -1,11 +1,13 @@
 """The numbers and ranks in a tournament file's fields. A field that cannot be read is a problem of that file."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import TypeVar
 
 from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.dates import Order, parse_date
+from rankbook.formats.limits import LONGEST_CELL
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 
@@ -19,6 +21,33 @@ _NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})")
 def number_in(text: str) -> float | None:
     """A plain decimal, with a point or a comma."""
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def rank_in(text: str) -> Rank | None:
+    try:
+        return Rank.parse(text[:40])
+    except ValueError:
+        return None
+
+
+def numbered_lines(builder: RecordBuilder, fallback: str = "cp1252") -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, without their trailing spaces or DOS's end-of-file mark."""
+    line = 1
+    for piece in builder.source.pieces(fallback):
+        position = 0
+        for match in re.finditer(r".+", piece):
+            line += piece.count("\n", position, match.start())
+            position = match.end()
+            if position - match.start() > LONGEST_CELL:
+                raise builder.refusal(Reason("entrants.line_too_long", most=LONGEST_CELL), line)
+            if content := match[0].rstrip("\x1a").rstrip():
+                yield line, content
+        line += piece.count("\n", position)
+
+
+def check_size(builder: RecordBuilder, cells: int, line: int | None = None) -> None:
+    if cells > MOST_CELLS:
+        raise builder.refusal(Reason("entrants.too_large", most=MOST_CELLS), line)
 
 
 class Fields:
@@ -51,12 +80,10 @@ class Fields:
         return default
 
     def rank(self, name: str, default: T) -> Rank | T:
-        if text := self.text(name):
-            try:
-                return Rank.parse(text[:40])
-            except ValueError:
-                self._fault(Reason("entrants.not_a_rank", text=text[:40]))
-        return default
+        text = self.text(name)
+        if (rank := rank_in(text)) is None and text:
+            self._fault(Reason("entrants.not_a_rank", text=text[:40]))
+        return rank or default
 
     def choice(self, name: str, choices: Mapping[str, T], default: T) -> T:
         """By upper-case keys."""
@@ -65,24 +92,14 @@ class Fields:
             self._fault(Reason("entrants.not_a_choice", field=name, text=text[:40], choices=tuple(choices)))
         return choices.get(text.upper(), default)
 
-    def day(self, name: str) -> date | None:
+    def day(self, name: str, order: Order = "dmy") -> date | None:
         """An event can do without its date, so one that cannot be read earns only a note."""
-        text = self.text(name)
-        if (day := _day(text[:40])) is None and text:
-            self.builder.note(Reason("entrants.not_a_date", text=text[:40]), self.line)
-        return day
+        if text := self.text(name):
+            try:
+                return parse_date(text, self.builder.source.options.dates or order)
+            except ValueError:
+                self.builder.note(Reason("entrants.not_a_date", text=text[:40]), self.line)
+        return None
 
     def _fault(self, reason: Reason) -> None:
         self.builder.problem(reason, self.line)
-
-
-def _day(text: str) -> date | None:
-    from datetime import datetime
-
-    compact = re.sub(r"[-./, ]+", " ", text).strip()
-    for form in ("%Y %m %d", "%y %m %d", "%d %m %Y", "%m %d %Y", "%b %d %Y", "%d %b %Y"):
-        try:
-            return datetime.strptime(compact, form).date()
-        except ValueError:
-            continue
-    return None

@@ -8,25 +8,27 @@ from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.chess.trf_rows import Row, read_row
 from rankbook.formats.chess.trf_settings import Header
 from rankbook.formats.entrants import Entrants
-from rankbook.formats.fields import MOST_CELLS
+from rankbook.formats.fields import check_size, numbered_lines
 from rankbook.formats.halves import Half, Outcome, join_halves
-from rankbook.formats.limits import LONGEST_CELL
 from rankbook.formats.source import Source
 from rankbook.model.events import Entry, Scoring
 from rankbook.model.games import Game, Kind, Result
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason, some
 from rankbook.model.record import Record
+from rankbook.tournament.scores import game_points
 
-_OUTCOMES = {
-    **dict.fromkeys("1W", Outcome.WON),
-    **dict.fromkeys("=D", Outcome.DREW),
-    **dict.fromkeys("0L", Outcome.LOST),
-    "+": Outcome.WON_BY_FORFEIT,
-    "-": Outcome.LOST_BY_FORFEIT,
-    **dict.fromkeys(("", "?", "*", "X"), Outcome.OPEN),
+CODES = {
+    Outcome.WON: "1",
+    Outcome.DREW: "=",
+    Outcome.LOST: "0",
+    Outcome.WON_BY_FORFEIT: "+",
+    Outcome.LOST_BY_FORFEIT: "-",
+    Outcome.OPEN: " ",
 }
-_UNRATED = frozenset("WDL")
+UNRATED_CODES = {Outcome.WON: "W", Outcome.DREW: "D", Outcome.LOST: "L"}
+_OUTCOMES = {code.strip(): outcome for codes in (CODES, UNRATED_CODES) for outcome, code in codes.items()}
+_OUTCOMES |= dict.fromkeys("?*X", Outcome.OPEN)
 _WITHOUT_OPPONENT = dict.fromkeys("1W+UF", Result.BYE) | dict.fromkeys("=DH", Result.HALF_BYE)
 
 
@@ -46,8 +48,7 @@ def read(source: Source) -> Record:
     )
     announced = header.announced(paired + 1)
     last = max([0, *(len(row.cells) for row in rows), *(round for _, round in announced)])
-    if len(rows) * last > MOST_CELLS:
-        raise builder.refusal(Reason("trf.too_large", most=MOST_CELLS))
+    check_size(builder, len(rows) * last)
     for round in range(1, last + 1):
         _read_round(entrants, rows, round, announced, is_paired=round <= paired)
     event = header.event(paired)
@@ -55,27 +56,15 @@ def read(source: Source) -> Record:
     return entrants.finish(event, header.round_days(event))
 
 
-def points(game: Game, player: int, scoring: Scoring) -> float:
-    """What a round adds to the total in a player's line."""
-    if game.result is Result.BYE and not game.requested:
-        return scoring.bye
-    if game.result is Result.UNFINISHED:
-        return 0
-    nothing = scoring.loss if game.was_played else scoring.absence
-    return {1: scoring.win, 0.5: scoring.draw, 0: nothing}[game.points(player)]
-
-
 def _read_lines(entrants: Entrants, header: Header) -> list[Row]:
     builder, rows = entrants.builder, []
-    for line, padded in enumerate(builder.source.text().split("\n"), 1):
-        text = padded.rstrip().rstrip("\x1a")
-        if len(text) > LONGEST_CELL:
-            raise builder.refusal(Reason("trf.line_too_long", most=LONGEST_CELL), line)
+    for line, text in numbered_lines(builder):
         if not text.lstrip().startswith("001"):
             header.add(text, line)
         elif row := read_row(builder, text.lstrip(), line):
             entrants.add(row.number, row.player, Entry(row.number, rating=row.player.rating), line)
             rows.append(row)
+            check_size(builder, len(rows) * len(row.cells), line)
     builder.finish()  # A faulty line would only be blamed again by each of its opponents.
     return rows
 
@@ -87,7 +76,7 @@ def _read_round(
     for row in rows:
         cell = row.cell(round)
         if cell.opponent and cell.code in _OUTCOMES:
-            kind = Kind.FREE if cell.code in _UNRATED else Kind.NORMAL
+            kind = Kind.FREE if cell.code in UNRATED_CODES.values() else Kind.NORMAL
             halves[row.number] = Half(
                 cell.opponent, cell.colour, _OUTCOMES[cell.code], cell.written, row.line, None, kind
             )
@@ -106,7 +95,9 @@ def _check_totals(entrants: Entrants, rows: Sequence[Row], scoring: Scoring, pai
     so_far, to_come = Counter[int](), Counter[int]()
     for game in entrants.builder.record.games:
         for player in game.players:
-            (to_come if (game.round or 0) > paired else so_far)[player] += round(100 * points(game, player, scoring))
+            (to_come if (game.round or 0) > paired else so_far)[player] += round(
+                100 * game_points(game, player, scoring)
+            )
     wrong = [
         row
         for row in rows

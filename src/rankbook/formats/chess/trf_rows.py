@@ -101,7 +101,7 @@ def _player(fields: Fields) -> Player:
 
 
 def _born(text: str) -> str:
-    parts = re.findall(r"[0-9]+", text)
+    parts: list[str] = re.findall(r"[0-9]+", text)
     if parts and len(parts[-1]) == 4:
         parts.reverse()
     if not parts or len(parts[0]) != 4 or parts[0] < "1800":

@@ -11,16 +11,28 @@ from datetime import date, timedelta
 from rankbook.formats.chess.time_controls import time_control
 from rankbook.formats.chess.trf_rows import CELL_WIDTH, FIRST_CELL
 from rankbook.formats.entrants import Entrants
-from rankbook.formats.fields import MOST_CELLS, MOST_ROUNDS, Fields, number_in
+from rankbook.formats.fields import MOST_ROUNDS, Fields, check_size, number_in
 from rankbook.model.events import Acceleration, Apart, Event, Scoring, Setup, Sport, System
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
 
 SCORE_CODES = {"W": "win", "D": "draw", "L": "loss", "A": "absence", "P": "bye"}
+_CODE = re.compile(r"[0-3][0-9][0-9]|XX[A-Z]|BB[A-Z]", re.IGNORECASE)
 _SCORES = SCORE_CODES | {
-    "WW": "win", "BW": "win", "WD": "draw", "BD": "draw", "WL": "loss", "BL": "loss",
-    "Z": "absence", "ZPB": "absence", "PAB": "bye",
-    "BBW": "win", "BBD": "draw", "BBL": "loss", "BBZ": "absence", "BBU": "bye",
+    "WW": "win",
+    "BW": "win",
+    "WD": "draw",
+    "BD": "draw",
+    "WL": "loss",
+    "BL": "loss",
+    "Z": "absence",
+    "ZPB": "absence",
+    "PAB": "bye",
+    "BBW": "win",
+    "BBD": "draw",
+    "BBL": "loss",
+    "BBZ": "absence",
+    "BBU": "bye",
 }
 
 
@@ -31,10 +43,12 @@ class Header:
         self.entrants = entrants
         self.builder = entrants.builder
         self.lines: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
-        self._named = 0
+        self._cells = 0
 
     def add(self, text: str, line: int) -> None:
-        if text[3:].strip():
+        if _CODE.match(text) and text[3:].strip():
+            self._cells += len(text) // CELL_WIDTH + 1
+            check_size(self.builder, self._cells, line)
             self.lines[text[:3].upper()].append((text, line))
 
     def event(self, rounds_paired: int) -> Event:
@@ -42,8 +56,8 @@ class Header:
         return Event(
             self._text("012"),
             Sport.CHESS,
-            start=self._field("042").day("line 042"),
-            end=self._field("052").day("line 052"),
+            start=self._day("042"),
+            end=self._day("052"),
             place=self._text("022"),
             country=self._text("032"),
             director=self._text("102"),
@@ -75,12 +89,16 @@ class Header:
     def announced(self, next_round: int) -> dict[tuple[int, int], str]:
         """The code of each bye or absence asked for outside the cells, by start number and round."""
         codes = {(number, next_round): "Z" for text, _ in self.lines["XXZ"] for number in _numbers(text[3:])}
-        if not self.lines["013"] and not self.lines["310"]:
+        if not self._has_teams():
             for text, _ in self.lines["240"]:
                 round, *numbers = _numbers(text[5:]) or [0]
                 code = text[4].upper() if text[4] in "FHfh" else "Z"
                 codes |= {(number, round): code for number in numbers if 0 < round <= MOST_ROUNDS}
         return codes
+
+    def _has_teams(self) -> bool:
+        """Byes, acceleration and forbidden pairings then number the teams, not the players."""
+        return bool(self.lines["013"] or self.lines["310"])
 
     def _field(self, *codes: str) -> Fields:
         """The first line with one of these codes, as a field named after the first code."""
@@ -90,6 +108,13 @@ class Header:
     def _text(self, *codes: str) -> str:
         return self._field(*codes).text(f"line {codes[0]}")
 
+    def _day(self, code: str) -> date | None:
+        """A date with a short year starts with it, as in the round dates, unless the user says otherwise."""
+        short = re.fullmatch(r"(\d\d)[-./](\d\d?)[-./](\d\d?)", self._text(code))
+        if short and not self.builder.source.options.dates and (days := _days([short.groups()], None)):
+            return days[0]
+        return self._field(code).day(f"line {code}")
+
     def _setup(self, rounds_paired: int) -> Setup:
         system = re.sub(r"[\W_]", "", self._text("192", "092")).upper()
         all_play_all = any(word in system for word in ("ROBIN", "BERGER", "ALLPLAYALL"))
@@ -98,17 +123,18 @@ class Header:
         configured = " ".join(text for text, _ in self.lines["XXC"]).lower()
         codes = self._text("212", "202").upper().replace(",", " ").split()
         scoring = self._scoring()
-        acceleration = tuple(self._acceleration())
-        if "BAKU" in system and not acceleration:
+        individual = not self._has_teams()
+        acceleration = tuple(self._acceleration()) if individual else ()
+        if "BAKU" in system and individual and not acceleration:
             acceleration = self._baku(rounds or rounds_paired, scoring.win)
         return Setup(
-            system=System.ROUND_ROBIN if all_play_all else System.DUTCH,
+            system=System.ROUND_ROBIN if all_play_all else System.DUTCH if system else None,
             rounds=rounds,
             cycles=int(cycles[1]) if cycles else 2 if all_play_all and "DOUBLE" in system else 1,
-            tiebreaks=tuple(code for code in codes if code != "PTS"),
+            tiebreaks=tuple(code for code in codes if code != "PTS" and individual),
             scoring=scoring,
             top_seed_white=self._text("152")[:1].upper() != "B" if self.lines["152"] else "black1" not in configured,
-            apart=tuple(self._apart()),
+            apart=tuple(self._apart()) if individual else (),
             acceleration=acceleration,
         )
 
@@ -128,9 +154,8 @@ class Header:
         )
 
     def _players(self, numbers: range | list[int], line: int) -> frozenset[PlayerId]:
-        self._named += len(numbers)
-        if self._named > MOST_CELLS:
-            raise self.builder.refusal(Reason("trf.too_large", most=MOST_CELLS), line)
+        self._cells += len(numbers)
+        check_size(self.builder, self._cells, line)
         return frozenset(self.entrants.ids.get(number, NOBODY) for number in numbers) - {NOBODY}
 
     def _apart(self) -> Iterator[Apart]:

@@ -1,20 +1,21 @@
 """OpenGotha's XML, which Pairgoth also writes."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.entrants import Entrants
-from rankbook.formats.fields import MOST_ROUNDS, Fields
+from rankbook.formats.fields import MOST_ROUNDS, Fields, check_size, rank_in
 from rankbook.formats.go.opengotha_settings import read_event
 from rankbook.formats.go.people import named, nominal_rating, unless_placeholder
 from rankbook.formats.go.xml_elements import each_element
 from rankbook.formats.source import Source
 from rankbook.model.events import Entry
 from rankbook.model.games import Game, Kind, Result
-from rankbook.model.players import NOBODY
-from rankbook.model.ranks import Rank
+from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 
@@ -31,6 +32,8 @@ RESULT_CODES = {
 DATA_VERSION = 201
 """Before this version, ratings were stored less `_OLD_RATING_OFFSET`."""
 _OLD_RATING_OFFSET = 2050
+_NO_RANK = "99K"
+_MOST_LISTED = 100
 _DRAW_BY_DEFAULT = "RESULT_EQUAL_BYDEF"
 _RESULTS = {code: result for result, code in RESULT_CODES.items()} | {
     "RESULT_BOTHLOSE_BYDEF": Result.BOTH_LOSE,
@@ -55,10 +58,16 @@ def player_key(name: str) -> str:
     return "".join(name.split()).upper()
 
 
+def _unaccented(key: str) -> str:
+    letters = unicodedata.normalize("NFKD", key.replace("Ø", "O"))
+    return "".join(letter for letter in letters if letter.isalnum())
+
+
 class _Reader:
     def __init__(self, builder: RecordBuilder) -> None:
         self.builder = builder
         self.entrants = Entrants(builder)
+        self.unaccented: defaultdict[str, list[str]] = defaultdict(list)
         self.version: int | None = None
         self.settings: dict[str, object] = {}
         self.settings_line: int | None = None
@@ -69,18 +78,21 @@ class _Reader:
 
     def visit(self, path: Sequence[str], element: Fields) -> None:
         match path[-1]:
+            case "Tournament" if "typeversion" in element.values:
+                raise self.builder.refusal(Reason("go_file.macmahon"))
             case "Tournament":
                 self.version = element.whole("dataVersion", None)
             case "Player":
                 self._player(element)
             case "Game" | "ByePlayer" if element.values:
+                check_size(self.builder, len(self.early), element.line)
                 (self._game if self.entrants.ids else self.early.append)(element)
             case "GeneralParameterSet" | "HandicapParameterSet" | "PairingParameterSet":
                 self.settings |= element.values
                 self.settings_line = self.settings_line or element.line
-            case "PlacementCriterion" if "PlacementParameterSet" in path[-3:]:
+            case "PlacementCriterion" if "PlacementParameterSet" in path[-3:] and len(self.criteria) < _MOST_LISTED:
                 self.criteria.append(element)
-            case "Category":
+            case "Category" if len(self.categories) < _MOST_LISTED:
                 self.categories.append(element)
 
     def finish(self) -> Record:
@@ -97,13 +109,12 @@ class _Reader:
         return self.entrants.finish(read_event(settings, criteria, categories))
 
     def _player(self, element: Fields) -> None:
-        rank = element.rank("rank", None)
-        try:
-            grade = Rank.parse(element.text("grade"))
-        except ValueError:
-            grade = rank  # OpenGotha only displays the grade, and lets it be any text.
+        rank = None if element.text("rank") == _NO_RANK else element.rank("rank", None)
+        # OpenGotha only displays the grade, and lets it be any text.
+        grade = rank_in(re.sub(r"\.\d", "", element.text("grade"))) or rank
+        family, given = element.text("name"), element.text("firstName")
         player = replace(
-            named(element.text("name"), element.text("firstName")),
+            named(family, given),
             club=unless_placeholder(element.text("club")),
             country=unless_placeholder(element.text("country")),
             egf_pin=element.text("egfPin"),
@@ -122,12 +133,20 @@ class _Reader:
             absent=frozenset(round for round, flag in enumerate(flags, 1) if flag == "0"),
             confirmed=element.text("registeringStatus").upper() != "PRE",
         )
-        self.entrants.add(player_key(player.name), player, entry, element.line)
+        self.entrants.add(key := player_key(family + given), player, entry, element.line)
+        self.unaccented[_unaccented(key)].append(key)
+
+    def _find(self, written: str, line: int | None) -> PlayerId | None:
+        """Old versions drop the accents from keys, and a Turkish computer puts a dot on each I."""
+        key = player_key(written)
+        if key not in self.entrants.ids and len(alike := self.unaccented[_unaccented(key)]) == 1:
+            key = alike[0]
+        return self.entrants.find(key, line)
 
     def _game(self, element: Fields) -> None:
         round = element.whole("roundNumber", 1, 1, MOST_ROUNDS)
         sides = ["player"] if "player" in element.values else ["whitePlayer", "blackPlayer"]
-        found = [self.entrants.find(player_key(element.text(side)), element.line) for side in sides]
+        found = [self._find(element.text(side), element.line) for side in sides]
         match found:
             case [int(player)]:
                 self.entrants.add_game(Game(player, NOBODY, Result.BYE, round=round))

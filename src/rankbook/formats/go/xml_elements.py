@@ -7,7 +7,7 @@ from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.fields import Fields
-from rankbook.formats.limits import DEEPEST_NESTING, LONGEST_CELL
+from rankbook.formats.limits import DEEPEST_NESTING, LONGEST_CELL, LONGEST_LINE
 from rankbook.model.reasons import Reason
 
 
@@ -17,8 +17,11 @@ def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields]
     from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
     path: list[str] = []
+    since_element = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal since_element
+        since_element = 0
         path.append(tag)
         line = expat.CurrentLineNumber
         if len(path) > DEEPEST_NESTING:
@@ -33,7 +36,11 @@ def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields]
     expat.DefaultHandlerExpand = None
     expat.StartElementHandler, expat.EndElementHandler = start, lambda tag: path.pop()
     try:
-        parser.feed(builder.source.text(_declared_encoding(builder.source.head())).lstrip())
+        for number, piece in enumerate(builder.source.pieces(_declared_encoding(builder.source.head()))):
+            since_element += len(piece)
+            parser.feed(piece if number else piece.lstrip())
+            if since_element > LONGEST_LINE:  # Expat reads an unfinished value again with every piece.
+                raise builder.refusal(Reason("go_file.value_too_long", most=LONGEST_CELL), expat.CurrentLineNumber)
         parser.close()
     except DefusedXmlException:
         raise builder.refusal(Reason("go_file.xml_entities"), expat.CurrentLineNumber) from None

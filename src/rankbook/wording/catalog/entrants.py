@@ -8,6 +8,8 @@ MESSAGES: dict[str, Message] = {
     "not_a_date": N_('The date "{text}" cannot be read, so it is left out. Write it like 2025-03-31.'),
     "listed_twice": N_('Two players are listed as "{key}", so their games cannot be told apart. Change one of them.'),
     "not_listed": N_('Player "{key}" is not in the list of players. Add the player, or correct this mention.'),
+    "line_too_long": N_("This line is longer than the limit of {most:,} characters. Check that it is the right file."),
+    "too_large": N_("The event is past the limit of {most:,} players times rounds. Split it into several files."),
     "dummy": N_('"{name}" stands for the bye and is no player. Games against it are read as byes.'),
     "nameless": N_('A player has no name, and is called "{name}".'),
     "namesakes": N_("{count} players are called {name}. They are kept apart by their numbers."),

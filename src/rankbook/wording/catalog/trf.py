@@ -13,8 +13,6 @@ MESSAGES: dict[str, Message] = {
         'Round {round} has "{text}": a bye or an absence, but with an opponent. Write the opponent as 0000, or '
         "correct the result."
     ),
-    "line_too_long": N_("This line is longer than the limit of {most:,} characters. Check that it is the right file."),
-    "too_large": N_("The event is past the limit of {most:,} players times rounds. Split it into several files."),
     "round_dates": N_("The round dates do not fit the event's dates or are out of order, so they are left out."),
     "totals": N_(
         "The total differs from the rounds for {names}. The rounds are used. If a bye is missing, write it in its "
