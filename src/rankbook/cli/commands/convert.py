@@ -24,7 +24,14 @@ Examples:
     type=click.Choice(list(WRITERS), case_sensitive=False),
     help="csv is the games sheet, players the players sheet, and xlsx both. json keeps everything.",
 )
+@click.option("--champions", is_flag=True, help="Only the dan players' games of a rating tournament, for the CGA.")
 @click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")
-def command(inputs: Inputs, target: str, output: Path | None) -> None:
+def command(inputs: Inputs, target: str, champions: bool, output: Path | None) -> None:
     """Write results in another format."""
-    write_converted(inputs.read(), target, output)
+    record = inputs.read()
+    if champions:
+        from rankbook.tournament.pairing.sections import champions_record
+        from rankbook.tournament.tournament import Tournament
+
+        record = champions_record(Tournament.of(record))
+    write_converted(record, target, output)

@@ -24,6 +24,9 @@ _SCHOOL = 10 * _RANK
 _COLOUR = 10
 _BYE_PER_WIN = 3 * _GROUP // 5
 _BYE_SPOILS_GROUP = 10 * _GROUP
+_BYE_AFTER_SITTING_OUT = 150 * _WIN
+_BYE_PER_GROUP = 100 * _WIN
+_BYE_PER_RANK = 5 * _WIN
 
 
 class ByGroup(Method):
@@ -70,8 +73,9 @@ class ByGroup(Method):
         small = np.bincount(bands)[bands] <= self.rounds
         spoils = (champion | small) & (bands < bands.max())
         costs: Matrix = _BYE_SPOILS_GROUP * spoils + _BYE_PER_WIN * (half_wins - fewest) // 2
-        costs += 100 * _WIN * (bands.max() - bands) + 50 * _WIN * self.column(self.history.sat_out)
-        return costs + 10 * _RANK_ACROSS * (level - level.min()) // 4
+        costs += _BYE_PER_GROUP * (bands.max() - bands) + _BYE_AFTER_SITTING_OUT * self.column(self.history.sat_out)
+        costs += _BYE_PER_RANK * (level - level.min())
+        return costs
 
     def _wins(self, player: int) -> Reason:
         return Reason("pairing.wins", count=self.wins[self.players[player]])

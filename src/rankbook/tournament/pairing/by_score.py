@@ -108,8 +108,9 @@ class ByScore(Method):
         away = {Floater.TOP: place, Floater.MIDDLE: abs(2 * place + 1 - size), Floater.BOTTOM: size - 1 - place}
         going_down = _FLOAT * (4 * down + 2 * (up <= down)) + _FLOAT * away[self.setup.draw_down] // size
         going_up = _FLOAT * (4 * up + 2 * (down <= up)) + _FLOAT * away[self.setup.draw_up] // size
-        costs: Matrix = np.triu(going_down[:, None] + going_up, 1)
-        return costs + costs.T
+        downwards = np.triu(going_down[:, None] + going_up, 1)
+        costs: Matrix = downwards + downwards.T
+        return costs
 
     def _floats(self) -> tuple[Mapping[PlayerId, int], Mapping[PlayerId, int]]:
         ups, downs = Counter[PlayerId](), Counter[PlayerId]()

@@ -1,4 +1,4 @@
-"""The cheapest way to put everybody into pairs. Large fields are solved in blocks, where that provably loses nothing."""
+"""The cheapest way to put everybody into pairs. A large field is solved in blocks where that loses nothing."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
@@ -31,7 +31,7 @@ class Costs(NamedTuple):
 
 
 def cheapest(costs: Costs, cuts: Iterable[int] = (), smallest_block: int = 40) -> list[Pair]:
-    """The best perfect matching, as sorted pairs. `cuts` are positions that few games should cross: a hint for speed."""
+    """The best perfect matching, as sorted pairs. `cuts`, positions that few games cross, only affect the speed."""
     count = len(costs.flaws)
     usable = [cut for cut in sorted(cuts) if cut % 2 == 0 and 0 < cut <= count - smallest_block]
     pairs = _in_blocks(np.where(costs.faults > 0, _BARRED, costs.flaws), usable, smallest_block)

@@ -1,6 +1,7 @@
 """The frame of a round: the rules in force, the sections, and who is expected later."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from rankbook.model.events import System
 from rankbook.model.players import PlayerId
@@ -15,9 +16,12 @@ _FURTHEST_LOOK = 40
 
 def group_rules(tournament: Tournament, rules: CgaSettings | None) -> CgaSettings | None:
     """The rulebook of an event in rank groups, by default `cga`. None in any other system."""
-    if tournament.system is not System.GROUPS:
-        return None
-    return rules or load_rulebook("cga").settings_as(CgaSettings)
+    return (rules or usual_rules()) if tournament.system is System.GROUPS else None
+
+
+@cache
+def usual_rules() -> CgaSettings:
+    return load_rulebook("cga").settings_as(CgaSettings)
 
 
 def planned_rounds(tournament: Tournament, rules: CgaSettings | None = None) -> int | None:

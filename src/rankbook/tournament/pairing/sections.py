@@ -8,6 +8,7 @@ from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.rules.cga.settings import CgaSettings, Group
+from rankbook.tournament.pairing.plan import usual_rules
 from rankbook.tournament.standings.limits import Limits, outside_limits
 from rankbook.tournament.tournament import Tournament
 
@@ -37,8 +38,9 @@ def with_novices_apart(tournament: Tournament, rules: CgaSettings) -> Tournament
     return _moved(tournament, {player: group.name for player, group in groups.items() if group.novice})
 
 
-def champions_record(tournament: Tournament, rules: CgaSettings) -> Record:
+def champions_record(tournament: Tournament, rules: CgaSettings | None = None) -> Record:
     """What the association rates: the games that dan players played, with their opponents from lower groups."""
+    rules = rules or usual_rules()
     champions = {player for player, group in _groups(tournament, rules).items() if group == rules.champions}
     games = [game for game in tournament.games if game.was_played and champions.intersection(game.players)]
     if not games:
