@@ -18,7 +18,7 @@ def check_round(tournament: Tournament, round: int, planned: int | None) -> None
     if not 1 <= round <= tournament.last_round + 1:
         raise Refusal(Reason("pairing.no_such_round", round=round, next=tournament.last_round + 1))
     earlier = tournament.before(round)
-    if problems := [*_seated_twice(earlier), *_missing_results(earlier)]:
+    if problems := [*seated_twice(earlier), *_missing_results(earlier)]:
         raise Refusal(*problems)
     if planned and round > max(planned, tournament.last_round):
         raise Refusal(Reason("pairing.all_played", count=planned, round=round))
@@ -49,7 +49,7 @@ def impossible_seats(
             yield player, Reason("pairing.fixed_twice", name=tournament.name(player))
 
 
-def _seated_twice(tournament: Tournament) -> Iterator[Reason]:
+def seated_twice(tournament: Tournament) -> Iterator[Reason]:
     for number, games in tournament.rounds.items():
         seats = Counter(player for game in games if game.result is not Result.ABSENT for player in game.players)
         if twice := [tournament.name(player) for player, count in seats.items() if count > 1]:
