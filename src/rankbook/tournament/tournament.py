@@ -87,7 +87,6 @@ class Tournament:
             for game in games:
                 for player in game.players:
                     if number not in cards[player] or game.result is not Result.ABSENT:
-                        if game.result is not Result.ABSENT or number not in cards[player]:
                         cards[player][number] = game
         return cards
 
