@@ -7,7 +7,6 @@ import pytest
 from rankbook.model.events import Scoring, Sport, System
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
-from rankbook.rulebooks import load_rulebook
 from rankbook.tournament.scores import mcmahon_scores, wins
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.criteria import known_tiebreaks
@@ -244,14 +243,14 @@ def test_a_plain_sheet_takes_either_games_codes():
 
 
 def test_what_cannot_be_placed_is_refused():
-    assert "Ann appears more than once in round 1" in refusal(standings, played("Ann-Bo 1-0, Cy-Ann 1-0"))
+    assert "Ann appears twice in round 1" in refusal(standings, played("Ann-Bo 1-0, Cy-Ann 1-0"))
     assert "last round paired is 3" in refusal(standings, played(*SWISS), after=4)
     assert "no players" in refusal(standings, played())
     assert "up to 200 rounds" in refusal(standings, played(*["Ann-Bo 1-0"] * 201))
 
 
 def test_sections_are_placed_apart_and_numbered_through():
-    players = "Ann section=Open, Bo section=Open, Cy 1450 section=U1400, Di 1399 section=U1400"
+    players = "Ann 1900 section=Open, Bo section=Open, Cy 1450 section=U1400, Di 1399 section=U1400"
     event = played("Ann-Bo 0-1, Cy-Di 1-0", players=players, **CHESS)
     table = standings(event)
     assert [(d.name, places(event, d.rows)) for d in table.divisions] == [
@@ -273,7 +272,7 @@ def test_limits_come_from_a_sections_name_or_the_organiser():
 def test_rank_groups_are_placed_apart_and_champions_get_trophies():
     players = "Ann 2d, Bo 1d, Cy 12k, Di 15k, Ed 16k, Flo 30k"
     event = played("Ann-Bo 0-1, Cy-Di 1-0, Ed-Flo 0-1 3", players=players, system=System.GROUPS)
-    table = standings(event, rules=load_rulebook("cga").settings)
+    table = standings(event)
     assert [(d.name, places(event, d.rows), places(event, d.trophies)) for d in table.divisions] == [
         ("Champions", "1 Bo, 2 Ann", "1 Bo, 2 Ann"),
         ("15k–11k", "1 Cy, 2 Di", ""),

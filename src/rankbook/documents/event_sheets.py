@@ -41,7 +41,7 @@ def round_pdf(
         Sheet.TABLES: round.by_table,
         Sheet.NAMES: round.by_name,
         Sheet.SLIPS: round.slips,
-        Sheet.CARDS: lambda: _cards(tournament, pages, round.players),
+        Sheet.CARDS: round.cards,
     }
     return pages.pdf([makers[sheet]() for sheet in sheets])
 
@@ -75,7 +75,6 @@ class _Round:
         self._handicaps = any(table.handicap or table.komi is not None or table.size for table in draw.tables)
         self._seats: dict[PlayerId, Table | Bye] = {bye.player: bye for bye in draw.byes}
         self._seats |= {player: table for table in draw.tables for player in (table.white, table.black)}
-        self.players = tuple(self._seats)
 
     def by_table(self) -> dict[str, Any]:
         label = self._pages.label
@@ -106,8 +105,11 @@ class _Round:
             Column(Reason("printout.plays")),
             Column(Reason("printout.opponent"), wide=True),
         ]
-        rows = [row(player) for player in _by_name(self._pages, self.players)]
+        rows = [row(player) for player in _by_name(self._pages, self._seats)]
         return self._list(Reason("printout.by_name", round=self._draw.round), columns, rows)
+
+    def cards(self) -> dict[str, Any]:
+        return _cards(self._tournament, self._pages, self._seats)
 
     def slips(self) -> dict[str, Any]:
         pages, is_go = self._pages, self._tournament.sport is Sport.GO

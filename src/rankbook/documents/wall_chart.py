@@ -62,7 +62,7 @@ class _Chart:
 
     def prizes(self, title: Reason, rows: Sequence[Row]) -> dict[str, Any]:
         score = Column(self._standings.score.code, strong=True)
-        lines = ([_place(row), self._pages.label(row.player), with_halves(row.score), row.reason] for row in rows)
+        lines = ((_place(row), self._pages.label(row.player), with_halves(row.score), row.reason) for row in rows)
         columns = [_PLACE, _NAME, score, Column(Reason("printout.why"), wide=True)]
         return self._pages.listing(title, columns, lines, kind="chart")
 

@@ -35,8 +35,8 @@ def pair_round_robin(
         notes = [Reason("round_robin.off_the_tables")]
         if not games and not fixed:
             raise Refusal(Reason("round_robin.all_met"))
-    games += [(game.white, game.black, Reason("dutch.by_hand")) for game in set_games]
-    byes += [Bye(game.white, Reason("dutch.by_hand")) for game in fixed if game.black == NOBODY]
+    games += [(game.white, game.black, Reason("pairing.by_hand")) for game in set_games]
+    byes += [Bye(game.white, Reason("pairing.bye_by_hand")) for game in fixed if game.black == NOBODY]
     return Draw(round, tuple(Table(number, *game) for number, game in enumerate(games, 1)), tuple(byes), tuple(notes))
 
 

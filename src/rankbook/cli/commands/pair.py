@@ -6,8 +6,7 @@ from rankbook.cli.inputs import Inputs, reads_files
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE, emit, reports
 from rankbook.cli.round_options import RoundOptions, shapes_round
-from rankbook.cli.setup_options import SetupOptions, sets_up
-from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.cli.setup_options import SetupOptions, check_targets, sets_up
 
 _EXAMPLES = """\b
 Examples:
@@ -51,13 +50,7 @@ def command(
     """
     from rankbook.cli.paired_round import pair_round
 
-    if str(pdf) == "-":
-        raise Refusal(Reason("cli.pdf_needs_file"))
-    for target in filter(None, (output, pdf)):
-        if target.is_file() and any(
-            it.exists() and it.samefile(target) for it in (*inputs.files, inputs.players) if it
-        ):
-            raise Refusal(Note(Reason("tournament.would_overwrite"), Place(str(target))))
+    check_targets(inputs, output, pdf)
     paired = pair_round(inputs.read(), round, setup, options)
     tell(paired.notes)
     if pdf:

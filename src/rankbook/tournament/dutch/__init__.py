@@ -30,9 +30,9 @@ def pair_dutch(tournament: Tournament, round: int, players: Sequence[PlayerId], 
         notes.append(Reason("dutch.colours_unknown"))
     explain = Explainer(tournament, round, order, pairing)
     games = [(pair.white, pair.black, explain.game(pair)) for pair in pairing.pairs if pair.black != NOBODY]
-    games += [(game.white, game.black, Reason("dutch.by_hand")) for game in fixed if game.black != NOBODY]
+    games += [(game.white, game.black, Reason("pairing.by_hand")) for game in fixed if game.black != NOBODY]
     byes = [Bye(pair.white, explain.bye(pair.white)) for pair in pairing.pairs if pair.black == NOBODY]
-    byes += [Bye(game.white, Reason("dutch.by_hand")) for game in fixed if game.black == NOBODY]
+    byes += [Bye(game.white, Reason("pairing.bye_by_hand")) for game in fixed if game.black == NOBODY]
     return Draw(round, tuple(Table(number, *game) for number, game in enumerate(games, 1)), tuple(byes), tuple(notes))
 
 

@@ -1,14 +1,17 @@
 """Who stands where, and why."""
 
-from collections import Counter, defaultdict
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rankbook.model.events import Sport, System
+from rankbook.model.events import Sport
 from rankbook.model.games import UNPAIRED, Result
 from rankbook.model.players import PlayerId
-from rankbook.model.reasons import Reason, Refusal, some
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.cga.settings import CgaSettings
+from rankbook.tournament.pairing.plan import by_section, group_rules
+from rankbook.tournament.pairing.readiness import seated_twice
 from rankbook.tournament.scores import round_points, wins
 from rankbook.tournament.standings.confrontation import confront
 from rankbook.tournament.standings.criteria import POINTS, criteria
@@ -32,8 +35,8 @@ def standings(
 ) -> Standings:
     """The standings after a round, by default the latest.
 
-    `tiebreaks` replace the event's own, and `place_by` (`MMS` or `NBW`) its score. With `rules`, a `groups` event is
-    placed within the rulebook's rank groups.
+    `tiebreaks` replace the event's own, and `place_by` (`MMS` or `NBW`) its score. A `groups` event is placed
+    within the rank groups of `rules`, by default `cga`.
     """
     order = criteria(tournament, tiebreaks, place_by)
     by_fide = order[0] == POINTS
@@ -42,7 +45,7 @@ def standings(
     _check(counted)
     if not by_fide:
         counted = replace(counted, sport=Sport.GO)
-    members = _divide(counted, _listed(counted, by_fide=by_fide), rules)
+    members = _divide(counted, _listed(counted, by_fide=by_fide), group_rules(tournament, rules))
     values: Values = {} if by_fide else go_values(counted, last, order)
     for players in members.values():
         if by_fide:
@@ -87,10 +90,8 @@ def _last_counted(tournament: Tournament, after: int | None, *, by_fide: bool) -
 def _check(tournament: Tournament) -> None:
     if not tournament.entrants:
         raise Refusal(Reason("standings.nobody"))
-    for number, games in tournament.rounds.items():
-        seats = Counter(player for game in games for player in game.players)
-        if twice := [tournament.name(player) for player, count in seats.items() if count > 1]:
-            raise Refusal(Reason("standings.twice_in_round", names=some(twice), round=number))
+    if problems := list(seated_twice(tournament)):
+        raise Refusal(*problems)
 
 
 def _listed(tournament: Tournament, *, by_fide: bool) -> Sequence[PlayerId]:
@@ -102,20 +103,15 @@ def _listed(tournament: Tournament, *, by_fide: bool) -> Sequence[PlayerId]:
 def _divide(
     tournament: Tournament, players: Sequence[PlayerId], rules: CgaSettings | None
 ) -> dict[Division, list[PlayerId]]:
-    """Sections in the order of the entry list, and within each the rank groups, strongest first."""
-    sections = list(dict.fromkeys(entry.section for entry in tournament.entries.values()))
-    groups = rules.groups[::-1] if rules and tournament.system is System.GROUPS else ()
-    found: dict[tuple[int, int], list[PlayerId]] = defaultdict(list)
-    for player in players:
-        rank = tournament.rank(player)
-        index = groups.index(rules.group(rank)) if rules and groups and rank else len(groups)
-        found[sections.index(tournament.entries[player].section), index].append(player)
-
-    def division(section: str, index: int) -> Division:
-        names = [section, groups[index].name if index < len(groups) else ""]
-        return Division(" ".join(dict.fromkeys(filter(None, names))), (), section, bool(groups) and index == 0)
-
-    return {division(sections[section], index): found[section, index] for section, index in sorted(found)}
+    """Sections, and within each the rank groups, strongest first. Those without a rank come last."""
+    found: dict[Division, list[PlayerId]] = defaultdict(list)
+    for section, members in by_section(tournament, players).items():
+        ranks = {player: rank for player in members if (rank := tournament.rank(player))}
+        for player in sorted(members, key=lambda player: -ranks[player].level if player in ranks else math.inf):
+            group = rules.group(ranks[player]) if rules and player in ranks else None
+            name = " ".join(dict.fromkeys(filter(None, (section, group.name if group else ""))))
+            found[Division(name, (), section, rules is not None and group == rules.champions)].append(player)
+    return found
 
 
 def _cell(tournament: Tournament, player: PlayerId, round: int, numbers: dict[PlayerId, int]) -> Cell:

@@ -1,12 +1,12 @@
 """The standings as values, for the command line, the pages, print-outs and federation files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from rankbook.model.games import FORFEITS, Game, Result
-from rankbook.model.players import NOBODY, PlayerId
-from rankbook.model.reasons import Reason
+from rankbook.model.players import NOBODY, PlayerId, name_key
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament.standings.criteria import POINTS, SCORES, Criterion
 
 Values: TypeAlias = dict[PlayerId, dict[str, float | None]]
@@ -80,7 +80,7 @@ class Division:
     @property
     def trophies(self) -> tuple[Row, ...]:
         """The champions' first three places."""
-        return tuple(row for row in self.rows if self.champions and row.place <= 3)
+        return tuple(row for row in self.rows if self.champions and row.cells and row.place <= 3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +117,18 @@ class Standings:
         """What each code means, and whose rules it follows."""
         lines = [Reason("standings.legend", code=c.code, meaning=c.meaning) for c in (self.score, *self.tiebreaks)]
         return (*lines, *([Reason("standings.edition", years=self.editions)] if self.editions else []))
+
+    def only(self, name: str) -> "Standings":
+        """One section or rank group. Its cells still name opponents by their numbers in the whole."""
+
+        def key(text: str) -> str:
+            return name_key(text).replace("–", "-")
+
+        if found := tuple(it for it in self.divisions if key(name) in (key(it.name), key(it.section))):
+            return replace(self, divisions=found)
+        if names := tuple(division.name for division in self.divisions if division.name):
+            raise Refusal(Reason("standings.unknown_division", name=name, names=names))
+        raise Refusal(Reason("standings.no_divisions"))
 
     def title(self, division: Division) -> Reason:
         title = Reason("standings.after_round", round=self.round) if self.round else Reason("standings.start_list")

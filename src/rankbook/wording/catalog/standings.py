@@ -52,13 +52,11 @@ MESSAGES: dict[str, Message] = {
         "Check the round column, or use “rankbook rate” for a season's games."
     ),
     "nobody": N_("There are no players to place. Give a file with games, or a players sheet."),
-    "twice_in_round": Plural(
-        "{names} appears more than once in round {round}. Remove the extra row, or give it a round of its own.",
-        "{names} appear more than once in round {round}. Remove the extra rows, or give them a round of their own.",
-        "names",
+    "ages_need_date": N_(
+        "Age groups depend on the year of the event, and the games have no date. Give one with --date."
     ),
-    "ages_need_date": N_("Age groups depend on the year of the event, and the games have no date. Add a date column."),
     "ages_need_births": N_("Age groups need years of birth. Give a players sheet with a “born” column (--players)."),
     "no_clubs": N_("Nobody has a school or club. Give a players sheet with a “club” column (--players)."),
-    "unknown_section": N_("There is no section or group called “{name}”. Leave out --section to see them all."),
+    "unknown_division": N_("There is no section or group called “{name}”. They are {names}."),
+    "no_divisions": N_("This event has no sections or rank groups. Leave out --only, or make some with --section."),
 }

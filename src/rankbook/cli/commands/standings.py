@@ -1,0 +1,79 @@
+import re
+from pathlib import Path
+
+import click
+
+from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.output import tell, write
+from rankbook.cli.report import OUTPUT_FILE, emit, reports
+from rankbook.cli.setup_options import SetupOptions, check_targets, sets_up
+
+_EXAMPLES = """\b
+Examples:
+  rankbook standings results.xml --pdf wall-chart.pdf
+  rankbook standings open.trf --tiebreaks BH/C1,BH,SB --why
+  rankbook standings games.csv --players pupils.csv --ages 8,10,12 --clubs 4
+  rankbook standings games.csv --players class.csv --only Champions"""
+
+
+def _ages(ctx: click.Context, param: click.Parameter, value: str | None) -> list[int]:
+    ages = [re.fullmatch(r"[Uu]?([1-9][0-9]?)", age) for age in re.findall(r"[^,;\s]+", value or "")]
+    if not all(ages):
+        raise click.BadParameter("Give ages with commas between them, such as 8,10,12.")
+    return [int(age[1]) for age in ages if age]
+
+
+@click.command("standings", epilog=_EXAMPLES)
+@reads_files
+@click.option("--tiebreaks", metavar="A,B,…", help="What follows the score, or none. Default: the file's own.")
+@click.option(
+    "--place-by", type=click.Choice(["wins", "mcmahon"]), help="Go: the score that places. Default: the file's own."
+)
+@click.option("--round", type=int, metavar="N", help="The standings after this round. Default: the latest.")
+@click.option("--ages", callback=_ages, metavar="8,10,…", help="Add a table for each age group: under 8, under 10.")
+@click.option("--clubs", type=click.IntRange(min=1), metavar="N", help="Add a table of schools, by their best N.")
+@click.option("--only", metavar="NAME", help="Show one section or rank group.")
+@click.option("--why", is_flag=True, help="Show what decided each place, instead of the rounds.")
+@sets_up
+@click.option("--pdf", type=OUTPUT_FILE, help="Write the wall chart to this PDF.")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Default: a4.")
+@reports
+def command(
+    inputs: Inputs,
+    tiebreaks: str | None,
+    place_by: str | None,
+    round: int | None,
+    ages: list[int],
+    clubs: int | None,
+    only: str | None,
+    why: bool,
+    setup: SetupOptions,
+    pdf: Path | None,
+    paper: str,
+    format: str | None,
+    output: Path | None,
+) -> None:
+    """Place the players of an event, and say what decided each place."""
+    from rankbook.cli.standings_report import StandingsReport
+    from rankbook.tournament.standings import standings
+    from rankbook.tournament.standings.prizes import age_groups, club_table
+
+    check_targets(inputs, output, pdf)
+    tournament = setup.tournament(inputs.read())
+    table = standings(
+        tournament,
+        None if tiebreaks is None else re.split(r"[,;\s]+", tiebreaks),
+        after=round,
+        place_by={"wins": "NBW", "mcmahon": "MMS"}.get(place_by or ""),
+        rules=setup.group_rules if setup.rules else None,
+    )
+    table = table.only(only) if only else table
+    by_age = age_groups(tournament, table, ages) if ages else None
+    by_club = club_table(tournament, table, clubs) if clubs else ()
+    tell([*table.notes, *(by_age.notes if by_age else ())])
+    if pdf:
+        from rankbook.documents.certificates import Paper
+        from rankbook.documents.wall_chart import wall_chart_pdf
+
+        write(wall_chart_pdf(tournament, table, ages=by_age, clubs=by_club, paper=Paper(paper)), pdf)
+    emit(StandingsReport(tournament, table, by_age, by_club).report(why=why), format, output)
