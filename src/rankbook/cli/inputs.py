@@ -13,7 +13,7 @@ import click
 
 from rankbook.cli.output import tell
 from rankbook.formats.source import ReadOptions, Source
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.wording import say
 
@@ -36,7 +36,9 @@ class Inputs:
 
         Dates that could be day-first or month-first are refused, unless `answer` gives the same for both readings.
         """
-        return self.read_described(answer)[0]
+        record, _ = self.read_described(answer)
+        tell(record.notes)
+        return record
 
     def read_described(self, answer: Callable[[Record], object] | None = None) -> tuple[Record, list[Source]]:
         from rankbook.formats.reading import read_described
@@ -54,8 +56,7 @@ class Inputs:
             )
             if answer(record) != answer(other):
                 raise
-            tell([Reason("sheet.dates_immaterial")])
-        tell(record.notes)
+            record.notes.append(Note(Reason("sheet.dates_immaterial")))
         return record, sources
 
     def read_ladder_log(self) -> tuple[Record, list["Action"]]:

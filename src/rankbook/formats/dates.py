@@ -45,7 +45,7 @@ _WEEKDAY = re.compile(
     r"|(星期|周|週)[一二三四五六日天]|\(\w\)"
 )
 _CLOCK = re.compile(
-    r"(?<![\d:])t?(?P<hour>\d{1,2})[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<part>\d{1,9}))?)?"
+    r"t?(?<![\d:])(?P<hour>\d{1,2})[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<part>\d{1,9}))?)?"
     r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?$"
 )
 _FILLERS = re.compile(r"(?<=\d)(st|nd|rd|th|er)\b|\b(of|de|le)\b|[年月日号년월일]")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rankbook.formats.limits import MOST_GAMES
 from rankbook.formats.near_names import near_name_notes
 from rankbook.formats.ordering import put_in_play_order
-from rankbook.formats.roster import Roster
+from rankbook.formats.roster import Origin, Roster
 from rankbook.formats.source import ReadOptions, Source
 from rankbook.model.events import Event
 from rankbook.model.games import UNDATED, EventId, Games
@@ -33,15 +33,15 @@ def join(parts: Sequence[Part], options: ReadOptions) -> tuple[Record, list[dict
     numbers: list[dict[PlayerId, PlayerId]] = [{} for _ in parts]
     spans = [_span(part.record) if len(parts) > 1 else (UNDATED, UNDATED) for part in parts]
     # A player starts where the sheet says, or else where their earliest event does.
-    for index in sorted(range(len(parts)), key=lambda i: (not parts[i].record.has_players_sheet, spans[i][0])):
+    for index in sorted(range(len(parts)), key=lambda i: (_origin(parts[i].record).value, spans[i][0])):
         source, record = parts[index]
-        numbers[index] = roster.add(record.players, Place(source.name), listed=record.has_players_sheet)
+        numbers[index] = roster.add(record.players, Place(source.name), _origin(record))
     roster.finish()
     joined = Record(roster.players, has_players_sheet=any(part.record.has_players_sheet for part in parts))
     open_events: dict[str, tuple[EventId, date, date]] = {}
     for part, players, span in zip(parts, numbers, spans, strict=True):
         events = {
-            id: _add_event(joined, _renumbered(event, players), part.source, span, open_events)
+            id: _add_event(joined, event.renumbered(players), part.source, span, open_events)
             for id, event in part.record.events.items()
         }
         roster.problems += _add_games(joined, part, players, events)
@@ -49,34 +49,37 @@ def join(parts: Sequence[Part], options: ReadOptions) -> tuple[Record, list[dict
     if roster.problems:
         raise Refusal(*roster.problems)
     joined.notes += roster.notes
-    missing = [player.name for number, player in roster.players.items() if number not in roster.listed]
+    missing = [player.name for number, player in roster.players.items() if number not in roster.on_sheet]
     if joined.has_players_sheet and missing:
         joined.notes.append(Note(Reason("names.not_listed", names=some(missing, most=200), count=len(missing))))
     joined.notes += near_name_notes(roster)
     put_in_play_order(joined)
+    joined.notes += _repeated_events(joined)
     return joined, numbers
+
+
+def _repeated_events(record: Record) -> list[Note]:
+    """One event saved in two formats has the same first day and the same entrants twice."""
+    first: dict[object, Event] = {}
+    notes = []
+    for event in record.events.values():
+        if event.entries and event.start:
+            earlier = first.setdefault((event.start, name_key(event.name), frozenset(event.entries)), event)
+            if earlier is not event:
+                notes.append(Note(Reason("file.event_twice", name=event.name)))
+    return notes
+
+
+def _origin(record: Record) -> Origin:
+    if record.has_players_sheet:
+        return Origin.SHEET
+    return Origin.ENTRIES if any(event.entries for event in record.events.values()) else Origin.GAMES
 
 
 def _span(record: Record) -> tuple[date, date]:
     days = set(record.games.column("date")) | {event.start for event in record.events.values()}
     known = [day for day in days if day and day != UNDATED] or [date.max]
     return min(known), max(known)
-
-
-def _renumbered(event: Event, players: Mapping[PlayerId, PlayerId]) -> Event:
-    setup = event.setup
-    if not (event.entries or setup.apart or setup.acceleration):
-        return event
-
-    def these(numbers: frozenset[PlayerId]) -> frozenset[PlayerId]:
-        return frozenset(players[number] for number in numbers)
-
-    setup = replace(
-        setup,
-        apart=tuple(replace(one, players=these(one.players)) for one in setup.apart),
-        acceleration=tuple(replace(one, players=these(one.players)) for one in setup.acceleration),
-    )
-    return replace(event, setup=setup, entries={players[number]: entry for number, entry in event.entries.items()})
 
 
 def _add_event(

@@ -77,6 +77,7 @@ def _actions(sheet: Sheet, header: Header, builder: RecordBuilder) -> list[Actio
             if name == "value":  # beside any other action it is a remark
                 verbs = columns["action"][len(columns["value"]) :]
                 column = [cell if verb is Verb.RATING else "" for verb, cell in zip(verbs, column, strict=True)]
+                column = cells.ungrouped(column, sheet.separator)
             columns[name] += converter.column(column, block.lines)
     columns["day"] = dates.settled(columns["day"])
     reported = {problem.place.line for problem in builder.problems if problem.place}
@@ -106,6 +107,6 @@ def _player(builder: RecordBuilder, cell: str) -> PlayerId:
 
 
 def _verb(cell: str) -> Verb:
-    if cells.plain(cell) not in _VERBS:
+    if (word := cells.plain(cell).rstrip(".")) not in _VERBS:
         raise BadCell(Reason("sheet.unknown_action", text=cells.shown(cell), actions=tuple(map(str, Verb))))
-    return _VERBS[cells.plain(cell)]
+    return _VERBS[word]

@@ -20,12 +20,12 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 def near_name_notes(roster: Roster) -> list[Note]:
     """Two rows of the players sheet are two people, so a pair needs a name from elsewhere."""
     numbers = {key: found[0] for key, found in roster.by_name.items()}
-    if len(numbers) > _MOST_NAMES or len(roster.listed) == len(roster.players):
+    if len(numbers) > _MOST_NAMES or len(roster.on_sheet) == len(roster.players):
         return []
     pairs: list[Figure] = []
     for first, second in sorted({tuple(sorted((numbers[a], numbers[b]))) for a, b in near_pairs(numbers)}):
         one, other = roster.players[first], roster.players[second]
-        if not roster.listed.issuperset((first, second)) and not differ(one, other):
+        if not roster.on_sheet.issuperset((first, second)) and not differ(one, other):
             pairs.append(Reason("names.pair", one=one.name, other=other.name))
     return [Note(Reason("names.near", pairs=some(pairs), count=len(pairs)))] if pairs else []
 

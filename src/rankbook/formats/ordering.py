@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, time
-from itertools import islice
+from itertools import groupby, islice
 from operator import le
 from typing import Any
 
@@ -28,7 +28,8 @@ def put_in_play_order(record: Record) -> None:
 
 
 def _ascends(column: Sequence[Any]) -> bool:
-    return all(map(le, column, islice(column, 1, None)))
+    runs = [value for value, _ in groupby(column)]
+    return all(map(le, runs, islice(runs, 1, None)))
 
 
 def _sort(games: Games) -> None:

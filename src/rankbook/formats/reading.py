@@ -71,7 +71,9 @@ def sheets_of(source: Source) -> list[Sheet]:
 
 def _parts(sources: list[Source], notes: list[Note], progress: Progress | None) -> list[Part]:
     """Every file is read, so that one refusal lists the problems of them all."""
-    parts, problems, skipped = [], [], []
+    parts: list[Part] = []
+    problems: list[Note] = []
+    skipped: list[str] = []
     sizes = [source.size() if progress else 0 for source in sources]
     done, total = 0, sum(sizes) or 1
     for source, size in zip(sources, sizes, strict=True):
@@ -111,7 +113,7 @@ def _read(source: Source) -> list[Record]:
         if header is None or header.content is Content.PLAYERS or head.lstrip().startswith(("{", "<")):
             if record := read_recognised(source) or _read_text_table(source, head):
                 return [record]
-            if "\0" in head or (header is None and sheet.separator not in head):
+            if header is None and ("\0" in head or sheet.separator not in head):
                 return []
     return read_sheets(source, sheets)
 

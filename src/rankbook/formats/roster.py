@@ -1,8 +1,9 @@
 """Who is who across files: one player for each name and id."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import fields, replace
+from enum import Enum, auto
 from typing import Any
 
 from rankbook.formats.source import ReadOptions
@@ -16,51 +17,66 @@ _BLANK = Player("")
 _FIELDS = [field.name for field in fields(Player)]
 
 
+class Origin(Enum):
+    """Where a file's players come from, in order of authority."""
+
+    SHEET = auto()
+    ENTRIES = auto()
+    """A tournament file's own list."""
+    GAMES = auto()
+
+
 def words_key(key: str) -> str:
     """Equal for name keys that differ only in the order of their words."""
     return " ".join(sorted(key.replace(",", " ").replace("_", " ").split()))
 
 
+def differ(one: Player, other: Player) -> bool:
+    """Whether the school or a federation gives them different numbers. The school's settles it."""
+    for field in _NUMBERS:
+        if (own := getattr(one, field).lstrip("0")) and (theirs := getattr(other, field).lstrip("0")):
+            return bool(own != theirs)
+    return False
+
+
 class Roster:
-    """Give it the players sheets first: what is known of a player is never overwritten, only added to."""
+    """Give it files in order of authority: what is known of a player is never overwritten, only added to."""
 
     def __init__(self, options: ReadOptions) -> None:
         self.players: dict[PlayerId, Player] = {}
         self.notes: list[Note] = []
         self.problems: list[Note] = []
-        self.listed: set[PlayerId] = set()
-        """Those on a players sheet."""
+        self.on_sheet: set[PlayerId] = set()
         self.by_name: dict[str, list[PlayerId]] = {}
         self._options = options
         self._meant = {name_key(written): meant for written, meant in options.same}
         self._used: set[str] = set()
         self._by_alias: dict[str, list[PlayerId]] = defaultdict(list)
+        self._by_native_name: dict[str, list[PlayerId]] = defaultdict(list)
         self._by_words: dict[str, list[PlayerId]] = defaultdict(list)
         self._by_id: dict[str, list[PlayerId]] = defaultdict(list)
         self._respelt: dict[Reason, None] = {}
 
-    def add(self, players: Mapping[PlayerId, Player], place: Place, *, listed: bool) -> dict[PlayerId, PlayerId]:
+    def add(self, players: Mapping[PlayerId, Player], place: Place, origin: Origin) -> dict[PlayerId, PlayerId]:
         """Takes in one file's players, and gives each one's number here."""
-        numbers: dict[PlayerId, PlayerId] = {}
-        taken: dict[tuple[str, str], set[PlayerId]] = {}
         keys = {number: name_key(player.name) for number, player in players.items()}
-        present = set(keys.values())
-        order: Iterable[PlayerId] = players
-        if len(present) < len(players) or self._meant:
-            # Namesakes with ids, and the names that others stand for, must be known before the rest are matched.
-            order = sorted(players, key=lambda number: (keys[number] in self._meant, not players[number].id))
-        for number in order:
+        aliases = {name_key(alias) for player in players.values() for alias in player.aliases} | self._meant.keys()
+        # In the games, a name without an id may be the same name with one, which must be known first.
+        with_ids = {keys[number] for number, player in players.items() if player.id and origin is Origin.GAMES}
+        waiting = [n for n, key in keys.items() if key in aliases or (key in with_ids and not players[n].id)]
+        numbers: dict[PlayerId, PlayerId] = {}
+        taken: set[PlayerId] = set()
+        for number in [*sorted(keys.keys() - set(waiting)), *waiting] if waiting else keys:
             player, key = players[number], keys[number]
-            twins = taken.setdefault((key, player.id), set())
+            # Two rows of a list are two people, unless the user has said otherwise.
+            others = () if origin is Origin.GAMES or key in aliases else taken
             if key in self._meant:
                 self._used.add(key)
-                player = Player(self._meant[key], **_known(player, skip=("name", "family_name", "given_name")))
+                player = replace(player, name=self._meant[key], family_name="", given_name="")
                 key = name_key(player.name)
-            found = self._match(player, key, twins, place)
-            if found is None and self.listed and not listed:
-                found = self._match_loosely(player, key, present)
-            numbers[number] = self._enter(player, key, found, listed=listed)
-            twins.add(numbers[number])
+            found = self._match(player, key, others, place, origin)
+            numbers[number] = self._enter(player, key, found, origin)
+            taken.add(numbers[number])
         return numbers
 
     def finish(self) -> None:
@@ -76,67 +92,75 @@ class Roster:
         if self._respelt:
             self.notes.append(Note(Reason("names.respelt", pairs=some(list(self._respelt)))))
 
-    def _match(self, player: Player, key: str, twins: set[PlayerId], place: Place) -> PlayerId | None:
-        named = self.by_name.get(key) or self._by_alias.get(key)
-        if not named:
-            return None
-        if player.id and len(named) > 1:
-            named = [
-                number for number in self._by_id.get(player.id, ()) if name_key(self.players[number].name) == key
-            ] or [number for number in named[:_MOST_NAMESAKES] if not self.players[number].id]
-        fitting = [one for one in named[:_MOST_NAMESAKES] if one not in twins and not differ(player, self.players[one])]
-        for field in (*_NUMBERS, "born", "club"):
-            if len(fitting) > 1 and (value := getattr(player, field)):
-                fitting = [one for one in fitting if getattr(self.players[one], field) == value] or fitting
-        if len(fitting) <= 1:
-            return fitting[0] if fitting else None
-        if all(ids := [self.players[one].id for one in fitting]):
-            self.problems.append(Note(Reason("names.which_namesake", name=player.name, ids=some(ids)), place))
-            return fitting[0]
-        self.notes.append(Note(Reason("names.namesake_apart", name=player.name), place))
-        return None
+    def _match(
+        self, player: Player, key: str, others: Container[PlayerId], place: Place, origin: Origin
+    ) -> PlayerId | None:
+        def fitting(numbers: Iterable[PlayerId]) -> list[PlayerId]:
+            return [one for one in numbers if one not in others and not differ(player, self.players[one])]
 
-    def _match_loosely(self, player: Player, key: str, present: set[str]) -> PlayerId | None:
-        """The one listed player with the same words in another order, or with the same id and a word in common."""
-        words = set(words_key(key).split())
-        same_id = [one for one in self._by_id.get(player.id, ()) if one in self.listed][:_MOST_NAMESAKES]
-        found = self._by_words.get(words_key(key), [])[:_MOST_NAMESAKES] or [
-            one for one in same_id if words & set(words_key(name_key(self.players[one].name)).split())
+        same_id = self._by_id.get(player.id, [])[:_MOST_NAMESAKES] if player.id else []
+        for index in (self._by_alias, self.by_name, self._by_native_name):
+            if named := index.get(key):
+                numbered = [one for one in same_id if name_key(self.players[one].name) == key]
+                if found := fitting(numbered or named[:_MOST_NAMESAKES]):
+                    return self._choose(player, found, place)
+        if origin is Origin.SHEET or not self._by_words:
+            return None
+        words = words_key(key)
+        found = fitting(self._by_words.get(words, [])[:_MOST_NAMESAKES]) or [
+            one for one in fitting(same_id) if one in self.on_sheet and self._shares_a_word(one, words)
         ]
-        found = [one for one in found if not differ(player, self.players[one])]
-        # Where the file has the sheet's spelling too, "Li Wei" and "Wei Li" may well be two people.
-        if len(found) != 1 or (name_key(self.players[found[0]].name) in present and found[0] not in same_id):
+        found = [one for one in found if origin is Origin.GAMES or one in self.on_sheet]
+        if len(found) != 1:
             return None
         self._respelt[Reason("names.taken_as", written=player.name, name=self.players[found[0]].name)] = None
         return found[0]
 
-    def _enter(self, player: Player, key: str, found: PlayerId | None, *, listed: bool) -> PlayerId:
+    def _shares_a_word(self, number: PlayerId, words: str) -> bool:
+        return not set(words.split()).isdisjoint(words_key(name_key(self.players[number].name)).split())
+
+    def _choose(self, player: Player, namesakes: list[PlayerId], place: Place) -> PlayerId | None:
+        for field in (*_NUMBERS, "born", "club"):
+            value = getattr(player, field)
+            if len(namesakes) > 1 and (value or field == "id"):
+                namesakes = [one for one in namesakes if getattr(self.players[one], field) == value] or namesakes
+        if len(namesakes) == 1:
+            return namesakes[0]
+        if all(ids := [self.players[one].id for one in namesakes]):
+            self.problems.append(Note(Reason("names.which_namesake", name=player.name, ids=some(ids)), place))
+            return namesakes[0]
+        self.notes.append(Note(Reason("names.namesake_apart", name=player.name), place))
+        return None
+
+    def _enter(self, player: Player, key: str, found: PlayerId | None, origin: Origin) -> PlayerId:
         number = len(self.players) if found is None else found
-        had_id = found is not None and self.players[found].id
+        if player.id and (found is None or not self.players[found].id):
+            self._by_id[player.id].append(number)
         if found is None:
             self.players[number] = player
             self.by_name.setdefault(key, []).append(number)
-        elif added := _known(player, skip=_known(self.players[found])):
+            if origin is not Origin.GAMES:
+                self._by_words[words_key(key)].append(number)
+        elif added := _news(player, self.players[found]):
             self.players[number] = replace(self.players[found], **added)
-        if player.id and not had_id:
-            self._by_id[player.id].append(number)
-        if listed and number not in self.listed:
-            self.listed.add(number)
-            self._by_words[words_key(key)].append(number)
-        for alias in (*player.aliases, player.native_name) if player.aliases or player.native_name else ():
-            if alias and number not in self._by_alias[name_key(alias)]:
-                self._by_alias[name_key(alias)].append(number)
+        if origin is Origin.SHEET:
+            self.on_sheet.add(number)
+        for alias in player.aliases:
+            _include(self._by_alias[name_key(alias)], number)
+        if player.native_name:
+            _include(self._by_native_name[name_key(player.native_name)], number)
         return number
 
 
-def _known(player: Player, skip: Iterable[str] = ()) -> dict[str, Any]:
-    values = ((name, getattr(player, name)) for name in _FIELDS if name not in skip)
-    return {name: value for name, value in values if value != getattr(_BLANK, name)}
+def _include(numbers: list[PlayerId], number: PlayerId) -> None:
+    if len(numbers) < _MOST_NAMESAKES and number not in numbers:
+        numbers.append(number)
 
 
-def differ(one: Player, other: Player) -> bool:
-    """Whether the school or a federation gives them different numbers. The school's settles it."""
-    for field in _NUMBERS:
-        if (own := getattr(one, field).lstrip("0")) and (theirs := getattr(other, field).lstrip("0")):
-            return bool(own != theirs)
-    return False
+def _news(player: Player, known: Player) -> dict[str, Any]:
+    """What `player` says that `known` leaves blank. The parts of another name do not belong to this one."""
+    given = (name for name in _FIELDS if getattr(player, name) != getattr(_BLANK, name))
+    news = {name: getattr(player, name) for name in given if getattr(known, name) == getattr(_BLANK, name)}
+    if news and words_key(name_key(player.name)) != words_key(name_key(known.name)):
+        return {name: value for name, value in news.items() if name not in ("family_name", "given_name")}
+    return news

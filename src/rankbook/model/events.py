@@ -1,6 +1,7 @@
 """Events, their entrants, and how they are paired and scored."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
@@ -159,3 +160,16 @@ class Event:
     setup: Setup = Setup()
     entries: dict[PlayerId, Entry] = field(default_factory=dict)
     """In the order of the file's own list. Empty where it has none: the entrants are then those in the games."""
+
+    def renumbered(self, players: Mapping[PlayerId, PlayerId]) -> "Event":
+        """With every player under their new number."""
+
+        def these(numbers: frozenset[PlayerId]) -> frozenset[PlayerId]:
+            return frozenset(players[number] for number in numbers)
+
+        setup = replace(
+            self.setup,
+            apart=tuple(replace(one, players=these(one.players)) for one in self.setup.apart),
+            acceleration=tuple(replace(one, players=these(one.players)) for one in self.setup.acceleration),
+        )
+        return replace(self, setup=setup, entries={players[number]: entry for number, entry in self.entries.items()})

@@ -75,4 +75,4 @@ class Player:
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing or Unicode normalisation, which are one player."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace(",", ", ").split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").replace(",", ", ").split())

@@ -21,6 +21,7 @@ _NO = frozenset({"no", "n", "false", "f", "0", "0.0", "non", "faux", "falsch", "
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad\0"))
 _NUMBER = re.compile(r"[+-]?(\d{1,15}\.?\d{0,30}|\.\d{1,30})(e[+-]?\d\d?)?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '’])\d{3}((?P=mark)\d{3})*(?P<rest>(?!(?P=mark))[.,]\d+)?")
+_POINTED = re.compile(r"\s*[1-9]\.\d{3}\s*")
 _AS_TEXT = re.compile(r'="(.*)"')
 _MOST_REMEMBERED = 200_000
 
@@ -99,6 +100,11 @@ def rank(cell: str) -> Rank | None:
     raise BadCell(Reason("sheet.unknown_rank", text=shown(cell)))
 
 
+def note_chinese_ranks(columns: Iterable[Iterable[str]], builder: RecordBuilder) -> None:
+    if typed := next((cell for column in columns for cell in column if "级" in cell and "无" not in cell), None):
+        builder.note(Reason("sheet.chinese_rank", text=shown(typed)))
+
+
 def flag(column: str, cell: str) -> bool:
     if not is_blank(cell) and plain(cell) not in _YES | _NO:
         raise BadCell(Reason("sheet.not_yes_or_no", column=column, text=shown(cell)))
@@ -111,9 +117,8 @@ def number(column: str, low: float, high: float, cell: str) -> float | None:
     if written in _NOTHING or written in _UNRANKED:
         return None
     if high >= 10_000 and (grouped := _GROUPED.fullmatch(written)):
-        # Rankbook writes a rating of 987.125 so, and none reaches a hundred thousand.
         whole = written.replace(grouped["mark"], "")
-        if grouped["mark"] != "." or grouped["rest"] or abs(int(whole)) < 10_000:
+        if high > 100_000 or grouped["rest"] or (grouped["mark"] != "." and abs(int(whole)) <= high):
             written = whole
     written = written.replace(",", ".")
     if not _NUMBER.fullmatch(written):
@@ -121,6 +126,16 @@ def number(column: str, low: float, high: float, cell: str) -> float | None:
     if not low <= float(written) <= high:
         raise BadCell(Reason("sheet.out_of_range", column=column, text=shown(cell), low=low, high=high))
     return float(written)
+
+
+def ungrouped(column: Sequence[str], separator: str) -> Sequence[str]:
+    """A column of ratings without its points between thousands. Its other cells tell `1.500` from `1.512`."""
+    others = [cell.strip() for cell in column if not _POINTED.fullmatch(cell) and not is_blank(cell)]
+    if not separator or any(re.fullmatch(r"-?\d+\.\d+", cell) for cell in others):
+        return column
+    if not (any(re.match(r"\d{3}|.*,", cell) for cell in others) if others else separator == ";"):
+        return column
+    return [cell.replace(".", "") if _POINTED.fullmatch(cell) else cell for cell in column]
 
 
 def whole_number(column: str, high: int, cell: str) -> int | None:

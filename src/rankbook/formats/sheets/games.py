@@ -8,13 +8,13 @@ from operator import eq, not_
 from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.dummies import is_dummy
 from rankbook.formats.sheets import cells
-from rankbook.formats.sheets.cells import BadCell, Converter
+from rankbook.formats.sheets.cells import BadCell, Converter, note_chinese_ranks
 from rankbook.formats.sheets.date_column import DateColumn
 from rankbook.formats.sheets.grid import Block, Sheet
 from rankbook.formats.sheets.headers import Header, heading_key
 from rankbook.formats.sheets.outcomes import Outcome, Outcomes
-from rankbook.formats.sheets.results import BYE_NAMES
 from rankbook.model.events import Event
 from rankbook.model.games import EventId, Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
@@ -96,8 +96,8 @@ class _GamesReader:
         self.no_opponent: list[int] = []
 
     def read(self, block: Block) -> None:
-        results = self.outcomes.plain(block.columns[self.result])
-        if not all(results):
+        results, irregular = self.outcomes.plain(block.columns[self.result])
+        if irregular:
             kept = [bool(result) or self._is_game(block, row) for row, result in enumerate(results)]
             if not all(kept):
                 block, results = block.only(kept), list(compress(results, kept))
@@ -112,7 +112,7 @@ class _GamesReader:
         if self.sides[0] != "white":
             columns["colours_known"] = [False] * len(results)
         self._read_dates(block, columns)
-        odd = set() if all(results) else set(compress(count(), map(not_, results)))
+        odd = set(compress(count(), map(not_, results)) if irregular else ())
         if any(map(eq, whites, blacks)) or (self.has_nobody and (NOBODY in whites or NOBODY in blacks)):
             odd.update(row for row, pair in enumerate(zip(whites, blacks, strict=True)) if _is_odd(*pair))
         for row in sorted(odd):
@@ -126,6 +126,7 @@ class _GamesReader:
         if games.has("date"):
             days: Any = games.column("date")
             games.set_column("date", self.dates.settled(days))
+        note_chinese_ranks((one for field, (_, one) in self.fields.items() if field.endswith("rank")), self.builder)
         if games and not self.event_ids:
             self._event("")
         if lines := self.skipped:
@@ -164,7 +165,7 @@ class _GamesReader:
     def _player(self, cell: str) -> PlayerId:
         written, _, id = cell[:-1].rpartition(_ID_MARK) if cell.endswith(_ID_MARK) else (cell, "", "")
         name = cells.name(written)
-        if name.casefold() in BYE_NAMES or not name.strip("-–— "):
+        if is_dummy(name) or not name.strip("-–— "):
             self.has_nobody = True
             return NOBODY
         return self.builder.player(name, id and cells.identifier(id))

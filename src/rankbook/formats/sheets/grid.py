@@ -27,6 +27,8 @@ class Block(NamedTuple):
 
 class Sheet(ABC):
     name = ""
+    """Empty except in a workbook."""
+    separator = ""
 
     @abstractmethod
     def rows(self) -> Iterator[tuple[int, list[str]]]:

@@ -157,7 +157,8 @@ def missing_game_columns(rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[int
     """The line that looks most like the header of a games sheet, and the columns that it lacks."""
     for line, cells in rows:
         columns, _ = _columns(cells, _GAMES)
-        if len(missing := [name for name in ("white", "black", "result") if name not in columns]) == 1:
+        missing = [name for name in ("white", "black", "result") if name not in columns]
+        if len(missing) == 1 or (missing and "opponent" in _columns(cells, _LADDER_LOG)[0]):
             return line, missing
     return None
 

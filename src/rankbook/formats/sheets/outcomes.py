@@ -40,9 +40,12 @@ class Outcomes:
         self._black_score_typed = False
         self._unsettled = False
 
-    def plain(self, column: Sequence[str]) -> list[Outcome | None]:
-        """None for each cell that needs `of_row`."""
-        return list(map(self._plain.get, column))
+    def plain(self, column: Sequence[str]) -> tuple[list[Outcome | None], bool]:
+        """None for each cell that needs `of_row`, and whether there is any such."""
+        try:
+            return list(map(self._plain.__getitem__, column)), False
+        except KeyError:
+            return list(map(self._plain.get, column)), True
 
     def of_row(self, cell: str, white: str, black: str, line: int) -> Outcome | None:
         """The result of a game between two players, or None after reporting why there is none."""

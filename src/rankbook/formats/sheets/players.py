@@ -7,16 +7,17 @@ from functools import partial
 from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.dummies import is_dummy
 from rankbook.formats.sheets import cells
-from rankbook.formats.sheets.cells import Converter
+from rankbook.formats.sheets.cells import Converter, note_chinese_ranks
 from rankbook.formats.sheets.date_column import DateColumn
 from rankbook.formats.sheets.grid import Block, Sheet
 from rankbook.formats.sheets.headers import Header, heading_key
-from rankbook.formats.sheets.results import BYE_NAMES
 from rankbook.model.games import UNDATED
 from rankbook.model.players import Player, name_key
 from rankbook.model.reasons import Reason
 
+_RATINGS = ("rating", "cga_rating", "peak")
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
@@ -40,7 +41,7 @@ _READ: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("name", "family_name", "given_name"), cells.name),
     **dict.fromkeys(("print_name", "native_name", "club", "country", "sex", "email", "level"), _optional_text),
     **dict.fromkeys(("id", "household", "egf_pin", "aga_id", "ffg_licence", "fide_id"), cells.identifier),
-    **{column: _rating(column) for column in ("rating", "cga_rating", "peak")},
+    **{column: _rating(column) for column in _RATINGS},
     **{column: partial(cells.whole_number, column, 9_999_999) for column in ("games", "cga_games")},
     **{column: partial(cells.flag, column) for column in ("subscriber", "anchor")},
     **dict.fromkeys(("rank", "certificate"), cells.rank),
@@ -71,14 +72,25 @@ def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
                 found = [year if _YEAR.fullmatch(year := cells.identifier(cell)) else "" for cell in written]
                 written = ["" if year else cell for year, cell in zip(found, written, strict=True)]
                 years += found
+            elif column in _RATINGS:
+                written = cells.ungrouped(written, sheet.separator)
             read = dates.days if column in _DATES else converters[column].column
             columns[column] += read(written, block.lines)
     for column in columns.keys() & {"as_of", "last_played"}:
         columns[column] = [None if day == UNDATED else day for day in dates.settled(columns[column])]
+    note_chinese_ranks((converters[column] for column in ("rank", "certificate") if column in converters), builder)
+    if sheet.name and _are_shares(columns.get("confidence", [])):
+        columns["confidence"] = [share and round(100 * share, 10) for share in columns["confidence"]]
+        builder.note(Reason("sheet.confidence_shares"))
     if "born" in columns:
         columns["born"] = [year or day for year, day in zip(years, dates.birthdays(columns["born"]), strict=True)]
     rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     _add_players([(line, _player(row)) for line, row in zip(lines, rows, strict=True)], builder)
+
+
+def _are_shares(confidences: list[float | None]) -> bool:
+    """A workbook keeps 45% as 0.45."""
+    return any(confidences) and max(filter(None, confidences)) <= 1
 
 
 def _is_player(block: Block, row: int, header: Header) -> bool:
@@ -86,7 +98,7 @@ def _is_player(block: Block, row: int, header: Header) -> bool:
     known = [(block.columns[index][row], header.cells[index]) for index in header.columns.values()]
     if all(heading_key(cell) == heading_key(heading) for cell, heading in known):
         return False
-    filled = next((cell for cell, _ in known if cells.text(cell)), None)
+    filled = next((cell for cell, _ in known if any(map(str.isalnum, cell))), None)
     return filled is not None and cells.plain(filled).rstrip(": ") not in cells.TOTALS
 
 
@@ -113,5 +125,5 @@ def _add_players(rows: list[tuple[int, Player]], builder: RecordBuilder) -> None
             builder.note(Reason("sheet.player_repeated", name=player.name, line=earlier_line), line)
         elif earlier_line != line:
             builder.problem(Reason("sheet.player_twice", name=player.name, line=earlier_line), line)
-        elif player.name.casefold() not in BYE_NAMES:
+        elif not is_dummy(player.name):
             builder.add_player(player)

@@ -1,5 +1,6 @@
 """Tells what each sheet holds, and has it read."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -8,21 +9,24 @@ from rankbook.formats.limits import MOST_CROSS_TABLE_ROWS
 from rankbook.formats.registry import landed
 from rankbook.formats.sheets.games import read_games
 from rankbook.formats.sheets.grid import Sheet
-from rankbook.formats.sheets.headers import Content, Header, missing_game_columns
+from rankbook.formats.sheets.headers import Content, Header, heading_key, missing_game_columns
 from rankbook.formats.sheets.players import read_players
 from rankbook.formats.source import Source
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
 
+_STANDINGS = re.compile(r"standings?|results?|cross ?table|place|pos|position|points|pts|score|wins|名次|成绩", re.I)
+_LISTS = re.compile(r"player|student|member|child|pupil|joueur|élève|选手|学生|棋手|名单", re.I)
+
 
 def read_sheets(source: Source, sheets: list[Sheet]) -> list[Record]:
     """A record for each sheet of games or players. Empty where the file has none."""
     records, problems, unknown = [], [], []
-    several = sum(bool(sheet.header and sheet.header.content is Content.GAMES) for sheet in sheets) > 1
+    games = [sheet for sheet in sheets if sheet.header and sheet.header.content is Content.GAMES]
     for sheet in sheets:
         builder = RecordBuilder(source, sheet.name)
         try:
-            if _read(sheet, builder, several=several):
+            if not (games and _is_worked_out(sheet)) and _read(sheet, builder, several=len(games) > 1):
                 records.append(builder.finish())
             elif sheet.top:
                 unknown.append(sheet)
@@ -38,6 +42,15 @@ def checked_header(header: Header, builder: RecordBuilder) -> Header:
     if header.repeated:
         raise builder.refusal(Reason("sheet.column_twice", heading=header.repeated[0].strip()), header.line)
     return header
+
+
+def _is_worked_out(sheet: Sheet) -> bool:
+    """Standings or a cross table, which beside the games would only repeat them or mistake places for ranks."""
+    if sheet.header and sheet.header.content is Content.GAMES:
+        return False
+    if sheet.header is None or _STANDINGS.search(sheet.name):
+        return True
+    return not _LISTS.search(sheet.name) and any(_STANDINGS.fullmatch(heading_key(cell)) for cell in sheet.header.cells)
 
 
 def _read(sheet: Sheet, builder: RecordBuilder, *, several: bool) -> bool:

@@ -31,7 +31,6 @@ OTHER_WAY = {
     Result.WHITE_BY_FORFEIT: Result.BLACK_BY_FORFEIT,
     Result.BLACK_BY_FORFEIT: Result.WHITE_BY_FORFEIT,
 }
-BYE_NAMES = frozenset({"bye", "-bye-", "(bye)", "[bye]", "*bye*", "bye bye", "exempt", "spielfrei", "轮空", "輪空"})
 
 _SPELLINGS = {
     Result.WHITE_WINS: "1-0 1:0 1.0-0.0 01:00 1:00 01:00:00 1:00:00 1:00:00am",

@@ -1,53 +1,94 @@
-"""xlsx, xls and ods, through calamine."""
+"""xlsx, xls and ods."""
 
+import re
+import subprocess
+import sys
 from collections.abc import Iterator
-from datetime import datetime, time
-from io import BytesIO
-from itertools import chain, islice
-from typing import Any
+from itertools import islice
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.limits import LONGEST_CELL
+from rankbook.formats.limits import LONGEST_CELL, MOST_BYTES, MOST_WORKBOOK_SECONDS, too_large
+from rankbook.formats.sheets import workbook_process as process
 from rankbook.formats.sheets.grid import Block, Sheet, block_of
 from rankbook.formats.sheets.headers import Header
 from rankbook.formats.source import Source
-from rankbook.model.reasons import Reason
+from rankbook.formats.unpacking import ZIP, open_zip
+from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 _BLOCK_ROWS = 2000
+_KINDS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
 
 
 def workbook_sheets(source: Source) -> list[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    source.format = "workbook"
-    try:
-        book = CalamineWorkbook.from_filelike(BytesIO(source.data()))
-        return [_Worksheet(source, name, book.get_sheet_by_name(name)) for name in book.sheet_names]
-    except CalamineError as error:
-        raise source.refusal(Reason("file.damaged", cause=str(error))) from error
+    """The visible sheets. Empty for another kind of office file."""
+    source.format = _zipped_kind(source) if source.data(4).startswith(ZIP) else "xls"
+    if not source.format:
+        return []
+    sheets: list[Sheet] = []
+    for written in _as_text(source).split(process.SHEET)[1:]:
+        name, _, text = written.partition("\n")
+        if text == process.HIDDEN:
+            source.notes.append(Note(Reason("sheet.hidden"), Place(source.name, sheet=name)))
+        else:
+            sheets.append(_Worksheet(source, name, text))
+    return sheets
 
 
 class _Worksheet(Sheet):
-    def __init__(self, source: Source, name: str, cells: Any) -> None:
-        self.source, self.name, self._cells = source, name, cells
+    def __init__(self, source: Source, name: str, text: str) -> None:
+        self.name, self._source, self._text = name, source, text
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
-        if self._cells.start is not None:
-            for line, row in enumerate(self._cells.iter_rows(), 1):
-                yield line, [cell if type(cell) is str else _text(cell) for cell in row]
+        line, position = 1, 0
+        for row in re.finditer(r".+", self._text):
+            line += row.start() - position
+            position = row.end()
+            if self._source.progress and not line % _BLOCK_ROWS:
+                self._source.progress(position / len(self._text))
+            yield line, row[0].split(process.CELL)
 
     def blocks(self, header: Header, builder: RecordBuilder) -> Iterator[Block]:
         rows = (row for row in self.rows() if row[0] > header.line)
-        while part := list(islice(rows, _BLOCK_ROWS)):
-            lines, cells = [line for line, _ in part], [row for _, row in part]
-            if max(map(len, chain.from_iterable(cells)), default=0) > LONGEST_CELL:
-                raise builder.refusal(Reason("sheet.cell_too_long", most=LONGEST_CELL))
-            yield block_of(lines, cells, len(header.cells), builder)
+        while part := list(islice(rows, max(1, _BLOCK_ROWS * 20 // len(header.cells)))):
+            yield block_of([line for line, _ in part], [row for _, row in part], len(header.cells), builder)
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime) and cell.time() == time.min:
-        return cell.date().isoformat()
-    return str(cell)
+def _zipped_kind(source: Source) -> str:
+    """Also reads every part to its end, which proves that it is no larger than it claims."""
+    with open_zip(source) as archive:
+        kind = next((kind for part, kind in _KINDS.items() if part in archive.namelist()), "")
+        if kind == "ods" and "mimetype" in archive.namelist() and b"spreadsheet" not in archive.read("mimetype"):
+            return ""
+        for entry in archive.infolist() if kind else ():
+            with archive.open(entry) as part:
+                if b"<!ENTITY" in part.read(1 << 16) and entry.filename.endswith((".xml", ".rels")):
+                    raise source.refusal(Reason("sheet.entities"))
+                while part.read(1 << 20):
+                    pass
+    return kind
+
+
+def _as_text(source: Source) -> str:
+    # -P keeps the script's own folder off the path, where our modules would hide Python's.
+    command = [sys.executable, "-P", process.__file__, str(MOST_BYTES), str(LONGEST_CELL)]
+    try:
+        done = subprocess.run(command, input=source.data(), capture_output=True, timeout=MOST_WORKBOOK_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise source.refusal(Reason("sheet.workbook_too_large")) from None
+    if done.returncode:
+        raise _refusal(source, done.returncode, done.stderr.decode(errors="replace"))
+    return done.stdout.decode()
+
+
+def _refusal(source: Source, status: int, complaint: str) -> Refusal:
+    last_words = complaint.strip().rpartition("\n")[2]
+    if status == process.CELL_TOO_LONG:
+        line, _, sheet = last_words.partition(" ")
+        return source.refusal(Reason("sheet.cell_too_long", most=LONGEST_CELL), int(line), sheet)
+    if status == process.LOCKED:
+        return source.refusal(Reason("file.locked"))
+    if status == process.TOO_LARGE:
+        return source.refusal(too_large())
+    if "memory allocation" in complaint:
+        return source.refusal(Reason("sheet.workbook_too_large"))
+    return source.refusal(Reason("file.damaged", cause=last_words[:100]))

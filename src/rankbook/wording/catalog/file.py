@@ -29,6 +29,10 @@ MESSAGES: dict[str, Message] = {
     "too_many_files": N_("There are more files than the limit of {most:,}. Read them in smaller parts."),
     "packed_too_deep": N_("This is packed more than the limit of {most} deep. Unpack it, and give the folder."),
     "too_many_rows": N_("A sheet of a workbook holds at most {most:,} rows. Write a CSV instead."),
+    "json_version": N_("This file is of version {version}, and this Rankbook reads version {known}. Upgrade Rankbook."),
+    "json_value": N_("{value} cannot stand in {where}. Correct it, or write the file again with Rankbook."),
+    "summary": N_("Events: {events}. Players: {players}. Games: {games}. Byes: {byes}."),
+    "event_twice": N_("{name} is in two of the files, and its games count twice. If it is one event, leave one out."),
     "undated_events": N_("The games of {events} have no date, so they count as played on the last day, {day}."),
     "undated_games": Plural(
         "{count} game has no date, and takes its event's first day.",

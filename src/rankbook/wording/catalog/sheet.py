@@ -64,7 +64,18 @@ MESSAGES: dict[str, Message] = {
     "is_ladder_log": N_('This is the log of a ladder. Read it with "rankbook ladder".'),
     "no_ladder_log": N_("This is not a ladder's log, which needs a header row with time, action and player."),
     "several_logs": N_("A ladder has one log. Give one file, with one sheet of actions."),
-    "skipped": N_("This sheet holds no games or players, and was skipped."),
+    "chinese_rank": N_(
+        "{text} was read on the North American and European scale, on which 15k is about 4k in China. "
+        "If the ranks are Chinese ones, convert them first."
+    ),
+    "confidence_shares": N_("The confidence column was read as percentages: 0.45 is 45%."),
+    "hidden": N_("This sheet is hidden, and was skipped."),
+    "entities": N_("This workbook declares XML entities, which are never expanded. Save it again from a spreadsheet."),
+    "workbook_too_large": N_(
+        "A sheet is over the limit of cells that can be held in memory. Delete any stray cell far to the right or "
+        "far below, or save the sheet as CSV."
+    ),
+    "skipped": N_("This is not a sheet of games or a list of players, and was skipped."),
     "rows_skipped": Plural(
         "Line {lines} holds no game, and was skipped.", "Lines {lines} hold no game, and were skipped."
     ),

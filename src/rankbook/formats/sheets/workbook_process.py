@@ -1,0 +1,72 @@
+"""Run as a script: a workbook on stdin, and its cells as text on stdout.
+
+calamine sets aside memory for every cell between a sheet's corners and ends the process when it cannot have it, so
+a file of two kilobytes could bring a server down. Here it brings down only this process.
+"""
+
+import sys
+from datetime import datetime, time
+from io import BytesIO
+
+CELL, SHEET, HIDDEN = "\x1f", "\x1e", "\x1d"
+DAMAGED, LOCKED, TOO_LARGE, CELL_TOO_LONG = 10, 11, 12, 13
+_MOST_MEMORY = 768 * 1024 * 1024
+_AS_SPACES = dict.fromkeys(map(ord, f"\r\n{CELL}{SHEET}{HIDDEN}"), " ")
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else repr(cell)
+    if isinstance(cell, datetime) and cell.time() == time.min:
+        return cell.date().isoformat()
+    return str(cell)
+
+
+def _write_sheets(most_bytes: int, longest_cell: int) -> int:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(BytesIO(sys.stdin.buffer.read()))
+    write = sys.stdout.buffer.write
+    for about in book.sheets_metadata:
+        if about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        hidden = about.visible != SheetVisibleEnum.Visible
+        write(f"{SHEET}{about.name.translate(_AS_SPACES)}\n{HIDDEN * hidden}".encode())
+        if hidden or (sheet := book.get_sheet_by_name(about.name)).start is None:
+            continue
+        for line, row in enumerate(sheet.iter_rows(), 1):
+            cells = [cell if type(cell) is str else _text(cell) for cell in row]
+            whole = "".join(cells)
+            if len(whole) > longest_cell and max(map(len, cells)) > longest_cell:
+                sys.stderr.buffer.write(f"\n{line} {about.name.translate(_AS_SPACES)}".encode())
+                return CELL_TOO_LONG
+            if not whole.isprintable():
+                cells = [cell.translate(_AS_SPACES) for cell in cells]
+            most_bytes -= write(f"{CELL.join(cells) if whole else ''}\n".encode())
+            if most_bytes < 0:
+                return TOO_LARGE
+    return 0
+
+
+def _main() -> int:
+    from python_calamine import PasswordError
+
+    if sys.platform == "linux":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_AS)
+        resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY if hard < 0 else min(hard, _MOST_MEMORY), hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        return _write_sheets(*map(int, sys.argv[1:]))
+    except PasswordError:
+        return LOCKED
+    except MemoryError:
+        return TOO_LARGE
+    except BaseException as error:  # a panic in calamine is no Exception
+        sys.stderr.write(f"\n{error}")
+        return DAMAGED
+
+
+if __name__ == "__main__":
+    sys.exit(_main())
