@@ -57,6 +57,6 @@ def _learn(posterior: Posterior, variance: Floats | None) -> tuple[Floats, Const
     constants = replace(
         posterior.constants,
         variances=likelier_variances(posterior, evidence),
-        game_weight=game_weight(posterior.problem.score, posterior.expected),
+        game_weight=game_weight(posterior.problem.score, posterior.expected()),
     )
     return posterior.chain(evidence).variances(), constants

@@ -18,7 +18,7 @@ MOST_HALVINGS = 30
 def random_walk(first: Flags, step_variance: Floats) -> tuple[Floats, Floats]:
     """The ground and links of the prior's precision matrix."""
     precision = 1 / step_variance
-    ground = np.where(first, precision, 0.0)
+    ground = precision * first
     return ground, np.roll(precision - ground, -1)
 
 
@@ -27,15 +27,15 @@ class Posterior:
 
     def __init__(self, problem: Problem, own: Floats, constants: Constants, *, hold_weights: bool = False) -> None:
         self.problem, self.own, self.constants = problem, own, constants
-        self.expected = logistic(problem.lead(own, constants.weights))
-        self.information = constants.game_weight * self.expected * (1 - self.expected)
+        expected = self.expected()
+        self.information = constants.game_weight * expected * (1 - expected)
         free = 0 if hold_weights else len(problem.weights)
         self.terms = problem.terms[:free]
         self.weight_precision = np.array([belief.doubt**-2 for belief in problem.weights[:free]])
         # To the prior, a weight is like a player with a single day.
         self._whole_ground, self._whole_link = random_walk(
             np.append(problem.days.first(), np.ones(free, bool)),
-            np.append(problem.step_variance(constants.variances), 1 / self.weight_precision),
+            np.append(problem.step_variance(constants.variances), 1 / self.weight_precision).astype(np.float32),
         )
         self.ground, self.link = self._whole_ground[: len(own)], self._whole_link[: len(own)]
         self._weight_offset = constants.weights[:free] - [belief.guess for belief in problem.weights[:free]]
@@ -45,9 +45,14 @@ class Posterior:
             row += self.terms @ (term * self.information)
         self._weight_covariance = np.linalg.inv(shared)
 
+    def expected(self) -> Floats:
+        """White's score in each game."""
+        expected: Floats = logistic(self.problem.lead(self.own, self.constants.weights))
+        return expected
+
     def chain(self, evidence: Floats) -> Chain:
         """Each player's own system. Single precision is plenty for a variance or a preconditioner, and halves it."""
-        return Chain(np.add(self.ground, evidence, dtype=np.float32), self.link.astype(np.float32))
+        return Chain(np.add(self.ground, evidence, dtype=np.float32), self.link)
 
     def newton_step(self, accuracy: float) -> Floats:
         """The step towards the mode, shortened if the whole of it would overshoot."""
@@ -96,7 +101,7 @@ class Posterior:
         return pushes
 
     def _gradient(self) -> Floats:
-        gradient = self.spread(self.constants.game_weight * (self.problem.score - self.expected))
+        gradient = self.spread(self.constants.game_weight * (self.problem.score - self.expected()))
         gradient -= self._prior_times(np.concatenate([self.own, self._weight_offset]))
         return gradient
 
