@@ -21,10 +21,10 @@ _LARGEST = 1_000_000
 # A rulebook's `engine` names the class that has its `settings_type`. Imported on use, since some need numpy.
 _ENGINES = {
     "cga": "rankbook.rules.cga.engine:Cga",
-    "egf": "rankbook.rules.egf:Egf",
+    "egf": "rankbook.rules.egf.engine:Egf",
     "elo": "rankbook.rules.elo:Elo",
-    "fide": "rankbook.rules.fide:Fide",
-    "glicko2": "rankbook.rules.glicko2:Glicko2",
+    "fide": "rankbook.rules.fide.engine:Fide",
+    "glicko2": "rankbook.rules.glicko2.engine:Glicko2",
     "igs": "rankbook.rules.igs.engine:Igs",
     "ladder": "rankbook.rules.ladder.engine:Ladder",
     "sca": "rankbook.rules.sca.engine:Sca",

@@ -4,7 +4,7 @@ import math
 import re
 import types
 from dataclasses import MISSING, fields, is_dataclass
-from datetime import time
+from datetime import date, time
 from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin, get_type_hints
 
 from rankbook.model.ranks import Rank
@@ -56,14 +56,14 @@ class Checker:
         try:
             if kind is Rank and isinstance(value, str):
                 return Rank.parse(value)
-            if kind is time and isinstance(value, str):
-                return time.fromisoformat(value)
+            if kind in (date, time) and isinstance(value, str):
+                return (date if kind is date else time).fromisoformat(value)
         except ValueError:
             return self._wrong(path, value, _WANTED[kind])
         if kind in (int, float):
             fits = is_number and (kind is float or value == int(value))
             return kind(value) if fits else self._wrong(path, value, _WANTED[kind])
-        return value if isinstance(value, kind) else self._wrong(path, value, _WANTED[kind])
+        return value if type(value) is kind else self._wrong(path, value, _WANTED[kind])
 
     def _bounded(self, value: float | None, bounds: Bounds, path: KeyPath) -> float | None:
         if value is None:
@@ -132,6 +132,7 @@ _WANTED: dict[type, Reason] = {
     float: Reason("rulebook.a_number"),
     str: Reason("rulebook.a_text"),
     Rank: Reason("rulebook.a_rank"),
+    date: Reason("rulebook.a_date"),
     time: Reason("rulebook.a_time"),
 }
 

@@ -8,7 +8,7 @@ from rankbook.model.games import WHITE_SCORE, Game, Games
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.rules.settings import POSITIVE
-from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome
+from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome, rateable
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,10 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
         return None
 
     def play_all(self, games: Games) -> None:
-        """A bare loop where nobody is watched and no game is an exception. A test holds it equal to `play`."""
-        if self.watched or games.has("kind") or any(row.as_of for row in self.players.values()):
+        """A bare loop for a bulk replay. A test holds it equal to `play`."""
+        if not self.can_hurry():
             return super().play_all(games)
+        games = rateable(games) if games.has("kind") else games
         k, scale, standings = self.settings.k, self.settings.scale, self.standings
         scores = map(WHITE_SCORE.get, games.column("result"))
         rows = zip(games.column("white"), games.column("black"), scores, games.column("date"), strict=True)

@@ -14,6 +14,7 @@ from rankbook.rules.system import Listing, RatingSystem
 def replay(system: RatingSystem[Any, Any], record: Record, as_of: date | None = None) -> list[Listing]:
     """Plays the games up to the end of that day, and lists everybody but those known only from later games."""
     games = games_until(record.games, as_of)
+    system.check(games)
     system.play_all(games)
     system.settle()
     later = _players(record.games) - _players(games) if len(games) < len(record.games) else set()

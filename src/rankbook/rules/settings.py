@@ -1,7 +1,8 @@
 """What a settings dataclass can say about its values, for the rulebook reader to check.
 
-A field's type may be bool, int, float, str, a Literal, a Rank, a time, another such dataclass, a tuple or dict of
-those, or optional. `Annotated` adds bounds. A rule across fields goes in `__post_init__`, and raises `BadSetting`.
+A field's type may be bool, int, float, str, a Literal, a Rank, a date or time, another such dataclass, a tuple or
+dict of those, or optional. `Annotated` adds bounds. A rule across fields goes in `__post_init__`, and raises
+`BadSetting`.
 """
 
 from dataclasses import dataclass

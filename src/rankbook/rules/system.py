@@ -59,6 +59,9 @@ class Listing:
     titles: tuple[str, ...] | None = None
     norms: tuple[Norm, ...] | None = None
 
+    def played_within(self, days: int, today: date) -> bool:
+        return self.last_played is not None and (today - self.last_played).days <= days
+
 
 class Everybody:
     """As `watched`, asks for the changes of every player."""
@@ -134,6 +137,9 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
     def adjusted(self, standing: StandingT, adjustment: Adjustment) -> StandingT:
         """A copy with the teacher's figure. An unchanged one if the system has no use for that kind of figure."""
 
+    def check(self, games: Games) -> None:
+        """Refuses input that the system cannot rate. `play` never refuses: it leaves such games unrated."""
+
     def pending(self) -> Settlement[StandingT]:
         """What settling now would do, worked out on copies."""
         return Settlement()
@@ -160,10 +166,16 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
 
     def settle(self) -> None:
         """Closes the open period."""
-        settlement = self.pending()
+        self.accept(self.pending())
+        self.period = None
+
+    def accept(self, settlement: Settlement[StandingT]) -> None:
         self.standings.update(settlement.standings)
         self.changes += settlement.changes
-        self.period = None
+
+    def can_hurry(self) -> bool:
+        """Whether a fast path may be taken: no reasons are wanted, and nobody has games that are history."""
+        return not self.watched and not any(row.as_of for row in self.players.values())
 
     def adjust(self, adjustment: Adjustment) -> None:
         self.advance(adjustment.date)
@@ -223,8 +235,18 @@ def never_rated(game: Game) -> Reason | None:
     return _NEVER_RATED.get(game.result) or _NEVER_RATED.get(game.kind)
 
 
+def rateable(games: Games) -> Games:
+    """The games that `never_rated` lets through, found by column."""
+    results, kinds = games.column("result"), games.column("kind")
+    if _NEVER_RATED.keys().isdisjoint({*results, *kinds}):
+        return games
+    return games.take(
+        [i for i, marks in enumerate(zip(results, kinds, strict=True)) if _NEVER_RATED.keys().isdisjoint(marks)]
+    )
+
+
 def outcome(score: float) -> Reason:
-    """ "Won", "Drew" or "Lost", to start a sentence with."""
+    """The word that starts a game's sentence: Won, Drew or Lost."""
     return Reason("rating.won") if score == 1 else Reason("rating.drew") if score else Reason("rating.lost")
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cache, partial
+from functools import cache
 
 from rankbook.model.events import Event, Sport
 from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Game
@@ -13,7 +13,6 @@ from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Note, Reason, sentences, some
 from rankbook.rules.elo import elo_reason, expected_score
 from rankbook.rules.sca import titles
-from rankbook.rules.sca.clock import is_rated, total_minutes
 from rankbook.rules.sca.performance import Tally, performance
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated, outcome
@@ -59,7 +58,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         super().__init__(settings, players, events, watched)
         self._k = cache(settings.k)
         self._step = cache(self._work_out_step)
-        self._is_rated = cache(partial(is_rated, settings.rated_time))
+        self._is_rated = cache(settings.rated_time.is_rated)
         self._levels = {level.casefold(): rating for level, rating in settings.starting.levels.items()}
         self._time_controls: Counter[str] = Counter()
 
@@ -151,7 +150,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         return [goal for goal in (first_rating, title) if goal]
 
     def is_active(self, listing: Listing, today: date) -> bool:
-        return listing.last_played is not None and (today - listing.last_played).days <= self.settings.live_days
+        return listing.played_within(self.settings.live_days, today)
 
     def notes(self) -> list[Note]:
         rules, found = self.settings.rated_time, []
@@ -159,7 +158,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         for written, count in self._time_controls.items():
             if not written:
                 found.append(Reason("sca.no_time_control", count=count, verdict=verdict))
-            elif total_minutes(rules, written) is None:
+            elif rules.total_minutes(written) is None:
                 found.append(Reason("sca.odd_time_control", count=count, text=written, verdict=verdict))
             elif not self._is_rated(written):
                 found.append(Reason("sca.fast_games", count=count, text=written, least=rules.least_minutes))
@@ -177,7 +176,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         if (reason := never_rated(game)) or self._is_rated(written := self._time_control(game)):
             return reason
         rules = self.settings.rated_time
-        if (minutes := total_minutes(rules, written)) is None:
+        if (minutes := rules.total_minutes(written)) is None:
             return Reason("sca.unknown_time")
         return Reason("sca.too_fast", text=written, minutes=minutes, least=rules.least_minutes)
 

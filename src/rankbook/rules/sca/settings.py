@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from rankbook.model.reasons import Reason
+from rankbook.model.time_control import parse_time_control
 from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
 
 
@@ -19,6 +20,15 @@ class RatedTime:
     least_minutes: Annotated[float, NOT_NEGATIVE]
     moves: Annotated[int, NOT_NEGATIVE]
     unknown_is_rated: bool
+
+    def total_minutes(self, time_control: str) -> float | None:
+        """For both players together. None if the time control cannot be made out."""
+        clock = parse_time_control(time_control)
+        return None if clock is None else 2 * clock.minutes_over(self.moves)
+
+    def is_rated(self, time_control: str) -> bool:
+        minutes = self.total_minutes(time_control)
+        return self.unknown_is_rated if minutes is None else minutes >= self.least_minutes
 
 
 @dataclass(frozen=True)

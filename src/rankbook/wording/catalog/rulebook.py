@@ -18,6 +18,7 @@ MESSAGES: dict[str, Message] = {
     "a_number": N_("a number, without quotes and within a billion"),
     "a_text": N_("text in quotes"),
     "a_rank": N_('a rank in quotes, such as "15k" or "1d"'),
+    "a_date": N_("a date, such as 2025-10-01"),
     "a_time": N_('a time of day, such as "05:30"'),
     "a_list": N_("a list in square brackets"),
     "a_table": N_("a table of settings"),

@@ -1,0 +1,1 @@
+"""The European Go Federation's ratings, by its formula of 2021."""

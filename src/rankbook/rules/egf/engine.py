@@ -1,0 +1,183 @@
+"""Ratings are frozen while an event lasts, and its games' changes are added up at its end."""
+
+import math
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from rankbook.model.events import Sport
+from rankbook.model.games import EventId, Game, Games
+from rankbook.model.players import PlayerId
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason, Refusal, sentences, some
+from rankbook.rules.egf.settings import EgfSettings
+from rankbook.rules.spans import rated_span
+from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated, outcome
+
+
+@dataclass(slots=True)
+class EgfStanding:
+    rating: float | None
+    declared: int | None = None
+    """The level of the highest rank declared so far."""
+    games: int = 0
+    last_played: date | None = None
+
+
+@dataclass(slots=True)
+class Seat:
+    """A player in an event that is still open."""
+
+    frozen: float
+    last_game: Game
+    change: float = 0
+    last_change: float = 0
+
+
+@dataclass(slots=True)
+class OpenEvents:
+    ends: dict[EventId, date] = field(default_factory=dict)
+    seats: dict[EventId, dict[PlayerId, Seat]] = field(default_factory=dict)
+
+
+class Egf(RatingSystem[EgfSettings, EgfStanding]):
+    settings_type = EgfSettings
+    standing_type = EgfStanding
+    period_type = OpenEvents
+    sport = Sport.GO
+    decimals = 1
+    period: OpenEvents | None
+
+    def enter(self, player: PlayerId, game: Game | None) -> EgfStanding:
+        row = self.players[player]
+        rank = (game.rank(player) if game else None) or row.rank
+        rating = self.settings.rating_of(rank) if row.rating is None and rank else row.rating
+        declared = row.rank if row.rating is not None and row.rank else rank
+        return EgfStanding(rating, declared.level if declared else None, 0, row.last_played)
+
+    def check(self, games: Games) -> None:
+        unknown = {number for number, row in self.players.items() if row.rating is None and row.rank is None}
+        names = []
+        for game in (game for game in games if unknown and not never_rated(game)):
+            names += [self.players[p].name for p in game.players if p in unknown and not game.rank(p)]
+            unknown.difference_update(game.players)
+        if names:
+            raise Refusal(Reason("egf.no_start", names=some(names)))
+
+    def expected(self, game: Game) -> float:
+        seats = self.period.seats.get(game.event, {}) if self.period else {}
+        white, black = (seats[p].frozen if p in seats else self._opening(p, game)[0].rating for p in game.players)
+        return 0.5 if white is None or black is None else self._expected(game, white, black)
+
+    def play(self, game: Game) -> None:
+        if reason := never_rated(game):
+            return self.skip(game, reason)
+        period = self.period = self.period or OpenEvents()
+        # Another event that ends today is over once one of its players sits down elsewhere.
+        self._close(
+            [
+                event
+                for event, end in period.ends.items()
+                if end < game.date
+                or (
+                    end == game.date and event != game.event and not period.seats[event].keys().isdisjoint(game.players)
+                )
+            ]
+        )
+        if any(self._opening(player, game)[0].rating is None for player in game.players):
+            return self.skip(game, Reason("egf.unranked"))
+        event = self.events.get(game.event)
+        period.ends[game.event] = rated_span(event, game, self.settings.longest_event_days)[1]
+        seats = period.seats.setdefault(game.event, {})
+        resets = {player: self._seat(seats, player, game) for player in game.players if player not in seats}
+        white, black = seats[game.white].frozen, seats[game.black].frozen
+        expected = self._expected(game, white, black)
+        weight = self.settings.weight(event.rating_class if event else "", game.time_control)
+        self._move(game, game.white, seats[game.white], black, expected, weight, resets.get(game.white))
+        return self._move(game, game.black, seats[game.black], white, 1 - expected, weight, resets.get(game.black))
+
+    def advance(self, day: date) -> None:
+        self._close([event for event, end in self.period.ends.items() if end < day] if self.period else [])
+
+    def pending(self) -> Settlement[EgfStanding]:
+        return self._settlement(list(self.period.ends) if self.period else [])
+
+    def describe(self, player: PlayerId, standing: EgfStanding) -> Listing:
+        rating, ranks = standing.rating, self.settings.ranks
+        rank = None if rating is None else Rank.at(math.floor((rating - ranks.first_dan) / ranks.per_rank + 0.5))
+        return Listing(player, rating, standing.games, rating is None, rank, last_played=standing.last_played)
+
+    def adjusted(self, standing: EgfStanding, adjustment: Adjustment) -> EgfStanding:
+        if rank := adjustment.rank:
+            standing = replace(standing, rating=self.settings.rating_of(rank), declared=rank.level)
+        return replace(standing, rating=standing.rating if adjustment.rating is None else adjustment.rating)
+
+    def _expected(self, game: Game, white: float, black: float) -> float:
+        stones = game.handicap or int(game.komi is not None and game.komi < 1)
+        return self.settings.formula.expected(
+            white, black + (self.settings.formula.stone * (stones - 0.5) if stones else 0)
+        )
+
+    def _opening(self, player: PlayerId, game: Game) -> tuple[EgfStanding, Reason | None]:
+        """A player's standing as they enter an event with this game, and why if their rating is reset."""
+        own, rank, step = self.peek(player, game), game.rank(player), self.settings.ranks.reset_after
+        if rank is None or self.is_history(player, game) or (own.declared is not None and rank.level <= own.declared):
+            return own, None
+        declared, rating = replace(own, declared=rank.level), self.settings.rating_of(rank)
+        if own.rating is None:
+            return replace(declared, rating=rating), None
+        if own.declared is None or not 0 < step <= rank.level - own.declared:
+            return declared, None
+        return replace(declared, rating=rating), Reason("egf.reset", rank=rank, old=own.rating, rating=rating)
+
+    def _seat(self, seats: dict[PlayerId, Seat], player: PlayerId, game: Game) -> Reason | None:
+        self.standings[player], reset = self._opening(player, game)
+        seats[player] = Seat(self.standings[player].rating or 0, game)
+        return reset
+
+    def _move(
+        self,
+        game: Game,
+        player: PlayerId,
+        seat: Seat,
+        opponent: float,
+        expected: float,
+        weight: float,
+        reset: Reason | None,
+    ) -> None:
+        if self.is_history(player, game):
+            return self.skip_history(player, game)
+        own, formula, score = self.standings[player], self.settings.formula, game.points(player)
+        con, bonus = formula.con(seat.frozen), formula.bonus(seat.frozen)
+        change = weight * (con * (score - expected) + bonus)
+        if player in self.watched:
+            figures = {"opponent": opponent, "score": score, "expected": expected, "con": con, "bonus": bonus}
+            why = sentences(
+                reset,
+                Reason("egf.game", outcome=outcome(score), change=change, **figures),
+                Reason("egf.weighted", weight=weight) if weight != 1 else None,
+            )
+            before = seat.frozen + seat.change
+            self.changes.append(Change(player, game.date, game, before, before + change, why))
+        seat.change, seat.last_change, seat.last_game = seat.change + change, change, game
+        own.games, own.last_played = own.games + 1, game.date
+        return None
+
+    def _close(self, events: list[EventId]) -> None:
+        if self.period and events:
+            self.accept(self._settlement(events))
+            for event in events:
+                del self.period.ends[event], self.period.seats[event]
+
+    def _settlement(self, events: list[EventId]) -> Settlement[EgfStanding]:
+        settlement: Settlement[EgfStanding] = Settlement()
+        floor = self.settings.floor
+        for seats in (self.period.seats[event] for event in events if self.period):
+            for player, seat in seats.items():
+                own = settlement.standings.get(player) or self.standings[player]
+                rating = (own.rating or 0) + seat.change
+                settlement.standings[player] = replace(own, rating=max(rating, floor))
+                if rating < floor and player in self.watched:
+                    game, before = seat.last_game, seat.frozen + seat.change - seat.last_change
+                    why = Reason("egf.floor", outcome=outcome(game.points(player)), change=seat.change, floor=floor)
+                    settlement.changes.append(Change(player, game.date, game, before, floor, why))
+        return settlement
