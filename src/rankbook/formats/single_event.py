@@ -10,7 +10,7 @@ from typing import Any
 from rankbook.formats.fields import MOST_CELLS
 from rankbook.formats.written import Written
 from rankbook.model.events import Event, Sport
-from rankbook.model.games import UNDATED, UNPAIRED, Game, Result
+from rankbook.model.games import UNDATED, UNPAIRED, Game, Games, Result
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
@@ -29,6 +29,14 @@ def one_line(text: str, without: str = "", most: int = LONGEST_TEXT) -> str:
     """Text that cannot break a file: control characters and those in `without` become spaces."""
     plain = _UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).translate(dict.fromkeys(map(ord, without), " "))
     return " ".join(plain.split())[:most].strip()
+
+
+def only_event(record: Record, name: str) -> Record:
+    """The event of this name, with its games and its entrants."""
+    chosen = Tournament.of(record, name)
+    games = Games(game for game in record.games if game.event == chosen.event_id)
+    events = {id: event for id, event in record.events.items() if id == chosen.event_id}
+    return replace(record, players=dict(chosen.players), events=events, games=games)
 
 
 class SingleEvent:

@@ -25,10 +25,15 @@ Examples:
     help="csv is the games sheet, players the players sheet, and xlsx both. json keeps everything.",
 )
 @click.option("--champions", is_flag=True, help="Only the dan players' games of a rating tournament, for the CGA.")
+@click.option("--event", metavar="NAME", help="Only this event. A federation's format holds one.")
 @click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")
-def command(inputs: Inputs, target: str, champions: bool, output: Path | None) -> None:
+def command(inputs: Inputs, event: str | None, target: str, champions: bool, output: Path | None) -> None:
     """Write results in another format."""
     record = inputs.read()
+    if event is not None:
+        from rankbook.formats.single_event import only_event
+
+        record = only_event(record, event)
     if champions:
         from rankbook.tournament.pairing.sections import champions_record
         from rankbook.tournament.tournament import Tournament
