@@ -15,7 +15,7 @@ from rankbook.model.record import Record
 
 NO_KOMI = 0.5
 """In a handicap game White gets only the half point that settles a tie."""
-_BYE_WORTH = {1: Result.BYE, 0.5: Result.HALF_BYE, 0: Result.ABSENT}
+BYE_WORTH = {1: Result.BYE, 0.5: Result.HALF_BYE, 0: Result.ABSENT}
 
 
 class Entrants:
@@ -55,7 +55,7 @@ class Entrants:
             player = max(game.white, game.black)
             if player == NOBODY:
                 return
-            result = Result.BYE if game.result is Result.UNFINISHED else _BYE_WORTH[game.points(player)]
+            result = Result.BYE if game.result is Result.UNFINISHED else BYE_WORTH[game.points(player)]
             game = Game(player, NOBODY, result, round=game.round, requested=game.requested)
         if game.result is not Result.ABSENT:
             for player in game.players:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeAlias
 
+from rankbook.formats.chess.swiss_manager import is_swiss_manager
 from rankbook.formats.joining import Part, join
 from rankbook.formats.limits import MOST_PROBLEMS
 from rankbook.formats.registry import landed, read_recognised
@@ -107,6 +108,10 @@ def _report(progress: Progress, start: float, part: float, share: float) -> None
 
 def _read(source: Source) -> list[Record]:
     """Empty for a file of no known format."""
+    if is_swiss_manager(source):
+        if source.packed:
+            return []
+        raise source.refusal(Reason("crosstable.swiss_manager"))
     sheets = sheets_of(source)
     if sheets and isinstance(sheet := sheets[0], Delimited):
         head, header = source.head(), sheet.likely_header

@@ -12,7 +12,7 @@ from rankbook.model.reasons import Note, Place, Reason, Refusal
 HEAD_BYTES = 16_384
 _PIECE = 65_536
 """Small enough for a piece's cells to stay in the processor's cache."""
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
+SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF32_LE: "utf-32",
@@ -77,11 +77,11 @@ class Source:
     def head(self) -> str:
         """The first lines, decoded well enough to tell the format."""
         start = self.data(HEAD_BYTES)
-        encoding = _evident_encoding(start) or "utf-8"
+        encoding = evident_encoding(start) or "utf-8"
         try:
             text = codecs.getincrementaldecoder(encoding)().decode(start)
         except UnicodeError:
-            text = start.decode(_evident_encoding(start) or self._named_encoding() or "cp1252", errors="replace")
+            text = start.decode(evident_encoding(start) or self.named_encoding() or "cp1252", errors="replace")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def text(self, fallback: str = "cp1252") -> str:
@@ -98,7 +98,7 @@ class Source:
                 if self.progress:
                     self.progress(file.buffer.tell() / size)
 
-    def _named_encoding(self) -> str | None:
+    def named_encoding(self) -> str | None:
         """Windows extends each East Asian encoding, and files go by the name of the narrower one."""
         if not self.options.encoding:
             return None
@@ -107,10 +107,10 @@ class Source:
         except (LookupError, ValueError) as error:
             raise Refusal(Reason("file.encoding_unknown", encoding=self.options.encoding)) from error
         name = codecs.lookup(self.options.encoding).name
-        return _SUPERSETS.get(name, name)
+        return SUPERSETS.get(name, name)
 
     def _find_encoding(self, fallback: str) -> str:
-        evident, named = _evident_encoding(self.data(HEAD_BYTES)), self._named_encoding()
+        evident, named = evident_encoding(self.data(HEAD_BYTES)), self.named_encoding()
         for encoding in [evident] if evident else ["utf-8", named or fallback]:
             if self._is_valid(encoding):
                 if encoding not in (evident, named, "utf-8"):
@@ -130,7 +130,7 @@ class Source:
         return True
 
 
-def _evident_encoding(start: bytes) -> str | None:
+def evident_encoding(start: bytes) -> str | None:
     """By the byte-order mark, or by the zero that is every other byte of UTF-16."""
     for mark, encoding in _MARKS.items():
         if start.startswith(mark):

@@ -85,7 +85,7 @@ def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
     if "born" in columns:
         columns["born"] = [year or day for year, day in zip(years, dates.birthdays(columns["born"]), strict=True)]
     rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-    _add_players([(line, _player(row)) for line, row in zip(lines, rows, strict=True)], builder)
+    _add_players([(line, player_of(row)) for line, row in zip(lines, rows, strict=True)], builder)
 
 
 def _are_shares(confidences: list[float | None]) -> bool:
@@ -102,7 +102,7 @@ def _is_player(block: Block, row: int, header: Header) -> bool:
     return filled is not None and cells.plain(filled).rstrip(": ") not in cells.TOTALS
 
 
-def _player(row: dict[str, Any]) -> Player:
+def player_of(row: dict[str, Any]) -> Player:
     name, family, given = (row.pop(column, None) or "" for column in ("name", "family_name", "given_name"))
     if given and not family and name and name_key(given) not in name_key(name):  # "Name" beside "First name"
         name, family = "", name
