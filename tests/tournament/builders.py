@@ -64,3 +64,12 @@ def play(tournament, draw, chance: random.Random, results=(Result.WHITE_WINS, Re
         game._replace(result=chance.choice(results)) if game.result is Result.UNFINISHED else game
         for game in draw.games(tournament)
     )
+
+
+def games_of(tournament, draw):
+    """A draw's games without their colours: `{"Ann Bo"}`."""
+    return {" ".join(sorted((tournament.name(table.white), tournament.name(table.black)))) for table in draw.tables}
+
+
+def table_of(tournament, draw, name):
+    return next(table for table in draw.tables if who(tournament, name) in (table.white, table.black))

@@ -118,7 +118,12 @@ class Tournament:
         """Whom to pair: those who were in the round's pairing if it has one, otherwise all who are not absent."""
         if any(game.result not in UNPAIRED for game in self.rounds.get(round, ())):
             return tuple(p for p in self.entrants if round in self.cards[p] and _was_in_pairing(self.cards[p][round]))
-        return tuple(player for player in self.entrants if not self.is_absent(player, round))
+        return self.expected(round)
+
+    def expected(self, round: int) -> tuple[PlayerId, ...]:
+        """Those who are not absent from a round, nor given its bye ahead of the pairing."""
+        ahead = {game.white for game in self.rounds.get(round, ())} if round > self.last_round else set()
+        return tuple(player for player in self.entrants if player not in ahead and not self.is_absent(player, round))
 
     def missing_results(self) -> list[Game]:
         return [game for game in self.games if game.result is Result.UNFINISHED]

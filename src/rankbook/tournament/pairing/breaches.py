@@ -30,7 +30,7 @@ def breaches(
     tournament: Tournament, round: int, games: Sequence[Fixed], rules: CgaSettings | None = None
 ) -> list[Breach]:
     """Judges a whole round, byes included. What a change by hand breaks is in its list and not in the draft's."""
-    present = [player for player in tournament.entrants if not tournament.is_absent(player, round)]
+    present = tournament.expected(round)
     found = [Breach((player,), why, True) for player, why in impossible_seats(tournament, round, present, games)]
     seated = {player for game in games for player in game}
     if waiting := [player for player in tournament.present(round) if player not in seated]:

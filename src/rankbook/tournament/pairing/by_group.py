@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.cga.settings import CgaSettings, Group
 from rankbook.tournament.pairing.history import History
@@ -24,12 +24,13 @@ _SCHOOL = 10 * _RANK
 _COLOUR = 10
 _BYE_PER_WIN = 3 * _GROUP // 5
 _BYE_SPOILS_GROUP = 10 * _GROUP
-_BYE_AFTER_SITTING_OUT = 150 * _WIN
+_HALF_WINS_FOR_SITTING_OUT = 3
 _BYE_PER_GROUP = 100 * _WIN
 _BYE_PER_RANK = 5 * _WIN
 
 
 class ByGroup(Method):
+    acquaintance_cost = _COLOUR // 2
     bands_keep_to_themselves = True
 
     def __init__(self, history: History, players: Sequence[PlayerId], rules: CgaSettings, rounds: int) -> None:
@@ -48,10 +49,7 @@ class ByGroup(Method):
         return self.groups[self.players[player]]
 
     def _games_across(self, player: PlayerId) -> int:
-        return sum(self.groups.get(other, self.groups[player]) != self.groups[player] for other in self._met(player))
-
-    def _met(self, player: PlayerId) -> list[PlayerId]:
-        return [other for other in self.history.met[player] if other != NOBODY]
+        return sum(self.groups[other] != self.groups[player] for other in self.history.met[player].keys() & self.groups)
 
     def game_costs(self) -> Matrix:
         """Between groups, the nearest ranks go first, and take turns where they are nearly as near."""
@@ -68,12 +66,14 @@ class ByGroup(Method):
         and from a small group, where it would come round to everybody."""
         half_wins, level = self.column(lambda player: 2 * self.wins[player]), self.column(self._level)
         bands = np.array(self.bands)
-        fewest = np.array([half_wins[bands == band].min() for band in range(len(self.sizes))])[bands]
+        sat_out = self.column(self.history.sat_out)
+        standing = half_wins + _HALF_WINS_FOR_SITTING_OUT * sat_out
+        fewest = np.array([standing[bands == band].min() for band in range(len(self.sizes))])[bands]
         champion = self.column(lambda player: self.groups[player] == self.rules.champions) > 0
         small = np.bincount(bands)[bands] <= self.rounds
         spoils = (champion | small) & (bands < bands.max())
-        costs: Matrix = _BYE_SPOILS_GROUP * spoils + _BYE_PER_WIN * (half_wins - fewest) // 2
-        costs += _BYE_PER_GROUP * (bands.max() - bands) + _BYE_AFTER_SITTING_OUT * self.column(self.history.sat_out)
+        costs: Matrix = _BYE_SPOILS_GROUP * spoils + _BYE_PER_WIN * (standing - fewest) // 2
+        costs += _BYE_PER_GROUP * (bands.max() - bands) + _BYE_PER_GROUP * sat_out
         costs += _BYE_PER_RANK * (level - level.min())
         return costs
 
@@ -106,7 +106,7 @@ class ByGroup(Method):
         if seating.only_way(upper, lower):
             for player in (lower, upper):
                 if (size := self.sizes[self.bands[player]]) == 1:
-                    return Reason("pairing.up_alone", name=name, only=self.name(player), group=self._group(player).name)
+                    return Reason("pairing.up_alone", name=name, group=self._group(player).name)
                 if size % 2 and size == seating.sizes[self.bands[player]]:
                     return Reason("pairing.up_odd", name=name, group=self._group(player).name)
             return Reason("pairing.up_left_over", name=name, group=self._group(lower).name)
@@ -117,7 +117,7 @@ class ByGroup(Method):
 
     def why_bye(self, player: int) -> Reason:
         me, name, group = self.players[player], self.name(player), self._group(player)
-        waiting = [p for p in self.players if self.groups[p] == group and not self.history.meetings(p, NOBODY)]
+        waiting = [p for p in self.players if self.groups[p] == group and self.history.due_a_bye(p)]
         if self.history.round == 1 and all(self._level(other) >= self._level(me) for other in waiting):
             return Reason("pairing.bye_group_rank", name=name, group=group.name)
         if self.history.round > 1 and all(self.wins[other] >= self.wins[me] for other in waiting):

@@ -39,6 +39,8 @@ def pairing_scores(tournament: Tournament, round: int) -> dict[PlayerId, float]:
 
 
 class ByScore(Method):
+    acquaintance_cost = _SEEDING // 20
+
     def __init__(self, history: History, players: Sequence[PlayerId]) -> None:
         self.history, self.setup = history, history.tournament.setup
         self.mcmahon = history.tournament.system is System.MCMAHON
@@ -124,9 +126,9 @@ class ByScore(Method):
         return ups, downs
 
     def bye_costs(self) -> Matrix:
-        """The lowest score; on it, somebody who has not sat out; then the lowest placed."""
-        count = len(self.players)
-        keys = [(-self.bands[i], self.history.sat_out(player), -i) for i, player in enumerate(self.players)]
+        """The lowest placed on the lowest score. Having sat out counts as a little over a win."""
+        count, spared = len(self.players), 1.25 * self.setup.scoring.win
+        keys = [(self.scores[p] + spared * self.history.sat_out(p), -i) for i, p in enumerate(self.players)]
         turn = np.argsort(sorted(range(count), key=keys.__getitem__))
         return _BYE * np.minimum(turn, _BYE_CANDIDATES) + turn * _HALF_POINT
 
@@ -140,7 +142,7 @@ class ByScore(Method):
 
     def why_game(self, upper: int, lower: int, seating: Seating) -> Reason:
         if self.bands[upper] == self.bands[lower]:
-            if self.history.round == 1 and not self.mcmahon:
+            if self.history.round == 1 and not self.mcmahon and upper < len(self.players) // 2 <= lower:
                 return Reason("pairing.first_round")
             return Reason("pairing.same_score", score=self._score(upper))
         high, low, score = self.name(upper), self.name(lower), self._score(upper)
@@ -154,9 +156,11 @@ class ByScore(Method):
     def why_bye(self, player: int) -> Reason:
         lower = [other for other, band in zip(self.players, self.bands, strict=True) if band > self.bands[player]]
         name, score = self.name(player), self._score(player)
+        if self.history.round == 1 and player == len(self.players) - 1:
+            return Reason("pairing.bye_last", name=name)
         if not lower:
-            return Reason("pairing.bye_last" if self.history.round == 1 else "pairing.bye_lowest", name=name)
-        if all(self.history.meetings(other, NOBODY) for other in lower):
+            return Reason("pairing.bye_lowest", name=name)
+        if not any(map(self.history.due_a_bye, lower)):
             return Reason("pairing.bye_next_lowest", name=name, score=score)
         return Reason("pairing.bye_needed", name=name)
 

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from functools import cached_property
 
-from rankbook.model.games import Game, Result
+from rankbook.model.games import FORFEITS, Game, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.tournament.tournament import Tournament
 
@@ -54,11 +54,13 @@ class History:
         return -4 * sum(colours) - sum(colours[-2:]) - sum(colours[-1:])
 
     def sat_out(self, player: PlayerId) -> bool:
-        """Did not play in the last round, or has won a point without playing: a bye would be hard, or unfair."""
+        """Missed the last round, or has won by forfeit: a bye on top of that would be hard, or unfair."""
         card = self.tournament.cards[player]
-        last = card.get(self.round - 1)
-        idle = self.round > 1 and not (last and last.was_played)
-        return idle or any(not game.was_played and game.points(player) == 1 for game in card.values())
+        away = self.round > 1 and (self.round - 1 not in card or self.tournament.is_absent(player, self.round - 1))
+        return away or any(game.result in FORFEITS and game.points(player) for game in card.values())
+
+    def due_a_bye(self, player: PlayerId) -> bool:
+        return not self.meetings(player, NOBODY) and not self.sat_out(player)
 
     def lot(self, player: PlayerId) -> bytes:
         """A repeatable draw, different in each round."""

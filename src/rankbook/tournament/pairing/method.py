@@ -22,6 +22,8 @@ class Method(ABC):
     """Best first."""
     bands: list[int]
     """Each player's band, counted from 0 at the top."""
+    acquaintance_cost: int
+    """For each game that two players have had at other events."""
     bands_keep_to_themselves = False
     """Whether a band is the same players in every round."""
 

@@ -45,5 +45,5 @@ def by_section(tournament: Tournament, players: Sequence[PlayerId]) -> dict[str,
 def later_fields(tournament: Tournament, round: int, section: str, planned: int | None) -> list[list[PlayerId]]:
     """Who of a section is expected in each round that is still to come."""
     last = min(planned or _USUAL_ROUNDS, round + _FURTHEST_LOOK)
-    members = [player for player in tournament.entrants if tournament.entries[player].section == section]
-    return [[p for p in members if not tournament.is_absent(p, later)] for later in range(round + 1, last + 1)]
+    fields = map(tournament.expected, range(round + 1, last + 1))
+    return [[player for player in field if tournament.entries[player].section == section] for field in fields]

@@ -14,7 +14,6 @@ from rankbook.tournament.pairing.matching import Costs, Pair, cheapest
 from rankbook.tournament.pairing.method import Method, Seating
 
 _RECENT = 10**7
-_ACQUAINTED = 500
 _MOST_COUNTED = 10
 
 
@@ -73,7 +72,7 @@ def _costs(method: Method, nodes: list[PlayerId], acquainted: Mapping[frozenset[
     for two, games in acquainted.items():
         if two <= index.keys():
             both = [index[player] for player in two]
-            flaws[both, both[::-1]] += _ACQUAINTED * min(games, _MOST_COUNTED)
+            flaws[both, both[::-1]] += method.acquaintance_cost * min(games, _MOST_COUNTED)
     return Costs(faults, flaws)
 
 

@@ -6,16 +6,16 @@ MESSAGES: dict[str, Message] = {
     "wins": Plural("{count} win", "{count} wins"),
     "points": Plural("{count} point", "{count} points"),
     "mcmahon_score": N_("a McMahon score of {score}"),
-    "first_round": N_("In round 1 the stronger half of the field meets the other half."),
+    "first_round": N_("In round 1 the upper half of the list meets the lower half."),
     "same_score": N_("Both have {score}."),
     "two_scores": N_("{upper} has {upper_score} and {lower} has {lower_score}."),
     "alone_on_score": N_("{lower} is paired up because nobody else with {score} is left to pair."),
-    "odd_scores": N_("{lower} is paired up because an odd number of players have {score} or more."),
+    "odd_scores": N_("{lower} is paired up because an odd number of those to be paired have {score} or more."),
     "no_closer": N_("Closer games would have led to a rematch, or brought together players who are kept apart."),
     "same_group": N_("Both are in the {group} group."),
     "same_group_and_wins": N_("Both are in the {group} group and have {score}."),
     "wins_uneven": N_("No closer match on wins was left in the group."),
-    "up_alone": N_("{name} is paired up because {only} has nobody to play in the {group} group."),
+    "up_alone": N_("{name} is paired up because the {group} group has only one player to pair."),
     "up_odd": N_("{name} is paired up because the {group} group has an odd number of players."),
     "up_left_over": N_("{name} is paired up because one player was left over in the {group} group."),
     "up_small": Plural(
@@ -34,11 +34,9 @@ MESSAGES: dict[str, Message] = {
     "odd_field": N_("The number of players is odd."),
     "bye_last": N_("{name} has the bye as the last in the list."),
     "bye_lowest": N_("{name} has the bye because nobody has a lower score."),
-    "bye_next_lowest": N_("{name} has the bye with {score}, because everybody lower has had one."),
+    "bye_next_lowest": N_("{name} has the bye with {score}, because everybody lower has had one or has missed a game."),
     "bye_group_rank": N_("{name} has the bye because nobody in the {group} group has a lower rank."),
-    "bye_group_wins": N_(
-        "{name} has the bye because nobody in the {group} group who is yet to have one has fewer wins."
-    ),
+    "bye_group_wins": N_("{name} has the bye because nobody in the {group} group whose turn it is has fewer wins."),
     "bye_needed": N_("{name} has the bye because that leaves the best games for the others."),
     "bye_by_hand": N_("The organiser gave this bye."),
     # What a round goes against.
@@ -55,7 +53,7 @@ MESSAGES: dict[str, Message] = {
     "third_colour": N_("{name} has the same colour for the third time running."),
     "left_out": Plural("{names} has neither a game nor a bye.", "{names} have neither a game nor a bye.", "names"),
     "corners": N_("After these games, the remaining rounds cannot all be played without a rematch or a second bye."),
-    "unavoidable": N_("{breach} Every other pairing of this round has as many repeats or broken requests."),
+    "unavoidable": N_("{breach} No other pairing of this round does better."),
     "fixed_anyway": N_("{breach} It stands because it was set by hand."),
     "start_at_floor": Plural(
         "{names} has no rank, and starts on the lowest McMahon score.",

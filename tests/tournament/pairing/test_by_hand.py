@@ -1,0 +1,117 @@
+"""Refusals, games set by hand, and what a change breaks."""
+
+import pytest
+
+from rankbook.model.events import Apart, System
+from rankbook.model.reasons import Refusal
+from rankbook.tournament.draw import Fixed
+from rankbook.tournament.pairing import breaches, pair
+from rankbook.wording import say
+from tests.tournament.builders import absent, chart, games_of, played, who
+
+FOUR = "Ann 5k, Bo 5k, Cy 5k, Di 5k"
+
+
+def refusal(event, *round, **arguments):
+    with pytest.raises(Refusal) as refused:
+        pair(event, *round, **arguments)
+    return say(refused.value)
+
+
+def by_hand(event, text):
+    return [Fixed(*(who(event, name) for name in game.split("-"))) for game in text.split()]
+
+
+def broken(event, text):
+    return [say(breach.reason) for breach in breaches(event, event.last_round + 1, by_hand(event, text))]
+
+
+@pytest.mark.parametrize("system", System)
+def test_missing_results_are_named_by_table(system):
+    event = played("Ann-Bo 1-0, Cy-Di *", players=FOUR, system=system)
+    assert refusal(event) == "Round 1 has no result at table 2 (Cy – Di). Enter it, then pair again."
+    assert len(pair(event, 1).tables) == 2
+
+
+@pytest.mark.parametrize("system", System)
+def test_every_system_seats_a_fixed_game_and_keeps_sections_apart(system):
+    event = played(players=f"{FOUR}, Ed 9k section=B, Flo 9k section=B", system=system, rounds=1)
+    draw = pair(event, fixed=by_hand(event, "Di-Cy"))
+    assert games_of(event, draw) == {"Ann Bo", "Cy Di", "Ed Flo"}
+    assert "Di-Cy" in chart(event, draw)
+    assert [table.number for table in draw.tables] == [1, 2, 3]
+
+
+def test_rounds_that_cannot_be_paired():
+    event = played("Ann-Bo 1-0, Cy-Di 1-0", players=FOUR, rounds=1)
+    assert refusal(event, 0) == "Round 0 cannot be paired: the next round is 2."
+    assert refusal(event, 3) == "Round 3 cannot be paired: the next round is 2."
+    assert "raise the number of rounds" in refusal(event)
+    assert "Ann appears twice in round 1" in refusal(played("Ann-Bo 1-0, Ann-Cy 1-0", players=FOUR))
+    assert "at least two players" in refusal(played(players="Ann 5k"))
+    assert refusal(played(players=f"{FOUR}, Ed")).startswith("Ed has no rank.")
+    assert "A McMahon needs ranks" in refusal(played(players="Ann, Bo", system=System.MCMAHON))
+    assert "more than the 2000" in refusal(played(players=",".join(f"P{n}" for n in range(2001))))
+
+
+def test_a_fixed_game_needs_two_free_players_who_are_present():
+    event = absent(played(players=FOUR), 3, 1)
+    assert "Di is not among the players of round 1" in refusal(event, fixed=by_hand(event, "Ann-Di"))
+    assert "Ann is seated twice" in refusal(event, fixed=by_hand(event, "Ann-Bo Cy-Ann"))
+    assert "Ann is seated twice" in refusal(event, fixed=by_hand(event, "Ann-Ann"))
+
+
+def test_a_fixed_rematch_stands_with_a_note():
+    event = played("Ann-Bo 1-0, Cy-Di 1-0", players=f"{FOUR}, Ed 5k", rounds=2)
+    draw = pair(event, fixed=by_hand(event, "Bo-Ann Cy"))
+    assert chart(event, draw)[1:] == ["Bo-Ann", "Cy bye"]
+    assert list(map(say, draw.notes)) == ["Bo and Ann already met in round 1. It stands because it was set by hand."]
+
+
+def test_a_bye_entered_ahead_is_not_paired_again():
+    event = played("Ann-Bo 1-0, Cy-Di 1-0, Ed bye", "Ann bye", players=f"{FOUR}, Ed 5k", rounds=2)
+    assert "Ann" not in " ".join(chart(event, pair(event)))
+
+
+def test_a_request_to_keep_apart_gives_way_only_to_a_rematch():
+    apart = (Apart(frozenset({0, 2})),)
+    event = played("Ann-Bo 1-0, Cy-Di 1-0", players=FOUR, apart=apart, rounds=2)
+    assert games_of(event, pair(event)) == {"Ann Di", "Bo Cy"}
+    event = played("Ann-Bo 1-0, Cy-Di 1-0", "Ann-Di 1-0, Bo-Cy 1-0", players=FOUR, apart=apart)
+    assert list(map(say, pair(event).notes)) == [
+        "Cy and Ann were to be kept apart. No other pairing of this round does better."
+    ]
+
+
+def test_what_a_change_breaks():
+    players = "Ann 5k household=Li, Bo 5k club=North, Cy 5k household=Li, Di 9k club=North, Ed 5k section=B"
+    event = played("Ann-Bo 1-0, Cy-Di 1-0, Ed bye", players=players, rounds=2)
+    assert broken(event, "Ann-Cy Bo-Di Ed") == [
+        "Ann and Cy are of one family.",
+        "Bo and Di are both from North.",
+        "Bo and Di are in different rank groups.",
+        "Ed already had the bye in round 1.",
+    ]
+    assert broken(event, "Bo-Ann Cy-Ed") == [
+        "Di has neither a game nor a bye.",
+        "Bo and Ann already met in round 1.",
+        "Cy and Ed are in different sections.",
+    ]
+
+
+def test_a_change_that_corners_the_later_rounds_is_found():
+    rounds = "A-D 1/2-1/2, B-E 1/2-1/2, C-F 1/2-1/2", "E-A 1/2-1/2, F-B 1/2-1/2, D-C 1/2-1/2"
+    event = played(*rounds, system=System.SWISS, rounds=5)
+    assert broken(event, "A-F B-D C-E") == [
+        "After these games, the remaining rounds cannot all be played without a rematch or a second bye."
+    ]
+    assert broken(event, "A-F B-C D-E") == []
+
+
+def test_wide_gaps_and_a_third_colour_running_are_found():
+    event = played("A-B 1-0, C-D 1-0", "A-C 1-0, B-D 1-0", system=System.SWISS, rounds=3)
+    assert broken(event, "A-D C-B") == [
+        "The scores of A and D are 2 apart.",
+        "A has the same colour for the third time running.",
+        "D has the same colour for the third time running.",
+    ]

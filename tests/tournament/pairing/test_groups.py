@@ -1,0 +1,102 @@
+from dataclasses import replace
+
+import pytest
+
+from rankbook.model.reasons import Refusal
+from rankbook.tournament.pairing import pair
+from rankbook.tournament.pairing.plan import usual_rules
+from rankbook.tournament.pairing.sections import champions_record, in_sections, with_novices_apart
+from rankbook.wording import say
+from tests.tournament.builders import chart, games_of, played, table_of, who
+
+
+def test_round_one_goes_by_closeness_of_rank_within_the_group():
+    event = played(players="Ann 16k, Bo 20k, Cy 17k, Di 19k, Ed 15k, Flo 11k", rounds=1)
+    assert games_of(event, pair(event)) == {"Ann Cy", "Bo Di", "Ed Flo"}
+
+
+def test_wins_come_before_rank():
+    event = played("Ann-Bo 1-0, Cy-Di 0-1", players="Ann 16k, Bo 20k, Cy 16k, Di 20k", rounds=2)
+    draw = pair(event)
+    assert chart(event, draw) == ["Ann-Di", "Cy-Bo"]
+    assert say(draw.tables[0].reason).startswith("Both are in the 20k–16k group and have 1 win.")
+
+
+def test_an_odd_group_pairs_one_child_up_with_the_nearest_rank_at_the_rulebooks_handicap():
+    event = played(players="Ann 6k, Bo 7k, Cy 9k, Mei 12k, Ed 14k, Flo 15k", rounds=1)
+    table = table_of(event, pair(event), "Mei")
+    assert (event.name(table.white), event.name(table.black), table.handicap, table.komi) == ("Cy", "Mei", 2, 0.5)
+    assert say(table.reason).startswith("Mei is paired up because the 15k–11k group has an odd number of players.")
+
+
+def test_children_of_equal_rank_take_turns_to_be_paired_up():
+    players = "Ann 10k, Bo 10k, Cy 10k, Di 11k, Ed 11k, Flo 11k"
+    event = played("Ann-Di 1/2-1/2, Bo-Cy 1/2-1/2, Ed-Flo 1/2-1/2", players=players, rounds=2)
+    assert games_of(event, pair(event)) & {"Ann Ed", "Ann Flo", "Bo Di", "Cy Di"} == set()
+
+
+def test_a_group_too_small_for_the_rounds_pairs_into_its_neighbour():
+    event = played("Ann-Bo 1-0, Cy-Di 1-0, Ed-Flo 1-0", players="Ann 2d, Bo 1d, Cy 1k, Di 2k, Ed 18k, Flo 18k")
+    event = event.with_setup(rounds=2)
+    assert "group is too small for 2 rounds on its own" in say(table_of(event, pair(event), "Ann").reason)
+
+
+def test_the_bye_stays_in_the_odd_group_and_away_from_the_champions():
+    event = played(players="Ann 2d, Bo 1d, Cy 1d, Di 1k, Ed 3k, Flo 18k, Gus 19k", rounds=1)
+    assert chart(event, pair(event))[-1] in ("Ed bye", "Gus bye")
+    event = played(players="Ann 6k, Bo 7k, Cy 9k, Di 18k, Ed 19k", rounds=1)
+    assert chart(event, pair(event))[-1] == "Cy bye"
+
+
+def test_a_child_who_has_just_arrived_does_not_get_the_bye():
+    event = played("Ann-Bo 1-0, Cy-Di 1-0", players="Ann 18k, Bo 18k, Cy 18k, Di 19k, Late 20k", rounds=2)
+    assert chart(event, pair(event))[-1] == "Di bye"
+
+
+def test_siblings_and_then_schoolmates_are_kept_apart():
+    event = played(players="Ann 18k household=Li, Bo 18k household=Li, Cy 19k club=N, Di 19k club=N", rounds=1)
+    assert games_of(event, pair(event)) & {"Ann Bo", "Cy Di"} == set()
+    players = "Ann 18k household=Li club=N, Bo 18k household=Li club=S, Cy 18k club=N, Di 18k club=N"
+    event = played(players=players, rounds=1)
+    assert "Ann Bo" not in games_of(event, pair(event))
+
+
+def test_novices_play_even_on_their_own_board_and_take_three_stones_when_paired_up():
+    event = played(players="Ann 20k, Bo 22k, Cy 30k, Di 35k", rounds=1, novice_size=13)
+    assert [(t.handicap, t.komi, t.size) for t in pair(event).tables] == [(3, 0.5, 19), (0, 7.5, 13)]
+
+
+def test_novices_on_their_own_have_their_own_bye():
+    event = played(players="Ann 20k, Bo 19k, Cy 18k, Di 22k, Ed 30k, Flo 35k", rounds=1)
+    event = with_novices_apart(event, usual_rules())
+    draw = pair(event)
+    assert (games_of(event, draw), chart(event, draw)[2:]) == ({"Bo Cy", "Di Ed"}, ["Ann bye", "Flo bye"])
+
+
+def test_champions_play_at_full_handicap_or_as_the_schools_rulebook_says():
+    event = played(players="Ann 1d, Bo 4d", rounds=1)
+    assert (chart(event, pair(event)), pair(event).tables[0].handicap) == (["Bo-Ann"], 3)
+    rules = replace(usual_rules(), handicap=replace(usual_rules().handicap, most_stones=2))
+    assert pair(event, rules=rules).tables[0].handicap == 2
+
+
+def test_the_champions_export_has_their_played_games_and_no_others():
+    event = played(
+        "Ann-Bo 1-0, Cy-Di 1-0, Ed bye", "Ann-Cy 0-1, Bo-Di +/-", players="Ann 2d, Bo 1d, Cy 1k, Di 3k, Ed 1d"
+    )
+    record = champions_record(event)
+    assert [[record.players[player].name for player in game.players] for game in record.games] == [
+        ["Ann", "Bo"],
+        ["Ann", "Cy"],
+    ]
+    with pytest.raises(Refusal, match="no_champions"):
+        champions_record(played("Ann-Bo 1-0", players="Ann 1k, Bo 2k"))
+
+
+def test_sections_are_filled_by_list_and_then_by_their_names():
+    event = played(players="Ann 1300, Bo 1500, Cy, Di 1200")
+    entries = in_sections(event, {"U1400": [], "Open": [], "Guests": [who(event, "Di")]}).entries
+    assert [entry.section for entry in entries.values()] == ["U1400", "Open", "U1400", "Guests"]
+    with pytest.raises(Refusal) as refused:
+        in_sections(event, {"U1400": []})
+    assert say(refused.value).startswith("Bo fits no section.")
