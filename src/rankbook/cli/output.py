@@ -25,6 +25,12 @@ def tell(notes: Iterable[Note | Reason]) -> None:
         click.echo(printable(say(Reason("cli.note", text=say(note)))), err=True)
 
 
+def announce(*lines: Reason | str) -> None:
+    """What a command has done, on stdout."""
+    for line in lines:
+        click.echo(printable(line if isinstance(line, str) else say(line)))
+
+
 def tell_refusal(refusal: Refusal) -> None:
     for problem in refusal.problems[:_MOST_PROBLEMS]:
         click.echo(printable(say(problem)), err=True)

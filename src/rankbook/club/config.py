@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from rankbook.model.reasons import Reason, Refusal
 
 BOOK_FILE = "rankbook.sqlite3"
-_KEY_FILE = "secret-key"
+KEY_FILE = "secret-key"
 
 # secure_delete overwrites what is deleted, so that an erased name cannot be read from the file's free pages.
 _PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-32000"
@@ -49,7 +49,7 @@ def stored_secret_key(folder: Path) -> str:
     """The key that signs sessions, made on first use. Workers on several machines share RANKBOOK_SECRET_KEY."""
     if given := os.environ.get("RANKBOOK_SECRET_KEY"):
         return given
-    path = folder / _KEY_FILE
+    path = folder / KEY_FILE
     path.touch(mode=0o600)
     if not (key := path.read_text(encoding="ascii", errors="ignore").strip()):
         path.write_text(key := secrets.token_urlsafe(48), encoding="ascii")

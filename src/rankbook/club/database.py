@@ -56,6 +56,16 @@ def forget_deleted() -> None:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+def refuse_damage() -> None:
+    """Reads every page of an SQLite file. PostgreSQL looks after its own."""
+    if is_sqlite():
+        with connection.cursor() as cursor:
+            (verdict,) = cursor.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            file = str(connection.settings_dict["NAME"])
+            raise Refusal(Reason("book.damaged", file=file, cause=" ".join(verdict.split())))
+
+
 @contextmanager
 def plain_failures() -> Iterator[None]:
     """Turns trouble with the disk or the database server, which is no bug, into a refusal."""

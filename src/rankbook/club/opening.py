@@ -10,10 +10,12 @@ from typing import Any
 import django
 from django.conf import settings
 from django.core.files import locks
+from django.db import connection
 
 from rankbook.club import schema
+from rankbook.club.backups import opened_backup, safety_backup, safety_path
 from rankbook.club.config import BOOK_FILE, book_settings, database_url, stored_secret_key
-from rankbook.club.database import plain_failures
+from rankbook.club.database import plain_failures, refuse_damage
 from rankbook.model.reasons import Reason, Refusal
 
 MoreSettings = Callable[[dict[str, Any]], Mapping[str, Any]]
@@ -63,12 +65,56 @@ def upgrade() -> list[Reason]:
     schema.refuse_newer(applied)
     if schema.is_behind():
         if applied:
-            from rankbook.club.backups import safety_backup
-
             notes.append(Reason("book.upgraded", backup=str(safety_backup("before-upgrade"))))
         with schema.changing():
             schema.migrate()
+    _prepare()
     return notes
+
+
+def restore_book(folder: Path, backup: Path, *, overwrite: bool = False) -> list[Reason]:
+    """Sets Django up, and makes the book what the backup holds. One that is overwritten is backed up first."""
+    with opened_backup(backup) as archive, connected(folder, create=True):
+        schema.refuse_newer(archive.migrations)
+        notes = _make_room(overwrite)
+        with plain_failures(), schema.changing():
+            schema.drop_tables()
+            schema.migrate(archive.migrations)
+            archive.load()
+            schema.migrate()
+        with plain_failures():
+            _prepare()
+        return notes
+
+
+def _make_room(overwrite: bool) -> list[Reason]:
+    try:
+        with plain_failures():
+            if not (applied := schema.applied()):
+                return []
+            if not overwrite:
+                raise Refusal(Reason("backup.would_overwrite"))
+            schema.refuse_newer(applied)
+            refuse_damage()
+            return [Reason("backup.set_aside", file=str(safety_backup("before-restore")))]
+    except Refusal as refusal:
+        if not (overwrite and refusal.reason.key == "book.damaged"):
+            raise
+    connection.close()
+    book, aside = settings.DATA_FOLDER / BOOK_FILE, safety_path("damaged", ".sqlite3")
+    try:
+        for ending in ("-wal", "-shm", ""):
+            if (part := Path(f"{book}{ending}")).exists():
+                part.replace(f"{aside}{ending}")
+    except OSError as error:
+        raise _unwritable(book, error) from error
+    return [Reason("backup.set_aside", file=str(aside))]
+
+
+def _prepare() -> None:
+    from rankbook.club.book.club import prepare
+
+    prepare()
 
 
 def _unwritable(folder: Path, error: OSError) -> Refusal:

@@ -49,6 +49,16 @@ def migrate(migrations: Collection[Migration] | None = None) -> None:
     executor.migrate(wanted, plan)
 
 
+def drop_tables() -> None:
+    """Ours alone: a PostgreSQL database may hold others."""
+    if migrations := applied():
+        with connection.cursor() as cursor:
+            for model in models_at(migrations):
+                table = connection.ops.quote_name(model._meta.db_table)
+                cursor.execute(f"DROP TABLE {table}{'' if is_sqlite() else ' CASCADE'}")
+        MigrationRecorder(connection).flush()
+
+
 @contextmanager
 def changing() -> Iterator[None]:
     """One transaction for any number of migrations, so that a crash leaves the book at its old version."""

@@ -17,4 +17,31 @@ MESSAGES: dict[str, Message] = {
     "busy": N_("The record book is busy with a long job, such as a large import. Nothing was changed: try again."),
     "newer": N_("This record book was written by a newer Rankbook, and was left as it is. Upgrade Rankbook."),
     "upgraded": N_("The record book was upgraded. A backup of it as it was is in {backup}."),
+    "not_found": N_("That is no longer in the record book. Reload the page to see how things stand."),
+    "value_missing": N_("The {field} is missing. Fill it in."),
+    "value_too_long": N_('The {field} "{value}…" is longer than {most} characters. Shorten it.'),
+    "value_wrong": N_('"{value}" cannot be the {field}. Correct it.'),
+    "player_erased": N_("This player's details have been erased, and can no longer be changed."),
+    "which_player": N_("{count} players are called {name}. Give the id of the one you mean."),
+    "number_taken": N_("The id {number} is already {name}'s. Choose another."),
+    "name_taken": N_("There is already a player called {name}. If this is somebody else, give them an id."),
+    "merge_same": N_("Both of these are {name} already. Choose two different players."),
+    "merge_met": N_(
+        "{name} and {other} played each other in {event}, so they cannot be one person. "
+        "If that game is a mistake, correct or void it first."
+    ),
+    "event_has_games": N_("{name} has games, so it cannot be deleted. Undo its import, or void the games instead."),
+    "event_backwards": N_("The event would end on {end}, before it starts on {start}. Correct one of the dates."),
+    "key_reused": N_("This idempotency key was used for another game. Give each game a key of its own."),
+    "needs_opponent": N_("The result {result} needs two players. Name Black, or make it a bye."),
+    "no_opponent": N_("The result {result} is for one player alone. Leave Black empty, or change the result."),
+    "other_engine": N_(
+        '{name} is another kind of rulebook: here it must have engine = "{engine}". Make a new list for it instead.'
+    ),
+    "slug_taken": N_("Another list has the address {slug}. Choose a different one."),
+    "adjust_nothing": N_("Give the new rating or the new rank."),
+    "adjust_no_ranks": N_("The list {name} keeps ratings, not ranks. Give the new rating."),
+    "changed_since": N_("This has been changed again since. Undo the later change first."),
+    "undone_already": N_("This has already been undone."),
+    "cannot_undo": N_("This cannot be undone."),
 }

@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import click
+
+from rankbook.cli.book import data_option, use_book
+from rankbook.cli.converted import write_converted
+from rankbook.cli.output import tell
+from rankbook.cli.report import OUTPUT_FILE
+from rankbook.model.reasons import Reason
+
+_EXAMPLES = """\b
+Examples:
+  rankbook export --to csv --output games.csv
+  rankbook export --to players --output players.csv"""
+
+
+@click.command("export", epilog=_EXAMPLES)
+@click.option(
+    "--to",
+    "target",
+    required=True,
+    type=click.Choice(["csv", "players", "xlsx", "json"], case_sensitive=False),
+    help="csv is the games sheet, players the players sheet, and xlsx both. json keeps the events too.",
+)
+@click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")
+@data_option
+def command(target: str, output: Path | None, data: Path) -> None:
+    """Write out the record book's games and players."""
+    use_book(data)
+    from rankbook.club.book.models import AdjustmentRow
+    from rankbook.club.book.records import book_record
+
+    write_converted(book_record(), target, output)
+    if AdjustmentRow.objects.exists():
+        tell([Reason("backup.adjustments_left_out")])

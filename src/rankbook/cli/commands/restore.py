@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from rankbook.cli.book import data_option
+from rankbook.cli.output import announce, tell
+from rankbook.model.reasons import Reason
+
+_EXAMPLES = """\b
+Examples:
+  rankbook restore club.backup
+  rankbook restore club.backup --data our-club --overwrite"""
+
+
+@click.command("restore", epilog=_EXAMPLES)
+@click.argument("backup", metavar="IN", type=click.Path(readable=False, path_type=Path))
+@click.option("--overwrite", is_flag=True, help="Replace the record book that is there, after backing it up.")
+@data_option
+def command(backup: Path, overwrite: bool, data: Path) -> None:
+    """Make a record book from a backup. Stop the server first."""
+    from rankbook.club.database import plain_failures
+    from rankbook.club.opening import restore_book
+
+    tell(restore_book(data, backup, overwrite=overwrite))
+    from rankbook.club.book.cache import keeper
+
+    with plain_failures():
+        keeper.catch_up()
+    announce(Reason("backup.restored", file=str(backup)))

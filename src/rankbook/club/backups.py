@@ -1,0 +1,163 @@
+"""A whole book as one file, which either database can take back.
+
+It is a zip of `manifest.json`, which names the migrations applied, and a file of JSON lines for each table. Tables
+are found through those migrations, so every app is covered, and a later version can load them and then migrate.
+"""
+
+import base64
+import json
+import os
+import threading
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, models
+
+from rankbook import __version__
+from rankbook.club import schema
+from rankbook.club.config import BOOK_FILE, KEY_FILE
+from rankbook.club.database import insert, snapshot
+from rankbook.model.reasons import Note, Place, Reason, Refusal
+
+_FORMAT = "rankbook-backup"
+_MANIFEST = "manifest.json"
+_DERIVED = "cache_"
+_ROWS_IN_A_LINE = 1000
+_AS_THEY_ARE = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.BooleanField)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError, RuntimeError)
+
+
+def write_backup(target: Path) -> None:
+    """Of the book at one moment, while others go on writing. The file appears whole or not at all."""
+    if target.resolve().parent == settings.DATA_FOLDER and target.name.startswith((BOOK_FILE, KEY_FILE)):
+        raise Refusal(Note(Reason("backup.own_file"), Place(str(target))))
+    draft = target.with_name(f".rankbook-{os.getpid()}-{threading.get_ident()}.part")
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            dump(file)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise Refusal(Note(Reason("cli.unwritable", cause=error.strerror or ""), Place(str(target)))) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def dump(file: IO[bytes]) -> None:
+    """The same into an open file, for a download."""
+    with snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        migrations, tables = schema.applied(), {}
+        for model in _facts(migrations):
+            fields, count = model._meta.local_concrete_fields, 0
+            rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields)).iterator()
+            with archive.open(f"{model._meta.db_table}.jsonl", "w", force_zip64=True) as member:
+                while batch := list(islice(rows, _ROWS_IN_A_LINE)):
+                    member.write(json.dumps(batch, default=_as_text, separators=(",", ":")).encode() + b"\n")
+                    count += len(batch)
+            tables[model._meta.db_table] = {"columns": [field.column for field in fields], "rows": count}
+        manifest = {"format": _FORMAT, "version": __version__, "migrations": migrations, "tables": tables}
+        archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
+
+
+def safety_path(occasion: str, ending: str) -> Path:
+    folder: Path = settings.DATA_FOLDER / "backups"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}-{occasion}{ending}"
+
+
+def safety_backup(occasion: str) -> Path:
+    """Into the data folder, before Rankbook does something drastic."""
+    write_backup(path := safety_path(occasion, ".backup"))
+    return path
+
+
+class Backup:
+    """One that has been read through, and found whole."""
+
+    def __init__(self, archive: zipfile.ZipFile, place: Place) -> None:
+        self._archive, self._place = archive, place
+        manifest = json.loads(archive.read(_MANIFEST))
+        if manifest["format"] != _FORMAT or archive.testzip():
+            raise zipfile.BadZipFile
+        self.migrations = [(str(app), str(name)) for app, name in manifest["migrations"]]
+        self._tables = manifest["tables"]
+
+    def load(self) -> None:
+        """Into tables at the backup's own version, inside a transaction."""
+        try:
+            self._load(_facts(self.migrations))
+        except (*_DAMAGE, ValidationError, IntegrityError, DataError) as error:
+            raise Refusal(Note(Reason("backup.damaged"), self._place)) from error
+
+    def _load(self, tables: list[type[models.Model]]) -> None:
+        with connection.cursor() as cursor:
+            for model in tables:  # a migration may have put rows in
+                cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+            for model in tables:
+                listed = self._tables[model._meta.db_table]
+                insert(model, listed["columns"], self._rows(model, listed["columns"]))
+                if model._base_manager.count() != listed["rows"]:
+                    raise ValueError(model._meta.db_table)
+            for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+                cursor.execute(statement)
+        connection.check_constraints()
+
+    def _rows(self, model: type[models.Model], columns: list[str]) -> Iterator[list[Any]]:
+        fields = {field.column: field for field in model._meta.local_concrete_fields}
+        readers = [(index, reader) for index, name in enumerate(columns) if (reader := _reader(fields[name]))]
+        with self._archive.open(f"{model._meta.db_table}.jsonl") as member:
+            for line in member:
+                for row in json.loads(line):
+                    for index, reader in readers:
+                        if row[index] is not None:
+                            row[index] = reader(row[index])
+                    yield row
+
+
+@contextmanager
+def opened_backup(path: Path) -> Iterator[Backup]:
+    place = Place(str(path))
+    with ExitStack() as stack:
+        try:
+            backup = Backup(stack.enter_context(zipfile.ZipFile(stack.enter_context(path.open("rb")))), place)
+        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            raise Refusal(Note(Reason("backup.unreadable", cause=error.strerror or ""), place)) from error
+        except (*_DAMAGE, OSError) as error:
+            raise Refusal(Note(Reason("backup.damaged"), place)) from error
+        yield backup
+
+
+def _facts(migrations: list[schema.Migration]) -> list[type[models.Model]]:
+    return [model for model in schema.models_at(migrations) if not model._meta.db_table.startswith(_DERIVED)]
+
+
+def _as_text(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
+    """From a cell's JSON to what the database takes. None where that is the same."""
+    if isinstance(field, models.ForeignKey):
+        return _reader(field.target_field)
+    if isinstance(field, _AS_THEY_ARE):
+        return None
+    if isinstance(field, models.JSONField):
+        return json.dumps
+
+    def read(cell: Any) -> Any:
+        return field.get_db_prep_save(field.to_python(cell), connection)
+
+    return read if isinstance(field, models.BinaryField) else lru_cache(maxsize=4096)(read)

@@ -1,0 +1,44 @@
+"""Reading facts that name a player who has since been merged into another."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+from rankbook.club.book.models import PlayerRow
+from rankbook.model.events import Setup
+from rankbook.model.games import Game
+from rankbook.model.players import PlayerId
+
+Aliases: TypeAlias = Mapping[PlayerId, PlayerId]
+
+
+def aliases() -> Aliases:
+    """Who each merged duplicate now is."""
+    merged = dict(PlayerRow.objects.filter(merged_into__gt=0).values_list("id", "merged_into"))
+
+    def kept(player: PlayerId) -> PlayerId:
+        return kept(merged[player]) if player in merged else player
+
+    return {duplicate: kept(duplicate) for duplicate in merged}
+
+
+def all_ids(player: PlayerId) -> list[PlayerId]:
+    """Every id under which facts name this player, their present one first."""
+    known = aliases()
+    kept = known.get(player, player)
+    return [kept, *(duplicate for duplicate in known if known[duplicate] == kept)]
+
+
+def renumbered_game(game: Game, ids: Aliases) -> Game:
+    return game._replace(white=ids.get(game.white, game.white), black=ids.get(game.black, game.black))
+
+
+def renumbered_setup(setup: Setup, ids: Aliases) -> Setup:
+    def renumbered(players: frozenset[PlayerId]) -> frozenset[PlayerId]:
+        return frozenset(ids.get(player, player) for player in players)
+
+    return replace(
+        setup,
+        apart=tuple(replace(rule, players=renumbered(rule.players)) for rule in setup.apart),
+        acceleration=tuple(replace(rule, players=renumbered(rule.players)) for rule in setup.acceleration),
+    )

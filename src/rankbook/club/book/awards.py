@@ -1,0 +1,40 @@
+"""The certificates that the book's games earn, worked out on demand under the club's rules of each event's day."""
+
+from collections import defaultdict
+
+from rankbook.club.book.events import LOOSE_GAMES
+from rankbook.club.book.lists import editions_of
+from rankbook.club.book.records import book_record
+from rankbook.model.events import Sport
+from rankbook.model.games import EventId, Game
+from rankbook.model.reasons import Refusal
+from rankbook.model.record import Record
+from rankbook.rules.cga.engine import Certification, Cga
+
+
+def earned_certificates(record: Record | None = None) -> Certification:
+    """A verdict for each child at each Go event of the book, or of a changed copy of it.
+
+    There are none until the club adopts certificate rules. An event that they cannot judge gets a note instead.
+    """
+    whole = Certification()
+    if not (editions := editions_of(None)):
+        return whole
+    record = book_record() if record is None else record
+    by_event: dict[EventId, list[Game]] = defaultdict(list)
+    for game in record.games:
+        by_event[game.event].append(game)
+    held = {number: player.certificate for number, player in record.players.items()}
+    for event, games in by_event.items():
+        in_force = [edition for edition in editions if edition.start <= games[0].date]
+        if not in_force or record.events[event].sport is Sport.CHESS or record.events[event].name == LOOSE_GAMES:
+            continue
+        try:
+            judged = Cga(in_force[-1].rulebook.settings).judge(record, event, games, held)
+        except Refusal as refusal:
+            whole.notes += refusal.problems
+            continue
+        whole.verdicts += judged.verdicts
+        whole.notes += judged.notes
+        held |= {verdict.player: verdict.certificate for verdict in judged.verdicts if verdict.certificate}
+    return whole

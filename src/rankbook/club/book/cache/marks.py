@@ -1,0 +1,52 @@
+"""What an operation has made stale."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db.models import Min, Q
+
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.models import AdjustmentRow, GameRow
+from rankbook.club.book.positions import END, START, Position
+from rankbook.model.games import EventId
+from rankbook.model.players import PlayerId
+
+_MOST_LINES = 500
+
+
+@dataclass
+class Staleness:
+    earliest: dict[int | None, Position] = field(default_factory=dict)
+    """By list; None stands for all of them."""
+    players: set[PlayerId] = field(default_factory=set)
+    announce: bool = False
+    """Whether new results are among the changes, so that `ratings_moved` is due."""
+
+    def since(self, position: Position | None, rating_list: int | None = None) -> None:
+        """A fact at this position was added, changed or taken away."""
+        self.earliest[rating_list] = min(self.earliest.get(rating_list, END), END if position is None else position)
+
+    def lines(self, players: Iterable[PlayerId]) -> None:
+        """These players were added or removed, or start from somewhere else."""
+        self.players.update(players)
+        self.since(END)
+        if len(self.players) > _MOST_LINES:
+            self.players.clear()
+            self.since(START)
+
+    def player(self, player: PlayerId) -> None:
+        """Something that engines read about this player has changed."""
+        if self.earliest.get(None) == START:
+            return
+        ids = all_ids(player)
+        self.lines(ids)
+        games = GameRow.objects.filter(Q(white__in=ids) | Q(black__in=ids))
+        for facts in (games, AdjustmentRow.objects.filter(player__in=ids)):
+            self.since(facts.aggregate(first=Min("position"))["first"])
+
+    def event(self, event: EventId) -> None:
+        """Something about this event or its entries has changed."""
+        self.since(GameRow.objects.filter(event=event).aggregate(first=Min("position"))["first"])
+
+    def of_list(self, rating_list: int) -> Position | None:
+        return min((self.earliest[key] for key in (None, rating_list) if key in self.earliest), default=None)

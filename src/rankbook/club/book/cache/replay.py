@@ -1,0 +1,105 @@
+"""One list's engine, taken through its games, its adjustments and the editions of its rulebook."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Container, Iterator
+from datetime import date
+from typing import Any
+
+from rankbook.club.book.cache.scope import Scope, Stretch
+from rankbook.club.book.models import Checkpoint, Edition, RatingList
+from rankbook.club.book.positions import START, Position, day_of
+from rankbook.model.games import Games
+from rankbook.model.players import PlayerId
+from rankbook.model.record import Record
+from rankbook.rules import checkpoints
+from rankbook.rules.system import Change, RatingSystem
+
+_GAMES_AT_ONCE = 2_000
+
+
+def blank_system(edition: Edition) -> RatingSystem[Any, Any]:
+    """For what an engine says of itself: `exact`, `decimals`, `sport`."""
+    return edition.rulebook.rating_system(Record())
+
+
+def checkpoint_before(rating_list: RatingList, position: Position) -> Checkpoint | None:
+    """The latest one that a change at this position leaves standing."""
+    shown = Checkpoint.objects.filter(cache=rating_list.id, shown=True, position__lt=position)
+    return shown.defer("state").order_by("position").last()
+
+
+class Replay:
+    def __init__(self, scope: Scope, watched: Container[PlayerId] = (), position: Position = START) -> None:
+        self.scope = scope
+        self.position = position
+        self._watched = watched
+        editions = list(scope.list.editions.all())
+        # A fit weighs all of history at once, so it has only one set of rules: the latest.
+        self._coming = editions if blank_system(editions[0]).exact else editions[-1:]
+        while len(self._coming) > 1 and self._coming[1].start <= day_of(position):
+            del self._coming[0]
+        self.system = self._next_system()
+
+    @staticmethod
+    def resumed(scope: Scope, checkpoint: Checkpoint | None, watched: Container[PlayerId] = ()) -> "Replay":
+        if checkpoint is None or checkpoint.position == START:
+            return Replay(scope, watched)
+        replay = Replay(scope, watched, checkpoint.position)
+        checkpoints.restore(replay.system, json.loads(checkpoint.state))
+        return replay
+
+    def changes_rules_by(self, position: Position) -> bool:
+        return bool(self._coming) and self._coming[0].start <= day_of(position)
+
+    def play(self, stretch: Stretch) -> None:
+        games, done = self.scope.taken(stretch.games), 0
+        days = games.column("date")
+        starts = {edition.start for edition in self._coming if edition.start <= day_of(stretch.end)}
+        for day in sorted(starts | {adjustment.date for adjustment in stretch.adjustments}):
+            before = bisect_left(days, day)
+            self._play(games.take(slice(done, before)))
+            done = before
+            self.turn_to(day)
+            for adjustment in stretch.adjustments:
+                if adjustment.date == day and adjustment.player in self.scope.players:
+                    self.system.adjust(adjustment)
+        self._play(games.take(slice(done, None)) if done else games)
+        self.position = stretch.end
+
+    def play_until(self, position: Position) -> None:
+        for stretch in self.stretches(position):
+            self.play(stretch)
+        self.finish()
+
+    def stretches(self, until: Position, most: int = _GAMES_AT_ONCE) -> Iterator[Stretch]:
+        """The facts still to play, a few games at a time. A fit is given them all at once."""
+        after = self.position
+        while after < until:
+            stretch = self.scope.stretch(after, until, min(most, _GAMES_AT_ONCE) if self.system.exact else 2**31)
+            yield stretch
+            after = stretch.end
+
+    def finish(self) -> None:
+        if not self.system.exact:
+            self.system.settle()
+
+    def turn_to(self, day: date) -> None:
+        """Brings in the editions that start by this day. Each takes over the standings as the last one left them."""
+        while self._coming and self._coming[0].start <= day:
+            old = self.system
+            old.settle()
+            self.system = self._next_system()
+            self.system.standings, self.system.changes = old.standings, old.changes
+
+    def take_changes(self) -> list[Change]:
+        changes, self.system.changes = self.system.changes, []
+        return changes
+
+    def _play(self, games: Games) -> None:
+        if games:
+            self.system.play_all(games)
+
+    def _next_system(self) -> RatingSystem[Any, Any]:
+        record = Record(self.scope.players, self.scope.events)  # type: ignore[arg-type]  # engines only read them
+        return self._coming.pop(0).rulebook.rating_system(record, self._watched)

@@ -1,0 +1,117 @@
+"""The part of the book that one list takes."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from django.db.models import Max
+
+from rankbook.club.book.aliases import aliases
+from rankbook.club.book.cache.lazy import Lazy
+from rankbook.club.book.models import EventRow, PlayerRow, RatingList
+from rankbook.club.book.models.players import COLUMNS, player_value
+from rankbook.club.book.positions import START, Position
+from rankbook.club.book.records import counted_games, read_events, read_games
+from rankbook.model.events import Event
+from rankbook.model.games import EventId, Game, Games
+from rankbook.model.players import NOBODY, Player, PlayerId, name_key
+from rankbook.rules.system import Adjustment
+
+_FULL_BOARD = 19
+_NO_START: dict[str, Any] = dict.fromkeys(
+    ("rank", "rating", "certificate", "as_of", "games", "last_played", "peak", "deviation", "volatility")
+) | {"level": "", "titles": ()}
+
+
+class Stretch(NamedTuple):
+    """The facts between two positions."""
+
+    games: Games
+    """Of every list."""
+    adjustments: list[Adjustment]
+    end: Position
+
+
+@dataclass
+class _Membership:
+    in_class: bool
+    of_sport: bool
+
+
+class Scope:
+    """Reads every player and event at once, or with `lazy` only those that are asked for."""
+
+    def __init__(self, rating_list: RatingList, *, lazy: bool = False) -> None:
+        self.list = rating_list
+        self.aliases = aliases()
+        self._members: dict[PlayerId, _Membership] = {}
+        self.players: Mapping[PlayerId, Player] = Lazy(self._players) if lazy else self._players(None)
+        self.events: Mapping[EventId, Event] = Lazy(self._events) if lazy else self._events(None)
+
+    def stretch(self, after: Position, until: Position, most: int) -> Stretch:
+        """The facts after one position and up to another, or as far as `most` games reach."""
+        rows = counted_games().filter(position__gt=after, position__lte=until)
+        end = rows.values_list("position", flat=True)[most - 1 : most].first() or until
+        adjustments = self.list.adjustments.filter(position__gt=after, position__lte=end).order_by("position")
+        return Stretch(
+            read_games(counted_games().filter(position__gt=after, position__lte=end), self.aliases),
+            [
+                Adjustment(self.aliases.get(row.player_id, row.player_id), row.date, row.rating, row.rank, row.why)
+                for row in adjustments
+            ],
+            end,
+        )
+
+    def last_position(self) -> Position:
+        """Of the latest fact."""
+        last_game = counted_games().reverse().values_list("position", flat=True).first()
+        return max(last_game or START, self.list.adjustments.aggregate(last=Max("position"))["last"] or START)
+
+    def taken(self, games: Games) -> Games:
+        """Leaves out, too, games of players or events that came after this scope read them: those have their marks."""
+        named = {*games.column("white"), *games.column("black")} - {NOBODY}
+        events = set(games.column("event"))
+        players_in = {player for player in named if player in self.players and self._members[player].in_class}
+        events_in = {event for event in events if event in self.events and self._is_of_sport(self.events[event])}
+        if named == players_in and events == events_in and not (self.list.section or self.list.size):
+            return games
+        return games.take(
+            [
+                index
+                for index, game in enumerate(games)
+                if game.event in events_in and players_in.issuperset(game.players) and self._fits(game)
+            ]
+        )
+
+    def always_lists(self, player: PlayerId) -> bool:
+        """Whether a player belongs on the list before they have played in it."""
+        if player not in self.players or self.list.section or self.list.size:
+            return False
+        return self._members[player].in_class and self._members[player].of_sport
+
+    def _is_of_sport(self, event: Event) -> bool:
+        return not (self.list.sport and event.sport) or event.sport == self.list.sport
+
+    def _fits(self, game: Game) -> bool:
+        event = self.events[game.event]
+        if self.list.size and self.list.size != (game.size or event.size or _FULL_BOARD):
+            return False
+        sections = (name_key(event.entries[player].section) for player in game.players if player in event.entries)
+        return not self.list.section or name_key(self.list.section) in sections
+
+    def _players(self, ids: Collection[int] | None) -> dict[PlayerId, Player]:
+        rows = PlayerRow.objects.filter(merged_into=None) if ids is None else PlayerRow.objects.filter(id__in=ids)
+        players, wanted_class = {}, name_key(self.list.school_class)
+        for cells in rows.values("id", "sport", "school_class", *COLUMNS.values()):
+            if cells["id"] in self.aliases:
+                continue
+            member = self._members[cells["id"]] = _Membership(
+                in_class=not wanted_class or name_key(cells["school_class"]) == wanted_class,
+                of_sport=not self.list.sport or cells["sport"] in ("", self.list.sport),
+            )
+            player = player_value(cells)
+            players[cells["id"]] = player if member.of_sport else replace(player, **_NO_START)
+        return players
+
+    def _events(self, ids: Collection[int] | None) -> dict[EventId, Event]:
+        return read_events(EventRow.objects.all() if ids is None else EventRow.objects.filter(id__in=ids), self.aliases)

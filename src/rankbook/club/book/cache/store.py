@@ -1,0 +1,148 @@
+"""A replay's state as rows, and back."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Collection, Container, Iterable, Mapping
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.db.models import F, QuerySet
+
+from rankbook.club.book.cache.lazy import Lazy
+from rankbook.club.book.cache.packing import Packed, pack, to_bytes
+from rankbook.club.book.cache.replay import Replay
+from rankbook.club.book.cache.scope import Scope
+from rankbook.club.book.models import Cache, Checkpoint, History, RatingList, Standing
+from rankbook.club.database import insert
+from rankbook.model.players import PlayerId
+from rankbook.rules import checkpoints
+from rankbook.rules.system import Listing, RatingSystem
+
+FEWEST_BETWEEN_CHECKPOINTS = 500
+_GAMES_PER_STANDING = 5
+
+
+class Line(NamedTuple):
+    """The columns of a `Standing` that a replay gives."""
+
+    state: str | None
+    listing: str
+    pending: bytes | None
+    rating: float | None
+    active_until: date | None
+
+
+def shown_standings(rating_list: RatingList) -> QuerySet[Standing]:
+    """In one query with their generation, so that a switch cannot come between."""
+    return Standing.objects.filter(cache=rating_list.id, generation=F("cache__generation"))
+
+
+def as_text(value: Any) -> str:
+    return json.dumps(checkpoints.encode(value), separators=(",", ":"))
+
+
+def listing_of(stored: str) -> Listing:
+    listing: Listing = checkpoints.decode(Listing, json.loads(stored))
+    return listing
+
+
+class Present:
+    """A list's engine as it stands now. It reads only the standings that it needs, and changes only its own copies."""
+
+    def __init__(self, cache: Cache, watched: Container[PlayerId] = ()) -> None:
+        self.scope = Scope(cache.rating_list, lazy=True)
+        self.replay = Replay(self.scope, watched, cache.position)
+        self.rows = Standing.objects.filter(cache=cache, generation=cache.generation)
+        self.stored: dict[PlayerId, Line] = {}
+        self.standings = Lazy(self._standings)
+        system = self.replay.system
+        system.standings = self.standings  # type: ignore[assignment]  # it does all that engines ask of a dict
+        if (period := json.loads(cache.period)) is not None:
+            system.period = checkpoints.decode(system.period_type, period)
+            self.fetch(self.rows.filter(pending__isnull=False).values_list("player", flat=True))
+
+    def fetch(self, players: Iterable[PlayerId]) -> None:
+        """Reads these players in two queries, to save two for each."""
+        wanted = set(players)
+        for mapping in (self.standings, self.scope.players):
+            if isinstance(mapping, Lazy):
+                mapping.fetch(wanted)
+
+    def _standings(self, players: Collection[int] | None) -> dict[PlayerId, Any]:
+        lines = read_lines(self.rows if players is None else self.rows.filter(player__in=players))
+        self.stored |= lines
+        kind = self.replay.system.standing_type
+        return {
+            player: checkpoints.decode(kind, json.loads(line.state)) for player, line in lines.items() if line.state
+        }
+
+
+def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, Line]:
+    """For those of these players who are on the list, and for everybody in the open period."""
+    system, scope = replay.system, replay.scope
+    settlement = system.pending()
+    pending = {player: list[Packed]() for player in settlement.standings} | pack(settlement.changes, {})
+    lines = {}
+    for player in dict.fromkeys((*players, *pending)):
+        met = player in system.standings
+        if player in scope.players and (met or player in pending or scope.always_lists(player)):
+            standing = settlement.standings[player] if player in settlement.standings else system.peek(player)
+            listing = system.describe(player, standing)
+            lines[player] = Line(
+                as_text(system.standings[player]) if met else None,
+                as_text(listing),
+                to_bytes(pending[player]) if player in pending else None,
+                listing.rating,
+                _active_until(system, listing),
+            )
+    return lines
+
+
+def read_lines(rows: QuerySet[Standing]) -> dict[PlayerId, Line]:
+    return {cells[0]: Line(*cells[1:]) for cells in rows.values_list("player", *Line._fields)}
+
+
+def write_lines(cache: Cache, generation: int, lines: Iterable[tuple[PlayerId, Line]]) -> None:
+    rows = (
+        (cache.pk, generation, player, *line[:-1], line.active_until and line.active_until.isoformat())
+        for player, line in lines
+    )
+    insert(Standing, ("cache_id", "generation", "player_id", *Line._fields), rows)
+
+
+def write_history(checkpoint: int | None, changes: Iterable[tuple[PlayerId, bytes]]) -> None:
+    insert(History, ("checkpoint_id", "player", "changes"), ((checkpoint, *row) for row in changes))
+
+
+def history_rows(changes: Mapping[PlayerId, list[Packed]]) -> list[tuple[PlayerId, bytes]]:
+    return [(player, to_bytes(changes[player])) for player in sorted(changes)]
+
+
+def checkpoint_of(cache: Cache, generation: int, replay: Replay) -> Checkpoint:
+    """Not yet saved."""
+    system = replay.system
+    state = as_text(list(system.standings.items())), as_text(system.period)
+    return Checkpoint(cache=cache, generation=generation, position=replay.position, state=state_text(*state))
+
+
+def state_text(standings: str, period: str) -> str:
+    """What `rules.checkpoints.restore` takes."""
+    return f'{{"standings":{standings},"period":{period}}}'
+
+
+def games_between_checkpoints(standings: int) -> int:
+    """In step with a checkpoint's size, so that each game bears the same share of the cost."""
+    return max(FEWEST_BETWEEN_CHECKPOINTS, _GAMES_PER_STANDING * standings)
+
+
+def _active_until(system: RatingSystem[Any, Any], listing: Listing) -> date | None:
+    """Engines answer for one day at a time, and a player who stops playing never comes back on the list."""
+    last = listing.last_played or date.min
+    if system.is_active(listing, last) is False:
+        return None
+    horizon = min(last.toordinal() + 2**14, date.max.toordinal())
+    if system.is_active(listing, date.fromordinal(horizon)) is not False:
+        return date.max
+    days = range(last.toordinal(), horizon)
+    lapsed = bisect_left(days, True, key=lambda day: not system.is_active(listing, date.fromordinal(day)))
+    return date.fromordinal(days[lapsed - 1])

@@ -1,0 +1,50 @@
+"""The club's own settings, and what a new book starts with."""
+
+from typing import Any
+from zoneinfo import available_timezones
+
+from django.db import transaction
+
+from rankbook import __version__
+from rankbook.club.book.cache import keeper
+from rankbook.club.book.cache.rebuild import start_afresh
+from rankbook.club.book.fields import revise
+from rankbook.club.book.lock import write_lock
+from rankbook.club.book.models import Club, RatingList
+from rankbook.club.book.operation import Actor, operation
+from rankbook.model.events import Sport
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.rulebooks import preset_text
+
+
+def the_club() -> Club:
+    return Club.objects.get()
+
+
+def edit_club(actor: Actor, **changes: Any) -> Club:
+    """Any of `name`, `sports` (a list of "go" and "chess"), `time_zone` and `given_first`."""
+    with operation(actor) as op:
+        revision = revise(op.club, changes)
+        if "time_zone" in revision.after and op.club.time_zone not in available_timezones():
+            raise Refusal(Reason("book.value_wrong", field="time_zone", value=op.club.time_zone))
+        if unknown := [sport for sport in op.club.sports if sport not in tuple(Sport)]:
+            raise Refusal(Reason("book.value_wrong", field="sports", value=str(unknown[0])))
+        if revision.after:
+            op.club.save()
+            op.log(Reason("audit.club_edited"), revision=revision)
+        return op.club
+
+
+def prepare() -> None:
+    """Gives a new book its club and its `elo` list, and a new cache to each list that lacks one of this version."""
+    if is_new := not Club.objects.exists():
+        with transaction.atomic():
+            Club.objects.create()
+            RatingList.objects.create(slug="elo", name="Elo").editions.create(name="elo", text=preset_text("elo"))
+    outdated = RatingList.objects.exclude(cache__version=__version__)
+    if outdated.exists():
+        with write_lock():
+            for rating_list in outdated.all():
+                start_afresh(rating_list)
+    if is_new:
+        keeper.catch_up()

@@ -1,0 +1,159 @@
+"""Carrying an import out, wholly or not at all."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import repeat
+from pathlib import PurePath
+from typing import Any
+
+from rankbook.club.book import positions
+from rankbook.club.book.aliases import aliases, renumbered_setup
+from rankbook.club.book.events import edit_event, note_day
+from rankbook.club.book.fields import revise
+from rankbook.club.book.games import correct_game, take_game_ids
+from rankbook.club.book.importing.plan import Choices, ImportPlan, entry_cells, event_cells, plan_import, renumbered
+from rankbook.club.book.importing.players import Match, given_details
+from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, Import, PlayerRow
+from rankbook.club.book.models.events import setup_json
+from rankbook.club.book.models.games import GAME_COLUMNS
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.players import edit_player
+from rankbook.club.database import insert
+from rankbook.model.games import EventId, Game, Games
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.record import Record
+
+_PARTS = (GameRow, PlayerRow, EventRow, EntryRow, AuditEntry)
+_AS_TEXT = ("result", "date", "time", "kind", "white_rank", "black_rank")
+
+
+@dataclass(frozen=True)
+class Imported:
+    plan: ImportPlan
+    source: Import | None
+    """What `undo_import` takes back. None if the book had everything already."""
+    players: dict[PlayerId, PlayerId]
+    """The book's id for each of the record's; `events` likewise."""
+    events: dict[EventId, EventId]
+
+
+def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Choices | None = None) -> Imported:
+    """Does what `plan_import` says for the same arguments, as the book stands at this moment."""
+    choices = choices or Choices()
+    with operation(actor) as op:
+        plan = plan_import(record, files, choices)
+        if plan.ambiguous:
+            raise Refusal(*(Reason("importing.which_player", name=match.written.name) for match in plan.ambiguous))
+        source = op.source = Import.objects.create(
+            files=[PurePath(file).name.encode(errors="replace").decode() for file in files],
+            players_added=len(plan.new_players),
+            games_added=len(plan.new_games),
+        )
+        try:
+            work = _Work(op, record, plan, choices)
+            work.add_players()
+            work.add_events()
+            work.add_games()
+            work.change_what_differs()
+        finally:
+            op.source = None
+        if not any(model.objects.filter(source=source).exists() for model in _PARTS):
+            source.delete()
+            return Imported(plan, None, work.players, work.events)
+        op.log(Reason("audit.imported", count=source.games_added, players=source.players_added), source.id)
+        return Imported(plan, source, work.players, work.events)
+
+
+class _Work:
+    def __init__(self, op: Operation, record: Record, plan: ImportPlan, choices: Choices) -> None:
+        self.op, self.record, self.plan, self.choices = op, record, plan, choices
+        self.sport = choices.sport or op.club.only_sport
+        self.players = {number: match.player for number, match in plan.players.items() if match.player}
+        self.events: dict[EventId, EventId] = {}
+
+    def add_players(self) -> None:
+        sports = {event.sport or self.sport for event in self.record.events.values()} or {self.sport}
+        shared = {"sport": sports.pop() if len(sports) == 1 else "", "school_class": self.choices.school_class}
+        rows = {number: PlayerRow(source=self.op.source) for number in self.plan.players if number not in self.players}
+        for number, row in rows.items():
+            revise(row, shared | given_details(self.record.players[number]))
+            row.index_names()
+        PlayerRow.objects.bulk_create(rows.values(), batch_size=500)
+        self.players |= {number: row.id for number, row in rows.items()}
+        if rows:
+            self.op.stale.lines(row.id for row in rows.values())
+
+    def add_events(self) -> None:
+        for number, event in sorted(self.record.events.items()):
+            if known := self.plan.events[number]:
+                row = find(EventRow, known)
+                if row.end and event.end and event.end > row.end:
+                    edit_event(self.op.actor, row.id, end=event.end)
+            else:
+                row = EventRow(source=self.op.source)
+                setup = setup_json(renumbered_setup(event.setup, self.players))
+                revise(row, event_cells(event) | {"sport": event.sport or self.sport, "stored_setup": setup})
+                row.sections = list(dict.fromkeys(entry.section for entry in event.entries.values() if entry.section))
+                row.save()
+            self.events[number] = row.id
+            if event.entries and self._add_entries(number, row) and known:
+                self.op.stale.event(row.id)
+
+    def _add_entries(self, number: EventId, row: EventRow) -> bool:
+        known = aliases()
+        entered = {known.get(player, player) for player in row.entries.values_list("player", flat=True)}
+        rows = []
+        for player, entry in self.record.events[number].entries.items():
+            if (id := self.players[player]) not in entered:
+                entered.add(id)
+                rows.append(EntryRow(event=row, player_id=id, source=self.op.source))
+                erased = {"school": ""} if self.plan.players[player].how is Match.ERASED else {}
+                revise(rows[-1], entry_cells(entry) | erased)
+        return bool(EntryRow.objects.bulk_create(rows))
+
+    def add_games(self) -> None:
+        if not (games := renumbered(self.plan.new_games, self.players)):
+            return
+        games.set_column("event", list(map(self.events.__getitem__, games.column("event"))))
+        first = take_game_ids(self.op, len(games))
+        games.set_column("id", list(range(first, first + len(games))))
+        rounds = map(lru_cache(1024)(positions.of_round), *map(games.column, ("date", "time", "event", "round")))
+        places = list(map(positions.within, rounds, games.column("id")))
+        source = self.op.source.id if self.op.source else None
+        columns = [*(_stored(games, name) for name in GAME_COLUMNS), places, repeat(False), repeat(source)]
+        insert(GameRow, [*GAME_COLUMNS.values(), "position", "void", "source_id"], zip(*columns, strict=False))
+        self.op.stale.since(min(places))
+        events, days = games.column("event"), games.column("date")
+        rows = EventRow.objects.in_bulk(set(events))
+        for ends in (dict(zip(events, days, strict=True)), dict(zip(reversed(events), reversed(days), strict=True))):
+            for event, day in ends.items():
+                note_day(rows[event], day)
+
+    def change_what_differs(self) -> None:
+        actor, take = self.op.actor, self.choices.take_changes
+        for changed in self.plan.changed_games:
+            if take or changed.completes:
+                correct_game(actor, changed.stored.id or 0, **changed.changes)
+        replaced = self.plan.changed_details if take else {}
+        for player in self.plan.added_details | replaced:
+            edit_player(actor, player, **self.plan.added_details.get(player, {}) | replaced.get(player, {}))
+
+
+def _stored(games: Games, name: str) -> Iterable[Any]:
+    """A column as the database takes it."""
+
+    @cache
+    def cell(value: Any) -> Any:
+        return (
+            None
+            if value is None or (name == "black" and value == NOBODY)
+            else str(value)
+            if name in _AS_TEXT
+            else value
+        )
+
+    if not games.has(name):
+        return repeat(cell(Game._field_defaults[name]))
+    return map(cell, games.column(name)) if name == "black" or name in _AS_TEXT else games.column(name)

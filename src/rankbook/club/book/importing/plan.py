@@ -1,0 +1,144 @@
+"""What an import would do, for the user to look over and overrule."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from operator import eq
+from pathlib import PurePath
+from typing import Any
+
+from rankbook.club.book.fields import revise
+from rankbook.club.book.importing.games import ChangedGame, match_games
+from rankbook.club.book.importing.players import Match, PlayerMatch, given_details, match_players
+from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
+from rankbook.club.book.models.events import ENTRY_COLUMNS, EVENT_COLUMNS
+from rankbook.club.book.players import CONTACT_DETAILS
+from rankbook.club.database import snapshot
+from rankbook.model.events import Entry, Event
+from rankbook.model.games import EventId, Game, Games
+from rankbook.model.players import NOBODY, PlayerId, name_key
+from rankbook.model.reasons import Reason, Refusal, some
+from rankbook.model.record import Record
+
+_OPEN_ENDED = ("round", "table", "handicap", "komi", "size", "moves", "time_control")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The user's answers. Keys are ids in the record; values are ids in the book, or None for "a new one"."""
+
+    players: Mapping[PlayerId, PlayerId | None] = field(default_factory=dict)
+    events: Mapping[EventId, EventId | None] = field(default_factory=dict)
+    take_changes: bool = False
+    """Whether the file's results and players' details replace those that differ in the book."""
+    sport: str = ""
+    """Of events whose file does not say. By default the club's, if it has only one."""
+    school_class: str = ""
+    """Of the new players."""
+
+
+@dataclass(frozen=True)
+class ImportPlan:
+    players: dict[PlayerId, PlayerMatch]
+    """By id in the record."""
+    events: dict[EventId, EventId | None]
+    """By id in the record: the book's event that it continues, or None for a new one."""
+    new_games: Games
+    """With the record's ids."""
+    known_games: int
+    changed_games: list[ChangedGame]
+    """In the book with another result or other details. Those that `complete` a game are always taken."""
+    missing_games: list[Game]
+    added_details: dict[PlayerId, dict[str, Any]]
+    """By id in the book: blanks that the file fills."""
+    changed_details: dict[PlayerId, dict[str, Any]]
+    """By id in the book: what the players sheet says otherwise."""
+
+    @property
+    def new_players(self) -> list[PlayerMatch]:
+        return [match for match in self.players.values() if not match.player and match.how is not Match.AMBIGUOUS]
+
+    @property
+    def ambiguous(self) -> list[PlayerMatch]:
+        """The import is refused until `Choices.players` settles each of these."""
+        return [match for match in self.players.values() if match.how is Match.AMBIGUOUS]
+
+
+def plan_import(record: Record, files: Sequence[str], choices: Choices | None = None) -> ImportPlan:
+    """Writes nothing. `files` are the names of the files that the record was read from."""
+    choices = choices or Choices()
+    _refuse_what_does_not_fit(record)
+    with snapshot():
+        players = match_players(record, choices.players)
+        # Until they have ids, new players count down from below NOBODY.
+        ids = {number: match.player or NOBODY - 1 - place for place, (number, match) in enumerate(players.items())}
+        games = renumbered(record.games, ids)
+        if twice := list(compress(record.games.column("white"), map(eq, games.column("white"), games.column("black")))):
+            raise Refusal(Reason("importing.have_met", names=some(sorted({record.players[one].name for one in twice}))))
+        found = match_games(record, games, {name_key(PurePath(file).stem) for file in files}, choices.events)
+        new_games = record.games
+        if found.known:
+            new_games = new_games.take([place for place in range(len(games)) if place not in found.known])
+        details = _details(players, from_sheet=record.has_players_sheet)
+    return ImportPlan(players, found.events, new_games, len(found.known), found.changed, found.missing, *details)
+
+
+def renumbered(games: Games, players: Mapping[PlayerId, PlayerId]) -> Games:
+    copy, ids = games.take(slice(None)), {NOBODY: NOBODY, **players}
+    for side in ("white", "black"):
+        copy.set_column(side, list(map(ids.__getitem__, games.column(side))))
+    return copy
+
+
+def event_cells(event: Event) -> dict[str, Any]:
+    return {name: getattr(event, name) for name in EVENT_COLUMNS}
+
+
+def entry_cells(entry: Entry) -> dict[str, Any]:
+    return {column: getattr(entry, name) for name, column in ENTRY_COLUMNS.items()}
+
+
+def _refuse_what_does_not_fit(record: Record) -> None:
+    rows: list[tuple[str, Any, dict[str, Any]]] = [
+        *((player.name, PlayerRow, given_details(player)) for player in record.players.values()),
+        *((event.name, EventRow, event_cells(event)) for event in record.events.values()),
+        *(
+            (record.players[player].name, EntryRow, entry_cells(entry))
+            for event in record.events.values()
+            for player, entry in event.entries.items()
+        ),
+    ]
+    columns = filter(record.games.has, _OPEN_ENDED)
+    rows += [("", GameRow, {name: cell}) for name in columns for cell in set(record.games.column(name))]
+    problems = []
+    for name, model, cells in rows:
+        try:
+            revise(model(), cells)
+        except Refusal as refusal:
+            reasons = (problem.reason for problem in refusal.problems)
+            problems += [Reason("importing.about", name=name[:40], what=what) if name else what for what in reasons]
+    if problems:
+        raise Refusal(*problems)
+
+
+def _details(
+    players: Mapping[PlayerId, PlayerMatch], *, from_sheet: bool
+) -> tuple[dict[PlayerId, dict[str, Any]], dict[PlayerId, dict[str, Any]]]:
+    """Only a players sheet says where somebody starts: a later event's rating must not rewrite their past."""
+    rows = PlayerRow.objects.filter(erased=False).in_bulk([match.player for match in players.values() if match.player])
+    added: dict[PlayerId, dict[str, Any]] = {}
+    changed: dict[PlayerId, dict[str, Any]] = {}
+    for match in players.values():
+        if (row := rows.get(match.player)) is None:
+            continue
+        given = given_details(match.written)
+        spellings = (*given.pop("aliases", ()), *([given["name"]] if match.how is Match.CHOSEN else []))
+        del given["name"]
+        if others := [name for name in spellings if name_key(name) not in map(name_key, (row.name, *row.aliases))]:
+            added.setdefault(row.id, {})["aliases"] = row.aliases = [*row.aliases, *others]
+        for column, old in revise(row, given).before.items():
+            if old in (None, "", []) and (from_sheet or column in CONTACT_DETAILS or column == "born"):
+                added.setdefault(row.id, {})[column] = given[column]
+            elif from_sheet:
+                changed.setdefault(row.id, {})[column] = given[column]
+    return added, changed

@@ -1,0 +1,36 @@
+"""Taking out what an import added."""
+
+from typing import Any
+
+from django.db.models import Exists, ManyToOneRel, Min, OuterRef, QuerySet
+
+from rankbook.club.book import signals
+from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, Import, PlayerRow, Standing
+from rankbook.club.book.operation import Operation, RowT
+
+
+def remove_import(op: Operation, source: Import) -> None:
+    """Its games go. Its players and events go too, unless something has been recorded of them since."""
+    signals.import_undone.send(None, operation=op, source=source)
+    games, entries = GameRow.objects.filter(source=source), EntryRow.objects.filter(source=source)
+    op.stale.since(games.aggregate(first=Min("position"))["first"])
+    games.delete()
+    for event in set(entries.values_list("event", flat=True)):
+        op.stale.event(event)
+    entries.delete()
+    _unused(EventRow.objects.filter(source=source)).delete()
+    players = _unused(PlayerRow.objects.filter(source=source, merged_into=None))
+    op.stale.lines(players.values_list("id", flat=True))
+    AuditEntry.objects.filter(action="audit.player_edited", player__in=players.values("id")).update(before={}, after={})
+    players.delete()
+    source.undone = True
+    source.save()
+
+
+def _unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
+    """Those to which no row of any app points."""
+    for link in rows.model._meta.get_fields(include_hidden=True):
+        if isinstance(link, ManyToOneRel) and link.related_model is not Standing:
+            model: Any = link.related_model
+            rows = rows.exclude(Exists(model._base_manager.filter(**{link.field.name: OuterRef("pk")})))
+    return rows

@@ -1,0 +1,58 @@
+"""What an import did, in sentences."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rankbook.club.book.importing.plan import ImportPlan
+from rankbook.club.book.importing.players import Match
+from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.model.players import NOBODY
+from rankbook.model.reasons import Figure, Reason, some
+
+
+def summary(plan: ImportPlan, *, take_changes: bool) -> Iterator[Reason]:
+    names: dict[int, Figure] = {NOBODY: Reason("audit.nobody"), **dict(PlayerRow.objects.values_list("id", "name"))}
+    yield Reason("importing.games_added", count=len(plan.new_games))
+    if plan.new_players:
+        yield Reason("importing.players_added", count=len(plan.new_players))
+    if plan.added_details:
+        yield Reason("importing.details_added", count=len(plan.added_details))
+    if plan.known_games:
+        yield Reason("importing.games_known", count=plan.known_games)
+    if plan.missing_games:
+        yield Reason("importing.missing", count=len(plan.missing_games))
+    for match in plan.players.values():
+        if match.how is Match.REORDERED and match.player:
+            yield Reason("importing.reordered", written=match.written.name, name=names[match.player])
+        elif match.how is Match.NEW and match.candidates:
+            yield Reason("importing.near", written=match.written.name, names=some([names[c] for c in match.candidates]))
+    taken, left = list[Reason](), list[Reason]()
+    events = dict(EventRow.objects.values_list("id", "name"))
+    for changed in plan.changed_games:
+        old, new = changed.stored._asdict(), changed.changes
+        for cells in (old, new):
+            cells.update({side: names[cells[side]] for side in ("white", "black") if side in cells})
+        where = {"white": old["white"], "black": old["black"], "event": events[old["event"]]}
+        differs = Reason("importing.game_differs", **where, differences=_differences(old, new))
+        (taken if take_changes or changed.completes else left).append(differs)
+    for player, details in plan.changed_details.items():
+        given = tuple(Reason("importing.given", field=name, new=_shown(cell)) for name, cell in details.items())
+        (taken if take_changes else left).append(
+            Reason("importing.player_differs", name=names[player], differences=given)
+        )
+    for heading, reasons in ((Reason("importing.changes_taken"), taken), (Reason("importing.changes_left"), left)):
+        yield from (heading, *reasons) if reasons else ()
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Figure:
+    return tuple(Reason("importing.differs", field=name, old=_shown(old[name]), new=_shown(new[name])) for name in new)
+
+
+def _shown(cell: Any) -> Figure:
+    return (
+        Reason("importing.blank")
+        if cell in (None, "")
+        else cell
+        if isinstance(cell, Reason | tuple | float)
+        else str(cell)
+    )

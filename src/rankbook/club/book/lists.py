@@ -1,0 +1,157 @@
+"""Rating lists, the rulebooks that they follow, and teachers' adjustments."""
+
+from datetime import date
+from itertools import count
+from typing import Any
+
+from django.utils.text import slugify
+
+from rankbook.club.book import positions
+from rankbook.club.book.cache.rebuild import start_afresh
+from rankbook.club.book.cache.replay import blank_system
+from rankbook.club.book.fields import Revision, revise
+from rankbook.club.book.models import AdjustmentRow, AuditEntry, Edition, RatingList
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.players import find_player
+from rankbook.model.players import Player, PlayerId
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.record import Record
+from rankbook.rulebooks import Rulebook, preset_names
+from rankbook.rules.system import Adjustment
+
+
+def create_list(actor: Actor, name: str, rulebook: Rulebook, **details: Any) -> RatingList:
+    """`details`: `slug` (by default from the rulebook's name, else the list's), and the filters of `RatingList`."""
+    system = rulebook.rating_system(Record())
+    with operation(actor) as op:
+        row = RatingList(sport=system.sport or "")
+        _revise(row, {"name": name, **details, "slug": details.get("slug") or _free_slug(rulebook.name, name)})
+        row.editions.create(name=rulebook.name, text=rulebook.text)
+        start_afresh(row)
+        op.stale.since(positions.START, row.id)
+        op.log(Reason("audit.list_created", name=row.name), row.id)
+        return row
+
+
+def edit_list(actor: Actor, rating_list: int, **changes: Any) -> AuditEntry | None:
+    """Its name, slug or filters. Returns the entry to undo it by, or None if nothing changed."""
+    with operation(actor) as op:
+        row = find(RatingList, rating_list)
+        if not (revision := _revise(row, changes)).after:
+            return None
+        if revision.after.keys() - {"name", "slug"}:
+            op.stale.since(positions.START, row.id)
+        return op.log(Reason("audit.list_edited", name=row.name), row.id, revision)
+
+
+def delete_list(actor: Actor, rating_list: int) -> None:
+    """With its rulebooks and adjustments. The games stay."""
+    with operation(actor) as op:
+        row = find(RatingList, rating_list)
+        op.log(Reason("audit.list_deleted", name=row.name), row.id)
+        row.delete()
+
+
+def adopt_rulebook(actor: Actor, rating_list: int | None, rulebook: Rulebook, start: date = date.min) -> AuditEntry:
+    """From a day on, by default from the beginning, until the next edition. With no list: the certificate rules."""
+    with operation(actor) as op:
+        editions = editions_of(None if rating_list is None else find(RatingList, rating_list).id)
+        engine = editions[0].rulebook.engine if editions else "cga"
+        if rulebook.engine != engine:
+            raise Refusal(Reason("book.other_engine", name=rulebook.name, engine=engine))
+        after = {"start": str(start), "name": rulebook.name, "text": rulebook.text}
+        before = _put_edition(op, rating_list, after)
+        what = Reason("audit.rules_from", name=rulebook.name, start=start)
+        if start == date.min:
+            what = Reason("audit.rules_replaced", name=rulebook.name)
+        return op.log(what, rating_list, Revision(before, after))
+
+
+def undo_rulebook(op: Operation, entry: AuditEntry) -> None:
+    editions = Edition.objects.filter(rating_list=entry.subject, **entry.after)
+    if not editions.exists():
+        raise Refusal(Reason("book.changed_since"))
+    _put_edition(op, entry.subject, entry.before)
+
+
+def editions_of(rating_list: int | None) -> list[Edition]:
+    """Oldest first. With no list: those of the certificate rules."""
+    return list(Edition.objects.filter(rating_list=rating_list))
+
+
+def rulebook_on(rating_list: int | None, day: date) -> Rulebook | None:
+    """The one in force on a day."""
+    edition = Edition.objects.filter(rating_list=rating_list, start__lte=day).last()
+    return edition.rulebook if edition else None
+
+
+def adjust(
+    actor: Actor,
+    rating_list: int,
+    player: PlayerId,
+    *,
+    why: str,
+    rating: float | None = None,
+    rank: Rank | None = None,
+    day: date | None = None,
+) -> AuditEntry:
+    """Sets a rating or a rank by hand, before the games of the day, which is by default today."""
+    with operation(actor) as op:
+        row = AdjustmentRow(rating_list=find(RatingList, rating_list), player=find_player(player))
+        revision = revise(row, {"date": day or op.club.today(), "rating": rating, "rank": rank, "why": why})
+        _refuse_useless(row)
+        row.save()
+        row.position = positions.of_adjustment(row.date, row.id)
+        row.save()
+        op.stale.since(row.position, row.rating_list_id)
+        what = Reason("audit.adjusted", player=row.player_id, name=row.rating_list.name, to=row.rank or row.rating or 0)
+        return op.log(what, row.id, revision, row.why)
+
+
+def undo_adjustment(op: Operation, entry: AuditEntry) -> None:
+    row = find(AdjustmentRow, entry.subject)
+    op.stale.since(row.position, row.rating_list_id)
+    row.delete()
+
+
+def _refuse_useless(row: AdjustmentRow) -> None:
+    if row.rating is None and row.rank is None:
+        raise Refusal(Reason("book.adjust_nothing"))
+    system = row.rating_list.editions.all()[0].rulebook.rating_system(Record({0: Player("")}))
+    standing = system.peek(0)
+    ranks = (Rank.at(-5), Rank.at(2))
+    if row.rating is None and all(
+        system.adjusted(standing, Adjustment(0, row.date, rank=r)) == standing for r in ranks
+    ):
+        raise Refusal(Reason("book.adjust_no_ranks", name=row.rating_list.name))
+
+
+def _put_edition(op: Operation, rating_list: int | None, edition: dict[str, str]) -> dict[str, str]:
+    """Puts an edition in place, or with no text takes it away. Returns what would put things back."""
+    start = date.fromisoformat(edition["start"])
+    same_day = Edition.objects.filter(rating_list=rating_list, start=start)
+    old = same_day.values("name", "text").first() or {}
+    same_day.delete()
+    if "text" in edition:
+        Edition.objects.create(rating_list_id=rating_list, start=start, name=edition["name"], text=edition["text"])
+    if rating_list is not None:
+        exact = blank_system(editions_of(rating_list)[0]).exact
+        op.stale.since(positions.of_day(start) if exact and start > date.min else positions.START, rating_list)
+    return {"start": edition["start"], **old}
+
+
+def _revise(row: RatingList, changes: dict[str, Any]) -> Revision:
+    revision = revise(row, changes)
+    if RatingList.objects.filter(slug=row.slug).exclude(id=row.id or 0).exists():
+        raise Refusal(Reason("book.slug_taken", slug=row.slug))
+    row.save()
+    return revision
+
+
+def _free_slug(rulebook: str, name: str) -> str:
+    taken = set(RatingList.objects.values_list("slug", flat=True))
+    if rulebook in preset_names() and rulebook not in taken:
+        return rulebook
+    stem = slugify(name)[:50] or "list"
+    return next(slug for n in count(1) if (slug := stem if n == 1 else f"{stem}-{n}") not in taken)

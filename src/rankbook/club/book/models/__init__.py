@@ -1,0 +1,26 @@
+"""The book's tables. A `…Row` stores the value of that name in `rankbook.model`. Write only through operations."""
+
+from rankbook.club.book.models.cache import Cache, Checkpoint, History, Mark, Standing
+from rankbook.club.book.models.club import AuditEntry, Club, Import
+from rankbook.club.book.models.events import EntryRow, EventRow
+from rankbook.club.book.models.games import GameRow
+from rankbook.club.book.models.lists import AdjustmentRow, Edition, RatingList
+from rankbook.club.book.models.players import PlayerRow
+
+__all__ = [
+    "AdjustmentRow",
+    "AuditEntry",
+    "Cache",
+    "Checkpoint",
+    "Club",
+    "Edition",
+    "EntryRow",
+    "EventRow",
+    "GameRow",
+    "History",
+    "Import",
+    "Mark",
+    "PlayerRow",
+    "RatingList",
+    "Standing",
+]

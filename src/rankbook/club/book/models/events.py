@@ -1,0 +1,97 @@
+from dataclasses import fields
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+
+from rankbook.club.book.fields import RankField
+from rankbook.club.book.models.club import SPORTS, Import
+from rankbook.club.book.models.players import PlayerRow
+from rankbook.model.events import Entry, Event, Setup, Sport
+from rankbook.model.players import PlayerId, name_key
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+EVENT_COLUMNS = [field.name for field in fields(Event) if field.name not in ("setup", "entries")]
+ENTRY_COLUMNS = {field.name: field.name for field in fields(Entry)} | {"club": "school"}
+_PLAIN_SETUP = Setup()
+
+
+@cache
+def _setups() -> "TypeAdapter[Setup]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Setup)
+
+
+def setup_json(setup: Setup) -> dict[str, Any]:
+    """By field name, so that a later version can add fields."""
+    return {} if setup == _PLAIN_SETUP else _setups().dump_python(setup, mode="json")
+
+
+class EventRow(models.Model):
+    name = models.CharField(max_length=300)
+    sport = models.CharField(max_length=10, blank=True, choices=SPORTS)
+    """An event with none counts in the lists of every sport."""
+    start = models.DateField(null=True, blank=True)
+    end = models.DateField(null=True, blank=True)
+    place = models.CharField(max_length=300, blank=True)
+    country = models.CharField(max_length=100, blank=True)
+    director = models.CharField(max_length=300, blank=True)
+    size = models.PositiveIntegerField(null=True, blank=True)
+    komi = models.FloatField(null=True, blank=True)
+    time_control = models.CharField(max_length=300, blank=True)
+    rating_class = models.CharField(max_length=20, blank=True)
+    stored_setup = models.JSONField(default=dict, blank=True)
+    sections = models.JSONField(default=list, blank=True)
+    """Their names, in order. Each entry names its own."""
+
+    key = models.TextField(db_index=True, editable=False)
+    first_day = models.DateField(null=True, editable=False)
+    """With `last_day`, spans the declared days and those of every game that the event has had. For sorting."""
+    last_day = models.DateField(null=True, editable=False, db_index=True)
+    source = models.ForeignKey(Import, models.PROTECT, null=True, editable=False, related_name="+")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.index()
+        super().save(*args, **kwargs)
+
+    def index(self, *played: Any) -> None:
+        """Fills the derived columns, given the days of new games."""
+        known = (self.first_day, self.last_day, self.start, self.end, *played)
+        days = [day for day in known if day and day != day.min]
+        self.key, self.first_day, self.last_day = name_key(self.name), min(days, default=None), max(days, default=None)
+
+    @property
+    def setup(self) -> Setup:
+        return _setups().validate_python(self.stored_setup) if self.stored_setup else _PLAIN_SETUP
+
+    def value(self, entries: dict[PlayerId, Entry]) -> Event:
+        cells = {name: getattr(self, name) for name in EVENT_COLUMNS}
+        return Event(**cells | {"sport": Sport(self.sport) if self.sport else None}, setup=self.setup, entries=entries)
+
+
+class EntryRow(models.Model):
+    event = models.ForeignKey(EventRow, models.CASCADE, related_name="entries", editable=False)
+    player = models.ForeignKey(PlayerRow, models.PROTECT, related_name="entries", editable=False)
+    number = models.IntegerField(null=True, blank=True)
+    rank = RankField(null=True, blank=True)
+    grade = RankField(null=True, blank=True)
+    rating = models.FloatField(null=True, blank=True)
+    school = models.CharField(max_length=200, blank=True)
+    section = models.CharField(max_length=100, blank=True)
+    correction = models.IntegerField(default=0, blank=True)
+    absent = models.JSONField(default=list, blank=True)
+    confirmed = models.BooleanField(default=True)
+    source = models.ForeignKey(Import, models.PROTECT, null=True, editable=False, related_name="+")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("event", "player"), name="one_entry"),)
+
+    def value(self) -> Entry:
+        cells = {name: getattr(self, column) for name, column in ENTRY_COLUMNS.items()}
+        return Entry(**cells | {"absent": frozenset(self.absent)})

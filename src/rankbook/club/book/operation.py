@@ -1,0 +1,87 @@
+"""What every change to the book shares: one writer at a time, all or nothing, a line in the log, and fresh ratings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.db import models
+
+from rankbook.club.book.cache import keeper, live
+from rankbook.club.book.cache.marks import Staleness
+from rankbook.club.book.fields import Revision
+from rankbook.club.book.lock import write_lock
+from rankbook.club.book.models import AuditEntry, Club, Import
+from rankbook.club.database import plain_failures
+from rankbook.model.reasons import Reason, Refusal
+
+RowT = TypeVar("RowT", bound=models.Model)
+_LONGEST_WHY = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """Who acts: a person's or a token's name, and the id of their account if they have one."""
+
+    label: str
+    user: int | None = None
+
+
+COMMAND_LINE = Actor("command line")
+
+
+@dataclass
+class Operation:
+    actor: Actor
+    club: Club
+    stale: Staleness = field(default_factory=Staleness)
+    """Tell it of every change to a fact that ratings depend on."""
+    source: Import | None = None
+
+    def log(
+        self, what: Reason, subject: int | None = None, revision: Revision | None = None, why: str = ""
+    ) -> AuditEntry:
+        """Name players only by id, in the figures `player` and `opponent`."""
+        figures = what.to_json()["figures"]
+        return AuditEntry.objects.create(
+            actor=self.actor.label[:200],
+            user=self.actor.user,
+            action=what.key,
+            figures=figures,
+            player=figures.get("player"),
+            opponent=figures.get("opponent"),
+            subject=subject,
+            source=self.source,
+            why=why.replace("\0", " ").strip()[:_LONGEST_WHY],
+            **(revision._asdict() if revision else {}),
+        )
+
+
+_running: ContextVar[Operation | None] = ContextVar("operation", default=None)
+
+
+@contextmanager
+def operation(actor: Actor) -> Iterator[Operation]:
+    """Operations called inside another are part of it: they commit together, and the ratings follow once."""
+    with plain_failures():
+        if outer := _running.get():
+            with write_lock():
+                yield outer
+            return
+        with write_lock() as club:
+            token = _running.set(running := Operation(actor, club))
+            try:
+                yield running
+            finally:
+                _running.reset(token)
+            behind = live.follow(running.stale)
+    keeper.attend(behind)
+
+
+def find(model: type[RowT], id: Any) -> RowT:
+    """The row with this id, or a refusal."""
+    row = model._default_manager.filter(pk=id).first()
+    if row is None:
+        raise Refusal(Reason("book.not_found"))
+    return row

@@ -1,0 +1,136 @@
+"""All that the book holds about one player: handing it over, and erasing it."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Model, Q
+
+from rankbook.club.book import audit, ratings, signals
+from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.fields import as_json
+from rankbook.club.book.models import (
+    AdjustmentRow,
+    AuditEntry,
+    Edition,
+    EntryRow,
+    EventRow,
+    GameRow,
+    Import,
+    PlayerRow,
+    RatingList,
+)
+from rankbook.club.book.names import search_words
+from rankbook.club.book.operation import Actor, operation
+from rankbook.club.book.players import CONTACT_DETAILS, find_player
+from rankbook.club.database import forget_deleted, snapshot
+from rankbook.model.players import PlayerId, name_key
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.wording import say
+
+
+def export_player(actor: Actor, player: PlayerId, language: str = "en") -> dict[str, Any]:
+    """JSON values for the family who asks. Opponents appear under their public names."""
+    with snapshot():
+        ids = all_ids(find_player(player).id)
+        entries = EntryRow.objects.filter(player__in=ids).select_related("event")
+        log = audit.entries(player=ids[0])
+        data = {
+            "player": _cells(find_player(player)),
+            "merged_duplicates": [_cells(row) for row in PlayerRow.objects.filter(id__in=ids[1:])],
+            "entries": [{"event": entry.event.name, **_cells(entry)} for entry in entries],
+            "games": _games(ids),
+            "adjustments": [_cells(row) for row in AdjustmentRow.objects.filter(player__in=ids)],
+            "ratings": {each.slug: _changes(each, ids[0], language) for each in RatingList.objects.all()},
+            "log": [
+                {"time": entry.time.isoformat(), "by": entry.actor, "what": say(what, language), "why": entry.why}
+                for entry, what in audit.described(log, public=True)
+            ],
+        }
+        signals.player_exported.send(None, ids=ids, data=data)
+    with operation(actor) as op:
+        op.log(Reason("audit.player_exported", player=ids[0]))
+    return data
+
+
+def erase_player(actor: Actor, player: PlayerId) -> None:
+    """Clears who they were, for good. Their id, games and starting figures stay, so nobody's rating moves."""
+    with operation(actor) as op:
+        if (kept := find_player(player)).erased:
+            raise Refusal(Reason("book.player_erased"))
+        ids = all_ids(kept.id)
+        signals.player_erased.send(None, operation=op, ids=ids)
+        for row in PlayerRow.objects.filter(id__in=ids):
+            _forget_in_file_names(row)
+            _blank(row, kept.id)
+        EntryRow.objects.filter(player__in=ids).update(school="")
+        for adjustment in AdjustmentRow.objects.filter(player__in=ids):
+            op.stale.since(adjustment.position, adjustment.rating_list_id)  # its words are in the stored changes
+        AdjustmentRow.objects.filter(player__in=ids).update(why="–")
+        AuditEntry.objects.filter(Q(player__in=ids) | Q(opponent__in=ids)).update(why="")
+        AuditEntry.objects.filter(player__in=ids).exclude(action__startswith="audit.game_").update(before={}, after={})
+        op.log(Reason("audit.player_erased", player=kept.id))
+    transaction.on_commit(forget_deleted)
+
+
+def _blank(row: PlayerRow, number: PlayerId) -> None:
+    """A year of birth or a class stays only where some list's ratings rest on it."""
+    for name in CONTACT_DETAILS:
+        setattr(row, name, [] if name == "aliases" else "")
+    by_age = any(edition.rulebook.engine == "fide" for edition in Edition.objects.all())
+    row.born = row.born[:4] if by_age else ""
+    if name_key(row.school_class) not in {name_key(each.school_class) for each in RatingList.objects.all()}:
+        row.school_class = ""
+    row.name = row.display_name = f"Erased player {number}"
+    row.erased = True
+    row.save()
+
+
+def _forget_in_file_names(row: PlayerRow) -> None:
+    """A file is often named after its players, and an event with no name of its own after its file."""
+    names = [words for name in (row.name, row.native_name, *row.aliases) if (words := set(search_words(name)))]
+
+    def mentions(text: str) -> bool:
+        return any(words <= set(search_words(text.replace("_", " "))) for words in names)
+
+    for source in Import.objects.all():
+        if any(map(mentions, source.files)):
+            source.files = ["–" if mentions(file) else file for file in source.files]
+            source.save()
+    played = GameRow.objects.filter(Q(white=row.id) | Q(black=row.id)).values("event")
+    for event in EventRow.objects.filter(id__in=played):
+        if mentions(event.name):
+            event.name = f"Event {event.id}"
+            event.save()
+            AuditEntry.objects.filter(action__startswith="audit.event_", subject=event.id).update(before={}, after={})
+
+
+def _cells(row: Model) -> dict[str, Any]:
+    columns = (field for field in row._meta.concrete_fields if field.editable and not field.is_relation)
+    return {field.name: as_json(getattr(row, field.name)) for field in columns}
+
+
+def _games(ids: list[PlayerId]) -> list[dict[str, Any]]:
+    known = aliases()
+    rows = GameRow.objects.filter(Q(white__in=ids) | Q(black__in=ids)).select_related("white", "black", "event")
+
+    def named(player: PlayerRow | None) -> str:
+        return (
+            "" if player is None else player.name if known.get(player.id, player.id) == ids[0] else player.public_name
+        )
+
+    return [
+        {"event": game.event.name, "white": named(game.white), "black": named(game.black), **_cells(game)}
+        for game in rows.order_by("position")
+    ]
+
+
+def _changes(rating_list: RatingList, player: PlayerId, language: str) -> list[dict[str, Any]]:
+    return [
+        {
+            "date": str(change.date),
+            "before": change.before,
+            "after": change.after,
+            "reason": say(change.reason, language),
+        }
+        for change in ratings.stored_changes(rating_list, player)
+    ]

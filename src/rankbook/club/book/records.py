@@ -1,0 +1,97 @@
+"""The book's facts as the plain values that engines and writers take. Ids are the book's, with merges followed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from rankbook.club.book.aliases import Aliases, aliases, renumbered_setup
+from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
+from rankbook.club.book.models.games import GAME_COLUMNS
+from rankbook.club.book.models.players import COLUMNS, player_value
+from rankbook.club.database import snapshot
+from rankbook.model.events import Entry, Event
+from rankbook.model.games import EventId, Game, Games, Kind, Result
+from rankbook.model.players import NOBODY, Player, PlayerId, name_key
+from rankbook.model.ranks import Rank
+from rankbook.model.record import Record
+
+_ROWS_AT_ONCE = 10_000
+
+
+def book_record() -> Record:
+    """The whole book at one moment, without void games. Namesakes who have no number are given one."""
+    with snapshot():
+        known = aliases()
+        players = read_players(PlayerRow.objects.filter(merged_into=None))
+        record = Record(players, read_events(EventRow.objects.all(), known), read_games(counted_games(), known))
+    namesakes = Counter(name_key(player.name) for player in players.values())
+    for number, player in players.items():
+        if namesakes[name_key(player.name)] > 1 and not player.id:
+            players[number] = replace(player, id=f"#{number}")
+    record.has_players_sheet = True
+    return record
+
+
+def event_record(event: EventId) -> Record:
+    """One event with its entrants and games, for cross tables and pairing."""
+    with snapshot():
+        known = aliases()
+        events = read_events(EventRow.objects.filter(id=event), known)
+        games = read_games(counted_games().filter(event=event), known)
+        named = {*games.column("white"), *games.column("black"), *(events[event].entries if events else ())}
+        return Record(read_players(PlayerRow.objects.filter(id__in=named)), events, games)
+
+
+def counted_games() -> QuerySet[GameRow]:
+    """Those that are not void, in play order."""
+    return GameRow.objects.filter(void=False).order_by("position")
+
+
+def read_players(rows: QuerySet[PlayerRow]) -> dict[PlayerId, Player]:
+    return {cells["id"]: player_value(cells) for cells in rows.order_by("id").values("id", *COLUMNS.values())}
+
+
+def read_events(rows: QuerySet[EventRow], known: Aliases) -> dict[EventId, Event]:
+    entries: dict[EventId, dict[PlayerId, Entry]] = defaultdict(dict)
+    for entry in EntryRow.objects.filter(event__in=rows).order_by("id"):
+        if entry.player_id not in known or known[entry.player_id] not in entries[entry.event_id]:
+            entries[entry.event_id][known.get(entry.player_id, entry.player_id)] = entry.value()
+    events = {row.id: row.value(entries[row.id]) for row in rows.order_by("id")}
+    if known:
+        return {id: replace(event, setup=renumbered_setup(event.setup, known)) for id, event in events.items()}
+    return events
+
+
+def read_games(rows: QuerySet[GameRow], known: Aliases) -> Games:
+    """By columns and past Django's converters, which take ten times as long."""
+    readers = _readers(known)
+    games = Games()
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.values_list(*GAME_COLUMNS.values()).query.sql_with_params())
+        while batch := cursor.fetchmany(_ROWS_AT_ONCE):
+            columns = {}
+            for name, cells in zip(GAME_COLUMNS, zip(*batch, strict=True), strict=True):
+                if name not in Game._field_defaults or cells.count(Game._field_defaults[name]) < len(cells):
+                    columns[name] = list(map(readers[name], cells)) if name in readers else cells
+            games.extend_columns(columns)
+    return games
+
+
+def games_by_id(ids: Iterable[int]) -> dict[int, Game]:
+    wanted = list(ids)
+    games = read_games(GameRow.objects.filter(id__in=wanted), aliases()) if wanted else Games()
+    return dict(zip(games.column("id"), games, strict=True))
+
+
+def _readers(known: Aliases) -> dict[str, Callable[[Any], Any]]:
+    """Each remembers its answers, so that equal cells share one object."""
+    player = cache(lambda id: known.get(id, id or NOBODY))
+    rank = cache(lambda text: Rank.parse(text) if text else None)
+    shared = {name: cache(lambda cell: cell) for name in ("date", "time", "event", "komi", "time_control")}
+    ours = {"white": player, "black": player, "white_rank": rank, "black_rank": rank}
+    return {**shared, **ours, "result": cache(Result), "kind": cache(Kind)}

@@ -1,0 +1,27 @@
+"""Hooks for the other subjects. Each is sent inside the operation's transaction: a receiver may write, or refuse."""
+
+from django.dispatch import Signal
+
+ratings_moved = Signal()
+"""A new result moved a list, never in an import or a replay. The sender is the `RatingList`.
+
+`moves`: a `Move` for each player whose line changed.
+"""
+
+game_recorded = Signal()
+"""`operation`, `game` (a `GameRow`). Not sent for imported games."""
+
+game_corrected = Signal()
+"""`operation`, `game` (a `GameRow`), `before` (the changed fields as they were). Voiding and undoing send it too."""
+
+import_undone = Signal()
+"""`operation`, `source` (the `Import`). Sent before its games are deleted."""
+
+player_merged = Signal()
+"""`operation`, `duplicate`, `kept` (both `PlayerRow`s), `undone`."""
+
+player_erased = Signal()
+"""`operation`, `ids`: the player's, and those of the duplicates merged into them. Sent while the names still stand."""
+
+player_exported = Signal()
+"""`ids` as above, and `data`: a dict to which a receiver adds what it holds, as JSON values."""

@@ -1,0 +1,64 @@
+"""What a game would do to two players' ratings, found by playing it on a copy."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rankbook.club.book.cache.lazy import Lazy
+from rankbook.club.book.cache.store import Present
+from rankbook.club.book.club import the_club
+from rankbook.club.book.models import Cache, RatingList
+from rankbook.club.book.players import find_player
+from rankbook.club.book.positions import day_of
+from rankbook.club.database import snapshot
+from rankbook.model.events import Event, Sport
+from rankbook.model.games import WHITE_SCORE, Game, Result
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.rules.system import Listing, final_changes
+
+_IMAGINED_EVENT = 0
+
+
+class Stake(NamedTuple):
+    before: Listing
+    after: Listing
+    reason: Reason | None
+
+
+@dataclass(frozen=True)
+class Stakes:
+    expected: float
+    """White's expected score."""
+    outcomes: dict[Result, tuple[Stake, Stake]]
+    """White's and Black's, for a win, a draw and a loss."""
+
+
+def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **details: Any) -> Stakes:
+    """Of a game played today. `details` are fields of `Game`, such as `handicap`, `komi` and `time_control`."""
+    with snapshot():
+        first, second = find_player(white), find_player(black)
+        if first.id == second.id:
+            raise Refusal(Reason("file.self_play", name=first.name))
+        cache = Cache.objects.select_related("rating_list").get(pk=rating_list.id)
+        day, outcomes = max(the_club().today(), day_of(cache.position)), {}
+        for result in WHITE_SCORE:
+            game = Game(
+                first.id, second.id, result, day, **{"event": _IMAGINED_EVENT, "size": rating_list.size} | details
+            )
+            present = Present(cache, game.players)
+            present.fetch(game.players)
+            if isinstance(events := present.scope.events, Lazy):
+                events[_IMAGINED_EVENT] = Event("", Sport(rating_list.sport) if rating_list.sport else None)
+            present.replay.turn_to(day)
+            system = present.replay.system
+            system.advance(day)
+            before, expected = system.listings(game.players), system.expected(game)
+            system.play(game)
+            changes = final_changes([*system.changes, *system.pending().changes])
+            reasons = {change.player: change.reason for change in changes if change.game is game}
+            ours, theirs = (
+                Stake(old, new, reasons.get(old.player))
+                for old, new in zip(before, system.listings(game.players), strict=True)
+            )
+            outcomes[result] = (ours, theirs)
+        return Stakes(expected, outcomes)

@@ -1,0 +1,80 @@
+"""Taking back what a line of the audit log records."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from django.db.models import Model
+
+from rankbook.club.book.events import edit_event
+from rankbook.club.book.fields import as_json
+from rankbook.club.book.games import change_game
+from rankbook.club.book.importing.removing import remove_import
+from rankbook.club.book.lists import edit_list, undo_adjustment, undo_rulebook
+from rankbook.club.book.merging import undo_merge
+from rankbook.club.book.models import AuditEntry, EventRow, GameRow, Import, PlayerRow, RatingList
+from rankbook.club.book.operation import Actor, Operation, RowT, find, operation
+from rankbook.club.book.players import change_player
+from rankbook.model.reasons import Reason, Refusal
+
+
+def can_undo(entry: AuditEntry) -> bool:
+    """Whether to offer it. It may still be refused, if the same thing has been changed again since."""
+    return entry.action in UNDOERS and not entry.undone
+
+
+def undo(actor: Actor, entry: int) -> AuditEntry:
+    """Takes back the audit entry with this id."""
+    with operation(actor) as op:
+        done = find(AuditEntry, entry)
+        if not can_undo(done):
+            raise Refusal(Reason("book.undone_already" if done.undone else "book.cannot_undo"))
+        UNDOERS[done.action](op, done)
+        AuditEntry.objects.filter(id=done.id).update(undone=True)
+        return op.log(Reason("audit.undone", number=done.id, by=done.actor))
+
+
+def undo_import(actor: Actor, source: int) -> AuditEntry:
+    """By the id of the `Import`."""
+    entry = AuditEntry.objects.filter(action="audit.imported", subject=source).first()
+    return undo(actor, entry.id if entry else 0)
+
+
+def _as_left(model: type[RowT], entry: AuditEntry) -> RowT:
+    row = find(model, entry.subject)
+    if any(_cell(row, name) != value for name, value in entry.after.items()):
+        raise Refusal(Reason("book.changed_since"))
+    return row
+
+
+def _cell(row: Model, name: str) -> Any:
+    return as_json(row.serializable_value(name))
+
+
+def _undo_correction(op: Operation, entry: AuditEntry) -> object:
+    return change_game(op, _as_left(GameRow, entry), entry.before)
+
+
+def _undo_import(op: Operation, entry: AuditEntry) -> None:
+    source = find(Import, entry.subject)
+    for part in AuditEntry.objects.filter(source=source, undone=False, action__in=UNDOERS).order_by("-id"):
+        with suppress(Refusal), operation(op.actor):  # what has been changed again since stays as it now is
+            UNDOERS[part.action](op, part)
+            AuditEntry.objects.filter(id=part.id).update(undone=True)
+    remove_import(op, source)
+
+
+UNDOERS: dict[str, Callable[[Operation, AuditEntry], object]] = {
+    "audit.game_recorded": lambda op, entry: change_game(op, find(GameRow, entry.subject), {"void": True}),
+    "audit.game_corrected": _undo_correction,
+    "audit.game_voided": _undo_correction,
+    "audit.player_edited": lambda op, entry: change_player(op, _as_left(PlayerRow, entry), entry.before),
+    "audit.player_merged": undo_merge,
+    "audit.event_edited": lambda op, entry: edit_event(op.actor, _as_left(EventRow, entry).id, **entry.before),
+    "audit.list_edited": lambda op, entry: edit_list(op.actor, _as_left(RatingList, entry).id, **entry.before),
+    "audit.rules_from": undo_rulebook,
+    "audit.rules_replaced": undo_rulebook,
+    "audit.adjusted": undo_adjustment,
+    "audit.imported": _undo_import,
+}
+"""By the entry's action. Another subject adds its own in its `AppConfig.ready`."""
