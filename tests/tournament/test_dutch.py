@@ -57,7 +57,7 @@ def test_reasons_name_the_score_group_the_float_and_the_colour():
         "Cy has 1 point and Di has 0. Cy is paired down because an odd number of players have that score or more. "
         "Each gets the colour that is due."
     )
-    assert "has the lowest score, and no free point yet" in say(draw.byes[0].reason)
+    assert "has the lowest score, and no free win yet" in say(draw.byes[0].reason)
 
 
 def test_a_forfeit_is_no_meeting_but_is_a_free_point():

@@ -99,6 +99,11 @@ def test_a_mcmahon_can_be_placed_by_wins():
     assert places(event, standings(event, place_by="NBW").rows) == "1 Bo, 2 Ann"
 
 
+def test_a_mcmahon_file_run_in_rank_groups_is_placed_by_wins():
+    event = played("Ann-Bo 0-1", players="Ann 1k, Bo 5k", tiebreaks=("MMS", "SOSM"), system=System.GROUPS)
+    assert places(event, standings(event).rows) == "1 Bo, 2 Ann"
+
+
 def test_categories_come_before_the_score():
     setup = {"tiebreaks": ("CAT", "NBW"), "scoring": Scoring(categories=(Rank.parse("5k"),))}
     event = played("Ann-Bo 0-1", players="Ann 5k, Bo 6k", **setup, **GO)

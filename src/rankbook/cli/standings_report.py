@@ -6,7 +6,7 @@ from typing import Any
 
 from rankbook.cli.report import Report
 from rankbook.formats.tables import Cell, Table
-from rankbook.model.reasons import Reason
+from rankbook.model.reasons import Reason, sentences
 from rankbook.tournament.standings.prizes import ClubRow
 from rankbook.tournament.standings.table import Division, Row, Standings
 from rankbook.tournament.tournament import Tournament
@@ -48,7 +48,7 @@ class StandingsReport:
         for division in by_age:
             screen += [division.name, self._shown(division, why=why)]
         screen += [say(Reason("printout.clubs")), *clubs] if clubs else []
-        return Report(as_json, tables + clubs, [*screen, *map(say, standings.legend)])
+        return Report(as_json, tables + clubs, [*screen, say(sentences(*standings.legend))])
 
     def _players(self, divisions: Sequence[Division]) -> list[dict[str, Any]]:
         return [

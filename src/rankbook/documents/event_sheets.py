@@ -85,8 +85,8 @@ class _Round:
             Column(Reason("printout.black"), wide=True),
         ]
         rows: list[list[Reason | str]] = [
-            [str(table.number), label(table.white), self._result(table), label(table.black), self._conditions(table)]
-            for table in self._draw.tables
+            [str(table.number), label(table.white), result, label(table.black), self._conditions(table)]
+            for table, result in zip(self._draw.tables, self._results(), strict=True)
         ]
         rows += [["", label(bye.player), _bye(bye), "", ""] for bye in self._draw.byes]
         return self._list(Reason("printout.by_table", round=self._draw.round), columns, rows)
@@ -139,11 +139,12 @@ class _Round:
         columns += [Column(Reason("printout.handicap"))] * self._handicaps
         return self._pages.listing(title, columns, [row[: len(columns)] for row in rows])
 
-    def _result(self, table: Table) -> str:
-        game = self._tournament.cards[table.white].get(self._draw.round)
-        if game is None or game.players != (table.white, table.black):
-            return ""
-        return _WRITTEN.get(game.result, game.result.value)
+    def _results(self) -> list[str]:
+        """Blank unless the draw is the round that was played: a round paired afresh has no results."""
+        recorded = {game.players: game.result for game in self._tournament.rounds.get(self._draw.round, ())}
+        results = [recorded.get((table.white, table.black)) for table in self._draw.tables]
+        played = all(results)
+        return [_WRITTEN.get(result, result.value) if result and played else "" for result in results]
 
     def _conditions(self, table: Table) -> Reason | str:
         parts = (

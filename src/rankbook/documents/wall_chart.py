@@ -11,7 +11,9 @@ from rankbook.tournament.standings.table import Division, Row, Standings, with_h
 from rankbook.tournament.tournament import Tournament
 
 _ROUNDS_ACROSS = 11
-_PLACE, _NAME = Column(Reason("printout.place"), strong=True), Column(Reason("printout.name"), wide=True, strong=True)
+_PLACE = Column(Reason("printout.place"), strong=True)
+_SCORE = Column(Reason("printout.score"), strong=True)
+_NAME = Column(Reason("printout.name"), wide=True, strong=True)
 
 
 def wall_chart_pdf(
@@ -55,15 +57,14 @@ class _Chart:
                 _NAME,
                 *[Column(Reason("printout.club"), wide=True)] * self._has_clubs,
                 *(Column(str(index + 1)) for index in rounds),
-                Column(standings.score.code, strong=True),
+                _SCORE,
                 *(Column(criterion.code) for criterion in standings.tiebreaks),
             ]
             yield self._pages.listing(title, columns, (self._line(row, rounds) for row in division.rows), kind="chart")
 
     def prizes(self, title: Reason, rows: Sequence[Row]) -> dict[str, Any]:
-        score = Column(self._standings.score.code, strong=True)
         lines = ((_place(row), self._pages.label(row.player), with_halves(row.score), row.reason) for row in rows)
-        columns = [_PLACE, _NAME, score, Column(Reason("printout.why"), wide=True)]
+        columns = [_PLACE, _NAME, _SCORE, Column(Reason("printout.why"), wide=True)]
         return self._pages.listing(title, columns, lines, kind="chart")
 
     def clubs(self, clubs: Sequence[ClubRow]) -> dict[str, Any]:

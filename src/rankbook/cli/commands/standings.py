@@ -7,6 +7,7 @@ from rankbook.cli.inputs import Inputs, reads_files
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE, emit, reports
 from rankbook.cli.setup_options import SetupOptions, check_targets, sets_up
+from rankbook.model.record import Record
 
 _EXAMPLES = """\b
 Examples:
@@ -58,22 +59,28 @@ def command(
     from rankbook.tournament.standings import standings
     from rankbook.tournament.standings.prizes import age_groups, club_table
 
+    def place(record: Record) -> StandingsReport:
+        tournament = setup.tournament(record)
+        table = standings(
+            tournament,
+            None if tiebreaks is None else re.split(r"[,;\s]+", tiebreaks),
+            after=round,
+            place_by={"wins": "NBW", "mcmahon": "MMS"}.get(place_by or ""),
+            rules=setup.group_rules if setup.rules else None,
+        )
+        table = table.only(only) if only else table
+        by_age = age_groups(tournament, table, ages) if ages else None
+        return StandingsReport(tournament, table, by_age, club_table(tournament, table, clubs) if clubs else ())
+
     check_targets(inputs, output, pdf)
-    tournament = setup.tournament(inputs.read())
-    table = standings(
-        tournament,
-        None if tiebreaks is None else re.split(r"[,;\s]+", tiebreaks),
-        after=round,
-        place_by={"wins": "NBW", "mcmahon": "MMS"}.get(place_by or ""),
-        rules=setup.group_rules if setup.rules else None,
-    )
-    table = table.only(only) if only else table
-    by_age = age_groups(tournament, table, ages) if ages else None
-    by_club = club_table(tournament, table, clubs) if clubs else ()
-    tell([*table.notes, *(by_age.notes if by_age else ())])
+    placed = place(inputs.read(lambda record: place(record).report(why=why).json))
+    tell([*placed.standings.notes, *(placed.ages.notes if placed.ages else ())])
     if pdf:
         from rankbook.documents.certificates import Paper
         from rankbook.documents.wall_chart import wall_chart_pdf
 
-        write(wall_chart_pdf(tournament, table, ages=by_age, clubs=by_club, paper=Paper(paper)), pdf)
-    emit(StandingsReport(tournament, table, by_age, by_club).report(why=why), format, output)
+        chart = wall_chart_pdf(
+            placed.tournament, placed.standings, ages=placed.ages, clubs=placed.clubs, paper=Paper(paper)
+        )
+        write(chart, pdf)
+    emit(placed.report(why=why), format, output)

@@ -5,13 +5,15 @@
 
 #let faint = luma(90)
 #let cut = (paint: luma(150), thickness: 0.4pt, dash: "dashed")
-#let sideways = data.parts.any(part => part.kind == "chart" and part.columns.len() > 11)
+// A wide column needs the room of four narrow ones.
+#let breadth(part) = part.columns.map(column => if column.wide { 4 } else { 1 }).sum()
+#let sideways = data.parts.any(part => part.kind == "chart" and breadth(part) > 17)
 
 #set document(title: data.event.text)
 #set page(paper: data.paper, margin: (x: 12mm, top: 18mm, bottom: 14mm), flipped: sideways)
 #set text(number-type: "lining", number-width: "tabular")
 // A name without spaces must still wrap inside its cell.
-#show regex("[^\s\u{200b}]{20,}"): it => it.text.clusters().join(sym.zws)
+#show regex("[^\s\u{200b}-]{20,}"): it => it.text.clusters().join(sym.zws)
 
 #let running = (
   header: align(center, text(10pt, fill: faint, words(data.event))),
@@ -84,7 +86,7 @@
 #let card(it, width) = {
   let inner = width - 20mm
   let face = stack(
-    spacing: 5mm,
+    spacing: 6.5mm,
     fit(it.name, inner, 44pt, least: 0.6, weight: "bold"),
     ..((it.native, 20pt), (it.details, 16pt), (data.event, 10pt))
       .filter(((words, _)) => words.text != "")
@@ -105,7 +107,7 @@
   if part.kind == "list" {
     page(listing(part, 13pt))
   } else if part.kind == "chart" {
-    listing(part, if part.columns.len() > 18 { 8pt } else { 10pt })
+    listing(part, if breadth(part) > 25 { 8pt } else { 10pt })
   } else if part.kind == "slips" {
     pieces(part.slips, 2, 4, slip.with(part.labels))
   } else {

@@ -1,6 +1,7 @@
 """Why the Dutch system gave each game and the bye. Every sentence is checked against the pairing before it is said."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from rankbook.model.games import Result
@@ -21,6 +22,13 @@ class Explainer:
         for player in order:
             if player in pairing.scores:
                 self._groups[pairing.scores[player]].append(player)
+        self._leaving = Counter(
+            score
+            for two in pairing.pairs
+            for score in self._groups
+            if (pairing.scores[two.white] >= score) != (pairing.scores.get(two.black, -math.inf) >= score)
+        )
+        """For each score, how many of those on it or above have a lower opponent or the bye."""
 
     def game(self, pair: Pair) -> Reason:
         scores = self._pairing.scores
@@ -57,7 +65,7 @@ class Explainer:
             cause = Reason("dutch.down_alone", name=name)
         elif others <= met:
             cause = Reason("dutch.down_met_all", name=name)
-        elif sum(score >= scores[higher] for score in scores.values()) % 2:
+        elif self._leaving[scores[higher]] == 1:
             cause = Reason("dutch.down_odd", name=name)
         else:
             cause = Reason("dutch.down_by_rules", name=name)

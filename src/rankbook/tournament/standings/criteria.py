@@ -92,11 +92,13 @@ def known_tiebreaks(sport: Sport) -> dict[str, Reason]:
 def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: str | None) -> tuple[Criterion, ...]:
     """Everything that orders the players, in order. Only `CAT` can come before the score."""
     own = _tidy(tournament.setup.tiebreaks)
+    if _main(own) == "MMS" and tournament.setup.system not in (None, System.MCMAHON):
+        own = []  # they went with the McMahon system that the organiser has replaced
     asked = own if tiebreaks is None else _tidy(tiebreaks)
     # A plain sheet does not say which game was played, so Go's codes settle it.
     guessed = tournament.event.sport is None and bool(asked) and all(_spell(code, "NBW") in _GO for code in asked)
     if tournament.sport is Sport.GO or guessed or place_by:
-        score = place_by or next((code for code in own if code != "CAT"), "")
+        score = place_by or _main(own)
         if score not in ("MMS", "NBW"):
             score = "MMS" if tournament.system is System.MCMAHON else "NBW"
         if tiebreaks is None and (place_by or not own):
@@ -113,6 +115,10 @@ def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: 
 def is_round_robin(tournament: Tournament) -> bool:
     """By its setup, or because everybody has met everybody: a TRF often does not say."""
     return System.ROUND_ROBIN in (tournament.system, tournament.usual_system)
+
+
+def _main(codes: Sequence[str]) -> str:
+    return next((code for code in codes if code != "CAT"), "")
 
 
 def _tidy(codes: Sequence[str]) -> list[str]:

@@ -115,7 +115,11 @@ class Standings:
     @property
     def legend(self) -> tuple[Reason, ...]:
         """What each code means, and whose rules it follows."""
-        lines = [Reason("standings.legend", code=c.code, meaning=c.meaning) for c in (self.score, *self.tiebreaks)]
+        named: list[tuple[Reason | str, Criterion]] = [
+            (Reason("printout.score"), self.score),
+            *((c.code, c) for c in self.tiebreaks),
+        ]
+        lines = [Reason("standings.legend", code=code, meaning=criterion.meaning) for code, criterion in named]
         return (*lines, *([Reason("standings.edition", years=self.editions)] if self.editions else []))
 
     def only(self, name: str) -> "Standings":

@@ -14,8 +14,8 @@ MESSAGES: dict[str, Message] = {
     "down_met_all": N_("{name} is paired down, having already played everybody else on that score."),
     "down_odd": N_("{name} is paired down because an odd number of players have that score or more."),
     "down_by_rules": N_(
-        "{name} is paired down because the score group cannot all be paired among themselves without a rematch, "
-        "a forbidden game or colour, or leaving others with no opponent."
+        "{name} is paired down because rematches, colours or games to be avoided do not let everybody be paired "
+        "closer to their own score."
     ),
     "accelerated": Plural(
         "{name}'s score includes {count} point that counts for the pairing alone.",
@@ -30,8 +30,8 @@ MESSAGES: dict[str, Message] = {
     "colour_alternated": N_("Both are due {colour}, and {name} did not have it the last time their colours differed."),
     "colour_higher": N_("Both are due {colour} equally, so it goes to {name}, who stands higher."),
     "bye_odd": N_("An odd number of players are to be paired."),
-    "bye_lowest": N_("{name} has the lowest score, and no free point yet."),
-    "bye_lowest_without": N_("{name} has the lowest score of those who have had no free point."),
+    "bye_lowest": N_("{name} has the lowest score, and no free win yet."),
+    "bye_lowest_without": N_("{name} has the lowest score of those who have had no free win."),
     "bye_lowest_possible": N_("{name} has the lowest score at which a bye lets all the others be paired."),
     "kept_apart": N_(
         "To keep siblings or schoolmates apart, this round differs from FIDE's own pairing. "
@@ -41,7 +41,7 @@ MESSAGES: dict[str, Message] = {
     "colours_unknown": N_("The file does not give the colours of earlier games, so they were taken to be balanced."),
     "impossible": N_(
         "Round {round} cannot be paired by FIDE's rules: every pairing of the players left ({count}) needs a rematch, "
-        "a second free point, or one colour too often."
+        "a second free win, or one colour too often."
     ),
     "met_everybody": Plural(
         "{names} has played everybody who is present.", "{names} have played everybody who is present.", "names"

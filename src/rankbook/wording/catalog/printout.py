@@ -27,6 +27,7 @@ MESSAGES: dict[str, Message] = {
     "number": N_("No."),
     "club": N_("School or club"),
     "clubs": N_("Schools and clubs"),
+    "score": N_("Score"),
     "total": N_("Total"),
     "counted": N_("Players who count"),
     "why": N_("What decided it"),

@@ -22,7 +22,7 @@ MESSAGES: dict[str, Message] = {
         "The round robin is over: {players} players take {count} round.",
         "The round robin is over: {players} players take {count} rounds.",
     ),
-    "play_again": N_("For return games with the colours reversed, use --cycles 2."),
+    "play_again": N_("For return games with the colours reversed, use --double."),
     "too_many": N_(
         "A round robin is for up to {most} players, and this has {count}. Use sections, or another --system."
     ),
