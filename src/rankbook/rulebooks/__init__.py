@@ -57,9 +57,13 @@ class Rulebook:
         )
         return system
 
+    @property
+    def gives_handicaps(self) -> bool:
+        return self.engine in ("cga", "igs")
+
     def handicap(self, one: Rank, other: Rank) -> Handicap:
         """The proper conditions for a game between two ranks."""
-        if self.engine not in ("cga", "igs"):
+        if not self.gives_handicaps:
             raise Refusal(Reason("handicap.no_table", name=self.name))
         proper: Handicap = import_module(f"rankbook.rules.{self.engine}.handicap").handicap(self.settings, one, other)
         return proper
