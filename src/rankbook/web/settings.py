@@ -14,6 +14,8 @@ _SETTINGS: dict[str, Any] = {
     # from the Host header.
     "ALLOWED_HOSTS": ["*"],
     "DEMO": False,
+    # Where other devices reach the server, such as http://192.168.1.20:8000. Set by `serve`; empty if they cannot.
+    "NETWORK_URL": "",
     "MIDDLEWARE": [
         "django.middleware.security.SecurityMiddleware",
         "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -26,6 +28,7 @@ _SETTINGS: dict[str, Any] = {
         "django_htmx.middleware.HtmxMiddleware",
         "rankbook.web.shell.access.Gate",
         "django.middleware.csrf.CsrfViewMiddleware",
+        "rankbook.web.shell.club.Clock",
         "rankbook.web.shell.errors.Refusals",
     ],
     "TEMPLATES": [

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from rankbook.club.accounts.hashing import digest, new_secret
 from rankbook.club.accounts.models import Link, User
-from rankbook.club.accounts.people import add_user, has_owner
+from rankbook.club.accounts.people import add_user, change_password, has_owner, refuse_second_account
 from rankbook.club.accounts.rights import Role
-from rankbook.club.accounts.signing_in import forget_attempts
+from rankbook.club.book.operation import operation
 from rankbook.model.reasons import Reason, Refusal
 
 LIFETIME = {
@@ -26,14 +26,16 @@ def first_run_link() -> str | None:
 
 
 def invite(name: str, role: str, issuer: User, player: int | None = None) -> str:
-    return _issue(Link.Purpose.INVITATION, name=name, role=role, issuer=issuer)
+    refuse_second_account(player)
+    return _issue(Link.Purpose.INVITATION, name=name, role=role, issuer=issuer, player_id=player)
 
 
-@transaction.atomic
-def reset_link(user: User, issuer: User | None = None) -> str:
+def reset_link(user: User, issuer: User) -> str:
     """The old password works until the link is used. Earlier links for this person stop working."""
-    Link.objects.filter(user=user).delete()
-    return _issue(Link.Purpose.RESET, user=user, issuer=issuer)
+    with operation(issuer.actor) as op:
+        Link.objects.filter(user=user).delete()
+        op.log(Reason("accounts.person_reset", name=str(user)), user.pk)
+        return _issue(Link.Purpose.RESET, user=user, issuer=issuer)
 
 
 def open_links(purpose: Link.Purpose) -> QuerySet[Link]:
@@ -53,17 +55,17 @@ def join(link: Link, *, name: str, username: str, password: str) -> User:
     _use(link)
     if link.purpose == Link.Purpose.FIRST_RUN:
         Link.objects.filter(purpose=link.purpose).delete()
-    return add_user(name=name, username=username, password=password, role=link.role)
+    user = add_user(name=name, username=username, password=password, role=link.role, player=link.player_id)
+    with operation(user.actor) as op:
+        op.log(Reason("accounts.person_joined", name=str(user), role=user.role), user.pk)
+    return user
 
 
 @transaction.atomic
 def reset_password(link: Link, password: str) -> User:
-    """Also signs the person out everywhere, as Django ties each session to the password."""
     _use(link)
     user = User.objects.get(pk=link.user_id or 0)
-    user.set_password(password)
-    user.save(update_fields=["password"])
-    forget_attempts(user)
+    change_password(user, password)
     return user
 
 

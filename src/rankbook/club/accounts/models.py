@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
+from rankbook.club.book.operation import Actor
 from rankbook.model.players import name_key
 
 
@@ -21,6 +22,8 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=150)
     email = models.EmailField(blank=True)
     role = models.CharField(max_length=20, choices=Role)
+    player = models.ForeignKey("book.PlayerRow", models.SET_NULL, null=True, blank=True, related_name="accounts")
+    """Who they are as a player. Like any fact, it keeps the id when that player is merged into another."""
     is_active = models.BooleanField(default=True)
     joined = models.DateTimeField(default=timezone.now)
 
@@ -29,6 +32,10 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.username
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(str(self), self.pk)
 
     @property
     def rights(self) -> frozenset[Right]:
@@ -48,6 +55,7 @@ class Link(models.Model):
     expires = models.DateTimeField()
     name = models.CharField(max_length=150, blank=True)
     role = models.CharField(max_length=20, choices=Role, blank=True)
+    player = models.ForeignKey("book.PlayerRow", models.SET_NULL, null=True, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     """Whose password it resets."""
     issuer = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")

@@ -1,20 +1,35 @@
 """Adding people, and changing what they may do."""
 
+from typing import TypedDict
+
 from django.db import IntegrityError, transaction
 from django.db.models import Q
+from django.utils.crypto import get_random_string
 
 from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Role
-from rankbook.model.players import name_key
+from rankbook.club.accounts.signing_in import forget_attempts
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.operation import Actor, operation
+from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
+
+
+class SignIn(TypedDict):
+    username: str
+    password: str
+
+
+DEMO_SIGN_IN = SignIn(username="demo", password="demo")
 
 
 def has_owner() -> bool:
     return User.objects.filter(role=Role.OWNER, is_active=True).exists()
 
 
-def add_user(*, name: str, username: str, password: str, role: str, player: int | None = None) -> User:
-    user = User(name=name, username=name_key(username), role=role)
+def add_user(*, name: str, username: str, password: str, role: str, player: PlayerId | None = None) -> User:
+    refuse_second_account(player)
+    user = User(name=name, username=name_key(username), role=role, player_id=player)
     user.set_password(password)
     try:
         with transaction.atomic():
@@ -24,21 +39,48 @@ def add_user(*, name: str, username: str, password: str, role: str, player: int 
     return user
 
 
-def find_user(username: str) -> User:
-    active = User.objects.filter(is_active=True)
-    if user := active.filter(username=name_key(username)).first():
+def find_user(username: str | None) -> User:
+    """With no username, the owner who joined first."""
+    active = User.objects.filter(is_active=True).order_by("joined")
+    if user := (active.filter(username=name_key(username)) if username else active.filter(role=Role.OWNER)).first():
         return user
-    if known := list(active.order_by("username").values_list("username", flat=True)):
+    if username and (known := sorted(active.values_list("username", flat=True))):
         raise Refusal(Reason("accounts.unknown", username=username, known=some(known)))
     raise Refusal(Reason("accounts.nobody"))
 
 
-@transaction.atomic
-def change_access(user: User, *, role: str, active: bool, player: int | None = None) -> None:
+def change_password(user: User, password: str) -> None:
+    """Also signs the person out everywhere, as Django ties each session to the password."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    Link.objects.filter(user=user).delete()
+    forget_attempts(user)
+
+
+def random_password(user: User) -> str:
+    """Sets a password that is easy to read off a screen and type, and returns it."""
+    password = "-".join(get_random_string(4, "abcdefghjkmnpqrstuvwxyz23456789") for _ in range(4))
+    change_password(user, password)
+    return password
+
+
+def change_access(actor: Actor, user: User, *, role: str, active: bool, player: PlayerId | None) -> None:
     """The club always keeps an owner, and the links that somebody issued end with their right to issue them."""
-    owners = list(User.objects.select_for_update().filter(role=Role.OWNER, is_active=True))
-    if not (active and role == Role.OWNER):
-        if owners == [user]:
-            raise Refusal(Reason("accounts.last_owner", name=str(user)))
-        Link.objects.filter(Q(issuer=user) if active else Q(issuer=user) | Q(user=user)).delete()
-    User.objects.filter(pk=user.pk).update(role=role, is_active=active)
+    with operation(actor) as op:
+        if player != user.player_id or not user.is_active:
+            refuse_second_account(player, user)
+        if not (active and role == Role.OWNER):
+            if list(User.objects.filter(role=Role.OWNER, is_active=True)) == [user]:
+                raise Refusal(Reason("accounts.last_owner", name=str(user)))
+            Link.objects.filter(Q(issuer=user) if active else Q(issuer=user) | Q(user=user)).delete()
+        User.objects.filter(pk=user.pk).update(role=role, is_active=active, player=player)
+        if active and (role != user.role or not user.is_active):
+            op.log(Reason("accounts.person_role", name=str(user), role=role), user.pk)
+        elif user.is_active and not active:
+            op.log(Reason("accounts.person_left", name=str(user)), user.pk)
+
+
+def refuse_second_account(player: PlayerId | None, own: User | None = None) -> None:
+    others = User.objects.filter(is_active=True).exclude(pk=own.pk if own else 0)
+    if player and (holder := others.filter(player__in=all_ids(player)).first()):
+        raise Refusal(Reason("accounts.player_taken", name=str(holder)))

@@ -7,6 +7,7 @@ from django.utils import timezone
 from rankbook.club.accounts.hashing import digest, new_secret
 from rankbook.club.accounts.models import Token
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
+from rankbook.club.book.operation import COMMAND_LINE, Actor, operation
 from rankbook.model.reasons import Reason, Refusal
 
 SCOPES = tuple(right for right in Right if right in RIGHTS[Role.ORGANISER])
@@ -15,7 +16,7 @@ LONGEST_NAME = 100
 _PREFIX = "rankbook_"  # lets secret scanners, and people, see what it is
 
 
-def create_token(name: str, scopes: Iterable[Right] = SCOPES) -> str:
+def create_token(name: str, scopes: Iterable[Right] = SCOPES, *, by: Actor = COMMAND_LINE) -> str:
     """The new token's secret, which cannot be shown again."""
     name, wanted = " ".join(name.split()), set(scopes)
     if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
@@ -23,9 +24,10 @@ def create_token(name: str, scopes: Iterable[Right] = SCOPES) -> str:
     if not wanted or not wanted <= set(SCOPES):
         raise Refusal(Reason("accounts.token_scopes", scopes=tuple(map(str, SCOPES))))
     secret = _PREFIX + new_secret()
-    Token.objects.create(
-        name=name, digest=digest(secret), ending=secret[-4:], scopes=[scope for scope in SCOPES if scope in wanted]
-    )
+    with operation(by) as op:
+        granted = [scope for scope in SCOPES if scope in wanted]
+        token = Token.objects.create(name=name, digest=digest(secret), ending=secret[-4:], scopes=granted)
+        op.log(Reason("accounts.token_created", name=name), token.pk)
     return secret
 
 
@@ -37,5 +39,7 @@ def find_token(secret: str) -> Token | None:
     return token
 
 
-def revoke_token(token: Token) -> None:
-    Token.objects.filter(pk=token.pk, revoked=None).update(revoked=timezone.now())
+def revoke_token(token: Token, *, by: Actor = COMMAND_LINE) -> None:
+    with operation(by) as op:
+        if Token.objects.filter(pk=token.pk, revoked=None).update(revoked=timezone.now()):
+            op.log(Reason("accounts.token_revoked", name=token.name), token.pk)

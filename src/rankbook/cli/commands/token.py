@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from rankbook.cli.book import data_option, use_book
+
+_EXAMPLES = """\b
+Examples:
+  rankbook token "Game server"
+  rankbook token "School website" --scope read
+
+The owner sees and revokes tokens on the club's page "API tokens"."""
+_SCOPES = ("read", "record", "organise")
+
+
+@click.command("token", epilog=_EXAMPLES)
+@click.argument("name")
+@click.option(
+    "--scope",
+    "scopes",
+    type=click.Choice(_SCOPES),
+    multiple=True,
+    default=_SCOPES,
+    help="What the token may do; repeat it for several. Default: all, an organiser's rights.",
+)
+@data_option
+def command(name: str, scopes: tuple[str, ...], data: Path) -> None:
+    """Print a new API token. It cannot be shown again."""
+    use_book(data, create=True)
+
+    from rankbook.club.accounts.rights import Right
+    from rankbook.club.accounts.tokens import create_token
+
+    click.echo(create_token(name, map(Right, scopes)))

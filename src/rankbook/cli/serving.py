@@ -1,0 +1,92 @@
+"""What `serve` and `demo` share: taking a port, opening the book with its pages, and serving until stopped."""
+
+import errno
+import ipaddress
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from rankbook.cli.output import announce, tell
+from rankbook.cli.report import CommandT
+from rankbook.model.reasons import Reason, Refusal
+
+LOOPBACK = "127.0.0.1"
+PORT = 8361
+_THREADS = 8
+
+
+def port_option(default: int) -> Callable[[CommandT], CommandT]:
+    return click.option(
+        "--port", type=click.IntRange(0, 65535), default=default, metavar="N", help=f"Default: {default}; 0 takes any."
+    )
+
+
+class Server:
+    """Takes its port first, so that a second start is refused before it touches the record book."""
+
+    def __init__(self, host: str, port: int) -> None:
+        self._socket = click.get_current_context().with_resource(_listen(host, port))
+        bound, port = self._socket.getsockname()[:2]
+        address = ipaddress.ip_address(bound)
+        own = ("::1" if address.version == 6 else LOOPBACK) if address.is_unspecified else bound
+        self.url = _url(own, port)
+        """For the browser on this computer."""
+        self.network_url = "" if address.is_loopback else _url(_own_name() if address.is_unspecified else bound, port)
+        """For other devices, if they can reach it."""
+
+    def open_book(self, folder: Path, *, demo: bool = False) -> None:
+        from rankbook.club.opening import open_book
+        from rankbook.web.settings import web_settings
+
+        network = {"NETWORK_URL": self.network_url}
+        tell(open_book(folder, create=True, more_settings=lambda book: web_settings(book, demo=demo) | network))
+
+    def run(self, first_page: str) -> None:
+        """Serves until Ctrl+C or a request to terminate."""
+        from django.core.wsgi import get_wsgi_application
+        from waitress.server import create_server
+
+        from rankbook.club.book.cache import keeper
+
+        server = create_server(get_wsgi_application(), sockets=[self._socket], threads=_THREADS, ident="Rankbook")
+        keeper.start()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        announce("", Reason("serve.stop"))
+        if sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
+        server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    host = host.strip("[]")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError, UnicodeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            url = _url(LOOPBACK if host == "0.0.0.0" else host, port)
+            raise Refusal(Reason("serve.port_in_use", port=port, url=url)) from error
+        if code == errno.EACCES:
+            raise Refusal(Reason("serve.port_forbidden", port=port)) from error
+        raise Refusal(Reason("serve.bad_host", host=host)) from error
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _own_name() -> str:
+    """This computer's address on the local network, or failing that the name that it announces there."""
+    name = socket.gethostname()
+    try:
+        addresses = socket.gethostbyname_ex(name)[2]
+    except (OSError, UnicodeError):
+        addresses = []
+    outward = (address for address in addresses if not ipaddress.ip_address(address).is_loopback)
+    return next(outward, f"{name.partition('.')[0]}.local")

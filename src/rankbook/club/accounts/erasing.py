@@ -1,0 +1,31 @@
+"""What a player's erasure and export mean for the account that is linked to them."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from rankbook.club.accounts.models import Link, User
+from rankbook.club.accounts.rights import Role
+from rankbook.club.book.models import AuditEntry
+from rankbook.club.book.signals import player_erased, player_exported
+
+
+@receiver(player_erased)
+def _erase(ids: list[int], **_: Any) -> None:
+    """A player's account goes with them. A teacher who also played keeps theirs, and only the link goes."""
+    Link.objects.filter(player__in=ids).delete()
+    for user in User.objects.filter(player__in=ids, role=Role.PLAYER):
+        user.name, user.username, user.email, user.is_active = "", f"Erased {user.pk}", "", False
+        user.set_unusable_password()
+        user.save()
+        Link.objects.filter(user=user).delete()
+        AuditEntry.objects.filter(user=user.pk).update(actor=str(user))
+        for entry in AuditEntry.objects.filter(action__startswith="accounts.person_", subject=user.pk):
+            entry.figures["name"] = str(user)
+            entry.save()
+    User.objects.filter(player__in=ids).update(player=None)
+
+
+@receiver(player_exported)
+def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
+    data["accounts"] = list(User.objects.filter(player__in=ids).values("name", "username", "email", "role"))

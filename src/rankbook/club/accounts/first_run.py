@@ -1,0 +1,43 @@
+"""Setting a new club up, wholly or not at all."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db import transaction
+
+from rankbook.club.accounts.links import join
+from rankbook.club.accounts.models import Link, User
+from rankbook.club.book.club import edit_club
+from rankbook.club.book.lists import adopt_rulebook, create_list, delete_list
+from rankbook.club.book.models import Edition, GameRow, RatingList
+from rankbook.club.book.operation import operation
+from rankbook.rulebooks import load_rulebook
+
+
+class WantedList(NamedTuple):
+    name: str
+    preset: str
+    sport: str
+
+
+def set_up(
+    link: Link, person: dict[str, str], club: dict[str, Any], lists: Sequence[WantedList], certificates: str
+) -> User:
+    """`person` is for `join`, and `club` for `edit_club`. `certificates` is a preset, or empty for none.
+
+    A new book's own `elo` list gives way to the chosen lists, unless games have been imported or sent already.
+    """
+    with transaction.atomic():
+        owner = join(link, **person)
+        with operation(owner.actor):
+            edit_club(owner.actor, **club)
+            if lists and not GameRow.objects.exists():
+                for unused in RatingList.objects.filter(slug="elo"):
+                    delete_list(owner.actor, unused.id)
+            kept = set(Edition.objects.values_list("name", flat=True))
+            for name, preset, sport in lists:
+                if preset not in kept:
+                    create_list(owner.actor, name, load_rulebook(preset), sport=sport)
+            if certificates:
+                adopt_rulebook(owner.actor, None, load_rulebook(certificates))
+    return owner

@@ -1,0 +1,86 @@
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts import links, people
+from rankbook.club.accounts.models import Link
+from rankbook.club.accounts.rights import Right
+from rankbook.club.accounts.signing_in import check_password
+from rankbook.web.account.forms import JoinForm, PasswordForm, ResetForm, SignInForm
+from rankbook.web.shell.access import needs, public, signed_in
+from rankbook.web.shell.forms import posted, refusals
+
+
+@public
+def sign_in(request: HttpRequest) -> HttpResponse:
+    onward = request.GET.get("next", "")
+    if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)):
+        onward = reverse("home:index")
+    form = SignInForm(posted(request))
+    if form.is_valid():
+        with refusals(form):
+            auth.login(request, check_password(**form.cleaned_data, address=_address(request)))
+            request.session.clear_expired()
+            return redirect(onward)
+    context = {
+        "title": _("Sign in"),
+        "form": form,
+        "has_owner": people.has_owner(),
+        "demo_sign_in": people.DEMO_SIGN_IN,
+    }
+    return render(request, "account/sign_in.html", context)
+
+
+@public
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("account:sign-in")
+
+
+@public
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    link = links.find_link(Link.Purpose.INVITATION, secret)
+    form = JoinForm(posted(request), initial={"name": link.name})
+    if form.is_valid():
+        with refusals(form):
+            auth.login(request, links.join(link, **form.cleaned_data))
+            return redirect("home:index")
+    lead = _("You are invited with the role “%(role)s”. Choose how you will sign in.")
+    context = {"title": _("Welcome"), "lead": lead % {"role": link.get_role_display()}, "submit": _("Join the club")}
+    return render(request, "account/link.html", context | {"form": form})
+
+
+@public
+def reset(request: HttpRequest, secret: str) -> HttpResponse:
+    link = links.find_link(Link.Purpose.RESET, secret)
+    form = ResetForm(posted(request))
+    if form.is_valid():
+        auth.login(request, links.reset_password(link, form.cleaned_data["password"]))
+        messages.success(request, _("Your password is changed."))
+        return redirect("home:index")
+    lead = _("Your username is “%(username)s”.") % {"username": link.user and link.user.username}
+    context = {"title": _("Choose a new password"), "lead": lead, "submit": _("Save and sign in")}
+    return render(request, "account/link.html", context | {"form": form})
+
+
+@needs(Right.READ)
+def index(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in(request), PasswordForm(posted(request))
+    if form.is_valid():
+        with refusals(form):
+            check_password(user.username, form.cleaned_data["current"], _address(request))
+            people.change_password(user, form.cleaned_data["password"])
+            auth.update_session_auth_hash(request, user)
+            messages.success(request, _("Your password is changed, and your other devices are signed out."))
+            return redirect("account:index")
+    context = {"title": _("Your account"), "form": form, "submit": _("Change the password")}
+    return render(request, "account/index.html", context)
+
+
+def _address(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR", ""))

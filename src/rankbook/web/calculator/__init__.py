@@ -1,0 +1,1 @@
+"""The proper handicap, and the points at stake."""

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book.cache.replay import blank_system
+from rankbook.club.book.matchups import matchup
+from rankbook.club.book.stakes import stakes
+from rankbook.model.games import Result
+from rankbook.web.calculator.forms import PlayersForm, RanksForm
+from rankbook.web.shell.access import needs
+from rankbook.web.shell.forms import refusals
+
+
+@needs(Right.READ)
+def players(request: HttpRequest) -> HttpResponse:
+    """A link may fill in a part of the form. It is answered once it names an opponent."""
+    form = PlayersForm(request.GET if "other" in request.GET else None, initial=request.GET.dict())
+    context = {"title": _("Calculator"), "form": form}
+    if form.is_valid():
+        with refusals(form):
+            context |= _answer(form.cleaned_data)
+    return render(request, "calculator/players.html", context)
+
+
+@needs(Right.READ)
+def ranks(request: HttpRequest) -> HttpResponse:
+    form = RanksForm(request.GET or None)
+    context: dict[str, Any] = {"title": _("Calculator"), "form": form}
+    if form.is_valid():
+        context["proper"] = form.rulebook().handicap(form.cleaned_data["one"], form.cleaned_data["other"])
+    return render(request, "calculator/ranks.html", context)
+
+
+def _answer(asked: dict[str, Any]) -> dict[str, Any]:
+    white, black, proper = matchup(asked["list"], asked["one"], asked["other"])
+    typed = {name: asked[name] for name in ("handicap", "komi") if asked[name] is not None}
+    terms = typed or ({"handicap": proper.stones, "komi": proper.komi} if proper else {})
+    found = stakes(asked["list"], white.id, black.id, **terms)
+    wins, draws, loses = (found.outcomes[result] for result in (Result.WHITE_WINS, Result.DRAW, Result.BLACK_WINS))
+    outcomes = (_("Wins"), _("Draws"), _("Loses"))
+    sides = [
+        ("white", white, round(100 * found.expected), list(zip(outcomes, (wins[0], draws[0], loses[0]), strict=True))),
+        (
+            "black",
+            black,
+            100 - round(100 * found.expected),
+            list(zip(outcomes, (loses[1], draws[1], wins[1]), strict=True)),
+        ),
+    ]
+    decimals = blank_system(asked["list"].editions.all()[0]).decimals
+    return {"white": white, "black": black, "proper": proper, "typed": typed, "sides": sides, "decimals": decimals}

@@ -1,0 +1,42 @@
+from django.db import DatabaseError, InterfaceError
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from rankbook.club.accounts.links import open_links
+from rankbook.club.accounts.models import Link, User
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book.club import the_club
+from rankbook.club.book.events import LOOSE_GAMES
+from rankbook.club.book.leaders import summaries
+from rankbook.club.book.models import EventRow
+from rankbook.club.book.players import present_players
+from rankbook.club.book.records import counted_games
+from rankbook.web.shell.access import needs, public
+
+_LEADERS = 5
+_LATEST_EVENTS = 5
+
+
+@needs(Right.READ)
+def index(request: HttpRequest) -> HttpResponse:
+    events = EventRow.objects.exclude(name=LOOSE_GAMES)
+    context = {
+        "title": _("Home"),
+        "players": present_players().count(),
+        "has_games": counted_games().exists(),
+        "is_alone": User.objects.count() == 1 and not open_links(Link.Purpose.INVITATION).exists(),
+        "events": events.order_by(F("last_day").desc(nulls_first=True), "-id")[:_LATEST_EVENTS],
+        "summaries": summaries(_LEADERS),
+    }
+    return render(request, "home/index.html", context)
+
+
+@public
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        the_club()
+    except (DatabaseError, InterfaceError):
+        return HttpResponse("The database does not answer.\n", status=503, content_type="text/plain")
+    return HttpResponse("ok\n", content_type="text/plain")

@@ -1,0 +1,1 @@
+"""Rating lists, and the rulebooks that they follow."""

@@ -1,0 +1,59 @@
+"""The menu. Each person sees the entries whose pages their role may open."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.http import HttpRequest
+from django.urls import resolve, reverse
+from django.utils.translation import gettext_lazy as _
+
+from rankbook.web.shell.access import access_of, rights_of
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Entry(NamedTuple):
+    label: "StrOrPromise"
+    route: str
+    icon: str
+
+
+GROUPS: "dict[StrOrPromise, list[Entry]]" = {
+    "": [
+        Entry(_("Home"), "home:index", "home"),
+        Entry(_("Ratings"), "lists:index", "graph"),
+    ],
+    _("Tools"): [
+        Entry(_("Calculator"), "calculator:index", "scales"),
+    ],
+    _("Club"): [
+        Entry(_("People"), "people:index", "shield"),
+        Entry(_("API tokens"), "tokens:index", "key"),
+        Entry(_("Settings"), "setup:settings", "settings"),
+    ],
+}
+
+
+@dataclass
+class Link:
+    entry: Entry
+    url: str
+    current: bool = False
+
+
+def menu(request: HttpRequest) -> "list[tuple[StrOrPromise, list[Link]]]":
+    rights, groups = rights_of(request), []
+    for title, entries in GROUPS.items():
+        links = [Link(entry, reverse(entry.route)) for entry in entries]
+        if allowed := [link for link in links if access_of(resolve(link.url).func) in rights]:
+            groups.append((title, allowed))
+    above = [
+        link
+        for _title, links in groups
+        for link in links
+        if request.path == link.url or (link.url != "/" and request.path.startswith(link.url))
+    ]
+    if above:
+        max(above, key=lambda link: len(link.url)).current = True
+    return groups

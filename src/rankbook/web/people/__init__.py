@@ -1,0 +1,1 @@
+"""Who has access to the club: roles, invitations and password resets."""

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from rankbook.web.people import views
+
+app_name = "people"
+urlpatterns = [
+    path("", views.index, name="index"),
+    path("invite/", views.invite, name="invite"),
+    path("invitations/<int:pk>/withdraw/", views.withdraw, name="withdraw"),
+    path("<int:pk>/", views.edit, name="edit"),
+    path("<int:pk>/reset/", views.reset, name="reset"),
+]

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from rankbook.web.setup import views
+
+app_name = "setup"
+urlpatterns = [
+    path("", views.club_settings, name="settings"),
+    path("certificate-rules/", views.certificate_rules, name="certificate-rules"),
+    path("first-run/<str:secret>/", views.first_run, name="first-run"),
+]

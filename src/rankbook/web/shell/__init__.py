@@ -1,0 +1,1 @@
+"""What every page shares: access, headers, layout, styles, forms, filters and error pages."""

@@ -1,0 +1,21 @@
+"""Addresses by which other devices reach this server."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def only_this_computer(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def shared_url(request: HttpRequest, path: str) -> str:
+    """A link for somebody else's device. The teacher's own browser says 127.0.0.1, which no phone can open."""
+    url = request.build_absolute_uri(path)
+    return f"{settings.NETWORK_URL}{path}" if settings.NETWORK_URL and only_this_computer(url) else url

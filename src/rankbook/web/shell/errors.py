@@ -1,0 +1,57 @@
+"""The pages for what went wrong."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from rankbook.model.reasons import Refusal
+from rankbook.web.api.problems import is_api, problem
+from rankbook.web.shell.words import say
+
+
+class Refusals(MiddlewareMixin):
+    """Shows a refusal that no form has caught."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refusal):
+            return None
+        return error_page(request, 400, _("That cannot be done"), say(error))
+
+
+def error_page(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
+    if is_api(request):
+        return problem(status, text)
+    if "HX-Request" in request.headers:
+        return HttpResponse(text, status=status, content_type="text/plain; charset=utf-8")
+    context = {"title": title, "text": text}
+    if status == 500:  # the database may be the cause, so this page is drawn without it
+        return HttpResponse(render_to_string("shell/error.html", context | {"demo": settings.DEMO}), status=status)
+    return render(request, "shell/error.html", context, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    text = _("What was sent is too large or cannot be read. Nothing was changed.")
+    return error_page(request, 400, _("That cannot be done"), text)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    text = _("Your role does not include this page. The club's owner can change your role.")
+    return error_page(request, 403, _("This page is not open to you"), text)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    text = _("Nothing was changed. Go back, reload the page and try again. Rankbook needs cookies to be allowed.")
+    return error_page(request, 403, _("That form is out of date"), text)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    text = _("There is nothing at this address. It may be mistyped, or what was here has been removed.")
+    return error_page(request, 404, _("Page not found"), text)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    text = _("Everything that was confirmed is safe. Try again; the window that runs Rankbook shows the cause.")
+    return error_page(request, 500, _("Something went wrong"), text)

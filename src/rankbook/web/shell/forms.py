@@ -1,0 +1,62 @@
+"""Forms in the shell's markup, and refusals as their errors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
+from django.utils.functional import lazy
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.web.shell.words import say
+
+_MOST_PROBLEMS = 50
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "shell/forms/form.html"
+    field_template_name = "shell/forms/field.html"
+
+
+class DateInput(forms.DateInput):
+    """The browser's own date picker."""
+
+    input_type = "date"
+
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(attrs, format="%Y-%m-%d")
+
+
+class RankField(forms.Field):
+    """A Go rank as people type it, cleaned to a `Rank`."""
+
+    def to_python(self, value: Any) -> Rank | None:
+        try:
+            return Rank.parse(text) if (text := str(value or "").strip()[:40]) else None
+        except ValueError:
+            raise forms.ValidationError(say(Reason("handicap.not_a_rank", text=text))) from None
+
+
+def described(label: object, description: object) -> Any:
+    """A radio button's or a tick box's label with a line under it. Both are translated when they are shown."""
+    return lazy(format_html, SafeString)("<span><b>{}</b><small>{}</small></span>", label, description)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to. A POST is bound even when empty, as it is with every box unticked."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def refusals(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Turns a refusal into the form's errors, so that the page is shown again with all that was typed."""
+    try:
+        yield
+    except Refusal as refusal:
+        for problem in refusal.problems[:_MOST_PROBLEMS]:
+            form.add_error(field, say(problem))

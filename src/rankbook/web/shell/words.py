@@ -1,0 +1,19 @@
+"""Reasons and figures in the language of the request."""
+
+from django.utils.translation import get_language, to_locale
+
+from rankbook import wording
+from rankbook.model.reasons import Note, Reason, Refusal
+
+
+def language() -> str:
+    return to_locale(get_language() or "en")
+
+
+def say(what: Reason | Note | Refusal) -> str:
+    return wording.say(what, language())
+
+
+def translate(text: str) -> str:
+    """Text that a lower package marked with `N_`."""
+    return wording.translate(text, language())

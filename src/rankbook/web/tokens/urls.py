@@ -1,0 +1,10 @@
+from django.urls import path
+
+from rankbook.web.tokens import views
+
+app_name = "tokens"
+urlpatterns = [
+    path("", views.index, name="index"),
+    path("new/", views.create, name="create"),
+    path("<int:pk>/revoke/", views.revoke, name="revoke"),
+]

@@ -1,0 +1,44 @@
+from django.contrib import messages
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.models import Token
+from rankbook.club.accounts.rights import Right
+from rankbook.club.accounts.tokens import create_token, revoke_token
+from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.paging import page_of
+from rankbook.web.tokens.forms import TokenForm
+
+
+@needs(Right.OWN)
+def index(request: HttpRequest) -> HttpResponse:
+    tokens = Token.objects.order_by(F("revoked").desc(nulls_first=True), "-created")
+    return render(request, "tokens/index.html", {"title": _("API tokens"), "page": page_of(request, tokens)})
+
+
+@needs(Right.OWN)
+def create(request: HttpRequest) -> HttpResponse:
+    form = TokenForm(posted(request))
+    if form.is_valid():
+        with refusals(form):
+            context = {
+                "title": form.cleaned_data["name"],
+                "secret": create_token(**form.cleaned_data, by=actor_of(request)),
+            }
+            return render(request, "tokens/created.html", context)
+    page = {"title": _("New API token"), "submit": _("Create the token"), "cancel": reverse("tokens:index")}
+    return render(request, "shell/form_page.html", {"form": form, **page})
+
+
+@needs(Right.OWN)
+@require_POST
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    token = get_object_or_404(Token, pk=pk)
+    revoke_token(token, by=actor_of(request))
+    messages.success(request, _("“%(name)s” no longer works.") % {"name": token})
+    return redirect("tokens:index")

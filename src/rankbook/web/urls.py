@@ -1,0 +1,20 @@
+"""One line for each subject. Its own `urls` module has its routes, and its `app_name`."""
+
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("rankbook.web.home.urls")),
+    path("account/", include("rankbook.web.account.urls")),
+    path("people/", include("rankbook.web.people.urls")),
+    path("tokens/", include("rankbook.web.tokens.urls")),
+    path("setup/", include("rankbook.web.setup.urls")),
+    path("lists/", include("rankbook.web.lists.urls")),
+    path("players/", include("rankbook.web.players.urls")),
+    path("calculator/", include("rankbook.web.calculator.urls")),
+    path("api/v1/", include("rankbook.web.api.urls")),
+]
+
+handler400 = "rankbook.web.shell.errors.bad_request"
+handler403 = "rankbook.web.shell.errors.forbidden"
+handler404 = "rankbook.web.shell.errors.not_found"
+handler500 = "rankbook.web.shell.errors.server_error"

@@ -1,0 +1,20 @@
+from rankbook.wording.messages import N_, Message
+
+MESSAGES: dict[str, Message] = {
+    "running": N_("Rankbook is running at {url}"),
+    "network": N_("Phones on the same network open {url}"),
+    "folder": N_("The record book is in {folder}"),
+    "first_run": N_("To set up the club, open this link. It works once, and makes whoever uses it the owner:"),
+    "stop": N_("Keep this window open. Press Ctrl+C to stop."),
+    "filling": N_("Making up a season…"),
+    "demo": N_("The demo is running at {url}. Its data is thrown away when it stops."),
+    "demo_sign_in": N_("Sign in as “{username}” with the password “{password}”."),
+    "port_in_use": N_(
+        "Port {port} is in use. If Rankbook is running already, open {url}. Otherwise choose another with --port."
+    ),
+    "port_forbidden": N_("The system does not let Rankbook use port {port}. Choose one above 1024 with --port."),
+    "bad_host": N_(
+        "“{host}” is not an address of this computer. Leave out --host, or use --host 0.0.0.0 to let phones on the "
+        "same network in."
+    ),
+}

@@ -1,0 +1,50 @@
+"""Runs `rankbook serve` or `demo` as a process of its own, on a free port of this computer."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+
+RANKBOOK = [sys.executable, "-m", "rankbook"]
+
+
+def environment():
+    return {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "DJANGO_SETTINGS_MODULE")}
+
+
+def rankbook(*arguments):
+    """Runs a command on a record book. Django is set up once in a process, so each needs its own."""
+    command = [*RANKBOOK, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment(), timeout=120)
+
+
+class Served:
+    def __init__(self, *arguments):
+        self.command = [*RANKBOOK, *map(str, arguments), "--port", "0"]
+
+    def __enter__(self):
+        self.log = tempfile.TemporaryFile("w+", encoding="utf-8")
+        self.process = subprocess.Popen(
+            self.command, stdout=subprocess.PIPE, stderr=self.log, encoding="utf-8", env=environment()
+        )
+        self.said = ""
+        for line in self.process.stdout:
+            self.said += line
+            if "Ctrl+C" in line:
+                self.url = re.search(r"http://[\d.]+:\d+", self.said)[0]
+                return self
+        self.log.seek(0)
+        raise AssertionError(f"The server did not start:\n{self.said}{self.log.read()}")
+
+    def __exit__(self, *error):
+        self.process.terminate()
+        self.process.communicate(timeout=30)
+        with self.log:
+            self.log.seek(0)
+            sys.stderr.write(self.log.read())
+
+    @property
+    def first_run_link(self):
+        found = re.search(r"http://\S+/first-run/\S+", self.said)
+        return found and found[0]
