@@ -81,7 +81,7 @@ def _forms(text: str) -> list[str]:
 
 
 def _in_columns(text: str) -> bool:
-    return bool(text[_COLUMNS["start number"]].strip()) and all(not text[gap : gap + 1].strip() for gap in _GAPS)
+    return text[_COLUMNS["start number"]].strip().isdecimal() and all(not text[gap : gap + 1].strip() for gap in _GAPS)
 
 
 def _player(fields: Fields) -> Player:

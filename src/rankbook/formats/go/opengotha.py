@@ -68,6 +68,7 @@ class _Reader:
         self.builder = builder
         self.entrants = Entrants(builder)
         self.unaccented: defaultdict[str, list[str]] = defaultdict(list)
+        self.absences = 0
         self.version: int | None = None
         self.settings: dict[str, object] = {}
         self.settings_line: int | None = None
@@ -124,6 +125,8 @@ class _Reader:
             rating=element.number("rating", None),
         )
         flags = element.text("participating")[:MOST_ROUNDS]
+        self.absences += flags.count("0")
+        check_size(self.builder, self.absences, element.line)
         entry = Entry(
             rank=rank or grade,
             grade=grade if rank and grade != rank else None,

@@ -176,7 +176,10 @@ def _add_settings(parent: Element, tournament: Tournament, rounds: int) -> None:
         paiMaLastRoundForSeedSystem1=setup.last_early_round,
         paiMaDUDDUpperMode=codes[setup.draw_down],
         paiMaDUDDLowerMode=codes[setup.draw_up],
-        paiSePreferMMSDiffRatherThanSameClub=setup.club_gap,
+        # Left out, it is three, as in a McMahon of Rankbook's.
+        paiSePreferMMSDiffRatherThanSameClub=setup.club_gap
+        if tournament.system is System.MCMAHON
+        else setup.club_gap or 0,
         paiSePreferMMSDiffRatherThanSameCountry=setup.country_gap,
     )
 
