@@ -32,7 +32,7 @@ _ROUND = re.compile(r"(?:round|rd|r)? ?([0-9]{1,4})(?:[.-](?:([0-9]{1,4})|\?)(?:
 _UTC = re.compile(r"[0-9]{4}\.[0-9]{2}\.[0-9]{2} (?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
 _FIDE_ID = re.compile(r"[1-9][0-9]{0,11}")
 _STANDARD_RESULTS = {result.value: result for result in Result if result not in UNPAIRED}
-_UNNAMED = frozenset({"", "NN", "N.N.", "N.N", "?, ?"})
+_UNNAMED = frozenset({"", "?", "??", "-", "NN", "N.N.", "N.N", "?, ?"})
 
 
 def recognises(head: str) -> bool:
@@ -58,8 +58,9 @@ class _Reader:
 
     def add(self, tags: Tags) -> None:
         values, day = tags.values, _date(tags.values)
-        white, black = (self._player(values, side, day, tags.line) for side in _SIDES)
-        if white is None or black is None or white == black == NOBODY:
+        named = all(cells.text(values.get(side, "")) not in _UNNAMED for side in _SIDES)
+        white, black = (self._player(values, side, day, tags.line) if named else NOBODY for side in _SIDES)
+        if white == black == NOBODY:
             self.records.skip_nameless(tags.line)
             return
         result, (round, board) = self._result(tags), _round_and_board(values)
@@ -86,13 +87,11 @@ class _Reader:
         self.builder.problem(Reason("game_record.pgn_result", text=cells.shown(written)), tags.line)
         return Result.UNFINISHED
 
-    def _player(self, values: Mapping[str, str], side: str, day: str, line: int) -> PlayerId | None:
-        """None for no name, and NOBODY for the bye. A player starts with the rating of their earliest game."""
+    def _player(self, values: Mapping[str, str], side: str, day: str, line: int) -> PlayerId:
+        """NOBODY for the bye. A player starts with the rating of their earliest game."""
         written = values.get(side, ""), values.get(f"{side}fideid", "")
         if (number := self._by_tags.get(written)) is None:
-            name, fide_id = known(written[0]), written[1].strip()
-            if name in _UNNAMED:
-                return None
+            name, fide_id = cells.text(written[0]), written[1].strip()
             fide_id = fide_id if _FIDE_ID.fullmatch(fide_id) else ""
             number = self._by_tags[written] = NOBODY if is_dummy(name) else self._find(name, fide_id, line)
         if number != NOBODY and (number not in self._rated_on or day < self._rated_on[number]):

@@ -42,6 +42,8 @@ _RANK = frozenset({"rk", "gr", "grade", "level", "niveau", "strength", "kyudan",
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,3})(\D*)")
 _CHINESE_NUMBERS = str.maketrans({numeral: str(n) for n, numeral in enumerate("一二三四五六七八九十", 1)})
 _PLACE = re.compile(r"[(=#]?([0-9]{1,5})[.)=]?")
+_FIRST_ROUND = re.compile(r"(?:r|rd|rnd|round|ronde|runde|第)?1(?:rd|轮)?")
+_LIKE_PAIRING = re.compile(r"(?=.*[0-9])(?=.*[-+=/:a-z]).{2,8}")
 _MOST_HEADERS = 3
 """Rows that are tried as the header, where several have a heading for names."""
 
@@ -107,14 +109,19 @@ def _under(above: list[Row], header: Row, columns: dict[str, int], below: list[R
     for results in [*numbered[:3], _opponents_by_name(header, below, name)]:
         if len(results) > 1 and _is_grid(layout := _filled(Layout(above, header, columns, results), below, name)):
             return layout
-    headed = bool(numbered and _pairings(sample, numbered[0]))
-    results = numbered[0] if headed else _columns_of_pairings(sample, columns)
-    if not results:
+    headed = next((one for one in numbered if _pairings(sample, one) or _has_rounds(header, sample, one)), {})
+    found = _columns_of_pairings(sample, columns)
+    if not headed and not found:
         return None
-    layout = _filled(Layout(above, header, columns, results), below, name)
-    layout.numbers = max(_numberings(layout), key=lambda numbers: _answered(layout, numbers))
-    is_plain = headed and any(pairing(row.at(at)) for row in layout.rows for at in results.values())
-    return layout if _answered(layout, layout.numbers) or (is_plain and _is_mostly_results(layout)) else None
+    layout = _filled(Layout(above, header, columns, headed or dict(enumerate(found, 1))), below, name)
+    first_rounds = list(layout.results.values())[:5]
+    layout.numbers = max(_numberings(layout), key=lambda numbers: _answered(layout.rows, numbers, first_rounds))
+    # A column is a round, whatever its heading, if its cells name rows that name them back.
+    if more := [at for at in found if at not in headed.values() and _answered(layout.rows, layout.numbers, [at])]:
+        layout.results = dict(enumerate(sorted([*headed.values(), *more]), 1))
+        return layout
+    is_table = _answered(layout.rows, layout.numbers, first_rounds) or _has_rounds(header, sample, headed)
+    return layout if headed and layout.rows and is_table else None
 
 
 def _without_name_heading(rows: list[Row]) -> Layout | None:
@@ -143,7 +150,7 @@ def _numbered_columns(header: Row) -> list[dict[int, int]]:
         if (match := _NUMBERED.fullmatch(key)) and int(match[2]):
             columns = series[match[1][:1], match[3][:1]]
             columns.setdefault(int(match[2]) if int(match[2]) not in columns else max(columns) + 1, at)
-    return list(series.values())[:TOP_ROWS]
+    return [one for one in series.values() if max(one) - min(one) < len(one)][:TOP_ROWS]
 
 
 def _opponents_by_name(header: Row, below: list[Row], name: int) -> dict[int, int]:
@@ -156,21 +163,21 @@ def _pairings(rows: Sequence[Row], results: Mapping[int, int]) -> int:
     return sum(names_opponent(row.at(at)) for row in rows for at in results.values())
 
 
-def _columns_of_pairings(rows: Sequence[Row], columns: Mapping[str, int]) -> dict[int, int]:
+def _columns_of_pairings(rows: Sequence[Row], columns: Mapping[str, int]) -> list[int]:
     """For rounds whose headings are dates, words or nothing."""
     width = min(max((len(row.cells) for row in rows), default=0), MOST_ROUNDS)
-    found = [
+    return [
         at
         for at in range(width)
         if at not in columns.values()
-        and 2 * _pairings(rows, {1: at}) > sum(not is_diagonal(r.at(at)) for r in rows) / 2
+        and 4 * _pairings(rows, {1: at}) > sum(not is_diagonal(row.at(at)) for row in rows)
     ]
-    return dict(enumerate(found, 1))
 
 
 def _filled(layout: Layout, below: list[Row], name: int) -> Layout:
     """Adds the players' rows, without footers, rules or the header where it comes again."""
-    heading, waiting, repeated = heading_key(layout.header.at(name)), [], 0
+    heading, repeated = heading_key(layout.header.at(name)), 0
+    waiting: list[Row] = []
     is_numbered = bool(below) and any(_place(row, name) for row in below[:3])
     for row in below:
         text = row.at(name)
@@ -194,7 +201,7 @@ def _filled(layout: Layout, below: list[Row], name: int) -> Layout:
 
 
 def _is_result(cell: str) -> bool:
-    return is_round_cell(cell) or bool(grid_outcomes(cell)) or compact(cell) == "*"
+    return is_round_cell(cell) or bool(grid_outcomes(cell) or _LIKE_PAIRING.fullmatch(compact(cell))) or "*" in cell
 
 
 def _place(row: Row, name: int) -> int | None:
@@ -222,19 +229,21 @@ def _numberings(layout: Layout) -> Iterator[list[int]]:
     yield from filter(None, (_numbers_in(layout.rows, at) for at in range(min(*layout.results.values(), 6))))
 
 
-def _answered(layout: Layout, numbers: list[int]) -> int:
-    """How many cells of the first rounds name a row that names theirs."""
+def _answered(rows: Sequence[Row], numbers: Sequence[int], columns: Sequence[int]) -> int:
+    """How many cells of these columns name a row that names theirs."""
     count = 0
-    for at in islice(layout.results.values(), 5):
-        found = ((number, pairing(row.at(at))) for number, row in zip(numbers, layout.rows, strict=True))
+    for at in columns:
+        found = ((number, pairing(row.at(at))) for number, row in zip(numbers, rows, strict=True))
         opponents = {number: one.opponent for number, one in found if one and one.opponent != number}
         count += sum(opponents.get(opponent) == number for number, opponent in opponents.items())
     return count
 
 
-def _is_mostly_results(layout: Layout) -> bool:
-    filled = [cell for row in layout.rows[:TOP_ROWS] for at in layout.results.values() if (cell := row.at(at)).strip()]
-    return 2 * sum(map(names_opponent, filled)) >= len(filled)
+def _has_rounds(header: Row, rows: Sequence[Row], results: Mapping[int, int]) -> bool:
+    """Headed as rounds and filled like them, even if no cell can be read: that is no list of players."""
+    filled = [text for row in rows for at in results.values() if (text := compact(row.at(at)))]
+    is_headed = _FIRST_ROUND.fullmatch(heading_key(header.at(results.get(1))))
+    return bool(is_headed) and 2 * sum(bool(_LIKE_PAIRING.fullmatch(text)) for text in filled) > len(filled)
 
 
 def _is_grid(layout: Layout) -> bool:

@@ -49,15 +49,15 @@ def add_players(layout: Layout, entrants: Entrants) -> None:
     ids = {_identifier(row.at(columns.get("id"))) for row in layout.rows}
     if ids == {str(number) for number in range(1, len(layout.rows) + 1)}:
         del columns["id"]
-    starts = layout.start_numbers or [None] * len(layout.rows)
-    for number, start, row in zip(layout.numbers, starts, layout.rows, strict=True):
+    starts = dict(zip(layout.numbers, layout.start_numbers or [], strict=False))
+    for number, row in zip(layout.numbers, layout.rows, strict=True):
         values = _values(row, columns, entrants)
         national = values.pop("national_rating", None)
         player = player_of(values | {"rating": values.get("rating") or national or None})
         family, _, given = (part.strip() for part in player.name.partition(","))
         if given and not player.given_name:
             player = replace(player, family_name=family, given_name=given)
-        entrants.add(number, player, Entry(start, player.rank, player.rating, player.club), row.line)
+        entrants.add(number, player, Entry(starts.get(number), player.rank, player.rating, player.club), row.line)
 
 
 def _values(row: Row, columns: dict[str, int], entrants: Entrants) -> dict[str, Any]:
