@@ -66,6 +66,11 @@ def test_absences_and_withdrawals_move_nobody_else():
     assert say(draw_of(event, 5).byes[0].reason) == "P2 was due to play P4, who is absent, and so has a bye."
 
 
+def test_a_round_that_absences_leave_without_a_game_does_not_stall_the_event():
+    event, charts = run(absent(absent(field(4), 0, 1), 1, 1), [1])
+    assert (charts, event.last_round) == (["4 bye 3 bye"], 1)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_spreadsheet_can_be_sorted_between_rounds(seed):
     chance, count, cycles = random.Random(seed), 3 + seed, 1 + seed % 2

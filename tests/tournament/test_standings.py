@@ -286,6 +286,12 @@ def test_rank_groups_are_placed_apart_and_champions_get_trophies():
     ]
 
 
+def test_rank_groups_are_assumed_for_a_sheet_but_not_for_a_federations_file():
+    sheet, file = (played("Ann-Bo 1-0", players="Ann 2d, Bo 9k", sport=sport) for sport in (None, Sport.GO))
+    assert "--system swiss" in say(standings(sheet).notes[0])
+    assert (len(standings(sheet).divisions), len(standings(file).divisions)) == (2, 1)
+
+
 def test_age_groups_keep_the_order_of_the_standings():
     players = "Ann born=2010, Bo born=2016, Cy born=2018, Di born=2017, Ed born=2019, Flo"
     event = played(*SWISS, players=players, **CHESS)

@@ -73,7 +73,15 @@ class Tournament:
     @cached_property
     def last_round(self) -> int:
         """The last round that has a pairing; 0 before the first. Byes and absences entered ahead do not make one."""
-        return max((game.round or 0 for game in self.games if game.result not in UNPAIRED), default=0)
+        last = max((game.round or 0 for game in self.games if game.result not in UNPAIRED), default=0)
+        while self._has_byes_only(last + 1):
+            last += 1
+        return last
+
+    def _has_byes_only(self, round: int) -> bool:
+        """Absences can leave a round robin's round without a game. It is still paired, once everybody is seated."""
+        seated = all(round in self.cards[player] or round in entry.absent for player, entry in self.entries.items())
+        return seated and any(map(_was_in_pairing, self.rounds.get(round, ())))
 
     @cached_property
     def first_day(self) -> date | None:

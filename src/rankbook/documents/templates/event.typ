@@ -7,7 +7,7 @@
 #let cut = (paint: luma(150), thickness: 0.4pt, dash: "dashed")
 // A wide column needs the room of four narrow ones.
 #let breadth(part) = part.columns.map(column => if column.wide { 4 } else { 1 }).sum()
-#let sideways = data.parts.any(part => part.kind == "chart" and breadth(part) > 17)
+#let sideways = data.parts.any(part => part.kind == "chart" and breadth(part) > 16)
 
 #set document(title: data.event.text)
 #set page(paper: data.paper, margin: (x: 12mm, top: 18mm, bottom: 14mm), flipped: sideways)
@@ -107,7 +107,7 @@
   if part.kind == "list" {
     page(listing(part, 13pt))
   } else if part.kind == "chart" {
-    listing(part, if breadth(part) > 25 { 8pt } else { 10pt })
+    listing(part, 10pt * calc.min(1, 22 / breadth(part)))
   } else if part.kind == "slips" {
     pieces(part.slips, 2, 4, slip.with(part.labels))
   } else {

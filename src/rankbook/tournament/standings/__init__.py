@@ -45,7 +45,10 @@ def standings(
     _check(counted)
     if not by_fide:
         counted = replace(counted, sport=Sport.GO)
-    members = _divide(counted, _listed(counted, by_fide=by_fide), group_rules(tournament, rules))
+    # Rank groups are what a teacher's sheet is paired in by default. A federation's file without a system is one list.
+    assumed = tournament.setup.system is None
+    rules = None if assumed and tournament.event.sport else group_rules(tournament, rules)
+    members = _divide(counted, _listed(counted, by_fide=by_fide), rules)
     values: Values = {} if by_fide else go_values(counted, last, order)
     for players in members.values():
         if by_fide:
@@ -69,6 +72,8 @@ def standings(
 
     divisions = tuple(replace(division, rows=tuple(map(row, each))) for division, each in placed.items())
     notes = fide_notes(counted, order) + [note for breaches in outside_limits(counted).values() for note in breaches]
+    if assumed and rules and len(members) > 1:
+        notes.append(Reason("standings.groups_assumed"))
     if missing := counted.missing_results():
         notes.insert(0, Reason("standings.provisional", count=len(missing)))
     return Standings(last, order, divisions, tuple(notes))

@@ -22,6 +22,7 @@ MESSAGES: dict[str, Message] = {
     "edition": Plural(
         "Tie-breaks follow FIDE's rules of {years}.", "Tie-breaks follow FIDE's rules of {years}, as marked.", "years"
     ),
+    "groups_assumed": N_("The players are placed within their rank groups. For one list, use --system swiss."),
     "provisional": Plural(
         "{count} game has no result yet and counts as no points, so the places can still change.",
         "{count} games have no result yet and count as no points, so the places can still change.",
