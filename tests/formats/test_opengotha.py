@@ -122,11 +122,12 @@ def test_every_problem_is_listed_with_its_line():
         (xml("<a>" * 10_001), "10,000 deep"),
         (xml(f'<Player name="{"a" * 10_001}"/>'), "10,000 characters"),
         (xml('<Player name="' + ("a" * 999 + "\n") * 3000), "10,000 characters"),
+        (xml("<Player " + " ".join(f'a{n}=""' for n in range(300_000)) + "/>"), "10,000 characters"),
         (xml(ASH)[:-5], "cut short"),
         (xml("<Round/>"), "neither OpenGotha's players"),
         (xml(root='typeversion="3.9"'), "MacMahon program"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals(text, cause):
     assert cause in refused(text)

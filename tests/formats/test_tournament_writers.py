@@ -168,6 +168,12 @@ def test_what_is_not_held_is_named(target, game, note):
     assert note in said(sheet(Game(0, 1, Result.WHITE_WINS), game, email="a@example.org"), target)
 
 
+@pytest.mark.parametrize("target", ["h9", "opengotha", "aga"])
+def test_a_huge_komi_is_written_in_plain_digits(target):
+    record = sheet(Game(0, 1, Result.WHITE_WINS, komi=1234567.5))
+    assert there_and_back(record, target).games[0].komi == 1234567.5
+
+
 def test_temporary_aga_numbers_avoid_real_ones():
     record = sheet(Game(0, 1, Result.WHITE_WINS))
     record.players[2] = Player("Cy", aga_id="99998")

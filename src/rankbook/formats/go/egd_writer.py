@@ -74,7 +74,7 @@ def _headers(tournament: Tournament) -> Iterator[tuple[str, str]]:
     yield "PC", f"{country},{place}" if country or place else ""
     yield "DT", f"{event.start},{event.end}" if event.start else ""
     yield "HA", f"h{min(max(rule.reduction, 0), MOST_STONES) if by_rule else MOST_STONES}"
-    yield "KM", "" if event.komi is None else f"{event.komi:g}"
+    yield "KM", "" if event.komi is None else f"{event.komi:.1f}"
     yield "TM", f"{clock.adjusted_minutes:g}" if clock else ""
     yield "CM", one_line(event.time_control, "[]")
 

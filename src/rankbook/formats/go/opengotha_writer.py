@@ -11,7 +11,7 @@ from rankbook.formats.go.opengotha_settings import FLOATERS, SEEDINGS
 from rankbook.formats.go.people import nominal_rating
 from rankbook.formats.single_event import SingleEvent, one_line
 from rankbook.formats.written import Written
-from rankbook.model.events import Sport
+from rankbook.model.events import Sport, System
 from rankbook.model.games import UNPAIRED, Game, Kind, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Grade, Rank
@@ -71,7 +71,7 @@ def _value(value: object) -> str:
     if isinstance(value, Rank):
         return str(Rank.at(max(value.level, WEAKEST.level))).upper()
     if isinstance(value, float):
-        return f"{value:g}"
+        return f"{value:.6f}".rstrip("0").rstrip(".")
     return str(value).lower() if isinstance(value, bool) else one_line(str(value), most=1000)
 
 

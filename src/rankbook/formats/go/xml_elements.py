@@ -2,13 +2,16 @@
 
 import codecs
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.fields import Fields
 from rankbook.formats.limits import DEEPEST_NESTING, LONGEST_CELL, LONGEST_LINE
+from rankbook.formats.source import Source
 from rankbook.model.reasons import Reason
+
+_PIECE = 250_000
 
 
 def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields], None]) -> None:
@@ -36,7 +39,7 @@ def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields]
     expat.DefaultHandlerExpand = None
     expat.StartElementHandler, expat.EndElementHandler = start, lambda tag: path.pop()
     try:
-        for number, piece in enumerate(builder.source.pieces(_declared_encoding(builder.source.head()))):
+        for number, piece in enumerate(_small_pieces(builder.source)):
             since_element += len(piece)
             parser.feed(piece if number else piece.lstrip())
             if since_element > LONGEST_LINE:  # Expat reads an unfinished value again with every piece.
@@ -46,6 +49,12 @@ def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields]
         raise builder.refusal(Reason("go_file.xml_entities"), expat.CurrentLineNumber) from None
     except ParseError as error:
         raise builder.refusal(Reason("go_file.xml_broken", cause=str(error).split(":")[0]), error.position[0]) from None
+
+
+def _small_pieces(source: Source) -> Iterator[str]:
+    """A whole file may be one line."""
+    for piece in source.pieces(_declared_encoding(source.head())):
+        yield from (piece[start : start + _PIECE] for start in range(0, len(piece), _PIECE))
 
 
 def _declared_encoding(head: str) -> str:
