@@ -24,17 +24,22 @@ class RecordBuilder:
 
     def player(self, name: str, id: str = "") -> PlayerId:
         """The player of this name, who is added on first mention."""
-        known = self._ids.get((name_key(name), id))
-        return self.add_player(Player(" ".join(name.split()), id)) if known is None else known
+        if (key := (name_key(name), id)) not in self._ids:
+            self._ids[key] = self._append(Player(" ".join(name.split()), id))
+        return self._ids[key]
 
     def add_player(self, player: Player) -> PlayerId:
         """A row of the file's own list of players: always one more player, even if a namesake is listed."""
+        number = self._append(player)
+        self._ids.setdefault((name_key(player.name), player.id), number)
+        return number
+
+    def _append(self, player: Player) -> PlayerId:
         number = len(self.record.players)
         self.check_players(number + 1)
         if len(player.name) > LONGEST_CELL:
             raise self.refusal(Reason("sheet.cell_too_long", most=LONGEST_CELL))
         self.record.players[number] = player
-        self._ids.setdefault((name_key(player.name), player.id), number)
         return number
 
     def check_players(self, count: int) -> None:

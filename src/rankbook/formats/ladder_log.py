@@ -14,7 +14,7 @@ from rankbook.formats.sheets.cells import BadCell, Converter
 from rankbook.formats.sheets.date_column import DateColumn
 from rankbook.formats.sheets.grid import Sheet
 from rankbook.formats.sheets.headers import Content, Header, heading_key
-from rankbook.formats.sheets.reader import checked_header, read_sheets
+from rankbook.formats.sheets.reader import checked_header, in_line_order, read_sheets
 from rankbook.formats.source import Source
 from rankbook.formats.unpacking import unpacked
 from rankbook.model.games import UNDATED
@@ -45,7 +45,7 @@ def read_ladder_log(source: Source, players: Source | Sequence[Source] | None = 
     builder = RecordBuilder(plain, sheet.name)
     actions = _actions(sheet, checked_header(header, builder), builder)
     if builder.problems:
-        raise Refusal(*sorted(builder.problems, key=lambda problem: (problem.place and problem.place.line) or 0))
+        raise Refusal(*in_line_order(builder.problems))
     record, numbers = join([*parts, Part(plain, builder.record)], source.options)
     record.notes[:0] = notes
     if any(old != new for old, new in numbers[-1].items()):

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from rankbook.formats.chess.swiss_manager import is_swiss_manager
 from rankbook.formats.joining import Part, join
 from rankbook.formats.limits import MOST_PROBLEMS
-from rankbook.formats.registry import landed, read_recognised
+from rankbook.formats.registry import read_recognised
 from rankbook.formats.sheets.delimited import Delimited
 from rankbook.formats.sheets.grid import Sheet
 from rankbook.formats.sheets.headers import Content
@@ -22,7 +21,6 @@ Progress: TypeAlias = Callable[[float], None]
 
 _NO_OPTIONS = ReadOptions()
 _OLE = b"\xd0\xcf\x11\xe0"
-_SEPARATED = {"\t": "TSV"}
 
 
 def read_files(
@@ -66,7 +64,7 @@ def sheets_of(source: Source) -> list[Sheet]:
 
         return workbook_sheets(source)
     sheet = Delimited(source)
-    source.format = _SEPARATED.get(sheet.separator, "CSV")
+    source.format = "TSV" if sheet.separator == "\t" else "CSV"
     return [sheet]
 
 
@@ -108,27 +106,32 @@ def _report(progress: Progress, start: float, part: float, share: float) -> None
 
 def _read(source: Source) -> list[Record]:
     """Empty for a file of no known format."""
-    if is_swiss_manager(source):
-        if source.packed:
-            return []
-        raise source.refusal(Reason("crosstable.swiss_manager"))
     sheets = sheets_of(source)
     if sheets and isinstance(sheet := sheets[0], Delimited):
         head, header = source.head(), sheet.likely_header
         if header is None or header.content is Content.PLAYERS or head.lstrip().startswith(("{", "<")):
-            if record := read_recognised(source) or _read_text_table(source, head):
+            record = read_recognised(source) or _read_text_table(source, head)
+            if record is not None:
                 return [record]
-            if header is None and ("\0" in head or sheet.separator not in head):
-                return []
+        if header is None and not _may_be_a_sheet(sheet, head):
+            return []
     return read_sheets(source, sheets)
 
 
+def _may_be_a_sheet(sheet: Delimited, head: str) -> bool:
+    """A cross table has no header of ours. Why another file in a folder cannot be read as a sheet concerns nobody."""
+    try:
+        return "\0" not in head and sheet.separator in head and bool(sheet.top)
+    except Refusal:
+        if sheet.source.packed:
+            return False
+        raise
+
+
 def _read_text_table(source: Source, head: str) -> Record | None:
-    if not landed("crosstables"):
-        return None
     from rankbook.formats import crosstables
 
-    if not hasattr(crosstables, "recognises") or not crosstables.recognises(head):
+    if not crosstables.recognises(head):
         return None
     source.format = "cross table"
     return crosstables.read(source)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 
 from rankbook.formats.source import Source
 from rankbook.formats.written import Written
@@ -32,19 +31,10 @@ WRITERS = {
 }
 
 
-def landed(module: str) -> bool:
-    try:
-        return find_spec(f"rankbook.formats.{module}") is not None
-    except ImportError:
-        return False
-
-
 def read_recognised(source: Source) -> Record | None:
     """The file as read by the first reader that knows it."""
     head = source.head()
     for name, path in READERS.items():
-        if not landed(path):
-            continue
         module = import_module(f"rankbook.formats.{path}")
         if module.recognises(head):
             source.format = name

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import BinaryIO, Literal
 
+from rankbook.formats.limits import LONGEST_LINE
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 HEAD_BYTES = 16_384
@@ -88,13 +89,14 @@ class Source:
         """The whole text with \\n line ends: by its byte-order mark, UTF-8, `--encoding`, or else `fallback`."""
         return "".join(self.pieces(fallback))
 
-    def pieces(self, fallback: str = "cp1252") -> Iterator[str]:
-        """The same text a little at a time, each piece ending where a line does."""
+    def pieces(self, fallback: str = "cp1252", length: int = _PIECE) -> Iterator[str]:
+        """The same text a little at a time, each piece ending where a line does unless that is past the limit."""
         self.encoding = self.encoding or self._find_encoding(fallback)
         size = self.size()
         with io.TextIOWrapper(self.open(), self.encoding) as file:
-            while piece := file.read(_PIECE):
-                yield piece + file.readline()
+            # A short first piece, because a reader is slowest on the piece in which everything is new to it.
+            while piece := file.read(length if file.buffer.tell() else HEAD_BYTES):
+                yield piece + file.readline(LONGEST_LINE)
                 if self.progress:
                     self.progress(file.buffer.tell() / size)
 

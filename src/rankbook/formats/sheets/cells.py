@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Generic, TypeVar
 
 from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.sheets.grid import looked_up
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 
@@ -49,7 +50,7 @@ class Converter(dict[str, T | None], Generic[T]):
     def column(self, cells: Sequence[str], lines: Iterable[int]) -> list[T | None]:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        values = list(map(self.__getitem__, cells))
+        values = looked_up(cells, self)
         if self._bad:
             for line, cell in zip(lines, cells, strict=True):
                 if cell in self._bad:

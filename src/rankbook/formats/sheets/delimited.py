@@ -2,9 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
+from typing import TypeAlias
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.limits import LONGEST_CELL, LONGEST_LINE, MOST_COLUMNS, MOST_LINES
@@ -14,6 +16,11 @@ from rankbook.formats.source import Source
 from rankbook.formats.tables import unguarded
 from rankbook.model.reasons import Reason
 
+Columns: TypeAlias = tuple[Sequence[str], ...]
+
+BULK_BYTES = 12_000_000
+"""From this size on, numpy saves more time than it takes to import."""
+_BULK_PIECE = 262_144
 _SEPARATORS = "\t,;|"
 _SEP_LINE = re.compile(r'"?sep=([^\w"\n ])"?[,;\t]*\n', re.IGNORECASE)
 _GUARD = re.compile(r"'\s*[=+\-@＝＋－＠\t]")
@@ -30,48 +37,52 @@ class Delimited(Sheet):
         """The header as it looks before the file's encoding is known."""
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
-        for lines, rows in self._parts(None):
+        for lines, rows in self._parts(self.source.pieces(), None):
             assert isinstance(rows, list)
             yield from zip(lines, rows, strict=True)
 
     def blocks(self, header: Header, builder: RecordBuilder) -> Iterator[Block]:
         width = len(header.cells)
-        for lines, rows in self._parts(width):
+        pieces, cut = self.source.pieces(), partial(self._split, width)
+        if self.source.size() > BULK_BYTES and self.separator.isascii():
+            from rankbook.formats.sheets.coded import Cutter
+
+            pieces, cut = self.source.pieces(length=_BULK_PIECE), Cutter(self.separator, width).cut
+        for lines, rows in self._parts(pieces, cut):
             if lines and lines[0] <= header.line:
                 below = sum(line <= header.line for line in lines)
                 lines = lines[below:]
                 rows = rows[below:] if isinstance(rows, list) else tuple(column[below:] for column in rows)
-            if lines:
-                yield block_of(lines, rows, width, builder) if isinstance(rows, list) else Block(lines, rows)
+            if lines and isinstance(rows, list):
+                yield block_of(lines, rows, header, builder)
+            elif lines:
+                yield Block(lines, {index: rows[index] for index in header.columns.values()})
 
-    def _parts(self, width: int | None) -> Iterator[tuple[Sequence[int], list[list[str]] | tuple[list[str], ...]]]:
-        """Each piece's lines, with a list of its rows or, where all have `width` plain cells, a tuple of columns."""
+    def _parts(
+        self, pieces: Iterable[str], cut: Callable[[str], Columns | None] | None
+    ) -> Iterator[tuple[Sequence[int], list[list[str]] | Columns]]:
+        """Each piece's lines, with a list of its rows or, where it is plain enough to `cut`, a tuple of columns."""
         line, unclosed = 1, ""
-        for piece in self.source.pieces():
+        for piece in pieces:
             text = unclosed + (piece if piece.endswith("\n") else piece.removesuffix("\x1a") + "\n")
             if len(text) > LONGEST_LINE:
-                raise self.source.refusal(Reason("sheet.line_too_long", most=LONGEST_CELL), line + text.count("\n") - 1)
+                raise self.source.refusal(Reason("sheet.cell_too_long", most=LONGEST_CELL), line + text.count("\n") - 1)
             if line > MOST_LINES:
                 raise self.source.refusal(Reason("sheet.too_many_lines", most=MOST_LINES))
-            if width and (columns := self._split(text, width)):
+            if not text.strip(" \n" + self.separator):
+                line += text.count("\n")
+            elif cut and _is_plain(text) and (columns := cut(text)):
                 yield range(line, line + len(columns[0])), columns
                 line += len(columns[0])
-            elif text.strip(" \n" + self.separator):
+            else:
                 lines, rows, unclosed = self._parse(text, line)
                 yield lines, rows
                 line += text.count("\n") - unclosed.count("\n")
-            else:
-                line += text.count("\n")
         if unclosed:
             raise self.source.refusal(Reason("sheet.unclosed_quote"), line)
 
-    def _split(self, text: str, width: int) -> tuple[list[str], ...] | None:
-        """Several times faster than the csv module, for a piece with no quotes, long lines or ragged rows."""
-        step = LONGEST_CELL // 2
-        if '"' in text or ("'" in text and _GUARD.search(text)):
-            return None
-        if any(text.find("\n", start, start + step) < 0 for start in range(0, len(text), step)):
-            return None
+    def _split(self, width: int, text: str) -> Columns | None:
+        """Several times faster than the csv module. None where a row has another width."""
         marked = text.replace("\n", f"{self.separator}\n{self.separator}")
         count = (len(marked) - len(text)) // 2
         cells = marked.split(self.separator)
@@ -101,6 +112,14 @@ class Delimited(Sheet):
         if _GUARD.search(text):
             rows = [list(map(unguarded, row)) for row in rows]
         return lines[:-2], rows, "".join(texts[lines[-2] - first :])
+
+
+def _is_plain(text: str) -> bool:
+    """With no quotes, no guarded formula and no line long enough to hold a cell past the limit."""
+    step = LONGEST_CELL // 2
+    if '"' in text or ("'" in text and _GUARD.search(text)):
+        return False
+    return all(text.find("\n", start, start + step) >= 0 for start in range(0, len(text), step))
 
 
 def _best_separator(head: str, separators: str) -> tuple[str, Header | None]:

@@ -90,7 +90,7 @@ class _GamesReader:
         self.fields = {
             field: (at[name], Converter(read, builder)) for name, (field, read) in _FIELDS.items() if name in at
         }
-        self.has_nobody = False
+        self.has_nobody = self.name_is_result = False
         self.skipped: list[int] = []
         self.no_result: list[int] = []
         self.no_opponent: list[int] = []
@@ -102,6 +102,8 @@ class _GamesReader:
             if not all(kept):
                 block, results = block.only(kept), list(compress(results, kept))
         whites, blacks = self._sides(block)
+        if self.name_is_result:
+            (results, irregular), self.name_is_result = self.outcomes.plain(block.columns[self.result]), False
         columns: dict[str, list[Any]] = {"white": whites, "black": blacks, "result": results}
         for field, (index, converter) in self.fields.items():
             values = converter.column(block.columns[index], block.lines)
@@ -168,6 +170,7 @@ class _GamesReader:
         if is_dummy(name) or not name.strip("-–— "):
             self.has_nobody = True
             return NOBODY
+        self.name_is_result |= self.outcomes.beware(name)
         return self.builder.player(name, id and cells.identifier(id))
 
     def _event(self, cell: str) -> EventId:

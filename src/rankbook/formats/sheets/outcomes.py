@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.sheets import cells
+from rankbook.formats.sheets.grid import looked_up
 from rankbook.formats.sheets.headers import Header, heading_key
 from rankbook.formats.sheets.results import OTHER_WAY, Style, Typed, is_date, typed_result
 from rankbook.model.games import UNPAIRED, Result
@@ -23,6 +24,7 @@ _ALONE = {
     Result.BOTH_LOSE: Result.ABSENT,
 }
 _MOST_UNCHECKED_DATES = 3
+_LONGEST_WORD = 10
 
 
 class Outcomes:
@@ -33,9 +35,10 @@ class Outcomes:
         self._french = "blanc" in heading_key(header.cells[white])
         self._names_winner = "result" not in header.columns
         self._typed: dict[str, Typed | None] = {}
-        self._plain: dict[str, Outcome] = {}
+        self._plain: dict[str, Outcome | None] = {}
         """The texts that mean one thing in any row with two players."""
         self._first: dict[Style, tuple[int, str]] = {}
+        self._names: set[str] = set()
         self._initials: set[str] = set()
         self._black_score_typed = False
         self._unsettled = False
@@ -43,15 +46,25 @@ class Outcomes:
     def plain(self, column: Sequence[str]) -> tuple[list[Outcome | None], bool]:
         """None for each cell that needs `of_row`, and whether there is any such."""
         try:
-            return list(map(self._plain.__getitem__, column)), False
+            return looked_up(column, self._plain), False
         except KeyError:
             return list(map(self._plain.get, column)), True
+
+    def beware(self, name: str) -> bool:
+        """Whether a new player's name is also a result, such as B or White, which each row must then decide."""
+        if len(name) > _LONGEST_WORD or not name.isalpha() or typed_result(name) is None:
+            return False
+        self._names.add(name_key(name))
+        self._plain = {}
+        return True
 
     def of_row(self, cell: str, white: str, black: str, line: int) -> Outcome | None:
         """The result of a game between two players, or None after reporting why there is none."""
         if known := self._plain.get(cell):
             return known
         typed = self._read(cell)
+        if typed is None and cell in (white, black) and white != black:
+            return Result.WHITE_WINS if cell == white else Result.BLACK_WINS
         if (named := _named_winner(cell, white, black)) and typed and typed.result is not named:
             if not self._names_winner:
                 return self._bad(Reason("sheet.result_or_name", text=cells.shown(cell)), line)
@@ -61,7 +74,7 @@ class Outcomes:
         if typed.result in UNPAIRED:
             return self._bad(Reason("sheet.bye_with_opponent", text=cells.shown(cell), white=white, black=black), line)
         outcome = self._meaning(typed, cell, line)
-        if not cells.text(cell).isalpha():  # a word may be somebody's name in another row
+        if name_key(cells.text(cell)) not in self._names:
             self._plain[cell] = outcome
         return outcome
 

@@ -1,12 +1,10 @@
 """Tells what each sheet holds, and has it read."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.limits import MOST_CROSS_TABLE_ROWS
-from rankbook.formats.registry import landed
+from rankbook.formats.limits import MOST_CROSS_TABLE_CELLS, MOST_CROSS_TABLE_ROWS
 from rankbook.formats.sheets.games import read_games
 from rankbook.formats.sheets.grid import Sheet
 from rankbook.formats.sheets.headers import Content, Header, heading_key, missing_game_columns
@@ -31,11 +29,16 @@ def read_sheets(source: Source, sheets: list[Sheet]) -> list[Record]:
             elif sheet.top:
                 unknown.append(sheet)
         except Refusal as refusal:
-            problems += sorted(refusal.problems, key=lambda problem: (problem.place and problem.place.line) or 0)
+            problems += in_line_order(refusal.problems)
     if problems:
         raise Refusal(*problems)
     source.notes += [Note(Reason("sheet.skipped"), Place(source.name, sheet=one.name)) for one in unknown if records]
     return records
+
+
+def in_line_order(problems: Iterable[Note]) -> list[Note]:
+    """They are found a column at a time."""
+    return sorted(problems, key=lambda problem: (problem.place and problem.place.line) or 0)
 
 
 def checked_header(header: Header, builder: RecordBuilder) -> Header:
@@ -74,26 +77,20 @@ def _read(sheet: Sheet, builder: RecordBuilder, *, several: bool) -> bool:
 
 
 def _read_cross_table(sheet: Sheet, builder: RecordBuilder) -> bool:
-    if not landed("crosstables") or not sheet.top:
-        return False
     from rankbook.formats import crosstables
 
-    if not hasattr(crosstables, "recognises_rows"):
-        return False
-    rows = list(islice(_every_line(sheet), MOST_CROSS_TABLE_ROWS + 1))
+    rows: list[list[str]] = []
+    cells, whole = 0, True
+    for line, row in sheet.rows():
+        if any(row):
+            cells += len(row)
+            if not (whole := line <= MOST_CROSS_TABLE_ROWS and cells <= MOST_CROSS_TABLE_CELLS):
+                break
+            rows += [*[[]] * (line - len(rows) - 1), row]  # a row's place is its line
     if not crosstables.recognises_rows(rows):
         return False
-    if any(map(any, rows[MOST_CROSS_TABLE_ROWS:])):
-        raise builder.refusal(Reason("sheet.too_many_lines", most=MOST_CROSS_TABLE_ROWS))
+    if not whole:
+        raise builder.refusal(Reason("sheet.too_many_lines", most=len(rows)))
     crosstables.read_rows(rows, builder)
     builder.source.format += " cross table"
     return True
-
-
-def _every_line(sheet: Sheet) -> Iterator[list[str]]:
-    """With empty rows put back, so that a row's place is its line."""
-    last = 0
-    for line, row in sheet.rows():
-        yield from ([] for _ in range(line - last - 1))
-        yield row
-        last = line

@@ -21,7 +21,7 @@ _KINDS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "
 
 def workbook_sheets(source: Source) -> list[Sheet]:
     """The visible sheets. Empty for another kind of office file."""
-    source.format = _zipped_kind(source) if source.data(4).startswith(ZIP) else "xls"
+    source.format = _zipped_kind(source) if source.data(4).startswith(ZIP) else _older_kind(source)
     if not source.format:
         return []
     sheets: list[Sheet] = []
@@ -50,7 +50,7 @@ class _Worksheet(Sheet):
     def blocks(self, header: Header, builder: RecordBuilder) -> Iterator[Block]:
         rows = (row for row in self.rows() if row[0] > header.line)
         while part := list(islice(rows, max(1, _BLOCK_ROWS * 20 // len(header.cells)))):
-            yield block_of([line for line, _ in part], [row for _, row in part], len(header.cells), builder)
+            yield block_of([line for line, _ in part], [row for _, row in part], header, builder)
 
 
 def _zipped_kind(source: Source) -> str:
@@ -66,6 +66,14 @@ def _zipped_kind(source: Source) -> str:
                 while part.read(1 << 20):
                     pass
     return kind
+
+
+def _older_kind(source: Source) -> str:
+    """Word's files begin as Excel's do, and so does an xlsx with a password."""
+    data = source.data()
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        raise source.refusal(Reason("file.locked"))
+    return "" if "WordDocument".encode("utf-16-le") in data else "xls"
 
 
 def _as_text(source: Source) -> str:

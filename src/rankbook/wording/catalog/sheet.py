@@ -58,7 +58,6 @@ MESSAGES: dict[str, Message] = {
     "cell_too_long": N_(
         "A cell is longer than the limit of {most:,} characters. Shorten it, or close its quotation marks."
     ),
-    "line_too_long": N_("This line is far longer than the limit of {most:,} characters in a cell. Shorten it."),
     "too_many_columns": N_("There are more columns than the limit of {most:,}. Delete those that are not needed."),
     "too_many_lines": N_("There are more rows than the limit of {most:,}. Read them in smaller parts."),
     "is_ladder_log": N_('This is the log of a ladder. Read it with "rankbook ladder".'),
