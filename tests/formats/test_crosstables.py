@@ -126,6 +126,10 @@ def test_rounds_that_are_open_or_not_yet_paired():
     assert (shown(record), record.events[0].setup.rounds) == (["1: Ann-Bo *"], 2)
 
 
+def test_ranks_are_not_taken_for_missing_names():
+    assert problems("No,Rank,R1\n1,3k,2+\n2,4k,1-") == [("file.unknown_format", None)]
+
+
 def test_namesakes_stay_apart():
     assert len(read("Name,R1\nAnn,2+\nAnn,1-").players) == 2
 

@@ -178,10 +178,14 @@ def test_a_collection_among_other_text():
     assert (shown(record), notes(record)) == (["Ann-Bo 0-1", "Ann-Bo *"], ["game_record.nameless"])
 
 
-def test_a_game_that_is_cut_short_keeps_its_result_and_the_next_game():
-    record = read(sgf("RE[W+R]")[:-1] + sgf("RE[B+R]")[:-3])
-    assert shown(record) == ["Ann-Bo 1-0", "Ann-Bo 0-1"]
-    assert (record.games.column("moves"), notes(record)) == ([None, None], ["game_record.cut_short"] * 2)
+def test_a_game_that_is_cut_short_keeps_its_result():
+    record = read(sgf("RE[B+R]")[:-3])
+    assert (shown(record), record.games[0].moves, notes(record)) == (["Ann-Bo 0-1"], None, ["game_record.cut_short"])
+
+
+def test_a_game_that_would_swallow_the_next_is_refused():
+    assert problems(sgf()[:-1] + sgf()) == [("game_record.not_closed", 1)]
+    assert len(read(sgf(moves=sgf() + sgf())).games) == 1
 
 
 def test_the_files_of_one_event_are_joined():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeAlias
 
+from rankbook.formats.chess.swiss_manager import is_swiss_manager
 from rankbook.formats.joining import Part, join
 from rankbook.formats.limits import MOST_PROBLEMS
 from rankbook.formats.registry import read_recognised
@@ -106,6 +107,13 @@ def _report(progress: Progress, start: float, part: float, share: float) -> None
 
 def _read(source: Source) -> list[Record]:
     """Empty for a file of no known format."""
+    if is_swiss_manager(source):
+        if source.packed:
+            return []
+        raise source.refusal(Reason("crosstable.swiss_manager"))
+    # Game records come by the thousand, and looking for a sheet's header in one takes longer than reading it.
+    if source.data(2) == b"(;" and (game_record := read_recognised(source)):
+        return [game_record]
     sheets = sheets_of(source)
     if sheets and isinstance(sheet := sheets[0], Delimited):
         head, header = source.head(), sheet.likely_header

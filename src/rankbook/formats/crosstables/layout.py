@@ -44,6 +44,7 @@ _CHINESE_NUMBERS = str.maketrans({numeral: str(n) for n, numeral in enumerate("�
 _PLACE = re.compile(r"[(=#]?([0-9]{1,5})[.)=]?")
 _FIRST_ROUND = re.compile(r"(?:r|rd|rnd|round|ronde|runde|第)?1(?:rd|轮)?")
 _LIKE_PAIRING = re.compile(r"(?=.*[0-9])(?=.*[-+=/:a-z]).{2,8}")
+TITLE = re.compile(r"W?[GIFCN]M|A[GIFC]M")
 _MOST_HEADERS = 3
 """Rows that are tried as the header, where several have a heading for names."""
 
@@ -125,10 +126,12 @@ def _under(above: list[Row], header: Row, columns: dict[str, int], below: list[R
 
 
 def _without_name_heading(rows: list[Row]) -> Layout | None:
-    """The names are then in the first column of words, from the first row that has a result."""
+    """The names are then in the first column of words, from the first row that names an opponent or heads a column."""
     for at, row in enumerate(rows[:TOP_ROWS]):
         name = next((n for n, cell in enumerate(row.cells[:4]) if _is_name(cell)), None)
-        if name is not None and any(cell.strip() and is_round_cell(cell) for cell in row.cells[name + 1 :]):
+        if name is None:
+            continue
+        if any(map(names_opponent, row.cells)) or (at > 0 and row.at(name) in rows[at - 1].cells[name + 1 :]):
             has_header = at > 0 and sum(map(bool, rows[at - 1].cells)) > 1
             header = rows[at - 1] if has_header else Row(0, [])
             columns = player_columns([*header.cells[:name], "name", *header.cells[name + 1 :]]) | {"name": name}
@@ -139,7 +142,7 @@ def _without_name_heading(rows: list[Row]) -> Layout | None:
 
 
 def _is_name(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not pairing(cell) and not re.fullmatch(r"W?[GIFC]M", cell.strip())
+    return any(map(str.isalpha, cell)) and not (pairing(cell) or rank_in(cell) or TITLE.fullmatch(cell.strip()))
 
 
 def _numbered_columns(header: Row) -> list[dict[int, int]]:

@@ -1,20 +1,17 @@
 """The players of a cross table."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rankbook.formats.crosstables.layout import Layout, Row
+from rankbook.formats.crosstables.layout import TITLE, Layout, Row
 from rankbook.formats.entrants import Entrants
 from rankbook.formats.go.people import unless_placeholder
 from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.cells import BadCell
 from rankbook.formats.sheets.players import player_of
 from rankbook.model.events import Entry
-
-_TITLE = re.compile(r"W?[GIFCN]M|A[GIFC]M")
 
 
 def _text(cell: str) -> str:
@@ -27,7 +24,7 @@ def _identifier(cell: str) -> str:
 
 
 def _title(cell: str) -> str:
-    return title if _TITLE.fullmatch(title := cells.text(cell).upper()) else ""
+    return title if TITLE.fullmatch(title := cells.text(cell).upper()) else ""
 
 
 _READ: dict[str, Callable[[str], Any]] = {

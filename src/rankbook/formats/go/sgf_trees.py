@@ -47,11 +47,11 @@ def trees(text: str, wanted: Container[str], builder: RecordBuilder) -> Iterator
 
 def _scan(text: str, position: int, tree: Tree, wanted: Container[str], builder: RecordBuilder) -> int:
     """Fills the tree, and gives the position after it. The main line is all that precedes the first `)`."""
-    depth, opened = 1, position - 1
+    depth, more_games = 1, False
     for token in _TOKEN.finditer(text, position):
         kind = token.lastgroup
         if kind == "open":
-            depth, opened = depth + 1, token.start()
+            depth += 1
             if depth > DEEPEST_NESTING:
                 raise builder.refusal(Reason("game_record.too_deep", most=DEEPEST_NESTING), tree.line)
         elif kind == "close":
@@ -62,12 +62,13 @@ def _scan(text: str, position: int, tree: Tree, wanted: Container[str], builder:
             break
         elif kind == "value":
             name = token["name"].translate(_LOWER_CASE)
-            if name == "PB" and "PB" in tree.properties and opened >= position:
-                return opened  # This game lacks its last bracket, and the next has begun.
+            more_games |= name == "PB" and depth > 1 and "PB" in tree.properties
             if not tree.complete:
                 _take(tree, name, token["value"], wanted, builder)
         elif kind == "moves" and not tree.complete:
             tree.moves += token[0].count(";")
+    if more_games:
+        builder.problem(Reason("game_record.not_closed"), tree.line)
     return len(text)
 
 

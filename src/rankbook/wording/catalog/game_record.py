@@ -13,6 +13,7 @@ MESSAGES: dict[str, Message] = {
     "too_deep": N_("The variations are nested deeper than the limit of {most:,}. Save the main line alone."),
     "not_go": N_("This record is of another game than Go: it has GM[{text}]. Remove it from the input."),
     "cut_short": N_("The record ends in the middle of this game, so its number of moves is left out."),
+    "not_closed": N_("This game lacks its closing bracket, so the games after it cannot be read. Add a ) at its end."),
     "sgf_result": N_(
         'The result "{text}" cannot be read, so the game counts as not finished. '
         "Write it like RE[B+R] or RE[W+2.5] to have it count."
