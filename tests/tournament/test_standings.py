@@ -89,6 +89,7 @@ def test_mcmahon_sums_allow_for_handicaps_and_missed_rounds():
     assert named(event, mcmahon_scores(event)) == {"Ann": 21, "Bo": 18, "Cy": 16}
     assert column(event, "SOSM") == {"Ann": 18 + 2 + 20, "Bo": 21 - 2 + 16, "Cy": 15 + 18}
     assert column(event, "SOSOSM") == {"Ann": 35 + 20 * 2, "Bo": 40 + 33, "Cy": 15 * 2 + 35}
+    assert [cell.go_text() for cell in standings(event).rows[0].cells] == ["2+/w2", "0="]
     assert column(event, "SODOSM") == {"Ann": 20, "Bo": 16, "Cy": 0}
 
 

@@ -31,28 +31,30 @@ def game_points(game: Game, player: PlayerId, scoring: Scoring) -> float:
     return {1: scoring.win, 0.5: scoring.draw, 0: lost}[game.points(player)]
 
 
-def round_points(tournament: Tournament, player: PlayerId, round: int) -> float:
-    """A player who was neither paired nor marked absent gets nothing."""
-    scoring = tournament.setup.scoring
-    if game := tournament.cards[player].get(round):
-        return game_points(game, player, scoring)
-    return scoring.absence if round in tournament.entries[player].absent else 0
+def round_points(tournament: Tournament, player: PlayerId, round: int, *, mcmahon: bool = False) -> float:
+    """Before any rounding. A player who was neither paired nor marked absent gets nothing, except in Pairgoth."""
+    scoring, game = tournament.setup.scoring, tournament.cards[player].get(round)
+    absence = scoring.mcmahon_absence if mcmahon else scoring.absence
+    if game is None:
+        return absence if round in tournament.entries[player].absent or scoring.round_whole_score else 0
+    if game.result is Result.ABSENT:
+        return absence
+    return scoring.mcmahon_bye if mcmahon and game.result is Result.BYE else game_points(game, player, scoring)
 
 
 def wins(tournament: Tournament, after: int | None = None) -> dict[PlayerId, float]:
     """The score of a Swiss, a round robin or rank groups: NBW in Go, and the points in chess."""
-    rounds, scoring = _rounds(tournament, after), tournament.setup.scoring
+    rounds = _rounds(tournament, after)
     if tournament.sport is Sport.CHESS:
         return {p: round(sum(round_points(tournament, p, r) for r in rounds), 6) for p in tournament.entrants}
-    return {p: _go_points(tournament, p, rounds, scoring.bye, scoring.absence) for p in tournament.entrants}
+    return {p: _go_points(tournament, p, rounds, mcmahon=False) for p in tournament.entrants}
 
 
 def mcmahon_scores(tournament: Tournament, after: int | None = None) -> dict[PlayerId, float]:
     """MMS: the start score, the points from games, and the points from byes and absences."""
     rounds, scoring = _rounds(tournament, after), tournament.setup.scoring
     scores = {
-        p: start_score(tournament, p) + _go_points(tournament, p, rounds, scoring.mcmahon_bye, scoring.mcmahon_absence)
-        for p in tournament.entrants
+        p: start_score(tournament, p) + _go_points(tournament, p, rounds, mcmahon=True) for p in tournament.entrants
     }
     if scoring.round_whole_score and scoring.round_down:
         return {player: math.floor(score) for player, score in scores.items()}
@@ -63,17 +65,14 @@ def _rounds(tournament: Tournament, after: int | None) -> range:
     return range(1, 1 + (tournament.last_round if after is None else after))
 
 
-def _go_points(tournament: Tournament, player: PlayerId, rounds: range, bye: float, absence: float) -> float:
-    scoring, card, absent = tournament.setup.scoring, tournament.cards[player], tournament.entries[player].absent
-    worth = {Result.BYE: bye, Result.HALF_BYE: scoring.draw, Result.ABSENT: absence}
+def _go_points(tournament: Tournament, player: PlayerId, rounds: range, *, mcmahon: bool) -> float:
+    scoring, card = tournament.setup.scoring, tournament.cards[player]
     earned = free = 0.0
     for number in rounds:
-        game = card.get(number)
-        if game is None:
-            free += absence * (number in absent or scoring.round_whole_score)
-        elif game.result in UNPAIRED:
-            free += worth[game.result]
+        points = round_points(tournament, player, number, mcmahon=mcmahon)
+        if number in card and card[number].result not in UNPAIRED:
+            earned += points
         else:
-            earned += game_points(game, player, scoring)
+            free += points
     free = round(free, 6)
     return earned + (math.floor(free) if scoring.round_down and not scoring.round_whole_score else free)

@@ -66,7 +66,7 @@ def standings(
             score=own.pop(score) or 0,
             wins=won[placing.player],
             tiebreaks=own,
-            cells=tuple(_cell(counted, placing.player, number, numbers) for number in range(1, last + 1)),
+            cells=tuple(_cell(counted, placing.player, number, numbers, score) for number in range(1, last + 1)),
             **placing._asdict(),
         )
 
@@ -119,7 +119,7 @@ def _divide(
     return found
 
 
-def _cell(tournament: Tournament, player: PlayerId, round: int, numbers: dict[PlayerId, int]) -> Cell:
+def _cell(tournament: Tournament, player: PlayerId, round: int, numbers: dict[PlayerId, int], score: str) -> Cell:
     game = tournament.cards[player].get(round)
     opponent = numbers.get(game.opponent(player)) if game else None
-    return Cell(player, game, opponent, round_points(tournament, player, round))
+    return Cell(player, game, opponent, round_points(tournament, player, round, mcmahon=score == "MMS"))

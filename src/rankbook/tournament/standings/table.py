@@ -23,6 +23,7 @@ class Cell:
     opponent_number: int | None
     """The opponent's `Row.number`."""
     points: float
+    """What the round adds to the score, before any rounding."""
 
     @property
     def colour(self) -> str:
@@ -33,10 +34,10 @@ class Cell:
 
     def go_text(self) -> str:
         """As in an EGD table: `7+/b2`, `16+!w` by forfeit, `3?/w` unfinished, `0+` for a bye."""
-        if self.game is None:
-            return "0-"
+        if self.game is None or self.game.black == NOBODY:
+            return "0+" if self.points >= 1 else "0=" if self.points else "0-"
         unfinished = self.game.result is Result.UNFINISHED
-        text = f"{self.opponent_number or 0}{'?' if unfinished else '-=+'[int(2 * self.game.points(self.player))]}"
+        text = f"{self.opponent_number}{'?' if unfinished else '-=+'[int(2 * self.game.points(self.player))]}"
         mark = "!" if self.game.result in FORFEITS else "/" if self.colour else ""
         return f"{text}{mark}{self.colour}{self.colour and (self.game.handicap or '')}"
 

@@ -32,7 +32,10 @@ MESSAGES: dict[str, Message] = {
     "counted": N_("Players who count"),
     "why": N_("What decided it"),
     "trophies": N_("Trophies: {division}"),
-    "go_key": N_("7+/b2: beat No. 7 as Black, with handicap 2. - lost, = jigo, ? no result yet, ! forfeit, 0+ bye."),
+    "go_key": N_(
+        "7+/b2: beat No. 7 as Black, with handicap 2. - lost, = jigo, ? no result yet, ! forfeit. "
+        "0+, 0= and 0-: 1, ½ and 0 points without a game."
+    ),
     "chess_key": N_(
         "7w½: drew with No. 7 as White. + and - forfeits, * no result yet. -1, -½ and -0: points without a game."
     ),
