@@ -18,14 +18,13 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models
 
 from rankbook import __version__
 from rankbook.club import schema
-from rankbook.club.config import BOOK_FILE, KEY_FILE
+from rankbook.club.config import BOOK_FILE, KEY_FILE, data_folder
 from rankbook.club.database import insert, snapshot
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
@@ -39,7 +38,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeE
 
 def write_backup(target: Path) -> None:
     """Of the book at one moment, while others go on writing. The file appears whole or not at all."""
-    if target.resolve().parent == settings.DATA_FOLDER and target.name.startswith((BOOK_FILE, KEY_FILE)):
+    if target.resolve().parent == data_folder() and target.name.startswith((BOOK_FILE, KEY_FILE)):
         raise Refusal(Note(Reason("backup.own_file"), Place(str(target))))
     draft = target.with_name(f".rankbook-{os.getpid()}-{threading.get_ident()}.part")
     try:
@@ -73,7 +72,7 @@ def dump(file: IO[bytes]) -> None:
 
 
 def safety_path(occasion: str, ending: str) -> Path:
-    folder: Path = settings.DATA_FOLDER / "backups"
+    folder = data_folder() / "backups"
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}-{occasion}{ending}"
 

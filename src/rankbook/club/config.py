@@ -41,6 +41,14 @@ def book_settings(folder: Path, secret_key: str) -> dict[str, Any]:
     }
 
 
+def data_folder() -> Path:
+    """That of the open book."""
+    from django.conf import settings
+
+    folder: Path = settings.DATA_FOLDER  # type: ignore[misc]
+    return folder
+
+
 def database_url() -> str:
     return os.environ.get("DATABASE_URL", "").strip()
 

@@ -14,7 +14,7 @@ from django.db import connection
 
 from rankbook.club import schema
 from rankbook.club.backups import opened_backup, safety_backup, safety_path
-from rankbook.club.config import BOOK_FILE, book_settings, database_url, stored_secret_key
+from rankbook.club.config import BOOK_FILE, book_settings, data_folder, database_url, stored_secret_key
 from rankbook.club.database import plain_failures, refuse_damage
 from rankbook.model.reasons import Reason, Refusal
 
@@ -101,7 +101,7 @@ def _make_room(overwrite: bool) -> list[Reason]:
         if not (overwrite and refusal.reason.key == "book.damaged"):
             raise
     connection.close()
-    book, aside = settings.DATA_FOLDER / BOOK_FILE, safety_path("damaged", ".sqlite3")
+    book, aside = data_folder() / BOOK_FILE, safety_path("damaged", ".sqlite3")
     try:
         for ending in ("-wal", "-shm", ""):
             if (part := Path(f"{book}{ending}")).exists():

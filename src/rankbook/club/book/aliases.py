@@ -14,7 +14,8 @@ Aliases: TypeAlias = Mapping[PlayerId, PlayerId]
 
 def aliases() -> Aliases:
     """Who each merged duplicate now is."""
-    merged = dict(PlayerRow.objects.filter(merged_into__gt=0).values_list("id", "merged_into"))
+    rows = PlayerRow.objects.filter(merged_into__gt=0).values_list("id", "merged_into")
+    merged = {duplicate: into for duplicate, into in rows if into}
 
     def kept(player: PlayerId) -> PlayerId:
         return kept(merged[player]) if player in merged else player

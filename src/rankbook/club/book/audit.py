@@ -26,7 +26,8 @@ def described(page: Iterable[AuditEntry], *, public: bool = False) -> list[tuple
     players: dict[Figure, Figure] = {NOBODY: Reason("audit.nobody")}
     players |= {row.id: row.public_name if public else row.name for row in PlayerRow.objects.filter(id__in=ids)}
     held = EventRow.objects.filter(id__in={entry.figures.get("event", 0) for entry in listed})
-    names = {"player": players, "opponent": players, "event": dict(held.values_list("id", "name"))}
+    events: dict[Figure, Figure] = dict(held.values_list("id", "name"))
+    names = {"player": players, "opponent": players, "event": events}
 
     def worded(what: Reason) -> Reason:
         gone = Reason("audit.removed")

@@ -21,7 +21,7 @@ from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
-from rankbook.model.reasons import Reason
+from rankbook.model.reasons import Reason, sentences
 from rankbook.model.record import Record
 from rankbook.rules.cga.engine import Cga, Verdict
 from rankbook.rules.cga.promotion import by_rating, next_step
@@ -68,20 +68,18 @@ def rating_graph(rating_list: RatingList, rating: PlayerRating) -> list[tuple[da
     ]
     if not changes:
         return []
-    first = changes[0][0]
-    start = [] if first.before is None or not system.exact else [(first.date, first.before, 0.0)]
     if isinstance(system, Igs):
         times = dict(GameRow.objects.filter(_plays(player), time__isnull=False).values_list("id", "time"))
         played = ((change.date, times.get(change.game or 0), after) for change, after in changes)
         daily = daily_graph(system.settings.graph, played, ZoneInfo(the_club().time_zone))
-        return [*((min(day, daily[0][0]), at, 0.0) for day, at, _ in start), *((day, at, 0.0) for day, at in daily)]
+        return [(day, after, 0.0) for day, after in daily]
     last_of_day = list({change.day: (change, after) for change, after in changes}.values())
     deviation, points = 0.0, []
     for change, after in last_of_day if len(last_of_day) > 1 else changes:
         if rating.listing.deviation is not None:
             deviation = next(_deviations(change.reason), deviation)
         points.append((change.date, after, deviation))
-    return [*((day, at, points[0][2]) for day, at, _ in start), *points]
+    return points
 
 
 def certificates_of(player: PlayerRow) -> Certificates | None:
@@ -100,7 +98,8 @@ def certificates_of(player: PlayerRow) -> Certificates | None:
         steps.append(step)
         wins = step[0]
     champion = settings.group(entry) is settings.champions
-    dan = by_rating(settings, player.cga_rating, player.cga_games, held)[1] if champion else None
+    by_the_rating = by_rating(settings, player.cga_rating, player.cga_games, held)[1]
+    dan = sentences(Reason("cga.champion"), by_the_rating) if champion else None
     return Certificates(
         held, [(each, record.events[each.event].name) for each in reversed(verdicts)], entry, steps, dan
     )

@@ -7,9 +7,10 @@ from django.db.models import Count, F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from rankbook.club.book.cache.replay import blank_system
-from rankbook.club.book.cache.store import listing_of
+from rankbook.club.book.cache.store import Present, listing_of
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import Edition, PlayerRow, RatingList, Standing
+from rankbook.club.book.models import Cache, Edition, PlayerRow, RatingList, Standing
+from rankbook.club.database import snapshot
 from rankbook.rulebooks import Rulebook
 from rankbook.rules.system import Listing
 
@@ -51,6 +52,14 @@ def place_of(rating_list: RatingList, player: PlayerRow, rating: float) -> tuple
     ahead = Count("id", filter=Q(rating__gt=rating) | (Q(rating=rating) & before))
     counts = _live().filter(cache=rating_list.id).aggregate(ahead=ahead, all=Count("id"))
     return counts["ahead"] + 1, counts["all"]
+
+
+def is_still_open(rating_list: RatingList) -> bool:
+    """Whether the list's last day, event or month can take more games. The cache closes it only at the next game."""
+    with snapshot():
+        system = Present(Cache.objects.select_related("rating_list").get(pk=rating_list.id)).replay.system
+        system.advance(the_club().today())
+        return bool(system.pending().standings)
 
 
 def _live() -> QuerySet[Standing]:

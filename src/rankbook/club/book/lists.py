@@ -131,7 +131,7 @@ def _put_edition(op: Operation, rating_list: int | None, edition: dict[str, str]
     """Puts an edition in place, or with no text takes it away. Returns what would put things back."""
     start = date.fromisoformat(edition["start"])
     same_day = Edition.objects.filter(rating_list=rating_list, start=start)
-    old = same_day.values("name", "text").first() or {}
+    old = {"name": found.name, "text": found.text} if (found := same_day.first()) else {}
     same_day.delete()
     if "text" in edition:
         Edition.objects.create(rating_list_id=rating_list, start=start, name=edition["name"], text=edition["text"])

@@ -15,6 +15,7 @@ from rankbook.club.book.models import EventRow, GameRow, Mark, PlayerRow, Rating
 from rankbook.club.book.operation import find
 from rankbook.club.book.positions import Position
 from rankbook.club.book.records import book_record
+from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
 from rankbook.model.games import Game, Games
 from rankbook.model.ranks import Rank
@@ -59,7 +60,7 @@ class Preview:
 
 def preview_correction(game: int, **changes: Any) -> Preview:
     """Takes what `correct_game` takes, and refuses what it refuses; `void=True` for voiding. Nothing is written."""
-    with snapshot():
+    with snapshot(), in_bulk():
         row = find(GameRow, game)
         old_position = row.position
         amend(row, changes)

@@ -42,8 +42,8 @@ def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **details:
         cache = Cache.objects.select_related("rating_list").get(pk=rating_list.id)
         day, outcomes = max(the_club().today(), day_of(cache.position)), {}
         for result in WHITE_SCORE:
-            game = Game(
-                first.id, second.id, result, day, **{"event": _IMAGINED_EVENT, "size": rating_list.size} | details
+            game = Game(first.id, second.id, result, day, event=_IMAGINED_EVENT, size=rating_list.size)._replace(
+                **details
             )
             present = Present(cache, game.players)
             present.fetch(game.players)

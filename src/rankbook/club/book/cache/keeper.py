@@ -15,7 +15,7 @@ from rankbook.club.book.models import Cache, Mark, RatingList
 from rankbook.club.book.positions import START
 from rankbook.club.book.records import counted_games
 
-SHORT_REPLAY = 5_000
+_SHORT_REPLAY = 5_000
 _SHORT_FIT = 300
 _PATIENCE = 2
 """Seconds that a caller waits for another process's short replay."""
@@ -140,5 +140,5 @@ def _is_short(list_id: int) -> bool:
     if rating_list is None or earliest is None:
         return False
     checkpoint = checkpoint_before(rating_list, earliest)
-    most = SHORT_REPLAY if blank_system(rating_list.editions.all()[0]).exact else _SHORT_FIT
+    most = _SHORT_REPLAY if blank_system(rating_list.editions.all()[0]).exact else _SHORT_FIT
     return not counted_games().filter(position__gt=checkpoint.position if checkpoint else START)[most:].exists()

@@ -12,7 +12,7 @@ from rankbook.club.book.positions import END, Position
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.rules.system import Everybody, Listing
 
-MOST_GAMES = 2_000
+_MOST_GAMES = 2_000
 
 
 class Move(NamedTuple):
@@ -44,7 +44,7 @@ def advance(cache: Cache, earliest: Position, players: Collection[PlayerId], *, 
         return False
     present = store.Present(cache, Everybody())
     replay, last = present.replay, max(present.scope.last_position(), cache.position)
-    stretch = present.scope.stretch(cache.position, last, MOST_GAMES)
+    stretch = present.scope.stretch(cache.position, last, _MOST_GAMES)
     if stretch.end < last or replay.changes_rules_by(last):
         return False
     present.fetch({*players, *stretch.games.column("white"), *stretch.games.column("black")} - {NOBODY})

@@ -38,7 +38,7 @@ def pack(changes: Iterable[Change], by_player: dict[PlayerId, list[Packed]]) -> 
     for player, day, game, before, after, reason, rated in changes:
         if type(before) not in _PLAIN or type(after) not in _PLAIN:
             before, after = _figure(before), _figure(after)
-        packed = (game and game.id, day.toordinal(), before, after, bool(rated), _figure(reason))
+        packed = (game and game.id, day.toordinal(), before, after, bool(rated), _reason(reason))
         if player in by_player:
             by_player[player].append(packed)
         else:
@@ -55,13 +55,17 @@ def from_bytes(stored: bytes | memoryview) -> list[Packed]:
     return changes
 
 
+def _reason(reason: Reason) -> tuple[str, dict[str, Any]]:
+    figures = {**reason.figures}
+    for name, part in figures.items():
+        if type(part) not in _PLAIN:
+            figures[name] = (part.key, {}) if type(part) is Reason and not part.figures else _figure(part)
+    return reason.key, figures
+
+
 def _figure(figure: Any) -> Any:
     if type(figure) is Reason:
-        figures = dict(figure.figures)
-        for name, part in figures.items():
-            if type(part) not in _PLAIN:
-                figures[name] = _figure(part)
-        return figure.key, figures
+        return _reason(figure)
     if type(figure) in _PLAIN:
         return figure
     if isinstance(figure, tuple):

@@ -18,6 +18,7 @@ from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import Cache, Checkpoint, History, Mark, RatingList, Standing
 from rankbook.club.book.positions import START
+from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
 from rankbook.model.players import PlayerId
 from rankbook.rules.system import Everybody
@@ -56,7 +57,8 @@ def rebuild(rating_list: int, *, take_over: bool = False) -> bool:
         cache.building, cache.claimed_until = cache.claims, timezone.now() + _CLAIM
         cache.save()
     try:
-        _Build(cache).run()
+        with in_bulk():
+            _Build(cache).run()
     except (_Superseded, Cache.DoesNotExist, Checkpoint.DoesNotExist):
         return False
     except BaseException:

@@ -18,8 +18,9 @@ from rankbook.model.players import PlayerId
 from rankbook.rules import checkpoints
 from rankbook.rules.system import Listing, RatingSystem
 
-FEWEST_BETWEEN_CHECKPOINTS = 500
+_FEWEST_BETWEEN_CHECKPOINTS = 500
 _GAMES_PER_STANDING = 5
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 class Line(NamedTuple):
@@ -38,7 +39,7 @@ def shown_standings(rating_list: RatingList) -> QuerySet[Standing]:
 
 
 def as_text(value: Any) -> str:
-    return json.dumps(checkpoints.encode(value), separators=(",", ":"))
+    return _JSON.encode(checkpoints.encode(value))
 
 
 def listing_of(stored: str) -> Listing:
@@ -132,7 +133,7 @@ def state_text(standings: str, period: str) -> str:
 
 def games_between_checkpoints(standings: int) -> int:
     """In step with a checkpoint's size, so that each game bears the same share of the cost."""
-    return max(FEWEST_BETWEEN_CHECKPOINTS, _GAMES_PER_STANDING * standings)
+    return max(_FEWEST_BETWEEN_CHECKPOINTS, _GAMES_PER_STANDING * standings)
 
 
 def _active_until(system: RatingSystem[Any, Any], listing: Listing) -> date | None:

@@ -13,6 +13,7 @@ from rankbook.club.book.cache.replay import Replay
 from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import Cache, History, PlayerRow, RatingList
+from rankbook.club.bulk import in_bulk
 from rankbook.club.database import refuse_damage, snapshot
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, some
@@ -40,7 +41,7 @@ def repair() -> None:
 def _verify_list(rating_list: int) -> list[Reason]:
     for _ in range(_ATTEMPTS):
         keeper.catch_up()
-        with snapshot():
+        with snapshot(), in_bulk():
             if (cache := Cache.objects.filter(pk=rating_list).first()) is None:
                 return []
             if not (cache.rough or keeper.is_updating(rating_list)):

@@ -19,6 +19,7 @@ from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.models.games import GAME_COLUMNS
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import edit_player
+from rankbook.club.bulk import in_bulk
 from rankbook.club.database import insert
 from rankbook.model.games import EventId, Game, Games
 from rankbook.model.players import NOBODY, PlayerId
@@ -42,7 +43,7 @@ class Imported:
 def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Choices | None = None) -> Imported:
     """Does what `plan_import` says for the same arguments, as the book stands at this moment."""
     choices = choices or Choices()
-    with operation(actor) as op:
+    with in_bulk(), operation(actor) as op:
         plan = plan_import(record, files, choices)
         if plan.ambiguous:
             raise Refusal(*(Reason("importing.which_player", name=match.written.name) for match in plan.ambiguous))
@@ -122,8 +123,10 @@ class _Work:
         rounds = map(lru_cache(1024)(positions.of_round), *map(games.column, ("date", "time", "event", "round")))
         places = list(map(positions.within, rounds, games.column("id")))
         source = self.op.source.id if self.op.source else None
-        columns = [*(_stored(games, name) for name in GAME_COLUMNS), places, repeat(False), repeat(source)]
-        insert(GameRow, [*GAME_COLUMNS.values(), "position", "void", "source_id"], zip(*columns, strict=False))
+        given = [name for name in GAME_COLUMNS if games.has(name) or Game._field_defaults[name] is not None]
+        columns = [*(_stored(games, name) for name in given), places, repeat(0), repeat(source)]
+        names = [*(GAME_COLUMNS[name] for name in given), "position", "void", "source_id"]
+        insert(GameRow, names, zip(*columns, strict=False))
         self.op.stale.since(min(places))
         events, days = games.column("event"), games.column("date")
         rows = EventRow.objects.in_bulk(set(events))
@@ -142,17 +145,13 @@ class _Work:
 
 
 def _stored(games: Games, name: str) -> Iterable[Any]:
-    """A column as the database takes it."""
+    """A column as the database takes it. SQLite's driver is several times quicker with plain numbers and text."""
 
     @cache
     def cell(value: Any) -> Any:
-        return (
-            None
-            if value is None or (name == "black" and value == NOBODY)
-            else str(value)
-            if name in _AS_TEXT
-            else value
-        )
+        if value is None or (name == "black" and value == NOBODY):
+            return None
+        return str(value) if name in _AS_TEXT else int(value) if isinstance(value, bool) else value
 
     if not games.has(name):
         return repeat(cell(Game._field_defaults[name]))

@@ -13,6 +13,7 @@ from rankbook.club.book.importing.players import Match, PlayerMatch, given_detai
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.models.events import ENTRY_COLUMNS, EVENT_COLUMNS
 from rankbook.club.book.players import CONTACT_DETAILS
+from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
 from rankbook.model.events import Entry, Event
 from rankbook.model.games import EventId, Game, Games
@@ -68,7 +69,7 @@ def plan_import(record: Record, files: Sequence[str], choices: Choices | None = 
     """Writes nothing. `files` are the names of the files that the record was read from."""
     choices = choices or Choices()
     _refuse_what_does_not_fit(record)
-    with snapshot():
+    with snapshot(), in_bulk():
         players = match_players(record, choices.players)
         # Until they have ids, new players count down from below NOBODY.
         ids = {number: match.player or NOBODY - 1 - place for place, (number, match) in enumerate(players.items())}

@@ -72,7 +72,8 @@ class EventRow(models.Model):
 
     def value(self, entries: dict[PlayerId, Entry]) -> Event:
         cells = {name: getattr(self, name) for name in EVENT_COLUMNS}
-        return Event(**cells | {"sport": Sport(self.sport) if self.sport else None}, setup=self.setup, entries=entries)
+        cells["sport"] = Sport(self.sport) if self.sport else None
+        return Event(**cells, setup=self.setup, entries=entries)
 
 
 class EntryRow(models.Model):
@@ -94,4 +95,5 @@ class EntryRow(models.Model):
 
     def value(self) -> Entry:
         cells = {name: getattr(self, column) for name, column in ENTRY_COLUMNS.items()}
-        return Entry(**cells | {"absent": frozenset(self.absent)})
+        cells["absent"] = frozenset(self.absent)
+        return Entry(**cells)

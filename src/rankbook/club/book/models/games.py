@@ -63,6 +63,5 @@ class GameRow(models.Model):
 
     def value(self) -> Game:
         cells = {name: getattr(self, column) for name, column in GAME_COLUMNS.items()}
-        return Game(
-            **cells | {"black": self.black_id or NOBODY, "result": Result(self.result), "kind": Kind(self.kind)}
-        )
+        cells.update(black=self.black_id or NOBODY, result=Result(self.result), kind=Kind(self.kind))
+        return Game(**cells)

@@ -16,7 +16,8 @@ COLUMNS = {field.name: field.name for field in fields(Player)} | {"id": "number"
 def player_value(cells: dict[str, Any]) -> Player:
     """Of a row's cells by column."""
     values = {name: cells[column] for name, column in COLUMNS.items()}
-    return Player(**values | {"aliases": tuple(values["aliases"]), "titles": tuple(values["titles"])})
+    values.update(aliases=tuple(values["aliases"]), titles=tuple(values["titles"]))
+    return Player(**values)
 
 
 class PlayerRow(models.Model):

@@ -1,0 +1,116 @@
+"""The record book against its targets, on SQLite in a temporary folder (or on an empty DATABASE_URL).
+
+python benchmarks/record_book.py [--games 1000000] [--players 10000]
+
+Each figure is given as elapsed time and as this process's CPU time, which other work on the machine does not raise.
+"""
+
+import argparse
+import random
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from pathlib import Path
+
+from rankbook.club.opening import open_book
+from rankbook.formats.reading import read_sources
+from rankbook.formats.source import Source
+
+CORRECTED_AMONG = 50_000
+FIRST_DAY = date(2015, 1, 1)
+DAYS = 3000
+
+
+def sheet(games: int, players: int, chance: random.Random) -> Iterator[str]:
+    yield "date,white,black,result\n"
+    for number in range(games):
+        white, black = chance.sample(range(players), 2)
+        day = FIRST_DAY + timedelta(number * DAYS // games)
+        yield f"{day},Player {white},Player {black},{chance.choice(('1-0', '0-1'))}\n"
+
+
+def timed(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> tuple[float, float]:
+    began, used = time.perf_counter(), clock()
+    work()
+    return time.perf_counter() - began, clock() - used
+
+
+def slow_end(times: list[tuple[float, float]]) -> tuple[float, ...]:
+    """The 95th percentile."""
+    return tuple(statistics.quantiles(each, n=20, method="inclusive")[-1] for each in zip(*times, strict=True))
+
+
+def report(what: str, times: tuple[float, ...], target: float) -> bool:
+    elapsed, cpu = times
+    print(f"{what:<58}{elapsed:8.3f} s elapsed{cpu:8.3f} s CPU   target {target:g} s", flush=True)
+    return elapsed < target
+
+
+def measure(count: int, players: int) -> list[bool]:
+    from django.db import connection
+
+    from rankbook.club.book import games, ratings
+    from rankbook.club.book.cache import keeper
+    from rankbook.club.book.importing.applying import apply_import
+    from rankbook.club.book.models import GameRow, PlayerRow, RatingList
+    from rankbook.club.book.operation import COMMAND_LINE
+
+    chance, elo = random.Random(1), RatingList.objects.get()
+    source = Source.of("".join(sheet(count, players, chance)), "games.csv")
+    importing = timed(lambda: apply_import(COMMAND_LINE, read_sources([source]), [source.name]))
+    met = [report(f"Import {count:,} games, ratings and reasons included", importing, 60)]
+    ids = list(PlayerRow.objects.values_list("id", flat=True))
+    keeper.start()
+
+    def record() -> None:
+        white, black = (f"Player {number}" for number in chance.sample(range(players), 2))
+        games.record_game(COMMAND_LINE, white, black, "1-0")
+
+    for what, work in {
+        "Record a result": record,
+        "Read a page of the list": lambda: ratings.list_page(elo, offset=chance.randrange(players)),
+        "Read a player's changes and graph": lambda: ratings.player_rating(elo, chance.choice(ids)),
+    }.items():
+        met.append(report(f"{what} (95th percentile)", slow_end([timed(work) for _ in range(200)]), 0.1))
+
+    def correct() -> None:
+        oldest = GameRow.objects.order_by("-position")[min(count, CORRECTED_AMONG) - 1]
+        games.correct_game(COMMAND_LINE, oldest.id, result="1/2-1/2")
+        while keeper.is_updating(elo.id):
+            time.sleep(0.02)
+
+    meanwhile, done = [], threading.Event()
+
+    def keep_recording() -> None:
+        while not done.wait(0.1) or len(meanwhile) < 2:
+            meanwhile.append(timed(record, time.thread_time))
+        connection.close()
+
+    (volunteer := threading.Thread(target=keep_recording)).start()
+    correcting = timed(correct)
+    done.set()
+    volunteer.join()
+    keeper.stop()
+    met.append(report(f"Correct the game {min(count, CORRECTED_AMONG):,} back, until the list shows it", correcting, 2))
+    met.append(report(f"The slowest of {len(meanwhile)} results recorded meanwhile", max(meanwhile), 1))
+    return met
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=1_000_000)
+    parser.add_argument("--players", type=int, default=10_000)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        open_book(Path(folder), create=True)
+        met = measure(arguments.games, arguments.players)
+        print(f"The folder holds {sum(file.stat().st_size for file in Path(folder).iterdir()) / 1e6:.0f} MB.")
+    sys.exit(0 if all(met) else 1)
+
+
+if __name__ == "__main__":
+    main()

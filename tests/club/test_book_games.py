@@ -1,0 +1,189 @@
+from datetime import UTC, date, datetime
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from rankbook.club.book import audit, club, events, games, lists, players, signals, undoing
+from rankbook.club.book.cache.verifying import verify
+from rankbook.club.book.models import AuditEntry, EventRow, GameRow, PlayerRow
+from rankbook.club.book.operation import operation
+from rankbook.club.book.preview import preview_correction
+from rankbook.club.book.records import event_record
+from rankbook.model.events import Apart, Entry, Scoring, Setup, System
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Refusal
+from rankbook.rulebooks import load_rulebook
+from rankbook.wording import say
+from tests.club.book import TEACHER, elo, id_of, load, march, play, table, wall_chart
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def moves():
+    heard = []
+
+    def listen(moves, **_):
+        heard.append({move.player: round(move.after.rating) for move in moves})
+
+    signals.ratings_moved.connect(listen)
+    yield heard
+    signals.ratings_moved.disconnect(listen)
+
+
+def test_a_result_adds_its_players_and_shows_at_once():
+    play("Ann-Bo 1-0")
+    assert table() == {"Ann": 1510, "Bo": 1490}
+    play("ann-BO 1/2-1/2")
+    assert table() == {"Ann": 1509.4, "Bo": 1490.6}
+
+
+def test_games_count_in_play_order_whenever_they_arrive():
+    play("Ann-Bo 0-1", day=2)
+    play("Ann-Bo 1-0", day=1)
+    assert wall_chart() == "Ann-Bo 1-0, Ann-Bo 0-1"
+    assert table() == {"Bo": 1500.6, "Ann": 1499.4}
+
+
+def test_a_key_records_a_game_once_and_no_other_game():
+    first, again = (games.record_game(TEACHER, "Ann", "Bo", "1-0", key="table 1") for _ in range(2))
+    assert (first.is_new, again.is_new, again.game.id) == (True, False, first.game.id)
+    with pytest.raises(Refusal, match="key_reused"):
+        games.record_game(TEACHER, "Ann", "Bo", "0-1", key="table 1")
+    assert wall_chart() == "Ann-Bo 1-0"
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "result", "details", "message"),
+    [
+        ("Ann", "ANN", "1-0", {}, "both sides"),
+        ("Ann", "Bo", "perhaps", {}, '"perhaps" cannot be the result'),
+        ("Ann", None, "1-0", {}, "needs two players"),
+        ("Ann", "Bo", "bye", {}, "one player alone"),
+        (" ", "Bo", "1-0", {}, "name is missing"),
+        ("A" * 201, "Bo", "1-0", {}, "longer than 200"),
+        ("Ann", "Bo", "1-0", {"komi": float("nan")}, "cannot be the komi"),
+        ("Ann", "Bo", "1-0", {"round": 10**6}, "cannot be the round"),
+        ("Ann", "Bo", "1-0", {"date": "2025-02-30"}, "cannot be the date"),
+        ("Ann", "Bo", "1-0", {"white_rank": "3kk"}, '"3kk" cannot be'),
+        ("Ann", 999, "1-0", {}, "no longer in the record book"),
+    ],
+)
+def test_a_refused_game_leaves_nothing_behind(white, black, result, details, message):
+    with pytest.raises(Refusal) as refusal:
+        games.record_game(TEACHER, white, black, result, **details)
+    assert message in say(refusal.value)
+    assert [model.objects.count() for model in (GameRow, PlayerRow, EventRow, AuditEntry)] == [0, 0, 0, 0]
+
+
+def test_namesakes_are_told_apart_by_number():
+    games.record_game(TEACHER, "Mei", "Mei", "1-0", white_id="1", black_id="2")
+    with pytest.raises(Refusal, match="which_player"):
+        play("Mei-Bo 1-0")
+    assert games.record_game(TEACHER, "Mei", "Bo", "1-0", white_id="2").game.white.number == "2"
+
+
+def test_today_is_the_clubs_own(monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.now", lambda: datetime(2025, 3, 1, 20, tzinfo=UTC))
+    club.edit_club(TEACHER, time_zone="Asia/Shanghai")
+    assert games.record_game(TEACHER, "Ann", "Bo", "1-0").game.date == march(2)
+    with pytest.raises(Refusal, match="value_wrong"):
+        club.edit_club(TEACHER, time_zone="Middle/Earth")
+
+
+def test_next_years_event_of_the_same_name_is_another():
+    days = (march(1), march(2), date(2026, 3, 1))
+    first, second, third = (games.record_game(TEACHER, "Ann", "Bo", "1-0", event="Open", date=d).game for d in days)
+    assert first.event_id == second.event_id != third.event_id
+
+
+def test_a_correction_is_foreseen_logged_and_undone():
+    wrong, _ = play("Ann-Bo 1-0, Bo-Cy 1-0")
+    play("Di-Ed 1-0")
+    before = table()
+    (effect,) = preview_correction(wrong, result="0-1").lists
+    assert table() == before
+    entry = games.correct_game(TEACHER, wrong, result="0-1", why="Slip misread")
+    assert {each.player.name: round(each.after.rating, 1) for each in effect.players} == {
+        name: table()[name] for name in ("Ann", "Bo", "Cy")
+    }
+    assert (entry.actor, entry.user, entry.why, entry.before) == ("Ms Teacher", 7, "Slip misread", {"result": "1-0"})
+    assert say(audit.described(audit.entries(game=wrong))[0][1]) == "Corrected a game in Club games to Ann – Bo, 0-1."
+    undoing.undo(TEACHER, entry.id)
+    assert table() == before
+    with pytest.raises(Refusal, match="undone_already"):
+        undoing.undo(TEACHER, entry.id)
+
+
+def test_an_undo_never_overwrites_a_later_correction():
+    (game,) = play("Ann-Bo 1-0")
+    first = games.correct_game(TEACHER, game, result="0-1")
+    games.correct_game(TEACHER, game, result="1/2-1/2")
+    with pytest.raises(Refusal, match="changed_since"):
+        undoing.undo(TEACHER, first.id)
+
+
+def test_a_void_game_counts_nowhere_until_it_is_restored():
+    game, _ = play("Ann-Bo 1-0, Cy-Di 0-1")
+    entry = games.void_game(TEACHER, game)
+    assert (wall_chart(), table()["Ann"]) == ("Cy-Di 0-1", 1500)
+    undoing.undo(TEACHER, entry.id)
+    assert table()["Ann"] == 1510
+
+
+def test_the_preview_names_the_certificates_that_would_change():
+    lists.adopt_rulebook(TEACHER, None, load_rulebook("cga"))
+    rounds = "".join(f"{n},Ann,Child {n},{'1-0' if n <= 3 else '0-1'},15k,15k\n" for n in range(1, 6))
+    load("round,white,black,result,white_rank,black_rank\n" + rounds)
+    effects = preview_correction(GameRow.objects.get(round=1).id, result="0-1").certificates
+    assert [f"{each.player} {each.before} to {each.after}" for each in effects] == [
+        "Ann 10k to 13k",
+        "Child 1 None to 15k",
+    ]
+
+
+def test_only_new_results_are_announced(moves):
+    (game,) = play("Ann-Bo 1-0", day=5)
+    assert moves == [{id_of("Ann"): 1510, id_of("Bo"): 1490}]
+    play("Ann-Bo 1-0", day=1)
+    games.correct_game(TEACHER, game, result="0-1")
+    load("date,white,black,result\n2025-04-01,Ann,Bo,1-0\n")
+    assert len(moves) == 1
+
+
+def test_a_batch_is_all_or_nothing():
+    with pytest.raises(Refusal), operation(TEACHER):
+        play("Ann-Bo 1-0, Cy-Cy 1-0")
+    with operation(TEACHER):
+        play("Di-Ed 1-0, Di-Flo 1-0")
+    assert (wall_chart(), verify()) == ("Di-Ed 1-0, Di-Flo 1-0", [])
+
+
+def test_recording_takes_no_more_queries_as_history_grows():
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            play("Ann-Bo 1-0", day=20)
+        return len(captured)
+
+    play("Ann-Bo 1-0", day=20)
+    early = queries()
+    load("date,white,black,result\n" + "".join(f"2025-03-02,P{n},P{n + 1},1-0\n" for n in range(700)))
+    assert queries() == early
+    assert elo().cache.checkpoints.count() > 1
+
+
+def test_an_event_keeps_its_setup_and_entries():
+    ann, bo = (players.add_player(TEACHER, name).id for name in ("Ann", "Bo"))
+    setup = Setup(System.MCMAHON, 5, ("MMS",), Scoring(bar=Rank.parse("2d")), apart=(Apart(frozenset({ann, bo})),))
+    event = events.create_event(TEACHER, "Spring", setup=setup, start=march(1)).id
+    events.enter(TEACHER, event, ann, rank="12k", section="Juniors", absent={2}, school="Hill")
+    entry = events.edit_event(TEACHER, event, setup=Setup(System.SWISS))
+    undoing.undo(TEACHER, entry.id)
+    stored = event_record(event).events[event]
+    assert stored.setup == setup
+    assert stored.entries == {ann: Entry(rank=Rank.parse("12k"), club="Hill", section="Juniors", absent=frozenset({2}))}
+    events.remove_entry(TEACHER, event, ann)
+    play("Ann-Bo 1-0", event=event)
+    with pytest.raises(Refusal, match="event_has_games"):
+        events.delete_event(TEACHER, event)

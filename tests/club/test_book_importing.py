@@ -1,0 +1,128 @@
+import pytest
+
+from rankbook.club.book import games, players, undoing
+from rankbook.club.book.importing.players import Match
+from rankbook.club.book.importing.summary import summary
+from rankbook.club.book.models import EventRow, GameRow, Import, PlayerRow
+from rankbook.model.reasons import Refusal
+from rankbook.wording import say
+from tests.club.book import TEACHER, id_of, load, plan, play, read, table, wall_chart
+
+pytestmark = pytest.mark.django_db
+
+HEADER = "date,white,black,result\n"
+WEEK_1 = HEADER + "2025-03-01,Ann,Bo,1-0\n2025-03-01,Cy,Di,0-1\n"
+WEEK_2 = WEEK_1 + "2025-03-08,Ann,Cy,1-0\n"
+UNDATED = "white,black,result\nAnn,Bo,1-0\nAnn,Bo,1-0\nCy,Di,0-1\n"
+
+
+@pytest.mark.parametrize("name", ["results.csv", "results (2).csv"])
+@pytest.mark.parametrize("sheet", [WEEK_1, UNDATED])
+def test_the_same_file_twice_adds_nothing(sheet, name):
+    load(sheet)
+    chart = wall_chart()
+    assert load(sheet, name).source is None
+    assert (wall_chart(), Import.objects.count(), EventRow.objects.count()) == (chart, 1, 1)
+
+
+@pytest.mark.parametrize("name", ["results.csv", "results (2).csv"])
+def test_a_grown_file_adds_only_its_new_games(name):
+    load(WEEK_1)
+    imported = load(WEEK_2, name)
+    assert (imported.source.games_added, imported.plan.known_games, EventRow.objects.count()) == (1, 2, 1)
+    assert wall_chart() == "Ann-Bo 1-0, Cy-Di 0-1, Ann-Cy 1-0"
+
+
+def test_a_rematch_on_the_same_day_is_a_new_game():
+    load(UNDATED)
+    load(UNDATED + "Ann,Bo,1-0\nBo,Ann,1-0\n")
+    assert GameRow.objects.count() == 5
+
+
+def test_next_weeks_event_of_the_same_name_is_not_this_weeks():
+    for day in ("2025-03-01", "2025-03-08"):
+        load(f"date,event,round,white,black,result\n{day},Saturday Swiss,1,Ann,Bo,1-0\n")
+    load("date,event,round,white,black,result\n2025-03-09,Saturday Swiss,2,Bo,Ann,1-0\n", "round 2.csv")
+    assert [event.games.count() for event in EventRow.objects.order_by("id")] == [1, 2]
+
+
+def test_a_changed_result_is_listed_and_taken_only_when_asked():
+    load(WEEK_1)
+    corrected = WEEK_2.replace("Ann,Bo,1-0", "Ann,Bo,0-1")
+    told = [say(line) for line in summary(load(corrected).plan, take_changes=False)]
+    assert told[-1] == "Ann – Bo in results: result was 1-0, and the file has 0-1."
+    assert wall_chart().startswith("Ann-Bo 1-0")
+    taken = load(corrected, take_changes=True)
+    assert wall_chart() == "Ann-Bo 0-1, Cy-Di 0-1, Ann-Cy 1-0"
+    undoing.undo_import(TEACHER, taken.source.id)
+    assert wall_chart().startswith("Ann-Bo 1-0")
+
+
+def test_a_result_for_an_unfinished_game_is_always_taken():
+    load(WEEK_1.replace("1-0", "*"))
+    load(WEEK_1)
+    assert wall_chart() == "Ann-Bo 1-0, Cy-Di 0-1"
+
+
+def test_an_old_file_does_not_bring_back_what_a_teacher_put_right():
+    load(WEEK_1)
+    first, second = GameRow.objects.order_by("id")
+    games.correct_game(TEACHER, first.id, black=id_of("Di"), result="0-1")
+    games.void_game(TEACHER, second.id)
+    assert load(WEEK_2, take_changes=True).plan.changed_games == []
+    assert wall_chart() == "Ann-Di 0-1, Ann-Cy 1-0"
+
+
+def test_names_are_matched_and_near_ones_are_only_suggested():
+    for name in ("Lin Mei", "Jonathan Li", "Bo"):
+        players.add_player(TEACHER, name)
+    sheet = "white,black,result\nMei Lin,Jonathon Li,1-0\nBO,Cy,1-0\n"
+    assert {match.written.name: (match.how, match.candidates) for match in plan(sheet).players.values()} == {
+        "Mei Lin": (Match.REORDERED, []),
+        "Jonathon Li": (Match.NEW, [id_of("Jonathan Li")]),
+        "BO": (Match.SAME, []),
+        "Cy": (Match.NEW, []),
+    }
+    numbers = {player.name: number for number, player in read(sheet).players.items()}
+    with pytest.raises(Refusal, match="have_met"):
+        plan(sheet, players={numbers["Cy"]: id_of("Bo")})
+    load(sheet, players={numbers["Jonathon Li"]: id_of("Jonathan Li")})
+    assert load(sheet).source is None
+    assert wall_chart() == "Lin Mei-Jonathan Li 1-0, Bo-Cy 1-0"
+
+
+def test_namesakes_must_be_told_apart_before_anything_is_added():
+    first, second = (players.add_player(TEACHER, "Mei", number=number).id for number in "12")
+    sheet = "white,black,result\nMei,Bo,1-0\n"
+    assert [match.candidates for match in plan(sheet).ambiguous] == [[first, second]]
+    with pytest.raises(Refusal, match="which_player"):
+        load(sheet)
+    assert (PlayerRow.objects.count(), Import.objects.count()) == (2, 0)
+    load("white,white_id,black,result\nMei,2,Bo,1-0\n")
+    assert GameRow.objects.get().white_id == second
+
+
+def test_a_players_sheet_fills_blanks_and_lists_what_differs():
+    load("", roster="name,rating,club\nAnn,1600,\nBo,1400,Hill\n")
+    again = load("", roster="name,rating,club\nAnn,1600,Dale\nBo,1450,Hill\n").plan
+    assert (again.added_details, again.changed_details) == (
+        {id_of("Ann"): {"school": "Dale"}},
+        {id_of("Bo"): {"rating": 1450}},
+    )
+    assert table() == {"Ann": 1600, "Bo": 1400}
+
+
+def test_what_does_not_fit_is_refused_by_name():
+    with pytest.raises(Refusal) as refusal:
+        load(WEEK_1, roster=f"name,club\nAnn,{'x' * 300}\n")
+    assert say(refusal.value).startswith("Ann: The school")
+    assert PlayerRow.objects.count() == 0
+
+
+def test_undoing_an_import_keeps_those_who_have_played_since():
+    imported = load(WEEK_1)
+    play("Ann-Ed 0-1", day=9)
+    undoing.undo_import(TEACHER, imported.source.id)
+    assert (wall_chart(), table()) == ("Ann-Ed 0-1", {"Ed": 1510, "Ann": 1490})
+    assert [event.name for event in EventRow.objects.all()] == ["Club games"]
+    assert load(WEEK_1).source.games_added == 2
