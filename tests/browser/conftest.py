@@ -1,6 +1,7 @@
 """A real Chromium on the real server. `page` fails its test on any script error or breach of the security policy."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -11,6 +12,8 @@ from tests.web.serving import Served
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_HANDLED = re.compile("ERR_INTERNET_DISCONNECTED|^htmx:(afterRequest|sendError|sendAbort)|Error Code 4")
+"""What a request that is cut off, replaced or refused leaves in the console. The shell shows these to the user."""
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +44,7 @@ def new_page(browser):
 
     def logged(message):
         refused = "status of 4" in message.text and "/static/" not in message.location["url"]
-        if message.type == "error" and not refused and "ERR_INTERNET_DISCONNECTED" not in message.text:
+        if message.type == "error" and not refused and not _HANDLED.search(message.text):
             faults.append(message.text)
 
     def open_page(server, *, phone=False):

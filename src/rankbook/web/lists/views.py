@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.leaders import summaries
+from rankbook.club.book.leaders import is_still_open, summaries
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import RatingList
 from rankbook.club.book.ratings import Line, list_page
@@ -37,17 +37,17 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "search": search,
         "inactive": inactive,
-        "has": _columns(shown.lines),
+        "has": _columns(rating_list, shown.lines),
     }
     if shown.has_live_list:
         context["elsewhere"] = list_page(rating_list, active=inactive, search=search, limit=0).total
     return render(request, "lists/show.html", context)
 
 
-def _columns(lines: Sequence[Line]) -> dict[str, Any]:
+def _columns(rating_list: RatingList, lines: Sequence[Line]) -> dict[str, Any]:
     return {
         "rank": any(line.listing.rank for line in lines),
         "provisional": any(line.listing.provisional for line in lines),
-        "pending": any(line.pending for line in lines),
+        "pending": any(line.pending for line in lines) and is_still_open(rating_list),
         "deviation": any(line.listing.deviation for line in lines),
     }

@@ -87,8 +87,9 @@ def titles(rating: PlayerRating) -> list[tuple[str, str]]:
 
 
 def norms(rating: PlayerRating) -> list[tuple[Norm, str, EventRow | None]]:
-    """Each with its title's name and its event, the latest first."""
-    scored = sorted(rating.listing.norms or (), key=lambda norm: norm.date)[::-1]
+    """The highest of each event, which counts for the lower titles too, with its title's name. The latest first."""
+    highest = {norm.event: norm for norm in rating.listing.norms or ()}
+    scored = sorted(highest.values(), key=lambda norm: norm.date, reverse=True)
     events = EventRow.objects.in_bulk({norm.event for norm in scored})
     return [(norm, _title_name(rating, norm.title), events.get(norm.event)) for norm in scored]
 

@@ -6,7 +6,7 @@ from django.utils.html import format_html_join
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import careers
-from rankbook.club.book.leaders import place_of
+from rankbook.club.book.leaders import is_still_open, place_of
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.players import search_players
 from rankbook.club.book.ratings import player_rating
@@ -59,6 +59,7 @@ def _in_list(request: HttpRequest, player: PlayerRow, rating_list: RatingList) -
         "rating": rating,
         "listing": rating.listing,
         "page": page,
+        "pending": rating.pending and is_still_open(rating_list),
         "place": place_of(rating_list, player, figure) if is_placed and figure is not None else None,
         "rows": [showing.game_row(player.id, change) for change in rating.changes],
         "graph": showing.graph(rating_list, rating),

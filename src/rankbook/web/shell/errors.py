@@ -1,7 +1,7 @@
 """The pages for what went wrong."""
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
@@ -13,7 +13,15 @@ from rankbook.web.shell.words import say
 
 
 class Refusals(MiddlewareMixin):
-    """Shows a refusal that no form has caught."""
+    """Shows a refusal that no form has caught, and a wrong method, for which Django has an empty page."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if not isinstance(response, HttpResponseNotAllowed):
+            return response
+        text = _("This address takes only %(methods)s requests. Nothing was changed.") % {"methods": response["Allow"]}
+        page = error_page(request, 405, _("That cannot be done"), text)
+        page["Allow"] = response["Allow"]
+        return page
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Refusal):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rankbook.web.shell.tags import day, figure
 
 _MOST_POINTS = 400
-_MOST_DOTS = 40
+_MOST_DOTS = 20
 
 
 class Point(NamedTuple):
