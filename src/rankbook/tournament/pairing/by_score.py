@@ -130,7 +130,8 @@ class ByScore(Method):
         count, spared = len(self.players), 1.25 * self.setup.scoring.win
         keys = [(self.scores[p] + spared * self.history.sat_out(p), -i) for i, p in enumerate(self.players)]
         turn = np.argsort(sorted(range(count), key=keys.__getitem__))
-        return _BYE * np.minimum(turn, _BYE_CANDIDATES) + turn * _HALF_POINT
+        costs: Matrix = _BYE * np.minimum(turn, _BYE_CANDIDATES) + turn * _HALF_POINT
+        return costs
 
     def _score(self, player: int) -> Reason:
         score = self.scores[self.players[player]]
