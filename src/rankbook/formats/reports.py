@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from rankbook.model.events import Event
 from rankbook.model.games import UNDATED, EventId
 from rankbook.model.handicap import Handicap
-from rankbook.model.players import NOBODY, Player
+from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
-from rankbook.rules.system import Change, Listing, RatingSystem, final_changes
+from rankbook.rules.system import Listing, RatingSystem, final_changes
 from rankbook.wording import say
 
 if TYPE_CHECKING:
     from rankbook.rules.cga.engine import Certification
     from rankbook.rules.ladder.log import Replayed
+    from rankbook.tournament.draw import Draw
+    from rankbook.tournament.tournament import Tournament
 
 Json: TypeAlias = dict[str, Any]
 
@@ -52,25 +54,26 @@ def rating_list_json(system: RatingSystem[Any, Any], listings: Iterable[Listing]
     return {"players": players}
 
 
-def changes_json(record: Record, name: str, changes: Iterable[Change]) -> Json:
-    """One player's changes."""
+def explanation_json(system: RatingSystem[Any, Any], player: PlayerId) -> Json:
+    """The changes of the one player whom a finished replay watched, and what their next step takes."""
     entries = []
-    for change in final_changes(changes):
+    for change in final_changes(system.changes):
         game = change.game
         opponent = game.opponent(change.player) if game else NOBODY
         entries.append(
             {
                 "date": _day(change.date),
-                "event": record.events[game.event].name if game else None,
+                "event": system.events[game.event].name if game else None,
                 "round": game.round if game else None,
-                "opponent": None if opponent == NOBODY else record.players[opponent].name,
+                "opponent": None if opponent == NOBODY else system.players[opponent].name,
                 "before": _number(change.before),
                 "after": _number(change.after),
                 "rated": change.rated,
                 "reason": say(change.reason),
             }
         )
-    return {"name": name, "changes": entries}
+    goals = [say(goal) for goal in system.goals(player, system.peek(player))]
+    return {"name": system.players[player].name, "changes": entries, "goals": goals}
 
 
 def certification_json(record: Record, certification: "Certification") -> Json:
@@ -116,6 +119,26 @@ def ladder_json(record: Record, replayed: "Replayed") -> Json:
         "removed": [{"time": time.isoformat(), "name": names[player]} for time, player in replayed.removed],
         "game": asdict(ladder.settings.game),
     }
+
+
+def draw_json(tournament: "Tournament", draw: "Draw") -> Json:
+    name = tournament.name
+    games = [
+        {
+            "table": table.number,
+            "white": name(table.white),
+            "black": name(table.black),
+            "handicap": table.handicap,
+            "komi": table.komi,
+            "size": table.size,
+            "section": tournament.entries[table.white].section or None,
+            "reason": say(table.reason),
+        }
+        for table in draw.tables
+    ]
+    byes = [{"name": name(bye.player), "result": str(bye.result), "reason": say(bye.reason)} for bye in draw.byes]
+    bye = byes[0]["name"] if byes else None
+    return {"round": draw.round, "system": str(tournament.system), "games": games, "bye": bye, "byes": byes}
 
 
 def _number(value: float | None) -> float | None:

@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -10,15 +9,12 @@ from rankbook.cli.inputs import Inputs, reads_files
 from rankbook.cli.output import tell
 from rankbook.cli.printing import Printing, prints
 from rankbook.cli.report import Report, emit, reports, table_of
-from rankbook.formats.reports import Json, changes_json, rating_list_json
+from rankbook.formats.reports import Json, explanation_json, rating_list_json
 from rankbook.formats.tables import Table
 from rankbook.model.lookup import find_player
-from rankbook.model.players import PlayerId
 from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules.replay import last_day, replay
-from rankbook.rules.system import RatingSystem
-from rankbook.wording import say
 
 _EXAMPLES = """\b
 Examples:
@@ -72,7 +68,7 @@ def command(
         earners = [listing for listing in listings if not watched or listing.player in watched]
         printing.print(title_diplomas(record, titles, earners, given_first=not printing.family_name_first))
     if watched:
-        return emit(_explanation(system, record, watched[0]), format, output)
+        return emit(_explanation(explanation_json(system, watched[0]), system.decimals), format, output)
     answer = rating_list_json(system, listings, day or last_day(record))
     return emit(_rating_list(answer, system.decimals), format, output)
 
@@ -91,13 +87,13 @@ def _rating_list(answer: Json, decimals: int) -> Report:
     return Report(answer, [table_of("ratings", lines, columns), *norm_tables], screen)
 
 
-def _explanation(system: RatingSystem[Any, Any], record: Record, player: PlayerId) -> Report:
-    answer = changes_json(record, record.players[player].name, system.changes)
-    answer["goals"] = [say(goal) for goal in system.goals(player, system.peek(player))]
-    rounded = (_rounded(change, ("before", "after"), system.decimals) for change in answer["changes"])
+def _explanation(answer: Json, decimals: int) -> Report:
+    rounded = (_rounded(change, ("before", "after"), decimals) for change in answer["changes"])
     on_screen = table_of("changes", rounded, ("date", "opponent", "before", "after", "reason"))
     return Report(
-        answer, [table_of("changes", answer["changes"], _CHANGE_COLUMNS)], [answer["name"], on_screen, *answer["goals"]]
+        answer,
+        [table_of("changes", answer["changes"], _CHANGE_COLUMNS)],
+        [answer["name"], on_screen, " ".join(answer["goals"])],
     )
 
 

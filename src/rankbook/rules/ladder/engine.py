@@ -145,7 +145,7 @@ class Ladder:
         self.order.remove(player)
         self._update(member, on_ladder=False, rating=member.rating)
         issued = [Challenge(player, defender) for defender in member.outgoing]
-        for challenge in issued + [Challenge(challenger, player) for challenger in member.incoming]:
+        for challenge in {*issued, *(Challenge(challenger, player) for challenger in member.incoming)}:
             self._close(challenge)
             self.standard_games[frozenset(challenge)] += keep_games
         if not self.settings.leaving.flags_outlast:

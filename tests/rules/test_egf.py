@@ -1,0 +1,78 @@
+from datetime import timedelta
+
+import pytest
+
+from rankbook.model.reasons import Refusal
+from rankbook.wording import say
+from tests.rules.builders import DAY, Season, edited, rank
+
+
+def near(*ratings):
+    return pytest.approx(list(ratings), abs=0.001)
+
+
+def test_equal_players():
+    assert Season("egf", Ann=2100, Bo="1d").game("Ann", "Bo", "1-0").ratings("Ann", "Bo") == near(2109.306, 2091.725)
+
+
+@pytest.mark.parametrize(
+    ("written", "rating"), [("20k", 100), ("1k", 2000), ("1p", 2700), ("9p", 2940), ("30k", -900), ("35k", -900)]
+)
+def test_a_newcomer_starts_at_the_declared_rank(written, rating):
+    assert Season("egf", Ann=written)["Ann"].rating == rating
+
+
+def test_a_player_with_neither_rank_nor_rating_is_refused_by_name():
+    with pytest.raises(Refusal) as refusal:
+        Season("egf").game("Ann", "Bo", "1-0", white_rank=rank("5k")).play()
+    assert "start from for Bo." in say(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("terms", "stones"), [({"handicap": 3}, 3), ({"handicap": 1}, 1), ({"handicap": 0, "komi": 0.5}, 1)]
+)
+def test_a_handicap_that_levels_the_ratings_makes_a_draw_worth_the_bonus_alone(terms, stones):
+    season = Season("egf", Ann=2100, Bo=2100 - 100 * stones + 50).game("Ann", "Bo", "1/2-1/2", **terms)
+    assert season.ratings("Ann") == near(2100.516)
+
+
+def test_ratings_are_frozen_for_an_event_and_move_before_the_next():
+    weekend = Season("egf", Ann=2100, Bo=2100).event("Weekend", start=DAY, end=DAY + timedelta(1))
+    assert weekend.game("Ann", "Bo", "1-0").game("Ann", "Bo", "1-0", day=1).ratings("Ann") == near(2118.613)
+    same_day = Season("egf", Ann=2100, Bo=2100).game("Ann", "Bo", "1-0").event("Evening").game("Ann", "Bo", "1-0")
+    season_sheet = Season("egf", Ann=2100, Bo=2100).event("Season", start=DAY, end=DAY + timedelta(200))
+    assert (
+        same_day["Ann"].rating
+        == season_sheet.game("Ann", "Bo", "1-0").game("Ann", "Bo", "1-0", day=1)["Ann"].rating
+        < 2118.1
+    )
+
+
+def test_the_floor_applies_after_the_event():
+    season = Season("egf", Ann=-880, Bo=-850).game("Bo", "Ann", "1-0")
+    assert season.ratings("Ann", "Bo") == near(-900, -779.735)
+    assert "no rating falls below -900" in season.reasons("Ann")[0]
+    assert season.game("Bo", "Ann", "0-1")["Ann"].rating == pytest.approx(-861, abs=1)
+
+
+@pytest.mark.parametrize(("declared", "reset"), [("9k", False), ("8k", True)])
+def test_declaring_two_ranks_higher_resets_the_rating(declared, reset):
+    season = (
+        Season("egf", Ann="10k")
+        .meets("Ann", ["10k"], "=")
+        .event("Next")
+        .meets("Ann", ["8k"], "=", 30, white_rank=rank(declared))
+    )
+    assert ("reset the rating from 1103 to 1300" in season.reasons("Ann")[1]) == reset
+    assert (season["Ann"].rating > 1300) == reset
+
+
+@pytest.mark.parametrize(
+    ("named", "clock", "weight"),
+    [("C", "", 0.5), ("", "", 1), ("", "45+15", 1), ("", "30+10", 0.75), ("", "20+5", 0.5), ("", "10+5", 0.25)],
+)
+def test_classes(named, clock, weight):
+    season = Season(edited("egf", ("by_time = false", "by_time = true")), Ann=2100, Bo=2100).event(
+        "Open", rating_class=named
+    )
+    assert season.game("Ann", "Bo", "1-0", time_control=clock).ratings("Ann") == near(2100 + weight * 9.306)
