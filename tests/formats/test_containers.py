@@ -9,6 +9,7 @@ import pytest
 
 from rankbook.formats import builder, unpacking
 from rankbook.formats.reading import read_sources
+from rankbook.formats.sheets import delimited
 from rankbook.formats.source import Source
 from tests.formats.sheets import HEADER, chart, names, notes, ods, problems, read, unzipped, xlsx, zipped
 
@@ -117,6 +118,9 @@ def test_packing_cannot_go_on_for_ever():
 
 
 def test_the_limits_on_games_and_players(monkeypatch):
+    monkeypatch.setattr(delimited, "MOST_GAMES", 4)
+    assert problems(HEADER + "Ann,Bo,perhaps\n" * 5) == [(None, "file.too_many_games")]
+    assert len(read(HEADER + "Ann,Bo,1-0\n,,\n" * 4).games) == 4
     monkeypatch.setattr(builder, "MOST_GAMES", 2)
     monkeypatch.setattr(builder, "MOST_PLAYERS", 3)
     assert problems(HEADER + "Ann,Bo,1-0\n" * 3) == [(None, "file.too_many_games")]

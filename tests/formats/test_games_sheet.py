@@ -211,7 +211,8 @@ def cutting(request, monkeypatch):
 def test_quick_cutting_equals_the_csv_module(cutting):
     sheet = long_sheet({9000: "2024-01-09,Jo 1,BYE,,", 9001: "date,white,black,result,handicap", 9002: ",,,,"})
     quoted = "\n".join('"' + line.replace(",", '","') + '"' for line in sheet.split("\n"))
-    quick, careful = read(sheet), read(quoted)
+    quick, careful = read(sheet), read(quoted.replace(',"', ', "'))
+    assert chart(read(quoted)) == chart(quick)
     assert len(quick.games) == 23_998
     assert chart(quick) == chart(careful)
     assert sorted(names(quick)) == sorted(names(careful))

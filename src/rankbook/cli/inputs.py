@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import click
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from rankbook.model.ladder import Action
 
 Command = Callable[..., Any]
-T = TypeVar("T")
 _QUIET_SECONDS = 0.7
 
 
@@ -36,11 +35,12 @@ class Inputs:
 
         Dates that could be day-first or month-first are refused, unless `answer` gives the same for both readings.
         """
-        record, _ = self.read_described(answer)
-        tell(record.notes)
-        return record
+        return self.read_described(answer)[0]
 
-    def read_described(self, answer: Callable[[Record], object] | None = None) -> tuple[Record, list[Source]]:
+    def read_described(
+        self, answer: Callable[[Record], object] | None = None, *, quiet: bool = False
+    ) -> tuple[Record, list[Source]]:
+        """Also gives the plain files that were read. `quiet` leaves the notes for the caller to show."""
         from rankbook.formats.reading import read_described
 
         files, players = self._sources()
@@ -57,6 +57,7 @@ class Inputs:
             if answer(record) != answer(other):
                 raise
             record.notes.append(Note(Reason("sheet.dates_immaterial")))
+        tell(() if quiet else record.notes)
         return record, sources
 
     def read_ladder_log(self) -> tuple[Record, list["Action"]]:

@@ -23,7 +23,7 @@ _EVENT_COLUMNS = ("name", "start", "end", "players", "rounds", "games", "forfeit
 @reports
 def command(inputs: Inputs, format: str | None, output: Path | None) -> None:
     """Show what is in files, what was assumed, and which names may be one person."""
-    found = summary_json(*inputs.read_described())
+    found = summary_json(*inputs.read_described(quiet=True))
     events = table_of("events", found["events"], _EVENT_COLUMNS)
     files = table_of("files", found["files"], ("name", "format", "encoding"))
     notes = table_of("notes", found["notes"], ("reason", "message"))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from rankbook.formats.builder import RecordBuilder
@@ -68,6 +69,7 @@ def text(cell: str) -> str:
     return " ".join(cell.split())
 
 
+@lru_cache(maxsize=1024)
 def plain(cell: str) -> str:
     """In lower case and ordinary width, to compare with known words."""
     return unicodedata.normalize("NFKC", text(cell)).casefold().replace("−", "-")

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TypeAlias
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.limits import LONGEST_CELL, LONGEST_LINE, MOST_COLUMNS, MOST_LINES
+from rankbook.formats.limits import LONGEST_CELL, LONGEST_LINE, MOST_COLUMNS, MOST_GAMES, MOST_LINES
 from rankbook.formats.sheets.grid import TOP_ROWS, Block, Sheet, block_of
 from rankbook.formats.sheets.headers import Header, find_header
 from rankbook.formats.source import Source
@@ -43,6 +43,7 @@ class Delimited(Sheet):
 
     def blocks(self, header: Header, builder: RecordBuilder) -> Iterator[Block]:
         width = len(header.cells)
+        self._check_length(header)
         pieces, cut = self.source.pieces(), partial(self._split, width)
         if self.source.size() > BULK_BYTES and self.separator.isascii():
             from rankbook.formats.sheets.coded import Cutter
@@ -58,6 +59,19 @@ class Delimited(Sheet):
             elif lines:
                 yield Block(lines, {index: rows[index] for index in header.columns.values()})
 
+    def _check_length(self, header: Header) -> None:
+        """Counting the rows of a file that looks long is much quicker than reading up to the limit."""
+        head = self.source.head()
+        if self.source.size() * head.count("\n") > len(head) * MOST_GAMES / 2:
+            lines = filled = 0
+            for piece in self.source.pieces():
+                lines += piece.count("\n")
+                filled += len(list(filter(None, piece.replace(self.separator, "").split("\n"))))
+                if lines > MOST_LINES:
+                    return
+                if filled - header.line > MOST_GAMES:
+                    raise self.source.refusal(Reason("file.too_many_games", most=MOST_GAMES))
+
     def _parts(
         self, pieces: Iterable[str], cut: Callable[[str], Columns | None] | None
     ) -> Iterator[tuple[Sequence[int], list[list[str]] | Columns]]:
@@ -71,7 +85,7 @@ class Delimited(Sheet):
                 raise self.source.refusal(Reason("sheet.too_many_lines", most=MOST_LINES))
             if not text.strip(" \n" + self.separator):
                 line += text.count("\n")
-            elif cut and _is_plain(text) and (columns := cut(text)):
+            elif cut and _is_plain(bare := _unquoted(text, self.separator)) and (columns := cut(bare)):
                 yield range(line, line + len(columns[0])), columns
                 line += len(columns[0])
             else:
@@ -112,6 +126,18 @@ class Delimited(Sheet):
         if _GUARD.search(text):
             rows = [list(map(unguarded, row)) for row in rows]
         return lines[:-2], rows, "".join(texts[lines[-2] - first :])
+
+
+def _unquoted(text: str, separator: str) -> str:
+    """Without its quotes, where each pair merely encloses a whole cell that does not need them."""
+    if '"' not in text:
+        return text
+    parts = text.split('"')
+    inside, pairs = "".join(parts[1::2]), len(parts) // 2
+    opening = text.count(f'{separator}"') + text.count('\n"') + text.startswith('"')
+    closing = text.count(f'"{separator}') + text.count('"\n')
+    needless = len(parts) % 2 and opening == closing == pairs and separator not in inside and "\n" not in inside
+    return "".join(parts) if needless else text
 
 
 def _is_plain(text: str) -> bool:

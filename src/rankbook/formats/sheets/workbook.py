@@ -97,6 +97,6 @@ def _refusal(source: Source, status: int, complaint: str) -> Refusal:
         return source.refusal(Reason("file.locked"))
     if status == process.TOO_LARGE:
         return source.refusal(too_large())
-    if "memory allocation" in complaint:
+    if "memory allocation" in complaint or "Cell limit exceeded" in complaint:
         return source.refusal(Reason("sheet.workbook_too_large"))
     return source.refusal(Reason("file.damaged", cause=last_words[:100]))
