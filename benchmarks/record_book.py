@@ -19,6 +19,7 @@ from pathlib import Path
 from rankbook.club.opening import open_book
 from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
+from rankbook.web.settings import web_settings
 
 CORRECTED_AMONG = 50_000
 FIRST_DAY = date(2015, 1, 1)
@@ -52,7 +53,9 @@ def report(what: str, times: tuple[float, ...], target: float) -> bool:
 
 def measure(count: int, players: int) -> list[bool]:
     from django.db import connection
+    from django.test import Client
 
+    from rankbook.club.accounts.people import add_user
     from rankbook.club.book import games, ratings
     from rankbook.club.book.cache import keeper
     from rankbook.club.book.importing.applying import apply_import
@@ -70,10 +73,19 @@ def measure(count: int, players: int) -> list[bool]:
         white, black = (f"Player {number}" for number in chance.sample(range(players), 2))
         games.record_game(COMMAND_LINE, white, black, "1-0")
 
+    browser = Client()
+    browser.force_login(add_user(name="Owner", username="owner", password="", role="owner"))
+
+    def open_page(url: str) -> None:
+        if (status := browser.get(url).status_code) != 200:
+            sys.exit(f"{url} answered {status}")
+
     for what, work in {
         "Record a result": record,
         "Read a page of the list": lambda: ratings.list_page(elo, offset=chance.randrange(players)),
         "Read a player's changes and graph": lambda: ratings.player_rating(elo, chance.choice(ids)),
+        "Open the list, as HTML": lambda: open_page(f"/lists/elo/?page={1 + chance.randrange(players) // 50}"),
+        "Open a player's page, as HTML": lambda: open_page(f"/players/{chance.choice(ids)}/"),
     }.items():
         met.append(report(f"{what} (95th percentile)", slow_end([timed(work) for _ in range(200)]), 0.1))
 
@@ -106,7 +118,7 @@ def main() -> None:
     parser.add_argument("--players", type=int, default=10_000)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        open_book(Path(folder), create=True)
+        open_book(Path(folder), create=True, more_settings=web_settings)
         met = measure(arguments.games, arguments.players)
         print(f"The folder holds {sum(file.stat().st_size for file in Path(folder).iterdir()) / 1e6:.0f} MB.")
     sys.exit(0 if all(met) else 1)

@@ -6,6 +6,8 @@ import urllib.request
 from http.cookiejar import CookieJar
 from urllib.parse import urlencode
 
+import pytest
+
 from tests.web.serving import Served, rankbook
 from tests.web.test_first_run import FORM
 
@@ -42,3 +44,13 @@ def test_a_port_in_use_is_refused_before_any_record_book_is_made(cli):
         port = taken.getsockname()[1]
         assert f"Port {port} is in use" in cli.refused("serve", "--port", port, "--data", "club")
     assert list(cli.folder.iterdir()) == []
+
+
+def test_the_demo_says_how_to_sign_in_and_that_its_data_is_thrown_away():
+    with Served("demo") as served:
+        username, password = re.findall("“(.+?)”", served.said)
+        home = submit(f"{served.url}/account/sign-in/", {"username": username, "password": password})
+        assert "thrown away" in home and 'href="/players/' in home
+        with pytest.raises(urllib.error.HTTPError) as missing:
+            visitor().open(f"{served.url}/nowhere/")
+        assert "thrown away" in missing.value.read().decode()

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 from django.test import Client
 
@@ -76,3 +79,10 @@ def test_the_owner_changes_the_settings_later(owner):
     owner.post("/setup/", {"name": "Birch Club", "sports": ["go"], "time_zone": "Europe/Paris"})
     owner.post("/setup/certificate-rules/", {"rules": "cga-tables"})
     assert (the_club().name, the_club().given_first, editions_of(None)[0].name) == ("Birch Club", False, "cga-tables")
+
+
+def test_the_owner_downloads_a_backup_that_holds_the_games(owner):
+    play("Ann-Bo 1-0")
+    reply = owner.post("/setup/backup/")
+    with zipfile.ZipFile(io.BytesIO(reply.getvalue())) as archive:
+        assert b"Ann" in archive.read("book_playerrow.jsonl") and b"1-0" in archive.read("book_gamerow.jsonl")

@@ -1,7 +1,9 @@
 """The Django settings that the pages need, on top of the record book's."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from django.conf import settings
 
 _WEB = Path(__file__).parent
 _VALIDATORS = ("MinimumLengthValidator", "CommonPasswordValidator", "NumericPasswordValidator")
@@ -83,3 +85,8 @@ _DEMO: dict[str, Any] = {
 def web_settings(book: dict[str, Any], *, demo: bool = False) -> dict[str, Any]:
     """What to add to the record book's settings, or replace in them."""
     return _SETTINGS | {"INSTALLED_APPS": [*book["INSTALLED_APPS"], *_APPS]} | (_DEMO if demo else {})
+
+
+def setting(name: Literal["DEMO", "NETWORK_URL"]) -> Any:
+    """One of our own, which Django's type stubs do not know."""
+    return getattr(settings, name)

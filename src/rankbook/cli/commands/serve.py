@@ -5,6 +5,7 @@ import click
 from rankbook.cli.book import data_option
 from rankbook.cli.output import announce
 from rankbook.cli.serving import LOOPBACK, PORT, Server, port_option
+from rankbook.club.config import data_folder
 from rankbook.model.reasons import Reason
 
 _EXAMPLES = """\b
@@ -23,7 +24,6 @@ def command(host: str, port: int, data: Path) -> None:
     server = Server(host, port)
     server.open_book(data)
 
-    from django.conf import settings
     from django.urls import reverse
 
     from rankbook.club.accounts.links import first_run_link
@@ -31,7 +31,7 @@ def command(host: str, port: int, data: Path) -> None:
     announce(Reason("serve.running", url=server.url))
     if server.network_url:
         announce(Reason("serve.network", url=server.network_url))
-    announce(Reason("serve.folder", folder=str(settings.DATA_FOLDER)))
+    announce(Reason("serve.folder", folder=str(data_folder())))
     first_page = server.url
     if secret := first_run_link():
         first_page += reverse("setup:first-run", args=[secret])

@@ -61,4 +61,5 @@ def _missing(request: HttpRequest, error: Http404) -> HttpResponse:
 app_name = "api"
 urlpatterns = api.urls[0]
 for _route in urlpatterns:
-    needs(Unsigned.TOKEN)(_route.callback)  # type: ignore[arg-type]  # none is an include
+    if _route.callback:
+        needs(Unsigned.TOKEN)(_route.callback)

@@ -1,7 +1,10 @@
+from datetime import timedelta
+
 from django.db import DatabaseError, InterfaceError
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.links import open_links
@@ -13,8 +16,9 @@ from rankbook.club.book.leaders import summaries
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
-from rankbook.web.shell.access import needs, public
+from rankbook.web.shell.access import needs, public, signed_in
 
+_NEW_FOR = timedelta(days=14)
 _LEADERS = 5
 _LATEST_EVENTS = 5
 
@@ -26,11 +30,15 @@ def index(request: HttpRequest) -> HttpResponse:
         "title": _("Home"),
         "players": present_players().count(),
         "has_games": counted_games().exists(),
-        "is_alone": User.objects.count() == 1 and not open_links(Link.Purpose.INVITATION).exists(),
+        "is_new_and_alone": timezone.now() - signed_in(request).joined < _NEW_FOR and _is_alone(),
         "events": events.order_by(F("last_day").desc(nulls_first=True), "-id")[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
     }
     return render(request, "home/index.html", context)
+
+
+def _is_alone() -> bool:
+    return User.objects.count() == 1 and not open_links(Link.Purpose.INVITATION).exists()
 
 
 @public

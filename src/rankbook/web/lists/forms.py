@@ -17,7 +17,7 @@ class RulebookForm(forms.Form):
     rules = forms.ChoiceField(label=_("Rulebook"), widget=forms.RadioSelect)
     text = forms.CharField(
         label=_("Your rulebook"),
-        help_text=_("In TOML. “rankbook rules NAME” prints a preset to start from."),
+        help_text=_("In TOML. A list that starts from a preset shows that preset's text here, ready to change."),
         required=False,
         max_length=200_000,
         widget=forms.Textarea({"class": "code", "rows": 18, "spellcheck": "false"}),

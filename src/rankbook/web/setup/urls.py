@@ -6,5 +6,6 @@ app_name = "setup"
 urlpatterns = [
     path("", views.club_settings, name="settings"),
     path("certificate-rules/", views.certificate_rules, name="certificate-rules"),
+    path("backup/", views.backup, name="backup"),
     path("first-run/<str:secret>/", views.first_run, name="first-run"),
 ]

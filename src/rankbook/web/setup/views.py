@@ -1,13 +1,17 @@
+from tempfile import TemporaryFile
+
 from django.contrib import auth, messages
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.first_run import set_up
 from rankbook.club.accounts.links import find_link
 from rankbook.club.accounts.models import Link
 from rankbook.club.accounts.rights import Right
+from rankbook.club.backups import dump
 from rankbook.club.book.club import edit_club
 from rankbook.club.book.lists import rulebook_on
 from rankbook.web.account.forms import JoinForm
@@ -51,3 +55,11 @@ def club_settings(request: HttpRequest) -> HttpResponse:
 @needs(Right.OWN)
 def certificate_rules(request: HttpRequest) -> HttpResponse:
     return adoption_page(request, None, _("Certificate rules"), reverse("setup:settings"))
+
+
+@needs(Right.OWN)
+@require_POST
+def backup(request: HttpRequest) -> FileResponse:
+    dump(file := TemporaryFile())  # noqa: SIM115 (the response closes it)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"rankbook-{club_of(request).today()}.backup")

@@ -3,8 +3,9 @@
 import ipaddress
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.http import HttpRequest
+
+from rankbook.web.settings import setting
 
 
 def only_this_computer(url: str) -> bool:
@@ -18,4 +19,4 @@ def only_this_computer(url: str) -> bool:
 def shared_url(request: HttpRequest, path: str) -> str:
     """A link for somebody else's device. The teacher's own browser says 127.0.0.1, which no phone can open."""
     url = request.build_absolute_uri(path)
-    return f"{settings.NETWORK_URL}{path}" if settings.NETWORK_URL and only_this_computer(url) else url
+    return f"{network}{path}" if (network := setting("NETWORK_URL")) and only_this_computer(url) else url

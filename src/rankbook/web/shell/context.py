@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from rankbook.web.navigation import menu
+from rankbook.web.settings import setting
 from rankbook.web.shell.access import rights_of
 from rankbook.web.shell.club import club_of
 
@@ -14,7 +14,7 @@ from rankbook.web.shell.club import club_of
 def shell(request: HttpRequest) -> dict[str, Any]:
     """Lazy, so that a fragment that shows no menu asks the database nothing for it."""
     return {
-        "demo": settings.DEMO,
+        "demo": setting("DEMO"),
         "club": SimpleLazyObject(lambda: club_of(request)),
         "can": SimpleLazyObject(lambda: dict.fromkeys(map(str, rights_of(request)), True)),
         "menu": SimpleLazyObject(lambda: menu(request)),

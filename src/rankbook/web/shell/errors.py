@@ -1,6 +1,5 @@
 """The pages for what went wrong."""
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -9,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from rankbook.model.reasons import Refusal
 from rankbook.web.api.problems import is_api, problem
+from rankbook.web.settings import setting
 from rankbook.web.shell.words import say
 
 
@@ -36,7 +36,7 @@ def error_page(request: HttpRequest, status: int, title: str, text: str) -> Http
         return HttpResponse(text, status=status, content_type="text/plain; charset=utf-8")
     context = {"title": title, "text": text}
     if status == 500:  # the database may be the cause, so this page is drawn without it
-        return HttpResponse(render_to_string("shell/error.html", context | {"demo": settings.DEMO}), status=status)
+        return HttpResponse(render_to_string("shell/error.html", context | {"demo": setting("DEMO")}), status=status)
     return render(request, "shell/error.html", context, status=status)
 
 
