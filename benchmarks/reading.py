@@ -15,7 +15,7 @@ from ratings import write_history
 
 FORMATS = ["csv", "ranked.csv", "csv.gz", "json", "xlsx"]
 MOST_IN_A_WORKBOOK = 500_000
-"""A million games are past the limit on unpacked size."""
+"""A million games come close to the limit on unpacked size, or pass it."""
 _READ = """
 import resource, sys, time
 from rankbook.formats.reading import read_files

@@ -64,6 +64,11 @@ def test_a_stray_cell_in_the_far_corner_brings_nothing_down():
     assert problems(edited(SHEET, b"</sheetData>", far)) == [(None, "sheet.workbook_too_large")]
 
 
+def test_a_cell_that_shows_an_error_gets_a_note():
+    error = b'<row r="3"><c r="C3" t="e"><v>#REF!</v></c></row></sheetData>'
+    assert notes(read(edited(SHEET, b"</sheetData>", error))) == ["sheet.error_cells"]
+
+
 def test_bad_workbooks():
     assert problems(edited(SHEET, b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet')) == [
         (None, "sheet.entities")

@@ -31,6 +31,7 @@ CLEAN = "white,black,result\nZoé,Bo,1-0\nCy,Di,0-1\n"
         "Blanc;Noir;Résultat\nZoé;Bo;B\nCy;Di;N\n",
         "白方,黑方,结果\nZoé,Bo,白中盘胜\nCy,Di,黑胜3.5目\n",
         "white,black,result\nZoé,Bo,1-0\nRound 2\nwhite,black,result\nCy,Di,0-1\nTotal,,2\n",
+        "white,black,score,winner\nZoé,Bo,0.5,White\nCy,Di,resignation,Di\n",
         "black,white,result\nBo,Zoé,W+R\nDi,Cy,B\n",
         "winner,loser,white,black\nZoé,Bo,Zoé,Bo\nDi,Cy,Cy,Di\n",
     ],

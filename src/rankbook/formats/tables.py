@@ -51,7 +51,7 @@ def _csv_cell(cell: Cell) -> Cell:
         return guarded(cell.replace("\r\n", "\n").replace("\r", "\n"))
     if isinstance(cell, bool):
         return "yes" if cell else "no"
-    return cell
+    return cell.isoformat() if isinstance(cell, datetime) else cell
 
 
 def xlsx_bytes(tables: Sequence[Table]) -> bytes:

@@ -44,7 +44,8 @@ class Delimited(Sheet):
     def blocks(self, header: Header, builder: RecordBuilder) -> Iterator[Block]:
         width = len(header.cells)
         self._check_length(header)
-        pieces, cut = self.source.pieces(), partial(self._split, width)
+        cut: Callable[[str], Columns | None] = partial(self._split, width)
+        pieces = self.source.pieces()
         if self.source.size() > BULK_BYTES and self.separator.isascii():
             from rankbook.formats.sheets.coded import Cutter
 

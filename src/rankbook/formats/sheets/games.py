@@ -31,6 +31,12 @@ def _numbered(column: str, cell: str) -> int | None:
     return cells.whole_number(column, 99_999, labelled[1] if labelled and labelled[1][:1].isdecimal() else cell)
 
 
+def _table(cell: str) -> int | None:
+    """Nothing depends on it, so a label that is not one number is passed over."""
+    numbered = re.fullmatch(r"\D*(\d{1,6})\D*", cells.identifier(cell))
+    return int(numbered[1]) if numbered else None
+
+
 def _handicap(cell: str) -> int | None:
     if (word := cells.plain(cell)) in ("even", "分先", "让先"):
         return int(word == "让先")
@@ -53,7 +59,7 @@ def _kind(cell: str) -> Kind:
 
 _FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "round": ("round", partial(_numbered, "round")),
-    "table": ("table", lambda cell: int(digits[0]) if (digits := re.search(r"\d{1,6}", cell)) else None),
+    "table": ("table", _table),
     "handicap": ("handicap", _handicap),
     "komi": ("komi", partial(cells.number, "komi", -999, 999)),
     "size": ("size", _size),
@@ -96,6 +102,12 @@ class _GamesReader:
         self.no_opponent: list[int] = []
 
     def read(self, block: Block) -> None:
+        if self.at.get("winner", self.result) != self.result:  # beside a winner, the result may be only a margin
+            pairs = zip(block.columns[self.result], block.columns[self.at["winner"]], strict=True)
+            said = [
+                winner if winner.strip() and not self.outcomes.is_whole(result) else result for result, winner in pairs
+            ]
+            block = Block(block.lines, {**block.columns, self.result: said})
         results, irregular = self.outcomes.plain(block.columns[self.result])
         if irregular:
             kept = [bool(result) or self._is_game(block, row) for row, result in enumerate(results)]

@@ -34,7 +34,6 @@ class Outcomes:
         self._black_first = self._coloured and black < white
         self._french = "blanc" in heading_key(header.cells[white])
         self._names_winner = "result" not in header.columns
-        self._typed: dict[str, Typed | None] = {}
         self._plain: dict[str, Outcome | None] = {}
         """The texts that mean one thing in any row with two players."""
         self._first: dict[Style, tuple[int, str]] = {}
@@ -94,6 +93,10 @@ class Outcomes:
             return result
         return _ALONE.get(result if is_white else OTHER_WAY.get(result, result), Result.BYE)
 
+    def is_whole(self, cell: str) -> bool:
+        """Whether the cell is a result and cannot be a margin, as 0.5 can."""
+        return self._read(cell) is not None and cells.plain(cell) not in ("0.5", "0,5", "1/2", "1⁄2")
+
     def says_unpaired(self, cell: str) -> bool:
         typed = self._read(cell)
         return typed is not None and typed.result in UNPAIRED
@@ -122,9 +125,7 @@ class Outcomes:
         ]
 
     def _read(self, cell: str) -> Typed | None:
-        if cell not in self._typed:
-            self._typed[cell] = typed_result(cell)
-        typed = self._typed[cell]
+        typed = typed_result(cell)
         if typed and not self._coloured and typed.style in (Style.B, Style.COLOUR):
             return None
         if typed and not self._french and cells.plain(cell) == "n":

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from rankbook.formats.dates import readings
@@ -58,6 +59,7 @@ _COLOUR = re.compile(
 _JANUARY_2000 = re.compile(r"(jan[a-z]*\.?|0?1)[-/]?(20)?00|(20)?00[-/年]?(jan|0?1月?)")
 
 
+@lru_cache(maxsize=4096)
 def typed_result(cell: str) -> Typed | None:
     """None where the cell is no result, though it may yet be the winner's name."""
     written = cells.plain(cell).translate(_SIGNS).lstrip("'")

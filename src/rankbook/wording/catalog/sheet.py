@@ -68,6 +68,7 @@ MESSAGES: dict[str, Message] = {
         "If the ranks are Chinese ones, convert them first."
     ),
     "confidence_shares": N_("The confidence column was read as percentages: 0.45 is 45%."),
+    "error_cells": N_("Some cells show errors such as #REF!, and count as empty. Check that none of them matters."),
     "hidden": N_("This sheet is hidden, and was skipped."),
     "entities": N_("This workbook declares XML entities, which are never expanded. Save it again from a spreadsheet."),
     "workbook_too_large": N_(
