@@ -10,7 +10,6 @@ import random
 import statistics
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
@@ -52,7 +51,6 @@ def report(what: str, times: tuple[float, ...], target: float) -> bool:
 
 
 def measure(count: int, players: int) -> list[bool]:
-    from django.db import connection
     from django.test import Client
 
     from rankbook.club.accounts.people import add_user
@@ -90,25 +88,20 @@ def measure(count: int, players: int) -> list[bool]:
         met.append(report(f"{what} (95th percentile)", slow_end([timed(work) for _ in range(200)]), 0.1))
 
     def correct() -> None:
-        oldest = GameRow.objects.order_by("-position")[min(count, CORRECTED_AMONG) - 1]
-        games.correct_game(COMMAND_LINE, oldest.id, result="1/2-1/2")
+        games.correct_game(COMMAND_LINE, oldest.id, result="*")
         while keeper.is_updating(elo.id):
-            time.sleep(0.02)
+            time.sleep(0.05)
 
-    meanwhile, done = [], threading.Event()
-
-    def keep_recording() -> None:
-        while not done.wait(0.1) or len(meanwhile) < 2:
-            meanwhile.append(timed(record, time.thread_time))
-        connection.close()
-
-    (volunteer := threading.Thread(target=keep_recording)).start()
-    correcting = timed(correct)
-    done.set()
-    volunteer.join()
+    back = min(count, CORRECTED_AMONG)
+    oldest = GameRow.objects.get(id=count - back + 1)
+    met.append(report(f"Correct the game {back:,} back, until the list shows it", timed(correct), 2))
+    meanwhile = []
+    games.correct_game(COMMAND_LINE, oldest.id, result="1/2-1/2")
+    while keeper.is_updating(elo.id) or len(meanwhile) < 2:
+        meanwhile.append(timed(record, time.thread_time))
+        time.sleep(0.1)
     keeper.stop()
-    met.append(report(f"Correct the game {min(count, CORRECTED_AMONG):,} back, until the list shows it", correcting, 2))
-    met.append(report(f"The slowest of {len(meanwhile)} results recorded meanwhile", max(meanwhile), 1))
+    met.append(report(f"The slowest of {len(meanwhile)} results recorded during another", max(meanwhile), 1))
     return met
 
 

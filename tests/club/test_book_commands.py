@@ -14,7 +14,10 @@ import pytest
 from rankbook.club.config import BOOK_FILE, book_settings
 from rankbook.model.reasons import Refusal
 
-GAMES = "date,event,round,white,black,result,white_rank\n2025-03-01,Spring,1,Ann,王小明,1-0,3k\n2025-03-01,Spring,1,Cy,,bye,\n"
+GAMES = """date,event,round,white,black,result,white_rank
+2025-03-01,Spring,1,Ann,王小明,1-0,3k
+2025-03-01,Spring,1,Cy,,bye,
+"""
 ON_SQLITE = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
 OPENED = """
 import os, sys, time

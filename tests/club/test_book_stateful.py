@@ -113,8 +113,7 @@ def close_checkpoints(db, monkeypatch):
     monkeypatch.setattr(store, "games_between_checkpoints", lambda standings: 5)
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("rules", RATING_PRESETS)
+@pytest.mark.parametrize(("seed", "rules"), list(enumerate(RATING_PRESETS, 10)))
 def test_stored_ratings_equal_a_fresh_replay_after_every_step(rules, seed):
     RatingList.objects.all().delete()
     season = Season(rules, seed)

@@ -12,7 +12,13 @@ BOOK_FILE = "rankbook.sqlite3"
 KEY_FILE = "secret-key"
 
 # secure_delete overwrites what is deleted, so that an erased name cannot be read from the file's free pages.
-_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-32000"
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "secure_delete=ON",
+    "cache_size=-64000",
+    "journal_size_limit=32000000",
+)
 
 
 def default_folder() -> Path:
@@ -67,11 +73,12 @@ def stored_secret_key(folder: Path) -> str:
 def _database(folder: Path) -> dict[str, Any]:
     if url := database_url():
         return _postgresql(url)
+    pragmas = ";".join(f"PRAGMA {pragma}" for pragma in _PRAGMAS)
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": str(folder / BOOK_FILE),
         "CONN_MAX_AGE": None,
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": _PRAGMAS},
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas},
     }
 
 

@@ -23,14 +23,14 @@ def restore(system: RatingSystem[Any, Any], checkpoint: dict[str, Any]) -> None:
 
 def encode(value: Any) -> Any:
     """Dataclasses and named tuples become lists of their fields, and dicts lists of pairs."""
-    if value is None or isinstance(value, int | float | str):
+    if value is None or isinstance(value, (int, float, str)):
         return value
-    if isinstance(value, date | time):
+    if isinstance(value, (date, time)):
         return value.isoformat()
     if isinstance(value, Rank):
         return str(value)
-    if is_dataclass(value):
-        return [encode(getattr(value, field.name)) for field in fields(value)]
+    if names := _field_names(value.__class__):
+        return [encode(getattr(value, name)) for name in names]
     if isinstance(value, set | frozenset):
         return sorted(map(encode, value))
     return [encode(part) for part in (value.items() if isinstance(value, dict) else value)]
@@ -39,6 +39,11 @@ def encode(value: Any) -> Any:
 def decode(kind: Any, stored: Any) -> Any:
     """The value of this annotated type that `encode` turned into `stored`."""
     return _decoder(kind)(stored)
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind)) if is_dataclass(kind) else ()
 
 
 @cache

@@ -7,16 +7,12 @@ from django.db.models import QuerySet
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AuditEntry, PlayerRow
+from rankbook.club.book.models.players import CONTACT_DETAILS
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 
-CONTACT_DETAILS = frozenset(
-    {"name", "number", "family_name", "given_name", "print_name", "native_name", "display_name", "aliases"}
-    | {"school", "household", "country", "sex", "email", "egf_pin", "aga_id", "ffg_licence", "fide_id"}
-)
-"""Who a player is, as against where they start. No rating engine reads these."""
 _MOST_WORDS = 10
 
 

@@ -19,9 +19,10 @@ from rankbook.club.book.models import (
     PlayerRow,
     RatingList,
 )
+from rankbook.club.book.models.players import CONTACT_DETAILS
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Actor, operation
-from rankbook.club.book.players import CONTACT_DETAILS, find_player
+from rankbook.club.book.players import find_player
 from rankbook.club.database import forget_deleted, snapshot
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal

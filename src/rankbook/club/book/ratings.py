@@ -14,7 +14,7 @@ from rankbook.club.book.models import Cache, Checkpoint, EventRow, History, Play
 from rankbook.club.book.players import search_players
 from rankbook.club.book.records import games_by_id
 from rankbook.club.database import snapshot
-from rankbook.model.games import Game
+from rankbook.model.games import UNDATED, Game
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.rules.system import Listing, RatingSystem
@@ -131,7 +131,7 @@ def player_rating(
             goals=system.goals(player, standing),
             changes=_in_full(player, changes[::-1][offset : offset + limit]),
             total_changes=len(changes),
-            graph=[(date.fromordinal(day), days[day]) for day in sorted(days)],
+            graph=[(date.fromordinal(day), days[day]) for day in sorted(days.keys() - {UNDATED.toordinal()})],
             updating=keeper.is_updating(rating_list.id),
             decimals=system.decimals,
             system=system,

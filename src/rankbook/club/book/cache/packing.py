@@ -56,7 +56,7 @@ def from_bytes(stored: bytes | memoryview) -> list[Packed]:
 
 
 def _reason(reason: Reason) -> tuple[str, dict[str, Any]]:
-    figures = {**reason.figures}
+    figures: dict[str, Any] = {**reason.figures}
     for name, part in figures.items():
         if type(part) not in _PLAIN:
             figures[name] = (part.key, {}) if type(part) is Reason and not part.figures else _figure(part)

@@ -9,7 +9,7 @@ from django.db.models import Max
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.models import EventRow, PlayerRow, RatingList
-from rankbook.club.book.models.players import COLUMNS, player_value
+from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, player_value
 from rankbook.club.book.positions import START, Position
 from rankbook.club.book.records import counted_games, read_events, read_games
 from rankbook.model.events import Event
@@ -18,6 +18,7 @@ from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.rules.system import Adjustment
 
 _FULL_BOARD = 19
+_FIGURES = [column for column in COLUMNS.values() if column not in CONTACT_DETAILS]
 _NO_START: dict[str, Any] = dict.fromkeys(
     ("rank", "rating", "certificate", "as_of", "games", "last_played", "peak", "deviation", "volatility")
 ) | {"level": "", "titles": ()}
@@ -102,7 +103,7 @@ class Scope:
     def _players(self, ids: Collection[int] | None) -> dict[PlayerId, Player]:
         rows = PlayerRow.objects.filter(merged_into=None) if ids is None else PlayerRow.objects.filter(id__in=ids)
         players, wanted_class = {}, name_key(self.list.school_class)
-        for cells in rows.values("id", "sport", "school_class", *COLUMNS.values()):
+        for cells in rows.values("id", "sport", "school_class", "name", *_FIGURES):
             if cells["id"] in self.aliases:
                 continue
             member = self._members[cells["id"]] = _Membership(

@@ -12,7 +12,7 @@ from rankbook.club.book.importing.games import ChangedGame, match_games
 from rankbook.club.book.importing.players import Match, PlayerMatch, given_details, match_players
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.models.events import ENTRY_COLUMNS, EVENT_COLUMNS
-from rankbook.club.book.players import CONTACT_DETAILS
+from rankbook.club.book.models.players import CONTACT_DETAILS
 from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
 from rankbook.model.events import Entry, Event

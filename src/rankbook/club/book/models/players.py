@@ -11,12 +11,17 @@ from rankbook.model.players import Player, name_key
 
 COLUMNS = {field.name: field.name for field in fields(Player)} | {"id": "number", "club": "school"}
 """The column that holds each field of `Player`."""
+CONTACT_DETAILS = frozenset(
+    {"name", "number", "family_name", "given_name", "print_name", "native_name", "display_name", "aliases"}
+    | {"school", "household", "country", "sex", "email", "egf_pin", "aga_id", "ffg_licence", "fide_id"}
+)
+"""Who a player is, as against where they start. No rating engine reads these."""
 
 
 def player_value(cells: dict[str, Any]) -> Player:
-    """Of a row's cells by column."""
-    values = {name: cells[column] for name, column in COLUMNS.items()}
-    values.update(aliases=tuple(values["aliases"]), titles=tuple(values["titles"]))
+    """Of some or all of a row's cells, by column."""
+    values = {name: cells[column] for name, column in COLUMNS.items() if column in cells}
+    values.update(aliases=tuple(cells.get("aliases", ())), titles=tuple(cells["titles"]))
     return Player(**values)
 
 
