@@ -112,6 +112,7 @@ def busy_record(seed, games=300, players=24):
             result = Result(chance.choices(["1-0", "0-1", "1/2-1/2", "+/-", "*", "bye"], [9, 9, 2, 1, 1, 1])[0])
             day = start + timedelta(chance.randint(0, (end - start).days))
             details = {"handicap": chance.choice([None, None, 0, 2]), "komi": chance.choice([None, 6.5, 0.5])}
+            details |= chance.choices([{}, {"moves": 3}, {"size": 13}, {"time_control": "3+2"}], [40, 1, 1, 1])[0]
             details |= {"kind": Kind.FREE} if chance.random() < 0.03 else {}
             rows.append(Game(white, NOBODY if result == "bye" else black, result, day, event=event, **details))
     record.games.extend(sorted(rows, key=lambda game: (game.date, game.event)))

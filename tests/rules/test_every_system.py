@@ -42,6 +42,7 @@ def test_the_bulk_path_equals_game_by_game_with_reasons(rules, seed):
     for game in record.games:
         single.play(game)
     assert bulk.listings(record.players) == single.listings(record.players)
+    assert all(single.standings[player] == standing for player, standing in bulk.standings.items())
     assert bulk.notes() == single.notes()
     assert bulk.changes == []
 

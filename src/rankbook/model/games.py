@@ -1,15 +1,16 @@
 """Games, and a compact table of many."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.ranks import Rank
 
+T = TypeVar("T")
 EventId: TypeAlias = int
 UNDATED = dt.date.min
 """The one day on which games with no date at all fall. It is never shown or written."""
@@ -104,6 +105,8 @@ class Game(NamedTuple):
 
 
 _DEFAULTS: dict[str, Any] = Game._field_defaults
+_BLANK = Game(NOBODY, NOBODY, Result.UNFINISHED)
+_POSITIONS = {name: position for position, name in enumerate(Game._fields)}
 _as_game = partial(tuple.__new__, Game)
 
 
@@ -127,7 +130,10 @@ class Games:
         return games
 
     def __getitem__(self, index: int) -> Game:
-        return Game(**{name: column[index] for name, column in self._columns.items()})
+        cells = list(_BLANK)
+        for name, column in self._columns.items():
+            cells[_POSITIONS[name]] = column[index]
+        return Game._make(cells)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Games) and len(self) == len(other) and all(map(tuple.__eq__, self, other))
@@ -142,6 +148,12 @@ class Games:
     def column(self, name: str) -> Sequence[Any]:
         """One field of every game."""
         return self._columns[name] if self.has(name) else [_DEFAULTS[name]] * len(self)
+
+    def distinct(self, names: Iterable[str], work_out: Callable[[Game], T]) -> Iterator[T]:
+        """A value for every game, worked out once for each combination of these fields from a game with only those."""
+        present = [name for name in names if self.has(name)]
+        once = cache(lambda *cells: work_out(_BLANK._replace(**dict(zip(present, cells, strict=True)))))
+        return map(once, *map(self.column, present)) if present else repeat(once(), len(self))
 
     def set_column(self, name: str, cells: list[Any]) -> None:
         if name not in Game._fields or len(cells) != len(self):

@@ -26,7 +26,9 @@ class EloStanding:
 
 
 def expected_score(own: float, opponent: float, scale: float = 400) -> float:
-    return 1 / (1 + 10 ** min((opponent - own) / scale, 300))
+    lead = (opponent - own) / scale
+    expected: float = 1.0 / (1.0 + 10.0 ** (lead if lead < 300.0 else 300.0))
+    return expected
 
 
 class Elo(RatingSystem[EloSettings, EloStanding]):

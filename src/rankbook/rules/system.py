@@ -161,8 +161,9 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
 
     def play_all(self, games: Games) -> None:
         """`play` for each game. A system may do it faster, with the same outcome."""
+        play = self.play
         for game in games:
-            self.play(game)
+            play(game)
 
     def settle(self) -> None:
         """Closes the open period."""

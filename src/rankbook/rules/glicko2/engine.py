@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
 from itertools import chain
 
 from rankbook.model.games import WHITE_SCORE, Game, Games
@@ -45,7 +44,7 @@ class Glicko2(RatingSystem[Glicko2Settings, Glicko2Standing]):
 
     def expected(self, game: Game) -> float:
         white, black = self.peek(game.white), self.peek(game.black)
-        lead = white.rating - black.rating * self.settings.head_start(game.handicap, game.komi, game.size)
+        lead = white.rating - black.rating * self.settings.head_start(game)
         chance: float = forecast(FLOATS, lead, self._aged(white, game) ** 2 + self._aged(black, game) ** 2)[1]
         return chance
 
@@ -54,7 +53,7 @@ class Glicko2(RatingSystem[Glicko2Settings, Glicko2Standing]):
             return self.skip(game, reason)
         white, black = self.standing(game.white), self.standing(game.black)
         white_rating, white_deviation, score = white.rating, self._aged(white, game), WHITE_SCORE[game.result]
-        factor = self.settings.head_start(game.handicap, game.komi, game.size)
+        factor = self.settings.head_start(game)
         self._move(game, game.white, white, score, black.rating, factor, self._aged(black, game))
         return self._move(game, game.black, black, 1 - score, white_rating, 1 / factor, white_deviation)
 
@@ -130,8 +129,7 @@ class Glicko2(RatingSystem[Glicko2Settings, Glicko2Standing]):
         standings, terms = list(map(self.standing, index)), ("handicap", "komi", "size")
         state = np.array([(own.rating, own.deviation, own.volatility) for own in standings]).T.copy()
         scores = list(map(WHITE_SCORE.__getitem__, games.column("result")))
-        head_start = cache(self.settings.head_start)
-        head_starts = list(map(head_start, *map(games.column, terms))) if any(map(games.has, terms)) else None
+        head_starts = list(games.distinct(terms, self.settings.head_start)) if any(map(games.has, terms)) else None
         rate_waves(self.settings, state, waves, white, black, scores, head_starts)
         as_white, as_black = (dict(zip(side, games.column("date"), strict=True)) for side in sides)
         for (player, count), own, values in zip(counts.items(), standings, state.T.tolist(), strict=True):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Literal
 
+from rankbook.model.games import Game
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
@@ -79,6 +80,7 @@ class Glicko2Settings:
         shrinks_to = max((self.tau * self.volatility.most) ** 2 / 2, 1e-9)
         return max(math.ceil(math.log(1e-6) / math.log(shrinks_to)) - 1, 1)
 
-    def head_start(self, stones: int | None, komi: float | None, size: int | None) -> float:
+    def head_start(self, game: Game) -> float:
         """The factor by which Black's rating counts higher for White, and White's lower for Black."""
-        return math.exp(min(max(self.handicap.advantage(stones, komi, size) / self.ranks.factor, -50), 50))
+        ranks = self.handicap.advantage(game.handicap, game.komi, game.size)
+        return math.exp(min(max(ranks / self.ranks.factor, -50), 50))

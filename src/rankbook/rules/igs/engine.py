@@ -3,18 +3,19 @@
 from bisect import bisect_right
 from collections.abc import Container, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 from rankbook.model.events import Event, Sport
-from rankbook.model.games import WHITE_SCORE, EventId, Game
+from rankbook.model.games import WHITE_SCORE, EventId, Game, Games
 from rankbook.model.numbers import round_half_away
-from rankbook.model.players import Player, PlayerId
+from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.reasons import Note, Reason, sentences, some
 from rankbook.rules.igs import explaining
+from rankbook.rules.igs.bulk import play_in_bulk
 from rankbook.rules.igs.handicap import worth
 from rankbook.rules.igs.ranks import BEGINNER, IgsStanding, at_points, entering, half_levels, shown_rank
 from rankbook.rules.igs.settings import IgsSettings
-from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated
+from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem
 
 
 class Igs(RatingSystem[IgsSettings, IgsStanding]):
@@ -30,9 +31,8 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         watched: Container[PlayerId] = (),
     ) -> None:
         super().__init__(settings, players, events, watched)
-        self._worth = cache(partial(worth, settings.handicap))
-        self._step = cache(self._work_out_step)
-        self._mismatched = cache(self._why_mismatched)
+        self.step = cache(self._work_out_step)
+        self.mismatch = cache(self._work_out_mismatch)
         self._lost_to_blank_komi = 0
         self._unranked: set[PlayerId] = set()
 
@@ -50,30 +50,30 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         return standing
 
     def play(self, game: Game) -> None:
-        standings, rated = self.standings, self.settings.rated
-        white = standings.get(game.white)
+        white, black = self.standings.get(game.white), self.standings.get(game.black)
         if white is None or white.credit_due:
             white = self._first_game(game.white, game)
-        black = standings.get(game.black)
-        if (black is None or black.credit_due) and len(game.players) == 2:
-            black = self._first_game(game.black, game)
-        if reason := never_rated(game):
+        if black is None or black.credit_due:
+            black = white if game.black == NOBODY else self._first_game(game.black, game)
+        rated = self.settings.rated
+        if reason := explaining.why_unrated(rated, game):
             return self.skip(game, reason)
-        assert black is not None  # only a bye has no opponent, and it is never rated
-        if game.moves is not None and game.moves < rated.least_moves:
-            return self.skip(game, Reason("igs.too_short", least=rated.least_moves))
         if white.outside or black.outside:
             return self._play_outside(game, white, black)
-        if (game.size or rated.board) != rated.board:
-            return self.skip(game, Reason("igs.board", size=game.size or 0, rated=rated.board))
+        if game.size and game.size != rated.board:
+            return self.skip(game, Reason("igs.board", size=game.size, rated=rated.board))
         return self._rate(game, white, black)
+
+    def play_all(self, games: Games) -> None:
+        return play_in_bulk(self, games) if self.can_hurry() else super().play_all(games)
 
     def expected(self, game: Game) -> float:
         """The score at which White's points would stay level, carried on smoothly past the end of the table."""
         white, black = self.peek(game.white, game), self.peek(game.black, game)
         if white.outside or black.outside:
             return 0.5
-        mismatch = self._gap(white, black) - self._worth(game.handicap, game.komi)
+        scale = self.settings.scale
+        mismatch, _ = self.mismatch(half_levels(scale, white) - half_levels(scale, black), game.handicap, game.komi)
         index = min(abs(mismatch), int(2 * self.settings.rated.worst_mismatch))
         win, loss = self.settings.points.favourite_wins[index], self.settings.points.favourite_loses[index]
         odds_against = (win / loss) ** min(abs(mismatch) / index, 10) if index and loss else 1
@@ -152,31 +152,31 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
             self.changes.append(Change(player, game.date, game, None, own.points, reason, rated=False))
         return None
 
-    def _gap(self, white: IgsStanding, black: IgsStanding) -> int:
-        return half_levels(self.settings.scale, white) - half_levels(self.settings.scale, black)
-
-    def _why_mismatched(self, gap: int, mismatch: int) -> Reason | None:
-        """Why a game is not rated, given its gap and mismatch in half levels."""
-        rated, widest_proper = self.settings.rated, len(self.settings.handicap.proper) - 1
-        if gap > widest_proper:
-            return Reason("igs.past_the_table", gap=gap / 2, most=widest_proper / 2)
-        if mismatch and gap > 2 * rated.widest_gap:
-            return Reason("igs.wide_gap", gap=gap / 2, most=rated.widest_gap, mismatch=mismatch / 2)
-        if mismatch > 2 * rated.worst_mismatch:
-            return Reason("igs.wrong_handicap", mismatch=mismatch / 2, most=rated.worst_mismatch)
-        return None
+    def _work_out_mismatch(self, gap: int, stones: int | None, komi: float | None) -> tuple[int, Reason | None]:
+        """In White's favour, in half levels; and why, if it leaves the game unrated."""
+        mismatch = gap - worth(self.settings.handicap, stones, komi)
+        rated, apart, off = self.settings.rated, abs(gap) / 2, abs(mismatch) / 2
+        if apart > (widest_proper := (len(self.settings.handicap.proper) - 1) / 2):
+            return mismatch, Reason("igs.past_the_table", gap=apart, most=widest_proper)
+        if off and apart > rated.widest_gap:
+            return mismatch, Reason("igs.wide_gap", gap=apart, most=rated.widest_gap, mismatch=off)
+        if off > rated.worst_mismatch:
+            return mismatch, Reason("igs.wrong_handicap", mismatch=off, most=rated.worst_mismatch)
+        return mismatch, None
 
     def _rate(self, game: Game, white: IgsStanding, black: IgsStanding) -> None:
-        gap = self._gap(white, black)
-        mismatch, score = gap - self._worth(game.handicap, game.komi), WHITE_SCORE[game.result]
-        if reason := self._mismatched(abs(gap), abs(mismatch)):
+        scale = self.settings.scale
+        gap = half_levels(scale, white) - half_levels(scale, black)
+        mismatch, unrated = self.mismatch(gap, game.handicap, game.komi)
+        if unrated:
             self._lost_to_blank_komi += game.komi is None and abs(gap) < len(self.settings.handicap.proper)
-            return self.skip(game, reason, [player for player in game.players if not self.standings[player].outside])
-        explained = game.white in self.watched or game.black in self.watched
-        old_white, old_black = (replace(white), replace(black)) if explained else (white, black)
-        white_was_established = white.established
+            if self.watched:
+                self.skip(game, unrated, [player for player in game.players if not self.standings[player].outside])
+            return
+        old_white, old_black = (replace(white), replace(black)) if self.watched else (white, black)
+        score, white_was_established = WHITE_SCORE[game.result], white.established
         self._move(game, game.white, white, old_black, black.established, score, mismatch)
-        return self._move(game, game.black, black, old_white, white_was_established, 1 - score, -mismatch)
+        self._move(game, game.black, black, old_white, white_was_established, 1.0 - score, -mismatch)
 
     def _move(
         self,
@@ -198,15 +198,17 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
             return self.skip(game, _PROVISIONAL_OPPONENT, (player,))
         day, days = game.date.toordinal(), own.recent
         recent = len(days) - bisect_right(days, day - settings.points.recent_days)
-        base, multiplier, change = self._step(score, edge, recent)
+        base, multiplier, change = self.step(score, edge, recent)
         before, old_rank = own.points, shown_rank(scale, own) if player in self.watched else None
-        own.points = min(max(before + change, 0), scale.most_points)
-        own.step = scale.step_after(own.step, own.points)
+        own.points += change
+        if own.points // scale.per_rank != own.step:
+            own.points, own.step = scale.place(own.points, own.step)
         own.games += 1
         own.last_played = game.date
         if valid := against_established or settings.entering.provisional_pairs_are_valid:
             days.append(day)
-            del days[: -settings.points.regular_games]
+            if len(days) > settings.points.regular_games:
+                del days[0]
             own.valid_games += 1
             own.established = own.established or own.valid_games >= settings.entering.valid_games
         if old_rank:

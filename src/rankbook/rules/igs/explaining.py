@@ -1,10 +1,17 @@
-"""Why a game moved a player's points, and what their next rank takes."""
+"""Why a game moved a player's points or did not, and what their next rank takes."""
 
+from rankbook.model.games import Game
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.igs.ranks import IgsStanding, bar
-from rankbook.rules.igs.settings import IgsSettings
-from rankbook.rules.system import outcome
+from rankbook.rules.igs.settings import IgsSettings, Rated
+from rankbook.rules.system import never_rated, outcome
+
+
+def why_unrated(rated: Rated, game: Game) -> Reason | None:
+    """Why a game counts for nobody, not even as a beginner's win."""
+    too_short = game.moves is not None and game.moves < rated.least_moves
+    return never_rated(game) or (Reason("igs.too_short", least=rated.least_moves) if too_short else None)
 
 
 def game_reason(

@@ -55,8 +55,7 @@ def entering(settings: IgsSettings, written: Rank | None) -> IgsStanding:
 
 def at_points(scale: Scale, standing: IgsStanding, points: float) -> IgsStanding:
     """A copy with these points, and the rank that follows from them."""
-    held = min(max(round_half_away(points), 0), scale.most_points)
-    step = scale.step_after(standing.step, held)
+    held, step = scale.place(round_half_away(points), standing.step)
     return replace(standing, outside=None, points=held, step=step, recent=list(standing.recent))
 
 

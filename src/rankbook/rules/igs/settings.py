@@ -29,20 +29,17 @@ class Scale:
             if getattr(self, key) >= self.per_rank:
                 raise BadSetting(key, Reason("igs.within_rank", points=self.per_rank))
 
+    def rank(self, step: int) -> Rank:
+        return Rank.at(self.weakest.level + step)
+
     @cached_property
     def top(self) -> int:
         return self.strongest.level - self.weakest.level
 
-    @cached_property
-    def most_points(self) -> int:
-        return (self.top + 1) * self.per_rank - 1
-
-    def rank(self, step: int) -> Rank:
-        return Rank.at(self.weakest.level + step)
-
-    def step_after(self, step: int, points: int) -> int:
-        """Up as soon as the next rank starts; down only past the border zone."""
-        return max(points // self.per_rank, min(step, (points + self.border) // self.per_rank))
+    def place(self, points: int, step: int) -> tuple[int, int]:
+        """The points held within the scale, and the step: up at the next rank's start, down only past the border."""
+        points = min(max(points, 0), (self.top + 1) * self.per_rank - 1)
+        return points, max(points // self.per_rank, min(step, (points + self.border) // self.per_rank))
 
 
 @dataclass(frozen=True)

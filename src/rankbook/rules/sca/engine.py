@@ -1,18 +1,19 @@
 """Established students move after every game; new ones get a first rating when their day ends."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
 
 from rankbook.model.events import Event, Sport
-from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Game
+from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Game, Games, Kind, Result
 from rankbook.model.numbers import round_half_away
-from rankbook.model.players import Player, PlayerId
+from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.reasons import Note, Reason, sentences, some
 from rankbook.rules.elo import elo_reason, expected_score
 from rankbook.rules.sca import titles
+from rankbook.rules.sca.bulk import play_in_bulk
 from rankbook.rules.sca.performance import Tally, performance
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated, outcome
@@ -28,6 +29,16 @@ class ScaStanding:
     attempts: dict[EventId, titles.Attempt] = field(default_factory=dict)
     games: int = 0
     last_played: date | None = None
+
+
+@dataclass(slots=True)
+class Terms:
+    """What the games of one event with one result, kind and time control share, worked out once."""
+
+    score: float
+    unrated: Reason | None
+    large_field: bool = False
+    games: int = 0
 
 
 @dataclass(slots=True)
@@ -56,43 +67,50 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         watched: Container[PlayerId] = (),
     ) -> None:
         super().__init__(settings, players, events, watched)
-        self._k = cache(settings.k)
-        self._step = cache(self._work_out_step)
-        self._is_rated = cache(settings.rated_time.is_rated)
+        self.k = cache(settings.k)
+        self.terms = cache(self._read_terms)
         self._levels = {level.casefold(): rating for level, rating in settings.starting.levels.items()}
-        self._time_controls: Counter[str] = Counter()
+        self._time_controls: defaultdict[str, list[Terms]] = defaultdict(list)
 
     def enter(self, player: PlayerId, game: Game | None) -> ScaStanding:
         row, rules = self.players[player], self.settings.starting
-        if row.rating is None or row.rating < self.settings.established.floor:
-            return ScaStanding(self._levels.get(row.level.casefold(), rules.rating), last_played=row.last_played)
-        rating = round_half_away(row.rating)
-        highest = max(rating, round_half_away(row.peak or 0)) if rules.sheet_rating_is_established else None
-        return ScaStanding(rating, highest, last_played=row.last_played)
+        standing = ScaStanding(self._levels.get(row.level.casefold(), rules.rating))
+        standing.last_played = row.last_played
+        if row.rating is not None and row.rating >= self.settings.established.floor:
+            standing.rating = round_half_away(row.rating)
+            if rules.sheet_rating_is_established:
+                standing.highest = max(standing.rating, round_half_away(row.peak or 0))
+        return standing
 
     def expected(self, game: Game) -> float:
         return expected_score(self.peek(game.white).rating, self.peek(game.black).rating, self.settings.scale)
 
     def play(self, game: Game) -> None:
-        if self.period is None or game.date != self.period.day:
-            self.advance(game.date)
-            self.period = replace(self.period or OpenDay(), day=game.date)
         today = self.period
-        if game.result in WHITE_SCORE:
-            self._time_controls[self._time_control(game)] += 1
-        if reason := self._why_unrated(game):
+        if today is None or game.date != today.day:
+            self.advance(game.date)
+            today = self.period = replace(self.period or OpenDay(), day=game.date)
+        terms = self.terms(game.result, game.kind, game.time_control, game.event)
+        terms.games += 1
+        if terms.unrated:
             if not self.settings.norms.participants_need_rated_game:
                 self._count_participants(today, game)
             today.due |= {player: game for player in game.players if player in today.due}
-            return self.skip(game, reason)
-        large_field = self._count_participants(today, game)
-        white, black = self.standing(game.white), self.standing(game.black)
-        score, white_before = WHITE_SCORE[game.result], white.rating
-        self._move(today, game, game.white, white, black.rating, score, large_field)
-        self._move(today, game, game.black, black, white_before, 1 - score, large_field)
+            return self.skip(game, terms.unrated)
+        large_field = terms.large_field = terms.large_field or self._count_participants(today, game)
+        try:
+            white, black = self.standings[game.white], self.standings[game.black]
+        except KeyError:
+            white, black = self.standing(game.white), self.standing(game.black)
+        white_before, expected = white.rating, expected_score(white.rating, black.rating, self.settings.scale)
+        self._move(today, game, game.white, white, black.rating, terms.score, expected, large_field)
+        self._move(today, game, game.black, black, white_before, 1.0 - terms.score, 1.0 - expected, large_field)
         if today.due and self.settings.newcomers.rated_after == "game":
             self.settle()
         return None
+
+    def play_all(self, games: Games) -> None:
+        return play_in_bulk(self, games) if self.can_hurry() else super().play_all(games)
 
     def advance(self, day: date) -> None:
         if self.period and day > self.period.day:
@@ -110,7 +128,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             own = self.standings[player]
             settled[player], why = self._first_rating(own)
             if player in self.watched:
-                unrated = self._why_unrated(game)
+                unrated = self.terms(game.result, game.kind, game.time_control, game.event).unrated
                 reason = sentences(unrated or _trial_game(game.points(player), own.trial.opponents[-1]), why)
                 change = Change(player, game.date, game, own.rating, settled[player].rating, reason, not unrated)
                 settlement.changes.append(change)
@@ -155,12 +173,13 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
     def notes(self) -> list[Note]:
         rules, found = self.settings.rated_time, []
         verdict = Reason("sca.rated_anyway") if rules.unknown_is_rated else Reason("sca.left_unrated")
-        for written, count in self._time_controls.items():
+        for written, all_terms in self._time_controls.items():
+            count = sum(terms.games for terms in all_terms)
             if not written:
                 found.append(Reason("sca.no_time_control", count=count, verdict=verdict))
             elif rules.total_minutes(written) is None:
                 found.append(Reason("sca.odd_time_control", count=count, text=written, verdict=verdict))
-            elif not self._is_rated(written):
+            elif rules.why_unrated(written):
                 found.append(Reason("sca.fast_games", count=count, text=written, least=rules.least_minutes))
         if odd := sorted(
             {row.level for row in self.players.values() if row.level.casefold() not in ("", *self._levels)}
@@ -169,16 +188,13 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             found.append(Reason("sca.odd_levels", levels=some(odd), known=known, rating=rating))
         return [Note(reason) for reason in found]
 
-    def _time_control(self, game: Game) -> str:
-        return game.time_control or (event.time_control if (event := self.events.get(game.event)) else "")
-
-    def _why_unrated(self, game: Game) -> Reason | None:
-        if (reason := never_rated(game)) or self._is_rated(written := self._time_control(game)):
-            return reason
-        rules = self.settings.rated_time
-        if (minutes := rules.total_minutes(written)) is None:
-            return Reason("sca.unknown_time")
-        return Reason("sca.too_fast", text=written, minutes=minutes, least=rules.least_minutes)
+    def _read_terms(self, result: Result, kind: Kind, time_control: str, event: EventId) -> Terms:
+        written = time_control or (self.events[event].time_control if event in self.events else "")
+        unrated = never_rated(Game(NOBODY, NOBODY, result, kind=kind))
+        terms = Terms(WHITE_SCORE.get(result, 0), unrated or self.settings.rated_time.why_unrated(written))
+        if not unrated:
+            self._time_controls[written].append(terms)
+        return terms
 
     def _count_participants(self, today: OpenDay, game: Game) -> bool:
         """Whether the event's field is now large enough for norms."""
@@ -198,6 +214,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         own: ScaStanding,
         opponent: int,
         score: float,
+        expected: float,
         large_field: bool,
     ) -> None:
         if self.is_history(player, game):
@@ -209,25 +226,20 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         attempt.score += score
         attempt.large_field = large_field
         own.last_played = attempt.last_day = game.date
-        if own.highest is None:
+        rules, before, highest = self.settings.established, own.rating, own.highest
+        if highest is None:
             return self._play_trial(today, game, player, own, opponent, score)
-        rules, before = self.settings.established, own.rating
-        k = self._k(own.highest if rules.k_follows == "highest" else before)
-        expected, change = self._step(k, opponent - before, score)
-        own.rating += change
-        if fell := own.rating < rules.floor:
+        k = self.k(highest if rules.k_follows == "highest" else before)
+        after = own.rating = before + round_half_away(k * (score - expected))
+        if after < rules.floor:
             own.rating, own.highest = rules.restart_at, None
-        elif own.rating > own.highest:
-            own.highest = own.rating
+        elif after > highest:
+            own.highest = after
         if player in self.watched:
-            new_again = Reason("sca.fell", floor=rules.floor, rating=own.rating) if fell else None
-            reason = sentences(elo_reason(score, opponent, expected, k, change), new_again)
+            new_again = Reason("sca.fell", floor=rules.floor, rating=own.rating) if after < rules.floor else None
+            reason = sentences(elo_reason(score, opponent, expected, k, after - before), new_again)
             self.changes.append(Change(player, game.date, game, before, own.rating, reason))
         return None
-
-    def _work_out_step(self, k: float, deficit: int, score: float) -> tuple[float, int]:
-        expected = expected_score(0, deficit, self.settings.scale)
-        return expected, round_half_away(k * (score - expected))
 
     def _play_trial(
         self, today: OpenDay, game: Game, player: PlayerId, own: ScaStanding, opponent: int, score: float

@@ -1,8 +1,10 @@
 """The rating at which a score is just what was to be expected."""
 
 import math
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache, lru_cache, partial
+from operator import mul
 
 from rankbook.model.numbers import round_half_away
 from rankbook.rules.elo import expected_score
@@ -25,19 +27,26 @@ def performance(settings: ScaSettings, tally: Tally) -> int | None:
     if not count or not (tally.score or draws):
         return None
     average = sum(tally.opponents) / count
-    opponents = [*Counter(tally.opponents).items(), (average, draws)]
-    score = tally.score + draws / 2
+    opponents, score = [*tally.opponents, *[average] * draws], tally.score + draws / 2
     lead = scale * math.log10(score / (count + draws - score))
-    low, high, rating = min(tally.opponents) + lead, max(tally.opponents) + lead, average + lead
+    low, high, rating = min(opponents) + lead, max(opponents) + lead, average + lead
     while high - low > 1e-7:  # Newton's method, held within the bounds by bisection
-        total = slope = 0.0
-        for opponent, games in opponents:
-            expected = expected_score(rating, opponent, scale)
-            total += games * expected
-            slope += games * expected * (1 - expected)
-        step = (score - total) * scale / math.log(10) / slope if slope else math.inf
-        if abs(step) < 1e-3:
+        expected = [expected_score(rating, opponent, scale) for opponent in opponents]
+        total = sum(expected)
+        slope = (total - sum(map(mul, expected, expected))) * math.log(10) / scale
+        step = (score - total) / slope if slope > 0 else math.inf
+        if abs(step) < 1e-2:  # what is left after this step is below a millionth
             return round_half_away(rating + step)
         low, high = (rating, high) if total < score else (low, rating)
         rating = rating + step if low < rating + step < high else (low + high) / 2
     return round_half_away(rating)
+
+
+def surely_below(settings: ScaSettings, tally: Tally, rating: int) -> bool:
+    """A quick test that spares finding most performances: one point less would have predicted a higher score."""
+    return 0 < tally.score < sum(map(_expected_at(rating - 1, settings.scale), tally.opponents))
+
+
+@lru_cache(maxsize=16)
+def _expected_at(rating: int, scale: float) -> Callable[[int], float]:
+    return cache(partial(expected_score, rating, scale=scale))

@@ -26,9 +26,13 @@ class RatedTime:
         clock = parse_time_control(time_control)
         return None if clock is None else 2 * clock.minutes_over(self.moves)
 
-    def is_rated(self, time_control: str) -> bool:
+    def why_unrated(self, time_control: str) -> Reason | None:
         minutes = self.total_minutes(time_control)
-        return self.unknown_is_rated if minutes is None else minutes >= self.least_minutes
+        if minutes is None:
+            return None if self.unknown_is_rated else Reason("sca.unknown_time")
+        if minutes < self.least_minutes:
+            return Reason("sca.too_fast", text=time_control, minutes=minutes, least=self.least_minutes)
+        return None
 
 
 @dataclass(frozen=True)

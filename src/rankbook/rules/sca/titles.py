@@ -6,7 +6,7 @@ from datetime import date
 
 from rankbook.model.games import UNDATED, EventId
 from rankbook.model.reasons import Reason
-from rankbook.rules.sca.performance import Tally, performance
+from rankbook.rules.sca.performance import Tally, performance, surely_below
 from rankbook.rules.sca.settings import ScaSettings, Title
 from rankbook.rules.system import Norm
 
@@ -21,11 +21,12 @@ class Attempt(Tally):
 
 def norms(settings: ScaSettings, attempts: Mapping[EventId, Attempt]) -> tuple[Norm, ...]:
     """One for each title whose performance was reached, in each event."""
+    easiest = min((title.performance for title in settings.titles), default=0)
     return tuple(
         Norm(title.code, event, achieved, attempt.last_day)
         for event, attempt in attempts.items()
         if attempt.large_field and len(attempt.opponents) >= settings.norms.games
-        if (achieved := performance(settings, attempt)) is not None
+        if not surely_below(settings, attempt, easiest) and (achieved := performance(settings, attempt)) is not None
         for title in settings.titles
         if achieved >= title.performance
     )
