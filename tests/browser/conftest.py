@@ -11,6 +11,9 @@ from tests.web.serving import Served
 
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
+HALL = "laptop.test"
+"""Another name for this computer, which the browser trusts no more than an address on a hall's network."""
+_ARGUMENTS = ["--no-proxy-server", f"--host-resolver-rules=MAP {HALL} 127.0.0.1"]
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _HANDLED = re.compile("ERR_INTERNET_DISCONNECTED|^htmx:(afterRequest|sendError|sendAbort)|Error Code 4")
 """What a request that is cut off, replaced or refused leaves in the console. The shell shows these to the user."""
@@ -19,9 +22,10 @@ _HANDLED = re.compile("ERR_INTERNET_DISCONNECTED|^htmx:(afterRequest|sendError|s
 @pytest.fixture(scope="module")
 def browser():
     """For one module at a time: Playwright's event loop would make Django refuse the queries of later tests."""
+    on_path = next(filter(None, map(shutil.which, _NAMES)), None)
     with sync_playwright() as playwright:
         try:
-            chromium = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, _NAMES)), None))
+            chromium = playwright.chromium.launch(executable_path=on_path, args=_ARGUMENTS)
         except Error as error:
             stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
             cause = error.message.splitlines()[0]

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import HALL, PHONE
 from tests.web.serving import rankbook
 
 LONG = "Maximiliana Featherstonehaugh-Cholmondeley-Wolfeschlegelsteinhausen"
@@ -50,12 +50,13 @@ def test_no_page_is_wider_than_a_phone(page, tmp_path):
     assert too_wide == [] and "/players//" in seen
 
 
-def test_a_volunteer_joins_on_a_phone_and_gets_about_by_its_menu(page, served, new_page):
+def test_a_volunteer_joins_on_a_phone_over_plain_http_and_gets_about_by_its_menu(page, served, new_page):
     page.goto("/people/invite/")
     page.get_by_label("Name", exact=True).fill("Vera Volunteer")
     page.get_by_role("button", name="Create the invitation").click()
     phone = new_page(served, phone=True)
-    phone.goto(page.get_by_label("Link", exact=True).input_value())
+    phone.goto(page.get_by_label("Link", exact=True).input_value().replace("127.0.0.1", HALL))
+    assert phone.evaluate("isSecureContext") is False
     phone.get_by_label("Username").fill("vera")
     phone.get_by_label("Password").fill("four other words")
     phone.get_by_role("button", name="Join the club").tap()
