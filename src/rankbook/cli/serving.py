@@ -53,9 +53,11 @@ class Server:
         from waitress.server import create_server
 
         from rankbook.club.book.cache import keeper
+        from rankbook.club.book.importing import uploads
 
         server = create_server(get_wsgi_application(), sockets=[self._socket], threads=_THREADS, ident="Rankbook")
         keeper.start()
+        uploads.sweep()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         announce("", Reason("serve.stop"))
         if sys.stdout.isatty():

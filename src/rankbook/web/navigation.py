@@ -23,11 +23,17 @@ GROUPS: "dict[StrOrPromise, list[Entry]]" = {
     "": [
         Entry(_("Home"), "home:index", "home"),
         Entry(_("Ratings"), "lists:index", "graph"),
+        Entry(_("Players"), "roster:index", "players"),
+        Entry(_("Events"), "events:index", "trophy"),
+        Entry(_("Results"), "results:index", "stones"),
     ],
     _("Tools"): [
+        Entry(_("Record a result"), "results:record", "plus"),
+        Entry(_("Import"), "imports:index", "upload"),
         Entry(_("Calculator"), "calculator:index", "scales"),
     ],
     _("Club"): [
+        Entry(_("Audit log"), "results:log", "history"),
         Entry(_("People"), "people:index", "shield"),
         Entry(_("API tokens"), "tokens:index", "key"),
         Entry(_("Settings"), "setup:settings", "settings"),

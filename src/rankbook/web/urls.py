@@ -10,6 +10,10 @@ urlpatterns = [
     path("setup/", include("rankbook.web.setup.urls")),
     path("lists/", include("rankbook.web.lists.urls")),
     path("players/", include("rankbook.web.players.urls")),
+    path("players/", include("rankbook.web.roster.urls")),
+    path("events/", include("rankbook.web.events.urls")),
+    path("results/", include("rankbook.web.results.urls")),
+    path("imports/", include("rankbook.web.imports.urls")),
     path("calculator/", include("rankbook.web.calculator.urls")),
     path("api/v1/", include("rankbook.web.api.urls")),
 ]

@@ -45,6 +45,6 @@ def chess_season(random: Random, today: date) -> Season:
         setup = Setup(System.DUTCH, ROUNDS)
         event = Event(name, Sport.CHESS, day, day, "The Library", time_control="15+5", setup=setup, entries=entries)
         season.hold(event, decide)
-        for player in seeded:
-            strength[player] += random.randint(0, 25)
+        for number in seeded:
+            strength[number] += random.randint(0, 25)
     return season

@@ -16,6 +16,7 @@ MESSAGES: dict[str, Message] = {
     "game_differs": N_("{white} – {black} in {event}: {differences}."),
     "player_differs": N_("{name}: {differences}."),
     "differs": N_("{field} was {old}, and the file has {new}"),
+    "new_player": N_("a new player"),
     "blank": N_("blank"),
     "changes_taken": N_("These were changed to what the file says:"),
     "changes_left": N_(

@@ -11,7 +11,7 @@ from rankbook.model.reasons import Figure, Reason, some
 
 
 def summary(plan: ImportPlan, *, take_changes: bool) -> Iterator[Reason]:
-    names: dict[int, Figure] = {NOBODY: Reason("audit.nobody"), **dict(PlayerRow.objects.values_list("id", "name"))}
+    names = _names()
     yield Reason("importing.games_added", count=len(plan.new_games))
     if plan.new_players:
         yield Reason("importing.players_added", count=len(plan.new_players))
@@ -27,21 +27,29 @@ def summary(plan: ImportPlan, *, take_changes: bool) -> Iterator[Reason]:
         elif match.how is Match.NEW and match.candidates:
             yield Reason("importing.near", written=match.written.name, names=some([names[c] for c in match.candidates]))
     taken, left = list[Reason](), list[Reason]()
-    events = dict(EventRow.objects.values_list("id", "name"))
+    for difference, completes in differences(plan):
+        (taken if take_changes or completes else left).append(difference)
+    for heading, reasons in ((Reason("importing.changes_taken"), taken), (Reason("importing.changes_left"), left)):
+        yield from (heading, *reasons) if reasons else ()
+
+
+def differences(plan: ImportPlan) -> Iterator[tuple[Reason, bool]]:
+    """Each way in which the file and the book differ, and whether it only gives a result that was missing."""
+    names, events = _names(), dict(EventRow.objects.values_list("id", "name"))
     for changed in plan.changed_games:
         old, new = changed.stored._asdict(), changed.changes
         for cells in (old, new):
-            cells.update({side: names[cells[side]] for side in ("white", "black") if side in cells})
+            for side in cells.keys() & {"white", "black"}:
+                cells[side] = names.get(cells[side], Reason("importing.new_player"))
         where = {"white": old["white"], "black": old["black"], "event": events[old["event"]]}
-        differs = Reason("importing.game_differs", **where, differences=_differences(old, new))
-        (taken if take_changes or changed.completes else left).append(differs)
+        yield Reason("importing.game_differs", **where, differences=_differences(old, new)), changed.completes
     for player, details in plan.changed_details.items():
         given = tuple(Reason("importing.given", field=name, new=_shown(cell)) for name, cell in details.items())
-        (taken if take_changes else left).append(
-            Reason("importing.player_differs", name=names[player], differences=given)
-        )
-    for heading, reasons in ((Reason("importing.changes_taken"), taken), (Reason("importing.changes_left"), left)):
-        yield from (heading, *reasons) if reasons else ()
+        yield Reason("importing.player_differs", name=names[player], differences=given), False
+
+
+def _names() -> dict[int, Figure]:
+    return {NOBODY: Reason("audit.nobody"), **dict(PlayerRow.objects.values_list("id", "name"))}
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Figure:

@@ -1,0 +1,31 @@
+"""Players who may be one person entered twice."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from rankbook.club.book.aliases import aliases
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.players import present_players
+from rankbook.club.book.records import counted_games, read_players
+from rankbook.formats.near_names import near_pairs
+from rankbook.formats.roster import differ
+from rankbook.model.players import PlayerId, name_key
+
+
+def likely_duplicates(of: PlayerId | None = None, most: int = 100) -> list[tuple[PlayerRow, PlayerRow]]:
+    """Pairs with nearly the same name, the older row first. Two who have met, or whose numbers differ, are two."""
+    players = read_players(present_players())
+    bearers = defaultdict(list)
+    for number, player in players.items():
+        bearers[name_key(player.name)].append(number)
+    alike = {pair for namesakes in bearers.values() for pair in pairwise(namesakes)}
+    alike |= {
+        (min(a, b), max(a, b)) for one, other in near_pairs(bearers) for a in bearers[one] for b in bearers[other]
+    }
+    pairs = sorted(pair for pair in alike if of in (None, *pair) and not differ(players[pair[0]], players[pair[1]]))
+    named, known = {player for pair in pairs[: 10 * most] for player in pair}, aliases()
+    ids = named | {duplicate for duplicate, kept in known.items() if kept in named}
+    games = counted_games().filter(white__in=ids, black__in=ids).order_by().values_list("white", "black").distinct()
+    met = {frozenset(known.get(player, player) for player in game) for game in games}
+    rows = PlayerRow.objects.in_bulk(named)
+    return [(rows[a], rows[b]) for a, b in pairs[: 10 * most] if frozenset((a, b)) not in met][:most]

@@ -1,0 +1,1 @@
+"""Events, with their cross tables and games."""

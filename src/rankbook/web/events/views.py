@@ -1,0 +1,86 @@
+from typing import Any
+
+from django.db.models import Count, F, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.models import EntryRow, EventRow, GameRow
+from rankbook.club.book.placings import event_standings
+from rankbook.club.book.records import counted_games
+from rankbook.model.players import name_key
+from rankbook.model.reasons import Refusal
+from rankbook.web.events import cross_table
+from rankbook.web.results.forms import SPORTS
+from rankbook.web.results.showing import games_page
+from rankbook.web.results.views import number_in
+from rankbook.web.shell.access import needs
+from rankbook.web.shell.paging import page_of
+
+_MOST_ROUND_TABS = 40
+
+
+@needs(Right.READ)
+def index(request: HttpRequest) -> HttpResponse:
+    events = EventRow.objects.order_by(F("last_day").desc(nulls_first=True), "-id")
+    for word in name_key(request.GET.get("q", "")[:100].replace("\0", " ")).split():
+        events = events.filter(key__contains=word)
+    page = page_of(request, events, 30)
+    played = counted_games().filter(black__isnull=False)
+    games, entries = (
+        dict(rows.filter(event__in=list(page)).order_by().values_list("event").annotate(Count("id")))
+        for rows in (played, EntryRow.objects.all())
+    )
+    rows = [(event, SPORTS.get(event.sport), entries.get(event.id), games.get(event.id, 0)) for event in page]
+    return render(request, "events/index.html", {"title": _("Events"), "page": page, "rows": rows})
+
+
+@needs(Right.READ)
+def show(request: HttpRequest, pk: int) -> HttpResponse:
+    event = get_object_or_404(EventRow, pk=pk)
+    try:
+        placed = event_standings(event)
+    except Refusal as refusal:
+        return _page(request, "show", event, problems=refusal.problems[:10])
+    if placed is None:
+        return _games(request, event, only=True)
+    tournament, table = placed
+    divisions = cross_table.divisions(tournament, table, request.GET.get("q", "")[:100])
+    rounds = range(1, table.round + 1)
+    return _page(request, "show", event, table=table, divisions=divisions, rounds=rounds, entrants=tournament.entries)
+
+
+@needs(Right.READ)
+def games(request: HttpRequest, pk: int) -> HttpResponse:
+    return _games(request, get_object_or_404(EventRow, pk=pk))
+
+
+@needs(Right.READ)
+def card(request: HttpRequest, pk: int, player: int) -> HttpResponse:
+    """One player's event."""
+    event = get_object_or_404(EventRow, pk=pk)
+    if (placed := event_standings(event)) is None:
+        return redirect("events:show", event.id)
+    ids = all_ids(player)
+    if (row := next((row for row in placed[1].rows if row.player == ids[0]), None)) is None:
+        raise Http404
+    own = counted_games().filter(Q(white__in=ids) | Q(black__in=ids), event=event)
+    line = cross_table.line(*placed, row)
+    return _page(request, "card", event, title=line["name"], line=line, table=placed[1], **games_page(request, own))
+
+
+def _games(request: HttpRequest, event: EventRow, *, only: bool = False) -> HttpResponse:
+    rows = GameRow.objects.filter(event=event, void=False)
+    rounds = list(rows.order_by("round").values_list("round", flat=True).distinct()[: _MOST_ROUND_TABS + 1])
+    if not rounds or None in rounds or len(rounds) > _MOST_ROUND_TABS:
+        return _page(request, "games", event, only=only, **games_page(request, rows.order_by("-position")))
+    shown = asked if (asked := number_in(request, "round")) in rounds else rounds[-1]
+    rows = rows.filter(round=shown).order_by(F("table").asc(nulls_last=True), "position")
+    return _page(request, "games", event, only=only, rounds=rounds, in_round=shown, **games_page(request, rows, 200))
+
+
+def _page(request: HttpRequest, template: str, event: EventRow, **context: Any) -> HttpResponse:
+    shared = {"title": event.name, "event": event, "sport": SPORTS.get(event.sport)}
+    return render(request, f"events/{template}.html", shared | context)

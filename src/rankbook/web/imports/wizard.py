@@ -1,0 +1,145 @@
+"""The steps between an upload and its import. Each reads the files afresh, and only the last writes."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import wraps
+from itertools import islice
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book.importing import uploads
+from rankbook.club.book.importing.applying import Imported, apply_import
+from rankbook.club.book.importing.plan import ImportPlan, plan_import
+from rankbook.club.book.importing.summary import differences, summary
+from rankbook.club.book.importing.uploads import Upload
+from rankbook.formats.source import Source
+from rankbook.model.reasons import Note, Reason, Refusal
+from rankbook.model.record import Record
+from rankbook.web.imports.forms import QuestionsForm
+from rankbook.web.imports.matching import MatchForm
+from rankbook.web.results.forms import RESULTS
+from rankbook.web.shell.access import actor_of, needs, signed_in
+from rankbook.web.shell.club import club_of
+from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.words import say
+
+_QUESTIONS = {
+    "sheet.dates_ambiguous": "dates",
+    "sheet.birth_years_only": "dates",
+    "sheet.one_nil_ambiguous": "one_nil",
+}
+_FLAG = re.compile(r"--(encoding|dates|one-nil|take-changes|same|players)\b")
+_SENTENCE_END = re.compile(r"(?<=[.。])\s+|(?<=。)")
+_MOST_SAID, _MOST_NAMES, _MOST_GAMES = 30, 120, 5
+
+
+def _step(view: Callable[[HttpRequest, UUID, Upload], HttpResponse]) -> Callable[[HttpRequest, UUID], HttpResponse]:
+    @needs(Right.ORGANISE)
+    @wraps(view)
+    def with_upload(request: HttpRequest, key: UUID) -> HttpResponse:
+        if upload := uploads.find(signed_in(request).pk, key):
+            return view(request, key, upload)
+        messages.info(request, _("That upload is finished or has expired. If it is not listed below, send it again."))
+        return redirect("imports:index")
+
+    return with_upload
+
+
+@_step
+def check(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
+    if (form := QuestionsForm(posted(request))).is_valid():
+        upload.answers = {name: answer for name, answer in form.cleaned_data.items() if answer}
+        upload.save()
+        return redirect("imports:check", key)
+    context: dict[str, Any] = {"title": _("Check what was read"), "key": key, "step": 2}
+    try:
+        record, sources = upload.read()
+    except Refusal as refusal:
+        notes = list(refusal.problems)
+        doubted = any(note.reason.key not in _QUESTIONS for note in notes)
+        context["refused"] = doubted
+    else:
+        notes = record.notes
+        doubted = any(source.encoding and not source.encoding.lower().startswith("utf") for source in sources)
+        context |= _contents(record, sources)
+    asked = {_QUESTIONS.get(note.reason.key, "") for note in notes} | {*upload.answers, "encoding" if doubted else ""}
+    context |= {"form": QuestionsForm(initial=upload.answers).only(asked), "notes": _said(notes)}
+    return render(request, "imports/check.html", context)
+
+
+@_step
+def match(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
+    try:
+        record, _sources = upload.read()
+    except Refusal:
+        return redirect("imports:check", key)
+    context: dict[str, Any] = {"title": _("Match the players"), "key": key, "step": 3}
+    try:
+        plan = plan_import(record, upload.names)
+    except Refusal as refusal:
+        return render(request, "imports/check.html", context | {"refused": True, "notes": _said(refusal.problems)})
+    form = MatchForm(posted(request), club_of(request), record, plan)
+    if form.is_valid():
+        with refusals(form):
+            choices = form.choices()
+            if "confirm" in request.POST:
+                imported = apply_import(actor_of(request), record, upload.names, choices)
+                upload.discard()
+                return _finished(request, imported, take_changes=choices.take_changes)
+            plan = plan_import(record, upload.names, choices)
+    return render(request, "imports/match.html", context | {"form": form} | _outlook(plan))
+
+
+@require_POST
+@_step
+def cancel(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
+    upload.discard()
+    return redirect("imports:index")
+
+
+def _contents(record: Record, sources: list[Source]) -> dict[str, Any]:
+    """Names outside ASCII come first, since those are the ones that a wrong encoding spoils."""
+    names = {number: player.name for number, player in record.players.items()}
+    return {
+        "record": record,
+        "sources": sources,
+        "names": sorted(names.values(), key=str.isascii)[:_MOST_NAMES],
+        "games": [
+            (game.date, names[game.white], names.get(game.black, ""), RESULTS[game.result])
+            for game in islice(record.games, _MOST_GAMES)
+        ],
+    }
+
+
+def _outlook(plan: ImportPlan) -> dict[str, Any]:
+    known = sum(bool(match.player) for match in plan.players.values())
+    return {
+        "plan": plan,
+        "known": known,
+        "differences": _said(reason for reason, certain in differences(plan) if not certain),
+    }
+
+
+def _finished(request: HttpRequest, imported: Imported, *, take_changes: bool) -> HttpResponse:
+    said = _said(summary(imported.plan, take_changes=take_changes))
+    if imported.source is None:
+        messages.info(request, "\n".join([_("There was nothing new to import."), *said[1:]]))
+        return redirect("imports:index")
+    messages.success(request, "\n".join(said))
+    return redirect("imports:show", imported.source.id)
+
+
+def _said(notes: Iterable[Note | Reason]) -> list[str]:
+    """Without the sentences that name a flag of the command line: here the page asks instead."""
+    listed = list(notes)
+    if len(listed) > _MOST_SAID:
+        listed[_MOST_SAID:] = [Reason("common.more", count=len(listed) - _MOST_SAID)]
+    texts = map(say, listed)
+    return [" ".join(part for part in _SENTENCE_END.split(text) if not _FLAG.search(part)) or text for text in texts]

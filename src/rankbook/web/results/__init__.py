@@ -1,0 +1,1 @@
+"""Recording results, putting them right, and the log of who changed what."""

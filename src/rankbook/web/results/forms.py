@@ -1,0 +1,149 @@
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+from django.db.models import F
+from django.utils.translation import gettext_lazy as _
+
+from rankbook.club.book.events import LOOSE_GAMES
+from rankbook.club.book.models import Club, EventRow, GameRow
+from rankbook.club.book.players import find_player
+from rankbook.model.games import UNDATED, WHITE_SCORE, Kind, Result
+from rankbook.model.players import PlayerId
+from rankbook.web.shell.forms import DateInput
+from rankbook.web.shell.pickers import PlayerField
+from rankbook.web.shell.tags import day
+
+SPORTS = {"go": _("Go"), "chess": _("Chess")}
+RESULTS: dict[str, Any] = {
+    Result.WHITE_WINS: _("White won"),
+    Result.DRAW: _("Draw"),
+    Result.BLACK_WINS: _("Black won"),
+    Result.WHITE_BY_FORFEIT: _("White won by forfeit"),
+    Result.BLACK_BY_FORFEIT: _("Black won by forfeit"),
+    Result.BOTH_LOSE: _("Both lost"),
+    Result.BOTH_WIN: _("Both won"),
+    Result.UNFINISHED: _("No result yet"),
+    Result.BYE: _("Bye"),
+    Result.HALF_BYE: _("Half-point bye"),
+    Result.ABSENT: _("Absent"),
+}
+KINDS: dict[str, Any] = {
+    Kind.NORMAL: _("Ordinary"),
+    Kind.FREE: _("Not to be rated"),
+    Kind.PAIR: _("Pair Go"),
+    Kind.LADDER: _("Ladder game"),
+}
+_CLUB_GAMES = {"go": _("A club game of Go"), "chess": _("A club game of chess")}
+_LATEST_EVENTS = 30
+
+
+def optional_text(label: Any, most: int = 200, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, max_length=most, required=False, **options)
+
+
+def _event_choices(chosen: object, *, loose: bool) -> dict[str, str]:
+    """The latest events, and the chosen one however old it is."""
+    events = EventRow.objects.all() if loose else EventRow.objects.exclude(name=LOOSE_GAMES)
+    rows = list(events.order_by(F("last_day").desc(nulls_first=True), "-id")[:_LATEST_EVENTS])
+    if str(chosen).isdecimal() and len(str(chosen)) < 15:
+        rows += EventRow.objects.filter(id=int(str(chosen)))
+    return {
+        str(row.id): f"{row.name} · {SPORTS.get(row.sport, '–') if row.name == LOOSE_GAMES else day(row.first_day)}"
+        for row in rows
+    }
+
+
+class SeatField(PlayerField):
+    """Left as it was, it stands for the same player, even one who is erased."""
+
+    def to_python(self, value: Any) -> PlayerId | None:
+        if isinstance(self.initial, int) and value == self.prepare_value(self.initial):
+            return self.initial
+        return super().to_python(value)
+
+
+class GameForm(forms.Form):
+    """Its fields are columns of `GameRow`."""
+
+    white = SeatField(label=_("White"))
+    black = SeatField(label=_("Black"))
+    result = forms.ChoiceField(label=_("Result"), choices=RESULTS)
+    event = forms.ChoiceField(label=_("Event"))
+    date = forms.DateField(label=_("Date"), widget=DateInput)
+    round = forms.IntegerField(label=_("Round"), required=False, min_value=1)
+    handicap = forms.IntegerField(label=_("Handicap stones"), required=False, min_value=0, max_value=99)
+    komi = forms.FloatField(label=_("Komi"), required=False)
+    size = forms.IntegerField(label=_("Board size"), required=False, min_value=2, max_value=52)
+    time_control = optional_text(_("Time control"), 300)
+    kind = forms.ChoiceField(label=_("Kind of game"), required=False, choices=KINDS)
+
+    def offer(self, name: str, choices: dict[str, Any]) -> None:
+        field: Any = self.fields[name]
+        field.choices = choices
+
+    def without_go(self) -> None:
+        for name in ("handicap", "komi", "size"):
+            del self.fields[name]
+
+    def details(self) -> list[forms.BoundField]:
+        return [
+            field for field in self.visible_fields() if field.name not in ("white", "black", "result", "event", "date")
+        ]
+
+    def has_details(self) -> bool:
+        return any(field.value() or field.errors for field in self.details())
+
+
+class RecordForm(GameForm):
+    """`event` is an event's id, or the sport of a club game."""
+
+    key = forms.CharField(widget=forms.HiddenInput, max_length=40, initial=lambda: uuid4().hex)
+
+    def __init__(self, data: Any, club: Club, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial={"date": club.today()} | initial)
+        loose = {sport: label for sport, label in _CLUB_GAMES.items() if sport in (club.sports or SPORTS)}
+        self.offer("event", loose | _event_choices(self["event"].value(), loose=False))
+        self.offer("result", {result: RESULTS[result] for result in list(RESULTS)[:6]})
+        if club.only_sport == "chess":
+            self.without_go()
+
+    def outcomes(self) -> list[tuple[str, Any, bool]]:
+        """Each result that can be recorded, its label, and whether it is one that was played out."""
+        field: Any = self.fields["result"]
+        return [(result, label, result in WHITE_SCORE) for result, label in field.choices]
+
+
+class ChangeForm(GameForm):
+    def __init__(self, data: Any, game: GameRow) -> None:
+        cells = {name: game.serializable_value(name) for name in self.base_fields}
+        cells |= {side: cells[side] and find_player(cells[side]).id for side in ("white", "black")}
+        super().__init__(data, initial=cells | {"date": None if game.date == UNDATED else game.date})
+        self.offer("event", _event_choices(game.event_id, loose=True))
+        self.fields["white"].initial, self.fields["black"].initial = cells["white"], cells["black"]
+        self.fields["black"].required = False
+        self.fields["date"].required = game.date != UNDATED
+        if game.event.sport == "chess":
+            self.without_go()
+
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+    def differences(self) -> list[tuple[object, object, object]]:
+        """Each changed field's label, and its old and new values in words."""
+
+        def worded(name: str, value: Any) -> object:
+            field = self.fields[name]
+            if isinstance(field, forms.ChoiceField):
+                choices: Any = field.choices
+                return dict(choices).get(str(value))
+            return day(value) if name == "date" else field.prepare_value(value)
+
+        return [
+            (self[name].label, worded(name, self.initial[name]), worded(name, new))
+            for name, new in self.changes().items()
+        ]
+
+
+class WhyForm(forms.Form):
+    why = optional_text(_("Reason"), 500, help_text=_("It is kept in the audit log."))

@@ -1,0 +1,46 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book import audit, undoing
+from rankbook.club.book.models import AuditEntry
+from rankbook.model.reasons import Refusal
+from rankbook.web.results.showing import log_page, may_undo
+from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.words import say
+
+_SUBJECTS = {
+    "corrections": ("game_corrected", "game_voided", "adjusted", "undone"),
+    "results": ("game_recorded", "imported"),
+    "players": ("player_added", "player_edited", "player_merged", "player_exported", "player_erased"),
+}
+
+
+@needs(Right.ORGANISE)
+def index(request: HttpRequest) -> HttpResponse:
+    tabs = {"": _("Everything"), "corrections": _("Corrections"), "results": _("Results"), "players": _("Players")}
+    shown, entries = request.GET.get("show", ""), audit.entries()
+    if shown in _SUBJECTS:
+        entries = entries.filter(action__in=[f"audit.{action}" for action in _SUBJECTS[shown]])
+    context = {"title": _("Audit log"), "tabs": tabs, "shown": shown, **log_page(request, entries)}
+    return render(request, "results/audit.html", context)
+
+
+@needs(Right.RECORD)
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    entry = get_object_or_404(AuditEntry, pk=pk)
+    if not may_undo(request, entry):
+        raise PermissionDenied
+    try:
+        undoing.undo(actor_of(request), entry.id)
+        messages.success(request, _("Undone."))
+    except Refusal as refusal:
+        messages.error(request, say(refusal))
+    back = request.POST.get("next", "")
+    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "results:index")

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book import audit
+from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.games import record_game
+from rankbook.club.book.models import GameRow, PlayerRow
+from rankbook.club.book.players import search_players
+from rankbook.web.results.forms import RESULTS, SPORTS, RecordForm
+from rankbook.web.results.showing import game_lines, games_page, log_lines
+from rankbook.web.shell.access import actor_of, needs, rights_of, signed_in
+from rankbook.web.shell.club import club_of
+from rankbook.web.shell.forms import posted, refusals
+
+_KEPT_FOR_THE_NEXT = ("event", "date", "round", "size", "time_control")
+_OWN_LATEST = 5
+_MOST_SEARCHED = 200
+
+
+def number_in(request: HttpRequest, name: str) -> int | None:
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+@needs(Right.READ)
+def index(request: HttpRequest) -> HttpResponse:
+    games = GameRow.objects.order_by("-position")
+    if Right.ORGANISE not in rights_of(request):
+        games = games.filter(void=False)
+    if player := PlayerRow.objects.filter(id=number_in(request, "player") or 0).first():
+        games = games.filter(Q(white__in=(ids := all_ids(player.id))) | Q(black__in=ids))
+    if search := request.GET.get("q", "").strip()[:100]:
+        ids = list(search_players(search).values_list("id", flat=True)[:_MOST_SEARCHED])
+        ids += [duplicate for duplicate, kept in aliases().items() if kept in ids]
+        games = games.filter(Q(white__in=ids) | Q(black__in=ids))
+    context = {"title": _("Results"), "player": player, "search": search, **games_page(request, games)}
+    return render(request, "results/index.html", context)
+
+
+@needs(Right.RECORD)
+def record(request: HttpRequest) -> HttpResponse:
+    initial: dict[str, Any] = {name: request.GET[name] for name in _KEPT_FOR_THE_NEXT if name in request.GET}
+    if white := PlayerRow.objects.filter(id=number_in(request, "white") or 0).first():
+        initial = {"white": white.id, "event": white.sport} | initial
+    form = RecordForm(posted(request), club_of(request), initial)
+    if form.is_valid():
+        with refusals(form):
+            line = game_lines([_record(request, form.cleaned_data)])[0]
+            said = {"white": line.seats[0].player, "black": line.seats[1].player, "result": RESULTS[line.game.result]}
+            messages.success(request, _("Recorded %(white)s – %(black)s: %(result)s.") % said)
+            kept = {name: value for name in _KEPT_FOR_THE_NEXT if (value := form.cleaned_data.get(name))}
+            return redirect(f"{request.path}?{urlencode(kept)}")
+    own = audit.entries().filter(user=signed_in(request).pk, action="audit.game_recorded")[:_OWN_LATEST]
+    context = {"title": _("Record a result"), "form": form, "log": log_lines(request, own)}
+    return render(request, "results/record.html", context | {"has_players": PlayerRow.objects.exists()})
+
+
+def _record(request: HttpRequest, answers: dict[str, Any]) -> GameRow:
+    """The same form sent twice is one game. Changed and sent again, it is another."""
+    event = answers["event"]
+    where = {"event": "", "sport": event} if event in SPORTS else {"event": int(event)}
+    return record_game(actor_of(request), **answers | where | {"key": repr(answers)}).game
