@@ -48,7 +48,7 @@ def text(words: str, language: str = "en") -> Text:
 
 def to_pdf(template: str, data: Mapping[str, Any], images: Mapping[str, bytes] | None = None) -> bytes:
     """`templates/<template>.typ` as PDF/A. The template finds each of `images` as a file of that name."""
-    _refuse_unprintable(data)
+    refuse_unprintable(data)
     return _compile(template, data, images or {}, "pdf")[0]
 
 
@@ -56,7 +56,7 @@ def to_png(
     template: str, data: Mapping[str, Any], images: Mapping[str, bytes] | None = None, *, page: int = 1, ppi: int = 96
 ) -> bytes:
     """One page as a picture. typst draws every page first, so pass only the data that the preview needs."""
-    _refuse_unprintable(data)
+    refuse_unprintable(data)
     return _compile(template, data, images or {}, "png", ppi)[page - 1]
 
 
@@ -64,7 +64,7 @@ def to_svg(
     template: str, data: Mapping[str, Any], images: Mapping[str, bytes] | None = None, *, page: int = 1
 ) -> bytes:
     """One page as SVG, with its text as outlines."""
-    _refuse_unprintable(data)
+    refuse_unprintable(data)
     return _compile(template, data, images or {}, "svg")[page - 1]
 
 
@@ -129,7 +129,7 @@ def _strings(data: object) -> Iterator[str]:
             yield from _strings(part)
 
 
-def _refuse_unprintable(data: Mapping[str, Any]) -> None:
+def refuse_unprintable(data: Mapping[str, Any]) -> None:
     texts = dict.fromkeys(_strings(data))
     if missing := unprintable(texts):
         bad = (words for words in texts if not missing.isdisjoint(words))

@@ -7,6 +7,7 @@ from rankbook.cli.output import tell
 from rankbook.cli.printing import Printing, prints
 from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.formats.reports import certification_json
+from rankbook.model.numbers import money
 from rankbook.model.reasons import Reason
 from rankbook.rulebooks import load_rulebook
 from rankbook.rulebooks.certifying import certify
@@ -44,13 +45,9 @@ def command(
     answer = certification_json(record, certification)
     by_event: dict[str, list[dict[str, object]]] = {}
     for line in answer["players"]:
-        fee = _money(settings.currency, line["fee"]) if line["certificate"] else None
+        fee = money(settings.currency, line["fee"]) if line["certificate"] else None
         by_event.setdefault(line["event"], []).append(line | {"fee": fee})
     count = sum(verdict.certificate is not None for verdict in certification.verdicts)
-    total = say(Reason("cga.total", count=count, fees=_money(settings.currency, certification.fees_total)))
+    total = say(Reason("cga.total", count=count, fees=money(settings.currency, certification.fees_total)))
     screen = [part for event, lines in by_event.items() for part in (event, table_of(event, lines, _ON_SCREEN))]
     emit(Report(answer, [table_of("certificates", answer["players"], _COLUMNS)], [*screen, total]), format, output)
-
-
-def _money(currency: str, amount: float) -> str:
-    return currency + f"{amount:.2f}".removesuffix(".00")

@@ -1,15 +1,28 @@
 """The certificates that the book's games earn, worked out on demand under the club's rules of each event's day."""
 
 from collections import defaultdict
+from dataclasses import replace
+from typing import TypeAlias
 
+from rankbook.club.book import signals
 from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.records import book_record
 from rankbook.model.events import Sport
 from rankbook.model.games import EventId, Game
+from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Refusal
 from rankbook.model.record import Record
 from rankbook.rules.cga.engine import Certification, Cga
+
+DanRatings: TypeAlias = defaultdict[EventId, dict[PlayerId, tuple[float, int | None]]]
+
+
+def dan_ratings() -> DanRatings:
+    """Each stands from its event on, in place of the players sheet's."""
+    ratings: DanRatings = defaultdict(dict)
+    signals.dan_ratings_wanted.send(None, ratings=ratings)
+    return ratings
 
 
 def earned_certificates(record: Record | None = None) -> Certification:
@@ -25,7 +38,11 @@ def earned_certificates(record: Record | None = None) -> Certification:
     for game in record.games:
         by_event[game.event].append(game)
     held = {number: player.certificate for number, player in record.players.items()}
+    record, entered = replace(record, players=dict(record.players)), dan_ratings()
     for event, games in by_event.items():
+        for number in entered[event].keys() & record.players.keys():
+            rating, count = entered[event][number]
+            record.players[number] = replace(record.players[number], cga_rating=rating, cga_games=count)
         in_force = [edition for edition in editions if edition.start <= games[0].date]
         if not in_force or record.events[event].sport is Sport.CHESS or record.events[event].name == LOOSE_GAMES:
             continue

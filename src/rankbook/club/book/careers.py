@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q
 
 from rankbook.club.book.aliases import aliases, all_ids
-from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.awards import dan_ratings, earned_certificates
 from rankbook.club.book.cache.store import listing_of
 from rankbook.club.book.club import the_club
 from rankbook.club.book.events import LOOSE_GAMES
@@ -98,7 +98,12 @@ def certificates_of(player: PlayerRow) -> Certificates | None:
         steps.append(step)
         wins = step[0]
     champion = settings.group(entry) is settings.champions
-    by_the_rating = by_rating(settings, player.cga_rating, player.cga_games, held)[1]
+    entered = dan_ratings()
+    ratings = [
+        (player.cga_rating, player.cga_games),
+        *filter(None, (entered[v.event].get(player.id) for v in verdicts)),
+    ]
+    by_the_rating = by_rating(settings, *ratings[-1], held)[1]
     dan = sentences(Reason("cga.champion"), by_the_rating) if champion else None
     return Certificates(
         held, [(each, record.events[each.event].name) for each in reversed(verdicts)], entry, steps, dan

@@ -25,3 +25,6 @@ player_erased = Signal()
 
 player_exported = Signal()
 """`ids` as above, and `data`: a dict to which a receiver adds what it holds, as JSON values."""
+
+dan_ratings_wanted = Signal()
+"""`ratings`: a dict to which a receiver adds, by event and player, the CGA rating and games entered after it."""

@@ -1,0 +1,84 @@
+"""The champions' group, whose certificates follow the CGA ratings that are published after the event."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rankbook.club.awards.models import DanRating
+from rankbook.club.awards.standing import Line, event_awards
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.fields import Revision, revise
+from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.names import search_words
+from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.book.players import find_player
+from rankbook.model.games import EventId
+from rankbook.model.players import Player, PlayerId
+from rankbook.model.reasons import Reason, Refusal, some
+from rankbook.model.record import Record
+
+
+class Rated(NamedTuple):
+    rating: float | None
+    games: int | None
+
+
+def champions_of(event: EventId) -> list[Line]:
+    lines = event_awards(event).lines
+    return [line for line in lines if line.entitlement and line.entitlement.champion and not line.repeats]
+
+
+def enter_ratings(actor: Actor, event: EventId, ratings: Mapping[PlayerId, Rated]) -> None:
+    """A rating of None takes back the one entered."""
+    with operation(actor) as op:
+        held = find(EventRow, event)
+        for player, (rating, games) in ratings.items():
+            kept = find_player(player)
+            rows = DanRating.objects.filter(event=held, player__in=all_ids(kept.id))
+            row = rows.order_by("id").last() or DanRating(event=held, player=kept)
+            if rating is None:
+                revision = Revision({"rating": row.rating}, {"rating": None}) if rows.delete()[0] else Revision({}, {})
+            elif (revision := revise(row, {"rating": rating, "games": games})).after:
+                row.save()
+            if revision.after:
+                op.log(Reason("awards.rating_entered", player=kept.id, event=held.id), held.id, revision)
+
+
+def import_ratings(actor: Actor, event: EventId, sheet: Record) -> list[PlayerRow]:
+    """From a players sheet, such as the association's whole list. Returns the champions who are not in it.
+
+    Its `cga_rating` and `cga_games` are read or, where it has no `cga_rating`, its `rating` and `games`.
+    """
+    listed = list(sheet.players.values())
+    is_marked = any(row.cga_rating is not None for row in listed)
+    ratings, missing = {}, []
+    with operation(actor):
+        for champion in (line.player for line in champions_of(event)):
+            rows = _rows_of(champion, listed)
+            if len(rows) > 1:
+                raise Refusal(Reason("awards.rating_twice", name=champion.name))
+            rated = [
+                Rated(row.cga_rating, row.cga_games) if is_marked else Rated(row.rating, row.games) for row in rows
+            ]
+            if rated and rated[0].rating is not None:
+                ratings[champion.id] = rated[0]
+            else:
+                missing.append(champion)
+        if not ratings:
+            raise Refusal(Reason("awards.no_ratings", names=some([row.name for row in missing], 5)))
+        enter_ratings(actor, event, ratings)
+    return missing
+
+
+def pin_rating(player: PlayerRow, event: EventId) -> None:
+    """Keeps the players sheet's rating with the certificate that it earned, so that a newer sheet flags nothing."""
+    entered = DanRating.objects.filter(event=event, player__in=all_ids(player.id))
+    if player.cga_rating is not None and not entered.exists():
+        DanRating.objects.create(event_id=event, player=player, rating=player.cga_rating, games=player.cga_games)
+
+
+def _rows_of(champion: PlayerRow, listed: list[Player]) -> list[Player]:
+    """By number, else by name with its words in any order."""
+    if numbered := [row for row in listed if row.id and row.id == champion.number]:
+        return numbered
+    names = [sorted(search_words(name)) for name in (champion.name, champion.native_name, *champion.aliases) if name]
+    return [row for row in listed if sorted(search_words(row.name)) in names]

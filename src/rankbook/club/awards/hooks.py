@@ -1,0 +1,65 @@
+"""The record book's hooks. Certificates name players by id, so a merge needs none."""
+
+from typing import Any
+
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+
+from rankbook.club.awards.models import Certificate, DanRating, Payment, Receipt
+from rankbook.club.book.aliases import aliases
+from rankbook.club.book.awards import DanRatings
+from rankbook.club.book.models import EventRow
+from rankbook.club.book.signals import dan_ratings_wanted, player_erased, player_exported
+from rankbook.model.reasons import Reason, Refusal
+
+
+@receiver(dan_ratings_wanted)
+def _add_ratings(ratings: DanRatings, **_: Any) -> None:
+    known = aliases()
+    for row in DanRating.objects.order_by("id"):
+        ratings[row.event_id][known.get(row.player_id, row.player_id)] = row.rating, row.games
+
+
+@receiver(pre_delete, sender=EventRow)
+def _keep_event(instance: EventRow, **_: Any) -> None:
+    if Certificate.objects.filter(event=instance).exists():
+        raise Refusal(Reason("awards.event_has_certificates", name=instance.name))
+
+
+@receiver(player_erased)
+def _erase(ids: list[int], **_: Any) -> None:
+    """The amounts stay, so that the accounts still add up."""
+    Certificate.objects.filter(player__in=ids).update(why_revoked="")
+    Receipt.objects.filter(payments__certificate__player__in=ids).update(payer="", method="")
+
+
+@receiver(player_exported)
+def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
+    data["certificates"] = [
+        {
+            "serial": row.serial,
+            "earned": row.earned,
+            "event": row.event.name,
+            "issued": row.issued.isoformat(),
+            "revoked": row.revoked and row.revoked.isoformat(),
+            "why_revoked": row.why_revoked,
+            "fee": row.fee / 100,
+            "currency": row.currency,
+            "waived": row.waived,
+        }
+        for row in Certificate.objects.filter(player__in=ids).select_related("event").order_by("id")
+    ]
+    data["payments"] = [
+        {
+            "receipt": row.receipt_id,
+            "date": str(row.receipt.date),
+            "payer": row.receipt.payer,
+            "method": row.receipt.method,
+            "cancelled": row.receipt.cancelled,
+            "serial": row.certificate.serial,
+            "amount": row.amount / 100,
+        }
+        for row in Payment.objects.filter(certificate__player__in=ids).select_related("receipt", "certificate")
+    ]
+    ratings = DanRating.objects.filter(player__in=ids).select_related("event")
+    data["cga_ratings"] = [{"event": row.event.name, "rating": row.rating, "games": row.games} for row in ratings]

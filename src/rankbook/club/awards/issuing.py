@@ -1,0 +1,115 @@
+"""Issuing, revoking and replacing certificates, and mending the names on them."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from django.utils import timezone
+
+from rankbook.club.awards import champions
+from rankbook.club.awards.entitlements import Entitlement, title_lists
+from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.printing import award_of
+from rankbook.club.awards.serials import new_serial
+from rankbook.club.awards.standing import Line, State, event_awards, line_of
+from rankbook.club.book.cache.keeper import is_updating
+from rankbook.club.book.fields import revise
+from rankbook.club.book.models import EventRow
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.players import edit_player, find_player
+from rankbook.documents.certificates import name_problems
+from rankbook.model.games import EventId
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+
+
+def issue_event(
+    actor: Actor, event: EventId, *, final: bool = False, only: Collection[str] | None = None
+) -> list[Certificate]:
+    """Issues what is earned and not yet issued, all or none, and returns the new ones. Asking twice issues nothing.
+
+    `final` says that missing results will not come. `only` has the `Line.key`s of those to issue, and is the one
+    way to issue a revoked certificate afresh. A name that would not print is refused.
+    """
+    with operation(actor) as op:
+        states = [State.READY, *([State.WAITING] if final else []), *([] if only is None else [State.REVOKED])]
+        lines = event_awards(find(EventRow, event).id).having(*states)
+        return _issue(op, (line for line in lines if only is None or line.key in only))
+
+
+def revoke(actor: Actor, certificate: int, why: str = "") -> None:
+    """It stays on record, its page says that it is revoked, and its fee is no longer due."""
+    with operation(actor) as op:
+        if (row := find(Certificate, certificate)).revoked:
+            return
+        revise(row, {"why_revoked": why})
+        row.revoked = timezone.now()
+        row.save()
+        op.log(Reason("awards.revoked", player=row.player_id, earned=row.earned, event=row.event_id), row.id, why=why)
+
+
+def replace(actor: Actor, certificate: int) -> Certificate:
+    """Revokes a flagged certificate, and issues what the results now earn. A waived fee stays waived."""
+    with operation(actor) as op:
+        line = _flagged(old := find(Certificate, certificate))
+        if not can_replace(line):
+            raise Refusal(Reason("awards.nothing_instead"))
+        revoke(actor, old.id)
+        (new,) = _issue(op, [line])
+        new.waived = old.waived
+        new.save()
+        return new
+
+
+def can_replace(line: Line) -> bool:
+    now = line.entitlement
+    return bool(line.flag and now and now.earned and not now.waiting and not line.repeats)
+
+
+def keep(actor: Actor, certificate: int) -> None:
+    """Lets a flagged certificate stand. It is flagged again if what the results earn changes again."""
+    with operation(actor) as op:
+        row = find(Certificate, certificate)
+        row.kept_despite = _flagged(row).earns_now
+        row.save()
+        op.log(Reason("awards.kept", player=row.player_id, earned=row.earned, event=row.event_id), row.id)
+
+
+def mend_names(actor: Actor, names: Mapping[PlayerId, tuple[str, str]]) -> None:
+    """Each player's name as it is to print, and their name in their own script. A blank name is the usual one."""
+    with operation(actor) as op:
+        for player, (printed, native) in names.items():
+            row = find_player(player)
+            row.print_name = ""
+            usual = row.value().printed_name(given_first=op.club.given_first)
+            edit_player(actor, player, print_name="" if printed == usual else printed, native_name=native)
+
+
+def _flagged(certificate: Certificate) -> Line:
+    line = line_of(certificate)
+    if not (line and line.flag):
+        raise Refusal(Reason("awards.not_flagged"))
+    return line
+
+
+def _issue(op: Operation, lines: Iterable[Line]) -> list[Certificate]:
+    due = [(line, line.entitlement) for line in lines if line.entitlement and line.entitlement.earned]
+    due = [(line, entitlement) for line, entitlement in due if not line.player.erased]
+    if any(entitlement.title for _, entitlement in due) and any(is_updating(each.id) for each, _ in title_lists()):
+        raise Refusal(Reason("awards.updating"))
+    rows = [drafted(entitlement) for _, entitlement in due]
+    awards = [award_of(row, line.player, op.club) for row, (line, _) in zip(rows, due, strict=True)]
+    if problems := name_problems(awards):
+        raise Refusal(*problems)
+    for row, (line, entitlement) in zip(rows, due, strict=True):
+        row.serial = new_serial()
+        row.save()
+        if entitlement.champion:
+            champions.pin_rating(line.player, entitlement.event)
+        op.log(Reason("awards.issued", player=row.player_id, earned=row.earned, event=row.event_id), row.id)
+    return rows
+
+
+def drafted(entitlement: Entitlement) -> Certificate:
+    """Not saved, and with no serial number."""
+    same = ("date", "rank", "title_code", "title", "performance", "fee", "currency")
+    cells = {name: getattr(entitlement, name) for name in same}
+    return Certificate(player_id=entitlement.player, event_id=entitlement.event, **cells)

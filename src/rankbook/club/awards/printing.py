@@ -1,0 +1,56 @@
+"""Certificates as pages."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rankbook.club.awards import stationery
+from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.standing import Held, holders, of_school
+from rankbook.club.book.club import the_club
+from rankbook.club.book.models import Club, PlayerRow
+from rankbook.club.publishing.site import the_site, verification_path
+from rankbook.documents.certificates import Award, Design, Kind, certificate_png, certificates_pdf
+from rankbook.model.games import EventId
+from rankbook.model.reasons import Reason, Refusal
+
+
+def award_of(certificate: Certificate, player: PlayerRow, club: Club, address: str = "") -> Award:
+    """It has a QR code only with the club's public address."""
+    performance, serial = certificate.performance, certificate.serial
+    return Award(
+        Kind.GO_RANK if certificate.rank else Kind.CHESS_TITLE,
+        player.value().printed_name(given_first=club.given_first),
+        certificate.rank or certificate.title,
+        certificate.event.name,
+        certificate.date,
+        player.native_name,
+        "" if performance is None else Reason("sca.diploma_detail", performance=performance),
+        serial,
+        address + verification_path(serial) if address and serial else "",
+    )
+
+
+def printable(event: EventId, school: str | None = None) -> list[Held]:
+    """The event's certificates that stand, school by school: all of them, or one school's."""
+    held = holders(Certificate.objects.filter(event=event, revoked=None))
+    return of_school((each for each in held if not each.player.erased), school)
+
+
+def event_pdf(event: EventId, school: str | None = None) -> bytes:
+    """A page for each of `printable`. Refuses if there is none."""
+    return held_pdf(printable(event, school))
+
+
+def held_pdf(held: Iterable[Held]) -> bytes:
+    club, address, awards = the_club(), the_site().address, []
+    for certificate, player, _ in held:
+        if certificate.revoked or player.erased:
+            raise Refusal(Reason("awards.not_printed"))
+        awards.append(award_of(certificate, player, club, address))
+    return certificates_pdf(awards, stationery.issuer(), stationery.style())
+
+
+def preview_png(certificate: Certificate, player: PlayerRow, design: Design | None = None, *, ppi: int = 110) -> bytes:
+    """Of one that is issued or only drafted, in the club's design or another."""
+    award, style = award_of(certificate, player, the_club(), the_site().address), stationery.style()
+    return certificate_png(award, stationery.issuer(), replace(style, design=design or style.design), ppi=ppi)

@@ -1,0 +1,34 @@
+from rankbook.wording.messages import N_, Message
+
+MESSAGES: dict[str, Message] = {
+    "title_earned": N_("A performance of {performance}, where the title takes {needed}."),
+    # Flags
+    "flag_nothing": N_("It was issued for {issued}, but the results now earn no certificate."),
+    "flag_other_rank": N_("It was issued for {issued}, but the results now earn {earned}."),
+    "flag_no_games": N_("The event no longer has games of this player's that the certificate rules can judge."),
+    "flag_no_title": N_("The results no longer earn this title."),
+    "flag_other_event": N_("The title is still held, but it is now earned at {name}."),
+    "flag_twice": N_("The player has an earlier certificate for the same thing."),
+    # Refusals
+    "nothing_instead": N_("The results earn nothing to issue in its place. Revoke it, or let it stand."),
+    "not_flagged": N_("That certificate is no longer flagged, so nothing was changed."),
+    "not_printed": N_("A revoked certificate is not printed, nor that of an erased player."),
+    "updating": N_("The ratings are being brought up to date, which may change the titles. Try again in a moment."),
+    "event_has_certificates": N_("Certificates were issued for {name}, so it stays on record."),
+    "nothing_due": N_("Nothing is due on those certificates. They may just have been paid for or waived."),
+    "rating_twice": N_("The sheet has more than one row for {name}. Remove the other, or type that rating in."),
+    "no_ratings": N_(
+        "The sheet has no rating for {names}. It needs the columns name, cga_rating and cga_games, "
+        "with the names spelt as they are here."
+    ),
+    # The audit log
+    "issued": N_("Issued {earned} to {player} for {event}."),
+    "revoked": N_("Revoked the {earned} certificate of {player} for {event}."),
+    "kept": N_("Let the {earned} certificate of {player} for {event} stand."),
+    "rating_entered": N_("Changed the CGA rating of {player} after {event}."),
+    "stationery_edited": N_("Changed how certificates look."),
+    "paid": N_("Recorded {amount} for {player} on receipt {number}."),
+    "receipt_cancelled": N_("Cancelled receipt {number}."),
+    "waived": N_("Waived the fee of {player} for {earned} at {event}."),
+    "charged": N_("Charged {player} again for {earned} at {event}."),
+}
