@@ -230,6 +230,11 @@ def test_lines_are_counted_across_pieces(cutting):
     ]
 
 
+def test_a_player_against_themselves_among_many(cutting):
+    rows = "".join(f"Guest {n},Bo,1-0\n" for n in range(3000))
+    assert problems(HEADER + rows + "Guest 999,GUEST  999,1-0\n") == [(3002, "file.self_play")]
+
+
 def test_a_quoted_cell_may_run_over_the_end_of_a_piece():
     row = 'Ann,Bo,1-0,"' + "a line\n" * 50 + '"\n'
     assert problems("white,black,result,notes\n" + row * 500 + "Ann,Bo,x\n") == [(500 * 51 + 2, "sheet.unknown_result")]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress, count
-from operator import eq, not_
+from operator import is_, not_
 from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
@@ -127,7 +127,8 @@ class _GamesReader:
             columns["colours_known"] = [False] * len(results)
         self._read_dates(block, columns)
         odd = set(compress(count(), map(not_, results)) if irregular else ())
-        if any(map(eq, whites, blacks)) or (self.has_nobody and (NOBODY in whites or NOBODY in blacks)):
+        # The builder gives one object for each player, and identity is several times quicker to test.
+        if any(map(is_, whites, blacks)) or (self.has_nobody and (NOBODY in whites or NOBODY in blacks)):
             odd.update(row for row, pair in enumerate(zip(whites, blacks, strict=True)) if _is_odd(*pair))
         for row in sorted(odd):
             results[row] = self._outcome(block, row, columns)
