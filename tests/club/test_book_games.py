@@ -1,6 +1,7 @@
 from datetime import UTC, date, datetime
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -187,3 +188,7 @@ def test_an_event_keeps_its_setup_and_entries():
     play("Ann-Bo 1-0", event=event)
     with pytest.raises(Refusal, match="event_has_games"):
         events.delete_event(TEACHER, event)
+
+
+def test_the_migrations_are_those_of_the_models():
+    call_command("makemigrations", check=True, dry_run=True, verbosity=0)
