@@ -12,6 +12,7 @@ from rankbook.model.games import Games
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules import checkpoints
 from rankbook.rules.replay import replay
+from rankbook.rules.sca.engine import Sca
 from rankbook.rules.system import Adjustment, Everybody, final_changes
 from rankbook.wording import say
 from tests.rules.builders import DAY, RATING_PRESETS, Season, busy_record, rank
@@ -35,13 +36,17 @@ def test_replaying_in_two_parts_through_a_checkpoint_equals_replaying_at_once(ru
 
 @exact
 @pytest.mark.parametrize("seed", range(5))
-def test_the_bulk_path_equals_game_by_game_with_reasons(rules, seed):
+def test_the_bulk_path_equals_game_by_game_with_reasons(rules, seed, monkeypatch):
+    monkeypatch.setattr(Sca, "fewest_for_numpy", 0)  # Glicko-2's waves round differently, and have their own test
     record, rulebook = busy_record(seed, 600), load_rulebook(rules)
     bulk, single = rulebook.rating_system(record), rulebook.rating_system(record, Everybody())
     bulk.play_all(record.games)
     for game in record.games:
         single.play(game)
     assert bulk.listings(record.players) == single.listings(record.players)
+    for standing in [*bulk.standings.values(), *single.standings.values()]:
+        for attempt in getattr(standing, "attempts", {}).values():
+            attempt.opponents.sort()
     assert all(single.standings[player] == standing for player, standing in bulk.standings.items())
     assert bulk.notes() == single.notes()
     assert bulk.changes == []

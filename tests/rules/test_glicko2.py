@@ -93,7 +93,7 @@ def test_idle_time_widens_the_deviation_only_with_an_ageing_period():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_waves_equal_game_by_game(seed, monkeypatch):
-    monkeypatch.setattr(engine, "FEWEST_FOR_WAVES", 0)
+    monkeypatch.setattr(engine.Glicko2, "fewest_for_numpy", 0)
     calls, rate_waves = [], waves.rate_waves
     monkeypatch.setattr(waves, "rate_waves", lambda *arguments: calls.append(rate_waves(*arguments)))
     record = busy_record(seed, 1200, players=150)

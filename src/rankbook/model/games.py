@@ -105,6 +105,7 @@ class Game(NamedTuple):
 
 
 _DEFAULTS: dict[str, Any] = Game._field_defaults
+_STRIDE = 32_768
 _BLANK = Game(NOBODY, NOBODY, Result.UNFINISHED)
 _POSITIONS = {name: position for position, name in enumerate(Game._fields)}
 _as_game = partial(tuple.__new__, Game)
@@ -154,6 +155,19 @@ class Games:
         present = [name for name in names if self.has(name)]
         once = cache(lambda *cells: work_out(_BLANK._replace(**dict(zip(present, cells, strict=True)))))
         return map(once, *map(self.column, present)) if present else repeat(once(), len(self))
+
+    def last_days(self, players: int) -> dict[PlayerId, dt.date]:
+        """When each of so many players last played, looking back only as far as it takes to find them all."""
+        found: dict[PlayerId, dt.date] = {}
+        for end in range(len(self), 0, -_STRIDE):
+            white, black, days = (self.column(name)[max(end - _STRIDE, 0) : end] for name in ("white", "black", "date"))
+            if not found.keys() >= {*white, *black}:
+                as_white, as_black = (dict(zip(side, days, strict=True)) for side in (white, black))
+                for player in (as_white.keys() | as_black.keys()) - found.keys():
+                    found[player] = max(as_white.get(player, UNDATED), as_black.get(player, UNDATED))
+            if len(found) >= players:
+                break
+        return found
 
     def set_column(self, name: str, cells: list[Any]) -> None:
         if name not in Game._fields or len(cells) != len(self):

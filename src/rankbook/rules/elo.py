@@ -1,7 +1,9 @@
 """Plain Elo: every game moves both players at once, with no rounding, floor or handicap."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 from typing import Annotated
 
 from rankbook.model.games import WHITE_SCORE, Game, Games
@@ -69,24 +71,24 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
         """A bare loop for a bulk replay. A test holds it equal to `play`."""
         if not self.can_hurry():
             return super().play_all(games)
-        games = rateable(games) if games.has("kind") else games
-        k, scale, standings = self.settings.k, self.settings.scale, self.standings
-        scores = map(WHITE_SCORE.get, games.column("result"))
-        rows = zip(games.column("white"), games.column("black"), scores, games.column("date"), strict=True)
-        for white_id, black_id, score, day in rows:
-            if score is None:
-                continue
-            try:
-                white, black = standings[white_id], standings[black_id]
-            except KeyError:
-                white, black = self.standing(white_id), self.standing(black_id)
-            lead = (black.rating - white.rating) / scale
+        games = rateable(games)
+        k, scale, sides = self.settings.k, self.settings.scale, (games.column("white"), games.column("black"))
+        counts = Counter(chain(*sides))
+        ratings = [0.0] * (max(counts, default=0) + 1)  # a flat list stays in the processor's cache
+        for player in counts:
+            ratings[player] = self.standing(player).rating
+        for white, black, score in zip(*sides, map(WHITE_SCORE.__getitem__, games.column("result")), strict=True):
+            own, opponent = ratings[white], ratings[black]
+            lead = (opponent - own) / scale
             gain = k * (score - 1.0 / (1.0 + 10.0 ** (lead if lead < 300.0 else 300.0)))
-            white.rating += gain
-            black.rating -= gain
-            white.games += 1
-            black.games += 1
-            white.last_played = black.last_played = day
+            ratings[white], ratings[black] = own + gain, opponent - gain
+        for player, day in games.last_days(len(counts)).items():
+            standing = self.standings[player]
+            standing.rating, standing.games, standing.last_played = (
+                ratings[player],
+                standing.games + counts[player],
+                day,
+            )
         return None
 
     def describe(self, player: PlayerId, standing: EloStanding) -> Listing:

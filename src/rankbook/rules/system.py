@@ -100,6 +100,8 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
     """False for a fit, whose values after `play` are approximate until `settle`."""
     decimals: ClassVar[int] = 0
     """How many a rating is shown with."""
+    fewest_for_numpy: ClassVar[int] = 20_000
+    """Fewer games than this do not repay importing it for a fast path."""
 
     def __init__(
         self,
@@ -238,9 +240,9 @@ def never_rated(game: Game) -> Reason | None:
 
 def rateable(games: Games) -> Games:
     """The games that `never_rated` lets through, found by column."""
-    results, kinds = games.column("result"), games.column("kind")
-    if _NEVER_RATED.keys().isdisjoint({*results, *kinds}):
+    if all(_NEVER_RATED.keys().isdisjoint(set(games.column(name))) for name in ("result", "kind") if games.has(name)):
         return games
+    results, kinds = games.column("result"), games.column("kind")
     return games.take(
         [i for i, marks in enumerate(zip(results, kinds, strict=True)) if _NEVER_RATED.keys().isdisjoint(marks)]
     )

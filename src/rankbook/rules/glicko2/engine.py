@@ -13,8 +13,7 @@ from rankbook.rules.glicko2.formulas import FLOATS, SCALE, forecast, rate_game
 from rankbook.rules.glicko2.settings import Glicko2Settings
 from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome, rateable
 
-# Fewer games than this do not repay importing numpy, and narrower waves do not repay calling it.
-FEWEST_FOR_WAVES = 20_000
+# Narrower waves do not repay calling numpy.
 _NARROWEST_WAVE = 6
 _BATCH = 65_536
 
@@ -58,7 +57,7 @@ class Glicko2(RatingSystem[Glicko2Settings, Glicko2Standing]):
         return self._move(game, game.black, black, 1 - score, white_rating, 1 / factor, white_deviation)
 
     def play_all(self, games: Games) -> None:
-        if len(games) < FEWEST_FOR_WAVES or self.settings.ageing_days or not self.can_hurry():
+        if len(games) < self.fewest_for_numpy or self.settings.ageing_days or not self.can_hurry():
             return super().play_all(games)
         for start in range(0, len(games), _BATCH):
             self._play_in_waves(rateable(games.take(slice(start, start + _BATCH))))
@@ -131,9 +130,9 @@ class Glicko2(RatingSystem[Glicko2Settings, Glicko2Standing]):
         scores = list(map(WHITE_SCORE.__getitem__, games.column("result")))
         head_starts = list(games.distinct(terms, self.settings.head_start)) if any(map(games.has, terms)) else None
         rate_waves(self.settings, state, waves, white, black, scores, head_starts)
-        as_white, as_black = (dict(zip(side, games.column("date"), strict=True)) for side in sides)
+        last_days = games.last_days(len(counts))
         for (player, count), own, values in zip(counts.items(), standings, state.T.tolist(), strict=True):
             own.rating, own.deviation, own.volatility = values
             own.games += count
-            own.last_played = max(as_white.get(player, date.min), as_black.get(player, date.min))
+            own.last_played = last_days[player]
         return None

@@ -12,11 +12,10 @@ from rankbook.model.numbers import round_half_away
 from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.reasons import Note, Reason, sentences, some
 from rankbook.rules.elo import elo_reason, expected_score
-from rankbook.rules.sca import titles
-from rankbook.rules.sca.bulk import play_in_bulk
-from rankbook.rules.sca.performance import Tally, performance
+from rankbook.rules.sca import newcomers, titles
+from rankbook.rules.sca.performance import Tally
 from rankbook.rules.sca.settings import ScaSettings
-from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated, outcome
+from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated
 
 
 @dataclass(slots=True)
@@ -110,7 +109,11 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         return None
 
     def play_all(self, games: Games) -> None:
-        return play_in_bulk(self, games) if self.can_hurry() else super().play_all(games)
+        if len(games) < self.fewest_for_numpy or self.settings.newcomers.rated_after == "game" or not self.can_hurry():
+            return super().play_all(games)
+        from rankbook.rules.sca.bulk import play_in_bulk
+
+        return play_in_bulk(self, games)
 
     def advance(self, day: date) -> None:
         if self.period and day > self.period.day:
@@ -126,10 +129,13 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         today, settled = self.period or OpenDay(), settlement.standings
         for player, game in today.due.items():
             own = self.standings[player]
-            settled[player], why = self._first_rating(own)
+            rating = newcomers.first_rating(self.settings, own.trial)
+            start = self.settings.established.restart_at if rating is None else rating
+            settled[player] = ScaStanding(start, rating, Tally(), own.attempts, own.games, own.last_played)
             if player in self.watched:
                 unrated = self.terms(game.result, game.kind, game.time_control, game.event).unrated
-                reason = sentences(unrated or _trial_game(game.points(player), own.trial.opponents[-1]), why)
+                played = unrated or newcomers.game_reason(game.points(player), own.trial.opponents[-1])
+                reason = sentences(played, newcomers.trial_reason(self.settings, own.trial))
                 change = Change(player, game.date, game, own.rating, settled[player].rating, reason, not unrated)
                 settlement.changes.append(change)
         for event in today.filled:
@@ -225,7 +231,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         attempt.opponents.append(opponent)
         attempt.score += score
         attempt.large_field = large_field
-        own.last_played = attempt.last_day = game.date
+        attempt.last_day, own.last_played = game.date, max(game.date, own.last_played or UNDATED)
         rules, before, highest = self.settings.established, own.rating, own.highest
         if highest is None:
             return self._play_trial(today, game, player, own, opponent, score)
@@ -251,23 +257,5 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             today.due[player] = game
         if player in self.watched:
             wait = Reason("sca.day_not_over") if played >= needed else Reason("sca.trial", games=played, needed=needed)
-            reason = sentences(_trial_game(score, opponent), wait)
+            reason = sentences(newcomers.game_reason(score, opponent), wait)
             self.changes.append(Change(player, game.date, game, own.rating, own.rating, reason))
-
-    def _first_rating(self, own: ScaStanding) -> tuple[ScaStanding, Reason]:
-        rules, achieved = self.settings.established, performance(self.settings, own.trial)
-        score, games = own.trial.score, len(own.trial.opponents)
-        if achieved is None:
-            scored = Reason("sca.no_score", games=games)
-        else:
-            scored = Reason("sca.performance", score=score, games=games, performance=achieved)
-        if achieved is None or achieved < rules.floor:
-            again = Reason("sca.start_again", floor=rules.floor, rating=rules.restart_at)
-            return replace(own, rating=rules.restart_at, trial=Tally()), sentences(scored, again)
-        rating = min(achieved, self.settings.newcomers.most)
-        first = Reason("sca.first_rating") if rating == achieved else Reason("sca.first_rating_capped", rating=rating)
-        return replace(own, rating=rating, highest=rating, trial=Tally()), sentences(scored, first)
-
-
-def _trial_game(score: float, opponent: int) -> Reason:
-    return Reason("sca.trial_game", outcome=outcome(score), opponent=opponent)
