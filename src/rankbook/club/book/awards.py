@@ -7,6 +7,7 @@ from typing import TypeAlias
 from rankbook.club.book import signals
 from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.lists import editions_of
+from rankbook.club.book.models import Edition
 from rankbook.club.book.records import book_record
 from rankbook.model.events import Sport
 from rankbook.model.games import EventId, Game
@@ -25,13 +26,14 @@ def dan_ratings() -> DanRatings:
     return ratings
 
 
-def earned_certificates(record: Record | None = None) -> Certification:
+def earned_certificates(record: Record | None = None, trying: Edition | None = None) -> Certification:
     """A verdict for each child at each Go event of the book, or of a changed copy of it.
 
     There are none until the club adopts certificate rules. An event that they cannot judge gets a note instead.
+    `trying` stands in for the club's own rules.
     """
     whole = Certification()
-    if not (editions := editions_of(None)):
+    if not (editions := [trying] if trying else editions_of(None)):
         return whole
     record = book_record() if record is None else record
     by_event: dict[EventId, list[Game]] = defaultdict(list)

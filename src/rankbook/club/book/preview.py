@@ -1,6 +1,7 @@
 """What a correction would change, before it is made."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
 from rankbook.model.games import Game, Games
 from rankbook.model.ranks import Rank
+from rankbook.rules.cga.engine import Certification
 from rankbook.rules.system import Listing
 
 
@@ -103,8 +105,12 @@ def _list_effect(rating_list: RatingList, swap: _Swap) -> ListEffect:
         old.play(stretch)
     old.finish()
     new.finish()
-    decimals = old.system.decimals
     pairs = zip(old.system.listings(scope.players), new.system.listings(scope.players), strict=True)
+    return list_effect(rating_list, old.system.decimals, pairs)
+
+
+def list_effect(rating_list: RatingList, decimals: int, pairs: Iterable[tuple[Listing, Listing]]) -> ListEffect:
+    """Given each player's line as it is, and as it would be."""
     moved = [(before, after) for before, after in pairs if _shown(before, decimals) != _shown(after, decimals)]
     rows = PlayerRow.objects.in_bulk([before.player for before, _ in moved])
     players = [RatingEffect(rows[before.player], before, after) for before, after in moved]
@@ -125,10 +131,11 @@ def _certificate_effects(swap: _Swap) -> list[CertificateEffect]:
         return []
     record = book_record()
     changed = replace(record, games=swap.within(record.games, positions.START, positions.END))
-    old, new = (
-        {(verdict.player, verdict.event): verdict.certificate for verdict in earned_certificates(each).verdicts}
-        for each in (record, changed)
-    )
+    return certificate_effects(earned_certificates(record), earned_certificates(changed))
+
+
+def certificate_effects(before: Certification, after: Certification) -> list[CertificateEffect]:
+    old, new = ({(v.player, v.event): v.certificate for v in each.verdicts} for each in (before, after))
     differing = [key for key in old | new if old.get(key) != new.get(key)]
     players = PlayerRow.objects.in_bulk({player for player, _ in differing})
     events = EventRow.objects.in_bulk({event for _, event in differing})

@@ -38,6 +38,8 @@ class Graph:
     days: list[Mark]
     first: Point
     last: Point
+    corners: list[tuple[float, float]]
+    """The place of every point, for drawing it on paper."""
 
 
 def draw(
@@ -73,6 +75,7 @@ def draw(
         days=_days(start, span),
         first=points[0],
         last=points[-1],
+        corners=[(float(x), float(height(p.value))) for x, p in placed],
     )
 
 

@@ -30,11 +30,14 @@ def checkpoint_before(rating_list: RatingList, position: Position) -> Checkpoint
 
 
 class Replay:
-    def __init__(self, scope: Scope, watched: Container[PlayerId] = (), position: Position = START) -> None:
+    def __init__(
+        self, scope: Scope, watched: Container[PlayerId] = (), position: Position = START, trying: Edition | None = None
+    ) -> None:
+        """`trying` stands in for the list's own rules."""
         self.scope = scope
         self.position = position
         self._watched = watched
-        editions = list(scope.list.editions.all())
+        editions = [trying] if trying else list(scope.list.editions.all())
         # A fit weighs all of history at once, so it has only one set of rules: the latest.
         self._coming = editions if blank_system(editions[0]).exact else editions[-1:]
         while len(self._coming) > 1 and self._coming[1].start <= day_of(position):
