@@ -53,13 +53,13 @@ def test_a_closed_school_is_known_to_be_unplaced():
 def test_an_absent_child_is_expected_to_have_grown_and_an_anchor_is_not():
     games, declared, _ = school(1, 0.2)
     found = fit_ranks(games, declared, ADULTS, on(728 + 365))
-    assert found.today[0].level > found.last_played[0].level + 1
-    assert found.today[0].deviation > found.last_played[0].deviation
-    assert found.today[40].level == found.last_played[40].level
+    assert found.today[0].level > found.history[0][on(728)].level + 1
+    assert found.today[0].deviation > found.history[0][on(728)].deviation
+    assert found.today[40].level == [*found.history[40].values()][-1].level
 
 
 def test_one_game_between_strangers_says_little():
-    found = fit_ranks(Games([Game(7, 3, Result.WHITE_WINS)]), {}, (), on(0)).last_played
+    found = fit_ranks(Games([Game(7, 3, Result.WHITE_WINS, on(0))]), {}, (), on(0)).today
     assert found[7].level > found[3].level
     assert found[7].deviation > 5
     assert fit_ranks(Games(), {}, (), on(0)).today == {}

@@ -61,12 +61,11 @@ class RankEstimate(NamedTuple):
 
 @dataclass(frozen=True)
 class RankFit:
-    last_played: Mapping[PlayerId, RankEstimate]
-    """Each player who has a rated game, on the last day that they played."""
+    history: Mapping[PlayerId, Mapping[date, RankEstimate]]
+    """Each player who has a rated game, on each day that they played."""
     today: Mapping[PlayerId, RankEstimate]
     """The same players, with the growth and drift to be expected since."""
     log_odds_per_rank: float
-    first_year_growth: float
 
 
 def fit_ranks(
@@ -79,7 +78,7 @@ def fit_ranks(
     """`declared` has each player's level at their first game, if known. An anchor without one counts as a learner."""
     rated = [game for game in games if not never_rated(game)]
     if not rated:
-        return RankFit({}, {}, assumed.log_odds_per_rank.guess, assumed.growth.guess)
+        return RankFit({}, {}, assumed.log_odds_per_rank.guess)
     players = sorted({player for game in rated for player in game.players})
     number = {player: index for index, player in enumerate(players)}
     days = PlayerDays.of(
@@ -93,25 +92,36 @@ def fit_ranks(
     )
     problem = scale.problem(days, rated)
     solution = fit(problem)
-    alone, draws = joint_draws(problem, solution, DRAWS)
-    last = np.flatnonzero(days.last())
-    drawn = [(draw.own[last], draw.weights) for draw in draws]
     weights = solution.constants.weights
     per_rank = max(float(weights[0]), SMALLEST_RANK)
 
-    def estimates(idle: Floats) -> dict[PlayerId, RankEstimate]:
-        terms = scale.terms(days.player[last], days.age()[last] + idle)
-        # The first term is taken out, so that a poorly known worth of a rank cannot move a declared one.
-        beyond = (solution.own[last] + weights[1:] @ terms[1:]) / per_rank
-        level = terms[0] + beyond
-        errors = [own + shared[1:] @ terms[1:] - beyond * (per_rank + shared[0] - weights[0]) for own, shared in drawn]
-        drift = solution.constants.variances[np.where(scale.anchor, _ANCHOR_DRIFT, _DRIFT)] * idle
-        deviation = np.sqrt(alone[last] + drift + np.mean(np.square(errors), axis=0)) / per_rank
-        return dict(zip(players, map(RankEstimate, (scale.middle + level).tolist(), deviation.tolist()), strict=True))
+    # One estimate for each player-day, and then one for each player today.
+    last = np.flatnonzero(days.last())
+    rows = np.concatenate([np.arange(len(days)), last])
+    idle = np.concatenate([np.zeros(len(days)), np.clip(today.toordinal() - days.day[last], 0, LONGEST_GAP)])
+    terms = scale.terms(days.player[rows], days.age()[rows] + idle)
+    shared = slice(1, len(terms))
+    # The first term is taken out, so that a poorly known worth of a rank cannot move a declared one.
+    beyond = (solution.own[rows] + weights[shared] @ terms[shared]) / per_rank
+    alone, draws = joint_draws(problem, solution, DRAWS)
+    errors = (
+        draw.own[rows] + draw.weights[shared] @ terms[shared] - beyond * (per_rank + draw.weights[0] - weights[0])
+        for draw in draws
+    )
+    drift = solution.constants.variances[np.where(scale.anchor[days.player[rows]], _ANCHOR_DRIFT, _DRIFT)] * idle
+    deviation = np.sqrt(alone[rows] + drift + sum(map(np.square, errors)) / DRAWS) / per_rank
+    estimates = list(map(RankEstimate, (scale.middle + terms[0] + beyond).tolist(), deviation.tolist()))
 
-    idle = np.clip(today.toordinal() - days.day[last], 0, LONGEST_GAP).astype(float)
-    growth = float(weights[1] - weights[2] * np.expm1(-1)) / per_rank
-    return RankFit(estimates(0 * idle), estimates(idle), per_rank, growth)
+    history: dict[PlayerId, dict[date, RankEstimate]] = {player: {} for player in players}
+    for index, day, estimate in zip(days.player.tolist(), days.day.tolist(), estimates, strict=False):
+        history[players[index]][date.fromordinal(day)] = estimate
+    return RankFit(history, dict(zip(players, estimates[len(days) :], strict=True)), per_rank)
+
+
+def ranks_given(game: Game) -> float:
+    """What Black's stones and komi are taken to be worth."""
+    board = Board.of(game.handicap, game.komi, game.size)
+    return float(head_start(board.handicap, board.komi) * board_factor(board.size))
 
 
 _ANCHOR, _DECLARED, _UNDECLARED, _ANCHOR_DRIFT, _DRIFT = range(5)
@@ -137,7 +147,9 @@ class _Scale:
         assumed, unit = self.assumed, self.assumed.log_odds_per_rank.guess
         terms = np.array([days.lead(term) for term in self.terms(days.player, days.age())])
         handicap, komi, size = np.array([Board.of(game.handicap, game.komi, game.size) for game in games]).T
-        terms[0] -= head_start(handicap, komi) * board_factor(size)
+        stones = head_start(handicap, komi)
+        terms[0] -= stones * board_factor(size)
+        terms = np.vstack([terms, stones, stones * (board_factor(size) - 1), stones > 0.25])
         in_ranks = (
             assumed.growth,
             assumed.early_growth,
@@ -146,6 +158,10 @@ class _Scale:
             # Declared ranks may be more spread out than the truth. Without this, that would shrink the whole scale.
             Belief(0, 0.2),
             Belief(0, assumed.undeclared_level.doubt),
+            # How far a stone, a stone on a small board, and the first move without komi are from their usual worth.
+            Belief(0, 0.1),
+            Belief(0, 0.4),
+            Belief(0, 0.3),
         )
         steps = (
             (Belief(assumed.anchor_deviation, 0), 1),

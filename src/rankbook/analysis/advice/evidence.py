@@ -1,0 +1,99 @@
+"""What the games and the certificates say of each player, before any advice is drawn from it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from rankbook.model.games import Game
+from rankbook.model.players import PlayerId
+from rankbook.model.ranks import Grade, Rank
+from rankbook.model.record import Record
+from rankbook.rules.cga.engine import Verdict
+from rankbook.rules.strength.ranks import USUAL, RankEstimate, RankFit, fit_ranks, ranks_given
+from rankbook.rules.system import rateable
+
+
+class Tally(NamedTuple):
+    games: int
+    wins: float
+    expected: float
+    """The wins of somebody whose rank is true."""
+
+
+class Evidence:
+    def __init__(
+        self, record: Record, verdicts: Sequence[Verdict], today: date, fit: Callable[..., RankFit] = fit_ranks
+    ) -> None:
+        """`fit` may be one that remembers its last answer."""
+        self.players, self.today = record.players, today
+        rated = rateable(record.games)
+        self.games: dict[PlayerId, list[Game]] = {player: [] for player in record.players}
+        """Those that were played out, in order."""
+        for game in rated:
+            for player in game.players:
+                self.games[player].append(game)
+        self.earned: dict[PlayerId, list[tuple[date, Rank]]] = defaultdict(list)
+        for verdict in verdicts:
+            if verdict.certificate:
+                self.earned[verdict.player].append((verdict.date, verdict.certificate))
+        self._written = {player: _written_ranks(record, player, games) for player, games in self.games.items()}
+        self.declared = {player: rank for player in record.players if (rank := self._declared(player))}
+        self.anchors = {player for player in self.declared if record.players[player].anchor}
+        self.anchored = self._linked_to(self.anchors)
+        """Those whom a chain of games joins to an anchor."""
+        levels = {player: rank.level for player, rank in self.declared.items()}
+        self.fit = fit(rated, levels, self.anchors, today)
+
+    def estimate(self, player: PlayerId) -> RankEstimate:
+        """Without games, it is what the teacher declared, and as doubtful as that."""
+        if found := self.fit.today.get(player):
+            return found
+        if rank := self.rank(player):
+            doubt = USUAL.anchor_deviation if player in self.anchors else USUAL.declared_deviation.guess
+            return RankEstimate(rank.level, doubt)
+        return RankEstimate(*USUAL.undeclared_level)
+
+    def held(self, player: PlayerId, before: date = date.max) -> Rank | None:
+        earned = [rank for day, rank in self.earned[player] if day < before]
+        return earned[-1] if earned else self.players[player].certificate
+
+    def rank(self, player: PlayerId) -> Rank | None:
+        """The rank that they go by: the certificate held, else the one last entered at, else the players sheet's."""
+        return self.held(player) or next(reversed(self._written[player]), None) or self.declared.get(player)
+
+    def tally(self, games: Iterable[tuple[PlayerId, Game, Rank]]) -> Tally:
+        """Each game with the player whose side is taken, and the rank to hold them to."""
+        count, wins, expected = 0, 0.0, 0.0
+        for player, game, rank in games:
+            opponent = self.fit.history[game.opponent(player)][game.date]
+            lead = rank.level - opponent.level + ranks_given(game) * (1 if player == game.black else -1)
+            count, wins, expected = count + 1, wins + game.points(player), expected + self.chance(lead)
+        return Tally(count, wins, expected)
+
+    def chance(self, lead: float) -> float:
+        """Of winning a game with a lead of so many ranks."""
+        return (1 + math.tanh(self.fit.log_odds_per_rank * lead / 2)) / 2
+
+    def _declared(self, player: PlayerId) -> Rank | None:
+        """A child's rank at their first game. A players sheet is often kept up to date, so the games come first."""
+        row, written = self.players[player], self._written[player][:1]
+        ranks = (row.rank, *written, row.certificate) if row.anchor else (*written, row.rank, row.certificate)
+        return next((rank.plain for rank in ranks if rank and rank.grade is not Grade.BEGINNER), None)
+
+    def _linked_to(self, players: set[PlayerId]) -> set[PlayerId]:
+        linked, waiting = set(players), list(players)
+        while waiting:
+            player = waiting.pop()
+            met = {game.opponent(player) for game in self.games[player]} - linked
+            linked |= met
+            waiting += met
+        return linked
+
+
+def _written_ranks(record: Record, player: PlayerId, games: Sequence[Game]) -> list[Rank]:
+    """On their games, or on the entry lists of those games' events."""
+    entries = (record.events[game.event].entries.get(player) for game in games)
+    ranks = (game.rank(player) or (entry.rank if entry else None) for game, entry in zip(games, entries, strict=True))
+    return [rank.plain for rank in ranks if rank]

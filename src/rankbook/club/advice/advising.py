@@ -1,0 +1,97 @@
+"""The teacher's advice, from the record book. Its flags are for organisers alone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from threading import Lock
+from typing import Any, NamedTuple
+
+from rankbook.analysis.advice.advising import anchor_notes
+from rankbook.analysis.advice.children import ChildAdvice, advise_children
+from rankbook.analysis.advice.evidence import Evidence
+from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
+from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.club import the_club
+from rankbook.club.book.lists import rulebook_on
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.records import book_record
+from rankbook.club.database import snapshot
+from rankbook.model.events import Sport
+from rankbook.model.players import PlayerId
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason
+from rankbook.model.record import Record
+from rankbook.rules.strength.ranks import RankFit, fit_ranks
+from rankbook.tournament.pairing.plan import usual_rules
+
+
+@dataclass(frozen=True)
+class ClubAdvice:
+    players: Mapping[PlayerId, PlayerRow]
+    children: Sequence[ChildAdvice]
+    classes: Sequence[GroupAdvice]
+    schools: Sequence[GroupAdvice]
+    notes: Sequence[Reason]
+
+
+class Suggestion(NamedTuple):
+    rank: Rank
+    chance: int | None
+    """Of a certificate, in per cent."""
+    reason: Reason
+    """With the flags' evidence."""
+
+
+def club_advice() -> ClubAdvice:
+    with snapshot():
+        today, record = the_club().today(), _go_record(book_record())
+        rulebook = rulebook_on(None, today)
+        verdicts = [verdict for verdict in earned_certificates(record).verdicts if not verdict.waiting]
+        rows = {row.id: row for row in PlayerRow.objects.filter(erased=False) if row.id in record.players}
+    evidence = Evidence(record, verdicts, today, _fit)
+    children = advise_children(evidence, rulebook.settings if rulebook else usual_rules())
+    classes = {key: " · ".join(filter(None, (row.school_class, row.school))) for key, row in rows.items()}
+    return ClubAdvice(
+        rows,
+        [child for child in children if child.player in rows],
+        advise_groups(evidence, {key: classes[key] for key, row in rows.items() if row.school_class}),
+        advise_groups(evidence, {key: row.school for key, row in rows.items()}),
+        anchor_notes(evidence),
+    )
+
+
+def suggestions(player_ids: Iterable[PlayerId]) -> dict[PlayerId, Suggestion]:
+    """Entry ranks for the next event. Somebody with neither a Go game nor a rank gets none."""
+    wanted = set(player_ids)
+    return {
+        child.player: Suggestion(child.entry_rank, child.percent, child.reason)
+        for child in (club_advice().children if wanted else ())
+        if child.player in wanted
+    }
+
+
+def _go_record(record: Record) -> Record:
+    """An event of no particular game counts only if somebody has a Go rank."""
+    ranked = {key for key, player in record.players.items() if player.rank or player.certificate}
+    any_rank = ranked or record.games.has("white_rank") or record.games.has("black_rank")
+    sports = (Sport.GO, None) if any_rank else (Sport.GO,)
+    events = {key for key, event in record.events.items() if event.sport in sports}
+    games = record.games.take([row for row, event in enumerate(record.games.column("event")) if event in events])
+    playing = {*ranked, *games.column("white"), *games.column("black")}
+    return replace(record, games=games, players={key: row for key, row in record.players.items() if key in playing})
+
+
+class _LastFit:
+    """The fit is the slow part, so it is kept until the games, the declared ranks, the anchors or the day change."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._last: tuple[tuple[Any, ...], RankFit] | None = None
+
+    def __call__(self, *question: Any) -> RankFit:
+        with self._lock:
+            if self._last is None or self._last[0] != question:
+                self._last = question, fit_ranks(*question)
+            return self._last[1]
+
+
+_fit = _LastFit()

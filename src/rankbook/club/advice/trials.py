@@ -1,0 +1,67 @@
+"""What a rulebook would have made of the club's real games, had it applied all along."""
+
+from datetime import date
+from typing import NamedTuple
+
+from django.db.models import Max
+
+from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.cache.replay import Replay
+from rankbook.club.book.cache.scope import Scope
+from rankbook.club.book.models import Edition, RatingList
+from rankbook.club.book.preview import CertificateEffect, ListEffect, certificate_effects, list_effect
+from rankbook.club.book.ratings import listings
+from rankbook.club.book.records import book_record, counted_games
+from rankbook.club.bulk import in_bulk
+from rankbook.club.database import snapshot
+from rankbook.model.events import Sport
+from rankbook.model.games import UNDATED
+from rankbook.model.reasons import Note
+from rankbook.rulebooks import Rulebook
+from rankbook.rules.cga.engine import Certification
+
+
+class CertificateTrial(NamedTuple):
+    changes: list[CertificateEffect]
+    """The latest event first."""
+    counts: tuple[int, int]
+    """Of certificates: as it is, and as it would be."""
+    fees: tuple[float, float]
+    problems: list[Note]
+    """What the rulebook says of events that the present one has no remark on."""
+
+
+def try_on_certificates(rulebook: Rulebook) -> CertificateTrial:
+    with snapshot():
+        record = book_record()
+        old, new = earned_certificates(record), earned_certificates(record, _all_along(rulebook))
+        changes = certificate_effects(old, new)
+    changes.sort(key=lambda change: (-(change.event.last_day or UNDATED).toordinal(), change.player.key))
+    problems = [note for note in new.notes if note not in old.notes]
+    return CertificateTrial(changes, (_count(old), _count(new)), (old.fees_total, new.fees_total), problems)
+
+
+def try_on_list(rating_list: RatingList, rulebook: Rulebook) -> ListEffect:
+    with snapshot(), in_bulk():
+        scope, present = Scope(rating_list), listings(rating_list)
+        replay = Replay(scope, trying=_all_along(rulebook))
+        replay.play_until(scope.last_position())
+        tried = replay.system.listings(player for player in present if player in scope.players)
+        return list_effect(rating_list, replay.system.decimals, ((present[each.player], each) for each in tried))
+
+
+def last_result(rating_list: RatingList | None) -> date | None:
+    """The day of the latest game that a list's rules, or with no list the certificate rules, may have judged."""
+    sport, games = rating_list.sport if rating_list else Sport.GO, counted_games()
+    last: date | None = (games.filter(event__sport__in=(sport, "")) if sport else games).aggregate(day=Max("date"))[
+        "day"
+    ]
+    return None if last == UNDATED else last
+
+
+def _all_along(rulebook: Rulebook) -> Edition:
+    return Edition(name=rulebook.name, text=rulebook.text)
+
+
+def _count(certification: Certification) -> int:
+    return sum(verdict.certificate is not None for verdict in certification.verdicts)

@@ -1,0 +1,57 @@
+from rankbook.wording.messages import N_, Message, Plural
+
+MESSAGES: dict[str, Message] = {
+    "no_ranks": N_(
+        "Advice is about Go ranks, and nobody here has one. Write ranks on the games, or give a players sheet with "
+        "a rank column."
+    ),
+    "no_certificates": Plural(
+        "{events} counts towards strength but earns no certificates: it is not a children's event of up to {games} "
+        "games.",
+        "{events} count towards strength but earn no certificates: they are not children's events of up to {games} "
+        "games.",
+        "events",
+    ),
+    "no_anchors": N_(
+        "Nobody is marked as an anchor, so the games cannot tell whether the ranks are right as a whole, and nobody "
+        "is flagged. Set anchor to yes for each player whose rank is known from outside the school."
+    ),
+    "anchors_unplayed": N_(
+        "No child has played an anchor, so the games cannot tell whether the ranks are right as a whole, and nobody "
+        "is flagged."
+    ),
+    "anchor_without_rank": N_("An anchor needs a rank, so this mark was not used for {names}."),
+    "anchor": N_("An anchor: this rank is known from outside, and fixes the scale."),
+    "estimate": N_("Plays at about {estimate} ({low} to {high}), judging by {count} games."),
+    "no_games": N_("No games yet, so there is nothing to judge by."),
+    "few_games": Plural("One game is too few to tell the rank.", "{count} games are too few to tell the rank."),
+    "unanchored": N_("The games cannot tell the rank: none of them leads to a player whose rank is known outside."),
+    "loosely_anchored": N_(
+        "The games cannot tell the rank: too few recent ones lead to players whose rank is known outside."
+    ),
+    "absent": N_("The games cannot tell today's rank: the last was on {last}."),
+    "under_ranked": N_("About {ranks} ranks stronger than {rank}."),
+    "inflated": N_("About {ranks} ranks weaker than {rank}."),
+    "form": N_("Won {wins} of the last {games} games, where a true {rank} would have won about {expected}."),
+    "stuck": Plural(
+        "No new certificate in {months} months, with {count} game played in that time.",
+        "No new certificate in {months} months, with {count} games played in that time.",
+    ),
+    "enter": N_("Enter at {rank}."),
+    "enter_first": N_("Enter at {rank}, on the cautious side for a first certificate."),
+    "enter_higher": N_("Enter at {rank} instead of {usual}."),
+    "enter_inflated": N_("Stay at {rank}, and expect hard games against other schools."),
+    "chance": N_("The chance of a certificate is about {percent}%."),
+    "group_fared": Plural(
+        "Won {wins} of {count} game outside, where their ranks promise about {expected}.",
+        "Won {wins} of {count} games outside, where their ranks promise about {expected}.",
+    ),
+    "group_never_outside": N_("They have played only each other."),
+    "group_unsure": N_("The games cannot tell whether their ranks are right."),
+    "group_inflated": N_("On average they play {ranks} ranks below their ranks."),
+    "group_under_ranked": N_("On average they play {ranks} ranks above their ranks."),
+    "group_sound": N_("Nothing shows their ranks to be wrong as a whole."),
+    "group_closed": N_("Ranks can rise together unseen in so closed a group: arrange games with outsiders."),
+    "no_group": N_("No school given"),
+    "summary": N_("{flagged} of {count} flagged; the games cannot tell for {unsure}. Advice changes no rank."),
+}
