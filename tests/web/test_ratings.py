@@ -199,3 +199,22 @@ def test_a_long_graph_is_thinned_without_losing_its_peak():
 
 def test_a_level_line_stands_in_the_middle():
     assert draw([Point(date(2025, 3, 1), 1500)] * 2).line == "M0 50.00L100.00 50.00"
+
+
+def test_the_home_page_shows_the_next_step_to_those_who_can_take_it(owner):
+    assert "Next: your players" in words(owner.get("/")) and "Next:" not in words(client_of("player").get("/"))
+    add_player(TEACHER, "Ann")
+    assert "Next: the first results" in words(owner.get("/"))
+    play("Ann-Bo 1-0", event="Spring Cup")
+    assert "Next:" not in (text := words(owner.get("/"))) and "1 Ann 1510.0" in text and "Spring Cup" in text
+
+
+def test_a_norm_and_a_title_that_was_brought_along_show_by_name(owner):
+    new_list("sca")
+    players = "name,rating,titles\nAnn,1400,CC\n" + "".join(f"Pupil {n},1400,\n" for n in range(19))
+    games = [f"{r + 1},Ann,Pupil {r},1-0" for r in range(5)] + [
+        f"1,Pupil {n},Pupil {n + 1},1-0" for n in range(5, 19, 2)
+    ]
+    load("date,round,white,black,result\n" + "".join(f"2025-03-01,{game}\n" for game in games), "Open.csv", players)
+    text = words(page_of(owner, "Ann", "list=sca"))
+    assert "Chess Conqueror Title" in text and "Chess Ambassador norm Open 1 Mar 2025" in text
