@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from rankbook.model.events import Event
 from rankbook.model.games import UNDATED, EventId
 from rankbook.model.handicap import Handicap
+from rankbook.model.ladder import Verb
 from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
@@ -116,7 +117,11 @@ def ladder_json(record: Record, replayed: "Replayed") -> Json:
             {"line": action.line, "reason": denial.code, "message": say(denial.reason)}
             for action, denial in replayed.refused
         ],
-        "removed": [{"time": time.isoformat(), "name": names[player]} for time, player in replayed.removed],
+        "removed": [{"time": due.time.isoformat(), "name": names[due.player]} for due in replayed.timed(Verb.REMOVE)],
+        "forfeited": [
+            {"time": due.time.isoformat(), "challenger": names[due.opponent], "defender": names[due.player]}
+            for due in replayed.timed(Verb.FORFEIT)
+        ],
         "game": asdict(ladder.settings.game),
     }
 

@@ -19,9 +19,16 @@ class Verb(StrEnum):
     RATING = "rating"
     SUBSCRIBE = "subscribe"
     UNSUBSCRIBE = "unsubscribe"
+    FORFEIT = "forfeit"
+    """The player forfeits to the opponent."""
+    CANCEL = "cancel"
+    REPORT = "report"
+    """The game has been played, and its result waits to be confirmed."""
+    REMOVE = "remove"
 
 
-NEEDS_OPPONENT = frozenset({Verb.CHALLENGE, Verb.WIN, Verb.DRAW})
+ENDINGS = frozenset({Verb.WIN, Verb.DRAW, Verb.FORFEIT, Verb.CANCEL})
+NEEDS_OPPONENT = ENDINGS | {Verb.CHALLENGE, Verb.REPORT}
 
 
 @dataclass(frozen=True, slots=True)

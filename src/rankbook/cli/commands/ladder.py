@@ -18,6 +18,7 @@ The log is a sheet with the columns time, action, player, opponent and value.
 \b
 Examples:
   rankbook ladder log.csv --players members.csv
+  rankbook ladder log.csv --rules club-ladder
   rankbook ladder log.csv --as-of "2025-03-16 09:00" --format json"""
 
 _SECTIONS = (
@@ -25,6 +26,7 @@ _SECTIONS = (
     ("open", "Open challenges", ("challenger", "defender")),
     ("refused", "Refused", ("line", "reason", "message")),
     ("removed", "Removed for absence", ("time", "name")),
+    ("forfeited", "Forfeited at the deadline", ("time", "challenger", "defender")),
 )
 
 

@@ -14,6 +14,8 @@ class Denial(NamedTuple):
     code: str
     """For programs: `out-of-reach`."""
     reason: Reason
+    until: datetime | None = None
+    """When it ends, if time alone ends it."""
 
 
 def decide(ladder: Ladder, action: Action, players: Mapping[PlayerId, Player]) -> Denial | None:
@@ -21,12 +23,12 @@ def decide(ladder: Ladder, action: Action, players: Mapping[PlayerId, Player]) -
     match action.verb:
         case Verb.JOIN:
             return _against_joining(ladder, action.player, players[action.player])
-        case Verb.WITHDRAW:
+        case Verb.WITHDRAW | Verb.REMOVE:
             return _absent(ladder, players, action.player)
         case Verb.CHALLENGE:
             challenge = Challenge(action.player, action.opponent)
             return _absent(ladder, players, *challenge) or _against_challenge(ladder, challenge, action.time, players)
-        case Verb.WIN | Verb.DRAW:
+        case Verb.WIN | Verb.DRAW | Verb.FORFEIT | Verb.CANCEL | Verb.REPORT:
             pair = (action.player, action.opponent)
             if not ladder.challenge_between(*pair) and not ladder.standard_games[frozenset(pair)]:
                 name, opponent = (players[player].name for player in pair)
@@ -74,7 +76,10 @@ def _against_challenge(
     if ladder.challenge_between(*challenge) if limits.one_challenge_per == "pair" else challenge in ladder.challenges:
         return Denial("already-playing", Reason("ladder.already_playing", name=name, opponent=opponent))
     if (ended := ladder.last_games.get(frozenset(challenge))) and now < (free := later(ended, limits.rematch_days)):
-        return Denial("too-soon", Reason("ladder.too_soon", name=name, opponent=opponent, ended=ended, time=free))
+        reason = Reason("ladder.too_soon", name=name, opponent=opponent, ended=ended, time=free)
+        return Denial("too-soon", reason, free)
+    if defender.on_holiday and limits.holiday_protects:
+        return Denial("on-holiday", Reason("ladder.on_holiday", opponent=opponent))
     if len(challenger.outgoing) >= limits.outgoing and not challenger.subscriber:
         return Denial("outgoing-full", Reason("ladder.outgoing_full", name=name, count=len(challenger.outgoing)))
     if len(defender.incoming) >= limits.most_incoming(theirs):

@@ -29,6 +29,8 @@ class Leaving:
     online: tuple[Literal["join", "challenge", "seen", "holiday", "back", "win", "draw", "withdraw"], ...]
     games_after_removal: Literal["standard", "void"]
     flags_outlast: bool
+    warning_days: Days = 3
+    """Before the removal."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Limits:
     one_challenge_per: Literal["pair", "challenger"]
     rematch_days: Days
     standard_games_delay_rematch: bool
+    holiday_protects: bool = False
 
     def __post_init__(self) -> None:
         if all(band.from_position != 1 for band in self.incoming):
@@ -70,6 +73,8 @@ class Results:
     win: Literal["leapfrog", "swap"]
     draw: Literal["nothing", "close_up", "leapfrog"]
     positions_at: Literal["end", "challenge"]
+    deadline_days: Days = 0
+    """After so long without a result the defender forfeits. 0 for never."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,7 @@ class GameTerms:
     size: Annotated[int, NOT_NEGATIVE]
     rules: str
     handicap: Annotated[int, NOT_NEGATIVE]
-    colours: str
+    colours: Literal["nigiri", "challenger_white", "challenger_black"]
     rated: bool
     gamepoints: bool
     initial_days: Days
@@ -96,3 +101,7 @@ class LadderSettings:
     limits: Limits
     results: Results
     game: GameTerms
+
+    @property
+    def consults_ratings(self) -> bool:
+        return bool(self.joining.games or self.joining.confidence or self.reach.by_rating)

@@ -18,8 +18,9 @@ MESSAGES: dict[str, Message] = {
     ),
     "already_playing": N_("{name} and {opponent} have an open challenge already, which has to finish first."),
     "too_soon": N_("{name} and {opponent} finished a game on {ended}, and can play again from {time}."),
+    "on_holiday": N_("{opponent} is on holiday, and can be challenged once they are back."),
     "outgoing_full": Plural(
-        "{name} has {count} open challenge, the most for a non-subscriber. It has to finish first.",
+        "{name} has {count} open challenge, the most allowed. It has to finish first.",
         "{name} has {count} open challenges, the most for a non-subscriber. One has to finish first.",
     ),
     "incoming_full": Plural(

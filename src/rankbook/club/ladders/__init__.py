@@ -1,0 +1,1 @@
+"""Challenge ladders in the record book, on the engine of `rankbook ladder`."""

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class Ladders(AppConfig):
+    name = "rankbook.club.ladders"
+    label = "ladders"
