@@ -54,7 +54,7 @@ def test_names_are_one_across_case_spacing_and_normalisation():
 def test_finding_a_player():
     players = dict(enumerate([Player("Lin, Mei"), Player("Jo Doe", "7"), Player("Jo Doe", "8")]))
     assert [find_player(players, typed) for typed in ("mei lin", "8")] == [0, 2]
-    for typed, words in (("Jo Doe", "Say which: 7 and 8"), ("Mei", "nearest names are Lin, Mei"), ("Xu", "no player")):
+    for typed, words in (("Jo Doe", "they are 7 and 8"), ("Mei", "nearest name is Lin, Mei"), ("Xu", "no player")):
         with pytest.raises(Refusal) as refusal:
             find_player(players, typed)
         assert words in say(refusal.value)

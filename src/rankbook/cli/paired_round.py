@@ -7,11 +7,13 @@ from typing import Any
 
 from rankbook.cli.report import Report
 from rankbook.cli.round_options import RoundOptions, find_players
-from rankbook.cli.setup_options import SetupOptions, find_player
+from rankbook.cli.setup_options import SetupOptions
+from rankbook.formats.reports import draw_json
 from rankbook.formats.sheets.writing import games_table
 from rankbook.formats.tables import Cell, Table
 from rankbook.model.events import Sport, System
 from rankbook.model.games import UNPAIRED, Game, Games, Result
+from rankbook.model.lookup import find_player
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, some
 from rankbook.model.record import Record
@@ -32,24 +34,8 @@ class PairedRound:
     notes: list[Reason]
 
     def report(self) -> Report:
-        name = self.tournament.name
-        games = [
-            {
-                "table": table.number,
-                "white": name(table.white),
-                "black": name(table.black),
-                "handicap": table.handicap,
-                "komi": table.komi,
-                "size": table.size,
-                "section": self.tournament.entries[table.white].section or None,
-                "reason": say(table.reason),
-            }
-            for table in self.draw.tables
-        ]
-        byes = [{"name": name(bye.player), "result": bye.result, "reason": say(bye.reason)} for bye in self.draw.byes]
-        bye = byes[0]["name"] if byes else None
-        as_json = {"round": self.draw.round, "system": self.tournament.system, "games": games, "bye": bye, "byes": byes}
-        return Report(as_json, [self._sheet()], self._screen(games))
+        answer = draw_json(self.tournament, self.draw)
+        return Report(answer, [self._sheet()], self._screen(answer["games"]))
 
     def _sheet(self) -> Table:
         tournament = self.tournament

@@ -1,10 +1,9 @@
 """The flags for what a plain spreadsheet cannot say about its event. `pair` and `standings` share them."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
-from difflib import get_close_matches
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,9 +12,10 @@ import click
 
 from rankbook.cli.inputs import Inputs
 from rankbook.model.events import System
-from rankbook.model.players import Player, PlayerId, name_key
+from rankbook.model.lookup import find_player
+from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
-from rankbook.model.reasons import Note, Place, Reason, Refusal, sentences
+from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
 
 if TYPE_CHECKING:
@@ -95,28 +95,6 @@ def check_targets(inputs: Inputs, output: Path | None, pdf: Path | None) -> None
             it.exists() and it.samefile(target) for it in (*inputs.files, inputs.players) if it
         ):
             raise Refusal(Note(Reason("tournament.would_overwrite"), Place(str(target))))
-
-
-def find_player(players: Mapping[PlayerId, Player], written: str) -> PlayerId:
-    """By name, by the words of the name in any order, or by id."""
-
-    def words(name: str) -> list[str]:
-        return sorted(name_key(name).replace(",", " ").split())
-
-    found = (
-        [key for key, player in players.items() if name_key(player.name) == name_key(written)]
-        or [key for key, player in players.items() if words(player.name) == words(written)]
-        or [key for key, player in players.items() if player.id == written.strip() != ""]
-    )
-    if len(found) > 1:
-        raise Refusal(Reason("tournament.namesakes", name=written))
-    if not found:
-        names = {name_key(player.name): player.name for player in players.values()}
-        near = [
-            Reason("tournament.near_name", name=names[key]) for key in get_close_matches(name_key(written), names, 1)
-        ]
-        raise Refusal(sentences(Reason("tournament.unknown_player", name=written), *near))
-    return found[0]
 
 
 def finite(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:

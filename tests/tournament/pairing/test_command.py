@@ -99,7 +99,7 @@ def test_one_of_several_events_with_an_entrant_from_the_sheet(cli, pupils):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--absent", "Ann Le"], "Did you mean “Ann Lee”?"),
+        (["--absent", "Ann Le"], "The nearest name is Ann Lee."),
         (["--bar", "high"], "is not a rank"),
         (["--bar", "9k", "--floor", "1d"], "The bar (9k) is weaker than the floor (1d)"),
         (["--system", "swiss", "--bar", "1d"], "Add --system mcmahon"),

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.chess.pgn_tags import Tags, games
-from rankbook.formats.chess.time_controls import time_control
 from rankbook.formats.dummies import is_dummy
 from rankbook.formats.entrants import BYE_WORTH
 from rankbook.formats.fields import number_in
@@ -19,6 +18,7 @@ from rankbook.model.games import POINTS, UNPAIRED, Game, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.model.reasons import Reason, some
 from rankbook.model.record import Record
+from rankbook.model.time_control import time_control
 
 _SIDES = ("white", "black")
 _WANTED = frozenset(

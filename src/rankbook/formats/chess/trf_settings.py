@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
-from rankbook.formats.chess.time_controls import time_control
 from rankbook.formats.chess.trf_rows import CELL_WIDTH, FIRST_CELL
 from rankbook.formats.entrants import Entrants
 from rankbook.formats.fields import MOST_ROUNDS, Fields, check_size, number_in
 from rankbook.model.events import Acceleration, Apart, Event, Scoring, Setup, Sport, System
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
+from rankbook.model.time_control import time_control
 
 SCORE_CODES = {"W": "win", "D": "draw", "L": "loss", "A": "absence", "P": "bye"}
 _CODE = re.compile(r"[0-3][0-9][0-9]|XX[A-Z]|BB[A-Z]", re.IGNORECASE)

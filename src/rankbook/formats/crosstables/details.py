@@ -4,7 +4,6 @@ import re
 from datetime import date
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.chess.time_controls import time_control
 from rankbook.formats.crosstables.layout import Layout
 from rankbook.formats.fields import MOST_ROUNDS
 from rankbook.formats.sheets import cells
@@ -13,6 +12,7 @@ from rankbook.formats.sheets.headers import heading_key
 from rankbook.formats.sheets.results import is_date
 from rankbook.model.events import Event, Setup, Sport, System
 from rankbook.model.reasons import Reason
+from rankbook.model.time_control import time_control
 
 _LABELS = {
     heading_key(label): detail

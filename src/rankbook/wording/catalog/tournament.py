@@ -5,9 +5,6 @@ from rankbook.wording.messages import N_, Message, Plural
 MESSAGES: dict[str, Message] = {
     "several_events": N_("There are several events here: {events}. Name the one you mean with --event."),
     "unknown_event": N_("There is no event called “{event}”. The events are {events}."),
-    "unknown_player": N_("No player is called “{name}”. Write the name as it stands in the files."),
-    "near_name": N_("Did you mean “{name}”?"),
-    "namesakes": N_("Several players are called “{name}”. Give the id from the players sheet instead."),
     "bar_below_floor": N_("The bar ({bar}) is weaker than the floor ({floor}). The bar is the stronger of the two."),
     "flag_needs_system": N_("{flag} belongs to another system. Add --system {system}, or leave it out."),
     "flag_not_for_system": N_("{flag} has no effect in the {system} system. Leave it out, or choose another --system."),

@@ -1,7 +1,7 @@
 import pytest
 
-from rankbook.formats.chess.time_controls import time_control
 from rankbook.formats.go.clocks import Clock, Overtime
+from rankbook.model.time_control import time_control
 
 
 @pytest.mark.parametrize(
