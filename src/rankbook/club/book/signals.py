@@ -26,5 +26,14 @@ player_erased = Signal()
 player_exported = Signal()
 """`ids` as above, and `data`: a dict to which a receiver adds what it holds, as JSON values."""
 
+chores_due = Signal()
+"""Sent every few seconds by each serving process's background thread, outside any transaction."""
+
+verifying = Signal()
+"""`problems`: a list to which a receiver adds a `Reason` for each thing in its cache that a replay does not give."""
+
+repairing = Signal()
+"""A receiver throws its cache away, and replays it."""
+
 dan_ratings_wanted = Signal()
 """`ratings`: a dict to which a receiver adds, by event and player, the CGA rating and games entered after it."""

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from django.db import close_old_connections, connection, transaction
 from django.db.models import Min, Q
 
+from rankbook.club.book import signals
 from rankbook.club.book.cache.rebuild import rebuild, sweep
 from rankbook.club.book.cache.replay import blank_system, checkpoint_before
 from rankbook.club.book.models import Cache, Mark, RatingList
@@ -37,6 +38,7 @@ class _Keeper(threading.Thread):
         while not self.stopping:
             self.called.clear()
             close_old_connections()
+            signals.chores_due.send_robust(None)  # it logs a receiver's failure, and goes on
             for rating_list in self._due():
                 try:
                     self._tend(rating_list, take_over)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from datetime import date
 
-from rankbook.club.book import positions
+from rankbook.club.book import positions, signals
 from rankbook.club.book.cache import keeper, store
 from rankbook.club.book.cache.packing import Packed, from_bytes, pack
 from rankbook.club.book.cache.rebuild import start_afresh
@@ -27,7 +27,9 @@ _ATTEMPTS = 5
 def verify() -> list[Reason]:
     """What differs; nothing if all is well. Work that a crash left undone is finished first."""
     refuse_damage()
-    return [problem for id in list(RatingList.objects.values_list("id", flat=True)) for problem in _verify_list(id)]
+    problems = [found for id in list(RatingList.objects.values_list("id", flat=True)) for found in _verify_list(id)]
+    signals.verifying.send(None, problems=problems)
+    return problems
 
 
 def repair() -> None:
@@ -36,6 +38,7 @@ def repair() -> None:
         for rating_list in RatingList.objects.all():
             start_afresh(rating_list)
     keeper.catch_up()
+    signals.repairing.send(None)
 
 
 def _verify_list(rating_list: int) -> list[Reason]:

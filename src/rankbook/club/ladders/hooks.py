@@ -1,0 +1,118 @@
+"""What the rest of the record book's doings mean for ladders."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+
+from rankbook.club.book import signals
+from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.models import GameRow, PlayerRow, RatingList
+from rankbook.club.book.operation import Operation
+from rankbook.club.ladders import replay, upkeep
+from rankbook.club.ladders.challenges import logged_as
+from rankbook.club.ladders.models import ChallengeRow, Fact, LadderRow, MemberRow, Outcome
+from rankbook.club.ladders.turns import turn
+from rankbook.model.games import Result
+from rankbook.model.ladder import ENDINGS, Verb
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+
+
+@receiver(signals.chores_due)
+def _tend(**_: Any) -> None:
+    upkeep.tend_ladders()
+
+
+@receiver(signals.verifying)
+def _verify(problems: list[Reason], **_: Any) -> None:
+    problems += replay.verify()
+
+
+@receiver(signals.repairing)
+def _repair(**_: Any) -> None:
+    replay.repair()
+
+
+@receiver(pre_delete, sender=RatingList)
+def _keep_list(instance: RatingList, **_: Any) -> None:
+    for ladder in LadderRow.objects.filter(rating_list=instance):
+        if ladder.settings.consults_ratings:
+            raise Refusal(Reason("ladders.list_in_use", name=instance.name, ladder=ladder.name))
+
+
+@receiver(signals.game_corrected)
+def _follow_correction(game: GameRow, **_: Any) -> None:
+    """The log gets the right result, and is applied again. Whatever was admitted since stays admitted."""
+    if not (challenge := ChallengeRow.objects.filter(game=game).first()):
+        return
+    if (ending := _ending(challenge, game)) != (challenge.outcome, challenge.winner_id):
+        challenge.outcome, challenge.winner_id = ending
+        challenge.save()
+        verb, player, opponent = logged_as(challenge)
+        challenge.facts.filter(verb__in=ENDINGS).update(verb=verb, player=player, opponent=opponent)
+        replay.rebuild(challenge.ladder)
+
+
+def _ending(challenge: ChallengeRow, game: GameRow) -> tuple[Outcome, PlayerId | None]:
+    known = aliases()
+    sides = {known.get(side, side): side for side in challenge.players}
+    white, black = (sides.get(known.get(id or 0, id or 0)) for id in (game.white_id, game.black_id))
+    endings: dict[str, tuple[Outcome, PlayerId | None]] = {
+        Result.WHITE_WINS: (Outcome.WIN, white),
+        Result.BLACK_WINS: (Outcome.WIN, black),
+        Result.DRAW: (Outcome.DRAW, None),
+        Result.WHITE_BY_FORFEIT: (Outcome.FORFEIT, white),
+        Result.BLACK_BY_FORFEIT: (Outcome.FORFEIT, black),
+    }
+    stands = white and black and not game.void and game.result in endings
+    return endings[game.result] if stands else (Outcome.CANCELLED, None)
+
+
+@receiver(signals.player_merged)
+def _merge(kept: PlayerRow, undone: bool, **_: Any) -> None:
+    """A place stays under the id that joined, and is read as the kept player's. Two places cannot become one."""
+    if undone:
+        return
+    replay.ensure_caches()
+    ids = all_ids(kept.id)
+    for ladder in LadderRow.objects.all():
+        places = MemberRow.objects.filter(cache=ladder.id, player__in=ids, on_ladder=True)
+        if places.count() > 1 or ladder.challenges.filter(challenger__in=ids, defender__in=ids, ended=None).exists():
+            raise Refusal(Reason("ladders.merge_both", ladder=ladder.name))
+
+
+@receiver(signals.player_erased)
+def _erase(operation: Operation, ids: list[PlayerId], **_: Any) -> None:
+    """They leave every ladder, and their unfinished games are called off. The logs hold only their id."""
+    for ladder in LadderRow.objects.values_list("id", flat=True):
+        with turn(operation.actor, ladder) as (_op, stored):
+            seat = stored.seat(ids[0])
+            for game in sorted(stored.unfinished.values(), key=lambda game: game.standard):
+                if not game.ended and not set(game.players).isdisjoint(ids):
+                    game.ended, game.outcome, game.winner_id = stored.now, Outcome.CANCELLED, None
+                    game.save()
+                    stored.add(stored.action(*logged_as(game)), game)
+            if stored.engine.members[seat].on_ladder:
+                stored.add(stored.action(Verb.WITHDRAW, seat))
+
+
+@receiver(signals.player_exported)
+def _export(ids: list[PlayerId], data: dict[str, Any], **_: Any) -> None:
+    facts = Fact.objects.filter(Q(player__in=ids) | Q(opponent__in=ids)).select_related("ladder", "player", "opponent")
+
+    def name(row: PlayerRow | None) -> str:
+        return "" if row is None else row.name if row.id in ids else row.public_name
+
+    data["ladders"] = [
+        {
+            "ladder": fact.ladder.name,
+            "time": fact.time.isoformat(),
+            "action": fact.verb,
+            "player": name(fact.player),
+            "opponent": name(fact.opponent),
+            "value": fact.value,
+        }
+        for fact in facts.order_by("id")
+    ]

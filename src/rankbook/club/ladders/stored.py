@@ -1,0 +1,169 @@
+"""The engine, holding only the players whom an action or a page concerns. Its cost does not grow with the log."""
+
+from array import array
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from rankbook.club.book.aliases import Aliases, aliases
+from rankbook.club.ladders.models import ChallengeRow, Fact, LadderCache, LadderRow, MemberRow, MoveRow, Outcome
+from rankbook.model.ladder import ENDINGS, Action, Verb
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.rules.ladder.engine import Challenge, Ladder, Member, Move
+
+MEMBER_COLUMNS = ("rating", "subscriber", "on_holiday", "on_ladder", "last_online")
+TIMED = {"timed": True}
+"""The details of a forfeit or a removal that time brought."""
+_NOTABLE = ENDINGS | {Verb.JOIN, Verb.WITHDRAW, Verb.REMOVE, Verb.CHALLENGE}
+_MOST_NAMED = 2000
+
+
+def naive(time: datetime) -> datetime:
+    """As the engine keeps times: in UTC, without a zone."""
+    return time.astimezone(UTC).replace(tzinfo=None)
+
+
+def aware(time: datetime) -> datetime:
+    return time.replace(tzinfo=UTC)
+
+
+def member_cells(member: Member) -> tuple[Any, ...]:
+    online = None if member.last_online == datetime.min else aware(member.last_online)
+    return member.rating, member.subscriber, member.on_holiday, member.on_ladder, online
+
+
+def unpacked(cache: LadderCache) -> tuple[list[PlayerId], list[float]]:
+    return array("q", bytes(cache.order)).tolist(), array("d", bytes(cache.ratings)).tolist()
+
+
+def packed(engine: Ladder) -> dict[str, bytes]:
+    return {"order": array("q", engine.order).tobytes(), "ratings": array("d", engine.ratings).tobytes()}
+
+
+def write_members(ladder: int, cells: Iterable[tuple[PlayerId, tuple[Any, ...]]]) -> None:
+    rows = [
+        MemberRow(cache_id=ladder, player_id=id, **dict(zip(MEMBER_COLUMNS, row, strict=True))) for id, row in cells
+    ]
+    MemberRow.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=("player", "cache"), update_fields=MEMBER_COLUMNS
+    )
+
+
+class StoredLadder:
+    """Use it inside one snapshot or one operation. `fetch` a player before asking the engine about them."""
+
+    def __init__(self, row: LadderRow, at: datetime | None = None) -> None:
+        self.row = row
+        self.cache = LadderCache.objects.get(ladder=row)
+        self.now = max((at or timezone.now()).replace(microsecond=0), self.cache.time)
+        self.engine = Ladder(row.settings)
+        self.engine.order, self.engine.ratings = unpacked(self.cache)
+        self.aliases: Aliases = aliases()
+        self.unfinished: dict[int, ChallengeRow] = {}
+        """Of the players fetched, as they were then."""
+        self._cells: dict[PlayerId, tuple[Any, ...]] = {}
+        self._facts: list[tuple[Fact, Move | None]] = []
+
+    def seat(self, player: PlayerId) -> PlayerId:
+        """The id under which a player is on this ladder, which may be a merged duplicate's; else their present id."""
+        kept = self.aliases.get(player, player)
+        ids = [kept, *(duplicate for duplicate, into in self.aliases.items() if into == kept)]
+        self.fetch(ids)
+        return next((id for id in ids if self.engine.members[id].on_ladder), kept)
+
+    def fetch(self, players: Collection[PlayerId]) -> None:
+        """With their unfinished challenges, and the games that still delay a rematch."""
+        if not (new := [player for player in set(players) if player not in self._cells]):
+            return
+        members, games = MemberRow.objects.filter(cache=self.row.id), ChallengeRow.objects.filter(ladder=self.row)
+        lately = (Q(ended=None), Q(ended__gt=self.now - timedelta(self.row.settings.limits.rematch_days)))
+        if len(new) > _MOST_NAMED:
+            games = games.filter(lately[0] | lately[1])
+        else:
+            members = members.filter(player__in=new)
+            theirs = (Q(challenger__in=new), Q(defender__in=new))
+            games = games.filter(Q(*(who & when for who in theirs for when in lately), _connector=Q.OR))
+        stored = {player: cells for player, *cells in members.values_list("player", *MEMBER_COLUMNS)}
+        for player in new:
+            if player in stored:
+                rating, subscriber, on_holiday, on_ladder, online = stored[player]
+                last_online = naive(online) if online else datetime.min
+                self.engine.recall(player, Member(rating, subscriber, on_holiday, on_ladder, last_online))
+            self._cells[player] = member_cells(self.engine.members[player])
+        for game in sorted(games, key=lambda game: game.id):
+            if game.id not in self.unfinished:
+                self._recall(game)
+
+    def _recall(self, game: ChallengeRow) -> None:
+        game.ladder, pair = self.row, frozenset(game.players)
+        if game.ended is None:
+            self.unfinished[game.id] = game
+            if not game.standard:
+                self.engine.open(Challenge(*game.players), naive(game.issued), played=bool(game.reporter_id))
+        elif game.outcome != Outcome.CANCELLED and (
+            self.row.settings.limits.standard_games_delay_rematch or not game.standard
+        ):
+            self.engine.last_games[pair] = max(naive(game.ended), self.engine.last_games.get(pair, datetime.min))
+
+    def open_between(self, one: PlayerId, other: PlayerId) -> ChallengeRow | None:
+        """The challenge to which the engine would give these two players' result."""
+        found = self.engine.challenge_between(one, other)
+        return next((game for game in self._open() if game.players == found), None)
+
+    def _open(self) -> Iterable[ChallengeRow]:
+        return (game for game in self.unfinished.values() if not (game.ended or game.standard))
+
+    def action(self, verb: Verb, player: PlayerId, opponent: PlayerId = NOBODY, value: float | None = None) -> Action:
+        """One that happens now."""
+        return Action(naive(self.now), verb, player, opponent, value)
+
+    def add(self, action: Action, challenge: ChallengeRow | None = None, details: Any = None) -> Move | None:
+        """Applies an admitted action, and logs it."""
+        self.fetch({action.player, action.opponent} - {NOBODY})
+        member = self.engine.members[action.player]
+        leaves_games = action.verb in (Verb.WITHDRAW, Verb.REMOVE) and (member.outgoing or member.incoming)
+        move = self.engine.apply(action)
+        fact = Fact(
+            time=aware(action.time),
+            verb=action.verb,
+            player_id=action.player,
+            opponent_id=None if action.opponent == NOBODY else action.opponent,
+            value=action.value,
+            details=details,
+            challenge=challenge,
+            notable=action.verb in _NOTABLE,
+        )
+        self.note(fact, move)
+        if leaves_games:
+            self._release_games(action, fact.time)
+        return move
+
+    def _release_games(self, leaving: Action, time: datetime) -> None:
+        void = leaving.verb is Verb.REMOVE and self.row.settings.leaving.games_after_removal == "void"
+        for game in [game for game in self._open() if leaving.player in game.players]:
+            if void:
+                game.ended, game.outcome, game.winner_id = time, Outcome.CANCELLED, None
+            else:
+                game.standard = True
+            game.save()
+
+    def note(self, fact: Fact, move: Move | None = None) -> None:
+        fact.ladder = self.row
+        fact.time = self.cache.time = max(fact.time, self.cache.time)
+        self._facts.append((fact, move))
+
+    def save(self) -> None:
+        if not self._facts:
+            return
+        Fact.objects.bulk_create([fact for fact, _ in self._facts])
+        moves = [MoveRow(fact=fact, cache=self.cache, **move._asdict()) for fact, move in self._facts if move]
+        MoveRow.objects.bulk_create(moves)
+        present = {player: member_cells(self.engine.members[player]) for player in self._cells}
+        write_members(self.row.id, present.items() - self._cells.items())
+        changed = {name: data for name, data in packed(self.engine).items() if data != bytes(getattr(self.cache, name))}
+        LadderCache.objects.filter(ladder=self.row).update(time=self.cache.time, **changed)
+        vars(self.cache).update(changed)
+        self._cells, self._facts = present, []

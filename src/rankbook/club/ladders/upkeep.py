@@ -1,0 +1,132 @@
+"""What happens to a ladder though nobody acts: forfeits, warnings and removals fall due, and ratings move."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from rankbook.club.book.aliases import aliases
+from rankbook.club.book.cache.store import shown_standings
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.operation import Actor, Operation, operation
+from rankbook.club.ladders import signals
+from rankbook.club.ladders.models import WARNING, ChallengeRow, Fact, LadderRow, MemberRow, Outcome
+from rankbook.club.ladders.replay import ensure_caches
+from rankbook.club.ladders.stored import TIMED, StoredLadder, aware, naive
+from rankbook.model.ladder import Verb
+from rankbook.model.players import PlayerId
+
+CLOCK = Actor("Rankbook")
+_UNRATED = Value(-1e12, FloatField())
+
+
+def tend_ladders() -> None:
+    """A server calls this every few seconds. It takes the write lock only for a ladder that has work."""
+    ensure_caches()
+    for row in LadderRow.objects.select_related("rating_list"):
+        tend(row)
+
+
+def tend(row: LadderRow) -> None:
+    now = timezone.now()
+    if _unplayed(row, now).exists() or _absent(row, now).exists() or _unwarned(row, now).exists() or _drift(row):
+        with operation(CLOCK) as op:
+            if current := LadderRow.objects.filter(id=row.id).first():
+                pass_time(op, ladder := StoredLadder(current))
+                follow_ratings(ladder)
+                _warn(op, ladder)
+                ladder.save()
+
+
+def pass_time(op: Operation, ladder: StoredLadder) -> None:
+    """Before anything is fetched. Each forfeit and removal is dated when it fell due."""
+    games = _unplayed(ladder.row, ladder.now).values_list("challenger", "defender")
+    absent = _absent(ladder.row, ladder.now).values_list("player", flat=True)
+    ladder.fetch({*absent, *(player for pair in games for player in pair)})
+    removed, forfeited = [], []
+    for due in ladder.engine.overdue(naive(ladder.now)):
+        if due.verb is Verb.REMOVE:
+            ladder.add(due, details=TIMED)
+            removed.append(due.player)
+        elif game := ladder.open_between(due.player, due.opponent):
+            ladder.add(due, game, TIMED)
+            game.ended, game.outcome, game.winner_id = aware(due.time), Outcome.FORFEIT, due.opponent
+            game.save()
+            forfeited.append(game)
+    ladder.save()
+    for game in forfeited:
+        signals.result_confirmed.send(None, operation=op, challenge=game)
+    for player in removed:
+        signals.player_removed.send(None, operation=op, ladder=ladder.row, player=player, absent=True)
+
+
+def follow_ratings(ladder: StoredLadder, only: Collection[PlayerId] | None = None) -> None:
+    """Logs each rating and subscription that is no longer the club's: of these players, by default of all members."""
+    truths = _drift(ladder.row) if only is None else _truths(ladder.row, only)
+    ladder.fetch(truths)
+    for player, (rating, subscriber) in sorted(truths.items()):
+        member = ladder.engine.members[player]
+        if rating is not None and rating != member.rating:
+            ladder.add(ladder.action(Verb.RATING, player, value=rating))
+        if subscriber != member.subscriber:
+            ladder.add(ladder.action(Verb.SUBSCRIBE if subscriber else Verb.UNSUBSCRIBE, player))
+
+
+def _drift(row: LadderRow) -> dict[PlayerId, tuple[float | None, bool]]:
+    """The database finds the few members who may be out of date, so that ten thousand are not read."""
+    members = _members(row).alias(gap=Coalesce(_rating(row, "player") - Coalesce("rating", _UNRATED), 0.0))
+    suspects = members.filter(~Q(gap=0) | ~Q(subscriber=F("player__subscriber")) | Q(player__merged_into__gt=0))
+    held = {player: (rating, flag) for player, rating, flag in suspects.values_list("player", "rating", "subscriber")}
+    return {
+        player: (rating, subscriber)
+        for player, (rating, subscriber) in _truths(row, held).items()
+        if subscriber != held[player][1] or rating not in (None, held[player][0])
+    }
+
+
+def _truths(row: LadderRow, players: Collection[PlayerId]) -> dict[PlayerId, tuple[float | None, bool]]:
+    if not players:
+        return {}
+    known = aliases()
+    rows = PlayerRow.objects.annotate(listed=_rating(row, "id")).only("subscriber")
+    found = rows.in_bulk({known.get(player, player) for player in players})
+    return {player: (kept.listed, kept.subscriber) for player in players if (kept := found[known.get(player, player)])}
+
+
+def _rating(row: LadderRow, player: str) -> Subquery | Value:
+    if not row.rating_list:
+        return Value(None, FloatField())
+    return Subquery(shown_standings(row.rating_list).filter(player=OuterRef(player)).values("rating"))
+
+
+def _warn(op: Operation, ladder: StoredLadder) -> None:
+    away = timedelta(ladder.row.settings.leaving.absent_days)
+    for player, online in _unwarned(ladder.row, ladder.now).values_list("player", "last_online"):
+        ladder.note(Fact(time=ladder.now, verb=WARNING, player_id=player))
+        signals.absence_warned.send(None, operation=op, ladder=ladder.row, player=player, removal=online + away)
+
+
+def _members(row: LadderRow) -> QuerySet[MemberRow]:
+    return MemberRow.objects.filter(cache=row.id, on_ladder=True)
+
+
+def _absent(row: LadderRow, now: datetime) -> QuerySet[MemberRow]:
+    days = row.settings.leaving.absent_days
+    away = _members(row).filter(on_holiday=False, last_online__lte=now - timedelta(days))
+    return away if days else away.none()
+
+
+def _unwarned(row: LadderRow, now: datetime) -> QuerySet[MemberRow]:
+    """Nobody is warned before half of their time has gone."""
+    rules = row.settings.leaving
+    warned = Fact.objects.filter(player=OuterRef("player"), ladder=row, time__gt=OuterRef("last_online"), verb=WARNING)
+    near = _absent(row, now + timedelta(min(rules.warning_days, rules.absent_days / 2))).exclude(Exists(warned))
+    return near if rules.warning_days else near.none()
+
+
+def _unplayed(row: LadderRow, now: datetime) -> QuerySet[ChallengeRow]:
+    days = row.settings.results.deadline_days
+    late = row.challenges.filter(ended=None, standard=False, reporter=None, issued__lte=now - timedelta(days))
+    return late if days else late.none()
