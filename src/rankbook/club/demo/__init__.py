@@ -10,7 +10,7 @@ from rankbook.club.book.importing.plan import Choices
 from rankbook.club.book.lists import adjust, adopt_rulebook, create_list, edit_list
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, operation
-from rankbook.club.book.players import add_player, edit_player
+from rankbook.club.book.players import add_player
 from rankbook.club.book.records import counted_games
 from rankbook.club.demo import cast
 from rankbook.club.demo.academy import chess_season
@@ -39,10 +39,12 @@ def fill() -> None:
             create_list(_TEACHER, name, load_rulebook(rules), sport=sport)
         for sport, play in ((Sport.GO, go_season), (Sport.CHESS, chess_season)):
             season = play(Random(_SEED), today)
-            imported = apply_import(_TEACHER, season.record, [f"{sport}-season.xlsx"], Choices(sport=sport))
-            for player, school_class in season.classes.items():
-                edit_player(_TEACHER, imported.players[player], school_class=school_class)
-        _keep_house(today)
+            for name in dict.fromkeys(season.classes.values()):
+                apply_import(
+                    _TEACHER, season.class_list(name), [f"{name}.xlsx"], Choices(sport=sport, school_class=name)
+                )
+            apply_import(_TEACHER, season.record, [f"{sport}-season.xlsx"], Choices(sport=sport))
+    _keep_house(today)
 
 
 def _keep_house(today: date) -> None:

@@ -26,6 +26,10 @@ class Season:
         self.record.players[number], self.classes[number] = player, school_class
         return number
 
+    def class_list(self, name: str) -> Record:
+        members = {number: player for number, player in self.record.players.items() if self.classes[number] == name}
+        return Record(members, has_players_sheet=True)
+
     def announce(self, event: Event) -> EventId:
         self.record.events[number := len(self.record.events)] = event
         return number

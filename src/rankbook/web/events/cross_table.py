@@ -43,8 +43,13 @@ def line(tournament: Tournament, table: Standings, row: Row) -> dict[str, Any]:
         "name": tournament.name(row.player),
         "entry": tournament.entries[row.player],
         "marks": [_mark(tournament, cell) for cell in row.cells],
-        "tiebreaks": [(criterion, row.tiebreaks.get(criterion.code)) for criterion in table.tiebreaks],
+        "tiebreaks": [(criterion, _plain(row.tiebreaks.get(criterion.code))) for criterion in table.tiebreaks],
     }
+
+
+def _plain(value: float | None) -> float | None:
+    """13, 14.5, 10.75."""
+    return None if value is None else int(value) if value % 1 == 0 else round(value, 2)
 
 
 def _mark(tournament: Tournament, cell: Cell) -> Mark:

@@ -13,7 +13,7 @@ from rankbook.club.book.records import counted_games
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Refusal
 from rankbook.web.events import cross_table
-from rankbook.web.results.forms import SPORTS
+from rankbook.web.lists.presets import SPORTS
 from rankbook.web.results.showing import games_page
 from rankbook.web.results.views import number_in
 from rankbook.web.shell.access import needs
@@ -33,7 +33,7 @@ def index(request: HttpRequest) -> HttpResponse:
         dict(rows.filter(event__in=list(page)).order_by().values_list("event").annotate(Count("id")))
         for rows in (played, EntryRow.objects.all())
     )
-    rows = [(event, SPORTS.get(event.sport), entries.get(event.id), games.get(event.id, 0)) for event in page]
+    rows = [(event, entries.get(event.id), games.get(event.id, 0)) for event in page]
     return render(request, "events/index.html", {"title": _("Events"), "page": page, "rows": rows})
 
 

@@ -10,11 +10,11 @@ from rankbook.club.book.models import Club, EventRow, GameRow
 from rankbook.club.book.players import find_player
 from rankbook.model.games import UNDATED, WHITE_SCORE, Kind, Result
 from rankbook.model.players import PlayerId
-from rankbook.web.shell.forms import DateInput
+from rankbook.web.lists.presets import SPORTS
+from rankbook.web.shell.forms import DateInput, RankField
 from rankbook.web.shell.pickers import PlayerField
 from rankbook.web.shell.tags import day
 
-SPORTS = {"go": _("Go"), "chess": _("Chess")}
 RESULTS: dict[str, Any] = {
     Result.WHITE_WINS: _("White won"),
     Result.DRAW: _("Draw"),
@@ -83,8 +83,8 @@ class GameForm(forms.Form):
         field.choices = choices
 
     def without_go(self) -> None:
-        for name in ("handicap", "komi", "size"):
-            del self.fields[name]
+        for name in ("handicap", "komi", "size", "white_rank", "black_rank"):
+            self.fields.pop(name, None)
 
     def details(self) -> list[forms.BoundField]:
         return [
@@ -115,10 +115,14 @@ class RecordForm(GameForm):
 
 
 class ChangeForm(GameForm):
+    white_rank = RankField(label=_("White's rank"), required=False)
+    black_rank = RankField(label=_("Black's rank"), required=False)
+
     def __init__(self, data: Any, game: GameRow) -> None:
         cells = {name: game.serializable_value(name) for name in self.base_fields}
         cells |= {side: cells[side] and find_player(cells[side]).id for side in ("white", "black")}
-        super().__init__(data, initial=cells | {"date": None if game.date == UNDATED else game.date})
+        cells |= {"event": str(game.event_id), "date": None if game.date == UNDATED else game.date}
+        super().__init__(data, initial=cells)
         self.offer("event", _event_choices(game.event_id, loose=True))
         self.fields["white"].initial, self.fields["black"].initial = cells["white"], cells["black"]
         self.fields["black"].required = False
@@ -127,7 +131,13 @@ class ChangeForm(GameForm):
             self.without_go()
 
     def changes(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data}
+        """A rank that was left as it was moves with its player, and does not stay with the seat."""
+        changes = {name: self.cleaned_data[name] for name in self.changed_data}
+        ranks = {self.initial[side]: self.initial[f"{side}_rank"] for side in ("white", "black")}
+        for side in ("white", "black"):
+            if side in changes and f"{side}_rank" in self.fields:
+                changes.setdefault(f"{side}_rank", ranks.get(changes[side]))
+        return {name: new for name, new in changes.items() if new != self.initial[name]}
 
     def differences(self) -> list[tuple[object, object, object]]:
         """Each changed field's label, and its old and new values in words."""

@@ -13,7 +13,8 @@ from rankbook.club.book.aliases import aliases, all_ids
 from rankbook.club.book.games import record_game
 from rankbook.club.book.models import GameRow, PlayerRow
 from rankbook.club.book.players import search_players
-from rankbook.web.results.forms import RESULTS, SPORTS, RecordForm
+from rankbook.web.lists.presets import SPORTS
+from rankbook.web.results.forms import RESULTS, RecordForm
 from rankbook.web.results.showing import game_lines, games_page, log_lines
 from rankbook.web.shell.access import actor_of, needs, rights_of, signed_in
 from rankbook.web.shell.club import club_of

@@ -6,7 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from rankbook.club.book.models import Edition, PlayerRow, RatingList
 from rankbook.club.book.names import search_words
 from rankbook.rules.sca.settings import ScaSettings
-from rankbook.web.results.forms import SPORTS, optional_text
+from rankbook.web.lists.presets import SPORTS
+from rankbook.web.results.forms import optional_text
 from rankbook.web.shell.forms import DateInput, RankField
 from rankbook.web.shell.pickers import PlayerField
 
@@ -97,7 +98,8 @@ class PlayerForm(forms.Form):
         fields: dict[str, Any] = self.fields
         fields["level"].choices = {"": "–"} | {level: level for level in levels}
         fields["titles"].choices = titles
-        unused = {name for sport in _ONE_SPORT if sports and sport not in sports for name in _ONE_SPORT[sport]}
+        played = [player.sport] if player.pk and player.sport else sports or list(SPORTS)
+        unused = {name for sport in _ONE_SPORT.keys() - played for name in _ONE_SPORT[sport] if not self.initial[name]}
         unused |= {
             name for name, used in (("level", levels), ("titles", titles), ("sport", len(sports) != 1)) if not used
         }

@@ -1,0 +1,30 @@
+from collections import Counter
+
+import pytest
+
+from rankbook.club.book import ratings
+from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.club import the_club
+from rankbook.club.book.duplicates import likely_duplicates
+from rankbook.club.book.models import RatingList
+from rankbook.club.book.records import counted_games
+from rankbook.club.demo import cast, fill
+from tests.club.book import id_of, table
+
+
+@pytest.mark.django_db
+def test_the_demo_has_what_its_pages_are_there_to_show():
+    fill()
+    academy = RatingList.objects.get(slug="sca")
+    assert counted_games().last().date == the_club().today()
+    assert list(table(academy, active=False)) == [cast.INACTIVE]
+    assert {title for line in ratings.list_page(academy).lines for title in line.listing.titles} == {"CC", "CA"}
+    assert [(one.name, other.name) for one, other in likely_duplicates()] == [(cast.CAMPER, cast.MISSPELT)]
+
+    verdicts = earned_certificates().verdicts
+    assert sum(bool(verdict.certificate) for verdict in verdicts) > 50
+    assert [verdict.player for verdict in verdicts].count(id_of(cast.STUCK)) == 1
+    classes = (
+        counted_games().filter(white__school_class=cast.CLOSED_CLASS).values_list("black__school_class", flat=True)
+    )
+    assert Counter(classes)[cast.CLOSED_CLASS] > 0.75 * len(classes)
