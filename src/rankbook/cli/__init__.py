@@ -1,5 +1,6 @@
 """The command line. Each module of `commands` has one `command`, and is imported only when it is needed."""
 
+import gc
 import io
 import os
 import sys
@@ -59,4 +60,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Our arrays are too small to gain from threads, and starting them slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # By default the collector would walk through a million games again and again while they are being read.
+    gc.set_threshold(50_000)
     rankbook(prog_name="rankbook")

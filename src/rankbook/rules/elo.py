@@ -1,9 +1,8 @@
 """Plain Elo: every game moves both players at once, with no rounding, floor or handicap."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import chain
+from math import log, tanh
 from typing import Annotated
 
 from rankbook.model.games import WHITE_SCORE, Game, Games
@@ -11,6 +10,8 @@ from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.rules.settings import POSITIVE
 from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome, rateable
+
+_HALF_LOG_TEN = log(10) / 2
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,8 @@ class EloStanding:
 
 
 def expected_score(own: float, opponent: float, scale: float = 400) -> float:
-    lead = (opponent - own) / scale
-    expected: float = 1.0 / (1.0 + 10.0 ** (lead if lead < 300.0 else 300.0))
-    return expected
+    """1 / (1 + 10^((opponent − own) / scale)), in a form that is quicker and cannot overflow."""
+    return 0.5 + 0.5 * tanh((own - opponent) * (_HALF_LOG_TEN / scale))
 
 
 class Elo(RatingSystem[EloSettings, EloStanding]):
@@ -72,23 +72,22 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
         if not self.can_hurry():
             return super().play_all(games)
         games = rateable(games)
-        k, scale, sides = self.settings.k, self.settings.scale, (games.column("white"), games.column("black"))
-        counts = Counter(chain(*sides))
-        ratings = [0.0] * (max(counts, default=0) + 1)  # a flat list stays in the processor's cache
-        for player in counts:
-            ratings[player] = self.standing(player).rating
-        for white, black, score in zip(*sides, map(WHITE_SCORE.__getitem__, games.column("result")), strict=True):
+        k, scale = self.settings.k, self.settings.scale
+        # Flat lists stay in the processor's cache.
+        ratings, counts = [0.0] * (max(self.players, default=0) + 1), [0] * (max(self.players, default=0) + 1)
+        for player in self.players:
+            ratings[player] = self.peek(player).rating
+        scores, slope = map(WHITE_SCORE.__getitem__, games.column("result")), _HALF_LOG_TEN / scale
+        for white, black, score in zip(games.column("white"), games.column("black"), scores, strict=True):
             own, opponent = ratings[white], ratings[black]
-            lead = (opponent - own) / scale
-            gain = k * (score - 1.0 / (1.0 + 10.0 ** (lead if lead < 300.0 else 300.0)))
+            gain = k * (score - (0.5 + 0.5 * tanh((own - opponent) * slope)))
             ratings[white], ratings[black] = own + gain, opponent - gain
-        for player, day in games.last_days(len(counts)).items():
-            standing = self.standings[player]
-            standing.rating, standing.games, standing.last_played = (
-                ratings[player],
-                standing.games + counts[player],
-                day,
-            )
+            counts[white] += 1
+            counts[black] += 1
+        for player, day in games.last_days(len(counts) - counts.count(0)).items():
+            standing = self.standing(player)
+            standing.rating, standing.last_played = ratings[player], day
+            standing.games += counts[player]
         return None
 
     def describe(self, player: PlayerId, standing: EloStanding) -> Listing:
