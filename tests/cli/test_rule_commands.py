@@ -38,6 +38,13 @@ def test_a_certificate_waits_for_a_missing_result_until_final(cli):
     assert "Pat Example" in page
 
 
+def test_a_name_with_digits_is_pointed_out_and_can_be_mended(cli):
+    games = cli.file("games.csv", ONE_GAME.replace("Ann", "Ann25k"))
+    assert "digits in the name: Ann25k" in cli.ok("certify", games, "--pdf", "out.pdf").stderr
+    assert "digits" not in cli.ok("certify", games, "--pdf", "out.pdf", "--print-name", "Ann25k=Ann Lee").stderr
+    assert "Ann Lee" in pages(cli.folder / "out.pdf")[0]
+
+
 def test_bad_input_leaves_an_earlier_output_as_it_was(cli):
     cli.file("out.csv", "earlier")
     said = cli.refused("certify", cli.file("games.csv", ONE_GAME + "Ann,Bo,perhaps,,\n"), "--output", "out.csv")

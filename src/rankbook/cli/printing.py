@@ -10,7 +10,7 @@ import click
 
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Reason, Refusal, some
 
 if TYPE_CHECKING:
     from rankbook.documents.certificates import Award, Issuer, Style
@@ -37,7 +37,9 @@ class Printing:
             return tell([Reason("cli.nothing_printed", file=str(self.pdf))])
         write(certificates_pdf(awards, issuer, style), self.pdf)
         blank = [] if issuer.name else [Reason("cli.no_school")]
-        return tell([Reason("cli.printed", count=len(awards), file=str(self.pdf)), *blank])
+        odd = sorted({award.name for award in awards if any(map(str.isdigit, award.name))})
+        check = [Reason("cli.odd_names", names=some(odd))] if odd else []
+        return tell([Reason("cli.printed", count=len(awards), file=str(self.pdf)), *blank, *check])
 
     def _school(self) -> tuple["Issuer", "Style"]:
         from rankbook.documents.certificates import Design, Issuer, Paper, Signatory, Style

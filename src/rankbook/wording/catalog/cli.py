@@ -9,6 +9,7 @@ MESSAGES: dict[str, Message] = {
     "pdf_needs_file": N_("The PDF cannot share the screen with the report. Give --pdf the name of a file."),
     "printed": Plural("Wrote {count} page to {file}.", "Wrote {count} pages to {file}."),
     "nothing_printed": N_("There is nothing to print, so {file} was not written."),
+    "odd_names": N_('Printed with digits in the name: {names}. To change that, add --print-name "NAME=Printed Name".'),
     "no_school": N_("The school's name is left as a line to fill in. --school prints it."),
     "needs_output": N_("This is not text for the screen. Name a file for it with --output."),
 }
