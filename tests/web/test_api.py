@@ -8,7 +8,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.tokens import SCOPES, create_token, revoke_token
 from rankbook.club.book.models import GameRow, PlayerRow
 from rankbook.web.api.urls import api
-from tests.club.book import load, new_list, wall_chart
+from tests.club.book import id_of, load, new_list, wall_chart
 
 pytestmark = pytest.mark.django_db
 GAME = {"white": "Ann", "black": "Bo", "result": "1-0", "date": "2025-03-01"}
@@ -113,6 +113,7 @@ def test_a_list_is_what_rate_gives_for_the_same_games(cli, rules):
     load(SEASON)
     rated = cli.json("rate", cli.file("games.csv", SEASON), "--rules", rules, "--as-of", "2999-01-01")["players"]
     client = holder(Right.READ)
+    rated = [{"player": id_of(line["name"]), **line} for line in rated]
     assert json.dumps(client.get(f"/api/v1/lists/{rules}").json()["players"], sort_keys=True) == json.dumps(
         rated, sort_keys=True
     )

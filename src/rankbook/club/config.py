@@ -1,6 +1,7 @@
 """Django's settings for one data folder. Importing this module does not import Django."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,14 @@ def data_folder() -> Path:
 
 def database_url() -> str:
     return os.environ.get("DATABASE_URL", "").strip()
+
+
+def public_url() -> str:
+    """Where everybody reaches the club, with no slash at the end. Empty unless the operator has said."""
+    url = os.environ.get("RANKBOOK_URL", "").strip().rstrip("/").lower()
+    if url and not re.fullmatch(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?", url):
+        raise Refusal(Reason("hosting.bad_url", value=url))
+    return url
 
 
 def stored_secret_key(folder: Path) -> str:

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from django.conf import settings
 
+from rankbook.web.hosting import hosted_settings
+
 _WEB = Path(__file__).parent
 _VALIDATORS = ("MinimumLengthValidator", "CommonPasswordValidator", "NumericPasswordValidator")
 
@@ -25,12 +27,14 @@ _SETTINGS: dict[str, Any] = {
         "django.contrib.sessions.middleware.SessionMiddleware",
         "django.middleware.locale.LocaleMiddleware",
         "django.middleware.common.CommonMiddleware",
+        "django.middleware.clickjacking.XFrameOptionsMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware",
         "django.contrib.messages.middleware.MessageMiddleware",
         "django_htmx.middleware.HtmxMiddleware",
         "rankbook.web.shell.access.Gate",
         "django.middleware.csrf.CsrfViewMiddleware",
         "rankbook.web.shell.club.Clock",
+        "rankbook.web.ladders.visitors.Presence",
         "rankbook.web.shell.errors.Refusals",
     ],
     "TEMPLATES": [
@@ -84,9 +88,11 @@ _DEMO: dict[str, Any] = {
 
 def web_settings(book: dict[str, Any], *, demo: bool = False) -> dict[str, Any]:
     """What to add to the record book's settings, or replace in them."""
-    return _SETTINGS | {"INSTALLED_APPS": [*book["INSTALLED_APPS"], *_APPS]} | (_DEMO if demo else {})
+    return (
+        _SETTINGS | {"INSTALLED_APPS": [*book["INSTALLED_APPS"], *_APPS]} | hosted_settings() | (_DEMO if demo else {})
+    )
 
 
-def setting(name: Literal["DEMO", "NETWORK_URL"]) -> Any:
+def setting(name: Literal["DEMO", "NETWORK_URL", "RATE_LIMIT"]) -> Any:
     """One of our own, which Django's type stubs do not know."""
     return getattr(settings, name)

@@ -1,24 +1,31 @@
-from typing import Annotated, Any, Literal, TypeAlias
+import datetime as dt
+from typing import Annotated, Literal, TypeAlias
 
+from django.db.models import Q
 from django.http import HttpRequest
-from ninja import Field, Header, Router, Schema, Status
-from pydantic import ConfigDict
+from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.operation import Actor
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.games import correct_game
+from rankbook.club.book.models import GameRow
+from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.book.players import find_player
 from rankbook.club.book.sheet_rows import record_row
-from rankbook.web.api.scopes import Scope, token_of
+from rankbook.model.games import Kind, Result
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.web.api.guards import KEY_HEADER
+from rankbook.web.api.scopes import Scope, token_actor
+from rankbook.web.api.shapes import Body, Count, Figure, Id, Json, Page, Paging, Text, cells_of, paged
 
 router = Router(tags=["games"])
-_KEY: Any = Header("", alias="Idempotency-Key", max_length=255)  # type: ignore[type-arg]
-Text: TypeAlias = Annotated[str, Field(max_length=300)]
 Cell: TypeAlias = Text | int | float | None
+_MOST_IN_A_BATCH = 500
+_COLUMNS = {"white_player": "white", "black_player": "black", "event_id": "event"}
 
 
-class NewGame(Schema):
+class NewGame(Body):
     """One row of the games sheet. Each value is read as that sheet's cell would be."""
-
-    model_config = ConfigDict(extra="forbid")
 
     white: Text = Field(min_length=1, examples=["Mei Lin"])
     black: Text | None = Field(None, description="Empty for a bye.", examples=["Omar Aziz"])
@@ -43,22 +50,114 @@ class NewGame(Schema):
     sport: Literal["go", "chess"] | None = Field(None, description="Of an event that is named for the first time.")
 
 
-class RecordedGame(Schema):
+class Batch(Body):
+    games: Annotated[list[NewGame], Field(min_length=1, max_length=_MOST_IN_A_BATCH)]
+
+
+class Details(Schema):
+    white_player: Id | None = None
+    black_player: Id | None = None
+    event_id: Id | None = None
+    result: Result | None = None
+    date: dt.date | None = None
+    time: Annotated[str, Field(pattern=r"^[0-9]{2}:[0-9]{2}(:[0-9]{2})?$")] | None = Field(
+        None, description="On the club's clock.", examples=["14:30:00"]
+    )
+    round: Count | None = None
+    table: int | None = None
+    handicap: Count | None = None
+    komi: Figure | None = None
+    size: Count | None = None
+    moves: Count | None = None
+    time_control: Text | None = None
+    kind: Kind | None = None
+    white_rank: Text | None = None
+    black_rank: Text | None = None
+    void: bool = Field(False, description="Struck out: it counts nowhere.")
+
+
+class Correction(Details, Body):
+    """Only the keys that are given change, and null clears one."""
+
+    why: Text = Field("", description="For the audit log.")
+
+
+class Game(Details):
     id: int
-    date: str
     event: str
     white: str
     black: str | None
-    result: str
 
 
-@router.post("/games", response={201: RecordedGame}, auth=Scope(Right.RECORD))
-def record_game(request: HttpRequest, game: NewGame, key: str = _KEY) -> Status[dict[str, Any]]:
+class Games(Page):
+    games: list[Game]
+
+
+class Wanted(Paging):
+    player: Id | None = None
+    event: Id | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+    void: bool = Field(False, description="True gives the games that are struck out instead.")
+
+
+@router.post("/games", response={201: Game}, auth=Scope(Right.RECORD))
+def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
     """Records one game, and adds players who are named for the first time. It answers once the game is on disk.
 
-    A repeat with the same `Idempotency-Key` records nothing more, and gets the same answer.
+    Its `Idempotency-Key` is kept for as long as the game is, whichever token sent it.
     """
+    return Status(201, _record(token_actor(request), game, request.headers.get(KEY_HEADER, "")))
+
+
+@router.post("/games/batch", response={201: Games}, auth=Scope(Right.RECORD))
+def record_games(request: HttpRequest, batch: Batch) -> Status[Json]:
+    """Records all of these games, or none. A refusal names every wrong game, counting from 1."""
+    games, problems = [], []
+    with operation(token_actor(request)) as op:
+        for number, game in enumerate(batch.games, 1):
+            try:
+                games.append(_record(op.actor, game))
+            except Refusal as refusal:
+                problems += [Reason("api.in_batch", number=number, problem=note.reason) for note in refusal.problems]
+        if problems:
+            raise Refusal(*problems)
+    return Status(201, {"games": games, "total": len(games)})
+
+
+@router.get("/games", response=Games, auth=Scope(Right.READ))
+def games(request: HttpRequest, wanted: Query[Wanted]) -> Json:
+    """In play order."""
+    filters = {"void": wanted.void, "event": wanted.event, "date__gte": wanted.since, "date__lte": wanted.until}
+    rows = GameRow.objects.filter(**{name: value for name, value in filters.items() if value is not None})
+    if wanted.player:
+        ids = all_ids(wanted.player)
+        rows = rows.filter(Q(white__in=ids) | Q(black__in=ids))
+    return paged("games", rows.select_related("white", "black", "event").order_by("position"), wanted, _shown)
+
+
+@router.get("/games/{int:game}", response=Game, auth=Scope(Right.READ))
+def game(request: HttpRequest, game: int) -> Json:
+    return _shown(find(GameRow, game))
+
+
+@router.patch("/games/{int:game}", response=Game, auth=Scope(Right.ORGANISE))
+def correct(request: HttpRequest, game: int, correction: Correction) -> Json:
+    """Corrects, voids or restores a game. Every rating after it follows."""
+    changes = {_COLUMNS.get(name, name): value for name, value in correction.given().items()}
+    correct_game(token_actor(request), game, **changes)
+    return _shown(find(GameRow, game))
+
+
+def _record(actor: Actor, game: NewGame, key: str = "") -> Json:
     cells = game.model_dump(exclude_none=True, exclude={"sport"})
-    row = record_row(Actor(token_of(request).name), cells, sport=game.sport or "", key=key).game
-    named = {"event": row.event.name, "white": row.white.name, "black": row.black and row.black.name}
-    return Status(201, {"id": row.id, "date": row.date.isoformat(), "result": row.result, **named})
+    return _shown(record_row(actor, cells, sport=game.sport or "", key=key).game)
+
+
+def _shown(row: GameRow) -> Json:
+    """With each player as who they are now, after any merge."""
+    shown = cells_of(row, Details.model_fields.keys() - _COLUMNS.keys())
+    for colour, player in (("white", row.white), ("black", row.black)):
+        kept = find_player(player.merged_into_id) if player and player.merged_into_id else player
+        shown |= {colour: kept and kept.name, f"{colour}_player": kept and kept.id}
+    return shown | {"id": row.id, "event": row.event.name, "event_id": row.event_id}

@@ -1,63 +1,168 @@
-from typing import Annotated, Any
+import datetime as dt
+from typing import Annotated
 
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
 from ninja import Field, Query, Router, Schema
-from ninja.errors import HttpError
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.models import EventRow, RatingList
-from rankbook.club.book.ratings import list_page
-from rankbook.formats.reports import listing_json
+from rankbook.club.book.matchups import matchup
+from rankbook.club.book.models import RatingList
+from rankbook.club.book.players import find_player
+from rankbook.club.book.ratings import PlayerChange, list_page, player_rating
+from rankbook.club.book.stakes import Stake, stakes
+from rankbook.model.events import Sport
+from rankbook.model.games import UNDATED, Result
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.web.api.lines import ListLine, line_json, lines_json
 from rankbook.web.api.scopes import Scope
+from rankbook.web.api.shapes import Id, Json, Page, Paging, Text, cells_of, paged
+from rankbook.web.shell.words import say
 
 router = Router(tags=["lists"])
+_UPDATING = "A replay is under way, so these ratings are from before the latest change."
 
 
-class Paging(Schema):
-    limit: Annotated[int, Field(ge=1, le=1000)] = 100
-    offset: Annotated[int, Field(ge=0, le=10**9)] = 0
-
-
-class Norm(Schema):
-    title: str
-    event: str
-    performance: int
-
-
-class ListLine(Schema):
-    """The keys after `provisional` are there only where the list's rules keep them."""
-
+class List(Schema):
+    slug: str = Field(description="Its name in addresses.")
     name: str
-    rating: int | float | None
-    games: int
-    provisional: bool
-    id: str = Field("", description="The school's own number.")
-    rank: str = ""
-    deviation: int | float = 0
-    titles: list[str] = Field(default_factory=list)
-    norms: list[Norm] = Field(default_factory=list)
-    active: bool = True
+    sport: Sport | None
+    size: int | None
+    section: str | None
+    school_class: str | None
 
 
-class ListLines(Schema):
+class Lists(Page):
+    lists: list[List]
+
+
+class WantedLines(Paging):
+    search: Text = Field("", description="Words of a name, in any case and order.")
+
+
+class ListLines(Page):
     players: list[ListLine]
-    total: int = Field(description="On all pages.")
-    updating: bool = Field(description="A replay is under way, so these ratings are from before the latest change.")
+    updating: bool = Field(description=_UPDATING)
+
+
+class Change(Schema):
+    date: dt.date | None
+    event: str | None
+    opponent: str | None
+    opponent_player: int | None
+    before: float | None
+    after: float | None
+    rated: bool
+    reason: str
+
+
+class History(Page):
+    line: ListLine
+    goals: list[str] = Field(description="What their next rank or title takes.")
+    changes: list[Change] = Field(description="Newest first.")
+    updating: bool = Field(description=_UPDATING)
+
+
+class Pair(Schema):
+    one: Id
+    other: Id
+    handicap: Annotated[int, Field(ge=0, le=99)] | None = Field(None, description="Instead of the proper one.")
+    komi: Annotated[float, Field(ge=-999, le=999)] | None = Field(None, description="Instead of the proper one.")
+    size: Annotated[int, Field(ge=2, le=99)] | None = None
+    time_control: Text | None = Field(None, examples=["8+2"])
+
+
+class Outcome(Schema):
+    rating: float | None
+    rank: str | None
+    reason: str | None
+
+
+class Side(Schema):
+    line: ListLine
+    win: Outcome
+    draw: Outcome
+    loss: Outcome
+
+
+class Matchup(Schema):
+    white: Side
+    black: Side
+    handicap: int | None = Field(description="0 where no stones are placed; null in chess, and without ranks.")
+    komi: float | None
+    even: bool = Field(description="Either player may take Black.")
+    reason: str | None = Field(description="Of the proper handicap.")
+    expected: float = Field(description="White's expected score.")
+
+
+@router.get("/lists", response=Lists, auth=Scope(Right.READ))
+def lists(request: HttpRequest, paging: Query[Paging]) -> Json:
+    return paged("lists", RatingList.objects.all(), paging, lambda row: cells_of(row, List.model_fields))
 
 
 @router.get("/lists/{slug:rules}", response=ListLines, exclude_unset=True, auth=Scope(Right.READ))
-def rating_list(request: HttpRequest, rules: str, paging: Query[Paging]) -> dict[str, Any]:
+def rating_list(request: HttpRequest, rules: str, wanted: Query[WantedLines]) -> Json:
     """A rating list, best first, as `rankbook rate --format json` gives it. `rules` is its name in addresses."""
-    page = list_page(find_list(rules), offset=paging.offset, limit=paging.limit)
-    normed = EventRow.objects.filter(id__in={norm.event for line in page.lines for norm in line.listing.norms or ()})
-    events = {event.id: event.value({}) for event in normed}
-    players = [listing_json(line.listing, line.player.value(), events, line.active) for line in page.lines]
+    page = list_page(find_list(rules), **wanted.model_dump())
+    players = lines_json((line.listing, line.player, line.active) for line in page.lines)
     return {"players": players, "total": page.total, "updating": page.updating}
+
+
+@router.get("/lists/{slug:rules}/players/{int:player}", response=History, exclude_unset=True, auth=Scope(Right.READ))
+def history(request: HttpRequest, rules: str, player: int, paging: Query[Paging]) -> Json:
+    """A player's line, and every change of theirs with its reason."""
+    row = find_player(player)
+    if not (rating := player_rating(find_list(rules), row.id, **paging.model_dump())):
+        raise Refusal(Reason("api.not_listed", name=row.name, slug=rules))
+    return {
+        "line": line_json(rating.listing, row, rating.active),
+        "goals": list(map(say, rating.goals)),
+        "changes": list(map(_change, rating.changes)),
+        "total": rating.total_changes,
+        "updating": rating.updating,
+    }
+
+
+@router.get("/lists/{slug:rules}/matchup", response=Matchup, exclude_unset=True, auth=Scope(Right.READ))
+def proper_game(request: HttpRequest, rules: str, pair: Query[Pair]) -> Json:
+    """The colours and the proper handicap for two players, and what each result today would do to each of them."""
+    rating_list = find_list(rules)
+    white, black, proper = matchup(rating_list, pair.one, pair.other)
+    terms = {"handicap": proper.stones, "komi": proper.komi} if proper else {}
+    terms |= pair.model_dump(exclude={"one", "other"}, exclude_none=True)
+    found = stakes(rating_list, white.id, black.id, **terms)
+    wins, draws, loses = (found.outcomes[result] for result in (Result.WHITE_WINS, Result.DRAW, Result.BLACK_WINS))
+    return {
+        "white": {"line": line_json(wins[0].before, white), **_outcomes(win=wins[0], draw=draws[0], loss=loses[0])},
+        "black": {"line": line_json(wins[1].before, black), **_outcomes(win=loses[1], draw=draws[1], loss=wins[1])},
+        "handicap": terms.get("handicap"),
+        "komi": terms.get("komi"),
+        "even": proper.even if proper else True,
+        "reason": proper and say(proper.reason),
+        "expected": found.expected,
+    }
 
 
 def find_list(slug: str) -> RatingList:
     if found := RatingList.objects.filter(slug=slug).first():
         return found
-    known = ", ".join(RatingList.objects.values_list("slug", flat=True))
-    raise HttpError(404, _("There is no list “%(slug)s”. The lists are: %(known)s.") % {"slug": slug, "known": known})
+    raise Refusal(Reason("api.no_list", slug=slug, known=tuple(RatingList.objects.values_list("slug", flat=True))))
+
+
+def _change(change: PlayerChange) -> Json:
+    return {
+        "date": None if change.date == UNDATED else change.date,
+        "event": change.event and change.event.name,
+        "opponent": change.opponent and change.opponent.name,
+        "opponent_player": change.opponent and change.opponent.id,
+        "before": change.before,
+        "after": change.after,
+        "rated": change.rated,
+        "reason": say(change.reason),
+    }
+
+
+def _outcomes(**named: Stake) -> Json:
+    return {
+        name: {"rating": after.rating, "rank": after.rank and str(after.rank), "reason": reason and say(reason)}
+        for name, (_, after, reason) in named.items()
+    }

@@ -1,13 +1,13 @@
 """Each operation names the scope that it takes: `auth=Scope(Right.READ)`."""
 
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
-from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
 from rankbook.club.accounts.models import Token
 from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.tokens import find_token
+from rankbook.club.book.operation import Actor
+from rankbook.model.reasons import Reason, Refusal
 
 
 class Scope(HttpBearer):
@@ -17,12 +17,25 @@ class Scope(HttpBearer):
         self.right = right
 
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
-        found = find_token(token.strip())
+        found = presented_token(request)
         if found and self.right not in found.rights:
-            raise HttpError(403, _("This token lacks the scope “%(scope)s”.") % {"scope": self.right})
+            raise Refusal(Reason("api.no_scope", scope=str(self.right)))
         return found
+
+
+def presented_token(request: HttpRequest) -> Token | None:
+    """Whatever its scopes. It is looked up once."""
+    if "token" not in vars(request):
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        vars(request)["token"] = find_token(secret.strip()) if scheme.lower() == "bearer" else None
+    token: Token | None = vars(request)["token"]
+    return token
 
 
 def token_of(request: HttpRequest) -> Token:
     token: Token = vars(request)["auth"]
     return token
+
+
+def token_actor(request: HttpRequest) -> Actor:
+    return Actor(token_of(request).name)

@@ -3,15 +3,23 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from rankbook.model.reasons import Refusal
-from rankbook.web.api.problems import CONTENT_TYPE, SCHEMA, problem
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.web.api.guards import KEY_HEADER, LONGEST_KEY, WRITES, ObjectParser, guarded
+from rankbook.web.api.problems import CONTENT_TYPE, SCHEMA, problem, refused
 from rankbook.web.api.scopes import Scope
 from rankbook.web.shell.access import Unsigned, needs
-from rankbook.web.shell.words import say
+
+_MOST_ERRORS = 50
+_KEY = {
+    "in": "header",
+    "name": KEY_HEADER,
+    "required": False,
+    "schema": {"type": "string", "maxLength": LONGEST_KEY},
+    "description": "A repeat under the same key changes nothing more, and gets the same answer.",
+}
 
 
 class Api(NinjaAPI):
@@ -20,32 +28,40 @@ class Api(NinjaAPI):
         schema["components"]["schemas"]["Problem"] = SCHEMA
         content = {CONTENT_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
         for operations in schema["paths"].values():
-            for operation in operations.values():
+            for method, operation in operations.items():
+                if method.upper() in WRITES:
+                    operation["parameters"].append(_KEY)
                 operation["responses"]["default"] = {"description": "Problem details (RFC 9457)", "content": content}
         return schema
 
 
 # Ninja's own docs page is off, because it loads its scripts from another host.
-api = Api(title="Rankbook", version="1", urls_namespace="api", docs_url=None, auth=Scope(None))
+api = Api(title="Rankbook", version="1", urls_namespace="api", docs_url=None, auth=Scope(None), parser=ObjectParser())
+api.add_router("", "rankbook.web.api.players.router")
 api.add_router("", "rankbook.web.api.games.router")
+api.add_router("", "rankbook.web.api.events.router")
 api.add_router("", "rankbook.web.api.lists.router")
 
 
 @api.exception_handler(Refusal)
 def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    errors = [{"reason": note.reason.key, "detail": say(note)} for note in refusal.problems]
-    return problem(422, say(refusal), reason=refusal.reason.key, errors=errors)
+    return refused(refusal)
 
 
 @api.exception_handler(ValidationError)
 def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    errors = [{"field": str(found["loc"][-1]), "detail": found["msg"]} for found in error.errors]
+    errors = [{"field": _field(found["loc"]), "detail": found["msg"]} for found in error.errors[:_MOST_ERRORS]]
     return problem(422, "; ".join(f"{found['field']}: {found['detail']}" for found in errors), errors=errors)
+
+
+def _field(location: tuple[str | int, ...]) -> str:
+    """Such as `games.3.komi`. Ninja puts the part of the request first, and for a body the view's argument next."""
+    return ".".join(map(str, location[2:] if location[0] == "body" and len(location) > 2 else location[-1:]))
 
 
 @api.exception_handler(AuthenticationError)
 def _no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-    return problem(401, _("Send a valid token in the header “Authorization: Bearer TOKEN”."))
+    return refused(Refusal(Reason("api.no_token")))
 
 
 @api.exception_handler(HttpError)
@@ -62,4 +78,4 @@ app_name = "api"
 urlpatterns = api.urls[0]
 for _route in urlpatterns:
     if _route.callback:
-        needs(Unsigned.TOKEN)(_route.callback)
+        _route.callback = needs(Unsigned.TOKEN)(guarded(_route.callback))

@@ -1,0 +1,1 @@
+"""The answers to requests that carried an idempotency key."""

@@ -1,0 +1,104 @@
+"""What every route gets without asking: limits on size and rate, idempotency keys, and a 503 for a lost database."""
+
+import json
+import math
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from ninja.parser import Parser
+
+from rankbook.club.accounts.models import Token
+from rankbook.club.accounts.rights import Right
+from rankbook.club.database import plain_failures
+from rankbook.club.receipts.keeping import once
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.web.api.problems import refused
+from rankbook.web.api.scopes import presented_token
+from rankbook.web.settings import setting
+
+KEY_HEADER = "Idempotency-Key"
+LONGEST_KEY = 255
+LARGEST_BODY = 1_000_000
+WRITES = ("POST", "PUT", "PATCH", "DELETE")
+_KEEPS_ITS_OWN_KEYS = ("POST", "/api/v1/games")
+
+
+class ObjectParser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        """Ninja would hide the cause, so `guarded` calls this first, and its result is kept."""
+        if "json" not in vars(request):
+            try:
+                body = json.loads(request.body)
+            except (ValueError, RecursionError) as error:
+                raise Refusal(Reason("api.not_json", cause=str(error))) from None
+            if not isinstance(body, dict):
+                raise Refusal(Reason("api.not_json", cause=type(body).__name__))
+            vars(request)["json"] = body
+        return vars(request)["json"]
+
+
+class _Minute:
+    """Each token's requests to this process in the present minute."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._number = 0.0
+        self._requests: Counter[str] = Counter()
+
+    def count(self, token: Token) -> None:
+        with self._lock:
+            number, passed = divmod(time.monotonic(), 60)
+            if number != self._number:
+                self._number, self._requests = number, Counter()
+            self._requests[token.digest] += 1
+            if self._requests[token.digest] > (most := setting("RATE_LIMIT")):
+                raise Refusal(Reason("api.too_fast", most=most, seconds=math.ceil(60 - passed)))
+
+
+_minute = _Minute()
+
+
+def guarded(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def guarding(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            with plain_failures():
+                return _answer(request, lambda: view(request, **arguments))
+        except Refusal as refusal:
+            return refused(refusal)
+
+    return guarding
+
+
+def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
+    if not (token := presented_token(request)):
+        return respond()
+    _minute.count(token)
+    if (length := request.headers.get("Content-Length", "")).isdecimal() and int(length) > LARGEST_BODY:
+        raise Refusal(Reason("api.too_large", most=LARGEST_BODY))
+    if request.body:
+        ObjectParser().parse_body(request)
+    key = request.headers.get(KEY_HEADER, "")
+    if len(key) > LONGEST_KEY:
+        raise Refusal(Reason("api.long_key", most=LONGEST_KEY))
+    may_write = request.method in WRITES and token.rights != {Right.READ}
+    if not (key and may_write) or (request.method, request.path_info) == _KEEPS_ITS_OWN_KEYS:
+        return respond()
+    return _answer_once(request, token, key, respond)
+
+
+def _answer_once(request: HttpRequest, token: Token, key: str, respond: Callable[[], HttpResponse]) -> HttpResponse:
+    fresh: list[HttpResponse] = []
+
+    def act() -> tuple[int, str]:
+        fresh.append(respond())
+        return fresh[0].status_code, fresh[0].content.decode()
+
+    asked = json.dumps([request.method, request.get_full_path(), vars(request).get("json")], sort_keys=True)
+    status, body = once(token, key, asked, act)
+    return fresh[0] if fresh else HttpResponse(body, status=status, content_type="application/json; charset=utf-8")

@@ -1,0 +1,194 @@
+"""What the ladders' operations take and give."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import Annotated, Any, Literal, TypeAlias
+
+from ninja import Field, Schema
+from pydantic import ConfigDict
+
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.ladders.history import Happening
+from rankbook.club.ladders.models import LadderRow, Outcome
+from rankbook.club.ladders.reading import Bout, Rung
+from rankbook.club.ladders.turns import Denied
+from rankbook.web.shell.words import say
+
+Id: TypeAlias = Annotated[int, Field(ge=1, le=10**15)]
+Json: TypeAlias = dict[str, Any]
+
+
+class _Strict(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewLadder(_Strict):
+    name: str = Field(min_length=1, max_length=200)
+    sport: Literal["go", "chess"] = "go"
+    rules: Literal["ogs-ladder", "club-ladder"] = "ogs-ladder"
+    size: int | None = Field(None, ge=0, le=99, description="The board's, in place of the preset's.")
+
+
+class Joiner(_Strict):
+    player: Id
+
+
+class NewChallenge(_Strict):
+    challenger: Id
+    defender: Id
+
+
+class LadderReport(_Strict):
+    player: Id = Field(description="Who says so.")
+    winner: Id | None = Field(description="Null for a draw.")
+
+
+class LadderResult(_Strict):
+    outcome: Literal["win", "draw", "forfeit", "cancelled"] = "win"
+    winner: Id | None = Field(None, description="Of a win or a forfeit.")
+    moves: int | None = Field(None, ge=0, le=100_000)
+    komi: float | None = Field(None, ge=-1000, le=1000)
+
+
+class Online(_Strict):
+    players: list[Id] = Field(max_length=1000)
+
+
+class Flag(_Strict):
+    value: bool
+
+
+class LadderPlayer(Schema):
+    id: int
+    name: str
+
+
+class GameTerms(Schema):
+    """The clock is Fischer time. 0 and "" leave a matter to the players."""
+
+    size: int
+    rules: str
+    handicap: int
+    colours: str
+    rated: bool
+    gamepoints: bool
+    initial_days: float
+    increment_days: float
+    most_days: float
+    weekend_pause: bool
+
+
+class LadderHead(Schema):
+    slug: str
+    name: str
+    sport: str
+    game: GameTerms
+
+
+class LadderHeads(Schema):
+    ladders: list[LadderHead]
+
+
+class Denial(Schema):
+    code: str = Field(examples=["out-of-reach"])
+    reason: str
+    detail: str
+    until: datetime | None = Field(description="When it ends, if time alone ends it.")
+
+
+class LadderLine(LadderPlayer):
+    position: int | None = Field(description="Null off the ladder.")
+    reach: int | None
+    rating: float | None
+    on_holiday: bool
+    outgoing: int
+    incoming: int
+    refusal: Denial | None = Field(description="Why `challenger` cannot challenge them, or why they cannot join.")
+
+
+class LadderLines(LadderHead):
+    ladder: list[LadderLine]
+    total: int = Field(description="On all pages.")
+
+
+class Position(Schema):
+    time: datetime
+    position: int | None
+
+
+class LadderMember(LadderLine):
+    removal: datetime | None = Field(description="When they are removed, unless they come online.")
+    positions: list[Position]
+
+
+class LadderChallenge(Schema):
+    id: int
+    challenger: LadderPlayer
+    defender: LadderPlayer
+    white: LadderPlayer
+    black: LadderPlayer
+    issued: datetime
+    deadline: datetime | None
+    state: Literal["open", "reported", "disputed", "ended"]
+    standard: bool = Field(description="A player left the ladder, so it moves nobody and costs gamepoints.")
+    settings: GameTerms
+    reporter: LadderPlayer | None
+    winner: LadderPlayer | None = Field(description="As reported, until it has ended.")
+    outcome: Outcome | None
+    ended: datetime | None
+    game: int | None = Field(description="The id of the recorded game.")
+
+
+class LadderChallenges(Schema):
+    challenges: list[LadderChallenge]
+    total: int
+
+
+class LadderEvent(Schema):
+    time: datetime
+    action: str
+    player: LadderPlayer | None
+    opponent: LadderPlayer | None
+    challenge: int | None
+    detail: str
+
+
+class LadderHistory(Schema):
+    history: list[LadderEvent]
+    total: int
+
+
+def _player(row: PlayerRow | None) -> Json | None:
+    return row and {"id": row.id, "name": row.name}
+
+
+def head_json(row: LadderRow) -> Json:
+    return {"slug": row.slug, "name": row.name, "sport": row.sport, "game": asdict(row.settings.game)}
+
+
+def denial_json(denied: Denied) -> Json:
+    return {"code": denied.code, "reason": denied.reason.key, "detail": say(denied), "until": denied.until}
+
+
+def rung_json(rung: Rung) -> Json:
+    return rung._asdict() | {"id": rung.player.id, "name": rung.player.name} | {
+        "refusal": rung.denied and denial_json(rung.denied)
+    }
+
+
+def bout_json(bout: Bout) -> Json:
+    row = bout.row
+    return {
+        **{side: _player(getattr(bout, side)) for side in Bout._fields[1:]},
+        **{name: getattr(row, name) for name in ("id", "issued", "deadline", "standard", "ended")},
+        "state": "ended" if row.ended else "disputed" if row.disputed else "reported" if row.reporter_id else "open",
+        "settings": row.terms | {"gamepoints": row.gamepoints},
+        "outcome": row.outcome or None,
+        "game": row.game_id,
+    }
+
+
+def happening_json(happening: Happening) -> Json:
+    fact = happening.fact
+    players = {"player": _player(happening.player), "opponent": _player(happening.opponent)}
+    return {"time": fact.time, "action": fact.verb, "challenge": fact.challenge_id, "detail": say(happening.reason)} | players

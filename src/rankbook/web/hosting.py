@@ -1,0 +1,49 @@
+"""What the operator of a public server sets in its environment, as settings of Django and of waitress."""
+
+import os
+from typing import Any
+from urllib.parse import urlsplit
+
+from rankbook.club.config import public_url
+from rankbook.model.reasons import Reason, Refusal
+
+_REQUESTS_A_MINUTE = 30_000
+_YEAR = 365 * 24 * 3600
+
+
+def hosted_settings() -> dict[str, Any]:
+    """With RANKBOOK_URL, the server answers only under that name, and to programs on its own machine."""
+    settings: dict[str, Any] = {"RATE_LIMIT": _rate_limit()}
+    if url := public_url():
+        hosts = [urlsplit(url).hostname, "localhost", "127.0.0.1", "[::1]"]
+        settings |= {"NETWORK_URL": url, "ALLOWED_HOSTS": hosts, "CSRF_TRUSTED_ORIGINS": [url]}
+    if url.startswith("https:"):
+        settings |= {
+            "SECURE_SSL_REDIRECT": True,
+            "SECURE_SSL_HOST": urlsplit(url).netloc,
+            "SECURE_HSTS_SECONDS": _YEAR,
+            "SECURE_HSTS_INCLUDE_SUBDOMAINS": True,
+            "SECURE_HSTS_PRELOAD": True,
+            "SESSION_COOKIE_SECURE": True,
+            "CSRF_COOKIE_SECURE": True,
+        }
+    return settings
+
+
+def proxy_options() -> dict[str, Any]:
+    """Only the proxy is believed about who is asking, since sign-ins are throttled by address."""
+    if not public_url().startswith("https:"):
+        return {}
+    return {
+        "url_scheme": "https",
+        "trusted_proxy": os.environ.get("RANKBOOK_PROXY", "").strip() or "127.0.0.1",
+        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+    }
+
+
+def _rate_limit() -> int:
+    if not (given := os.environ.get("RANKBOOK_RATE_LIMIT", "").strip()):
+        return _REQUESTS_A_MINUTE
+    if not (given.isdecimal() and int(given)):
+        raise Refusal(Reason("hosting.bad_rate_limit", value=given))
+    return int(given)
