@@ -45,7 +45,7 @@ CHESS_CLASSES = {
         f"Chloé Tourelle, {INACTIVE}"
     ),
     "Intermediate": (
-        "Mateo Caballito, Lena Castlemere, Zain Forkner, Ruby Skewerton, अनया हाथी, Oskar Springer, Talia Pinwell, "
+        "Mateo Caballito, Lena Castlemere, Zain Forkner, Ruby Skewerton, Anaya Hathi, Oskar Springer, Talia Pinwell, "
         "Emeka Longfile, Björn Tornqvist"
     ),
     "Beginner": (
