@@ -10,14 +10,15 @@ from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.table import Standings
 from rankbook.tournament.tournament import Tournament
 
-_MOST_GAMES = 20_000
+_MOST_GAMES, _MOST_PLAYERS = 20_000, 2_000
 
 
 def event_standings(event: EventRow) -> tuple[Tournament, Standings] | None:
     """None for an event with nobody in it, and for a run of games that is no tournament. It may refuse."""
     if event.name == LOOSE_GAMES or event.games.all()[_MOST_GAMES:].exists():
         return None
-    if not (record := event_record(event.id)).players:
+    record = event_record(event.id)
+    if not 0 < len(record.players) <= _MOST_PLAYERS:
         return None
     tournament = Tournament.of(record, event.id)
     rulebook = rulebook_on(None, event.first_day or date.max)

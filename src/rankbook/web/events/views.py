@@ -13,7 +13,7 @@ from rankbook.club.book.records import counted_games
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Refusal
 from rankbook.web.events import cross_table
-from rankbook.web.lists.presets import SPORTS
+from rankbook.web.results.forms import sport_of
 from rankbook.web.results.showing import games_page
 from rankbook.web.results.views import number_in
 from rankbook.web.shell.access import needs
@@ -82,5 +82,5 @@ def _games(request: HttpRequest, event: EventRow, *, only: bool = False) -> Http
 
 
 def _page(request: HttpRequest, template: str, event: EventRow, **context: Any) -> HttpResponse:
-    shared = {"title": event.name, "event": event, "sport": SPORTS.get(event.sport)}
+    shared = {"title": event.name, "event": event, "sport": sport_of(event)}
     return render(request, f"events/{template}.html", shared | context)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.models import Club, EventRow, GameRow
 from rankbook.club.book.players import find_player
+from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED, WHITE_SCORE, Kind, Result
 from rankbook.model.players import PlayerId
 from rankbook.web.lists.presets import SPORTS
@@ -42,6 +43,10 @@ def optional_text(label: Any, most: int = 200, **options: Any) -> forms.CharFiel
     return forms.CharField(label=label, max_length=most, required=False, **options)
 
 
+def sport_of(event: EventRow) -> object:
+    return SPORTS[Sport(event.sport)] if event.sport else ""
+
+
 def _event_choices(chosen: object, *, loose: bool) -> dict[str, str]:
     """The latest events, and the chosen one however old it is."""
     events = EventRow.objects.all() if loose else EventRow.objects.exclude(name=LOOSE_GAMES)
@@ -49,7 +54,7 @@ def _event_choices(chosen: object, *, loose: bool) -> dict[str, str]:
     if str(chosen).isdecimal() and len(str(chosen)) < 15:
         rows += EventRow.objects.filter(id=int(str(chosen)))
     return {
-        str(row.id): f"{row.name} · {SPORTS.get(row.sport, '–') if row.name == LOOSE_GAMES else day(row.first_day)}"
+        str(row.id): f"{row.name} · {sport_of(row) or '–' if row.name == LOOSE_GAMES else day(row.first_day)}"
         for row in rows
     }
 
