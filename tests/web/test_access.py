@@ -24,6 +24,11 @@ PUBLIC = {
     "account:reset",
     "account:sign-in",
     "account:sign-out",
+    "hall:child",
+    "hall:family",
+    "hall:sign-up",
+    "hall:volunteer",
+    "hall:wall",
     "home:health",
     "setup:first-run",
 }

@@ -44,7 +44,7 @@ class Server:
         from rankbook.club.opening import open_book
         from rankbook.web.settings import web_settings
 
-        network = {"NETWORK_URL": self.network_url}
+        network = {"NETWORK_URL": self.network_url, "BOUND": self._socket.getsockname()[:2]}
         tell(open_book(folder, create=True, more_settings=lambda book: web_settings(book, demo=demo) | network))
 
     def run(self, first_page: str) -> None:
@@ -53,9 +53,12 @@ class Server:
         from waitress.server import create_server
 
         from rankbook.club.book.cache import keeper
+        from rankbook.web.day.network import HALL_LIMITS
         from rankbook.club.book.importing import uploads
 
-        server = create_server(get_wsgi_application(), sockets=[self._socket], threads=_THREADS, ident="Rankbook")
+        server = create_server(
+            get_wsgi_application(), sockets=[self._socket], threads=_THREADS, ident="Rankbook", **HALL_LIMITS
+        )
         keeper.start()
         uploads.sweep()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -85,10 +88,6 @@ def _url(host: str, port: int) -> str:
 
 def _own_name() -> str:
     """This computer's address on the local network, or failing that the name that it announces there."""
-    name = socket.gethostname()
-    try:
-        addresses = socket.gethostbyname_ex(name)[2]
-    except (OSError, UnicodeError):
-        addresses = []
-    outward = (address for address in addresses if not ipaddress.ip_address(address).is_loopback)
-    return next(outward, f"{name.partition('.')[0]}.local")
+    from rankbook.web.day.network import networks
+
+    return next((network.address for network in networks()), f"{socket.gethostname().partition('.')[0]}.local")

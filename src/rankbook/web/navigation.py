@@ -22,17 +22,21 @@ class Entry(NamedTuple):
 GROUPS: "dict[StrOrPromise, list[Entry]]" = {
     "": [
         Entry(_("Home"), "home:index", "home"),
+        Entry(_("Tournament day"), "day:index", "flag"),
         Entry(_("Ratings"), "lists:index", "graph"),
         Entry(_("Players"), "roster:index", "players"),
         Entry(_("Events"), "events:index", "trophy"),
         Entry(_("Results"), "results:index", "stones"),
+        Entry(_("Ladders"), "ladders:index", "ladder"),
     ],
     _("Tools"): [
         Entry(_("Record a result"), "results:record", "plus"),
         Entry(_("Import"), "imports:index", "upload"),
+        Entry(_("Advice"), "advice:index", "bulb"),
         Entry(_("Calculator"), "calculator:index", "scales"),
     ],
     _("Club"): [
+        Entry(_("Rulebooks"), "rulebooks:index", "book"),
         Entry(_("Audit log"), "results:log", "history"),
         Entry(_("People"), "people:index", "shield"),
         Entry(_("API tokens"), "tokens:index", "key"),

@@ -20,6 +20,8 @@ _SETTINGS: dict[str, Any] = {
     "DEMO": False,
     # Where other devices reach the server, such as http://192.168.1.20:8000. Set by `serve`; empty if they cannot.
     "NETWORK_URL": "",
+    # The address and port that `serve` listens on. None under another web server.
+    "BOUND": None,
     "MIDDLEWARE": [
         "django.middleware.security.SecurityMiddleware",
         "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -93,6 +95,6 @@ def web_settings(book: dict[str, Any], *, demo: bool = False) -> dict[str, Any]:
     )
 
 
-def setting(name: Literal["DEMO", "NETWORK_URL", "RATE_LIMIT"]) -> Any:
+def setting(name: Literal["BOUND", "DEMO", "NETWORK_URL", "RATE_LIMIT"]) -> Any:
     """One of our own, which Django's type stubs do not know."""
     return getattr(settings, name)

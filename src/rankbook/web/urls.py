@@ -12,8 +12,13 @@ urlpatterns = [
     path("players/", include("rankbook.web.players.urls")),
     path("players/", include("rankbook.web.roster.urls")),
     path("events/", include("rankbook.web.events.urls")),
+    path("day/", include("rankbook.web.day.urls")),
+    path("hall/", include("rankbook.web.hall.urls")),
     path("results/", include("rankbook.web.results.urls")),
     path("imports/", include("rankbook.web.imports.urls")),
+    path("advice/", include("rankbook.web.advice.urls")),
+    path("rulebooks/", include("rankbook.web.rulebooks.urls")),
+    path("ladders/", include("rankbook.web.ladders.urls")),
     path("calculator/", include("rankbook.web.calculator.urls")),
     path("api/v1/", include("rankbook.web.api.urls")),
 ]

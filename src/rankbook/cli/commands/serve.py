@@ -27,10 +27,11 @@ def command(host: str, port: int, data: Path) -> None:
     from django.urls import reverse
 
     from rankbook.club.accounts.links import first_run_link
+    from rankbook.web.day.network import resume
 
     announce(Reason("serve.running", url=server.url))
-    if server.network_url:
-        announce(Reason("serve.network", url=server.network_url))
+    if network_url := resume():
+        announce(Reason("serve.network", url=network_url))
     announce(Reason("serve.folder", folder=str(data_folder())))
     first_page = server.url
     if secret := first_run_link():

@@ -1,0 +1,112 @@
+"""The end of an event: closing it, what it did to ratings, and the federation's file."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from rankbook.club.book import ratings
+from rankbook.club.book.cache.keeper import is_updating
+from rankbook.club.book.cache.replay import blank_system
+from rankbook.club.book.games import correct_game
+from rankbook.club.book.models import RatingList
+from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.day.drafts import check_undisputed, tables_named
+from rankbook.club.day.models import Day
+from rankbook.club.day.progress import Progress, progress_of
+from rankbook.formats.registry import convert
+from rankbook.formats.written import Written
+from rankbook.model.events import Sport
+from rankbook.model.games import EventId, Games, Result
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.record import Record
+from rankbook.rules.system import Norm
+from rankbook.tournament.pairing.sections import champions_record
+
+FILES = {
+    Sport.GO: {"h9": "h9", "aga": "txt", "opengotha": "xml", "csv": "csv"},
+    Sport.CHESS: {"trf": "trf", "csv": "csv"},
+}
+"""The formats that suit each game, with their files' endings."""
+
+
+class Movement(NamedTuple):
+    player: PlayerId
+    before: float | None
+    after: float | None
+    norms: list[Norm]
+
+
+class ListOutcome(NamedTuple):
+    rating_list: RatingList
+    decimals: int
+    updating: bool
+    movements: list[Movement]
+
+
+def close(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset()) -> None:
+    """Refused over an open game, unless its id is among those said to be `unplayed`, which both players lose."""
+    with operation(actor) as op:
+        if (progress := progress_of(event)).day.closed:
+            return
+        if not progress.released:
+            raise Refusal(Reason("day.nothing_played"))
+        check_undisputed(progress)
+        missing = progress.tournament.missing_results()
+        if unasked := [game for game in missing if game.id not in unplayed]:
+            raise Refusal(Reason("day.games_open", tables=tables_named(unasked)))
+        for game in missing:
+            correct_game(actor, game.id or 0, result=Result.BOTH_LOSE)
+        for game in progress.tournament.games:
+            if (game.round or 0) > progress.released:  # a bye asked for in a round that never came
+                correct_game(actor, game.id or 0, void=True)
+        progress.day.rounds.filter(released=False).delete()
+        progress.day.sign_ups.all().delete()
+        Day.objects.filter(pk=event).update(closed=True, signing_up=False)
+        op.log(Reason("day.audit_closed", event=event), event)
+
+
+def reopen(actor: Actor, event: EventId) -> None:
+    with operation(actor) as op:
+        if find(Day, event).closed:
+            Day.objects.filter(pk=event).update(closed=False)
+            op.log(Reason("day.audit_reopened", event=event), event)
+
+
+def outcomes(progress: Progress) -> Iterator[ListOutcome]:
+    """For each list in which the event was rated, its players by their new ratings."""
+    tournament = progress.tournament
+    ours = {game.id for game in tournament.games}
+    for rating_list in RatingList.objects.filter(sport__in=(tournament.sport, "")):
+        movements = []
+        for player, listing in ratings.listings(rating_list, list(tournament.entries)).items():
+            changes = ratings.stored_changes(rating_list, player)
+            if own := [n for n, change in enumerate(changes) if change.game in ours and change.rated]:
+                last = changes[own[-1]]
+                for later in changes[own[-1] + 1 :]:  # a newcomer's rating is settled at the end of the day
+                    if later.day != last.day or (later.game and later.game not in ours):
+                        break
+                    last = later
+                norms = [norm for norm in listing.norms or () if norm.event == progress.id]
+                movements.append(Movement(player, changes[own[0]].before, last.after, norms))
+        if movements:
+            decimals = blank_system(rating_list.editions.all()[0]).decimals
+            movements.sort(key=lambda it: -(it.after or 0))
+            yield ListOutcome(rating_list, decimals, is_updating(rating_list.id), movements)
+
+
+def has_champions(progress: Progress) -> bool:
+    rules, entries = progress.rules, progress.tournament.entries.values()
+    return rules is not None and any(entry.rank and rules.group(entry.rank) is rules.champions for entry in entries)
+
+
+def federation_file(progress: Progress, format: str, *, champions: bool = False) -> Written:
+    """The whole event without those who never played, or the champions' games alone."""
+    tournament = progress.tournament
+    if champions:
+        return convert(champions_record(tournament, progress.rules), format)
+    entries = {player: entry for player, entry in tournament.entries.items() if tournament.cards[player]}
+    apart = tuple(rule for rule in tournament.setup.apart if rule.players <= entries.keys())
+    event = replace(tournament.with_setup(apart=apart).event, entries=entries)
+    players = {player: tournament.players[player] for player in entries}
+    return convert(Record(players, {progress.id: event}, Games(tournament.games)), format)

@@ -1,0 +1,126 @@
+"""How far an event has come, read at one moment."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from hashlib import sha256
+
+from rankbook.club.book.lists import rulebook_on
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.records import event_record
+from rankbook.club.database import snapshot
+from rankbook.club.day.models import Day, Round, Tap
+from rankbook.model.events import System
+from rankbook.model.games import EventId, Game, Result
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.rules.cga.settings import CgaSettings
+from rankbook.tournament.pairing.plan import group_rules, planned_rounds
+from rankbook.tournament.standings import Standings, standings
+from rankbook.tournament.tournament import Tournament
+
+
+@dataclass(frozen=True)
+class Progress:
+    day: Day
+    tournament: Tournament
+    rules: CgaSettings | None
+    """Those of the rank groups, in that system."""
+    draft: Round | None
+    disputes: dict[int, list[Result]]
+    """By the game's id, the results that were reported against the one that stands."""
+
+    @property
+    def id(self) -> EventId:
+        return self.day.pk
+
+    @property
+    def released(self) -> int:
+        return self.tournament.last_round
+
+    @property
+    def coming(self) -> int:
+        return self.released + 1
+
+    @cached_property
+    def planned(self) -> int:
+        tournament = self.tournament
+        if tournament.system is not System.ROUND_ROBIN:
+            return max(planned_rounds(tournament, self.rules) or self.coming, self.released)
+        largest = max([2, *Counter(entry.section for entry in tournament.entries.values()).values()])
+        return max((largest - 1 + largest % 2) * tournament.setup.cycles, self.released)
+
+    @property
+    def rounds_left(self) -> range:
+        return range(self.coming, self.planned + 1)
+
+    @cached_property
+    def unsettled(self) -> list[Game]:
+        """The games that have no result, or two."""
+        games = self.tournament.games
+        return [game for game in games if game.result is Result.UNFINISHED or game.id in self.disputes]
+
+    @cached_property
+    def to_pair(self) -> Tournament:
+        """With those who have not checked in left out of the rounds to come."""
+        entries = self.tournament.entries.items()
+        away = {p: replace(e, absent=e.absent.union(self.rounds_left)) for p, e in entries if not e.confirmed}
+        return self.tournament.with_entries(away)
+
+    @property
+    def present(self) -> tuple[PlayerId, ...]:
+        """For the coming round."""
+        return self.to_pair.expected(self.coming)
+
+    @cached_property
+    def basis(self) -> str:
+        """Changes whenever a draft of the coming round might."""
+        tournament = self.tournament
+        entries = [(p, (e := tournament.entries[p]).rank, e.rating, e.section, e.correction) for p in self.present]
+        games = [(game.id, game.players, game.result) for game in tournament.before(self.coming).games]
+        frame = self.day.event.stored_setup, tournament.event.size, tournament.event.komi
+        return sha256(repr((entries, games, frame)).encode()).hexdigest()
+
+    @cached_property
+    def hall_names(self) -> dict[PlayerId, str]:
+        """For the pages that need no sign-in."""
+        rows = PlayerRow.objects.filter(id__in=self.tournament.players)
+        return {row.id: row.name if self.day.full_names else row.public_name for row in rows}
+
+    def has_withdrawn(self, player: PlayerId) -> bool:
+        return len(self.rounds_left) > 1 and self.tournament.entries[player].absent.issuperset(self.rounds_left)
+
+    def standings(self, after: int | None = None) -> Standings:
+        return standings(self.tournament, after=after, rules=self.rules)
+
+
+def progress_of(event: EventId) -> Progress:
+    with snapshot():
+        day = find(Day, event)
+        tournament = Tournament.of(event_record(event), event)
+        rulebook = rulebook_on(None, tournament.first_day or date.max)
+        results, disputes = {game.id: game.result for game in tournament.games}, defaultdict(list)
+        reports = Tap.objects.filter(game__event=day.event, disputed=True).values_list("game", "result")
+        for game, result in sorted(set(reports)):
+            if results.get(game, result) != result:
+                disputes[game].append(Result(result))
+        draft = day.rounds.filter(number=tournament.last_round + 1, released=False).first()
+        return Progress(day, tournament, group_rules(tournament, rulebook and rulebook.settings), draft, dict(disputes))
+
+
+@contextmanager
+def running(actor: Actor, event: EventId) -> Iterator[tuple[Operation, Progress]]:
+    """An operation on an event that has not been closed."""
+    with operation(actor) as op:
+        progress = progress_of(event)
+        check_open(progress.day)
+        yield op, progress
+
+
+def check_open(day: Day) -> None:
+    if day.closed:
+        raise Refusal(Reason("day.closed"))

@@ -1,0 +1,1 @@
+"""The organiser's path through an event: setting up, entries, rounds and closing."""

@@ -1,0 +1,80 @@
+"""Closing an event, and all that comes of it."""
+
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.awards import fees, issuing
+from rankbook.club.awards.standing import State, event_awards
+from rankbook.club.day import closing
+from rankbook.club.day.progress import Progress
+from rankbook.model.reasons import Refusal
+from rankbook.web.day.pages import found, number, page, people, refusals_told
+from rankbook.web.day.printing import download
+from rankbook.web.shell.access import actor_of, needs
+
+_FORMAT_NAMES = {"h9": "EGD (h9)", "aga": "AGA", "opengotha": "OpenGotha", "trf": "FIDE (TRF)", "csv": "CSV"}
+
+
+@needs(Right.ORGANISE)
+def finish(request: HttpRequest, pk: int) -> HttpResponse:
+    progress = found(pk)
+    if request.method == "POST":
+        with refusals_told(request):
+            closing.close(actor_of(request), pk, unplayed=frozenset(map(number, request.POST.getlist("unplayed"))))
+            issuing.issue_event(actor_of(request), pk)
+        return redirect("day:finish", pk)
+    known = people(progress)
+    context: dict[str, Any] = {
+        "open_games": [(game, known[game.white], known[game.black]) for game in progress.tournament.missing_results()]
+    }
+    if progress.released:
+        awards, standings, due = event_awards(pk), progress.standings(), fees.fees(event=pk)
+        context |= {
+            "earned": [line for line in awards.lines if line.state is not State.NOTHING],
+            "issued": awards.having(State.ISSUED, State.FLAGGED),
+            "unissued": awards.having(State.READY),
+            "flagged": awards.having(State.FLAGGED),
+            "notes": awards.notes,
+            "fees": due and fees.totals(due),
+            "podiums": [
+                (it, [(row, known[row.player]) for row in it.rows if row.place <= 3]) for it in standings.divisions
+            ],
+        }
+    if progress.day.closed:
+        lists = [(it, [(known[move.player], move) for move in it.movements]) for it in closing.outcomes(progress)]
+        context |= {"lists": lists, "files": _files(progress), "has_champions": closing.has_champions(progress)}
+    return page(request, progress, "finish", "finish", **context)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def reopen(request: HttpRequest, pk: int) -> HttpResponse:
+    closing.reopen(actor_of(request), pk)
+    return redirect("day:current", pk)
+
+
+@needs(Right.ORGANISE)
+def federation_file(request: HttpRequest, pk: int, format: str) -> FileResponse | HttpResponse:
+    progress, champions = found(pk), "champions" in request.GET
+    if (ending := closing.FILES[progress.tournament.sport].get(format)) is None:
+        raise Http404
+    with refusals_told(request):
+        written = closing.federation_file(progress, format, champions=champions)
+        return download(progress, f"{'champions' if champions else 'results'}.{ending}", written.data)
+    return redirect("day:finish", pk)
+
+
+def _files(progress: Progress) -> list[dict[str, Any]]:
+    """Each with what its format cannot hold, or why it cannot be written."""
+    files = []
+    for format in closing.FILES[progress.tournament.sport]:
+        try:
+            notes: Any = closing.federation_file(progress, format).notes
+        except Refusal as refusal:
+            notes = refusal.problems[:5]
+        files.append({"format": format, "name": _FORMAT_NAMES[format], "notes": notes})
+    return files

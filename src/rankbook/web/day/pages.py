@@ -1,0 +1,77 @@
+"""What an event's pages share: finding it, its frame, and its players and tables as templates draw them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from rankbook.club.book.names import search_words
+from rankbook.club.day.models import Day
+from rankbook.club.day.progress import Progress, progress_of
+from rankbook.club.day.seats import Seat
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Note, Reason, Refusal
+from rankbook.web.shell.words import say
+
+
+class Person(NamedTuple):
+    id: PlayerId
+    name: str
+    strength: str
+    """The rank or the rating."""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.strength})" if self.strength else self.name
+
+
+def found(pk: int) -> Progress:
+    return progress_of(get_object_or_404(Day, pk=pk).pk)
+
+
+def page(request: HttpRequest, progress: Progress, template: str, tab: str, /, **context: Any) -> HttpResponse:
+    frame = {"title": progress.tournament.event.name, "progress": progress, "tab": tab}
+    return render(request, f"day/{template}.html", frame | context)
+
+
+def people(progress: Progress, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Person]:
+    """Every entrant in order of name: their full one, unless others are given."""
+    tournament, listed = progress.tournament, []
+    for player, entry in tournament.entries.items():
+        strength = str(entry.rank or (round(entry.rating) if entry.rating else ""))
+        listed.append(Person(player, names[player] if names else tournament.name(player), strength))
+    return {person.id: person for person in sorted(listed, key=lambda person: search_words(person.name))}
+
+
+def table(seat: Seat, known: Mapping[PlayerId, Person], **more: Any) -> dict[str, Any]:
+    return {"seat": seat, "white": known.get(seat.white), "black": known.get(seat.black), "terms": terms(seat), **more}
+
+
+def terms(seat: Seat) -> str:
+    parts = (
+        say(Reason("printout.stones", count=seat.handicap)) if seat.handicap > 1 else "",
+        "" if seat.komi is None else say(Reason("printout.komi", komi=seat.komi)),
+        f"{seat.size}×{seat.size}" if seat.size not in (None, 19) else "",
+    )
+    return " · ".join(filter(None, parts))
+
+
+def tell(request: HttpRequest, level: int, notes: Iterable[Reason | Note]) -> None:
+    if lines := [say(note) for note in notes]:
+        messages.add_message(request, level, "\n".join(lines[:20]))
+
+
+@contextmanager
+def refusals_told(request: HttpRequest) -> Iterator[None]:
+    """For a button without a form: the refusal is shown on the page that comes next."""
+    try:
+        yield
+    except Refusal as refusal:
+        tell(request, messages.ERROR, refusal.problems)
+
+
+def number(text: str | None) -> int:
+    """0 for what is none."""
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 16 else 0

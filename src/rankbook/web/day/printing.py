@@ -1,0 +1,55 @@
+"""An event's print-outs, on the club's paper and in the reader's language."""
+
+from io import BytesIO
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpRequest
+from django.utils.text import slugify
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.stationery import style
+from rankbook.club.day.progress import Progress
+from rankbook.club.day.seats import draw_of, released_seats
+from rankbook.documents.event_sheets import Sheet, name_cards_pdf, round_pdf
+from rankbook.documents.wall_chart import wall_chart_pdf
+from rankbook.tournament.standings.prizes import club_table
+from rankbook.web.day.pages import found
+from rankbook.web.shell.access import needs
+from rankbook.web.shell.words import language
+
+_SHEETS = {"pairings": (Sheet.NAMES, Sheet.TABLES), "slips": (Sheet.SLIPS,)}
+_TEAM = 4
+
+
+@needs(Right.RECORD)
+def round_sheet(request: HttpRequest, pk: int, round: int, sheet: str) -> FileResponse:
+    progress = found(pk)
+    if sheet not in _SHEETS or not 1 <= round <= progress.released:
+        raise Http404
+    draw = draw_of(round, released_seats(progress, round))
+    return download(progress, f"{sheet}-{round}.pdf", round_pdf(progress.tournament, draw, _SHEETS[sheet], **_style()))
+
+
+@needs(Right.RECORD)
+def name_cards(request: HttpRequest, pk: int) -> FileResponse:
+    progress = found(pk)
+    return download(progress, "name-cards.pdf", name_cards_pdf(progress.tournament, **_style()))
+
+
+@needs(Right.RECORD)
+def wall_chart(request: HttpRequest, pk: int) -> FileResponse:
+    progress = found(pk)
+    tournament, table = progress.tournament, progress.standings()
+    schools = {tournament.entries[row.player].club for row in table.rows} - {""}
+    clubs = club_table(tournament, table, _TEAM) if len(schools) > 1 and table.round else ()
+    return download(progress, "wall-chart.pdf", wall_chart_pdf(tournament, table, clubs=clubs, **_style()))
+
+
+def download(progress: Progress, ending: str, content: bytes) -> FileResponse:
+    """A PDF opens in the browser, ready to print. Anything else is saved."""
+    name = f"{slugify(progress.tournament.event.name, allow_unicode=True)[:60] or 'event'}-{ending}"
+    return FileResponse(BytesIO(content), filename=name, as_attachment=not ending.endswith(".pdf"))
+
+
+def _style() -> dict[str, Any]:
+    return {"paper": style().paper, "language": language()}

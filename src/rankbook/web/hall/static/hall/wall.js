@@ -1,0 +1,76 @@
+// Keeps the wall fresh, and fits it to the screen: more columns first, and only then sheets that take turns.
+"use strict";
+
+const POLL_MS = 4000;
+const SHEET_MS = 12000;
+const LINE = 1.45; // a line's height in wall.css, in em
+const GAP = 0.8;
+const one = (id) => document.getElementById(id);
+let shown = one("screen").innerHTML;
+let steps = 0;
+let sheet = 0;
+
+function fit() {
+  const box = one("lines");
+  const lines = [...box.children];
+  const shape = (size) => ({
+    size,
+    columns: Math.max(1, Math.floor((box.clientWidth / size + GAP) / (Number(box.dataset.width) + GAP))),
+    rows: Math.max(2, Math.floor(box.clientHeight / (size * LINE))),
+  });
+  // A line that starts a column is never a heading's first, so each heading may cost one more.
+  const needed = lines.length + box.querySelectorAll("h2").length;
+  let best = shape(Math.min(innerHeight / 15, box.clientWidth / Number(box.dataset.width)));
+  while (best.size > innerHeight / 36 && best.columns * best.rows < needed) best = shape(best.size - 0.5);
+  const { size, columns, rows } = shape(best.size * 1.15 ** steps);
+  const height = Math.min(rows, Math.ceil(needed / columns));
+  let place = 0;
+  const places = lines.map((line) => {
+    if (line.matches("h2") && height > 1 && place % height === height - 1) place += 1;
+    return place++;
+  });
+  const sheets = Math.ceil(place / (height * columns)) || 1;
+  box.style.fontSize = `${size}px`;
+  box.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
+  lines.forEach((line, n) => {
+    const [column, row] = [Math.floor(places[n] / height), places[n] % height];
+    line.hidden = Math.floor(column / columns) !== sheet % sheets;
+    line.style.gridArea = `${row + 1} / ${(column % columns) + 1}`;
+    line.classList.toggle("striped", row % 2 === 0 && !line.matches("h2"));
+  });
+  one("sheet").textContent = sheets > 1 ? `${(sheet % sheets) + 1} / ${sheets}` : "";
+}
+
+function tick() {
+  one("clock").textContent = new Date().toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+}
+
+async function poll() {
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), 2 * POLL_MS);
+  try {
+    const text = await (await fetch(location.href, { signal: stop.signal })).text();
+    const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("screen").innerHTML;
+    if (fresh !== shown) one("screen").innerHTML = shown = fresh;
+    one("offline").hidden = true;
+  } catch {
+    one("offline").hidden = false;
+  }
+  tick();
+  fit();
+  setTimeout(poll, POLL_MS);
+}
+
+document.addEventListener("click", (event) => {
+  if (event.target.matches("[data-full]")) document.documentElement.requestFullscreen?.();
+  steps = Math.max(-6, Math.min(6, steps + Number(event.target.dataset.size ?? 0)));
+  fit();
+});
+addEventListener("resize", fit);
+setInterval(() => {
+  sheet += 1;
+  fit();
+}, SHEET_MS);
+tick();
+fit();
+setTimeout(poll, POLL_MS);

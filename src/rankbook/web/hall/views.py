@@ -1,0 +1,98 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from rankbook.club.book.operation import Actor
+from rankbook.club.day import sign_ups
+from rankbook.club.day.models import Day
+from rankbook.club.day.progress import Progress, progress_of
+from rankbook.club.day.prospects import prospects
+from rankbook.club.day.seats import Seat, released_seats
+from rankbook.model.players import PlayerId
+from rankbook.model.ranks import looks_chinese
+from rankbook.model.reasons import Reason
+from rankbook.web.day.board import board, device_of, take_tap
+from rankbook.web.day.forms import StrengthForm
+from rankbook.web.day.pages import people, table, tell
+from rankbook.web.shell.access import public
+from rankbook.web.shell.forms import posted, refusals
+
+
+class SignUpForm(StrengthForm):
+    name = forms.CharField(label=_("The player's full name"), max_length=200)
+    field_order = ("name",)
+
+
+def opened_by(**key: str) -> Progress:
+    return progress_of(get_object_or_404(Day, **key).pk)
+
+
+def seats_by_player(progress: Progress) -> dict[PlayerId, Seat]:
+    """In the latest round."""
+    return {player: seat for seat in released_seats(progress, progress.released) for player in seat.players}
+
+
+@public
+def volunteer(request: HttpRequest, key: str) -> HttpResponse:
+    day = get_object_or_404(Day, volunteer_key=key)
+    device = device_of(request)
+    if request.method == "POST":
+        take_tap(request, Actor(f"volunteer {device[:4]}"), day.pk, decides=False)
+        if "HX-Request" not in request.headers:
+            return redirect("hall:volunteer", key)
+    progress = progress_of(day.pk)
+    context = board(progress, 0 if day.closed else progress.released, decides=False, names=progress.hall_names)
+    template = "day/board.html" if "HX-Request" in request.headers else "hall/volunteer.html"
+    return render(request, template, context | {"title": day.event.name})
+
+
+@public
+def family(request: HttpRequest, key: str) -> HttpResponse:
+    progress = opened_by(hall_key=key)
+    seats = seats_by_player(progress)
+    rows = [(person, seats.get(player)) for player, person in people(progress, progress.hall_names).items()]
+    return _page(request, progress, "family", rows=rows)
+
+
+@public
+def child(request: HttpRequest, key: str, player: int) -> HttpResponse:
+    progress = opened_by(hall_key=key)
+    if player not in (known := people(progress, progress.hall_names)):
+        raise Http404
+    seat, card = seats_by_player(progress).get(player), progress.tournament.cards[player]
+    placed = [(it.name, row) for it in progress.standings().divisions for row in it.rows if row.player == player]
+    return _page(
+        request,
+        progress,
+        "child",
+        person=known[player],
+        now=seat and table(seat, known, opponent=known.get(card[progress.released].opponent(player))),
+        games=[(game, known.get(game.opponent(player)), game.points(player)) for game in card.values()],
+        placed=placed[0] if placed and progress.released else None,
+        prospects=prospects(progress, player),
+    )
+
+
+@public
+def sign_up(request: HttpRequest, key: str) -> HttpResponse:
+    progress = opened_by(sign_up_key=key)
+    form = SignUpForm(posted(request), progress)
+    if "rank" in form.fields:
+        form.fields["rank"].label = _("Rank")
+    if form.is_valid():
+        with refusals(form):
+            sign_ups.sign_up(progress.id, **form.cleaned_data)
+            thanks = _("Thank you. The organiser has the sign-up of %(name)s, and will approve it.")
+            messages.success(request, thanks % form.cleaned_data)
+            if looks_chinese(request.POST.get("rank", "")):
+                tell(request, messages.INFO, [Reason("handicap.chinese_scale")])
+            return redirect("hall:sign-up", key)
+    return _page(request, progress, "sign_up", form=form)
+
+
+def _page(request: HttpRequest, progress: Progress, template: str, **context: Any) -> HttpResponse:
+    return render(request, f"hall/{template}.html", {"title": progress.day.event.name, "progress": progress, **context})
