@@ -29,7 +29,11 @@ PUBLIC = {
     "hall:sign-up",
     "hall:volunteer",
     "hall:wall",
+    "family:certificate",
+    "family:page",
     "home:health",
+    "public:home",
+    "public:page",
     "setup:first-run",
 }
 ROLES = {

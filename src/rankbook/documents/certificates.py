@@ -153,7 +153,7 @@ def _page(award: Award, worded: Callable[[Reason | str], list[Text]]) -> dict[st
         "name": worded(award.name),
         "native_name": worded(award.native_name if award.native_name != award.name else ""),
         "attained": worded(_ATTAINED[award.kind]),
-        "earned": worded(_rank(award.earned) if isinstance(award.earned, Rank) else award.earned),
+        "earned": worded(rank_in_full(award.earned) if isinstance(award.earned, Rank) else award.earned),
         "scale": worded(Reason("document.go_scale") if award.kind == Kind.GO_RANK else ""),
         "event": worded(award.event),
         "date": worded(long_date(award.date) if award.date else ""),
@@ -172,7 +172,7 @@ def _worded(style: Style, what: Reason | str) -> list[Text]:
     return [words for plain, words in said.items() if plain]
 
 
-def _rank(rank: Rank) -> Reason | str:
+def rank_in_full(rank: Rank) -> Reason | str:
     if rank.grade in (Grade.KYU, Grade.DAN):
         return Reason("document.kyu" if rank.grade is Grade.KYU else "document.dan", number=rank.number)
     return str(rank.plain)

@@ -1,6 +1,7 @@
 """Logos and signatures: PNG, JPEG or SVG, known by their content and checked before they are printed."""
 
 import struct
+from base64 import b64encode
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,11 @@ class Image:
 
     suffix: str
     content: bytes = field(repr=False)
+
+    @property
+    def data_uri(self) -> str:
+        kind = {"jpg": "jpeg", "svg": "svg+xml"}.get(self.suffix, self.suffix)
+        return f"data:image/{kind};base64,{b64encode(self.content).decode()}"
 
 
 def read_image(path: Path) -> Image:

@@ -29,6 +29,12 @@ GROUPS: "dict[StrOrPromise, list[Entry]]" = {
         Entry(_("Results"), "results:index", "stones"),
         Entry(_("Ladders"), "ladders:index", "ladder"),
     ],
+    _("Families"): [
+        Entry(_("Certificates"), "awards:index", "award"),
+        Entry(_("Fees"), "awards:fees", "coins"),
+        Entry(_("Family links"), "family:index", "link"),
+        Entry(_("Public pages"), "public:settings", "globe"),
+    ],
     _("Tools"): [
         Entry(_("Record a result"), "results:record", "plus"),
         Entry(_("Import"), "imports:index", "upload"),

@@ -20,6 +20,9 @@ urlpatterns = [
     path("rulebooks/", include("rankbook.web.rulebooks.urls")),
     path("ladders/", include("rankbook.web.ladders.urls")),
     path("calculator/", include("rankbook.web.calculator.urls")),
+    path("", include("rankbook.web.awards.urls")),
+    path("", include("rankbook.web.family.urls")),
+    path("", include("rankbook.web.public.urls")),
     path("api/v1/", include("rankbook.web.api.urls")),
 ]
 

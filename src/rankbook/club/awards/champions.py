@@ -1,11 +1,12 @@
 """The champions' group, whose certificates follow the CGA ratings that are published after the event."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rankbook.club.awards.models import DanRating
 from rankbook.club.awards.standing import Line, event_awards
 from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.awards import dan_ratings
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words
@@ -13,7 +14,7 @@ from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.players import find_player
 from rankbook.model.games import EventId
 from rankbook.model.players import Player, PlayerId
-from rankbook.model.reasons import Reason, Refusal, some
+from rankbook.model.reasons import Figure, Reason, Refusal, sentences, some
 from rankbook.model.record import Record
 
 
@@ -25,6 +26,23 @@ class Rated(NamedTuple):
 def champions_of(event: EventId) -> list[Line]:
     lines = event_awards(event).lines
     return [line for line in lines if line.entitlement and line.entitlement.champion and not line.repeats]
+
+
+def entered_ratings(event: EventId) -> dict[PlayerId, Rated]:
+    return {player: Rated(*figures) for player, figures in dan_ratings()[event].items()}
+
+
+def by_the_rating(line: Line) -> Reason:
+    """What the rating earns and what the next certificate takes, without the games at the event."""
+
+    def parts(reason: Figure) -> Iterator[Reason]:
+        if isinstance(reason, Reason) and isinstance(inner := reason.figures.get("parts"), tuple):
+            for part in inner:
+                yield from parts(part)
+        elif isinstance(reason, Reason) and reason.key.startswith(("cga.dan_", "cga.history")):
+            yield reason
+
+    return sentences(*parts(line.entitlement.reason if line.entitlement else ""))
 
 
 def enter_ratings(actor: Actor, event: EventId, ratings: Mapping[PlayerId, Rated]) -> None:

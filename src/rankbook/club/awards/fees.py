@@ -59,8 +59,13 @@ def fees(
     """School by school, in order of name. A free certificate has none, nor a revoked one that was never paid for."""
     rows = Certificate.objects.all() if event is None else Certificate.objects.filter(event=event)
     if players is not None:
-        rows = rows.filter(player__in=[id for player in players for id in all_ids(player)])
+        rows = rows.filter(player__in=ids_of(players))
     return fees_of(rows, school)
+
+
+def ids_of(players: Iterable[PlayerId]) -> list[PlayerId]:
+    """With those of the duplicates that were merged into them."""
+    return [id for player in players for id in all_ids(player)]
 
 
 def fees_of(certificates: QuerySet[Certificate], school: str | None = None) -> list[Fee]:

@@ -38,12 +38,15 @@ def receipt_lines(receipt: Receipt) -> list[tuple[Held, int]]:
     return [(each, amounts[each.certificate.id]) for each in held]
 
 
+def receipt_total(receipt: Receipt) -> str:
+    return sum_of(receipt.payments.values_list("certificate__currency", "amount"))
+
+
 def receipt_pdf(receipt: Receipt) -> bytes:
     lines, given_first = receipt_lines(receipt), the_club().given_first
-    amounts = [(held.certificate.currency, amount) for held, amount in lines]
-    items = [(_item(held, given_first), sum_of([amount])) for (held, _), amount in zip(lines, amounts, strict=True)]
+    items = [(_item(held, given_first), sum_of([(held.certificate.currency, amount)])) for held, amount in lines]
     page = pages.Receipt(
-        receipt.id, receipt.date, receipt.payer, receipt.method, items, sum_of(amounts), receipt.cancelled
+        receipt.id, receipt.date, receipt.payer, receipt.method, items, receipt_total(receipt), receipt.cancelled
     )
     return pages.receipt_pdf(page, stationery.issuer(), stationery.style())
 

@@ -44,10 +44,10 @@ def game_row(player: PlayerId, change: PlayerChange) -> GameLine:
     game = change.game
     moved = None if change.before is None or change.after is None else change.after - change.before
     colour = ("white" if game.white == player else "black") if game and game.colours_known and change.opponent else ""
-    return GameLine(change, *_outcome(player, game), colour, moved if moved or change.rated else None)
+    return GameLine(change, *outcome(player, game), colour, moved if moved or change.rated else None)
 
 
-def _outcome(player: PlayerId, game: Game | None) -> tuple[str, str]:
+def outcome(player: PlayerId, game: Game | None) -> tuple[str, str]:
     if game is None:
         return _("Adjusted"), "info"
     if game.was_played:

@@ -10,8 +10,10 @@ from django.utils import formats, timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from rankbook.documents.certificates import rank_in_full
 from rankbook.model.games import UNDATED
 from rankbook.model.numbers import round_half_away
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.web.shell import words
 
@@ -107,3 +109,10 @@ def qr_code(url: str) -> str:
 @register.filter
 def minus(value: float | None, other: float | None) -> float | None:
     return None if value is None or other is None else value - other
+
+
+@register.filter
+def in_full(rank: Rank) -> str:
+    """15 kyu, for 15k."""
+    spelt = rank_in_full(rank)
+    return spelt if isinstance(spelt, str) else words.say(spelt)

@@ -11,6 +11,7 @@ MESSAGES: dict[str, Message] = {
     "flag_twice": N_("The player has an earlier certificate for the same thing."),
     # Refusals
     "nothing_instead": N_("The results earn nothing to issue in its place. Revoke it, or let it stand."),
+    "cannot_print": N_("Rankbook's fonts have no {characters}. Spell the name another way."),
     "not_flagged": N_("That certificate is no longer flagged, so nothing was changed."),
     "not_printed": N_("A revoked certificate is not printed, nor that of an erased player."),
     "updating": N_("The ratings are being brought up to date, which may change the titles. Try again in a moment."),

@@ -1,0 +1,1 @@
+"""Issuing certificates and diplomas, their design, and their fees."""

@@ -1,0 +1,119 @@
+"""The club's certificates, and one of them."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.awards import issuing, printing
+from rankbook.club.awards.fees import fees_of
+from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.serials import tidy_serial
+from rankbook.club.awards.standing import Held, State, all_awards, holders, line_of
+from rankbook.club.book.lists import editions_of
+from rankbook.club.book.players import search_players
+from rankbook.club.publishing.site import the_site
+from rankbook.documents.certificates import name_problems
+from rankbook.web.awards.files import file_named
+from rankbook.web.awards.forms import RevokeForm
+from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.club import club_of
+from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.paging import page_of
+
+
+@needs(Right.ORGANISE)
+def index(request: HttpRequest) -> HttpResponse:
+    rows = Certificate.objects.order_by("-id")
+    if search := request.GET.get("q", "").strip()[:100]:
+        found = search_players(search).order_by()
+        named = Q(player__in=found) | Q(player__merged_into__in=found)
+        rows = rows.filter(named | Q(serial__startswith=tidy_serial(search) or "none"))
+    page, awards = page_of(request, rows, 30), all_awards()
+    ready = Counter(line.event for line in awards.having(State.READY))
+    context = {
+        "title": _("Certificates"),
+        "flagged": (flagged := awards.having(State.FLAGGED)),
+        "flagged_ids": {line.certificate.id for line in flagged if line.certificate},
+        "ready": sorted(ready.items(), key=lambda pair: str(pair[0].last_day or ""), reverse=True),
+        "page": page,
+        "issued": holders(rows.filter(id__in=[row.id for row in page])),
+        "search": search,
+        "has_rules": bool(editions_of(None)),
+    }
+    return render(request, "awards/index.html", context)
+
+
+@needs(Right.ORGANISE)
+def show(request: HttpRequest, pk: int) -> HttpResponse:
+    certificate, player, school = _held(pk)
+    line = line_of(certificate)
+    context = {
+        "title": player.name,
+        "certificate": certificate,
+        "player": player,
+        "school": school,
+        "line": line,
+        "can_replace": line and issuing.can_replace(line),
+        "problems": name_problems([printing.award_of(certificate, player, club_of(request))]),
+        "fee": next(iter(fees_of(Certificate.objects.filter(id=pk))), None),
+        "site": the_site(),
+    }
+    return render(request, "awards/show.html", context)
+
+
+@needs(Right.ORGANISE)
+def picture(request: HttpRequest, pk: int) -> FileResponse:
+    certificate, player, _school = _held(pk)
+    return file_named(printing.preview_png(certificate, player), certificate.serial, ending="png")
+
+
+@needs(Right.ORGANISE)
+def reprint(request: HttpRequest, pk: int) -> FileResponse:
+    held = _held(pk)
+    return file_named(printing.held_pdf([held]), held.player.name, held.certificate.earned, ending="pdf")
+
+
+@needs(Right.ORGANISE)
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    certificate, player, _school = _held(pk)
+    form, back = RevokeForm(posted(request)), reverse("awards:show", args=[pk])
+    if form.is_valid():
+        with refusals(form):
+            issuing.revoke(actor_of(request), pk, form.cleaned_data["why"])
+            messages.success(request, _("The certificate is revoked."))
+            return redirect(back)
+    context = {
+        "title": _("Revoke %(earned)s from %(name)s?") % {"earned": certificate.earned, "name": player.name},
+        "lead": _("It stays on record, its serial number no longer verifies, and its fee is no longer due."),
+        "submit": _("Revoke"),
+    }
+    return render(request, "shell/form_page.html", context | {"form": form, "danger": True, "cancel": back})
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def keep(request: HttpRequest, pk: int) -> HttpResponse:
+    issuing.keep(actor_of(request), pk)
+    messages.success(request, _("The certificate stands."))
+    return redirect("awards:show", pk)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def replace(request: HttpRequest, pk: int) -> HttpResponse:
+    new = issuing.replace(actor_of(request), pk)
+    messages.success(request, _("The old certificate is revoked, and this one is issued in its place."))
+    return redirect("awards:show", new.id)
+
+
+def _held(pk: int) -> Held:
+    if not (found := holders(Certificate.objects.filter(id=pk))):
+        raise Http404
+    return found[0]

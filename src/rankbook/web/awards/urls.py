@@ -1,0 +1,29 @@
+from django.urls import path
+
+from rankbook.web.awards import certificates, design, events, fees
+
+app_name = "awards"
+urlpatterns = [
+    path("certificates/", certificates.index, name="index"),
+    path("certificates/<int:pk>/", certificates.show, name="show"),
+    path("certificates/<int:pk>/preview.png", certificates.picture, name="picture"),
+    path("certificates/<int:pk>/certificate.pdf", certificates.reprint, name="reprint"),
+    path("certificates/<int:pk>/revoke/", certificates.revoke, name="revoke"),
+    path("certificates/<int:pk>/keep/", certificates.keep, name="keep"),
+    path("certificates/<int:pk>/replace/", certificates.replace, name="replace"),
+    path("certificates/design/", design.edit, name="design"),
+    path("certificates/design/sample.png", design.sample, name="sample"),
+    path("events/<int:pk>/certificates/", events.show, name="event"),
+    path("events/<int:pk>/certificates/issue/", events.issue, name="issue"),
+    path("events/<int:pk>/certificates/names/", events.names, name="names"),
+    path("events/<int:pk>/certificates/preview.png", events.preview, name="preview"),
+    path("events/<int:pk>/certificates.pdf", events.pdf, name="event-pdf"),
+    path("events/<int:pk>/champions/", events.champions, name="champions"),
+    path("events/<int:pk>/fees/", fees.of_event, name="event-fees"),
+    path("events/<int:pk>/fees.pdf", fees.fee_list, name="fee-list"),
+    path("fees/", fees.index, name="fees"),
+    path("fees/export/", fees.export, name="export"),
+    path("fees/players/<int:pk>/", fees.account, name="account"),
+    path("fees/receipts/<int:pk>.pdf", fees.receipt, name="receipt"),
+    path("fees/receipts/<int:pk>/cancel/", fees.cancel, name="cancel"),
+]

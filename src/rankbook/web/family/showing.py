@@ -1,0 +1,82 @@
+"""A family's page, which is drawn the same for its link and as a file to send."""
+
+from base64 import b64encode
+from functools import cache
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from rankbook.club.awards import fees
+from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.stationery import picture
+from rankbook.club.book import careers
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.club import the_club
+from rankbook.club.book.lists import rulebook_on
+from rankbook.club.book.models import Club, PlayerRow
+from rankbook.club.database import snapshot
+from rankbook.model.players import PlayerId
+from rankbook.model.ranks import Rank
+from rankbook.web.public import assets
+from rankbook.web.public.careers import outings_of, ratings_of
+from rankbook.web.shell.graph import Point, draw
+
+_BEGINNER = -30
+"""The level at which the bar to 1 dan starts."""
+
+
+def family_page(children: list[PlayerRow], secret: str = "") -> str:
+    """Without a secret, the page stands alone: its styles are in it, and it leads nowhere."""
+    with snapshot():
+        club, logo, owed = the_club(), picture("logo"), fees.fees(players=[child.id for child in children])
+        sheet = f"{assets.FOLDER}/site.css"
+        inline = f"data:text/css;base64,{b64encode(assets.fixed()[sheet]).decode()}"
+        shown = [_child(child, club) for child in children]
+        context = {
+            "title": ", ".join(child["name"] for child in shown),
+            "club": club.name,
+            "today": club.today(),
+            "logo": logo.data_uri if logo else "",
+            "stylesheet": reverse("public:page", args=[sheet]) if secret else inline,
+            "secret": secret,
+            "children": shown,
+            "due": fees.totals(owed).due if sum(fee.due for fee in owed) > 0 else "",
+            "unpaid": unpaid(owed),
+        }
+        return render_to_string("family/page.html", context)
+
+
+def unpaid(owed: list[fees.Fee]) -> set[int]:
+    """The certificates that a family cannot download yet. None, where a refund covers them."""
+    return {fee.held.certificate.id for fee in owed if fee.due > 0} if sum(fee.due for fee in owed) > 0 else set()
+
+
+def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
+    @cache
+    def name(opponent: PlayerId) -> str:
+        return PlayerRow.objects.get(id=opponent).public_name
+
+    ratings = ratings_of(child.id, (each for each, listing in careers.lists_of(child.id) if listing.games))
+    go, rulebook = careers.certificates_of(child), rulebook_on(None, club.today())
+    issued = Certificate.objects.filter(player__in=all_ids(child.id), revoked=None).select_related("event")
+    certificates = list(issued.order_by("-date", "-id"))
+    held = _strongest(go.held if go else None, *(each.rank for each in certificates))
+    steps = [Point(each.date, each.rank.level) for each in reversed(certificates) if each.rank and each.date]
+    return {
+        "id": child.id,
+        "name": child.value().printed_name(given_first=club.given_first),
+        "go": go,
+        "held": held,
+        "climbed": min(max(held.level, _BEGINNER), 0) - _BEGINNER if held else 0,
+        "games": rulebook.settings.games if rulebook else None,
+        "ranks": draw(steps, steps=True, label=lambda level: str(Rank.at(int(level))) if level % 1 == 0 else ""),
+        "ratings": ratings,
+        "title": next((rated.titles[0][1] for rated in ratings if rated.titles), ""),
+        "certificates": certificates,
+        "outings": outings_of(child.id, ratings, name),
+    }
+
+
+def _strongest(*ranks: Rank | None) -> Rank | None:
+    return max(filter(None, ranks), key=lambda rank: rank.level, default=None)

@@ -1,0 +1,34 @@
+"""What a family opens. The secret in the link is all that lets them in."""
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from rankbook.club.awards import fees
+from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.printing import held_pdf
+from rankbook.club.awards.standing import holders
+from rankbook.club.publishing.families import family_behind
+from rankbook.web.awards.files import file_named
+from rankbook.web.family.showing import family_page, unpaid
+from rankbook.web.shell.access import public
+from rankbook.web.shell.errors import error_page
+
+
+@public
+@require_safe
+def page(request: HttpRequest, secret: str) -> HttpResponse:
+    if (family := family_behind(secret)) is None:
+        text = _("It may have been replaced, or copied only in part. Ask your child's teacher for the new link.")
+        return error_page(request, 404, _("This link does not work"), text)
+    return HttpResponse(family_page(family.children, secret))
+
+
+@public
+@require_safe
+def certificate(request: HttpRequest, secret: str, serial: str) -> FileResponse:
+    children = [child.id for child in family.children] if (family := family_behind(secret)) else []
+    own = Certificate.objects.filter(serial=serial, revoked=None, player__in=fees.ids_of(children))
+    if not (held := holders(own.exclude(id__in=unpaid(fees.fees(players=children))))):
+        raise Http404
+    return file_named(held_pdf(held), held[0].player.name, held[0].certificate.earned, ending="pdf")

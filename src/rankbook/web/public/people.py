@@ -1,0 +1,41 @@
+"""Players as the public may know them. A public template is given these, and never a player's row."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from rankbook.club.book.aliases import aliases
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.players import present_players
+from rankbook.club.book.records import counted_games
+from rankbook.club.publishing.site import unlisted_players
+from rankbook.model.players import PlayerId
+
+
+class Person(NamedTuple):
+    name: str
+    path: str = ""
+    """Of their page, if they have one."""
+    is_named: bool = True
+
+
+def player_path(player: PlayerId) -> str:
+    return f"players/{player}.html"
+
+
+class People(dict[PlayerId, Person]):
+    """Everybody who may be named. Anybody else is "A player"."""
+
+    def __init__(self, *, with_pages: bool) -> None:
+        known, unlisted = aliases(), unlisted_players()
+        sides = (counted_games().order_by().values_list(side, flat=True).distinct() for side in ("white", "black"))
+        played = {known.get(player, player) for side in sides for player in side} if with_pages else set()
+        rows: list[PlayerRow] = list(present_players().only("name", "given_name", "family_name", "display_name"))
+        super().__init__(
+            (row.id, Person(row.public_name, player_path(row.id) if row.id in played else ""))
+            for row in rows
+            if row.id not in unlisted
+        )
+
+    def __missing__(self, player: PlayerId) -> Person:
+        return Person(_("A player"), is_named=False)

@@ -1,0 +1,77 @@
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.serials import tidy_serial
+from rankbook.club.database import snapshot
+from rankbook.club.publishing.site import edit_site, verification_path
+from rankbook.web.awards.files import file_named
+from rankbook.web.public import assets
+from rankbook.web.public.files import site_zip
+from rankbook.web.public.forms import PAGES, SiteForm
+from rankbook.web.public.pages import EMBEDDED, PublicSite, list_path
+from rankbook.web.shell.access import actor_of, needs, public
+from rankbook.web.shell.addresses import shared_url
+from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.headers import POLICY
+
+_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}
+_FRAME = '<iframe src="{}" title="{}" width="100%" height="600" frameborder="0"></iframe>'
+
+
+@public
+@require_safe
+def page(request: HttpRequest, path: str = "") -> HttpResponse:
+    path += "index.html" if path.endswith("/") or not path else ""
+    with snapshot():
+        site = PublicSite()
+        if path.startswith(assets.FOLDER):
+            return _asset(path, site)
+        if path == "verify/index.html" and site.site.verification and (typed := request.GET.get("serial")):
+            return redirect("public:page", verification_path(tidy_serial(typed) or "0"))
+        if (html := site.html(path)) is not None:
+            answer = HttpResponse(html)
+        elif path.startswith("verify/") and site.site.verification:
+            context = {"title": _("Check a certificate"), "unknown": True}
+            return HttpResponse(site.render(path, "verify", context), status=404)
+        else:
+            raise Http404
+    if path.startswith(f"{EMBEDDED}/"):
+        answer["Content-Security-Policy"] = POLICY.replace("frame-ancestors 'none'", "frame-ancestors *")
+    return answer
+
+
+@needs(Right.OWN)
+def settings(request: HttpRequest) -> HttpResponse:
+    shown = PublicSite()
+    pages = [name for name in PAGES if getattr(shown.site, name)]
+    form = SiteForm(posted(request), initial={"lists": shown.lists, "pages": pages, "address": shown.site.address})
+    if form.is_valid():
+        with refusals(form, "address"):
+            chosen = form.cleaned_data
+            switches = {name: name in chosen["pages"] for name in PAGES}
+            edit_site(actor_of(request), lists=[it.id for it in chosen["lists"]], address=chosen["address"], **switches)
+            messages.success(request, _("Saved. A copy on a web host changes only when you publish it again."))
+            return redirect("public:settings")
+    address = shown.site.address or shared_url(request, reverse("public:home"))
+    frames = [(each, format_html(_FRAME, address + list_path(EMBEDDED, each), each.name)) for each in shown.lists]
+    context = {"title": _("Public pages"), "form": form, "shown": shown, "frames": frames}
+    return render(request, "public/settings.html", context)
+
+
+@needs(Right.OWN)
+def download(request: HttpRequest) -> FileResponse:
+    return file_named(site_zip(), _("public pages"), ending="zip")
+
+
+def _asset(path: str, site: PublicSite) -> HttpResponse:
+    """The family pages need the stylesheet too, whether or not anything is public."""
+    content = assets.fixed().get(path) or (assets.logo().get(path) if site.is_open else None)
+    if content is None:
+        raise Http404
+    return HttpResponse(content, _TYPES[path.rpartition(".")[2]], headers={"Cache-Control": "max-age=300"})
