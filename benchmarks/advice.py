@@ -104,8 +104,8 @@ def figures(name: str, found: list[Case]) -> str:
     offered = [case for case in found if case.advice["chance"] is not None]
     chance, earned = fmean(case.advice["chance"] for case in offered), fmean(case.earned for case in offered)
     return (
-        f"{name:24}{len(found):9}{error:7.2f}{held:7.2f}{1 - error / held:8.0%}{covered:10.0%}{caught:9.0%}{false:10.0%}"
-        f"{chance:8.0%}{earned:8.0%}"
+        f"{name:24}{len(found):9}{error:7.2f}{held:7.2f}{1 - error / held:8.0%}{covered:10.0%}{caught:9.0%}"
+        f"{false:10.0%}{chance:8.0%}{earned:8.0%}"
     )
 
 

@@ -23,11 +23,11 @@ class Advice:
 def advise(record: Record, settings: CgaSettings, today: date) -> Advice:
     """From files, whose certificates have first to be worked out."""
     certification = certificates_earned(record, settings)
-    evidence = Evidence(record, certification.verdicts, today)
-    if not evidence.declared:
-        raise Refusal(Reason("advice.no_ranks"))
     schools = {player: entry.club for event in record.events.values() for player, entry in event.entries.items()}
     schools = {player: row.club or schools.get(player, "") for player, row in record.players.items()}
+    evidence = Evidence(record, certification.verdicts, today, schools)
+    if not evidence.declared:
+        raise Refusal(Reason("advice.no_ranks"))
     notes = [*certification.notes, *map(Note, anchor_notes(evidence))]
     return Advice(advise_children(evidence, settings), advise_groups(evidence, schools), notes)
 

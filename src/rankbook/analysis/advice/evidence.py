@@ -2,17 +2,19 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from rankbook.model.games import Game
-from rankbook.model.players import PlayerId
+from rankbook.model.players import PlayerId, name_key
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.record import Record
 from rankbook.rules.cga.engine import Verdict
 from rankbook.rules.strength.ranks import USUAL, RankEstimate, RankFit, fit_ranks, ranks_given
 from rankbook.rules.system import rateable
+
+_SMALLEST_GROUP, _MOST_GROUPS = 4, 16
 
 
 class Tally(NamedTuple):
@@ -24,9 +26,14 @@ class Tally(NamedTuple):
 
 class Evidence:
     def __init__(
-        self, record: Record, verdicts: Sequence[Verdict], today: date, fit: Callable[..., RankFit] = fit_ranks
+        self,
+        record: Record,
+        verdicts: Sequence[Verdict],
+        today: date,
+        classes: Mapping[PlayerId, str],
+        fit: Callable[..., RankFit] = fit_ranks,
     ) -> None:
-        """`fit` may be one that remembers its last answer."""
+        """`classes` says who is taught together. `fit` may be one that remembers its last answer."""
         self.players, self.today = record.players, today
         rated = rateable(record.games)
         self.games: dict[PlayerId, list[Game]] = {player: [] for player in record.players}
@@ -44,7 +51,7 @@ class Evidence:
         self.anchored = self._linked_to(self.anchors)
         """Those whom a chain of games joins to an anchor."""
         levels = {player: rank.level for player, rank in self.declared.items()}
-        self.fit = fit(rated, levels, self.anchors, today)
+        self.fit = fit(rated, levels, self.anchors, today, self._taught_together(classes))
 
     def estimate(self, player: PlayerId) -> RankEstimate:
         """Without games, it is what the teacher declared, and as doubtful as that."""
@@ -81,6 +88,15 @@ class Evidence:
         row, written = self.players[player], self._written[player][:1]
         ranks = (row.rank, *written, row.certificate) if row.anchor else (*written, row.rank, row.certificate)
         return next((rank.plain for rank in ranks if rank and rank.grade is not Grade.BEGINNER), None)
+
+    def _taught_together(self, classes: Mapping[PlayerId, str]) -> list[set[PlayerId]]:
+        """The largest groups, each of which slows the fit. One group alone has nothing to differ from."""
+        groups = defaultdict(set)
+        for player, name in classes.items():
+            if self.games[player] and player not in self.anchors:
+                groups[name_key(name)].add(player)
+        largest = sorted((group for group in groups.values() if len(group) >= _SMALLEST_GROUP), key=len, reverse=True)
+        return largest[:_MOST_GROUPS] if len(groups) > 1 else []
 
     def _linked_to(self, players: set[PlayerId]) -> set[PlayerId]:
         linked, waiting = set(players), list(players)

@@ -14,7 +14,7 @@ FEWEST_GAMES = 10
 WIDEST_DEVIATION = 4.5
 LONGEST_ABSENCE = 550
 """Days. A child who plays one event a year, and is late for the next, can still be advised."""
-SMALLEST_GAP = 2.5
+SMALLEST_GAP = 3.5
 SURENESS = 0.8
 """The chance that a flagged rank is more than one rank off."""
 STUCK_DAYS = 270
@@ -48,9 +48,9 @@ def is_absent(evidence: Evidence, player: PlayerId) -> bool:
     return last != UNDATED and (evidence.today - last).days > LONGEST_ABSENCE
 
 
-def direction(gap: RankEstimate) -> Flag | None:
+def direction(gap: RankEstimate, smallest: float = SMALLEST_GAP) -> Flag | None:
     """Given how far strength lies above the rank."""
-    if abs(gap.level) < SMALLEST_GAP or NormalDist(abs(gap.level), gap.deviation).cdf(1) > 1 - SURENESS:
+    if abs(gap.level) < smallest or NormalDist(abs(gap.level), gap.deviation).cdf(1) > 1 - SURENESS:
         return None
     return Flag.UNDER_RANKED if gap.level > 0 else Flag.INFLATED
 
@@ -66,13 +66,13 @@ def flags_of(evidence: Evidence, player: PlayerId) -> dict[Flag, Reason]:
     ranks, form = abs(round(estimate.level) - rank.level), recent_form(evidence, player, rank)
     if flag is Flag.INFLATED:
         return {flag: sentences(Reason("advice.inflated", ranks=ranks, rank=rank), form)}
-    under_ranked = {flag: sentences(Reason("advice.under_ranked", ranks=ranks, rank=rank), form)}
+    under_ranked = sentences(Reason("advice.under_ranked", ranks=ranks, rank=rank), form)
     earned, games = evidence.earned[player], evidence.games[player]
     since = earned[-1][0] if earned else games[0].date
     if since == UNDATED or (evidence.today - since).days < STUCK_DAYS:
-        return under_ranked
+        return {flag: under_ranked}
     months, played = round((evidence.today - since).days / 30.4), sum(game.date > since for game in games)
-    return {Flag.STUCK: Reason("advice.stuck", months=months, count=played), **under_ranked}
+    return {Flag.STUCK: Reason("advice.stuck", months=months, count=played), flag: under_ranked}
 
 
 def recent_form(evidence: Evidence, player: PlayerId, rank: Rank) -> Reason:

@@ -12,6 +12,7 @@ from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.strength.ranks import RankEstimate
 
 CLOSED_SHARE = 0.1
+SMALLEST_MEAN_GAP = 2.5
 _SHARED_DOUBT = 0.7
 """The part of a child's deviation that does not average out over their group."""
 
@@ -86,4 +87,4 @@ def _advise(evidence: Evidence, name: str, members: list[PlayerId]) -> GroupAdvi
     if outside.games < FEWEST_GAMES or not gaps:
         return GroupAdvice(name, tuple(members), games, outside, None, None)
     gap = RankEstimate(fmean(gap.level for gap in gaps), _SHARED_DOUBT * fmean(gap.deviation for gap in gaps))
-    return GroupAdvice(name, tuple(members), games, outside, gap.level, direction(gap))
+    return GroupAdvice(name, tuple(members), games, outside, gap.level, direction(gap, SMALLEST_MEAN_GAP))

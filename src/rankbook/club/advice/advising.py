@@ -47,9 +47,9 @@ def club_advice() -> ClubAdvice:
         rulebook = rulebook_on(None, today)
         verdicts = [verdict for verdict in earned_certificates(record).verdicts if not verdict.waiting]
         rows = {row.id: row for row in PlayerRow.objects.filter(erased=False) if row.id in record.players}
-    evidence = Evidence(record, verdicts, today, _fit)
-    children = advise_children(evidence, rulebook.settings if rulebook else usual_rules())
     classes = {key: " · ".join(filter(None, (row.school_class, row.school))) for key, row in rows.items()}
+    evidence = Evidence(record, verdicts, today, classes, _fit)
+    children = advise_children(evidence, rulebook.settings if rulebook else usual_rules())
     return ClubAdvice(
         rows,
         [child for child in children if child.player in rows],

@@ -4,7 +4,7 @@ Anchors hold the scale. Everybody else is a learner, whose declared rank is a we
 that is fitted. Where the games cannot place a group or tell its growth, the deviations say so.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from statistics import fmean
@@ -33,7 +33,8 @@ SMALLEST_RANK = 0.08
 class RankAssumptions(NamedTuple):
     """In ranks and years. A belief about a deviation has the doubt of its square's logarithm."""
 
-    log_odds_per_rank: Belief = Belief(0.3, 0.07)
+    log_odds_per_rank: Belief = Belief(0.41, 0.055)
+    """Held firmly: a few games each make a rank seem worth less than it is, which stretches the whole scale."""
     anchor_deviation: float = 0.7
     anchor_drift: float = 0.5
     declared_deviation: Belief = Belief(3, 1)
@@ -42,12 +43,15 @@ class RankAssumptions(NamedTuple):
     undeclared_deviation: Belief = Belief(5, 0.7)
     undeclared_level: Belief = Belief(-22, 6)
     drift: Belief = Belief(2.5, 1)
-    growth: Belief = Belief(2, 2.5)
+    growth: Belief = Belief(2, 1.5)
     """Ranks a year, for good."""
-    early_growth: Belief = Belief(0, 3)
+    early_growth: Belief = Belief(2, 3)
     """Further ranks gained in all, mostly in the first year or two."""
-    growth_by_level: Belief = Belief(0, 2)
+    growth_by_level: Belief = Belief(1, 1)
     """Further ranks a year for one who starts ten ranks below the middle."""
+    group_deviation: float = 1
+    group_growth: float = 1.5
+    """How far one group's declared ranks, and its ranks a year, may be from everybody's."""
 
 
 USUAL = RankAssumptions()
@@ -73,9 +77,13 @@ def fit_ranks(
     declared: Mapping[PlayerId, float],
     anchors: Container[PlayerId],
     today: date,
+    groups: Sequence[Container[PlayerId]] = (),
     assumed: RankAssumptions = USUAL,
 ) -> RankFit:
-    """`declared` has each player's level at their first game, if known. An anchor without one counts as a learner."""
+    """`declared` has each player's level at their first game, if known. An anchor without one counts as a learner.
+
+    The members of each of `groups` share a teacher, so they may be misjudged together and grow together.
+    """
     rated = [game for game in games if not never_rated(game)]
     if not rated:
         return RankFit({}, {}, assumed.log_odds_per_rank.guess)
@@ -87,6 +95,7 @@ def fit_ranks(
     scale = _Scale(
         np.array([declared.get(player, np.nan) for player in players], float),
         np.array([player in anchors and player in declared for player in players]),
+        np.array([[player in group for player in players] for group in groups], bool).reshape(-1, len(players)),
         fmean([declared[player] for player in players if player in declared] or [assumed.undeclared_level.guess]),
         assumed,
     )
@@ -133,6 +142,8 @@ class _Scale:
 
     declared: Floats
     anchor: Flags
+    member: Flags
+    """A row for each group."""
     middle: float
     assumed: RankAssumptions
 
@@ -141,7 +152,9 @@ class _Scale:
         level = np.where(known, self.declared[player], self.assumed.undeclared_level.guess) - self.middle
         years = learner * np.minimum(age, LONGEST_GAP) / YEAR
         hint = learner * known
-        return np.array([level, years, -np.expm1(-years), -years * level / 10, hint, hint * level, ~known], float)
+        common = [level, years, -np.expm1(-years), -years * level / 10, hint, hint * level, ~known]
+        member = self.member[:, player] & learner
+        return np.array([*common, *member, *(member * years)], float)
 
     def problem(self, days: PlayerDays, games: list[Game]) -> Problem:
         assumed, unit = self.assumed, self.assumed.log_odds_per_rank.guess
@@ -158,6 +171,8 @@ class _Scale:
             # Declared ranks may be more spread out than the truth. Without this, that would shrink the whole scale.
             Belief(0, 0.2),
             Belief(0, assumed.undeclared_level.doubt),
+            *[Belief(0, assumed.group_deviation)] * len(self.member),
+            *[Belief(0, assumed.group_growth)] * len(self.member),
             # How far a stone, a stone on a small board, and the first move without komi are from their usual worth.
             Belief(0, 0.1),
             Belief(0, 0.4),

@@ -1,0 +1,1 @@
+"""The teacher's advice page, and each child's progress report."""

@@ -1,0 +1,98 @@
+"""A child's progress report, put into words once for both the page and the PDF. It is for families: no advice."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from rankbook.club.advice.progress import Play, play_of
+from rankbook.club.book import careers
+from rankbook.club.book.careers import Certificates
+from rankbook.club.book.models import Club, PlayerRow, RatingList
+from rankbook.club.book.ratings import PlayerRating, player_rating
+from rankbook.documents.progress import Chart, Part, ProgressReport
+from rankbook.model.games import UNDATED
+from rankbook.model.ranks import Rank
+from rankbook.rules.system import outcome
+from rankbook.web.players import showing
+from rankbook.web.shell.graph import Graph, Point, draw
+from rankbook.web.shell.tags import day, figure
+from rankbook.web.shell.words import say
+
+_MOST_AWARDS = 6
+
+
+def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
+    """A fit is left out, since its estimate would say what the advice says."""
+    play, certificates = play_of(player.id), careers.certificates_of(player)
+    ratings = ((each, player_rating(each, player.id, limit=1)) for each, _listing in careers.lists_of(player.id))
+    rating_list, rating = next((pair for pair in ratings if pair[1] and pair[1].system.exact), (None, None))
+    wins = sum(game.points(player.id) == 1 for game in play.this_year)
+    figures = [(_("Games in 12 months"), str(len(play.this_year))), (_("Won"), str(wins))]
+    charts = []
+    if certificates and certificates.held:
+        figures.insert(0, (_("Certificate"), str(certificates.held)))
+        if graph := _certificate_graph(club, player, certificates, play):
+            charts.append(Chart(_("Certificate over time"), graph, steps=True))
+    if rating_list and rating:
+        figures.append((rating_list.name, str(rating.listing.rank or figure(rating.listing.rating, rating.decimals))))
+        if graph := showing.graph(rating_list, rating):
+            charts.append(Chart(rating_list.name, graph, steps=False))
+    games = [
+        (day(game.date), opponent.public_name, event.name, say(outcome(game.points(player.id))))
+        for game, opponent, event in play.latest
+    ]
+    awards = list(_awards(player, certificates, rating))[:_MOST_AWARDS]
+    return ProgressReport(
+        title=_("Progress report"),
+        name=player.value().printed_name(given_first=club.given_first),
+        about=" · ".join(filter(None, (player.school, player.school_class))),
+        issued=" · ".join(filter(None, (club.name, day(club.today())))),
+        figures=figures,
+        charts=charts,
+        goals=Part(_("Next goal"), [(goal,) for goal in _goals(certificates, rating_list, rating)], _("Keep playing!")),
+        awards=Part(_("Certificates") if certificates else _("Titles"), awards, _("The first is still to come.")),
+        games=Part(_("Latest games"), games, _("No games yet.")),
+        footnote=_("Ranks are North American and European ones: a 15k here is about 4k in China.") * bool(certificates),
+    )
+
+
+def _certificate_graph(club: Club, player: PlayerRow, certificates: Certificates, play: Play) -> Graph | None:
+    first = next((game.date for game in play.games if game.date != UNDATED), None)
+    points = [Point(first, player.certificate.level)] if first and player.certificate else []
+    points += [
+        Point(verdict.date, verdict.certificate.level)
+        for verdict, _event in reversed(certificates.verdicts)
+        if verdict.certificate and not verdict.waiting and verdict.date != UNDATED
+    ]
+    if points and points[-1].day < club.today():
+        points.append(Point(club.today(), points[-1].value))
+    return draw(points, steps=True, label=lambda level: str(Rank.at(round(level))))
+
+
+def _awards(
+    player: PlayerRow, certificates: Certificates | None, rating: PlayerRating | None
+) -> Iterator[tuple[str, ...]]:
+    """The latest first: what, where and when."""
+    for code, name in showing.titles(rating) if rating else ():
+        yield code, name, ""
+    for verdict, event in certificates.verdicts if certificates else ():
+        if verdict.certificate and not verdict.waiting:
+            yield str(verdict.certificate), event, day(verdict.date)
+    if certificates and player.certificate:
+        yield str(player.certificate), _("Held already"), ""
+
+
+def _goals(
+    certificates: Certificates | None, rating_list: RatingList | None, rating: PlayerRating | None
+) -> Iterator[str]:
+    if certificates and certificates.dan:
+        yield say(certificates.dan)
+    for wins, rank in certificates.steps[:1] if certificates else ():
+        yield ngettext(
+            "Entering the next rating tournament as %(entry)s, %(wins)d win earns the %(rank)s certificate.",
+            "Entering the next rating tournament as %(entry)s, %(wins)d wins earn the %(rank)s certificate.",
+            wins,
+        ) % {"entry": certificates and certificates.entry_rank, "wins": wins, "rank": rank}
+    for goal in rating.goals[:1] if rating else ():
+        yield _("%(list)s: %(goal)s") % {"list": rating_list, "goal": say(goal)}

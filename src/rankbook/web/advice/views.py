@@ -1,0 +1,93 @@
+from collections import Counter
+from typing import NamedTuple
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from rankbook.analysis.advice.children import ChildAdvice
+from rankbook.analysis.advice.flags import Flag
+from rankbook.club.accounts.rights import Right
+from rankbook.club.advice.advising import club_advice
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.names import search_words
+from rankbook.documents.certificates import Paper
+from rankbook.documents.progress import progress_pdf
+from rankbook.model.reasons import Refusal
+from rankbook.web.advice.progress import progress_report
+from rankbook.web.shell.access import needs
+from rankbook.web.shell.club import club_of
+from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.words import language, say
+
+_BADGES = {
+    Flag.STUCK: (gettext_lazy("Stuck"), "gold"),
+    Flag.UNDER_RANKED: (gettext_lazy("Under-ranked"), "info"),
+    Flag.INFLATED: (gettext_lazy("Inflated"), "bad"),
+}
+
+
+class _Row(NamedTuple):
+    player: PlayerRow
+    advice: ChildAdvice
+
+    @property
+    def flags(self) -> list[tuple[object, ...]]:
+        return [(*_BADGES[flag], evidence) for flag, evidence in self.advice.flags.items()]
+
+
+@needs(Right.ORGANISE)
+def children(request: HttpRequest) -> HttpResponse:
+    advice, words = club_advice(), search_words(request.GET.get("q", "")[:100])
+    rows = [_Row(advice.players[child.player], child) for child in advice.children]
+    rows.sort(key=lambda row: Flag.STUCK not in row.advice.flags)
+    counts = Counter(str(flag).replace("-", "_") for row in rows for flag in row.advice.flags)
+    counts["unsure"] = sum(bool(row.advice.doubt) for row in rows)
+    found = [row for row in rows if all(word in _searched(row.player) for word in words)]
+    context = {"title": _("Advice"), "advice": advice, "counts": counts, "page": page_of(request, found)}
+    return render(request, "advice/children.html", context)
+
+
+@needs(Right.ORGANISE)
+def groups(request: HttpRequest) -> HttpResponse:
+    advice = club_advice()
+    kinds = [
+        (title, [(group, _BADGES[group.flag] if group.flag else None) for group in found])
+        for title, found in ((_("Classes"), advice.classes), (_("Schools"), advice.schools))
+        if found
+    ]
+    return render(request, "advice/groups.html", {"title": _("Advice"), "advice": advice, "kinds": kinds})
+
+
+@needs(Right.READ)
+def progress(request: HttpRequest, pk: int) -> HttpResponse:
+    player = _player(pk)
+    context = {"title": _("Progress report"), "player": player, "report": progress_report(club_of(request), player)}
+    return render(request, "advice/progress.html", context)
+
+
+@needs(Right.READ)
+def progress_file(request: HttpRequest, pk: int) -> HttpResponse:
+    player, paper = _player(pk), Paper.LETTER if request.GET.get("paper") == Paper.LETTER else Paper.A4
+    report = progress_report(club_of(request), player)
+    try:
+        pdf = progress_pdf(report, paper, language())
+    except Refusal as refusal:
+        messages.error(request, say(refusal))
+        return redirect("advice:progress", player.id)
+    name = " ".join(f"{report.title} {report.name}.pdf".split())
+    return HttpResponse(
+        pdf, "application/pdf", headers={"Content-Disposition": content_disposition_header(False, name)}
+    )
+
+
+def _player(pk: int) -> PlayerRow:
+    return get_object_or_404(PlayerRow, pk=all_ids(pk)[0], erased=False)
+
+
+def _searched(player: PlayerRow) -> str:
+    return " ".join((player.search, *search_words(f"{player.school_class} {player.school}")))
