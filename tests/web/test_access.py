@@ -32,6 +32,7 @@ PUBLIC = {
     "family:certificate",
     "family:page",
     "home:health",
+    "outbox:forgotten",
     "public:home",
     "public:page",
     "setup:first-run",

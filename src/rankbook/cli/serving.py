@@ -14,11 +14,12 @@ import click
 
 from rankbook.cli.output import announce, tell
 from rankbook.cli.report import CommandT
+from rankbook.cli.workers import open_served_book, supervise, waitress
+from rankbook.club.config import data_folder, database_url, public_url
 from rankbook.model.reasons import Reason, Refusal
 
 LOOPBACK = "127.0.0.1"
 PORT = 8361
-_THREADS = 8
 
 
 def port_option(default: int) -> Callable[[CommandT], CommandT]:
@@ -30,7 +31,10 @@ def port_option(default: int) -> Callable[[CommandT], CommandT]:
 class Server:
     """Takes its port first, so that a second start is refused before it touches the record book."""
 
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, host: str, port: int, workers: int = 1) -> None:
+        if workers > 1 and not database_url():
+            raise Refusal(Reason("serve.workers_on_sqlite"))
+        self._workers = workers
         self._socket = click.get_current_context().with_resource(_listen(host, port))
         bound, port = self._socket.getsockname()[:2]
         address = ipaddress.ip_address(bound)
@@ -41,31 +45,30 @@ class Server:
         """For other devices, if they can reach it."""
 
     def open_book(self, folder: Path, *, demo: bool = False) -> None:
-        from rankbook.club.opening import open_book
-        from rankbook.web.settings import web_settings
-
-        network = {"NETWORK_URL": self.network_url, "BOUND": self._socket.getsockname()[:2]}
-        tell(open_book(folder, create=True, more_settings=lambda book: web_settings(book, demo=demo) | network))
+        # A second address for the hall's phones would be one worker's alone, and would lead past a proxy.
+        bound = self._socket.getsockname()[:2] if self._workers == 1 and not public_url() else None
+        self._network = {"NETWORK_URL": public_url() or self.network_url, "BOUND": bound}
+        open_served_book(folder, self._network, demo=demo)
 
     def run(self, first_page: str) -> None:
         """Serves until Ctrl+C or a request to terminate."""
-        from django.core.wsgi import get_wsgi_application
-        from waitress.server import create_server
+        from django.db import connection
 
-        from rankbook.club.book.cache import keeper
-        from rankbook.web.day.network import HALL_LIMITS
         from rankbook.club.book.importing import uploads
+        from rankbook.web.hosting import deployment_warnings
 
-        server = create_server(
-            get_wsgi_application(), sockets=[self._socket], threads=_THREADS, ident="Rankbook", **HALL_LIMITS
-        )
-        keeper.start()
+        tell(deployment_warnings())
         uploads.sweep()
+        connection.close()
+        run = waitress(self._socket) if self._workers == 1 else None
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         announce("", Reason("serve.stop"))
         if sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
-        server.run()
+        if run:
+            run()
+        else:
+            supervise(self._workers, self._socket, data_folder(), self._network)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -4,6 +4,8 @@ import os
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.core import checks
+
 from rankbook.club.config import public_url
 from rankbook.model.reasons import Reason, Refusal
 
@@ -39,6 +41,14 @@ def proxy_options() -> dict[str, Any]:
         "trusted_proxy": os.environ.get("RANKBOOK_PROXY", "").strip() or "127.0.0.1",
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
     }
+
+
+def deployment_warnings() -> list[Reason]:
+    """What `check --deploy` finds, for a server behind HTTPS."""
+    if not public_url().startswith("https:"):
+        return []
+    found = checks.run_checks(include_deployment_checks=True)
+    return [Reason("hosting.unsafe", text=f"{problem.msg} ({problem.id})") for problem in found]
 
 
 def _rate_limit() -> int:

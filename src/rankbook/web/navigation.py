@@ -46,6 +46,8 @@ GROUPS: "dict[StrOrPromise, list[Entry]]" = {
         Entry(_("Audit log"), "results:log", "history"),
         Entry(_("People"), "people:index", "shield"),
         Entry(_("API tokens"), "tokens:index", "key"),
+        Entry(_("Webhooks"), "outbox:webhooks", "link"),
+        Entry(_("E-mail"), "outbox:mail", "globe"),
         Entry(_("Settings"), "setup:settings", "settings"),
     ],
 }

@@ -23,6 +23,7 @@ urlpatterns = [
     path("", include("rankbook.web.awards.urls")),
     path("", include("rankbook.web.family.urls")),
     path("", include("rankbook.web.public.urls")),
+    path("", include("rankbook.web.outbox.urls")),
     path("api/v1/", include("rankbook.web.api.urls")),
 ]
 

@@ -19,7 +19,8 @@ Examples:
 def command(port: int) -> None:
     """Try Rankbook on a made-up club that is thrown away afterwards."""
     server = Server(LOOPBACK, port)
-    os.environ.pop("DATABASE_URL", None)  # it names a real record book
+    for name in ("DATABASE_URL", "RANKBOOK_URL", "RANKBOOK_SMTP_URL"):  # they are a real club's
+        os.environ.pop(name, None)
     with TemporaryDirectory(prefix="rankbook-demo-", ignore_cleanup_errors=True) as folder:
         announce(Reason("serve.filling"))
         server.open_book(Path(folder), demo=True)

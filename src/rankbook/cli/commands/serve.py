@@ -5,7 +5,7 @@ import click
 from rankbook.cli.book import data_option
 from rankbook.cli.output import announce
 from rankbook.cli.serving import LOOPBACK, PORT, Server, port_option
-from rankbook.club.config import data_folder
+from rankbook.club.config import data_folder, public_url
 from rankbook.model.reasons import Reason
 
 _EXAMPLES = """\b
@@ -18,10 +18,13 @@ Examples:
 @click.command("serve", epilog=_EXAMPLES)
 @click.option("--host", default=LOOPBACK, metavar="H", help=f"The address to listen on. Default: {LOOPBACK}.")
 @port_option(PORT)
+@click.option(
+    "--workers", type=click.IntRange(1, 64), default=1, metavar="N", help="Processes, on PostgreSQL. Default: 1."
+)
 @data_option
-def command(host: str, port: int, data: Path) -> None:
+def command(host: str, port: int, workers: int, data: Path) -> None:
     """Serve the club's record book, and open it in the browser."""
-    server = Server(host, port)
+    server = Server(host, port, workers)
     server.open_book(data)
 
     from django.urls import reverse
@@ -30,10 +33,10 @@ def command(host: str, port: int, data: Path) -> None:
     from rankbook.web.day.network import resume
 
     announce(Reason("serve.running", url=server.url))
-    if network_url := resume():
+    if (network_url := resume()) and not public_url():
         announce(Reason("serve.network", url=network_url))
     announce(Reason("serve.folder", folder=str(data_folder())))
-    first_page = server.url
+    first_page = public_url() or server.url
     if secret := first_run_link():
         first_page += reverse("setup:first-run", args=[secret])
         announce("", Reason("serve.first_run"), f"  {first_page}")

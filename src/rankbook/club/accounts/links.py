@@ -38,6 +38,12 @@ def reset_link(user: User, issuer: User) -> str:
         return _issue(Link.Purpose.RESET, user=user, issuer=issuer)
 
 
+def mailed_reset_link(user: User) -> str:
+    """Anybody can ask for one, so it leaves alone a link that the owner has handed over."""
+    Link.objects.filter(user=user, issuer=None).delete()
+    return _issue(Link.Purpose.RESET, user=user)
+
+
 def open_links(purpose: Link.Purpose) -> QuerySet[Link]:
     return Link.objects.filter(purpose=purpose, expires__gt=timezone.now())
 

@@ -10,6 +10,8 @@ from rankbook.club.accounts import links, people
 from rankbook.club.accounts.models import Link
 from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.signing_in import check_password
+from rankbook.club.outbox.mail import can_reset
+from rankbook.club.outbox.smtp import mail_server
 from rankbook.web.account.forms import JoinForm, PasswordForm, ResetForm, SignInForm
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.shell.forms import posted, refusals
@@ -30,7 +32,9 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         "title": _("Sign in"),
         "form": form,
         "has_owner": people.has_owner(),
+        "can_reset": can_reset(),
         "demo_sign_in": people.DEMO_SIGN_IN,
+        "demo_player_sign_in": people.DEMO_PLAYER_SIGN_IN,
     }
     return render(request, "account/sign_in.html", context)
 
@@ -78,7 +82,7 @@ def index(request: HttpRequest) -> HttpResponse:
             auth.update_session_auth_hash(request, user)
             messages.success(request, _("Your password is changed, and your other devices are signed out."))
             return redirect("account:index")
-    context = {"title": _("Your account"), "form": form, "submit": _("Change the password")}
+    context = {"title": _("Your account"), "form": form, "submit": _("Change the password"), "mails": mail_server()}
     return render(request, "account/index.html", context)
 
 

@@ -12,6 +12,7 @@ from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.book.sheet_rows import record_row
+from rankbook.club.book.together import together
 from rankbook.model.games import Kind, Result
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.guards import KEY_HEADER
@@ -107,7 +108,8 @@ def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
 
     Its `Idempotency-Key` is kept for as long as the game is, whichever token sent it.
     """
-    return Status(201, _record(token_actor(request), game, request.headers.get(KEY_HEADER, "")))
+    actor, key = token_actor(request), request.headers.get(KEY_HEADER, "")
+    return Status(201, together(actor, lambda: _record(actor, game, key)))
 
 
 @router.post("/games/batch", response={201: Games}, auth=Scope(Right.RECORD))

@@ -6,6 +6,8 @@ MESSAGES: dict[str, Message] = {
     "folder": N_("The record book is in {folder}"),
     "first_run": N_("To set up the club, open this link. It works once, and makes whoever uses it the owner:"),
     "stop": N_("Keep this window open. Press Ctrl+C to stop."),
+    "worker_ended": N_("A worker ended with the status {status}, and is started again."),
+    "workers_on_sqlite": N_("Several workers need PostgreSQL. Set DATABASE_URL, or leave out --workers."),
     "filling": N_("Making up a season…"),
     "demo": N_("The demo is running at {url}. Its data is thrown away when it stops."),
     "demo_sign_in": N_("Sign in as “{username}” with the password “{password}”."),

@@ -1,0 +1,100 @@
+"""A process that answers requests, and several of them taking turns at one listening socket."""
+
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from rankbook.cli.output import tell, tell_refusal
+from rankbook.model.reasons import Reason, Refusal
+
+_PAUSE_BEFORE_RESTART = 1
+_SECONDS_TO_STOP = 15
+_THREADS = 8
+
+
+def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = False) -> None:
+    from rankbook.club.opening import open_book
+    from rankbook.web.settings import web_settings
+
+    tell(open_book(folder, create=True, more_settings=lambda book: web_settings(book, demo=demo) | network))
+
+    from rankbook.club.outbox import delivery
+
+    delivery.refuse_bad_settings()
+
+
+def waitress(listener: socket.socket) -> Callable[[], None]:
+    """Starts the background work, and gives what serves until it is interrupted."""
+    from django.core.wsgi import get_wsgi_application
+    from waitress.server import create_server
+
+    from rankbook.club.book.cache import keeper
+    from rankbook.club.outbox import delivery
+    from rankbook.web.day.network import HALL_LIMITS
+    from rankbook.web.hosting import proxy_options
+
+    options = HALL_LIMITS | proxy_options()
+    server = create_server(get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Rankbook", **options)
+    keeper.start()
+    delivery.start()
+    return server.run
+
+
+def supervise(count: int, listener: socket.socket, folder: Path, network: dict[str, Any]) -> None:
+    """Keeps so many running until Ctrl+C or a request to terminate. The book must have been opened once already."""
+    import multiprocessing
+    from multiprocessing.connection import wait
+    from multiprocessing.process import BaseProcess
+
+    def started() -> BaseProcess:
+        # Not forked, so that each has database connections and threads of its own, on every system.
+        worker = multiprocessing.get_context("spawn").Process(target=_work, args=(listener, folder, network))
+        worker.start()
+        return worker
+
+    workers: list[BaseProcess] = []
+    try:
+        with suppress(KeyboardInterrupt):
+            while True:
+                while len(workers) < count:
+                    workers.append(started())
+                ended = wait([worker.sentinel for worker in workers])
+                time.sleep(_PAUSE_BEFORE_RESTART)
+                for worker in [worker for worker in workers if worker.sentinel in ended]:
+                    worker.join()
+                    tell([Reason("serve.worker_ended", status=worker.exitcode or 0)])
+                    workers.remove(worker)
+    finally:
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join(_SECONDS_TO_STOP)
+            worker.kill()
+
+
+def _work(listener: socket.socket, folder: Path, network: dict[str, Any]) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the parent passes it on
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            open_served_book(folder, network)
+            waitress(listener)()
+    except Refusal as refusal:
+        tell_refusal(refusal)
+        raise SystemExit(2) from None
+
+
+def _end_with_parent() -> None:
+    """An orphan would keep the port from the next start."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -1,0 +1,84 @@
+"""Who is written to, and putting e-mail in the outbox. Without a mail server nothing is put there."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from rankbook.club.accounts.models import Link, User
+from rankbook.club.accounts.rights import Role
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.club import the_club
+from rankbook.club.book.lock import write_lock
+from rankbook.club.book.players import find_player
+from rankbook.club.config import public_url
+from rankbook.club.outbox import delivery
+from rankbook.club.outbox.models import Message
+from rankbook.club.outbox.smtp import is_address, mail_server
+from rankbook.model.players import PlayerId, name_key
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.wording import say
+
+_BETWEEN_RESETS = timedelta(minutes=15)
+
+
+def own_address(user: User) -> str:
+    """Organisers can edit a player's details, so a reset link must never go to the address that is there."""
+    return next(filter(is_address, (user.email, user.username)), "")
+
+
+def change_address(user: User, address: str) -> None:
+    """Reset links that were on their way to the old one stop working."""
+    if address:
+        _refuse_bad_address(address)
+    with write_lock():
+        User.objects.filter(pk=user.pk).update(email=address)
+        Message.objects.filter(resets=user).delete()
+        Link.objects.filter(user=user, issuer=None).delete()
+
+
+def tell_player(player: PlayerId, subject: Reason, text: Reason, path: str, opponent: PlayerId | None = None) -> None:
+    """At the address of their account, or else of their details. `path` is that of the page to open."""
+    if not mail_server():
+        return
+    accounts = User.objects.filter(player__in=all_ids(player), is_active=True)
+    if address := next(filter(is_address, (*map(own_address, accounts), find_player(player).email)), ""):
+        link = f"\n\n{url}{path}" if (url := public_url()) else ""
+        _queue(address, subject, say(text) + link, player=player, opponent=opponent)
+
+
+def can_reset() -> bool:
+    return bool(mail_server() and public_url())
+
+
+def ask_for_reset(name: str) -> None:
+    """By username or address. It does not say whether anybody has it, and writes to a person only now and then."""
+    if not (can_reset() and name):
+        return
+    with write_lock():
+        recent = Message.objects.filter(resets__isnull=False, created__gt=timezone.now() - _BETWEEN_RESETS)
+        people = User.objects.filter(Q(username=name_key(name)) | Q(email__iexact=name), is_active=True)
+        for user in people.exclude(id__in=recent.values("resets")):
+            if address := own_address(user):
+                text = say(Reason("mail.reset", username=user.username))
+                player = user.player_id if user.role == Role.PLAYER else None
+                _queue(address, Reason("mail.reset_subject"), text, resets=user, player=player)
+
+
+def send_test(address: str) -> None:
+    if not mail_server():
+        raise Refusal(Reason("outbox.no_mail"))
+    _refuse_bad_address(address)
+    _queue(address, Reason("mail.test_subject"), say(Reason("mail.test")))
+
+
+def _refuse_bad_address(address: str) -> None:
+    if not is_address(address):
+        raise Refusal(Reason("outbox.bad_address", address=address))
+
+
+def _queue(address: str, subject: Reason, body: str, **more: Any) -> None:
+    heading = say(Reason("mail.subject", club=the_club().name or "Rankbook", subject=subject))
+    Message.objects.create(address=address, subject=heading, body=body, **more)
+    delivery.call()

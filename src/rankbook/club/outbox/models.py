@@ -1,0 +1,62 @@
+import uuid
+from enum import StrEnum
+
+from django.db import models
+from django.utils import timezone
+
+from rankbook.club.accounts.models import User
+from rankbook.model.reasons import Reason
+
+
+class Topic(StrEnum):
+    """The `type` of a webhook's payload."""
+
+    GAME_RECORDED = "game.recorded"
+    GAME_CORRECTED = "game.corrected"
+    RANK_CHANGED = "rank.changed"
+    TITLE_EARNED = "title.earned"
+    CHALLENGE_ISSUED = "challenge.issued"
+    CHALLENGE_ENDED = "challenge.ended"
+
+
+class Webhook(models.Model):
+    url = models.CharField(max_length=500)
+    secret = models.CharField(max_length=100)
+    """As it was shown: signing needs it, so it cannot be hashed."""
+    topics = models.JSONField(default=list)
+    active = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return self.url
+
+
+class Message(models.Model):
+    """For a webhook, or else an e-mail."""
+
+    key = models.UUIDField(default=uuid.uuid4)
+    """The same in every attempt, so that a receiver can tell a repeat."""
+    webhook = models.ForeignKey(Webhook, models.CASCADE, null=True, related_name="messages")
+    address = models.CharField(max_length=254, blank=True)
+    subject = models.TextField()
+    """A webhook's topic."""
+    body = models.TextField()
+    resets = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    """Whose reset link ends the body. It is made when the mail is sent, so that it is never stored."""
+    player = models.BigIntegerField(null=True, db_index=True)
+    opponent = models.BigIntegerField(null=True, db_index=True)
+    """The players whom it names, or goes to."""
+
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+    due = models.DateTimeField(null=True, default=timezone.now)
+    """Of the next attempt. None once it is sent or given up."""
+    attempts = models.IntegerField(default=0)
+    sent = models.DateTimeField(null=True)
+    stored_trouble = models.JSONField(null=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["webhook", "due"], condition=models.Q(due__isnull=False), name="waiting"),)
+
+    @property
+    def trouble(self) -> Reason | None:
+        """Why the last attempt failed."""
+        return self.stored_trouble and Reason.from_json(self.stored_trouble)

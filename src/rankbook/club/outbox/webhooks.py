@@ -1,0 +1,64 @@
+"""Keeping the club's webhooks, and putting their messages in the outbox."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.outbox import delivery
+from rankbook.club.outbox.addresses import checked_addresses, target_of
+from rankbook.club.outbox.models import Message, Topic, Webhook
+from rankbook.club.outbox.posting import new_secret
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+
+
+def add_webhook(actor: Actor, url: str, topics: Iterable[Topic]) -> Webhook:
+    host = _checked_host(url)
+    with operation(actor) as op:
+        webhook = Webhook.objects.create(url=url, topics=list(topics), secret=new_secret())
+        op.log(Reason("outbox.webhook_added", host=host), webhook.id)
+        return webhook
+
+
+def edit_webhook(actor: Actor, webhook: int, url: str, topics: Iterable[Topic], *, active: bool) -> None:
+    """One that is switched off gets no new messages, and keeps those that were waiting."""
+    host = _checked_host(url) if active else target_of(url).host
+    with operation(actor) as op:
+        Webhook.objects.filter(id=find(Webhook, webhook).id).update(url=url, topics=list(topics), active=active)
+        op.log(Reason("outbox.webhook_edited", host=host), webhook)
+        delivery.call()
+
+
+def remove_webhook(actor: Actor, webhook: int) -> None:
+    with operation(actor) as op:
+        row = find(Webhook, webhook)
+        op.log(Reason("outbox.webhook_removed", host=target_of(row.url).host), webhook)
+        row.delete()
+
+
+def send_test(webhook: Webhook) -> None:
+    if not webhook.active:
+        raise Refusal(Reason("outbox.switched_off"))
+    _queue([webhook], "test", {}, ())
+
+
+def announce(topic: Topic, players: Sequence[PlayerId | None], data: Callable[[], dict[str, Any]]) -> None:
+    """Call it inside the operation. `data` is worked out only if somebody listens."""
+    if listening := [webhook for webhook in Webhook.objects.filter(active=True) if topic in webhook.topics]:
+        _queue(listening, topic, data(), players)
+
+
+def _queue(webhooks: list[Webhook], topic: str, data: dict[str, Any], players: Sequence[PlayerId | None]) -> None:
+    body = json.dumps({"type": topic, "timestamp": timezone.now().isoformat(timespec="milliseconds"), "data": data})
+    named = dict(zip(("player", "opponent"), players, strict=False))
+    Message.objects.bulk_create(Message(webhook=webhook, subject=topic, body=body, **named) for webhook in webhooks)
+    delivery.call()
+
+
+def _checked_host(url: str) -> str:
+    """Tells the owner at once what every attempt will check again."""
+    checked_addresses(target := target_of(url))
+    return target.host

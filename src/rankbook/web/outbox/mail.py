@@ -1,0 +1,64 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.accounts.signing_in import check_password
+from rankbook.club.config import public_url
+from rankbook.club.outbox import mail
+from rankbook.club.outbox.smtp import mail_server
+from rankbook.web.outbox.forms import AddressForm, ForgottenForm, TrialForm
+from rankbook.web.outbox.log import log_of, retried
+from rankbook.web.shell.access import needs, public, signed_in
+from rankbook.web.shell.forms import posted, refusals
+
+
+@needs(Right.OWN)
+def index(request: HttpRequest) -> HttpResponse:
+    form = TrialForm(posted(request), initial={"address": mail.own_address(signed_in(request))})
+    if form.is_valid():
+        with refusals(form):
+            mail.send_test(form.cleaned_data["address"])
+            messages.success(request, _("A test is on its way. Reload this page to see whether it arrived."))
+            return redirect("outbox:mail")
+    context = {"title": _("E-mail"), "form": form, "server": mail_server(), "public_url": public_url()}
+    return render(request, "outbox/mail.html", context | log_of(request, None))
+
+
+@needs(Right.OWN)
+@require_POST
+def retry(request: HttpRequest) -> HttpResponse:
+    retried(request, None)
+    return redirect("outbox:mail")
+
+
+@needs(Right.READ)
+def address(request: HttpRequest) -> HttpResponse:
+    """It asks for the password, because whoever has the address can choose a new one."""
+    user = signed_in(request)
+    form = AddressForm(posted(request), initial={"address": user.email})
+    if form.is_valid():
+        with refusals(form):
+            check_password(user.username, form.cleaned_data["password"], str(request.META.get("REMOTE_ADDR", "")))
+            mail.change_address(user, form.cleaned_data["address"])
+            messages.success(request, _("Saved."))
+            return redirect("account:index")
+    page = {"title": _("Your e-mail address"), "cancel": reverse("account:index")}
+    return render(request, "shell/form_page.html", {"form": form, **page})
+
+
+@public
+def forgotten(request: HttpRequest) -> HttpResponse:
+    if not mail.can_reset():
+        return redirect("account:sign-in")
+    form = ForgottenForm(posted(request))
+    if form.is_valid():
+        mail.ask_for_reset(form.cleaned_data["name"])
+        messages.success(request, _("If that account has an e-mail address, a link is on its way there."))
+        return redirect("account:sign-in")
+    lead = _("We will send you a link to choose a new one.")
+    context = {"title": _("Forgotten your password?"), "lead": lead, "submit": _("Send the link")}
+    return render(request, "account/link.html", context | {"form": form})
