@@ -5,8 +5,9 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from rankbook.club.book import audit, club, events, games, lists, players, signals, undoing
-from rankbook.club.book.cache.verifying import verify
+from rankbook.club.book import audit, club, events, games, lists, players, ratings, signals, undoing
+from rankbook.club.book.cache import keeper
+from rankbook.club.book.cache.verifying import repair, verify
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import operation
 from rankbook.club.book.preview import preview_correction
@@ -15,8 +16,9 @@ from rankbook.model.events import Apart, Entry, Scoring, Setup, System
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook
+from rankbook.rules.elo import elo_reason
 from rankbook.wording import say
-from tests.club.book import TEACHER, elo, id_of, load, march, play, table, wall_chart
+from tests.club.book import TEACHER, elo, elo_with, id_of, load, march, play, table, wall_chart
 
 pytestmark = pytest.mark.django_db
 
@@ -147,10 +149,48 @@ def test_the_preview_names_the_certificates_that_would_change():
 def test_only_new_results_are_announced(moves):
     (game,) = play("Ann-Bo 1-0", day=5)
     assert moves == [{id_of("Ann"): 1510, id_of("Bo"): 1490}]
+    undoing.undo(TEACHER, games.correct_game(TEACHER, game, result="0-1").id)
+    for result in ("*", "1-0"):
+        load(f"date,event,white,black,result\n2025-04-01,Cup,Ann,Bo,{result}\n")
+    lists.adopt_rulebook(TEACHER, elo().id, elo_with(40))
+    assert (len(moves), table()["Ann"]) == (1, 1537.7)
+
+
+def test_a_late_result_announces_everybody_whom_it_moves(moves):
+    play("Bo-Cy 1-0, Di-Ed 1-0", day=5)
     play("Ann-Bo 1-0", day=1)
-    games.correct_game(TEACHER, game, result="0-1")
-    load("date,white,black,result\n2025-04-01,Ann,Bo,1-0\n")
+    assert moves[2:] == [{id_of("Ann"): 1510, id_of("Bo"): 1500, id_of("Cy"): 1490}]
+
+
+def test_a_paired_game_is_announced_when_it_gets_its_result(moves):
+    first, _ = play("Ann-Bo *, Cy-Di *")
+    assert moves == []
+    games.correct_game(TEACHER, first, result="0-1")
+    assert moves == [{id_of("Ann"): 1490, id_of("Bo"): 1510}]
+
+
+def test_a_result_that_comes_during_an_update_is_announced_once_and_alone(moves, monkeypatch):
+    (old,) = play("Ann-Bo 1-0")
+    monkeypatch.setattr(keeper, "attend", lambda lists: None)
+    games.correct_game(TEACHER, old, result="0-1")
+    play("Cy-Di 1-0", day=2)
     assert len(moves) == 1
+    keeper.catch_up()
+    repair()
+    assert moves[1:] == [{id_of("Cy"): 1510, id_of("Di"): 1490}]
+
+
+def test_a_replay_of_elo_gives_each_kind_of_game_its_reason():
+    load("", roster="name,rating,as_of\nAnn,1600,2025-03-02\nBo,1500,\nCy,1500,\n")
+    play("Bo-Cy 1-0, Cy-Bo 1/2-1/2, Bo-Cy *, Ann-Bo 1-0")
+    play("Ann-Bo 0-1, Bo-Cy 0-1", day=3)
+    lists.adjust(TEACHER, elo().id, id_of("Bo"), why="Moved up", rating=1700, day=march(2))
+    assert verify() == []
+    live = ratings.stored_changes(elo(), id_of("Bo"))
+    assert [change.reason.key.removeprefix("rating.") for change in live] == [
+        *("elo", "elo", "unfinished", "elo", "adjusted", "elo", "elo")
+    ]
+    assert live[0].reason == elo_reason(1, 1500, 0.5, 20, 10)
 
 
 def test_a_batch_is_all_or_nothing():

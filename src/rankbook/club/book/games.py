@@ -61,7 +61,7 @@ def record_game(
         row.save(force_insert=True)
         note_day(row.event, row.date)
         op.stale.since(row.position)
-        op.stale.announce = True
+        _note_news(op, row)
         op.log(Reason("audit.game_recorded", **_figures(row)), row.id)
         signals.game_recorded.send(None, operation=op, game=row)
         return Recorded(row, True)
@@ -73,6 +73,8 @@ def correct_game(actor: Actor, game: int, *, why: str = "", **changes: Any) -> A
         row = find(GameRow, game)
         if not (revision := change_game(op, row, changes)).after:
             return None
+        if revision.before.get("result") == Result.UNFINISHED:
+            _note_news(op, row)
         if revision.after.get("void"):
             what = Reason("audit.game_voided", **_figures(row))
         else:
@@ -111,6 +113,12 @@ def take_game_ids(op: Operation, count: int) -> int:
     Club.objects.update(last_game=F("last_game") + count)
     op.club.refresh_from_db(fields=["last_game"])
     return op.club.last_game - count + 1
+
+
+def _note_news(op: Operation, row: GameRow) -> None:
+    """For a game that had no result until now. What a file brings is history."""
+    if not (row.result == Result.UNFINISHED or row.void or op.source):
+        op.stale.news.update(find_player(id).id for id in (row.white_id, row.black_id) if id)
 
 
 def _player(op: Operation, given: PlayerId | str, number: str, sport: str) -> PlayerId:

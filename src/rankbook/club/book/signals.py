@@ -3,9 +3,11 @@
 from django.dispatch import Signal
 
 ratings_moved = Signal()
-"""A new result moved a list, never in an import or a replay. The sender is the `RatingList`.
+"""A new result moved a list: one that was recorded, however late, or given to a game that had none. Never for an
+import, a correction or other changes to old facts. The sender is the `RatingList`.
 
-`moves`: a `Move` for each player whose line changed.
+`moves`: a `Move` for each player whose line changed. Where the result takes a replay, this is sent in the
+transaction that shows the new values, perhaps by another thread or process, and a receiver's failure is only logged.
 """
 
 game_recorded = Signal()

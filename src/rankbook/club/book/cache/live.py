@@ -1,6 +1,7 @@
 """Applying facts that come after all others, under the write lock, at a cost that history does not raise."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from rankbook.club.book import signals
@@ -31,9 +32,10 @@ def follow(stale: Staleness) -> list[int]:
         if (earliest := stale.of_list(cache.pk)) is None:
             continue
         free = cache.building is None and cache.pk not in marked
-        if not (free and advance(cache, earliest, stale.players, announce=stale.announce)):
-            lines = [Mark(cache=cache, position=END, player=player) for player in stale.players]
-            Mark.objects.bulk_create([Mark(cache=cache, position=earliest), *lines])
+        if not (free and advance(cache, earliest, stale.players, announce=bool(stale.news))):
+            players = stale.players | stale.news
+            lines = [Mark(cache=cache, position=END, player=id, news=id in stale.news) for id in players]
+            Mark.objects.bulk_create([Mark(cache=cache, position=earliest, news=bool(stale.news)), *lines])
             behind.append(cache.pk)
     return behind
 
@@ -65,7 +67,7 @@ def advance(cache: Cache, earliest: Position, players: Collection[PlayerId], *, 
     elif changes or players:
         cache.rough = True
     cache.save()
-    if announce and (moves := _moves(present.stored, renewed)):
+    if announce and (moves := _moves(_listings(present.stored), _listings(renewed))):
         signals.ratings_moved.send(cache.rating_list, moves=moves)
     return True
 
@@ -83,9 +85,33 @@ def _keep_checkpoint(cache: Cache, present: store.Present) -> None:
     cache.games_to_checkpoint = store.games_between_checkpoints(len(states))
 
 
-def _moves(old: dict[PlayerId, store.Line], new: dict[PlayerId, store.Line]) -> list[Move]:
+def _moves(old: Mapping[PlayerId, str], new: Mapping[PlayerId, str]) -> list[Move]:
+    """Between two sets of stored listings."""
     return [
-        Move(player, store.listing_of(old[player].listing) if player in old else None, store.listing_of(line.listing))
-        for player, line in new.items()
-        if player not in old or old[player].listing != line.listing
+        Move(player, store.listing_of(old[player]) if player in old else None, store.listing_of(listing))
+        for player, listing in new.items()
+        if old.get(player) != listing
     ]
+
+
+@contextmanager
+def announcing(cache: Cache) -> Iterator[None]:
+    """Around the switch to a replay's values, under the write lock.
+
+    Where old facts have changed too, only the players of the new results are announced. A list that showed nothing
+    announces nothing, as every old title would seem new.
+    """
+    if not (cache.generation and cache.marks.filter(news=True).exists()):
+        yield
+        return
+    shown = store.shown_standings(cache.rating_list).values_list("player", "listing")
+    if cache.marks.filter(news=False).exists():
+        shown = shown.filter(player__in=set(cache.marks.filter(news=True).values_list("player", flat=True)) - {None})
+    before = dict(shown.all())
+    yield
+    if moved := _moves(before, dict(shown.all())):
+        signals.ratings_moved.send_robust(cache.rating_list, moves=moved)  # a failure must not hold the list back
+
+
+def _listings(lines: dict[PlayerId, store.Line]) -> dict[PlayerId, str]:
+    return {player: line.listing for player, line in lines.items()}

@@ -19,8 +19,8 @@ class Staleness:
     earliest: dict[int | None, Position] = field(default_factory=dict)
     """By list; None stands for all of them."""
     players: set[PlayerId] = field(default_factory=set)
-    announce: bool = False
-    """Whether new results are among the changes, so that `ratings_moved` is due."""
+    news: set[PlayerId] = field(default_factory=set)
+    """The players of the new results among the changes. If there are any, `ratings_moved` is due."""
 
     def since(self, position: Position | None, rating_list: int | None = None) -> None:
         """A fact at this position was added, changed or taken away."""

@@ -3,14 +3,18 @@
 import marshal
 from collections.abc import Iterable
 from datetime import date
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
+from rankbook.rules.elo import elo_reason
 from rankbook.rules.system import Change
 
 _FORMAT = 4
 _PLAIN = frozenset({str, int, float, bool, type(None)})
+_ELO_FIGURES = itemgetter("score", "opponent", "expected", "k", "change")
+"""The commonest reason is stored as these alone."""
 
 Packed: TypeAlias = tuple[Any, ...]
 """A change in plain values: those of `StoredChange`."""
@@ -30,7 +34,9 @@ class StoredChange(NamedTuple):
 
     @property
     def reason(self) -> Reason:
-        return Reason.from_json(_as_json(self.packed_reason))
+        if isinstance(self.packed_reason[0], str):
+            return Reason.from_json(_as_json(self.packed_reason))
+        return elo_reason(*self.packed_reason)
 
 
 def pack(changes: Iterable[Change], by_player: dict[PlayerId, list[Packed]]) -> dict[PlayerId, list[Packed]]:
@@ -38,7 +44,8 @@ def pack(changes: Iterable[Change], by_player: dict[PlayerId, list[Packed]]) -> 
     for player, day, game, before, after, reason, rated in changes:
         if type(before) not in _PLAIN or type(after) not in _PLAIN:
             before, after = _figure(before), _figure(after)
-        packed = (game and game.id, day.toordinal(), before, after, bool(rated), _reason(reason))
+        why = tuple(map(_figure, _ELO_FIGURES(reason.figures))) if reason.key == "rating.elo" else _reason(reason)
+        packed = (game and game.id, day.toordinal(), before, after, bool(rated), why)
         if player in by_player:
             by_player[player].append(packed)
         else:

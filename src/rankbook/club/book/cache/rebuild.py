@@ -1,6 +1,7 @@
 """Replaying a list from a checkpoint beside the values on show, and then switching. It locks only for short writes."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -80,7 +81,7 @@ class _Build:
             self.replay = Replay.resumed(scope, checkpoint, Everybody())
             self.start, self.end = self.replay.position, scope.last_position()
         self.claim = _CLAIM if self.replay.system.exact else _CLAIM_FOR_A_FIT
-        self.changes: dict[PlayerId, list[Packed]] = {}
+        self.changes = defaultdict[PlayerId, list[Packed]](list)
 
     def run(self) -> None:
         replay = self.replay
@@ -90,7 +91,7 @@ class _Build:
                 self._keep_history()
                 self._keep_checkpoint()
             stretch = next(replay.stretches(self.end, self.games_to_checkpoint))
-            replay.play(stretch)
+            replay.play(stretch, self.changes)
             pack(replay.take_changes(), self.changes)
             self.games_to_checkpoint -= len(stretch.games)
         replay.finish()
@@ -108,7 +109,7 @@ class _Build:
 
     def _keep_history(self) -> None:
         self._in_batches(store.history_rows(self.changes), lambda batch: store.write_history(self.checkpoint.id, batch))
-        self.changes = {}
+        self.changes.clear()
 
     def _in_batches(self, rows: Sequence[RowT], write: Callable[[Sequence[RowT]], None]) -> None:
         for first in range(0, len(rows), _ROWS_AT_ONCE):
@@ -127,17 +128,21 @@ class _Build:
         """Facts that changed meanwhile have left marks of their own, and whatever lies before those is sound."""
         with write_lock(), self._writing():
             cache = Cache.objects.select_related("rating_list").get(pk=self.cache.pk)
-            cache.checkpoints.filter(shown=True, position__gte=self.start).update(shown=False)
-            cache.checkpoints.filter(generation=self.generation).update(shown=True)
-            cache.generation, cache.building, cache.rough = self.generation, None, False
-            cache.position, cache.period = self.replay.position, store.as_text(self.replay.system.period)
-            cache.checkpoint, cache.games_to_checkpoint = self.checkpoint.id, self.games_to_checkpoint
-            cache.save()
-            cache.marks.filter(id__lte=self.last_mark).delete()
-            if marks := list(cache.marks.values_list("position", "player")):
-                players = {player for _, player in marks if player}
-                if live.advance(cache, min(position for position, _ in marks), players):
-                    cache.marks.all().delete()
+            with live.announcing(cache):
+                self._show(cache)
+
+    def _show(self, cache: Cache) -> None:
+        cache.checkpoints.filter(shown=True, position__gte=self.start).update(shown=False)
+        cache.checkpoints.filter(generation=self.generation).update(shown=True)
+        cache.generation, cache.building, cache.rough = self.generation, None, False
+        cache.position, cache.period = self.replay.position, store.as_text(self.replay.system.period)
+        cache.checkpoint, cache.games_to_checkpoint = self.checkpoint.id, self.games_to_checkpoint
+        cache.save()
+        cache.marks.filter(id__lte=self.last_mark).delete()
+        if marks := list(cache.marks.values_list("position", "player")):
+            players = {player for _, player in marks if player}
+            if live.advance(cache, min(position for position, _ in marks), players):
+                cache.marks.all().delete()
 
 
 def sweep(rating_list: int, *, gently: bool = False) -> None:

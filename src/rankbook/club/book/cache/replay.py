@@ -2,10 +2,13 @@
 
 import json
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from datetime import date
 from typing import Any
 
+from rankbook.club.book.cache.packing import Packed, pack
+from rankbook.club.book.cache.quick import play_and_pack
 from rankbook.club.book.cache.scope import Scope, Stretch
 from rankbook.club.book.models import Checkpoint, Edition, RatingList
 from rankbook.club.book.positions import START, Position, day_of
@@ -13,6 +16,7 @@ from rankbook.model.games import Games
 from rankbook.model.players import PlayerId
 from rankbook.model.record import Record
 from rankbook.rules import checkpoints
+from rankbook.rules.elo import Elo
 from rankbook.rules.system import Change, RatingSystem
 
 _GAMES_AT_ONCE = 2_000
@@ -55,19 +59,20 @@ class Replay:
     def changes_rules_by(self, position: Position) -> bool:
         return bool(self._coming) and self._coming[0].start <= day_of(position)
 
-    def play(self, stretch: Stretch) -> None:
+    def play(self, stretch: Stretch, history: defaultdict[PlayerId, list[Packed]] | None = None) -> None:
+        """Where everybody is watched, changes may go straight into `history`. `take_changes` has the later ones."""
         games, done = self.scope.taken(stretch.games), 0
         days = games.column("date")
         starts = {edition.start for edition in self._coming if edition.start <= day_of(stretch.end)}
         for day in sorted(starts | {adjustment.date for adjustment in stretch.adjustments}):
             before = bisect_left(days, day)
-            self._play(games.take(slice(done, before)))
+            self._play(games.take(slice(done, before)), history)
             done = before
             self.turn_to(day)
             for adjustment in stretch.adjustments:
                 if adjustment.date == day and adjustment.player in self.scope.players:
                     self.system.adjust(adjustment)
-        self._play(games.take(slice(done, None)) if done else games)
+        self._play(games.take(slice(done, None)) if done else games, history)
         self.position = stretch.end
 
     def play_until(self, position: Position) -> None:
@@ -99,8 +104,11 @@ class Replay:
         changes, self.system.changes = self.system.changes, []
         return changes
 
-    def _play(self, games: Games) -> None:
-        if games:
+    def _play(self, games: Games, history: defaultdict[PlayerId, list[Packed]] | None) -> None:
+        if games and history is not None and isinstance(self.system, Elo):
+            pack(self.take_changes(), history)
+            play_and_pack(self.system, games, history)
+        elif games:
             self.system.play_all(games)
 
     def _next_system(self) -> RatingSystem[Any, Any]:

@@ -37,6 +37,8 @@ class Mark(models.Model):
     cache = models.ForeignKey(Cache, models.CASCADE, related_name="marks")
     position = models.CharField(max_length=40)
     player = models.BigIntegerField(null=True)
+    news = models.BooleanField(default=False)
+    """It came with a new result, whose players have such marks of their own."""
 
     class Meta:
         db_table = "cache_mark"
