@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import MISSING
+from itertools import takewhile
 from typing import Any
 
 import tomlkit
@@ -89,15 +90,20 @@ def _refill_table(table: Table, new: dict[str, Any]) -> None:
 
 
 def _refill_tables(tables: AoT, new: list[dict[str, Any]]) -> None:
-    tail = _take_tail(tables[-1])
-    while len(tables) > len(new):
-        del tables[-1]
-    while len(tables) < len(new):
-        tables.append(tomlkit.table())
+    """Tables are added or removed ahead of those that end the list unchanged, which so keep the comments above them."""
+    pairs = zip(reversed(tables.unwrap()), reversed(new), strict=False)
+    kept = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    changed, wanted = len(tables) - kept, len(new) - kept
+    tail = _take_tail(tables[changed - 1]) if changed else []
+    for _ in range(changed - wanted):
+        del tables[wanted]
+    for at in range(changed, wanted):
+        tables.insert(at, tomlkit.table())
     for table, values in zip(tables, new, strict=True):
         _refill_table(table, values)
-    _take_tail(tables[-1])
-    tables[-1].value.body.extend(tail)
+    if wanted:
+        _take_tail(tables[wanted - 1])
+        tables[wanted - 1].value.body.extend(tail)
 
 
 def _take_tail(table: Table) -> list[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from rankbook.analysis.advice.certificates import certificates_earned
+from rankbook.analysis.advice.certificates import certificates_earned, rewound
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
 from rankbook.analysis.advice.evidence import Evidence
 from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
@@ -22,7 +22,11 @@ class Advice:
 
 def advise(record: Record, settings: CgaSettings, today: date) -> Advice:
     """From files, whose certificates have first to be worked out."""
+    earlier = rewound(record, settings)
+    record = earlier or record
     certification = certificates_earned(record, settings)
+    if earlier:
+        certification.notes.append(Note(Reason("advice.sheet_up_to_date")))
     schools = {player: entry.club for event in record.events.values() for player, entry in event.entries.items()}
     schools = {player: row.club or schools.get(player, "") for player, row in record.players.items()}
     evidence = Evidence(record, certification.verdicts, today, schools)

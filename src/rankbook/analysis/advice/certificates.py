@@ -11,6 +11,8 @@ from rankbook.model.record import Record
 from rankbook.rules.cga.engine import Certification, Cga
 from rankbook.rules.cga.settings import CgaSettings
 
+_FEWEST_PROMOTED, _EXPLAINED_SHARE = 5, 0.6
+
 
 def certificates_earned(record: Record, settings: CgaSettings) -> Certification:
     """As `certify` judges, but games that are no rating event's are passed over, where it would refuse them."""
@@ -36,6 +38,32 @@ def certificates_earned(record: Record, settings: CgaSettings) -> Certification:
         names = [record.events[event].name for event in sorted(passed_over)]
         whole.notes.append(Note(Reason("advice.no_certificates", events=some(names, 5), games=settings.games)))
     return whole
+
+
+def rewound(record: Record, settings: CgaSettings) -> Record | None:
+    """The record with an up-to-date players sheet taken back to the start. None if the sheet is not of that kind.
+
+    A sheet should give the certificates held before the games. One that gives those held after them would have each
+    promotion counted twice. It shows itself in that the games, played from the sheet's ranks, end at its certificates.
+    """
+    promoted = {
+        number: row.certificate
+        for number, row in record.players.items()
+        if row.certificate and row.rank and row.certificate.level > row.rank.level and not row.as_of
+    }
+    if len(promoted) < _FEWEST_PROMOTED:
+        return None
+    blank = {number: replace(record.players[number], certificate=None) for number in promoted}
+    verdicts = certificates_earned(replace(record, players=record.players | blank), settings).verdicts
+    ends = {verdict.player: verdict.certificate for verdict in verdicts if verdict.certificate}
+    explained = {number for number, certificate in promoted.items() if ends.get(number) == certificate}
+    if len(explained) < _EXPLAINED_SHARE * len(promoted):
+        return None
+    rows = {
+        number: blank[number] if number in explained else replace(record.players[number], as_of=record.games[-1].date)
+        for number in promoted
+    }
+    return replace(record, players=record.players | rows)
 
 
 def _rating_events(record: Record, games: Sequence[Game], rounds: int) -> Iterator[Sequence[Game]]:

@@ -12,8 +12,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.cga.settings import CgaSettings
 
-# A range names whole ranks, each of which reaches half a rank further than its middle.
-_RANGE, _ROUNDING = NormalDist().inv_cdf(0.9), 0.25
+_RANGE = NormalDist().inv_cdf(0.9)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +58,7 @@ def advise_children(evidence: Evidence, settings: CgaSettings) -> list[ChildAdvi
 
     def advice(player: PlayerId) -> ChildAdvice:
         level, deviation = evidence.estimate(player)
-        reach = max(_RANGE * deviation - _ROUNDING, 0)
-        estimate, low, high = (Rank.at(round(level + side * reach)) for side in (0, -1, 1))
+        estimate, low, high = (Rank.at(round(level + side * _RANGE * deviation)) for side in (0, -1, 1))
         about = (player, len(evidence.games[player]), player in evidence.anchors, evidence.held(player))
         return ChildAdvice(
             *about, estimate, low, high, doubts[player], flags[player], *entries[player], chances.get(player)

@@ -35,10 +35,15 @@ class ClubAdvice:
 
 class Suggestion(NamedTuple):
     rank: Rank
-    chance: int | None
-    """Of a certificate, in per cent."""
+    first_timer: bool
     reason: Reason
-    """With the flags' evidence."""
+    """With the flags' evidence, and the chance of a certificate."""
+
+    def differs_from(self, entered: Rank | None) -> bool:
+        """A teacher who has already raised a certificate holder further needs no advice."""
+        if entered is None:
+            return True
+        return self.rank.level != entered.level if self.first_timer else self.rank.level > entered.level
 
 
 def club_advice() -> ClubAdvice:
@@ -63,7 +68,7 @@ def suggestions(player_ids: Iterable[PlayerId]) -> dict[PlayerId, Suggestion]:
     """Entry ranks for the next event. Somebody with neither a Go game nor a rank gets none."""
     wanted = set(player_ids)
     return {
-        child.player: Suggestion(child.entry_rank, child.percent, child.reason)
+        child.player: Suggestion(child.entry_rank, child.held is None and not child.anchor, child.reason)
         for child in (club_advice().children if wanted else ())
         if child.player in wanted
     }

@@ -19,6 +19,7 @@ from rankbook.formats.source import Source
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Note, Reason
 from rankbook.tournament.standings.limits import outside_limits
+from rankbook.web.advice.entries import offered
 from rankbook.web.day.forms import EntryForm, ListForm
 from rankbook.web.day.pages import found, number, page, people, refusals_told, tell
 from rankbook.web.shell.access import actor_of, needs
@@ -34,7 +35,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, waiting = progress.tournament, list(progress.day.sign_ups.all())
     if not (tournament.entries or waiting or progress.day.closed):
         return redirect("day:add", pk)
-    outside = outside_limits(tournament)
+    outside, suggested = outside_limits(tournament), offered(progress)
     rows = [
         {
             "person": person,
@@ -43,6 +44,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
             "withdrawn": progress.has_withdrawn(player),
             "away": sorted(entry.absent.intersection(progress.rounds_left)),
             "problems": outside.get(player, ()),
+            "suggestion": suggested.get(player),
         }
         for player, person in people(progress).items()
     ]

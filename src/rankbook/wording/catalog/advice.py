@@ -12,6 +12,10 @@ MESSAGES: dict[str, Message] = {
         "games.",
         "events",
     ),
+    "sheet_up_to_date": N_(
+        "The certificates on the players sheet are those that these games earned, so they were taken as held after "
+        "the games and not before."
+    ),
     "no_anchors": N_(
         "Nobody is marked as an anchor, so the games cannot tell whether the ranks are right as a whole, and nobody "
         "is flagged. Set anchor to yes for each player whose rank is known from outside the school."

@@ -1,0 +1,97 @@
+import io
+from datetime import date
+
+import pytest
+from pypdf import PdfReader
+
+from rankbook.club.advice import advising
+from rankbook.club.book import lists, players
+from rankbook.club.book.importing.applying import apply_import
+from rankbook.club.book.importing.plan import Choices
+from rankbook.club.book.models import Club, PlayerRow
+from rankbook.formats.reading import read_files
+from rankbook.model.events import Sport
+from rankbook.rulebooks import load_rulebook
+from tests.advice.schools import games_sheet, players_sheet
+from tests.club.book import TEACHER, id_of, play
+from tests.web.people import client_of
+
+pytestmark = pytest.mark.django_db
+ADVICE_WORDS = ("Stuck<", "Under-ranked", "Inflated", "ranks weaker", "ranks stronger")
+
+
+@pytest.fixture
+def school(tmp_path, monkeypatch):
+    monkeypatch.setattr(Club, "today", lambda club: date(2024, 12, 1))
+    games, sheet = tmp_path / "games.csv", tmp_path / "players.csv"
+    games.write_text(games_sheet(), "utf-8")
+    sheet.write_text(players_sheet(), "utf-8")
+    apply_import(TEACHER, read_files([games], sheet), ["games.csv"], Choices(sport=Sport.GO))
+    lists.adopt_rulebook(TEACHER, None, load_rulebook("cga"))
+
+
+def test_the_teacher_sees_flags_and_no_rank_changes(school):
+    before, organiser = list(PlayerRow.objects.values()), client_of("organiser")
+    page = organiser.get("/advice/")
+    assert page.context["page"][0].player.name == "Sam Stuck"
+    assert {name: page.context["counts"][name] for name in ("stuck", "inflated")} == {"stuck": 1, "inflated": 6}
+    assert len(organiser.get("/advice/?q=willow").context["page"]) == 6
+    assert "ranks below their ranks" in organiser.get("/advice/groups/").text
+    assert list(PlayerRow.objects.values()) == before
+
+
+@pytest.mark.parametrize("role", ["volunteer", "player"])
+def test_only_organisers_see_flags(school, role):
+    client = client_of(role)
+    assert [client.get(url).status_code for url in ("/advice/", "/advice/groups/")] == [403, 403]
+    for name in ("Sam Stuck", "Puffed 0"):
+        report = client.get(f"/advice/progress/{id_of(name)}/").text.replace(name, "")
+        assert "Next goal" in report
+        assert [word for word in ADVICE_WORDS if word in report] == []
+
+
+def test_the_fit_is_kept_until_the_games_or_the_anchors_change(school, monkeypatch):
+    fits, fit = [], advising.fit_ranks
+    monkeypatch.setattr(advising, "_fit", advising._LastFit())
+    monkeypatch.setattr(advising, "fit_ranks", lambda *question: fits.append(question) or fit(*question))
+    sam = id_of("Sam Stuck")
+    suggested = advising.suggestions([sam])
+    players.edit_player(TEACHER, sam, email="sam@example.org")
+    assert (advising.suggestions([sam]), len(fits)) == (suggested, 1)
+    assert suggested[sam].rank.level >= -15
+    play("Ann-Bo 1-0", sport=Sport.GO)
+    advising.club_advice()
+    players.edit_player(TEACHER, id_of("Adult 8"), anchor=False)
+    advising.club_advice()
+    assert len(fits) == 3
+
+
+def test_a_chess_club_has_no_advice():
+    play("Ann-Bo 1-0")
+    assert "No advice yet" in client_of("organiser").get("/advice/").text
+    assert advising.suggestions([id_of("Ann")]) == {}
+
+
+@pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
+def test_the_report_is_one_page_however_long_the_names(school, paper, width):
+    sam = id_of("Sam Stuck")
+    players.edit_player(TEACHER, sam, print_name="#Sam *Stuck* " + "Longname " * 15, school="School " * 25)
+    players.edit_player(TEACHER, id_of("Fair 0"), display_name="अनया " + "W" * 150)
+    (page,) = PdfReader(
+        io.BytesIO(client_of("player").get(f"/advice/progress/{sam}/report.pdf?paper={paper}").content)
+    ).pages
+    text = " ".join(page.extract_text().split())
+    assert round(page.mediabox.width) == width
+    assert "#Sam *Stuck*" in text
+    assert "as 20k, 2 wins earn the 18k certificate" in text
+    assert "30 Nov 2024" in text
+
+
+def test_a_newcomer_has_a_report_and_an_unprintable_name_is_explained():
+    client = client_of("organiser")
+    new, unprintable = (players.add_player(TEACHER, name).id for name in ("Nell New", "अनया"))
+    assert (
+        "No games yet."
+        in PdfReader(io.BytesIO(client.get(f"/advice/progress/{new}/report.pdf").content)).pages[0].extract_text()
+    )
+    assert "U+0905" in client.get(f"/advice/progress/{unprintable}/report.pdf", follow=True).text
