@@ -131,6 +131,39 @@ def test_an_edited_rulebook_can_swap_and_reward_a_draw():
     assert played(6, "challenge 5 2", "draw 5 2", rules=rules).ladder.order == [1, 2, 5, 3, 4, 6]
 
 
+CLUB = load_rulebook("club-ladder")
+
+
+@pytest.mark.parametrize(
+    ("result", "order"),
+    [
+        ("win 5 2", [1, 5, 2, 3, 4, 6]),
+        ("draw 5 2", [1, 2, 5, 3, 4, 6]),
+        ("forfeit 2 5", [1, 5, 2, 3, 4, 6]),
+        ("forfeit 5 2", [1, 2, 3, 4, 5, 6]),
+        ("cancel 5 2", [1, 2, 3, 4, 5, 6]),
+        ("remove 2", [1, 3, 4, 5, 6]),
+    ],
+)
+def test_how_a_club_ladders_challenge_can_end(result, order):
+    ladder = played(6, "challenge 5 2", result, rules=CLUB).ladder
+    assert (ladder.order, ladder.challenges) == (order, {})
+
+
+def test_a_club_ladder_has_a_range_of_four_and_one_challenge_at_a_time():
+    lines = ("challenge 6 1", "challenge 6 2", "challenge 6 3", "challenge 5 2", "holiday 3", "challenge 5 3")
+    assert codes(6, *lines, rules=CLUB) == ["out-of-reach", "outgoing-full", "incoming-full", "on-holiday"]
+
+
+def test_defenders_forfeit_at_the_deadline_in_order_unless_a_result_is_reported():
+    lines = ("challenge 4 1", "challenge 3 2", "1: challenge 6 5", "2: report 6 5")
+    assert played(6, *lines, rules=CLUB, as_of=335.9).ladder.order == [1, 2, 3, 4, 5, 6]
+    replayed = played(6, *lines, "400: win 1 4", rules=CLUB)
+    assert replayed.ladder.order == [4, 1, 3, 2, 5, 6]
+    assert [(due.time, due.player) for due in replayed.overdue] == [(START + timedelta(14), n) for n in (1, 2)]
+    assert [denial.code for _, denial in replayed.refused] == ["no-challenge"]
+
+
 VERBS = st.sampled_from([*Verb, Verb.CHALLENGE, Verb.CHALLENGE, Verb.WIN, Verb.JOIN])
 STEPS = st.lists(st.tuples(st.integers(0, 500), VERBS, st.integers(1, 6), st.integers(1, 6)), min_size=30, max_size=80)
 
@@ -148,3 +181,16 @@ def test_applying_what_should_have_been_refused_never_breaks_a_ladder(steps):
     for hours, verb, one, other in steps:
         ladder.apply(Action(START + timedelta(hours=hours), verb, one, other, other))
     assert sorted(ladder.order) == sorted(player for player, member in ladder.members.items() if member.on_ladder)
+
+
+@given(STEPS, st.sampled_from(["leapfrog", "swap"]))
+def test_a_move_tells_where_everybody_stood_before_it(steps, win):
+    ladder = played(5, rules=edited("club-ladder", ('win = "leapfrog"', f'win = "{win}"'))).ladder
+
+    def positions():
+        return {player: ladder.position(player) if player in ladder.order else None for player in range(1, 7)}
+
+    for _, verb, one, other in (step for step in steps if step[2] != step[3]):
+        ladder.apply(Action(START, Verb.CHALLENGE, one, other))
+        before, move = positions(), ladder.apply(Action(START, verb, one, other, other))
+        assert {player: move.undone(player, now) if move else now for player, now in positions().items()} == before

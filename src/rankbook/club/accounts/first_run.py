@@ -11,6 +11,7 @@ from rankbook.club.book.club import edit_club
 from rankbook.club.book.lists import adopt_rulebook, create_list, delete_list
 from rankbook.club.book.models import Edition, GameRow, RatingList
 from rankbook.club.book.operation import operation
+from rankbook.club.ladders.managing import set_up_server
 from rankbook.rulebooks import load_rulebook
 
 
@@ -21,9 +22,15 @@ class WantedList(NamedTuple):
 
 
 def set_up(
-    link: Link, person: dict[str, str], club: dict[str, Any], lists: Sequence[WantedList], certificates: str
+    link: Link,
+    person: dict[str, str],
+    club: dict[str, Any],
+    lists: Sequence[WantedList],
+    certificates: str,
+    server_ranks: str = "",
 ) -> User:
     """`person` is for `join`, and `club` for `edit_club`. `certificates` is a preset, or empty for none.
+    With `server_ranks`, the name of its `igs` list, the club gets the template for a new Go server.
 
     A new book's own `elo` list gives way to the chosen lists, unless games have been imported or sent already.
     """
@@ -31,9 +38,11 @@ def set_up(
         owner = join(link, **person)
         with operation(owner.actor):
             edit_club(owner.actor, **club)
-            if lists and not GameRow.objects.exists():
+            if (lists or server_ranks) and not GameRow.objects.exists():
                 for unused in RatingList.objects.filter(slug="elo"):
                     delete_list(owner.actor, unused.id)
+            if server_ranks:
+                set_up_server(owner.actor, server_ranks)
             kept = set(Edition.objects.values_list("name", flat=True))
             for name, preset, sport in lists:
                 if preset not in kept:

@@ -21,6 +21,7 @@ class SignIn(TypedDict):
 
 
 DEMO_SIGN_IN = SignIn(username="demo", password="demo")
+DEMO_PLAYER_SIGN_IN = SignIn(username="player", password="demo")
 
 
 def has_owner() -> bool:

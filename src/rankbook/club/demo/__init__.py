@@ -14,6 +14,8 @@ from rankbook.club.book.players import add_player
 from rankbook.club.book.records import counted_games
 from rankbook.club.demo import cast
 from rankbook.club.demo.academy import chess_season
+from rankbook.club.demo.certificates import hand_out
+from rankbook.club.demo.ladders import open_ladders
 from rankbook.club.demo.school import go_season
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
@@ -44,7 +46,9 @@ def fill() -> None:
                     _TEACHER, season.class_list(name), [f"{name}.xlsx"], Choices(sport=sport, school_class=name)
                 )
             apply_import(_TEACHER, season.record, [f"{sport}-season.xlsx"], Choices(sport=sport))
+    open_ladders(_TEACHER, Random(_SEED))
     _keep_house(today)
+    hand_out(_TEACHER, Random(_SEED))
 
 
 def _keep_house(today: date) -> None:

@@ -45,7 +45,9 @@ def open_ladders(teacher: Actor, chance: Random) -> None:
     add_user(name=child.name, role=Role.PLAYER, player=child.id, **DEMO_PLAYER_SIGN_IN)
 
 
-def _season(teacher: Actor, chance: Random, name: str, sport: Sport, players: list[PlayerId], now: datetime) -> LadderRow:
+def _season(
+    teacher: Actor, chance: Random, name: str, sport: Sport, players: list[PlayerId], now: datetime
+) -> LadderRow:
     start, rulebook = now - timedelta(weeks=_WEEKS + 1), managing.preset_for("club-ladder", sport, 9)
     ladder = managing.create_ladder(teacher, name, rulebook, sport, at=start)
     for minutes, player in enumerate(players):

@@ -137,7 +137,7 @@ def _end(
 
 
 def _record(op: Operation, game: ChallengeRow, now: datetime, details: dict[str, Any]) -> GameRow:
-    """It has a time of day only if today's latest game has one. Either way it follows that game, and needs no replay."""
+    """It has a time of day only if today's latest game has one, so that it follows that game and needs no replay."""
     ended, terms = now.astimezone(ZoneInfo(op.club.time_zone)), game.terms
     latest = counted_games().reverse().values_list("date", "time").first()
     result = {game.white_id: Result.WHITE_WINS, game.black_id: Result.BLACK_WINS}.get(game.winner_id or 0, Result.DRAW)

@@ -26,7 +26,7 @@ class Happening(NamedTuple):
     fact: Fact
     player: PlayerRow | None
     opponent: PlayerRow | None
-    move: Move | None
+    climbed: bool
     reason: Reason
 
 
@@ -42,12 +42,13 @@ def happenings(facts: Iterable[Fact]) -> list[Happening]:
     told = []
     for fact in listed:
         player, opponent = rows.get(fact.player_id or 0), rows.get(fact.opponent_id or 0)
-        move = Move(*(getattr(fact.move, name) for name in Move._fields)) if hasattr(fact, "move") else None
-        climb = None
+        move, climb = getattr(fact, "move", None), None
         if move and move.before and move.after:
             climb = Reason("ladders.climbed", name=rows[move.player].name, before=move.before, after=move.after)
-            move = move._replace(player=rows[move.player].id)
-        told.append(Happening(fact, player, opponent, move, sentences(_what(fact, str(player), str(opponent)), climb)))
+            if fact.verb == Verb.WIN:
+                climb = Reason("ladders.and_climbed", opponent=str(opponent), **climb.figures)
+        what = None if climb and fact.verb == Verb.WIN else _what(fact, str(player), str(opponent))
+        told.append(Happening(fact, player, opponent, climb is not None, sentences(what, climb)))
     return told
 
 

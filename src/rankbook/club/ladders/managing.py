@@ -39,6 +39,13 @@ def with_values(rulebook: Rulebook, values: Mapping[str, str | float | bool]) ->
     return parse_rulebook(tomlkit.dumps(document), rulebook.name)
 
 
+def preset_for(name: str, sport: str, size: int | None = None) -> Rulebook:
+    """Chess has no board size or scoring rules to give."""
+    if sport == Sport.CHESS:
+        return with_values(load_rulebook(name), {"game.size": 0, "game.rules": ""})
+    return with_values(load_rulebook(name), {} if size is None else {"game.size": size})
+
+
 def create_ladder(actor: Actor, name: str, rulebook: Rulebook, sport: str, *, at: datetime | None = None) -> LadderRow:
     """If its rules ask for ratings, and the club has no Glicko-2 list of all games, it gets one."""
     settings = rulebook.settings_as(LadderSettings)
@@ -85,9 +92,7 @@ def add_board_ladders(actor: Actor) -> None:
     with operation(actor):
         covered = {row.settings.game.size for row in LadderRow.objects.filter(sport=Sport.GO)}
         for size in (size for size in BOARDS if size not in covered):
-            create_ladder(
-                actor, f"{size}×{size}", with_values(load_rulebook("ogs-ladder"), {"game.size": size}), Sport.GO
-            )
+            create_ladder(actor, f"{size}×{size}", preset_for("ogs-ladder", Sport.GO, size), Sport.GO)
 
 
 def set_up_server(actor: Actor, ranks_name: str) -> None:

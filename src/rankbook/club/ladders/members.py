@@ -64,7 +64,7 @@ def note_online(players: Collection[PlayerId], *, at: datetime | None = None) ->
     """On each of their ladders that removes absent players. It is noted at most hourly, to keep the logs short."""
     now = at or timezone.now()
     for row in LadderRow.objects.all():
-        if not (days := row.settings.leaving.absent_days):
+        if not (days := row.settings.leaving.absent_days) or Verb.SEEN not in row.settings.leaving.online:
             continue
         since = now - min(_SEEN_EVERY, timedelta(days) / 100)
         unseen = MemberRow.objects.filter(cache=row.id, on_ladder=True, last_online__lte=since)

@@ -124,7 +124,7 @@ class StoredLadder:
         """Applies an admitted action, and logs it."""
         self.fetch({action.player, action.opponent} - {NOBODY})
         member = self.engine.members[action.player]
-        leaves_games = action.verb in (Verb.WITHDRAW, Verb.REMOVE) and (member.outgoing or member.incoming)
+        leaves_games = action.verb in (Verb.WITHDRAW, Verb.REMOVE) and bool(member.outgoing or member.incoming)
         move = self.engine.apply(action)
         fact = Fact(
             time=aware(action.time),

@@ -2,60 +2,53 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Literal
 
 from ninja import Field, Schema
-from pydantic import ConfigDict
 
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.ladders.history import Happening
 from rankbook.club.ladders.models import LadderRow, Outcome
 from rankbook.club.ladders.reading import Bout, Rung
 from rankbook.club.ladders.turns import Denied
+from rankbook.web.api.shapes import Body, Id, Json, Page
 from rankbook.web.shell.words import say
 
-Id: TypeAlias = Annotated[int, Field(ge=1, le=10**15)]
-Json: TypeAlias = dict[str, Any]
 
-
-class _Strict(Schema):
-    model_config = ConfigDict(extra="forbid")
-
-
-class NewLadder(_Strict):
+class NewLadder(Body):
     name: str = Field(min_length=1, max_length=200)
     sport: Literal["go", "chess"] = "go"
     rules: Literal["ogs-ladder", "club-ladder"] = "ogs-ladder"
     size: int | None = Field(None, ge=0, le=99, description="The board's, in place of the preset's.")
 
 
-class Joiner(_Strict):
+class Joiner(Body):
     player: Id
 
 
-class NewChallenge(_Strict):
+class NewChallenge(Body):
     challenger: Id
     defender: Id
 
 
-class LadderReport(_Strict):
+class LadderReport(Body):
     player: Id = Field(description="Who says so.")
     winner: Id | None = Field(description="Null for a draw.")
 
 
-class LadderResult(_Strict):
+class LadderResult(Body):
     outcome: Literal["win", "draw", "forfeit", "cancelled"] = "win"
     winner: Id | None = Field(None, description="Of a win or a forfeit.")
     moves: int | None = Field(None, ge=0, le=100_000)
     komi: float | None = Field(None, ge=-1000, le=1000)
 
 
-class Online(_Strict):
+class Online(Body):
     players: list[Id] = Field(max_length=1000)
 
 
-class Flag(_Strict):
-    value: bool
+class Holiday(Body):
+    on_holiday: bool
 
 
 class LadderPlayer(Schema):
@@ -106,9 +99,8 @@ class LadderLine(LadderPlayer):
     refusal: Denial | None = Field(description="Why `challenger` cannot challenge them, or why they cannot join.")
 
 
-class LadderLines(LadderHead):
+class LadderLines(LadderHead, Page):
     ladder: list[LadderLine]
-    total: int = Field(description="On all pages.")
 
 
 class Position(Schema):
@@ -139,9 +131,8 @@ class LadderChallenge(Schema):
     game: int | None = Field(description="The id of the recorded game.")
 
 
-class LadderChallenges(Schema):
+class LadderChallenges(Page):
     challenges: list[LadderChallenge]
-    total: int
 
 
 class LadderEvent(Schema):
@@ -153,9 +144,8 @@ class LadderEvent(Schema):
     detail: str
 
 
-class LadderHistory(Schema):
+class LadderHistory(Page):
     history: list[LadderEvent]
-    total: int
 
 
 def _player(row: PlayerRow | None) -> Json | None:
@@ -171,9 +161,8 @@ def denial_json(denied: Denied) -> Json:
 
 
 def rung_json(rung: Rung) -> Json:
-    return rung._asdict() | {"id": rung.player.id, "name": rung.player.name} | {
-        "refusal": rung.denied and denial_json(rung.denied)
-    }
+    refusal = rung.denied and denial_json(rung.denied)
+    return rung._asdict() | {"id": rung.player.id, "name": rung.player.name, "refusal": refusal}
 
 
 def bout_json(bout: Bout) -> Json:
@@ -190,5 +179,11 @@ def bout_json(bout: Bout) -> Json:
 
 def happening_json(happening: Happening) -> Json:
     fact = happening.fact
-    players = {"player": _player(happening.player), "opponent": _player(happening.opponent)}
-    return {"time": fact.time, "action": fact.verb, "challenge": fact.challenge_id, "detail": say(happening.reason)} | players
+    return {
+        "time": fact.time,
+        "action": fact.verb,
+        "player": _player(happening.player),
+        "opponent": _player(happening.opponent),
+        "challenge": fact.challenge_id,
+        "detail": say(happening.reason),
+    }

@@ -1,22 +1,17 @@
 """Every ladder action. A token acts for any player, who is named by id."""
 
-from typing import Annotated
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import Field, Path, Query, Router, Status
+from ninja import Field, Query, Router, Status
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.operation import Actor
 from rankbook.club.ladders import challenges, history, managing, members
 from rankbook.club.ladders.models import ChallengeRow, LadderRow, Outcome
 from rankbook.club.ladders.reading import bouts, challenges_of, ladder_page, up_to_date
 from rankbook.formats.tables import csv_bytes
-from rankbook.rulebooks import load_rulebook
 from rankbook.web.api import ladder_shapes as shapes
-from rankbook.web.api.ladder_shapes import Id, Json
-from rankbook.web.api.lists import Paging
-from rankbook.web.api.scopes import Scope, token_of
+from rankbook.web.api.scopes import Scope, token_actor
+from rankbook.web.api.shapes import Id, Json, Paging
 from rankbook.web.ladders.visitors import ladder_at, player_at
 
 router = Router(tags=["ladders"])
@@ -36,10 +31,6 @@ class HistoryQuery(Paging):
 
 class ChallengesQuery(HistoryQuery):
     ended: bool | None = None
-
-
-def _actor(request: HttpRequest) -> Actor:
-    return Actor(token_of(request).name)
 
 
 def _game(ladder: str, challenge: int) -> ChallengeRow:
@@ -63,7 +54,7 @@ def list_ladders(request: HttpRequest) -> Json:
 @router.post("/ladders", response={201: shapes.LadderHead}, auth=_ORGANISE)
 def create_ladder(request: HttpRequest, new: shapes.NewLadder) -> Status[Json]:
     rulebook = managing.preset_for(new.rules, new.sport, new.size)
-    return Status(201, shapes.head_json(managing.create_ladder(_actor(request), new.name, rulebook, new.sport)))
+    return Status(201, shapes.head_json(managing.create_ladder(token_actor(request), new.name, rulebook, new.sport)))
 
 
 @router.get(_LADDER, response=shapes.LadderLines, auth=_READ)
@@ -98,7 +89,7 @@ def join_ladder(request: HttpRequest, ladder: str, joiner: shapes.Joiner) -> Sta
     """At the bottom."""
     row = ladder_at(ladder)
     members.note_online([joiner.player])
-    members.join(_actor(request), row.id, joiner.player)
+    members.join(token_actor(request), row.id, joiner.player)
     return Status(201, _member_json(row, joiner.player))
 
 
@@ -113,7 +104,7 @@ def ladder_member(request: HttpRequest, ladder: str, player: int) -> Json:
 @router.delete(_MEMBER, response={204: None}, auth=_RECORD)
 def withdraw_from_ladder(request: HttpRequest, ladder: str, player: int) -> Status[None]:
     """Their open challenges become standard games."""
-    members.withdraw(_actor(request), ladder_at(ladder).id, player_at(player))
+    members.withdraw(token_actor(request), ladder_at(ladder).id, player_at(player))
     return Status(204, None)
 
 
@@ -131,7 +122,7 @@ def issue_challenge(request: HttpRequest, ladder: str, new: shapes.NewChallenge)
     """Answers with the game's settings and colours. A refusal has the rule's `code`, and `until` if time ends it."""
     row = ladder_at(ladder)
     members.note_online([new.challenger])
-    return Status(201, _game_json(challenges.challenge(_actor(request), row.id, new.challenger, new.defender)))
+    return Status(201, _game_json(challenges.challenge(token_actor(request), row.id, new.challenger, new.defender)))
 
 
 @router.get(_CHALLENGE, response=shapes.LadderChallenge, auth=_READ)
@@ -143,7 +134,7 @@ def read_challenge(request: HttpRequest, ladder: str, challenge: int) -> Json:
 @router.post(_CHALLENGE + "/reports", response=shapes.LadderChallenge, auth=_RECORD)
 def report_result(request: HttpRequest, ladder: str, challenge: int, said: shapes.LadderReport) -> Json:
     """One player's word. The other's confirms the result if it agrees, and disputes it if it does not."""
-    return _game_json(challenges.report(_actor(request), _game(ladder, challenge).id, said.player, said.winner))
+    return _game_json(challenges.report(token_actor(request), _game(ladder, challenge).id, said.player, said.winner))
 
 
 @router.post(_CHALLENGE + "/result", response=shapes.LadderChallenge, auth=_RECORD)
@@ -151,7 +142,7 @@ def settle_challenge(request: HttpRequest, ladder: str, challenge: int, result: 
     """The server's own word, which needs no confirming. It records the game: do not send that to `/games` too."""
     details = result.model_dump(include={"moves", "komi"}, exclude_none=True)
     game = _game(ladder, challenge).id
-    return _game_json(challenges.settle(_actor(request), game, Outcome(result.outcome), result.winner, **details))
+    return _game_json(challenges.settle(token_actor(request), game, Outcome(result.outcome), result.winner, **details))
 
 
 @router.post("/presence", response={204: None}, auth=_RECORD)
@@ -161,15 +152,8 @@ def note_presence(request: HttpRequest, online: shapes.Online) -> Status[None]:
     return Status(204, None)
 
 
-@router.put("/players/{int:player}/holiday", response=shapes.Flag, auth=_RECORD)
-def set_holiday(request: HttpRequest, player: int, flag: shapes.Flag) -> shapes.Flag:
+@router.put("/players/{int:player}/holiday", response=shapes.Holiday, auth=_RECORD)
+def set_holiday(request: HttpRequest, player: int, flag: shapes.Holiday) -> shapes.Holiday:
     """On every ladder."""
-    members.set_holiday(_actor(request), player_at(player), flag.value)
-    return flag
-
-
-@router.put("/players/{int:player}/subscriber", response=shapes.Flag, auth=_ORGANISE)
-def set_subscriber(request: HttpRequest, player: int, flag: shapes.Flag) -> shapes.Flag:
-    """A subscriber may have any number of challenges open."""
-    members.mark_subscriber(_actor(request), player_at(player), flag.value)
+    members.set_holiday(token_actor(request), player_at(player), flag.on_holiday)
     return flag

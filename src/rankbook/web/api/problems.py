@@ -19,6 +19,8 @@ SCHEMA = {
         "status": {"type": "integer"},
         "detail": _TEXT,
         "reason": _TEXT | {"description": "The key of the refusal, which is the same in every language."},
+        "code": _TEXT | {"description": "The rule of a ladder that refuses, such as `out-of-reach`."},
+        "until": {"type": ["string", "null"], "description": "When that rule stops refusing, if time alone ends it."},
         "errors": {
             "type": "array",
             "items": {

@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from rankbook.club.ladders.turns import Denied
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.guards import KEY_HEADER, LONGEST_KEY, WRITES, ObjectParser, guarded
 from rankbook.web.api.problems import CONTENT_TYPE, SCHEMA, problem, refused
@@ -41,11 +42,17 @@ api.add_router("", "rankbook.web.api.players.router")
 api.add_router("", "rankbook.web.api.games.router")
 api.add_router("", "rankbook.web.api.events.router")
 api.add_router("", "rankbook.web.api.lists.router")
+api.add_router("", "rankbook.web.api.ladders.router")
 
 
 @api.exception_handler(Refusal)
 def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return refused(refusal)
+
+
+@api.exception_handler(Denied)
+def _denied(request: HttpRequest, denied: Denied) -> HttpResponse:
+    return refused(denied, code=denied.code, until=denied.until)
 
 
 @api.exception_handler(ValidationError)

@@ -16,6 +16,7 @@ from rankbook.club.book.leaders import summaries
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
+from rankbook.web.ladders.cards import cards
 from rankbook.web.shell.access import needs, public, signed_in
 
 _NEW_FOR = timedelta(days=14)
@@ -33,6 +34,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "is_new_and_alone": timezone.now() - signed_in(request).joined < _NEW_FOR and _is_alone(),
         "events": events.order_by(F("last_day").desc(nulls_first=True), "-id")[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
+        "ladders": cards(request) if signed_in(request).player_id else [],
     }
     return render(request, "home/index.html", context)
 

@@ -46,6 +46,11 @@ class RulesForm(forms.Form):
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
+    server = forms.BooleanField(
+        label=_("This is a new Go server"),
+        help_text=_("Adds ladders for 19×19, 13×13 and 9×9, and server ranks in which newcomers establish one another."),
+        required=False,
+    )
     certificates = forms.ChoiceField(
         label=_("Go certificates for children"),
         choices=_certificate_choices,
@@ -61,8 +66,8 @@ class RulesForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
     )
 
-    def wanted(self, sports: list[str]) -> tuple[list[WantedList], str]:
-        """The lists and the certificate rules, for these games alone."""
+    def wanted(self, sports: list[str]) -> tuple[list[WantedList], str, str]:
+        """The lists, the certificate rules and the name of a new server's ranks, for these games alone."""
         chosen = [(Sport(sport), preset) for sport in sports for preset in self.cleaned_data[sport]]
         presets = [preset for _sport, preset in chosen]
         lists = []
@@ -71,4 +76,6 @@ class RulesForm(forms.Form):
             if presets.count(preset) > 1:
                 name = gettext("%(list)s (%(game)s)") % {"list": name, "game": SPORTS[sport]}
             lists.append(WantedList(name, preset, sport))
-        return lists, self.cleaned_data["certificates"] if Sport.GO in sports else ""
+        if Sport.GO not in sports:
+            return lists, "", ""
+        return lists, self.cleaned_data["certificates"], short_name("igs") if self.cleaned_data["server"] else ""

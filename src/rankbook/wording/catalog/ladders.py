@@ -12,6 +12,8 @@ MESSAGES: dict[str, Message] = {
     "overdue": N_("{name} forfeited to {opponent} at the deadline."),
     "cancelled": N_("The game of {name} and {opponent} was called off."),
     "climbed": N_("{name} climbed from {before} to {after}."),
+    "and_climbed": N_("{name} beat {opponent}, and climbed from {before} to {after}."),
+    "no_player": N_("Your account is not linked to a player. Ask the club's owner to link it."),
     "rules_changed": N_("The rules were changed."),
     "ended": N_("This game has ended already. If its result is wrong, an organiser can correct it."),
     "not_their_game": N_("This game is between {name} and {opponent}. Name one of them."),

@@ -1,0 +1,1 @@
+"""Challenge ladders, as players and organisers use them."""

@@ -1,0 +1,32 @@
+"""Each ladder in brief, for the home page and the list of ladders."""
+
+from typing import NamedTuple
+
+from django.http import HttpRequest
+
+from rankbook.club.ladders.models import LadderRow
+from rankbook.club.ladders.reading import LadderPage, challenges_of, ladder_page
+from rankbook.club.ladders.replay import ensure_caches
+from rankbook.web.ladders.visitors import own_player
+
+_LEADERS = 5
+
+
+class Card(NamedTuple):
+    ladder: LadderRow
+    found: LadderPage
+    games: int
+    """The visitor's unfinished ones."""
+
+
+def cards(request: HttpRequest) -> list[Card]:
+    ensure_caches()
+    player = own_player(request)
+    return [
+        Card(
+            ladder,
+            ladder_page(ladder, player, limit=_LEADERS),
+            challenges_of(ladder, player).filter(ended=None).count() if player else 0,
+        )
+        for ladder in LadderRow.objects.select_related("rating_list")
+    ]

@@ -1,0 +1,122 @@
+from datetime import date
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.ladders import history as past
+from rankbook.club.ladders.models import LadderRow
+from rankbook.club.ladders.reading import bouts, challenges_of, ladder_page, up_to_date
+from rankbook.model.players import PlayerId
+from rankbook.web.ladders.cards import cards
+from rankbook.web.ladders.visitors import ladder_at, own_player, player_at, represented
+from rankbook.web.shell.access import needs, rights_of
+from rankbook.web.shell.graph import Graph, Point, draw
+from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.tags import figure
+
+_RUNGS = 50
+_LATEST = 6
+
+
+@needs(Right.READ)
+def index(request: HttpRequest) -> HttpResponse:
+    return render(request, "ladders/index.html", {"title": _("Ladders"), "ladders": cards(request)})
+
+
+@needs(Right.READ)
+def show(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder, other = up_to_date(ladder_at(slug)), represented(request)
+    viewer, search = other or own_player(request), request.GET.get("q", "")
+    asked = (page_of(request, range(10**9), _RUNGS).number - 1) * _RUNGS if "page" in request.GET else None
+    found = ladder_page(ladder, viewer, search=search, offset=asked, limit=_RUNGS)
+    page = page_of(request, range(found.total), _RUNGS).paginator.get_page(found.offset // _RUNGS + 1)
+    if found.total and not found.rungs:
+        found = ladder_page(ladder, viewer, search=search, offset=page.start_index() - 1, limit=_RUNGS)
+    context = {
+        "found": found,
+        "own": found.own,
+        "page": page,
+        "acting": f"?as={other}" if other else "",
+        "bouts": bouts(challenges_of(ladder, viewer).filter(ended=None)) if viewer else [],
+        "happenings": past.happenings(past.notable_facts(ladder)[:_LATEST]),
+        "disputes": Right.ORGANISE in rights_of(request)
+        and ladder.challenges.filter(ended=None, disputed=True).count(),
+    }
+    return _page(request, "show", ladder, context)
+
+
+@needs(Right.READ)
+def games(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = up_to_date(ladder_at(slug))
+    order = ("-disputed", F("reporter").desc(nulls_last=True), "id")
+    page = page_of(request, ladder.challenges.filter(ended=None).order_by(*order))
+    return _page(request, "games", ladder, {"page": page, "bouts": bouts(page)})
+
+
+@needs(Right.READ)
+def game(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    ladder = up_to_date(ladder_at(slug))
+    (bout,) = bouts([get_object_or_404(ladder.challenges, pk=pk)])
+    sides = {bout.challenger.id: bout.defender, bout.defender.id: bout.challenger}
+    player = own_player(request)
+    context = {
+        "title": f"{bout.challenger} – {bout.defender}",
+        "bout": bout,
+        "terms": bout.row.terms,
+        "opponent": sides.get(player or 0),
+        "me": player,
+        "happenings": past.happenings(past.notable_facts(ladder).filter(challenge=bout.row)),
+    }
+    return _page(request, "game", ladder, context)
+
+
+@needs(Right.READ)
+def history(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = up_to_date(ladder_at(slug))
+    page = page_of(request, past.notable_facts(ladder))
+    return _page(request, "history", ladder, {"page": page, "happenings": past.happenings(page)})
+
+
+@needs(Right.READ)
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = ladder_at(slug)
+    return _page(request, "rules", ladder, {"rules": ladder.settings, "terms": ladder.settings.game})
+
+
+@needs(Right.READ)
+def member(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    ladder, player = up_to_date(ladder_at(slug)), player_at(pk)
+    found, page = ladder_page(ladder, player, limit=1), page_of(request, past.notable_facts(ladder, player), 20)
+    graph, best = _graph(ladder, player)
+    context = {
+        "title": found.own and found.own.player.name,
+        "found": found,
+        "own": found.own,
+        "graph": graph,
+        "best": best,
+        "page": page,
+        "happenings": past.happenings(page),
+        "bouts": bouts(challenges_of(ladder, player).filter(ended=None)),
+    }
+    return _page(request, "member", ladder, context)
+
+
+def _graph(ladder: LadderRow, player: PlayerId) -> tuple[Graph | None, int | None]:
+    """With their best position. The line runs on to today while they are on the ladder."""
+    changes = past.positions_of(ladder, player)
+    held: list[tuple[date, int]] = [(timezone.localdate(time), position) for time, position in changes if position]
+    if changes and changes[-1][1] and held[-1][0] < timezone.localdate():
+        held.append((timezone.localdate(), held[-1][1]))
+    points = [Point(day, position) for day, position in held]
+    graph = draw(points, steps=True, falling=True, label=lambda level: figure(level) if level > 0 else "")
+    return graph, min((position for _day, position in held), default=None)
+
+
+def _page(request: HttpRequest, name: str, ladder: LadderRow, context: dict[str, Any]) -> HttpResponse:
+    shared = {"title": ladder.name, "ladder": ladder, "tab": name, "me": represented(request) or own_player(request)}
+    return render(request, f"ladders/{name}.html", shared | context)
