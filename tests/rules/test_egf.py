@@ -76,3 +76,22 @@ def test_classes(named, clock, weight):
         "Open", rating_class=named
     )
     assert season.game("Ann", "Bo", "1-0", time_control=clock).ratings("Ann") == near(2100 + weight * 9.306)
+
+
+OVERLAPPING = """date,event,white,black,result,white_rank,black_rank
+2025-03-01,League,Ann,Bo,1-0,1d,1d
+2025-03-07,Weekend,Ann,Cy,1-0,1d,1d
+2025-03-08,League,Ann,Di,1-0,1d,1d
+2025-03-08,Weekend,Ann,Ed,1-0,1d,1d
+2025-03-09,League,Ann,Flo,+/-,1d,1d
+"""
+
+
+def test_ratings_stay_frozen_for_an_event_whose_player_plays_elsewhere_on_its_last_morning(cli):
+    players = cli.json("rate", cli.file("games.csv", OVERLAPPING), "--rules", "egf")["players"]
+    assert [players[0]["rating"]] == near(2100 + 4 * 9.3064)
+
+
+def test_the_explanation_keeps_one_running_total_through_overlapping_events_and_forfeits(cli):
+    changes = cli.json("rate", cli.file("games.csv", OVERLAPPING), "--rules", "egf", "--explain", "Ann")["changes"]
+    assert [change["before"] for change in changes] == near(*(2100 + wins * 9.3064 for wins in range(5)))

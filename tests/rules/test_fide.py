@@ -44,7 +44,7 @@ def test_ratings_stay_fixed_within_a_month():
         Season("fide", Ann=2000, Bo=2000).game("Ann", "Bo", "1-0", JANUARY, times=2).game("Ann", "Bo", "1-0", FEBRUARY)
     )
     assert season.ratings("Ann", "Bo") == [2029, 1971]
-    assert season.reasons("Ann")[1].endswith("The month's 2 games come to +1.00, which times K = 20 gives +20.")
+    assert season.reasons("Ann")[1].endswith("2 games come to +1.00, which times K = 20 gives +20 on the next list.")
 
 
 def test_an_event_uses_the_list_of_its_first_day_and_is_rated_in_the_month_it_ends():

@@ -1,6 +1,7 @@
 """Ratings are frozen while an event lasts, and its games' changes are added up at its end."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -38,6 +39,16 @@ class OpenEvents:
     ends: dict[EventId, date] = field(default_factory=dict)
     seats: dict[EventId, dict[PlayerId, Seat]] = field(default_factory=dict)
 
+    def is_over(self, event: EventId, game: Game) -> bool:
+        """On its last day, an event is over once it has had games and one of its players sits down elsewhere."""
+        end, seats = self.ends[event], self.seats[event]
+        if end != game.date or event == game.event:
+            return end < game.date
+        return not seats.keys().isdisjoint(game.players) and any(s.last_game.date == end for s in seats.values())
+
+    def change(self, player: PlayerId) -> float:
+        return sum(seats[player].change for seats in self.seats.values() if player in seats)
+
 
 class Egf(RatingSystem[EgfSettings, EgfStanding]):
     settings_type = EgfSettings
@@ -72,17 +83,7 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         if reason := never_rated(game):
             return self.skip(game, reason)
         period = self.period = self.period or OpenEvents()
-        # Another event that ends today is over once one of its players sits down elsewhere.
-        self._close(
-            [
-                event
-                for event, end in period.ends.items()
-                if end < game.date
-                or (
-                    end == game.date and event != game.event and not period.seats[event].keys().isdisjoint(game.players)
-                )
-            ]
-        )
+        self._close([event for event in period.ends if period.is_over(event, game)])
         if any(self._opening(player, game)[0].rating is None for player in game.players):
             return self.skip(game, Reason("egf.unranked"))
         event = self.events.get(game.event)
@@ -94,6 +95,14 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         weight = self.settings.weight(event.rating_class if event else "", game.time_control)
         self._move(game, game.white, seats[game.white], black, expected, weight, resets.get(game.white))
         return self._move(game, game.black, seats[game.black], white, 1 - expected, weight, resets.get(game.black))
+
+    def skip(self, game: Game, reason: Reason, players: Iterable[PlayerId] | None = None) -> None:
+        """Shows the running total, as the rated games around it do."""
+        for player in game.players if players is None else players:
+            if player in self.watched:
+                rating = self.peek(player, game).rating
+                rating = None if rating is None else max(self._running(player, rating), self.settings.floor)
+                self.changes.append(Change(player, game.date, game, rating, rating, reason, rated=False))
 
     def advance(self, day: date) -> None:
         self._close([event for event, end in self.period.ends.items() if end < day] if self.period else [])
@@ -110,6 +119,10 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         if rank := adjustment.rank:
             standing = replace(standing, rating=self.settings.rating_of(rank), declared=rank.level)
         return replace(standing, rating=standing.rating if adjustment.rating is None else adjustment.rating)
+
+    def _running(self, player: PlayerId, rating: float) -> float:
+        """A rating with the changes so far of every open event."""
+        return rating + (self.period.change(player) if self.period else 0)
 
     def _expected(self, game: Game, white: float, black: float) -> float:
         stones = game.handicap or int(game.komi is not None and game.komi < 1)
@@ -156,7 +169,7 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
                 Reason("egf.game", outcome=outcome(score), change=change, **figures),
                 Reason("egf.weighted", weight=weight) if weight != 1 else None,
             )
-            before = seat.frozen + seat.change
+            before = self._running(player, own.rating or 0)
             self.changes.append(Change(player, game.date, game, before, before + change, why))
         seat.change, seat.last_change, seat.last_game = seat.change + change, change, game
         own.games, own.last_played = own.games + 1, game.date
@@ -177,7 +190,7 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
                 rating = (own.rating or 0) + seat.change
                 settlement.standings[player] = replace(own, rating=max(rating, floor))
                 if rating < floor and player in self.watched:
-                    game, before = seat.last_game, seat.frozen + seat.change - seat.last_change
+                    game, before = seat.last_game, rating - seat.last_change
                     why = Reason("egf.floor", outcome=outcome(game.points(player)), change=seat.change, floor=floor)
                     settlement.changes.append(Change(player, game.date, game, before, floor, why))
         return settlement

@@ -5,8 +5,8 @@ MESSAGES: dict[str, Message] = {
     "unrated_game": N_("{outcome} against a player rated {opponent}."),
     "waits": N_("It counts on the next monthly list."),
     "month": Plural(
-        "The month's one game comes to {surplus:+.2f}, which times K = {k} gives {change:+}.",
-        "The month's {count} games come to {surplus:+.2f}, which times K = {k} gives {change:+}.",
+        "The month's one game comes to {surplus:+.2f}, which times K = {k} gives {change:+} on the next list.",
+        "The month's {count} games come to {surplus:+.2f}, which times K = {k} gives {change:+} on the next list.",
     ),
     "k_master": N_("K is {k} for anybody ever listed at {rating}."),
     "k_junior": N_("K is {k} for juniors."),
