@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 from statistics import fmean
+from typing import Any
 
 from rankbook.model.events import Entry
 from rankbook.model.games import WHITE_SCORE, Game, Games, Result
@@ -17,7 +18,7 @@ from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Note, Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook
-from rankbook.rules.system import never_rated
+from rankbook.rules.system import RatingSystem, never_rated
 
 LEAST_CHANCE = 0.001
 
@@ -72,7 +73,7 @@ def trial(record: Record) -> Trial:
 def backtest(trial: Trial, rulebook: Rulebook, progress: Callable[[int], object] = lambda _: None) -> Backtest:
     """`progress` is told how many more games have been predicted."""
     games, system = trial.record.games, rulebook.rating_system(trial.record)
-    dates = games.column("date")
+    gaps, dates = _gaps(system, games, rulebook.name), games.column("date")
     start = bisect_left(dates, trial.first_day)
     system.play_all(games.take(slice(start)))
     if not system.exact:
@@ -89,7 +90,16 @@ def backtest(trial: Trial, rulebook: Rulebook, progress: Callable[[int], object]
         progress(len(chances))
         start = end
     scores = [WHITE_SCORE[result] for result in trial.tested.column("result")]
-    return Backtest(rulebook.name, expected, scores, tuple(system.notes()))
+    return Backtest(rulebook.name, expected, scores, (*gaps, *system.notes()))
+
+
+def _gaps(system: RatingSystem[Any, Any], games: Games, rules: str) -> tuple[Note, ...]:
+    """What `rate` would refuse. Here it is a note, so that the other systems can still be compared."""
+    try:
+        system.check(games)
+    except Refusal as refusal:
+        return (Note(Reason("backtest.incomplete", rules=rules)), *refusal.problems)
+    return ()
 
 
 def _without_hindsight(record: Record, first_day: date) -> dict[PlayerId, Player]:

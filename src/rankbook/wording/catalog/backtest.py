@@ -9,7 +9,9 @@ MESSAGES: dict[str, Message] = {
     "later_figures": N_(
         "Some starting figures of {names} were left out, since they date from after games that they would predict."
     ),
+    "incomplete": N_("The {rules} rules cannot rate all these games, so their figures understate them."),
     "summary": N_("{tested} of {games} games tested, from {first}. Lower log-loss is better; a coin scores 0.6931."),
+    "unsettled_day": N_("a day that --dates would settle"),
     "progress": N_("Predicting"),
     "plot_title": N_("Calibration"),
     "plot_expected": N_("White's expected score"),
