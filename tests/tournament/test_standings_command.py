@@ -123,3 +123,23 @@ def test_a_long_event_continues_its_rounds_in_a_second_table():
     event = played(*["Ann-Bo 1-0"] * 13)
     text = " ".join(pages(wall_chart_pdf(event, standings(event))))
     assert (text.count("Standings after round 13"), text.count("2w1")) == (2, 13)
+
+
+@pytest.mark.parametrize(
+    ("scores", "order"), [("21 20 11 10", ["Ash Ann", "Birch Bo"]), ("1 0 1 0", ["Ash Ann", "Cedar Cy"])]
+)
+def test_an_egd_table_with_unnamed_mcmahon_scores_is_placed_by_them(cli, scores, order):
+    table = """; EV[Spring]
+1 Ash Ann 1d FR Nice {} 2+/w
+2 Birch Bo 1d FR Nice {} 1-/b
+3 Cedar Cy 10k FR Nice {} 4+/w
+4 Dale Di 10k FR Nice {} 3-/b
+"""
+    players = cli.json("standings", cli.file("spring.h9", table.format(*scores.split())))["players"]
+    assert [player["name"] for player in players[:2]] == order
+
+
+def test_a_last_round_that_a_withdrawal_left_with_only_byes_counts(cli):
+    games = "round,white,black,result\n1,Ann,Bo,1-0\n1,Cy,,absent\n2,Ann,,bye\n2,Bo,,absent\n2,Cy,,absent\n"
+    players = cli.json("standings", cli.file("games.csv", games), "--system", "round-robin")["players"]
+    assert (players[0]["name"], players[0]["score"]) == ("Ann", 2)

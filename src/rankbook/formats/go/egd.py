@@ -69,7 +69,7 @@ def read(source: Source) -> Record:
         _read_round(entrants, rows, round, rounds, reduction)
     handicap = HandicapRule(MOST_STONES, reduction) if reduction < MOST_STONES else HandicapRule()
     record = entrants.finish(_event(headers, Setup(rounds=rounds, handicap=handicap)))
-    _take_scores(record, entrants, rows, _CRITERION.findall(headers.text("legend")))
+    _take_scores(record, entrants, rows, _CRITERION.findall(headers.text("legend")) or _unnamed_columns(rows, rounds))
     return record
 
 
@@ -137,6 +137,13 @@ def _event(headers: Fields, setup: Setup) -> Event:
         rating_class=rating_class if rating_class in ("A", "B", "C", "D") else "",
         setup=setup,
     )
+
+
+def _unnamed_columns(rows: Sequence[Row], rounds: int) -> list[str]:
+    """A first score that orders the table, and is more than the rounds could earn, is a McMahon score."""
+    scores = [score for row in rows if (score := row.score(0)) is not None]
+    orders = len(scores) == len(rows) and scores == sorted(scores, reverse=True)
+    return ["MMS", "SOS", "SOSOS"] if orders and scores[0] > rounds else []
 
 
 def _take_scores(record: Record, entrants: Entrants, rows: Sequence[Row], columns: Sequence[str]) -> None:

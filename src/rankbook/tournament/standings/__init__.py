@@ -80,7 +80,7 @@ def standings(
 
 
 def _last_counted(tournament: Tournament, after: int | None, *, by_fide: bool) -> int:
-    """Go counts a round once it is paired, chess once it has a result."""
+    """Go counts a round once it is paired, chess once it has a result or only byes."""
     if after is not None and not 0 <= after <= tournament.last_round:
         raise Refusal(Reason("standings.no_such_round", round=after, last=tournament.last_round))
     last = tournament.last_round if after is None else after
@@ -88,8 +88,9 @@ def _last_counted(tournament: Tournament, after: int | None, *, by_fide: bool) -
         raise Refusal(Reason("standings.too_many_rounds", rounds=last, most=MOST_ROUNDS))
     if not by_fide:
         return last
-    decided = (game for game in tournament.before(last + 1).games if game.result not in {*UNPAIRED, Result.UNFINISHED})
-    return max((game.round or 0 for game in decided), default=0)
+    rounds = tournament.before(last + 1).rounds
+    results = {number: {game.result for game in games} - UNPAIRED for number, games in rounds.items()}
+    return max((number for number, found in results.items() if found != {Result.UNFINISHED}), default=0)
 
 
 def _check(tournament: Tournament) -> None:
