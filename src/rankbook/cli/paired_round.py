@@ -20,6 +20,7 @@ from rankbook.model.record import Record
 from rankbook.tournament.draw import Draw
 from rankbook.tournament.pairing import pair, planned_rounds
 from rankbook.tournament.pairing.readiness import check_round
+from rankbook.tournament.round_robin import table_rounds
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
 
@@ -68,6 +69,8 @@ def pair_round(record: Record, round: int | None, setup: SetupOptions, options: 
     rules = setup.group_rules if tournament.system is System.GROUPS else None
     planned = planned_rounds(tournament, rules)
     check_round(tournament, round, planned)
+    if not planned and tournament.system is System.ROUND_ROBIN:
+        planned = table_rounds(tournament)
 
     away = dict.fromkeys(find_players(tournament, options.absent), range(round, round + 1))
     away |= dict.fromkeys(find_players(tournament, options.withdraw), range(round, max(planned or 0, round) + 1))

@@ -40,6 +40,12 @@ def pair_round_robin(
     return Draw(round, tuple(Table(number, *game) for number, game in enumerate(games, 1)), tuple(byes), tuple(notes))
 
 
+def table_rounds(tournament: Tournament) -> int:
+    """How many rounds the largest section takes by the tables."""
+    largest = max(Counter(entry.section for entry in tournament.entries.values()).values(), default=0)
+    return (largest + largest % 2 - 1) * tournament.setup.cycles
+
+
 def _by_tables(
     tournament: Tournament, round: int, numbers: dict[PlayerId, int], present: Collection[PlayerId]
 ) -> tuple[list[tuple[PlayerId, PlayerId, Reason]], list[Bye]]:

@@ -115,3 +115,25 @@ def test_wide_gaps_and_a_third_colour_running_are_found():
         "A has the same colour for the third time running.",
         "D has the same colour for the third time running.",
     ]
+
+
+def test_a_round_that_needs_a_rematch_says_so_first_and_what_to_do():
+    event = played("Ann-Bo 1-0", system=System.SWISS)
+    assert say(pair(event).notes[0]).startswith("Round 2 cannot be paired without a rematch or a second bye")
+    event = played("Ann-Bo 1-0, Cy-Di 1-0, Ed-Flo 1-0", system=System.SWISS)
+    assert pair(event).notes == ()
+    assert say(pair(event, fixed=by_hand(event, "Cy-Ed Di-Flo")).notes[0]).endswith("by hand may avoid that.")
+
+
+@pytest.mark.parametrize("rated", [False, True])
+def test_a_departure_from_the_dutch_pairing_is_found_and_is_serious_in_a_rated_event(rated):
+    event = played(players="Ann 1900, Bo 1800, Cy 1700, Di 1600", system=System.DUTCH, fide_rated=rated)
+    assert broken(event, "Ann-Cy Di-Bo") == []
+    (breach,) = breaches(event, 1, by_hand(event, "Ann-Cy Bo-Di"))
+    assert say(breach.reason).startswith("The Dutch rules give other opponents or colours to Di and Bo.")
+    assert (breach.players, breach.serious) == ((3, 1), rated)
+
+
+def test_after_a_forfeit_two_players_have_not_met_by_the_dutch_rules():
+    assert broken(played("Ann-Bo -/-", system=System.DUTCH), "Ann-Bo") == []
+    assert broken(played("Ann-Bo -/-", system=System.SWISS), "Ann-Bo") == ["Ann and Bo already met in round 1."]

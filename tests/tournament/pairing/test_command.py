@@ -132,3 +132,9 @@ def test_the_champions_games_are_converted_on_their_own(cli, pupils):
     games = cli.file("day.csv", "white,black,result\nJo Su,Fay Oh,1-0\nAnn Lee,Bo Lee,1-0\n")
     exported = rows(cli.ok("convert", games, *pupils, "--champions", "--to", "csv").stdout)
     assert [(row["white"], row["white_rank"]) for row in exported] == [("Jo Su", "1d")]
+
+
+@pytest.mark.parametrize(("flags", "last"), [([], 9), (["--double"], 18)])
+def test_a_withdrawal_from_a_round_robin_lasts_to_its_end(cli, pupils, flags, last):
+    done = cli.ok("pair", *pupils, "--system", "round-robin", *flags, "--withdraw", "Cy Wu", "--format", "csv")
+    assert [int(row["round"]) for row in rows(done.stdout) if row["white"] == "Cy Wu"] == list(range(1, last + 1))

@@ -113,4 +113,8 @@ def _with_warnings(draw: Draw, judge: Judge, fixed: Sequence[Fixed]) -> Draw:
 
     tables: list[Table] = [replace(t, reason=warned(Fixed(t.white, t.black), t.reason)) for t in draw.tables]
     byes = [replace(bye, reason=warned(Fixed(bye.player), bye.reason)) for bye in draw.byes]
+    games = [*(Fixed(t.white, t.black) for t in tables), *(Fixed(bye.player) for bye in byes)]
+    if weighted and any(judge.history.meetings(*game) for game in games if frozenset(game) not in by_hand):
+        key = "pairing.no_fresh_pairing_left" if fixed else "pairing.no_fresh_pairing"
+        notes.insert(len(draw.notes), Reason(key, round=draw.round))
     return Draw(draw.round, tuple(tables), tuple(byes), tuple(notes))

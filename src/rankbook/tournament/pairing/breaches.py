@@ -1,12 +1,13 @@
 """What a round made or changed by hand goes against."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from rankbook.model.events import System
 from rankbook.model.players import NOBODY, PlayerId
-from rankbook.model.reasons import Reason, some
+from rankbook.model.reasons import Reason, Refusal, sentences, some
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.draw import Fixed
 from rankbook.tournament.pairing.history import History
@@ -39,6 +40,8 @@ def breaches(
     judge = Judge(History(tournament, round), group_rules(tournament, rules))
     if not found and tournament.system in WEIGHTED and _corners(tournament, judge.history, games, judge.rules):
         found.append(Breach((), Reason("pairing.corners"), True))
+    if not found and tournament.system is System.DUTCH:
+        found += _departures(tournament, round, games)
     return found + [breach for game in games for breach in judge.game(game)]
 
 
@@ -92,6 +95,23 @@ class Judge:
     @cached_property
     def _scores(self) -> dict[PlayerId, float]:
         return (mcmahon_scores if self.tournament.system is System.MCMAHON else wins)(self.tournament)
+
+
+def _departures(tournament: Tournament, round: int, games: Sequence[Fixed]) -> list[Breach]:
+    """The Dutch rules give one pairing, with its colours. Where they give none, the organiser has a free hand."""
+    from rankbook.tournament.dutch import pair_dutch
+
+    moved: list[PlayerId] = []
+    for members in by_section(tournament, [p for game in games for p in game if p != NOBODY]).values():
+        with suppress(Refusal):
+            draw = pair_dutch(tournament, round, members)
+            due = [*(Fixed(table.white, table.black) for table in draw.tables), *(Fixed(b.player) for b in draw.byes)]
+            moved += [player for game in due if game not in games for player in game if player != NOBODY]
+    if not moved:
+        return []
+    rated, names = tournament.setup.fide_rated, some([tournament.name(player) for player in moved])
+    why = sentences(Reason("dutch.departs", names=names), Reason("dutch.departs_rated") if rated else None)
+    return [Breach(tuple(moved), why, rated)]
 
 
 def _corners(tournament: Tournament, history: History, games: Sequence[Fixed], rules: CgaSettings | None) -> bool:

@@ -18,7 +18,11 @@ _WIN = 10**6
 _GROUP = 1000 * _WIN
 _RANK_ACROSS = 2 * _WIN
 _ACROSS_AGAIN = 3 * _WIN
-_SIBLINGS = 20 * _WIN
+_HOST_RANK = 20 * _WIN
+"""For each rank by which the opponent of a child who is paired up is not the nearest of their group."""
+_TURNS_AS_HOST = 2
+_HOST_AGAIN = 90 * _WIN
+_SIBLINGS = 100 * _WIN
 _RANK = 100
 _SCHOOL = 10 * _RANK
 _COLOUR = 10
@@ -51,12 +55,23 @@ class ByGroup(Method):
     def _games_across(self, player: PlayerId) -> int:
         return sum(self.groups[other] != self.groups[player] for other in self.history.met[player].keys() & self.groups)
 
+    def _above_nearest(self) -> Matrix:
+        """How many ranks each player stands above the weakest of their group."""
+        level, bands = self.column(self._level), np.array(self.bands)
+        above: Matrix = level - np.array([level[bands == band].min() for band in range(len(self.sizes))])[bands]
+        return above
+
     def game_costs(self) -> Matrix:
-        """Between groups, the nearest ranks go first, and take turns where they are nearly as near."""
+        """Children take turns to be paired up. They meet the nearest rank above, who is spared a third such game."""
         steps, ranks = gaps(self.bands), gaps(self.column(self._level))
         half_wins = gaps(self.column(lambda player: 2 * self.wins[player]))
         again = self.column(self._games_across)
         across = _GROUP * steps * steps + _RANK_ACROSS * ranks + _ACROSS_AGAIN * (again[:, None] + again)
+        as_host = _HOST_RANK * self._above_nearest() + _HOST_AGAIN * (again >= _TURNS_AS_HOST)
+        downwards = np.triu(np.broadcast_to(as_host[:, None], steps.shape), 1)
+        # A group too small for the rounds has to mix, and should go whichever way the ranks are nearer.
+        large = np.bincount(self.bands)[self.bands] >= self.rounds
+        across += (downwards + downwards.T) * (large[:, None] & large)
         costs: Matrix = (steps > 0) * across + _WIN * half_wins * half_wins // 4 + _RANK * ranks * ranks
         costs += _SIBLINGS * self.sharing(self.history.household) + _SCHOOL * self.sharing(self.history.club)
         return costs + _COLOUR * self.colour_clashes()
@@ -82,7 +97,7 @@ class ByGroup(Method):
 
     def why_game(self, upper: int, lower: int, seating: Seating) -> Reason:
         if self.bands[upper] != self.bands[lower]:
-            return self._why_across(upper, lower, seating)
+            return sentences(self._why_across(upper, lower, seating), self._why_host(upper))
         group = self._group(upper).name
         if self.history.round == 1:
             return Reason("pairing.same_group", group=group)
@@ -98,8 +113,26 @@ class ByGroup(Method):
                 lower=low,
                 lower_score=self._wins(lower),
             ),
-            Reason("pairing.wins_uneven"),
+            self._why_uneven(upper, lower, seating),
         )
+
+    def _why_uneven(self, upper: int, lower: int, seating: Seating) -> Reason:
+        inside = [(a, b) for a, b in seating.pairs if self.bands[a] == self.bands[b] == self.bands[upper]]
+        by_wins = Seating(numbered((self.groups[player], self.wins[player]) for player in self.players), inside)
+        if by_wins.only_way(upper, lower):
+            return Reason("pairing.wins_odd", score=self._wins(upper))
+        return Reason("pairing.no_closer")
+
+    def _why_host(self, host: int) -> Reason:
+        if self._above_nearest()[host]:
+            return Reason("pairing.host_next", group=self._group(host).name)
+        return Reason("pairing.host_nearest", name=self.name(host), group=self._group(host).name)
+
+    def _entered(self, player: int) -> int:
+        """The size of the player's group in their section, with those who are away or seated by hand."""
+        entries, group = self.history.tournament.entries, self._group(player)
+        section = entries[self.players[player]].section
+        return sum(own == group and entries[other].section == section for other, own in self.groups.items())
 
     def _why_across(self, upper: int, lower: int, seating: Seating) -> Reason:
         name = self.name(lower)
@@ -110,8 +143,8 @@ class ByGroup(Method):
                 if size % 2 and size == seating.sizes[self.bands[player]]:
                     return Reason("pairing.up_odd", name=name, group=self._group(player).name)
             return Reason("pairing.up_left_over", name=name, group=self._group(lower).name)
-        smaller = min(lower, upper, key=lambda player: self.sizes[self.bands[player]])
-        if self.sizes[self.bands[smaller]] <= self.rounds:
+        smaller = min(lower, upper, key=self._entered)
+        if self._entered(smaller) <= self.rounds:
             return Reason("pairing.up_small", name=name, group=self._group(smaller).name, count=self.rounds)
         return Reason("pairing.up_no_repeat", name=name)
 
@@ -120,6 +153,9 @@ class ByGroup(Method):
         waiting = [p for p in self.players if self.groups[p] == group and self.history.due_a_bye(p)]
         if self.history.round == 1 and all(self._level(other) >= self._level(me) for other in waiting):
             return Reason("pairing.bye_group_rank", name=name, group=group.name)
-        if self.history.round > 1 and all(self.wins[other] >= self.wins[me] for other in waiting):
+        fewer = {p for p in self.players if self.groups[p] == group and self.wins[p] < self.wins[me]}
+        if self.history.round > 1 and not fewer:
+            return Reason("pairing.bye_group_fewest", name=name, group=group.name)
+        if fewer and fewer.isdisjoint(waiting):
             return Reason("pairing.bye_group_wins", name=name, group=group.name)
         return Reason("pairing.bye_needed", name=name)

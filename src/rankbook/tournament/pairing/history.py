@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from functools import cached_property
 
+from rankbook.model.events import System
 from rankbook.model.games import FORFEITS, Game, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.tournament.tournament import Tournament
@@ -16,9 +17,12 @@ class History:
         self.tournament = tournament.before(round)
         self.round = round
         self.met: dict[PlayerId, dict[PlayerId, list[int]]] = defaultdict(dict)
-        """The rounds in which two players were paired. A bye is a meeting with NOBODY."""
+        """The rounds in which two players were paired. A bye is a meeting with NOBODY. By FIDE's Dutch rules, a
+        forfeit is no meeting."""
         for number, games in self.tournament.rounds.items():
             for game in games:
+                if game.result in FORFEITS and tournament.system is System.DUTCH:
+                    continue
                 if game.black != NOBODY or (game.result is Result.BYE and not game.requested):
                     self.met[game.white].setdefault(game.black, []).append(number)
                     self.met[game.black].setdefault(game.white, []).append(number)

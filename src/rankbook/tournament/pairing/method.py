@@ -62,16 +62,16 @@ class Seating:
     """The games of a round, seen by band."""
 
     def __init__(self, bands: Sequence[int], pairs: Sequence[Pair]) -> None:
-        self._bands, self._pairs = bands, pairs
+        self._bands, self.pairs = bands, pairs
 
     @cached_property
     def sizes(self) -> Counter[int]:
         """The number of each band's players who have a game."""
-        return Counter(self._bands[player] for pair in self._pairs for player in pair)
+        return Counter(self._bands[player] for pair in self.pairs for player in pair)
 
     @cached_property
     def _leaving(self) -> Counter[int]:
-        return Counter(band for a, b in self._pairs for band in range(self._bands[a], self._bands[b]))
+        return Counter(band for a, b in self.pairs for band in range(self._bands[a], self._bands[b]))
 
     def only_way(self, upper: int, lower: int) -> bool:
         """Whether this game between bands is there only because an odd number of players stand above the lower."""

@@ -37,6 +37,8 @@ MESSAGES: dict[str, Message] = {
         "To keep siblings or schoolmates apart, this round differs from FIDE's own pairing. "
         "A FIDE-rated event does not allow that: use --fide-rated."
     ),
+    "departs": N_("The Dutch rules give other opponents or colours to {names}."),
+    "departs_rated": N_("A FIDE-rated event has to follow them."),
     "siblings_meet": N_("{names} share a household, but no pairing was found that keeps them apart."),
     "colours_unknown": N_("The file does not give the colours of earlier games, so they were taken to be balanced."),
     "impossible": N_(

@@ -14,15 +14,17 @@ MESSAGES: dict[str, Message] = {
     "no_closer": N_("Closer games would have led to a rematch, or brought together players who are kept apart."),
     "same_group": N_("Both are in the {group} group."),
     "same_group_and_wins": N_("Both are in the {group} group and have {score}."),
-    "wins_uneven": N_("No closer match on wins was left in the group."),
+    "wins_odd": N_("An odd number of those who play within the group have {score} or more."),
     "up_alone": N_("{name} is paired up because the {group} group has only one player to pair."),
-    "up_odd": N_("{name} is paired up because the {group} group has an odd number of players."),
+    "up_odd": N_("{name} is paired up because the {group} group has an odd number of players to pair."),
     "up_left_over": N_("{name} is paired up because one player was left over in the {group} group."),
     "up_small": Plural(
         "{name} is paired up because the {group} group is too small for {count} round on its own.",
         "{name} is paired up because the {group} group is too small for {count} rounds on its own.",
     ),
     "up_no_repeat": N_("{name} is paired up because games within the groups would not go round without a repeat."),
+    "host_nearest": N_("{name} has the nearest rank in the {group} group."),
+    "host_next": N_("The nearer ranks of the {group} group have had their turn, or are needed for other games."),
     "looked_ahead": N_("This was chosen so that the later rounds need no rematch."),
     "siblings_meet": N_("They are of one family, but no near opponent was left to keep them apart."),
     "by_hand": N_("The organiser set this game."),
@@ -36,7 +38,10 @@ MESSAGES: dict[str, Message] = {
     "bye_lowest": N_("{name} has the bye because nobody has a lower score."),
     "bye_next_lowest": N_("{name} has the bye with {score}, because everybody lower has had one or has missed a game."),
     "bye_group_rank": N_("{name} has the bye because nobody in the {group} group has a lower rank."),
-    "bye_group_wins": N_("{name} has the bye because nobody in the {group} group whose turn it is has fewer wins."),
+    "bye_group_wins": N_(
+        "{name} has the bye because everybody with fewer wins in the {group} group has had one or has missed a game."
+    ),
+    "bye_group_fewest": N_("{name} has the bye because nobody in the {group} group has fewer wins."),
     "bye_needed": N_("{name} has the bye because that leaves the best games for the others."),
     "bye_by_hand": N_("The organiser gave this bye."),
     # What a round goes against.
@@ -54,6 +59,14 @@ MESSAGES: dict[str, Message] = {
     "left_out": Plural("{names} has neither a game nor a bye.", "{names} have neither a game nor a bye.", "names"),
     "corners": N_("After these games, the remaining rounds cannot all be played without a rematch or a second bye."),
     "unavoidable": N_("{breach} No other pairing of this round does better."),
+    "no_fresh_pairing": N_(
+        "Round {round} cannot be paired without a rematch or a second bye, so it has as few as possible. "
+        "To have none, add players or end the event before this round."
+    ),
+    "no_fresh_pairing_left": N_(
+        "With the games and byes set by hand, round {round} cannot be paired without a rematch or a second bye. "
+        "Setting fewer by hand may avoid that."
+    ),
     "fixed_anyway": N_("{breach} It stands because it was set by hand."),
     "start_at_floor": Plural(
         "{names} has no rank, and starts on the lowest McMahon score.",
