@@ -10,7 +10,7 @@ import click
 
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE
-from rankbook.model.reasons import Reason, Refusal, some
+from rankbook.model.reasons import Reason, some
 
 if TYPE_CHECKING:
     from rankbook.documents.certificates import Award, Issuer, Style
@@ -30,14 +30,14 @@ class Printing:
 
     def print(self, awards: Sequence["Award"]) -> None:
         """Writes the PDF. With nothing to print there is a note and no file."""
-        from rankbook.documents.certificates import certificates_pdf
+        from rankbook.documents.certificates import certificates_pdf, looks_odd
 
         issuer, style = self._school()
         if not awards:
             return tell([Reason("cli.nothing_printed", file=str(self.pdf))])
         write(certificates_pdf(awards, issuer, style), self.pdf)
         blank = [] if issuer.name else [Reason("cli.no_school")]
-        odd = sorted({award.name for award in awards if any(map(str.isdigit, award.name))})
+        odd = sorted({award.name for award in awards if looks_odd(award.name)})
         check = [Reason("cli.odd_names", names=some(odd))] if odd else []
         return tell([Reason("cli.printed", count=len(awards), file=str(self.pdf)), *blank, *check])
 
@@ -77,8 +77,6 @@ def prints(what: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
         @wraps(command)
         def with_printing(**arguments: Any) -> None:
             printing = Printing(**{field.name: arguments.pop(field.name) for field in fields(Printing)})
-            if str(printing.pdf) == "-":
-                raise Refusal(Reason("cli.pdf_needs_file"))
             command(printing=printing, **arguments)
 
         decorated: Callable[..., None] = with_printing

@@ -99,6 +99,11 @@ def certificate_svg(award: Award, issuer: Issuer | None = None, style: Style | N
     return typesetting.to_svg("certificate", *_document([award], issuer or Issuer(), style or Style()))
 
 
+def looks_odd(name: str) -> bool:
+    """Organisers tell namesakes apart with a number or a rank, which does not belong on a certificate."""
+    return any(map(str.isdigit, name))
+
+
 def name_problems(awards: Sequence[Award]) -> list[Reason]:
     """Why names would not print, so that they can be mended before anything is issued."""
     return [

@@ -34,6 +34,7 @@ class Entitlement:
     waiting: bool = False
     """A result of theirs is missing."""
     champion: bool = False
+    first_timer: bool = False
 
     @property
     def earned(self) -> str:
@@ -56,6 +57,7 @@ def go_entitlements() -> tuple[list[Entitlement], list[Note]]:
                 currency=rules.currency,
                 waiting=verdict.waiting,
                 champion=rules.group(verdict.entry_rank) is rules.champions,
+                first_timer=verdict.held is None,
             )
         )
     return found, certification.notes

@@ -6,6 +6,8 @@ CAMPER = "Théo Brindille"
 MISSPELT = "Theo Brindile"
 CLOSED_CLASS = "Willow"
 """Earns its certificates by playing itself."""
+LINKED = "Hazel Puddlefoot"
+"""Her family has its link."""
 INACTIVE = "Barnaby Rookwood"
 
 GO_CLASSES = {

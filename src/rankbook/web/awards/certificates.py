@@ -15,7 +15,7 @@ from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.fees import fees_of
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.serials import tidy_serial
-from rankbook.club.awards.standing import Held, State, all_awards, holders, line_of
+from rankbook.club.awards.standing import Held, State, all_awards, flagged, holders, line_of
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.players import search_players
 from rankbook.club.publishing.site import the_site
@@ -39,8 +39,8 @@ def index(request: HttpRequest) -> HttpResponse:
     ready = Counter(line.event for line in awards.having(State.READY))
     context = {
         "title": _("Certificates"),
-        "flagged": (flagged := awards.having(State.FLAGGED)),
-        "flagged_ids": {line.certificate.id for line in flagged if line.certificate},
+        "flagged": (undermined := awards.having(State.FLAGGED)),
+        "flagged_ids": {line.certificate.id for line in undermined if line.certificate},
         "ready": sorted(ready.items(), key=lambda pair: str(pair[0].last_day or ""), reverse=True),
         "page": page,
         "issued": holders(rows.filter(id__in=[row.id for row in page])),
@@ -48,6 +48,11 @@ def index(request: HttpRequest) -> HttpResponse:
         "has_rules": bool(editions_of(None)),
     }
     return render(request, "awards/index.html", context)
+
+
+@needs(Right.ORGANISE)
+def flags(request: HttpRequest) -> HttpResponse:
+    return render(request, "awards/flag_notice.html", {"flag_count": len(flagged())})
 
 
 @needs(Right.ORGANISE)

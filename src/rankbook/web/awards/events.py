@@ -15,13 +15,14 @@ from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.standing import State, by_school, event_awards
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.models import EventRow
+from rankbook.documents.certificates import looks_odd
 from rankbook.documents.typesetting import unprintable
 from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
 from rankbook.model.reasons import Refusal
 from rankbook.web.awards.files import file_named
 from rankbook.web.awards.forms import SheetForm, names_form, ratings_form
-from rankbook.web.lists.presets import SPORTS
+from rankbook.web.results.forms import sport_of
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
@@ -32,13 +33,20 @@ from rankbook.web.shell.words import say
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     event, awards = get_object_or_404(EventRow, pk=pk), event_awards(pk)
     nothing, given_first = awards.having(State.NOTHING), club_of(request).given_first
-    earners = [line for line in awards.lines if line.state is not State.NOTHING]
+    earners = [
+        (line, line.player.value().printed_name(given_first=given_first))
+        for line in awards.lines
+        if line.state is not State.NOTHING
+    ]
     return event_page(
         request,
         "event",
         event,
         notes=awards.notes,
-        earners=[(line, line.player.value().printed_name(given_first=given_first)) for line in earners],
+        earners=earners,
+        odd_names=[name for line, name in earners if looks_odd(name) and not line.player.erased],
+        all_first_timers=all(line.entitlement and line.entitlement.first_timer for line in awards.lines),
+        issued=len(awards.having(State.ISSUED, State.FLAGGED)),
         others=nothing,
         ready=len(awards.having(State.READY)),
         waiting=len(awards.having(State.WAITING)),
@@ -93,10 +101,12 @@ def names(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("awards:event", pk)
     missing = unprintable(str(field.value() or "") for field in form)
     rows = [
-        (line, fields, any(missing.intersection(str(field.value() or "")) for field in fields))
+        (line, fields, any(map(missing.intersection, typed)), any(map(looks_odd, typed)))
         for line in lines
         for fields in [form.row(line.player)]
+        for typed in [[str(field.value() or "") for field in fields]]
     ]
+    rows.sort(key=lambda row: not (row[2] or row[3]))
     return render(
         request, "awards/names.html", {"title": _("Check the names"), "event": event, "form": form, "rows": rows}
     )
@@ -130,5 +140,5 @@ def champions(request: HttpRequest, pk: int) -> HttpResponse:
 
 def event_page(request: HttpRequest, template: str, event: EventRow, **context: Any) -> HttpResponse:
     """A tab of the event's own page."""
-    shared = {"title": event.name, "event": event, "sport": SPORTS.get(event.sport)}
+    shared = {"title": event.name, "event": event, "sport": sport_of(event)}
     return render(request, f"awards/{template}.html", shared | context)

@@ -127,8 +127,8 @@ class SheetForm(forms.Form):
         help_text=_("Excel or CSV, with the columns name, cga_rating and cga_games. Other players in it are skipped."),
     )
 
-    def clean_sheet(self) -> "UploadedFile[bytes]":
-        sheet: UploadedFile[bytes] = self.cleaned_data["sheet"]
+    def clean_sheet(self) -> UploadedFile:
+        sheet: UploadedFile = self.cleaned_data["sheet"]
         if (sheet.size or 0) > _LARGEST_SHEET:
             raise forms.ValidationError(_("That is over 10 MB. Save only the dan players' rows, and try again."))
         return sheet
@@ -141,5 +141,5 @@ class RevokeForm(forms.Form):
 class PaymentForm(forms.Form):
     payer = forms.CharField(label=_("Received from"), max_length=200, required=False)
     method = forms.CharField(
-        label=_("Paid by"), max_length=100, required=False, widget=forms.TextInput({"list": "methods"})
+        label=_("Method"), max_length=100, required=False, widget=forms.TextInput({"list": "methods"})
     )

@@ -5,6 +5,7 @@ from rankbook.web.awards import certificates, design, events, fees
 app_name = "awards"
 urlpatterns = [
     path("certificates/", certificates.index, name="index"),
+    path("certificates/flags/", certificates.flags, name="flags"),
     path("certificates/<int:pk>/", certificates.show, name="show"),
     path("certificates/<int:pk>/preview.png", certificates.picture, name="picture"),
     path("certificates/<int:pk>/certificate.pdf", certificates.reprint, name="reprint"),

@@ -59,9 +59,11 @@ def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
 
     ratings = ratings_of(child.id, (each for each, listing in careers.lists_of(child.id) if listing.games))
     go, rulebook = careers.certificates_of(child), rulebook_on(None, club.today())
-    issued = Certificate.objects.filter(player__in=all_ids(child.id), revoked=None).select_related("event")
-    certificates = list(issued.order_by("-date", "-id"))
-    held = _strongest(go.held if go else None, *(each.rank for each in certificates))
+    issued = Certificate.objects.filter(player__in=all_ids(child.id)).select_related("event")
+    certificates = list(issued.filter(revoked=None).order_by("-date", "-id"))
+    revoked = {each.rank for each in issued.exclude(revoked=None)}
+    earned = go.held if go and go.held not in revoked else child.certificate
+    held = _strongest(earned, *(each.rank for each in certificates))
     steps = [Point(each.date, each.rank.level) for each in reversed(certificates) if each.rank and each.date]
     return {
         "id": child.id,

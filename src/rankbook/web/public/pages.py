@@ -154,7 +154,8 @@ class PublicSite:
 
     def _public_events(self) -> list[EventRow]:
         events = EventRow.objects.filter(id__in=counted_games().values("event")).exclude(name=LOOSE_GAMES)
-        return list(events.order_by(F("last_day").desc(nulls_last=True), "-id")) if self.site.events else []
+        latest_first = events.order_by(F("last_day").desc(nulls_last=True), "-id")
+        return list(map(self._people.screened, latest_first)) if self.site.events else []
 
     def _events(self) -> Pages:
         events = self._public_events()
@@ -198,12 +199,12 @@ class PublicSite:
     def _player(self, player: PlayerId) -> Page:
         ratings = ratings_of(player, (each for each, _listing in careers.lists_of(player) if each in self.lists))
         issued = Certificate.objects.filter(player__in=all_ids(player), revoked=None).select_related("event")
-        return "player", {
-            "title": self._people[player].name,
-            "ratings": ratings,
-            "certificates": issued.order_by("-date", "-id"),
-            "outings": outings_of(player, ratings, lambda opponent: self._people[opponent].name),
-        }
+        certificates = list(issued.order_by("-date", "-id"))
+        outings = outings_of(player, ratings, lambda opponent: self._people[opponent].name)
+        for event in [*(each.event for each in certificates), *(each.event for each in outings)]:
+            self._people.screened(event)
+        context = {"ratings": ratings, "certificates": certificates, "outings": outings}
+        return "player", context | {"title": self._people[player].name}
 
     def _verification(self, serial: str | None = None) -> Pages:
         """No page leads to a certificate's page: only its serial number does."""
@@ -218,6 +219,7 @@ class PublicSite:
         return pages | {"verify/index.html": lambda: ("verify", {"title": _("Check a certificate")})}
 
     def _certificate(self, held: Held) -> Page:
+        self._people.screened(held.certificate.event)
         context = {"certificate": held.certificate, "person": self._people[held.player.id]}
         return "certificate", context | {"title": _("Check a certificate")}
 

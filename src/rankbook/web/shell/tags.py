@@ -116,3 +116,17 @@ def in_full(rank: Rank) -> str:
     """15 kyu, for 15k."""
     spelt = rank_in_full(rank)
     return spelt if isinstance(spelt, str) else words.say(spelt)
+
+
+@register.filter
+def say_in_full(reason: Reason) -> str:
+    """With every rank in it spelt out, for a reader who has never played."""
+
+    def spelt(part: Any) -> Any:
+        if isinstance(part, Reason):
+            return Reason(part.key, **{name: spelt(inner) for name, inner in part.figures.items()})
+        if isinstance(part, tuple):
+            return tuple(map(spelt, part))
+        return rank_in_full(part) if isinstance(part, Rank) else part
+
+    return words.say(spelt(reason))

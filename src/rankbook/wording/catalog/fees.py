@@ -19,6 +19,6 @@ MESSAGES: dict[str, Message] = {
     "total": N_("Total"),
     "date": N_("Date"),
     "payer": N_("Received from"),
-    "method": N_("Paid by"),
+    "method": N_("Method"),
     "thanks": N_("With thanks."),
 }

@@ -1,0 +1,57 @@
+"""The demo's certificates, fees, family link and public pages. The last Go event is left for the visitor to issue."""
+
+from random import Random
+
+from django.db.models import Q
+
+from rankbook.club.awards import fees, issuing
+from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.standing import State, all_awards
+from rankbook.club.awards.stationery import edit_stationery
+from rankbook.club.book.games import correct_game
+from rankbook.club.book.models import RatingList
+from rankbook.club.book.operation import Actor, operation
+from rankbook.club.book.players import present_players
+from rankbook.club.book.records import counted_games
+from rankbook.club.demo import cast
+from rankbook.club.publishing.families import give_link, household_key
+from rankbook.club.publishing.site import edit_site
+from rankbook.model.events import Sport
+from rankbook.model.games import Result
+
+_SHARE_PAID = 0.85
+
+
+def hand_out(teacher: Actor, random: Random) -> None:
+    with operation(teacher):
+        edit_stationery(teacher, signatory=teacher.label, role="Head teacher")
+        events = dict.fromkeys(line.event for line in all_awards().having(State.READY))
+        *issued, last = [event for event in events if event.sport == Sport.GO]
+        for event in events:
+            if event != last:
+                issuing.issue_event(teacher, event.id)
+        _collect_fees(teacher, random)
+        give_link(teacher, present_players().get(name=cast.LINKED).id)
+        lists = RatingList.objects.filter(slug__in=("sca", "igs")).values_list("id", flat=True)
+        edit_site(teacher, lists=list(lists), titles=True, events=True, players=True, verification=True)
+    _undermine_one(teacher, issued[-1].id)
+
+
+def _collect_fees(teacher: Actor, random: Random) -> None:
+    waived, *charged = fees.fees()
+    fees.waive(teacher, [waived.held.certificate.id])
+    households: dict[object, list[int]] = {}
+    for fee in charged:
+        households.setdefault(household_key(fee.held.player), []).append(fee.held.certificate.id)
+    for certificates in households.values():
+        if random.random() < _SHARE_PAID:
+            fees.take_payment(teacher, certificates, method=random.choice(("Cash", "Bank transfer")))
+
+
+def _undermine_one(teacher: Actor, event: int) -> None:
+    """Takes a win from the child with the event's best certificate."""
+    best = max(Certificate.objects.filter(event=event).order_by("id"), key=lambda it: it.rank.level if it.rank else 0)
+    won = Q(white=best.player_id, result=Result.WHITE_WINS) | Q(black=best.player_id, result=Result.BLACK_WINS)
+    game = counted_games().filter(won, event=event)[0]
+    result = Result.BLACK_WINS if game.result == Result.WHITE_WINS else Result.WHITE_WINS
+    correct_game(teacher, game.id, result=result, why="The slip had the wrong name circled.")
