@@ -67,6 +67,7 @@ def _undo_import(op: Operation, entry: AuditEntry) -> None:
 UNDOERS: dict[str, Callable[[Operation, AuditEntry], object]] = {
     "audit.game_recorded": lambda op, entry: change_game(op, find(GameRow, entry.subject), {"void": True}),
     "audit.game_corrected": _undo_correction,
+    "audit.game_decided": _undo_correction,
     "audit.game_voided": _undo_correction,
     "audit.player_edited": lambda op, entry: change_player(op, _as_left(PlayerRow, entry), entry.before),
     "audit.player_merged": undo_merge,

@@ -1,5 +1,6 @@
 """The end of an event: closing it, what it did to ratings, and the federation's file."""
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from rankbook.club.book import ratings
 from rankbook.club.book.cache.keeper import is_updating
 from rankbook.club.book.cache.replay import blank_system
+from rankbook.club.book.club import the_club
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import RatingList
 from rankbook.club.book.operation import Actor, find, operation
@@ -17,11 +19,12 @@ from rankbook.formats.registry import convert
 from rankbook.formats.written import Written
 from rankbook.model.events import Sport
 from rankbook.model.games import EventId, Games, Result
-from rankbook.model.players import PlayerId
+from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.rules.system import Norm
 from rankbook.tournament.pairing.sections import champions_record
+from rankbook.tournament.tournament import Tournament
 
 FILES = {
     Sport.GO: {"h9": "h9", "aga": "txt", "opengotha": "xml", "csv": "csv"},
@@ -95,6 +98,11 @@ def outcomes(progress: Progress) -> Iterator[ListOutcome]:
             yield ListOutcome(rating_list, decimals, is_updating(rating_list.id), movements)
 
 
+def gives_awards(progress: Progress) -> bool:
+    """Titles in chess, and certificates at a rating tournament. Closing a McMahon charges nobody a fee."""
+    return progress.rules is not None or progress.tournament.sport is Sport.CHESS
+
+
 def has_champions(progress: Progress) -> bool:
     rules, entries = progress.rules, progress.tournament.entries.values()
     return rules is not None and any(entry.rank and rules.group(entry.rank) is rules.champions for entry in entries)
@@ -103,10 +111,25 @@ def has_champions(progress: Progress) -> bool:
 def federation_file(progress: Progress, format: str, *, champions: bool = False) -> Written:
     """The whole event without those who never played, or the champions' games alone."""
     tournament = progress.tournament
-    if champions:
-        return convert(champions_record(tournament, progress.rules), format)
+    parted = {key: named for key, it in tournament.players.items() if format != "csv" and (named := _parted(it))}
+    parted = parted if the_club().given_first else {}
+    tournament = replace(tournament, players={**tournament.players, **parted})
+    record = champions_record(tournament, progress.rules) if champions else _played(tournament)
+    data, notes = convert(record, format)
+    return Written(data, (*[Reason("day.family_name_last", count=len(parted))] * bool(parted), *notes))
+
+
+def _parted(player: Player) -> Player | None:
+    """A name that was typed whole, as in a pasted list, with its last word as the family name."""
+    given, _, family = player.name.rpartition(" ")
+    if player.family_name or "," in player.name or not given or unicodedata.east_asian_width(given[0]) == "W":
+        return None
+    return replace(player, given_name=given, family_name=family)
+
+
+def _played(tournament: Tournament) -> Record:
     entries = {player: entry for player, entry in tournament.entries.items() if tournament.cards[player]}
     apart = tuple(rule for rule in tournament.setup.apart if rule.players <= entries.keys())
     event = replace(tournament.with_setup(apart=apart).event, entries=entries)
     players = {player: tournament.players[player] for player in entries}
-    return convert(Record(players, {progress.id: event}, Games(tournament.games)), format)
+    return Record(players, {tournament.event_id: event}, Games(tournament.games))

@@ -103,7 +103,8 @@ def findings_of(progress: Progress) -> list[Finding]:
 
 def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: int, players: int) -> list[Finding]:
     time, norms = rules.rated_time, rules.norms
-    is_rated, minutes = time.is_rated(time_control), time.total_minutes(time_control)
+    minutes = time.total_minutes(time_control)
+    is_rated = time.why_unrated(time_control) is None
     if minutes is None:
         why = Reason("day.clock_unknown_rated" if is_rated else "day.clock_unknown_unrated", list=name)
     else:
@@ -111,7 +112,9 @@ def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: 
         why = Reason(key, list=name, clock=time_control, minutes=minutes, moves=time.moves, least=time.least_minutes)
     if not (is_rated and rules.titles):
         return [Finding(is_rated, why)]
-    if rounds < norms.games:
+    if not players:
+        on_norms = Finding(False, Reason("day.norms_need", least=norms.participants))
+    elif rounds < norms.games:
         on_norms = Finding(False, Reason("day.norms_few_rounds", least=norms.games))
     elif players < norms.participants:
         on_norms = Finding(False, Reason("day.norms_few_players", least=norms.participants, count=players))

@@ -20,7 +20,8 @@ from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.pairing.plan import group_rules, planned_rounds
-from rankbook.tournament.standings import Standings, standings
+from rankbook.tournament.standings import standings
+from rankbook.tournament.standings.table import Standings
 from rankbook.tournament.tournament import Tournament
 
 
@@ -36,7 +37,7 @@ class Progress:
 
     @property
     def id(self) -> EventId:
-        return self.day.pk
+        return self.day.event_id
 
     @property
     def released(self) -> int:
@@ -109,7 +110,9 @@ def progress_of(event: EventId) -> Progress:
             if results.get(game, result) != result:
                 disputes[game].append(Result(result))
         draft = day.rounds.filter(number=tournament.last_round + 1, released=False).first()
-        return Progress(day, tournament, group_rules(tournament, rulebook and rulebook.settings), draft, dict(disputes))
+        return Progress(
+            day, tournament, group_rules(tournament, rulebook.settings if rulebook else None), draft, dict(disputes)
+        )
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
 from rankbook.club.book.events import enter
 from rankbook.club.book.games import correct_game, record_game, void_game
@@ -95,7 +96,7 @@ def _recorded(op: Operation, progress: Progress, round: int, seats: Sequence[Sea
     tournament, seats = progress.tournament, sorted(seats, key=lambda seat: seat.is_bye)
     day, recorded = playing_day(progress, op.club.today()), []
     for seat, game in zip(seats, draw_of(round, seats).games(tournament), strict=True):
-        details = {name: getattr(game, name) for name in _WRITTEN} | {"date": day}
+        details: dict[str, Any] = {name: getattr(game, name) for name in _WRITTEN} | {"date": day}
         if seat.game:
             correct_game(op.actor, seat.game, void=False, **details)
         else:

@@ -52,7 +52,7 @@ def device_of(request: HttpRequest) -> str:
 def take_tap(request: HttpRequest, actor: Actor, event: int, *, decides: bool) -> None:
     if not (form := TapForm(request.POST)).is_valid():
         raise BadRequest
-    given = form.cleaned_data | {"key": form.cleaned_data["key"] or secrets.token_hex(16)}
+    given: dict[str, Any] = form.cleaned_data | {"key": form.cleaned_data["key"] or secrets.token_hex(16)}
     report_result(actor, event, Report(**given, device=device_of(request)), decides=decides)
 
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import fees, issuing
-from rankbook.club.awards.standing import State, event_awards
+from rankbook.club.awards.standing import Awards, State, event_awards
 from rankbook.club.day import closing
 from rankbook.club.day.progress import Progress
 from rankbook.model.reasons import Refusal
@@ -25,14 +25,16 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         with refusals_told(request):
             closing.close(actor_of(request), pk, unplayed=frozenset(map(number, request.POST.getlist("unplayed"))))
-            issuing.issue_event(actor_of(request), pk)
+            if closing.gives_awards(progress):
+                issuing.issue_event(actor_of(request), pk)
         return redirect("day:finish", pk)
     known = people(progress)
     context: dict[str, Any] = {
         "open_games": [(game, known[game.white], known[game.black]) for game in progress.tournament.missing_results()]
     }
     if progress.released:
-        awards, standings, due = event_awards(pk), progress.standings(), fees.fees(event=pk)
+        awards = event_awards(pk) if closing.gives_awards(progress) else Awards()
+        standings, due = progress.standings(), fees.fees(event=pk)
         context |= {
             "earned": [line for line in awards.lines if line.state is not State.NOTHING],
             "issued": awards.having(State.ISSUED, State.FLAGGED),

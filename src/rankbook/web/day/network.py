@@ -51,7 +51,7 @@ def let_phones_in(address: str) -> None:
         if host != "0.0.0.0" and address not in _listening:
             _serve(address, port)
             _listening.add(address)
-        settings.NETWORK_URL = f"http://{address}:{port}"  # type: ignore[misc]
+        settings.NETWORK_URL = f"http://{address}:{port}"
 
 
 def resume() -> str:

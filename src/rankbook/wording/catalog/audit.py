@@ -14,6 +14,7 @@ MESSAGES: dict[str, Message] = {
     "entry_removed": N_("Took {player} off the entry list of {event}."),
     "game_recorded": N_("Recorded {player} – {opponent}, {result}, in {event}."),
     "game_corrected": N_("Corrected a game in {event} to {player} – {opponent}, {result}."),
+    "game_decided": N_("Entered the result of {player} – {opponent}, {result}, in {event}."),
     "game_voided": N_("Voided {player} – {opponent}, {result}, in {event}."),
     "list_created": N_("Created the list {name}."),
     "list_edited": N_("Changed the list {name}."),

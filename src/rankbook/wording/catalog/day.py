@@ -54,6 +54,11 @@ MESSAGES: dict[str, Message] = {
     "no_such_table": N_("That table is no longer in the round, so its result was not saved. Tell the organiser."),
     "games_open": N_("There is no result for {tables}. Enter it, or say that the game was not played."),
     "nothing_played": N_("No round has been played, so there is nothing to close."),
+    "family_name_last": Plural(
+        "For {count} player, the last word of the name is taken as the family name. Their details can say otherwise.",
+        "For {count} players, the last word of the name is taken as the family name. Their details can say otherwise.",
+    ),
+    "norms_need": N_("Norms take a field of {least} players."),
     "reason_erased": N_("The reason was erased with a player's details."),
     "earned": N_("Has earned a {rank} certificate."),
     "earned_so_far": N_("Has earned a {rank} certificate so far."),

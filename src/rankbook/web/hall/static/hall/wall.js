@@ -18,12 +18,12 @@ function fit() {
     columns: Math.max(1, Math.floor((box.clientWidth / size + GAP) / (Number(box.dataset.width) + GAP))),
     rows: Math.max(2, Math.floor(box.clientHeight / (size * LINE))),
   });
-  // A line that starts a column is never a heading's first, so each heading may cost one more.
+  // No heading ends a column, so each may cost one more line.
   const needed = lines.length + box.querySelectorAll("h2").length;
   let best = shape(Math.min(innerHeight / 15, box.clientWidth / Number(box.dataset.width)));
   while (best.size > innerHeight / 36 && best.columns * best.rows < needed) best = shape(best.size - 0.5);
   const { size, columns, rows } = shape(best.size * 1.15 ** steps);
-  const height = Math.min(rows, Math.ceil(needed / columns));
+  const height = Math.ceil(needed / columns / Math.ceil(needed / columns / rows)) || 1;
   let place = 0;
   const places = lines.map((line) => {
     if (line.matches("h2") && height > 1 && place % height === height - 1) place += 1;
