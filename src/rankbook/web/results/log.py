@@ -16,7 +16,7 @@ from rankbook.web.shell.words import say
 
 _SUBJECTS = {
     "corrections": ("game_corrected", "game_voided", "adjusted", "undone"),
-    "results": ("game_recorded", "imported"),
+    "results": ("game_recorded", "game_decided", "imported"),
     "players": ("player_added", "player_edited", "player_merged", "player_exported", "player_erased"),
 }
 
