@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from django.db.models import F
-
 from rankbook.club.book import signals
 from rankbook.club.book.events import named_event, note_day
 from rankbook.club.book.fields import Revision, revise
-from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow
+from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import find_player, named_player
+from rankbook.club.book.players import find_player, kept_player, named_player
 from rankbook.model.games import UNPAIRED, EventId, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, Refusal
@@ -53,9 +51,9 @@ def record_game(
         revise(row, details | {"result": result, "date": details.get("date") or op.club.today()})
         sport = sport or op.club.only_sport
         row.event = named_event(op, event, row.date, sport) if isinstance(event, str) else find(EventRow, event)
-        row.white_id = _player(op, white, white_id, row.event.sport)
+        row.white = _player(op, white, white_id, row.event.sport)
         if black_id or black not in (None, "", NOBODY):
-            row.black_id = _player(op, black or "", black_id, row.event.sport)
+            row.black = _player(op, black or "", black_id, row.event.sport)
         _check(row)
         row.id = take_game_ids(op, 1)
         row.save(force_insert=True)
@@ -102,7 +100,8 @@ def change_game(op: Operation, row: GameRow, changes: Mapping[str, Any]) -> Revi
 def amend(row: GameRow, changes: Mapping[str, Any]) -> Revision:
     """Makes and checks the changes without saving them."""
     revision = revise(row, {name: None if name == "black" and new == NOBODY else new for name, new in changes.items()})
-    row.event = find(EventRow, row.event_id)
+    row.event, row.white = find(EventRow, row.event_id), find(PlayerRow, row.white_id)
+    row.black = find(PlayerRow, row.black_id) if row.black_id else None
     _check(row)
     row.place()
     return revision
@@ -110,26 +109,26 @@ def amend(row: GameRow, changes: Mapping[str, Any]) -> Revision:
 
 def take_game_ids(op: Operation, count: int) -> int:
     """The first of so many new ids."""
-    Club.objects.update(last_game=F("last_game") + count)
-    op.club.refresh_from_db(fields=["last_game"])
+    op.club.last_game += count
+    Club.objects.update(last_game=op.club.last_game)
     return op.club.last_game - count + 1
 
 
 def _note_news(op: Operation, row: GameRow) -> None:
     """For a game that had no result until now. What a file brings is history."""
     if not (row.result == Result.UNFINISHED or row.void or op.source):
-        op.stale.news.update(find_player(id).id for id in (row.white_id, row.black_id) if id)
+        op.stale.news.update(kept_player(player).id for player in (row.white, row.black) if player)
 
 
-def _player(op: Operation, given: PlayerId | str, number: str, sport: str) -> PlayerId:
-    return named_player(op, given, number, sport) if isinstance(given, str) else find_player(given).id
+def _player(op: Operation, given: PlayerId | str, number: str, sport: str) -> PlayerRow:
+    return named_player(op, given, number, sport) if isinstance(given, str) else find_player(given)
 
 
 def _check(row: GameRow) -> None:
-    white = find_player(row.white_id)
+    white = kept_player(row.white)
     if (row.black_id is None) != (row.result in UNPAIRED):
         raise Refusal(Reason("book.needs_opponent" if row.black_id is None else "book.no_opponent", result=row.result))
-    if row.black_id and find_player(row.black_id).id == white.id and not row.void:
+    if row.black and kept_player(row.black) == white and not row.void:
         raise Refusal(Reason("file.self_play", name=white.name))
 
 

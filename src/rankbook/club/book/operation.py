@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from django.db import models
+from django.db import models, transaction
 
 from rankbook.club.book.cache import keeper, live
 from rankbook.club.book.cache.marks import Staleness
@@ -66,7 +66,7 @@ def operation(actor: Actor) -> Iterator[Operation]:
     """Operations called inside another are part of it: they commit together, and the ratings follow once."""
     with plain_failures():
         if outer := _running.get():
-            with write_lock():
+            with transaction.atomic():
                 yield outer
             return
         with write_lock() as club:
@@ -76,7 +76,7 @@ def operation(actor: Actor) -> Iterator[Operation]:
             finally:
                 _running.reset(token)
             behind = live.follow(running.stale)
-    keeper.attend(behind)
+        keeper.attend(behind)
 
 
 def find(model: type[RowT], id: Any) -> RowT:

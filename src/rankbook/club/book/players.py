@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.book.models.players import CONTACT_DETAILS
@@ -31,7 +30,11 @@ def search_players(text: str = "") -> QuerySet[PlayerRow]:
 
 def find_player(player: PlayerId) -> PlayerRow:
     """The player, or the one whom they were merged into."""
-    row = find(PlayerRow, player)
+    return kept_player(find(PlayerRow, player))
+
+
+def kept_player(row: PlayerRow) -> PlayerRow:
+    """The same for a row that is at hand."""
     return find_player(row.merged_into_id) if row.merged_into_id else row
 
 
@@ -74,21 +77,20 @@ def change_player(op: Operation, row: PlayerRow, changes: dict[str, Any]) -> Rev
     return revision
 
 
-def named_player(op: Operation, name: str, number: str = "", sport: str = "") -> PlayerId:
+def named_player(op: Operation, name: str, number: str = "", sport: str = "") -> PlayerRow:
     """The player whom a result names, who is added on first mention."""
     name, number = " ".join(name.replace("\0", " ").split()), number.replace("\0", " ").strip()
     revise(PlayerRow(), {"name": name or number, "number": number})
-    known = aliases()
     rows = list(PlayerRow.objects.filter(number=number)) if number else []
     rows = rows or [row for row in _bearers(name) if not (number and row.number)]
-    found = {known.get(row.id, row.id) for row in rows}
+    found = set(map(kept_player, rows))
     if len(found) > 1:
         raise Refusal(Reason("book.which_player", name=name, count=len(found)))
     if not found:
-        return add_player(op.actor, name or number, number=number, sport=sport).id
+        return add_player(op.actor, name or number, number=number, sport=sport)
     player = found.pop()
-    if number and not rows[0].number and rows[0].id == player:
-        edit_player(op.actor, player, number=number)
+    if number and not rows[0].number and rows[0] == player:
+        edit_player(op.actor, player.id, number=number)
     return player
 
 

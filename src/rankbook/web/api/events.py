@@ -10,7 +10,7 @@ from rankbook.club.book.events import create_event, edit_event, enter, remove_en
 from rankbook.club.book.models import EntryRow, EventRow
 from rankbook.club.book.operation import find
 from rankbook.club.book.placings import event_standings
-from rankbook.club.book.players import find_player
+from rankbook.club.book.players import find_player, kept_player
 from rankbook.model.events import Sport
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.scopes import Scope, token_actor
@@ -142,5 +142,5 @@ def _event(row: EventRow) -> Json:
 
 
 def _entry(row: EntryRow) -> Json:
-    player = find_player(row.player_id) if row.player.merged_into_id else row.player
+    player = kept_player(row.player)
     return cells_of(row, EntryDetails.model_fields) | {"player": player.id, "name": player.name}

@@ -10,7 +10,7 @@ from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, find, operation
-from rankbook.club.book.players import find_player
+from rankbook.club.book.players import kept_player
 from rankbook.club.book.sheet_rows import record_row
 from rankbook.club.book.together import together
 from rankbook.model.games import Kind, Result
@@ -160,6 +160,6 @@ def _shown(row: GameRow) -> Json:
     """With each player as who they are now, after any merge."""
     shown = cells_of(row, Details.model_fields.keys() - _COLUMNS.keys())
     for colour, player in (("white", row.white), ("black", row.black)):
-        kept = find_player(player.merged_into_id) if player and player.merged_into_id else player
+        kept = player and kept_player(player)
         shown |= {colour: kept and kept.name, f"{colour}_player": kept and kept.id}
     return shown | {"id": row.id, "event": row.event.name, "event_id": row.event_id}

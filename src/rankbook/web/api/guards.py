@@ -3,10 +3,10 @@
 import json
 import math
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable
 from functools import wraps
+from time import monotonic
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -52,7 +52,7 @@ class _Minute:
 
     def count(self, token: Token) -> None:
         with self._lock:
-            number, passed = divmod(time.monotonic(), 60)
+            number, passed = divmod(monotonic(), 60)
             if number != self._number:
                 self._number, self._requests = number, Counter()
             self._requests[token.digest] += 1
