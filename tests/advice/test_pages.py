@@ -2,6 +2,7 @@ import io
 from datetime import date
 
 import pytest
+from django.urls import reverse
 from pypdf import PdfReader
 
 from rankbook.club.advice import advising
@@ -14,6 +15,7 @@ from rankbook.model.events import Sport
 from rankbook.rulebooks import load_rulebook
 from tests.advice.schools import games_sheet, players_sheet
 from tests.club.book import TEACHER, id_of, play
+from tests.day.hall import Hall
 from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db
@@ -64,6 +66,27 @@ def test_the_fit_is_kept_until_the_games_or_the_anchors_change(school, monkeypat
     players.edit_player(TEACHER, id_of("Adult 8"), anchor=False)
     advising.club_advice()
     assert len(fits) == 3
+
+
+def test_a_suggestion_on_the_entry_list_waits_to_be_accepted(school):
+    hall, client, sam = Hall("Sam Stuck; Fair 0; Fair 1; Puffed 0"), client_of("organiser"), id_of("Sam Stuck")
+    entry_list, accept = reverse("day:entries", args=[hall.id]), f"/advice/entries/{hall.id}/{sam}/"
+
+    def offered():
+        return {
+            row["person"].id: row["suggestion"].rank
+            for row in client.get(entry_list).context["rows"]
+            if row["suggestion"]
+        }
+
+    ((player, rank),) = offered().items()
+    assert (player, str(hall.now.tournament.rank(sam))) == (sam, "20k")
+    assert f'value="{rank}">Enter at {rank}' in client.get(entry_list).text
+    client.post(accept, {"rank": str(rank)})
+    assert (hall.now.tournament.rank(sam), offered()) == (rank, {})
+    hall.release()
+    client.post(accept, {"rank": "5k"})
+    assert hall.now.tournament.rank(sam) == rank
 
 
 def test_a_chess_club_has_no_advice():

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from rankbook.club.advice.advising import club_advice
 from rankbook.club.book import ratings
 from rankbook.club.book.awards import earned_certificates
 from rankbook.club.book.club import the_club
@@ -20,6 +21,12 @@ def test_the_demo_has_what_its_pages_are_there_to_show():
     assert list(table(academy, active=False)) == [cast.INACTIVE]
     assert {title for line in ratings.list_page(academy).lines for title in line.listing.titles} == {"CC", "CA"}
     assert [(one.name, other.name) for one, other in likely_duplicates()] == [(cast.CAMPER, cast.MISSPELT)]
+
+    advice = club_advice()
+    assert [child.player for child in advice.children if "stuck" in child.flags] == [id_of(cast.STUCK)]
+    assert [(group.name.split()[0], group.flag) for group in advice.classes if group.flag] == [
+        (cast.CLOSED_CLASS, "inflated")
+    ]
 
     verdicts = earned_certificates().verdicts
     assert sum(bool(verdict.certificate) for verdict in verdicts) > 50

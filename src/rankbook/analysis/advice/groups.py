@@ -87,4 +87,6 @@ def _advise(evidence: Evidence, name: str, members: list[PlayerId]) -> GroupAdvi
     if outside.games < FEWEST_GAMES or not gaps:
         return GroupAdvice(name, tuple(members), games, outside, None, None)
     gap = RankEstimate(fmean(gap.level for gap in gaps), _SHARED_DOUBT * fmean(gap.deviation for gap in gaps))
-    return GroupAdvice(name, tuple(members), games, outside, gap.level, direction(gap, SMALLEST_MEAN_GAP))
+    flag = direction(gap, SMALLEST_MEAN_GAP)
+    can_tell = flag or gap.deviation < SMALLEST_MEAN_GAP
+    return GroupAdvice(name, tuple(members), games, outside, gap.level if can_tell else None, flag)

@@ -9,6 +9,7 @@ from rankbook.model.games import Game
 
 LOG_ODDS_PER_RANK = 0.35
 MONTHS = 12
+_HIGHEST_CEILING = 2
 
 Growth: TypeAlias = Callable[[Random, int], list[float]]
 """One child's level at the start, and after each of so many months."""
@@ -19,7 +20,7 @@ Odds: TypeAlias = Callable[[float, float], float]
 def towards_a_ceiling(random: Random, months: int) -> list[float]:
     """Quick at first and then slower, each child at their own pace towards their own limit."""
     start = random.gauss(-21, 3)
-    room, pace = max(random.gauss(19, 6), 2), random.lognormvariate(math.log(0.35), 0.5)
+    room, pace = min(max(random.gauss(19, 6), 2), _HIGHEST_CEILING - start), random.lognormvariate(math.log(0.35), 0.5)
     return [start - room * math.expm1(-pace * month / MONTHS) for month in range(months + 1)]
 
 

@@ -75,7 +75,13 @@ def simulation_plot(comparisons: Sequence[Comparison], language: str = "en") -> 
         parts.append(f'<path d="M{_LEFT} {y - 5}h36" {stroke}/>')
         parts.append(f'<text x="{_LEFT + 44}" y="{y}" text-anchor="start">{words(name, language)}</text>')
     y = legend - 14 + _LINE * len(keys)
-    note = words(Reason("simulation.plot_note", far=round(FAR * comparisons[0].gauge.per_rank)), language)
+    gauge = comparisons[0].gauge
+    far = (
+        Reason("simulation.ranks", count=FAR)
+        if gauge.has_ranks
+        else Reason("simulation.points", count=round(FAR * gauge.per_rank))
+    )
+    note = words(Reason("simulation.plot_note", far=far), language)
     parts.append(f'<text x="{_LEFT}" y="{y}" font-size="12" fill="#555" text-anchor="start">{note}</text>')
     return picture(width, y + 20, words(Reason("simulation.plot_title"), language), parts)
 

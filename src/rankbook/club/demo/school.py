@@ -16,7 +16,7 @@ from rankbook.rules.cga.engine import Cga
 
 _WEEKS = 44
 _OPEN_EVENTS = {42: "Lantern Cup", 28: "Bamboo Cup", 14: "Crane Cup", 0: "Maple Hill Rating Tournament"}
-_CLASS_EVENTS = {38: "Old Mill Class Day I", 24: "Old Mill Class Day II", 10: "Old Mill Class Day III"}
+_CLASS_EVENTS = {weeks_ago: f"Old Mill Class Day {number}" for number, weeks_ago in enumerate((38, 31, 24, 17, 10), 1)}
 """Both by how many weeks ago they were."""
 _CLUB_NIGHT_GAMES = 14
 _STRONGEST_ENTRY = -1
@@ -28,7 +28,7 @@ def go_season(random: Random, today: date) -> Season:
     for weeks_ago in range(_WEEKS, -1, -1):
         day = saturday(today, weeks_ago)
         school.grow()
-        school.club_night(nights, day - timedelta(days=3), visitors=weeks_ago < 4)
+        school.club_night(nights, day - timedelta(days=3), visitors=weeks_ago < 5)
         if name := _OPEN_EVENTS.get(weeks_ago):
             first = weeks_ago == max(_OPEN_EVENTS)
             school.rating_event(name, day, [p for p in school.mixers if first or p != school.stuck])
@@ -58,9 +58,10 @@ class _School(Season):
                 )
                 number = self.enrol(player, school_class)
                 self.strength[number] = rank.level
-                self.growth[number] = 0.02 if school_class == cast.CLOSED_CLASS else random.random() * -rank.level / 70
+                grows = school_class != cast.CLOSED_CLASS and not player.anchor
+                self.growth[number] = (0.6 + 0.4 * random.random()) * -rank.level / 70 if grows else 0
                 if name == cast.STUCK:
-                    self.stuck, self.growth[number] = number, 0.28
+                    self.stuck, self.growth[number] = number, 0.3
         self.held = {number: player.certificate for number, player in self.record.players.items()}
         self.closed = [number for number, name in self.classes.items() if name == cast.CLOSED_CLASS]
         self.mixers = [number for number in self.classes if number not in self.closed]

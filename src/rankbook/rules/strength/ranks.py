@@ -50,8 +50,8 @@ class RankAssumptions(NamedTuple):
     growth_by_level: Belief = Belief(1, 1)
     """Further ranks a year for one who starts ten ranks below the middle."""
     group_deviation: float = 1
-    group_growth: float = 1.5
-    """How far one group's declared ranks, and its ranks a year, may be from everybody's."""
+    group_growth: float = 2
+    """How far one group's declared ranks, and its growth, both early and for good, may be from everybody's."""
 
 
 USUAL = RankAssumptions()
@@ -154,7 +154,7 @@ class _Scale:
         hint = learner * known
         common = [level, years, -np.expm1(-years), -years * level / 10, hint, hint * level, ~known]
         member = self.member[:, player] & learner
-        return np.array([*common, *member, *(member * years)], float)
+        return np.array([*common, *member, *(member * (years - np.expm1(-years)))], float)
 
     def problem(self, days: PlayerDays, games: list[Game]) -> Problem:
         assumed, unit = self.assumed, self.assumed.log_odds_per_rank.guess

@@ -11,7 +11,6 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.advice.advising import Suggestion, suggestions
 from rankbook.club.day.entries import edit_entry
 from rankbook.club.day.progress import Progress
-from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.day.pages import found, refusals_told
@@ -24,7 +23,7 @@ class _Accepted(forms.Form):
 
 
 def offered(progress: Progress) -> dict[PlayerId, Suggestion]:
-    """Those that would change an entry, until the first round is out."""
+    """Those that would change an entry in a rating tournament, until its first round is out."""
     if not _is_open(progress):
         return {}
     entries = progress.tournament.entries
@@ -46,4 +45,4 @@ def accept(request: HttpRequest, pk: int, player: int) -> HttpResponse:
 
 
 def _is_open(progress: Progress) -> bool:
-    return progress.tournament.sport is Sport.GO and not progress.released and not progress.day.closed
+    return progress.rules is not None and not progress.released and not progress.day.closed

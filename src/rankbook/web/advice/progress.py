@@ -28,7 +28,7 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
     ratings = ((each, player_rating(each, player.id, limit=1)) for each, _listing in careers.lists_of(player.id))
     rating_list, rating = next((pair for pair in ratings if pair[1] and pair[1].system.exact), (None, None))
     wins = sum(game.points(player.id) == 1 for game in play.this_year)
-    figures = [(_("Games in 12 months"), str(len(play.this_year))), (_("Won"), str(wins))]
+    figures = [(_("Games in a year"), str(len(play.this_year))), (_("Won"), str(wins))]
     charts = []
     if certificates and certificates.held:
         figures.insert(0, (_("Certificate"), str(certificates.held)))

@@ -17,6 +17,8 @@ MESSAGES: dict[str, Message] = {
     ),
     "plot_title": N_("How the rulebooks follow true strength"),
     "plot_note": N_("Simulated. Each dot is a child, and those in the grey band are within {far} of the truth."),
+    "ranks": N_("{count} ranks"),
+    "points": N_("{count} points"),
     "truth": N_("True strength"),
     "average": N_("The average child"),
     "years": N_("Years"),
