@@ -21,10 +21,13 @@ def import_cup(page):
         {"name": "cup.csv", "mimeType": "text/csv", "buffer": CUP.encode()}
     )
     press(page, "Upload")
-    page.get_by_label("Day first").check()
+    page.get_by_label("Month first").check()
     press(page, "Read it again")
+    expect(page.get_by_role("main")).to_contain_text("4 Mar 2025")
+    page.get_by_label("Day first").check()
+    press(page, "Continue")
     expect(page.get_by_role("main")).to_contain_text("3 Apr 2025")
-    press(page, "Continue", "link")
+    press(page, "Continue")
     page.get_by_label("Chess", exact=True).check()
     press(page, "Import")
     expect(page.get_by_role("status")).to_contain_text("Added 4 games.")
@@ -40,10 +43,6 @@ def zoes_rating(page):
 
 
 def test_an_import_reaches_a_players_page_and_a_correction_is_previewed_and_undone(page):
-    page.goto("/lists/new")
-    page.get_by_label("Name", exact=True).fill("Elo")
-    page.locator("[name=rules][value=elo]").check()
-    page.locator("main .button.primary").click()
     import_cup(page)
     expect(zoes_rating(page)).to_contain_text("1520")
 

@@ -2,7 +2,7 @@ import pytest
 
 from rankbook.club.book import games, players, undoing
 from rankbook.club.book.importing.players import Match
-from rankbook.club.book.importing.summary import summary
+from rankbook.club.book.importing.summary import differences, summary
 from rankbook.club.book.models import EventRow, GameRow, Import, PlayerRow
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say
@@ -126,3 +126,13 @@ def test_undoing_an_import_keeps_those_who_have_played_since():
     assert (wall_chart(), table()) == ("Ann-Ed 0-1", {"Ed": 1510, "Ann": 1490})
     assert [event.name for event in EventRow.objects.all()] == ["Club games"]
     assert load(WEEK_1).source.games_added == 2
+
+
+def test_differences_name_columns_and_loose_games_in_the_readers_language(monkeypatch):
+    play("Ann-Bo 1-0", size=9)
+    ((difference, _),) = differences(plan("date,event,white,black,result,size\n2025-03-01,Club games,Ann,Bo,1-0,13\n"))
+    assert say(difference) == "Ann – Bo in Club games: board size was 9, and the file has 13."
+    french = {"Club games": "Parties du club", "board size": "taille"}
+    monkeypatch.setattr("rankbook.wording.translate", lambda text, language: french.get(text, text))
+    assert say(difference) == "Ann – Bo in Parties du club: taille was 9, and the file has 13."
+    assert str(EventRow.objects.get()) == "Parties du club"

@@ -46,7 +46,7 @@ def test_a_list_is_renamed_refiltered_and_deleted():
     lists.edit_list(TEACHER, second.id, size=13)
     assert table(second) == {}
     lists.delete_list(TEACHER, second.id)
-    assert [each.slug for each in RatingList.objects.all()] == ["elo", "sca"]
+    assert [each.slug for each in RatingList.objects.all()] == ["sca", "elo"]
 
 
 def test_a_new_rulebook_leaves_the_past_alone():

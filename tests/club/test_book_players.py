@@ -5,8 +5,9 @@ from io import BytesIO
 import pytest
 
 from rankbook.club import backups
-from rankbook.club.book import games, lists, merging, players, privacy, ratings, undoing
-from rankbook.club.book.models import PlayerRow
+from rankbook.club.book import events, games, lists, merging, players, privacy, ratings, undoing
+from rankbook.club.book.cache.verifying import verify
+from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
 from rankbook.club.book.records import book_record
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say
@@ -131,3 +132,14 @@ def test_erasure_keeps_the_year_of_birth_where_ratings_rest_on_it():
     junior = players.add_player(TEACHER, "Ann", born="2014-05-31").id
     privacy.erase_player(TEACHER, junior)
     assert players.find_player(junior).born == "2014"
+
+
+def test_erasure_clears_the_name_from_what_was_written_about_others():
+    load("date,white,black,result\n2025-03-01,Ann,Bo,1-0\n", roster="name\nQuillon Vanterpool\n")
+    games.correct_game(TEACHER, GameRow.objects.get().id, result="0-1", why="Quillon Vanterpool's father saw it")
+    lists.adjust(TEACHER, elo().id, id_of("Ann"), rating=1600, why="Beats Vanterpool, Quillon")
+    lists.adjust(TEACHER, elo().id, id_of("Ann"), rating=1650, why="Moved up")
+    events.delete_event(TEACHER, events.create_event(TEACHER, "Match for Quillon Vanterpool").id)
+    privacy.erase_player(TEACHER, id_of("Quillon Vanterpool"))
+    written = f"{list(AuditEntry.objects.values())} {ratings.stored_changes(elo(), id_of('Ann'))}"
+    assert ("Vanterpool" in written, "Moved up" in written, verify()) == (False, True, [])

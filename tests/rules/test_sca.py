@@ -143,6 +143,20 @@ def test_norms_and_titles(opponent, results, participants, titles):
     assert [(norm.title, norm.performance) for norm in ann.norms] == [(title, opponent) for title in titles]
 
 
+@pytest.mark.parametrize(("pause", "titles"), [(366, ("CC",)), (367, ())])
+def test_a_small_event_counts_its_players_afresh_after_a_year_without_games(pause, titles):
+    season = Season("sca", Ann=1300, Host=1300).meets("Ann", [1400] * 5, "11=00")
+    assert season.meets("Host", [1300] * 13, "=" * 13, day=pause)["Ann"].titles == titles
+
+
+def test_the_open_day_keeps_the_players_of_recent_small_events_alone():
+    season = tournament(1400, "11=00")
+    for week in range(1, 201):
+        season.event(f"Week {week}").game("Ann", "Host", "1-0", day=7 * week)
+    season.play()
+    assert (list(season.system.period.fields), season.system.period.large) == (list(range(148, 201)), {0})
+
+
 def test_a_rulebook_can_ask_for_two_norms():
     season = tournament(1400, "11=00", rules=edited("sca", ("norms = 1", "norms = 2")))
     assert (season["Ann"].titles, len(season["Ann"].norms)) == ((), 1)

@@ -9,7 +9,8 @@ from rankbook.club.accounts.models import User
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.models import RatingList
-from tests.club.book import play
+from rankbook.club.book.ratings import listings
+from tests.club.book import id_of, play, table
 from tests.web.people import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -42,8 +43,8 @@ def test_the_link_makes_the_owner_the_club_and_its_lists():
         "cga",
     )
     assert lists() == [
-        ("igs", "Server ranks", "go"),
         ("elo", "Elo (Go)", "go"),
+        ("igs", "Server ranks", "go"),
         ("sca", "Academy ratings", "chess"),
         ("elo-chess", "Elo (Chess)", "chess"),
     ]
@@ -51,13 +52,22 @@ def test_the_link_makes_the_owner_the_club_and_its_lists():
 
 def test_a_chess_club_gets_nothing_of_go():
     set_up({"club-sports": ["chess"], "chess": ["sca"]})
-    assert (lists(), editions_of(None)) == ([("sca", "Academy ratings", "chess")], [])
+    assert (lists(), editions_of(None)) == ([("sca", "Academy ratings", "chess"), ("elo", "Elo", "")], [])
 
 
-def test_a_list_that_is_in_use_already_stays():
+def test_the_elo_list_stays_and_pages_open_on_the_list_that_the_club_chose():
+    play("Ann-Bo 1-0")  # with no ranks, so only Elo rates it
+    owner = set_up({"club-sports": ["go"], "go": ["igs"]}).client
+    assert [each.rating_list.slug for each in owner.get("/").context["summaries"]] == ["igs", "elo"]
+    assert [each.slug for each in owner.get(f"/players/{id_of('Ann')}/").context["lists"]] == ["igs", "elo"]
+    assert table() == {"Ann": 1510, "Bo": 1490}
+
+
+def test_glicko_shows_go_ranks_for_go_alone():
+    set_up({"go": ["glicko2"], "chess": ["glicko2"]})
     play("Ann-Bo 1-0")
-    set_up({"club-sports": ["chess"]})
-    assert lists() == [("elo", "Elo", ""), ("sca", "Academy ratings", "chess")]
+    ranked = {each.sport: bool(listings(each)[id_of("Ann")].rank) for each in RatingList.objects.filter(chosen=True)}
+    assert ranked == {"go": True, "chess": False}
 
 
 def test_a_stranger_on_the_network_cannot_become_the_owner():

@@ -131,3 +131,16 @@ def test_queries_do_not_grow_with_the_rows(organiser):
         return [queries(organiser, page) for page in ("/imports/", f"/imports/{source.id}/", url, f"{url}match/")]
 
     assert counts(2) == counts(12)
+
+
+def test_continuing_with_another_answer_shows_the_new_reading_first(organiser):
+    url = upload(organiser, f"{HEAD}03/04/2025,Ann,Bo,1-0\n")
+    organiser.post(url, {"dates": "dmy"})
+    assert [organiser.post(url, {"dates": "mdy", "onward": ""}).url for _ in range(2)] == [url, f"{url}match/"]
+
+
+def test_a_list_with_ratings_must_say_whose_game_they_are(organiser):
+    url = upload(organiser, "name,rating\nAnn,1450\n")
+    assert "sport" in confirm(organiser, url, sport="").context["form"].errors
+    page = confirm(organiser, url, sport="both")
+    assert (PlayerRow.objects.get().sport, "Added 1 player." in page.text, "Added 0" in page.text) == ("", True, False)

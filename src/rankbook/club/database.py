@@ -1,5 +1,6 @@
 """The few things that SQLite and PostgreSQL do differently."""
 
+import errno
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +9,10 @@ from typing import Any
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import Model
 
+from rankbook.club.config import data_folder
 from rankbook.model.reasons import Reason, Refusal
+
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 
 
 def is_sqlite() -> bool:
@@ -75,6 +79,15 @@ def plain_failures() -> Iterator[None]:
         if reason := _failure(error):
             raise Refusal(reason) from error
         raise
+
+
+def disk_trouble(error: Exception) -> Reason | None:
+    """What to say, if the cause is a disk that is full or cannot be written."""
+    if isinstance(error, OSError):
+        unwritable = Reason("book.unwritable", folder=str(data_folder()), cause=error.strerror or "")
+        return unwritable if error.errno in _CANNOT_WRITE else None
+    reason = _failure(error)
+    return reason if reason and reason.key == "book.unwritable" else None
 
 
 def _failure(error: Exception) -> Reason | None:

@@ -11,6 +11,8 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 from rankbook.model.ranks import Rank
 from rankbook.rules.system import RatingSystem
 
+_PLAIN = frozenset({int, float, str, bool, type(None)})
+
 
 def save(system: RatingSystem[Any, Any]) -> dict[str, Any]:
     return {"standings": encode(system.standings), "period": encode(system.period)}
@@ -30,7 +32,8 @@ def encode(value: Any) -> Any:
     if isinstance(value, Rank):
         return str(value)
     if names := _field_names(value.__class__):
-        return [encode(getattr(value, name)) for name in names]
+        parts = [getattr(value, name) for name in names]
+        return [part if part.__class__ in _PLAIN else encode(part) for part in parts]
     if isinstance(value, set | frozenset):
         return sorted(map(encode, value))
     return [encode(part) for part in (value.items() if isinstance(value, dict) else value)]

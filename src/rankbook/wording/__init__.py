@@ -21,6 +21,8 @@ def say(what: Reason | Note | Refusal, language: str = "en") -> str:
         return f"{say(_where(what.place), language)}: {words}" if what.place else words
     if what.key == "common.sentences" and isinstance(parts := what.figures["parts"], tuple):
         return " ".join(str(_show(part, language)) for part in parts)
+    if what.key == "common.term":  # its text was marked with `N_`
+        return translate(str(what.figures["text"]), language)
     shown = {name: _show(figure, language) for name, figure in what.figures.items()}
     return _template(what, language).format_map(shown)
 

@@ -8,8 +8,8 @@ from django.db import transaction
 from rankbook.club.accounts.links import join
 from rankbook.club.accounts.models import Link, User
 from rankbook.club.book.club import edit_club
-from rankbook.club.book.lists import adopt_rulebook, create_list, delete_list
-from rankbook.club.book.models import Edition, GameRow, RatingList
+from rankbook.club.book.lists import adopt_rulebook, create_list, edit_list
+from rankbook.club.book.models import Edition, RatingList
 from rankbook.club.book.operation import operation
 from rankbook.club.ladders.managing import set_up_server
 from rankbook.rulebooks import load_rulebook
@@ -32,20 +32,19 @@ def set_up(
     """`person` is for `join`, and `club` for `edit_club`. `certificates` is a preset, or empty for none.
     With `server_ranks`, the name of its `igs` list, the club gets the template for a new Go server.
 
-    A new book's own `elo` list gives way to the chosen lists, unless games have been imported or sent already.
+    A new book's own `elo` list stays, for the API. It is the first Elo list that is wanted, or else comes last.
     """
     with transaction.atomic():
         owner = join(link, **person)
         with operation(owner.actor):
             edit_club(owner.actor, **club)
-            if (lists or server_ranks) and not GameRow.objects.exists():
-                for unused in RatingList.objects.filter(slug="elo"):
-                    delete_list(owner.actor, unused.id)
             if server_ranks:
                 set_up_server(owner.actor, server_ranks)
-            kept = set(Edition.objects.values_list("name", flat=True))
+            kept = set(Edition.objects.filter(rating_list__chosen=True).values_list("name", flat=True))
             for name, preset, sport in lists:
-                if preset not in kept:
+                if spare := RatingList.objects.filter(slug=preset, chosen=False).first():
+                    edit_list(owner.actor, spare.id, name=name, sport=sport, chosen=True)
+                elif preset not in kept:
                     create_list(owner.actor, name, load_rulebook(preset), sport=sport)
             if certificates:
                 adopt_rulebook(owner.actor, None, load_rulebook(certificates))

@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.models import AuditEntry, EventRow, PlayerRow
+from rankbook.club.book.terms import event_title
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Figure, Reason
 
@@ -26,7 +27,7 @@ def described(page: Iterable[AuditEntry], *, public: bool = False) -> list[tuple
     players: dict[Figure, Figure] = {NOBODY: Reason("audit.nobody")}
     players |= {row.id: row.public_name if public else row.name for row in PlayerRow.objects.filter(id__in=ids)}
     held = EventRow.objects.filter(id__in={entry.figures.get("event", 0) for entry in listed})
-    events: dict[Figure, Figure] = dict(held.values_list("id", "name"))
+    events: dict[Figure, Figure] = {id: event_title(name) for id, name in held.values_list("id", "name")}
     names = {"player": players, "opponent": players, "event": events}
 
     def worded(what: Reason) -> Reason:

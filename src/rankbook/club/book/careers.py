@@ -43,7 +43,7 @@ class Certificates(NamedTuple):
 
 
 def lists_of(player: PlayerId) -> list[tuple[RatingList, Listing]]:
-    """The lists in which they have played. For a newcomer, those that show them already."""
+    """The lists in which they have played. For a newcomer, those that show them already. The club's choice first."""
     lists = {(each.id, each.cache.generation): each for each in RatingList.objects.select_related("cache")}
     # Naming the lists and generations lets the database use its index of standings.
     rows = Standing.objects.filter(
@@ -53,9 +53,9 @@ def lists_of(player: PlayerId) -> list[tuple[RatingList, Listing]]:
         (cache, generation): text for cache, generation, text in rows.values_list("cache", "generation", "listing")
     }
     found = [(each, listing_of(lines[key])) for key, each in lists.items() if key in lines]
-    played = {each.sport for each, listing in found if listing.games or listing.last_played}
-    found = [(each, listing) for each, listing in found if not played or each.sport in played]
-    return sorted(found, key=lambda pair: not pair[1].games)
+    played = {each.sport for each, listing in found if each.chosen and (listing.games or listing.last_played)}
+    found = [(each, listing) for each, listing in found if not (played and each.chosen) or each.sport in played]
+    return sorted(found, key=lambda pair: (not pair[0].chosen, not pair[1].games))
 
 
 def rating_graph(rating_list: RatingList, rating: PlayerRating) -> list[tuple[date, float, float]]:

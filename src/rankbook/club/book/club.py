@@ -40,7 +40,8 @@ def prepare() -> None:
     if is_new := not Club.objects.exists():
         with transaction.atomic():
             Club.objects.create()
-            RatingList.objects.create(slug="elo", name="Elo").editions.create(name="elo", text=preset_text("elo"))
+            elo = RatingList.objects.create(slug="elo", name="Elo", chosen=False)
+            elo.editions.create(name="elo", text=preset_text("elo"))
     outdated = RatingList.objects.exclude(cache__version=__version__)
     if outdated.exists():
         with write_lock():

@@ -11,12 +11,11 @@ from rankbook.club.book.models import AuditEntry, EntryRow, EventRow
 from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player
+from rankbook.club.book.terms import LOOSE_GAMES as LOOSE_GAMES
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 
-LOOSE_GAMES = "Club games"
-"""The event of games that name none."""
 LONGEST_PAUSE = timedelta(days=180)
 """After this long without a game, a name stands for next year's event."""
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from rankbook.club.book.terms import column
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
 
@@ -90,7 +91,7 @@ def _clean(field: "models.Field[Any, Any]", value: Any) -> Any:
 def _problem(field: "models.Field[Any, Any]", given: Any) -> Reason:
     text = "" if given is None else str(given).encode(errors="replace").decode().strip()
     if not text:
-        return Reason("book.value_missing", field=field.name)
+        return Reason("book.value_missing", field=column(field.name))
     if field.max_length and len(text) > field.max_length and not field.choices:
-        return Reason("book.value_too_long", field=field.name, value=text[:40], most=field.max_length)
-    return Reason("book.value_wrong", field=field.name, value=text[:40])
+        return Reason("book.value_too_long", field=column(field.name), value=text[:40], most=field.max_length)
+    return Reason("book.value_wrong", field=column(field.name), value=text[:40])

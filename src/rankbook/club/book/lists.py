@@ -13,17 +13,20 @@ from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AdjustmentRow, AuditEntry, Edition, RatingList
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player
+from rankbook.model.events import Sport
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
-from rankbook.rulebooks import Rulebook, preset_names
+from rankbook.rulebooks import Rulebook, parse_rulebook, preset_names, preset_text
 from rankbook.rules.system import Adjustment
 
 
 def create_list(actor: Actor, name: str, rulebook: Rulebook, **details: Any) -> RatingList:
     """`details`: `slug` (by default from the rulebook's name, else the list's), and the filters of `RatingList`."""
     system = rulebook.rating_system(Record())
+    if details.get("sport") == Sport.CHESS and rulebook.text == preset_text("glicko2"):
+        rulebook = parse_rulebook(rulebook.text.replace("show = true", "show = false"), rulebook.name)  # Go ranks
     with operation(actor) as op:
         row = RatingList(sport=system.sport or "")
         _revise(row, {"name": name, **details, "slug": details.get("slug") or _free_slug(rulebook.name, name)})
@@ -40,7 +43,7 @@ def edit_list(actor: Actor, rating_list: int, **changes: Any) -> AuditEntry | No
         row = find(RatingList, rating_list)
         if not (revision := _revise(row, changes)).after:
             return None
-        if revision.after.keys() - {"name", "slug"}:
+        if revision.after.keys() - {"name", "slug", "chosen"}:
             op.stale.since(positions.START, row.id)
         return op.log(Reason("audit.list_edited", name=row.name), row.id, revision)
 

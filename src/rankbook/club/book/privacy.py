@@ -1,5 +1,6 @@
 """All that the book holds about one player: handing it over, and erasing it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
@@ -21,7 +22,7 @@ from rankbook.club.book.models import (
 )
 from rankbook.club.book.models.players import CONTACT_DETAILS
 from rankbook.club.book.names import search_words
-from rankbook.club.book.operation import Actor, operation
+from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.database import forget_deleted, snapshot
 from rankbook.model.players import PlayerId, name_key
@@ -61,7 +62,9 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
         ids = all_ids(kept.id)
         signals.player_erased.send(None, operation=op, ids=ids)
         for row in PlayerRow.objects.filter(id__in=ids):
-            _forget_in_file_names(row)
+            mentions = _finder(row)
+            _forget_in_file_names(row, mentions)
+            _forget_in_remarks(op, mentions)
             _blank(row, kept.id)
         EntryRow.objects.filter(player__in=ids).update(school="")
         for adjustment in AdjustmentRow.objects.filter(player__in=ids):
@@ -86,13 +89,35 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
     row.save()
 
 
-def _forget_in_file_names(row: PlayerRow) -> None:
-    """A file is often named after its players, and an event with no name of its own after its file."""
+def _finder(row: PlayerRow) -> Callable[[str], bool]:
+    """Tells whether a text has every word of one of their names."""
     names = [words for name in (row.name, row.native_name, *row.aliases) if (words := set(search_words(name)))]
 
     def mentions(text: str) -> bool:
         return any(words <= set(search_words(text.replace("_", " "))) for words in names)
 
+    return mentions
+
+
+def _forget_in_remarks(op: Operation, mentions: Callable[[str], bool]) -> None:
+    """Teachers name a child in reasons about others, and the log keeps the names of deleted events."""
+    for entry in AuditEntry.objects.exclude(why=""):
+        if mentions(entry.why):
+            entry.why, entry.after = "", {name: cell for name, cell in entry.after.items() if name != "why"}
+            entry.save()
+    for entry in AuditEntry.objects.filter(action="audit.event_deleted"):
+        if mentions(entry.figures["name"]):
+            entry.figures["name"] = "–"
+            entry.save()
+    for adjustment in AdjustmentRow.objects.all():
+        if mentions(adjustment.why):
+            adjustment.why = "–"
+            adjustment.save()
+            op.stale.since(adjustment.position, adjustment.rating_list_id)
+
+
+def _forget_in_file_names(row: PlayerRow, mentions: Callable[[str], bool]) -> None:
+    """A file is often named after its players, and an event with no name of its own after its file."""
     for source in Import.objects.all():
         if any(map(mentions, source.files)):
             source.files = ["–" if mentions(file) else file for file in source.files]

@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from rankbook.club.book.aliases import Aliases, aliases, renumbered_setup
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
@@ -21,6 +23,8 @@ from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
 
 _ROWS_AT_ONCE = 10_000
+_GAME_CELLS = [Cast(column, TextField()) if column == "date" else column for column in GAME_COLUMNS.values()]
+"""The driver would parse every date, and most of them are the same."""
 
 
 def book_record() -> Record:
@@ -72,7 +76,7 @@ def read_games(rows: QuerySet[GameRow], known: Aliases) -> Games:
     readers = _readers(known)
     games = Games()
     with connection.cursor() as cursor:
-        cursor.execute(*rows.values_list(*GAME_COLUMNS.values()).query.sql_with_params())
+        cursor.execute(*rows.values_list(*_GAME_CELLS).query.sql_with_params())
         while batch := cursor.fetchmany(_ROWS_AT_ONCE):
             columns = {}
             for name, cells in zip(GAME_COLUMNS, zip(*batch, strict=True), strict=True):
@@ -92,6 +96,6 @@ def _readers(known: Aliases) -> dict[str, Callable[[Any], Any]]:
     """Each remembers its answers, so that equal cells share one object."""
     player = cache(lambda id: known.get(id, id or NOBODY))
     rank = cache(lambda text: Rank.parse(text) if text else None)
-    shared = {name: cache(lambda cell: cell) for name in ("date", "time", "event", "komi", "time_control")}
+    shared = {name: cache(lambda cell: cell) for name in ("time", "event", "komi", "time_control")}
     ours = {"white": player, "black": player, "white_rank": rank, "black_rank": rank}
-    return {**shared, **ours, "result": cache(Result), "kind": cache(Kind)}
+    return {**shared, **ours, "date": cache(date.fromisoformat), "result": cache(Result), "kind": cache(Kind)}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 
 from rankbook.model.events import Event, Sport
@@ -16,6 +16,8 @@ from rankbook.rules.sca import newcomers, titles
 from rankbook.rules.sca.performance import Tally
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated
+
+_IDLE = timedelta(days=366)
 
 
 @dataclass(slots=True)
@@ -45,10 +47,17 @@ class OpenDay:
     day: date = UNDATED
     due: dict[PlayerId, Game] = field(default_factory=dict)
     """New students who have played enough for a rating, each with their last game of the day."""
-    fields: dict[EventId, set[PlayerId]] = field(default_factory=dict)
-    """Each event's participants, collected until they are enough for norms. It outlasts the day."""
-    filled: list[EventId] = field(default_factory=list)
-    """Events that became large enough today."""
+    fields: dict[EventId, tuple[date, set[PlayerId]]] = field(default_factory=dict)
+    """The last day and the participants of each event too small for norms, the latest last. It outlasts the day."""
+    large: set[EventId] = field(default_factory=set)
+    """The other events. It outlasts the day."""
+    filled: dict[EventId, set[PlayerId]] = field(default_factory=dict)
+    """Events that became large enough today, with their participants."""
+
+    def forget_idle_events(self) -> None:
+        """A small event that has had no game for a year is over, so what is remembered does not grow with history."""
+        while (oldest := next(iter(self.fields), None)) is not None and self.day - self.fields[oldest][0] > _IDLE:
+            del self.fields[oldest]
 
 
 class Sca(RatingSystem[ScaSettings, ScaStanding]):
@@ -89,6 +98,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         if today is None or game.date != today.day:
             self.advance(game.date)
             today = self.period = replace(self.period or OpenDay(), day=game.date)
+            today.forget_idle_events()
         terms = self.terms(game.result, game.kind, game.time_control, game.event)
         terms.games += 1
         if terms.unrated:
@@ -122,7 +132,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
     def settle(self) -> None:
         closing = self.period
         super().settle()
-        self.period = closing and OpenDay(closing.day, fields=closing.fields)
+        self.period = closing and OpenDay(closing.day, fields=closing.fields, large=closing.large)
 
     def pending(self) -> Settlement[ScaStanding]:
         settlement: Settlement[ScaStanding] = Settlement()
@@ -138,8 +148,8 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
                 reason = sentences(played, newcomers.trial_reason(self.settings, own.trial))
                 change = Change(player, game.date, game, own.rating, settled[player].rating, reason, not unrated)
                 settlement.changes.append(change)
-        for event in today.filled:
-            for player in today.fields[event]:
+        for event, participants in today.filled.items():
+            for player in participants:
                 own = settled.get(player) or self.peek(player)
                 if event in own.attempts:
                     attempts = own.attempts | {event: replace(own.attempts[event], large_field=True)}
@@ -204,13 +214,16 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
 
     def _count_participants(self, today: OpenDay, game: Game) -> bool:
         """Whether the event's field is now large enough for norms."""
-        participants, needed = today.fields.get(game.event), self.settings.norms.participants
-        if participants is None:
-            participants = today.fields[game.event] = set()
-        if len(participants) < needed:
-            participants.update(game.players)
-            today.filled += [game.event] * (len(participants) >= needed)
-        return len(participants) >= needed
+        if game.event in today.large:
+            return True
+        _, participants = today.fields.pop(game.event, (None, set[PlayerId]()))
+        participants.update(game.players)
+        if len(participants) < self.settings.norms.participants:
+            today.fields[game.event] = today.day, participants
+            return False
+        today.large.add(game.event)
+        today.filled[game.event] = participants
+        return True
 
     def _move(
         self,

@@ -82,5 +82,5 @@ def _games(request: HttpRequest, event: EventRow, *, only: bool = False) -> Http
 
 
 def _page(request: HttpRequest, template: str, event: EventRow, **context: Any) -> HttpResponse:
-    shared = {"title": event.name, "event": event, "sport": sport_of(event)}
+    shared = {"title": str(event), "event": event, "sport": sport_of(event)}
     return render(request, f"events/{template}.html", shared | context)

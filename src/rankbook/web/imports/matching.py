@@ -18,7 +18,7 @@ from rankbook.web.shell.tags import day
 
 _MOST_ASKED = 300
 """Of each kind. Django takes 1000 fields in a form."""
-_NEW = "new"
+_NEW, _BOTH = "new", "both"
 
 
 def _particulars(*details: object) -> str:
@@ -28,9 +28,7 @@ def _particulars(*details: object) -> str:
 class MatchForm(forms.Form):
     sport = forms.ChoiceField(label=_("Is this Go or chess?"), choices=SPORTS, widget=forms.RadioSelect)
     school_class = optional_text(_("Put the new players in a class"), 100)
-    take_changes = forms.BooleanField(
-        label=_("Where the file differs from the record book, take the file's"), required=False
-    )
+    take_changes = forms.BooleanField(label=_("Change the record book to what the file says"), required=False)
     strangers = forms.TypedMultipleChoiceField(
         label=_("Tick anybody who only shares a name with the club's player"),
         required=False,
@@ -59,7 +57,9 @@ class MatchForm(forms.Form):
         if club.only_sport or (record.events and all(sports)):
             del self.fields["sport"]
         elif not record.events:
-            fields["sport"].choices, fields["sport"].required = {**SPORTS, "": _("Both")}, False
+            fields["sport"].choices = {**SPORTS, _BOTH: _("Both")}
+            fields["sport"].help_text = _("New players start from their ranks and ratings in the lists of this game.")
+            fields["sport"].required = any(match.written.rating is not None for match in plan.new_players)
 
     def _ask_about_players(self) -> None:
         matches = self.plan.players
@@ -107,4 +107,5 @@ class MatchForm(forms.Form):
             if answer := answers[field.name]:
                 players[int(field.name.partition("-")[2])] = None if answer == _NEW else int(answer)
         events = dict.fromkeys(answers["separate"])
-        return Choices(players, events, answers["take_changes"], answers.get("sport", ""), answers["school_class"])
+        sport = answers["sport"] if answers.get("sport") in SPORTS else ""
+        return Choices(players, events, answers["take_changes"], sport, answers["school_class"])

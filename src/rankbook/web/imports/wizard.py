@@ -55,7 +55,10 @@ def _step(view: Callable[[HttpRequest, UUID, Upload], HttpResponse]) -> Callable
 @_step
 def check(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
     if (form := QuestionsForm(posted(request))).is_valid():
-        upload.answers = {name: answer for name, answer in form.cleaned_data.items() if answer}
+        answers = {name: answer for name, answer in form.cleaned_data.items() if answer}
+        if "onward" in request.POST and answers == upload.answers:  # else the new reading is shown first
+            return redirect("imports:match", key)
+        upload.answers = answers
         upload.save()
         return redirect("imports:check", key)
     context: dict[str, Any] = {"title": _("Check what was read"), "key": key, "step": 2}
@@ -132,7 +135,8 @@ def _finished(request: HttpRequest, imported: Imported, *, take_changes: bool) -
     if imported.source is None:
         messages.info(request, "\n".join([_("There was nothing new to import."), *said[1:]]))
         return redirect("imports:index")
-    messages.success(request, "\n".join(said))
+    only_players = imported.plan.new_players and not imported.plan.new_games
+    messages.success(request, "\n".join(said[1:] if only_players else said))
     return redirect("imports:show", imported.source.id)
 
 

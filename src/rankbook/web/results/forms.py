@@ -54,7 +54,7 @@ def _event_choices(chosen: object, *, loose: bool) -> dict[str, str]:
     if str(chosen).isdecimal() and len(str(chosen)) < 15:
         rows += EventRow.objects.filter(id=int(str(chosen)))
     return {
-        str(row.id): f"{row.name} · {sport_of(row) or '–' if row.name == LOOSE_GAMES else day(row.first_day)}"
+        str(row.id): f"{row} · {sport_of(row) or '–' if row.name == LOOSE_GAMES else day(row.first_day)}"
         for row in rows
     }
 

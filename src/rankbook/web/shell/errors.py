@@ -1,11 +1,13 @@
 """The pages for what went wrong."""
 
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from rankbook.club.database import disk_trouble
 from rankbook.model.reasons import Refusal
 from rankbook.web.api.problems import is_api, problem
 from rankbook.web.settings import setting
@@ -24,9 +26,11 @@ class Refusals(MiddlewareMixin):
         return page
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, Refusal):
-            return None
-        return error_page(request, 400, _("That cannot be done"), say(error))
+        if isinstance(error, Refusal):
+            return error_page(request, 400, _("That cannot be done"), say(error))
+        if isinstance(error, DatabaseError | OSError) and (trouble := disk_trouble(error)):
+            return error_page(request, 503, _("That cannot be done"), say(trouble))
+        return None
 
 
 def error_page(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:

@@ -3,6 +3,7 @@ from rankbook.wording.messages import N_, Message, Plural
 MESSAGES: dict[str, Message] = {
     "sentences": "{parts}",
     "text": "{text}",
+    "term": "{text}",
     "more": N_("{count} more"),
     "no_player": N_('There is no player called "{name}". Check the spelling against the files.'),
     "no_player_but": Plural(

@@ -6,6 +6,7 @@ from typing import Any
 from rankbook.club.book.importing.plan import ImportPlan
 from rankbook.club.book.importing.players import Match
 from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.terms import column, event_title
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Figure, Reason, some
 
@@ -41,10 +42,10 @@ def differences(plan: ImportPlan) -> Iterator[tuple[Reason, bool]]:
         for cells in (old, new):
             for side in cells.keys() & {"white", "black"}:
                 cells[side] = names.get(cells[side], Reason("importing.new_player"))
-        where = {"white": old["white"], "black": old["black"], "event": events[old["event"]]}
+        where = {"white": old["white"], "black": old["black"], "event": event_title(events[old["event"]])}
         yield Reason("importing.game_differs", **where, differences=_differences(old, new)), changed.completes
     for player, details in plan.changed_details.items():
-        given = tuple(Reason("importing.given", field=name, new=_shown(cell)) for name, cell in details.items())
+        given = tuple(Reason("importing.given", field=column(name), new=_shown(cell)) for name, cell in details.items())
         yield Reason("importing.player_differs", name=names[player], differences=given), False
 
 
@@ -53,7 +54,9 @@ def _names() -> dict[int, Figure]:
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Figure:
-    return tuple(Reason("importing.differs", field=name, old=_shown(old[name]), new=_shown(new[name])) for name in new)
+    return tuple(
+        Reason("importing.differs", field=column(name), old=_shown(old[name]), new=_shown(new[name])) for name in new
+    )
 
 
 def _shown(cell: Any) -> Figure:

@@ -69,10 +69,14 @@ def keep(user: int, files: Sequence[Sent], sheet: Sent | None) -> UUID:
     sent, key = [*files, sheet] if sheet else files, uuid4()
     upload = Upload(_root() / f"{user}-{key}", [file.name or "" for file in sent], sheet is not None, {})
     upload.folder.mkdir(mode=0o700)
-    for place, file in enumerate(sent):
-        with (upload.folder / str(place)).open("wb") as stored:
-            stored.writelines(file.chunks())
-    upload.save()
+    try:
+        for place, file in enumerate(sent):
+            with (upload.folder / str(place)).open("wb") as stored:
+                stored.writelines(file.chunks())
+        upload.save()
+    except OSError:
+        upload.discard()
+        raise
     timer = threading.Timer(KEPT_SECONDS, upload.discard)
     timer.daemon = True
     timer.start()

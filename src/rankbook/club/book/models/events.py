@@ -3,12 +3,16 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
+from django.utils.translation import get_language, to_locale
 
 from rankbook.club.book.fields import RankField
 from rankbook.club.book.models.club import SPORTS, Import
 from rankbook.club.book.models.players import PlayerRow
+from rankbook.club.book.terms import event_title
 from rankbook.model.events import Entry, Event, Setup, Sport
 from rankbook.model.players import PlayerId, name_key
+from rankbook.model.reasons import Reason
+from rankbook.wording import say
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -54,7 +58,7 @@ class EventRow(models.Model):
     source = models.ForeignKey(Import, models.PROTECT, null=True, editable=False, related_name="+")
 
     def __str__(self) -> str:
-        return self.name
+        return say(Reason("common.text", text=event_title(self.name)), to_locale(get_language() or "en"))
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.index()

@@ -23,9 +23,11 @@ class RatingList(models.Model):
     school_class = models.CharField(max_length=100, blank=True)
     """Takes the games between present members of this class."""
     size = models.PositiveIntegerField(null=True, blank=True)
+    chosen = models.BooleanField(default=True)
+    """False for the `elo` list that every book has, until the club asks for it. It comes after the others."""
 
     class Meta:
-        ordering = ("id",)
+        ordering = ("-chosen", "id")
 
     def __str__(self) -> str:
         return self.name
