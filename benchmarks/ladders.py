@@ -2,21 +2,23 @@
 
 python benchmarks/ladders.py [--players 10000] [--log 100000]
 
-Every player is rated, and the ladder's log has so many lines before the timing starts.
+Every player is rated, and the ladder's log has so many lines before the timing starts. Each figure is given as
+elapsed time and as CPU time, which other work on the machine does not raise.
 """
 
 import argparse
 import json
 import random
-import re
-import statistics
-import subprocess
+import socket
 import sys
 import tempfile
+import threading
 import time
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
+
+from record_book import report, slow_end
 
 from rankbook.club.opening import open_book
 from rankbook.formats.reading import read_sources
@@ -65,14 +67,14 @@ def fill(players: int, log: int) -> tuple[list[int], dict[str, str]]:
 
 
 def measure(port: int, ids: list[int], headers: dict[str, str]) -> bool:
-    server, times, chance = HTTPConnection("127.0.0.1", port), dict[str, list[float]](), random.Random(2)
+    server, times, chance = HTTPConnection("127.0.0.1", port), dict[str, list[tuple[float, float]]](), random.Random(2)
 
     def call(what: str, path: str, body: dict[str, int] | None = None) -> Any:
-        began = time.perf_counter()
-        server.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+        began, used = time.perf_counter(), time.process_time()
+        server.request("POST" if body else "GET", path, json.dumps(body) if body else None, headers)
         reply = server.getresponse()
         content = reply.read()
-        times.setdefault(what, []).append(time.perf_counter() - began)
+        times.setdefault(what, []).append((time.perf_counter() - began, time.process_time() - used))
         if reply.status >= 300:
             sys.exit(f"{path} answered {reply.status}: {content[:300]!r}")
         return json.loads(content) if path.startswith("/api") else content
@@ -80,13 +82,24 @@ def measure(port: int, ids: list[int], headers: dict[str, str]) -> bool:
     for position in chance.sample(range(10, len(ids), 10), min(REQUESTS, len(ids) // 10 - 1)):
         player, opponent = ids[position], ids[position - 5]
         call("Open the ladder as a player, in HTML", f"/ladders/19x19/?page={1 + position // 50}")
-        call("Read 100 lines, with who may be challenged", f"{LADDER}?challenger={player}&offset={position}")
+        call("Read 100 lines with their refusals", f"{LADDER}?challenger={player}&offset={position}")
         game = call("Take a challenge", f"{LADDER}/challenges", {"challenger": player, "defender": opponent})
         call("Take a result, and rate it", f"{LADDER}/challenges/{game['id']}/result", {"winner": player})
-    slow_ends = {what: statistics.quantiles(each, n=20, method="inclusive")[-1] for what, each in times.items()}
-    for what, slow_end in slow_ends.items():
-        print(f"{what:<46}{statistics.median(times[what]) * 1000:6.0f} ms median{slow_end * 1000:6.0f} ms at 95%")
-    return max(slow_ends.values()) < TARGET
+    met = [report(f"{what} (95th percentile)", slow_end(each), TARGET) for what, each in times.items()]
+    return all(met)
+
+
+def serve() -> int:
+    """In this process, so that its CPU time counts, with its background work. Returns the port."""
+    from django.core.wsgi import get_wsgi_application
+    from waitress.server import create_server
+
+    from rankbook.club.book.cache import keeper
+
+    listening = socket.create_server(("127.0.0.1", 0))
+    threading.Thread(target=create_server(get_wsgi_application(), sockets=[listening]).run, daemon=True).start()
+    keeper.start()
+    return int(listening.getsockname()[1])
 
 
 def main() -> None:
@@ -97,13 +110,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         open_book(Path(folder), create=True, more_settings=web_settings)
         ids, headers = fill(arguments.players, arguments.log)
-        command = [sys.executable, "-m", "rankbook", "serve", "--port", "0", "--data", folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
-            try:
-                port = next(found for line in server.stdout or () if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))
-                met = measure(int(port[1]), ids, headers)
-            finally:
-                server.terminate()
+        met = measure(serve(), ids, headers)
     sys.exit(0 if met else f"The target of {TARGET * 1000:.0f} ms was missed.")
 
 

@@ -58,7 +58,7 @@ def _season(
             climber = [players[-1]] if number == 0 and week % 2 else []
             keen = [*climber, *chance.sample(players, len(players))]
             if game := _challenge(teacher, ladder, keen, chance.sample(players, len(players)), time):
-                winner = game.challenger_id if chance.random() < 0.55 else game.defender_id
+                winner = game.challenger_id if chance.random() < 0.7 else game.defender_id
                 challenges.settle(teacher, game.id, Outcome.WIN, winner, at=time + timedelta(minutes=40))
     return ladder
 

@@ -18,7 +18,7 @@ from rankbook.club.ladders.stored import StoredLadder, aware
 from rankbook.club.ladders.turns import Denied, as_joiner, on_clock_of, rows_of
 from rankbook.club.ladders.upkeep import tend
 from rankbook.model.ladder import Verb
-from rankbook.model.players import Player, PlayerId
+from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.rules.ladder.decisions import decide
 
 
@@ -85,8 +85,8 @@ def ladder_page(
         rows, club = rows_of(stored.aliases, {*shown, *([seat] if seat else [])}), the_club()
         players = {player: Player(found.name) for player, found in rows.items()}
 
-        def against(verb: Verb, *pair: PlayerId) -> Denied | None:
-            denial = decide(stored.engine, stored.action(verb, *pair), players)  # type: ignore[arg-type]
+        def against(verb: Verb, player: PlayerId, opponent: PlayerId = NOBODY) -> Denied | None:
+            denial = decide(stored.engine, stored.action(verb, player, opponent), players)
             return denial and on_clock_of(club, denial)
 
         rungs = [

@@ -27,7 +27,7 @@ def _replayed(row: LadderRow) -> _Replay:
     engine, moves, time = Ladder(row.settings), {}, aware(datetime.min)
     facts = row.facts.order_by("id").values_list("id", "time", "verb", "player", "opponent", "value", "details")
     for id, time, verb, player, opponent, value, details in facts.iterator():
-        if verb == RULES:
+        if verb == RULES and details:
             engine.settings = settings_of(details["text"])
         elif verb != WARNING and (
             move := engine.apply(Action(naive(time), Verb(verb), player, opponent or NOBODY, value))

@@ -102,10 +102,12 @@ def _rating(row: LadderRow, player: str) -> Subquery | Value:
 
 
 def _warn(op: Operation, ladder: StoredLadder) -> None:
-    away = timedelta(ladder.row.settings.leaving.absent_days)
-    for player, online in _unwarned(ladder.row, ladder.now).values_list("player", "last_online"):
+    players = list(_unwarned(ladder.row, ladder.now).values_list("player", flat=True))
+    ladder.fetch(players)
+    for player in players:
+        removal = aware(ladder.engine.removal_time(player) or naive(ladder.now))
         ladder.note(Fact(time=ladder.now, verb=WARNING, player_id=player))
-        signals.absence_warned.send(None, operation=op, ladder=ladder.row, player=player, removal=online + away)
+        signals.absence_warned.send(None, operation=op, ladder=ladder.row, player=player, removal=removal)
 
 
 def _members(row: LadderRow) -> QuerySet[MemberRow]:

@@ -149,7 +149,7 @@ class LadderHistory(Page):
 
 
 def _player(row: PlayerRow | None) -> Json | None:
-    return row and {"id": row.id, "name": row.name}
+    return {"id": row.id, "name": row.name} if row else None
 
 
 def head_json(row: LadderRow) -> Json:

@@ -20,9 +20,10 @@ class Card(NamedTuple):
 
 
 def cards(request: HttpRequest) -> list[Card]:
+    """The visitor's own come first."""
     ensure_caches()
     player = own_player(request)
-    return [
+    found = [
         Card(
             ladder,
             ladder_page(ladder, player, limit=_LEADERS),
@@ -30,3 +31,4 @@ def cards(request: HttpRequest) -> list[Card]:
         )
         for ladder in LadderRow.objects.select_related("rating_list")
     ]
+    return sorted(found, key=lambda card: not (card.found.own and card.found.own.position))

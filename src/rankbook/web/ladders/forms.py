@@ -55,6 +55,7 @@ class LadderForm(forms.Form):
     )
     draw = forms.ChoiceField(
         label=_("After a draw"),
+        widget=forms.RadioSelect,
         choices=[
             ("nothing", _("Nobody moves")),
             ("close_up", _("The lower player moves to just below the other")),
