@@ -50,13 +50,16 @@ def test_every_mistake_is_named_with_its_line(tmp_path):
         assert f"line {number}: " in line and words in line
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding", "words"), [("name = Owl", "utf-8", "line 1"), ('name = "É"', "cp1252", "not in UTF-8")]
-)
-def test_a_file_that_is_not_toml(tmp_path, text, encoding, words):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "school.toml").write_bytes('name = "École"\r\n'.encode(encoding))
+    assert read_school(tmp_path / "school.toml").issuer.name == "École"
+
+
+def test_a_file_that_is_not_toml(tmp_path):
     with pytest.raises(Refusal) as caught:
-        school(tmp_path, text, encoding)
-    assert words in say(caught.value)
+        school(tmp_path, "name = Owl")
+    assert "line 1" in say(caught.value)
 
 
 BAD_PICTURES = {

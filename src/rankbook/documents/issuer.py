@@ -9,6 +9,7 @@ from pathlib import Path
 from rankbook.documents.certificates import Design, Issuer, Paper, Signatory, Style
 from rankbook.documents.images import Image, read_image
 from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.rulebooks.toml_files import toml_text
 
 _IMAGE_KEYS = ("logo", "signature", "partner_logo", "second_signature")
 _LANGUAGE_KEYS = ("language", "second_language")
@@ -63,13 +64,11 @@ def read_school(path: Path) -> School:
 
 def _load(path: Path) -> tuple[str, dict[str, object]]:
     try:
-        source = path.read_text(encoding="utf-8-sig")
+        source = toml_text(path)
         return source, tomllib.loads(source)
     except OSError:
         reason = Reason("document.school_unreadable")
-    except UnicodeDecodeError:
-        reason = Reason("document.school_encoding")
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         reason = Reason("document.school_syntax", error=str(error))
     raise Refusal(Note(reason, Place(str(path))))
 

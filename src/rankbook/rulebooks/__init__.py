@@ -13,10 +13,10 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.rulebooks.checking import Checker
+from rankbook.rulebooks.toml_files import toml_text
 from rankbook.rules.system import RatingSystem
 
 _PRESETS = Path(__file__).parent / "presets"
-_LARGEST = 1_000_000
 
 # A rulebook's `engine` names the class that has its `settings_type`. Imported on use, since some need numpy.
 _ENGINES = {
@@ -92,13 +92,10 @@ def load_rulebook(rules: str | Path) -> Rulebook:
     if isinstance(rules, str) and (rules.lower() in preset_names() or not (path.suffix or path.is_file())):
         return parse_rulebook(preset_text(rules.lower()), rules.lower())
     try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST + 1)
+        text = toml_text(path)
     except OSError as error:
         raise Refusal(Note(Reason("rulebook.unreadable", cause=error.strerror or ""), Place(str(rules)))) from error
-    if len(data) > _LARGEST:
-        raise Refusal(Note(Reason("rulebook.too_large"), Place(str(rules))))
-    return parse_rulebook(_decode(data), str(rules))
+    return parse_rulebook(text, str(rules))
 
 
 def parse_rulebook(text: str, name: str) -> Rulebook:
@@ -118,12 +115,3 @@ def parse_rulebook(text: str, name: str) -> Rulebook:
 def _engine_class(engine: str) -> Any:
     module, _, name = _ENGINES[engine].partition(":")
     return getattr(import_module(module), name)
-
-
-def _decode(data: bytes) -> str:
-    """TOML is UTF-8, but Windows editors and `>` in PowerShell save UTF-16 or the ANSI code page."""
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -44,7 +44,6 @@ MESSAGES: dict[str, Message] = {
         "The picture {file} has more than {megapixels} million pixels. Save a copy about 1000 pixels wide."
     ),
     "school_unreadable": N_("The school file cannot be opened. Check its name and folder."),
-    "school_encoding": N_("The school file is not in UTF-8. Save it again with that encoding."),
     "school_syntax": N_('This is not valid TOML: {error}. Write each line as name = "My School", and paths with /.'),
     "school_key_misspelt": N_("A school file has no key “{name}”. Did you mean “{meant}”?"),
     "school_key_unknown": N_("A school file has no key “{name}”. Its keys are {known}."),

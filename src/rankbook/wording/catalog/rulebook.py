@@ -3,7 +3,7 @@ from rankbook.wording.messages import N_, Message
 MESSAGES: dict[str, Message] = {
     "unknown": N_('There is no rulebook "{name}". The presets are {presets}; or give the path of a TOML file.'),
     "unreadable": N_("The rulebook cannot be opened ({cause}). Check the path, or give a preset's name."),
-    "too_large": N_("A rulebook is at most 1 MB. Check that this is the right file."),
+    "too_large": N_("A rulebook or a school file is at most 1 MB. Check that this is the right file."),
     "not_toml": N_("This is not valid TOML: {cause}. Compare that line with the preset's (rankbook rules NAME)."),
     "no_engine": N_('The key "engine" is missing or unknown. Set it to one of {engines}.'),
     "no_ratings": N_('The rulebook "{name}" keeps no ratings. "rankbook rules" lists each rulebook with its job.'),
