@@ -142,7 +142,7 @@ def test_every_other_column():
 
 def test_a_chinese_kyu_rank_gets_a_note():
     record = read("white,black,result,white_rank\nAnn,Bo,W,15级\n")
-    assert (str(record.games[0].white_rank), notes(record)) == ("15k", ["sheet.chinese_rank"])
+    assert (str(record.games[0].white_rank), notes(record)) == ("15k", ["file.chinese_rank"])
 
 
 def test_sides_without_colours():

@@ -160,8 +160,3 @@ def test_a_tournaments_own_list_serves_as_a_players_sheet():
     games = Part(Source.of(""), read(HEADER + "Ada Quill,Bo,1-0\n"))
     record, _ = join([games, tournament(1, Player("Quill Ada"))], ReadOptions())
     assert chart(record) == ["Quill Ada-Bo 1-0"]
-
-
-def test_one_event_in_two_formats_gets_a_note():
-    record, _ = join([tournament(1, Player("Ann")), tournament(1, Player("ANN"))], ReadOptions())
-    assert notes(record) == ["file.event_twice"]

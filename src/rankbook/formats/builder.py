@@ -1,6 +1,6 @@
 """What every reader fills: one file's players, events and games, with its notes and problems."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rankbook.formats.limits import LONGEST_CELL, MOST_GAMES, MOST_PLAYERS, MOST_PROBLEMS
@@ -8,6 +8,7 @@ from rankbook.formats.source import Source
 from rankbook.model.events import Event
 from rankbook.model.games import EventId, Game
 from rankbook.model.players import Player, PlayerId, name_key
+from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
 
@@ -21,6 +22,7 @@ class RecordBuilder:
         self.record = Record()
         self.problems: list[Note] = []
         self._ids: dict[tuple[str, str], PlayerId] = {}
+        self._scale_noted = False
 
     def player(self, name: str, id: str = "") -> PlayerId:
         """The player of this name, who is added on first mention."""
@@ -70,6 +72,14 @@ class RecordBuilder:
     def note(self, reason: Reason, line: int | None = None) -> None:
         """Something assumed or skipped. The file is still read."""
         self.record.notes.append(Note(reason, Place(self.source.name, line, self.sheet)))
+
+    def note_scale(self, ranks: Iterable[str], line: int | None = None) -> None:
+        """Of ranks as they were written. One note serves the whole file."""
+        if not self._scale_noted and (
+            typed := next((it for it in ranks if looks_chinese(it) and "无" not in it), None)
+        ):
+            self._scale_noted = True
+            self.note(Reason("file.chinese_rank", text=typed.strip()[:40]), line)
 
     def problem(self, reason: Reason, line: int | None = None) -> None:
         """Something wrong. Read on: `finish` refuses the file with every problem at once."""

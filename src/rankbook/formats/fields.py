@@ -83,6 +83,7 @@ class Fields:
         text = self.text(name)
         if (rank := rank_in(text)) is None and text:
             self._fault(Reason("entrants.not_a_rank", text=text[:40]))
+        self.builder.note_scale([text], self.line)
         return rank or default
 
     def choice(self, name: str, choices: Mapping[str, T], default: T) -> T:

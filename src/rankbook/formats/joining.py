@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rankbook.formats.limits import MOST_GAMES
 from rankbook.formats.near_names import near_name_notes
 from rankbook.formats.ordering import put_in_play_order
+from rankbook.formats.repeats import drop_repeated_events
 from rankbook.formats.roster import Origin, Roster
 from rankbook.formats.source import ReadOptions, Source
 from rankbook.model.events import Event
@@ -37,6 +38,11 @@ def join(parts: Sequence[Part], options: ReadOptions) -> tuple[Record, list[dict
         source, record = parts[index]
         numbers[index] = roster.add(record.players, Place(source.name), _origin(record))
     roster.finish()
+    for part, players in zip(parts, numbers, strict=True):
+        roster.problems += _renumber_players(part, players, roster)
+    if roster.problems:
+        raise Refusal(*roster.problems)
+    repeats = drop_repeated_events(parts)
     joined = Record(roster.players, has_players_sheet=any(part.record.has_players_sheet for part in parts))
     open_events: dict[str, tuple[EventId, date, date]] = {}
     for part, players, span in zip(parts, numbers, spans, strict=True):
@@ -44,30 +50,38 @@ def join(parts: Sequence[Part], options: ReadOptions) -> tuple[Record, list[dict
             id: _add_event(joined, event.renumbered(players), part.source, span, open_events)
             for id, event in part.record.events.items()
         }
-        roster.problems += _add_games(joined, part, players, events)
+        _add_games(joined, part, events)
         joined.notes += part.record.notes
-    if roster.problems:
-        raise Refusal(*roster.problems)
-    joined.notes += roster.notes
+    joined.notes = _scale_noted_once(joined.notes) + repeats + roster.notes
     missing = [player.name for number, player in roster.players.items() if number not in roster.on_sheet]
     if joined.has_players_sheet and missing:
         joined.notes.append(Note(Reason("names.not_listed", names=some(missing, most=200), count=len(missing))))
     joined.notes += near_name_notes(roster)
     put_in_play_order(joined)
-    joined.notes += _repeated_events(joined)
     return joined, numbers
 
 
-def _repeated_events(record: Record) -> list[Note]:
-    """One event saved in two formats has the same first day and the same entrants twice."""
-    first: dict[object, Event] = {}
-    notes = []
-    for event in record.events.values():
-        if event.entries and event.start:
-            earlier = first.setdefault((event.start, name_key(event.name), frozenset(event.entries)), event)
-            if earlier is not event:
-                notes.append(Note(Reason("file.event_twice", name=event.name)))
-    return notes
+def _renumber_players(part: Part, players: Mapping[PlayerId, PlayerId], roster: Roster) -> list[Note]:
+    """Gives the problems of games whose two names turn out to be one player."""
+    games = part.record.games
+    for side in ("white", "black"):
+        _renumber(games, side, players)
+    if len(set(players.values())) == len(players):
+        return []
+    whites = games.column("white")
+    twice = dict.fromkeys(compress(whites, map(eq, whites, games.column("black"))))
+    return [Note(Reason("names.have_met", name=roster.players[one].name), Place(part.source.name)) for one in twice]
+
+
+def _renumber(games: Games, column: str, numbers: Mapping[int, int]) -> None:
+    if any(old != new for old, new in numbers.items()):
+        games.set_column(column, list(map({NOBODY: NOBODY, **numbers}.__getitem__, games.column(column))))
+
+
+def _scale_noted_once(notes: list[Note]) -> list[Note]:
+    """Every game record from a Chinese server would say it."""
+    first = next((note for note in notes if note.reason.key == "file.chinese_rank"), None)
+    return [note for note in notes if note is first or note.reason.key != "file.chinese_rank"]
 
 
 def _origin(record: Record) -> Origin:
@@ -91,7 +105,9 @@ def _add_event(
 ) -> EventId:
     """An event with no list of entrants may go on from an earlier file: one for each round, or for each game."""
     id, key, (first, last) = len(joined.events), name_key(event.name), span
-    if not event.entries and event.name != source.stem and source.format != "Rankbook JSON":
+    if event.name == source.stem:  # it has no name, and goes on only in the other sheets of its workbook
+        key = f"\0{source.name}"
+    if not event.entries and source.format != "Rankbook JSON":
         earlier, start, end = open_events.get(key, (id, first, last))
         if max(first - end, start - last) <= _LONGEST_PAUSE:
             id, first, last = earlier, min(first, start), max(last, end)
@@ -104,22 +120,12 @@ def _add_event(
     return id
 
 
-def _add_games(
-    joined: Record, part: Part, players: Mapping[PlayerId, PlayerId], events: Mapping[EventId, EventId]
-) -> list[Note]:
-    """Gives the problems of games whose two names turn out to be one player."""
+def _add_games(joined: Record, part: Part, events: Mapping[EventId, EventId]) -> None:
     games, part.record.games = part.record.games, Games()
-    for name, numbers in (("white", players), ("black", players), ("event", events)):
-        if any(old != new for old, new in numbers.items()):
-            games.set_column(name, list(map({NOBODY: NOBODY, **numbers}.__getitem__, games.column(name))))
+    _renumber(games, "event", events)
     if len(joined.games) + len(games) > MOST_GAMES:
         raise part.source.refusal(Reason("file.too_many_games", most=MOST_GAMES))
     if joined.games:
         joined.games.extend(games)
     else:
         joined.games = games
-    if len(set(players.values())) == len(players):
-        return []
-    whites = games.column("white")
-    twice = dict.fromkeys(compress(whites, map(eq, whites, games.column("black"))))
-    return [Note(Reason("names.have_met", name=joined.players[one].name), Place(part.source.name)) for one in twice]

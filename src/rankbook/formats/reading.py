@@ -86,6 +86,9 @@ def _parts(sources: list[Source], notes: list[Note], progress: Progress | None) 
                 raise source.refusal(Reason("file.unknown_format") if source.head().strip() else Reason("file.empty"))
         except Refusal as refusal:
             problems += refusal.problems
+            # A wrong guess makes nonsense of the cells, and is then the cause of their problems.
+            if any(not str(one.reason.figures.get("text", "")).isascii() for one in refusal.problems):
+                problems += [note for note in source.notes if note.reason.key == "file.encoding_assumed"]
             if len(problems) >= MOST_PROBLEMS:
                 break
             continue

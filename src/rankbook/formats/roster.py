@@ -1,5 +1,6 @@
 """Who is who across files: one player for each name and id."""
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import fields, replace
@@ -13,6 +14,8 @@ from rankbook.model.reasons import Note, Place, Reason, some
 _NUMBERS = ("id", "fide_id", "egf_pin", "aga_id", "ffg_licence")
 _MOST_NAMESAKES = 50
 """Looked through for one name, so that time stays in step with the number of players."""
+_EAST_ASIAN = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
+_PADDING = re.compile(f"(?<={_EAST_ASIAN}) (?={_EAST_ASIAN})")
 _BLANK = Player("")
 _FIELDS = [field.name for field in fields(Player)]
 
@@ -24,6 +27,11 @@ class Origin(Enum):
     ENTRIES = auto()
     """A tournament file's own list."""
     GAMES = auto()
+
+
+def _key(name: str) -> str:
+    """Chinese, Japanese and Korean names are written with a space or without."""
+    return name_key(name) if name.isascii() else _PADDING.sub("", name_key(name))
 
 
 def words_key(key: str) -> str:
@@ -49,7 +57,7 @@ class Roster:
         self.on_sheet: set[PlayerId] = set()
         self.by_name: dict[str, list[PlayerId]] = {}
         self._options = options
-        self._meant = {name_key(written): meant for written, meant in options.same}
+        self._meant = {_key(written): meant for written, meant in options.same}
         self._used: set[str] = set()
         self._by_alias: dict[str, list[PlayerId]] = defaultdict(list)
         self._by_native_name: dict[str, list[PlayerId]] = defaultdict(list)
@@ -59,8 +67,8 @@ class Roster:
 
     def add(self, players: Mapping[PlayerId, Player], place: Place, origin: Origin) -> dict[PlayerId, PlayerId]:
         """Takes in one file's players, and gives each one's number here."""
-        keys = {number: name_key(player.name) for number, player in players.items()}
-        aliases = {name_key(alias) for player in players.values() for alias in player.aliases} | self._meant.keys()
+        keys = {number: _key(player.name) for number, player in players.items()}
+        aliases = {_key(alias) for player in players.values() for alias in player.aliases} | self._meant.keys()
         # In the games, a name without an id may be the same name with one, which must be known first.
         with_ids = {keys[number] for number, player in players.items() if player.id and origin is Origin.GAMES}
         waiting = [n for n, key in keys.items() if key in aliases or (key in with_ids and not players[n].id)]
@@ -73,7 +81,7 @@ class Roster:
             if key in self._meant:
                 self._used.add(key)
                 player = replace(player, name=self._meant[key], family_name="", given_name="")
-                key = name_key(player.name)
+                key = _key(player.name)
             found = self._match(player, key, others, place, origin)
             numbers[number] = self._enter(player, key, found, origin)
             taken.add(numbers[number])
@@ -81,13 +89,15 @@ class Roster:
 
     def finish(self) -> None:
         for name, printed in self._options.print_names:
-            key = name_key(self._meant.get(name_key(name), name))
-            numbers = self.by_name.get(key) or self._by_alias.get(key) or self._by_words.get(words_key(key), [])
+            key = _key(self._meant.get(_key(name), name))
+            numbers = (
+                self.by_name.get(key) or self._by_alias.get(key) or self._by_words.get(words_key(name_key(name)), [])
+            )
             for number in numbers:
                 self.players[number] = replace(self.players[number], print_name=printed)
             if not numbers:
                 self.problems.append(Note(Reason("names.nobody", name=name)))
-        unused = [written for written, _ in self._options.same if name_key(written) not in self._used]
+        unused = [written for written, _ in self._options.same if _key(written) not in self._used]
         self.notes += [Note(Reason("names.nobody", name=name)) for name in unused]
         if self._respelt:
             self.notes.append(Note(Reason("names.respelt", pairs=some(list(self._respelt)))))
@@ -101,12 +111,12 @@ class Roster:
         same_id = self._by_id.get(player.id, [])[:_MOST_NAMESAKES] if player.id else []
         for index in (self._by_alias, self.by_name, self._by_native_name):
             if named := index.get(key):
-                numbered = [one for one in same_id if name_key(self.players[one].name) == key]
+                numbered = [one for one in same_id if _key(self.players[one].name) == key]
                 if found := fitting(numbered or named[:_MOST_NAMESAKES]):
                     return self._choose(player, found, place)
         if origin is Origin.SHEET or not self._by_words:
             return None
-        words = words_key(key)
+        words = words_key(name_key(player.name))
         found = fitting(self._by_words.get(words, [])[:_MOST_NAMESAKES]) or [
             one for one in fitting(same_id) if one in self.on_sheet and self._shares_a_word(one, words)
         ]
@@ -140,15 +150,15 @@ class Roster:
             self.players[number] = player
             self.by_name.setdefault(key, []).append(number)
             if origin is not Origin.GAMES:
-                self._by_words[words_key(key)].append(number)
+                self._by_words[words_key(name_key(player.name))].append(number)
         elif added := _news(player, self.players[found]):
             self.players[number] = replace(self.players[found], **added)
         if origin is Origin.SHEET:
             self.on_sheet.add(number)
         for alias in player.aliases:
-            _include(self._by_alias[name_key(alias)], number)
+            _include(self._by_alias[_key(alias)], number)
         if player.native_name:
-            _include(self._by_native_name[name_key(player.native_name)], number)
+            _include(self._by_native_name[_key(player.native_name)], number)
         return number
 
 

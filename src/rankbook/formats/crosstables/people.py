@@ -46,6 +46,7 @@ def add_players(layout: Layout, entrants: Entrants) -> None:
     ids = {_identifier(row.at(columns.get("id"))) for row in layout.rows}
     if ids == {str(number) for number in range(1, len(layout.rows) + 1)}:
         del columns["id"]
+    entrants.builder.note_scale(row.at(columns.get("rank")) for row in layout.rows)
     starts = dict(zip(layout.numbers, layout.start_numbers or [], strict=False))
     for number, row in zip(layout.numbers, layout.rows, strict=True):
         values = _values(row, columns, entrants)

@@ -66,6 +66,7 @@ def _add_game(tree: Tree, records: GameRecords) -> None:
         records.note(Reason("game_record.sgf_result", text=cells.shown(text("RE"))), tree.line)
     if not tree.complete:
         records.note(Reason("game_record.cut_short"), tree.line)
+    records.builder.note_scale((text("WR"), text("BR")), tree.line)
     round = _ROUND.fullmatch(text("RO"))
     game = Game(
         records.builder.player(text("PW")),

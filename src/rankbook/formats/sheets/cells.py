@@ -17,7 +17,7 @@ T = TypeVar("T")
 TOTALS = frozenset({"total", "totals", "合计", "总计"})
 """How a row of sums begins."""
 _NOTHING = frozenset({"", "-", "--", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "nan", "\\n", "无"})
-_UNRANKED = frozenset({"nr", "unranked", "unrated", "new", "无级", "无段", "无级别"})
+_UNRANKED = frozenset({"nr", "unranked", "unrated", "new", "no", "无级", "无段", "无级别"})
 _YES = frozenset({"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "oui", "o", "vrai", "wahr", "ja", "是", "有"})
 _NO = frozenset({"no", "n", "false", "f", "0", "0.0", "non", "faux", "falsch", "nein", "否"})
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad\0"))
@@ -25,6 +25,7 @@ _NUMBER = re.compile(r"[+-]?(\d{1,15}\.?\d{0,30}|\.\d{1,30})(e[+-]?\d\d?)?", re.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '’])\d{3}((?P=mark)\d{3})*(?P<rest>(?!(?P=mark))[.,]\d+)?")
 _POINTED = re.compile(r"\s*[1-9]\.\d{3}\s*")
 _AS_TEXT = re.compile(r'="(.*)"')
+_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|SPILL|DIV/0)!)")
 _MOST_REMEMBERED = 200_000
 
 
@@ -87,6 +88,8 @@ def is_blank(cell: str) -> bool:
 def name(cell: str) -> str:
     if "\n" in cell and re.search(r"[,;\t].*[,;\t]", cell.replace("\n", "")):
         raise BadCell(Reason("sheet.unclosed_quote"))
+    if "#" in cell and _ERROR.fullmatch(cell.strip()):
+        raise BadCell(Reason("sheet.error_as_name", text=shown(cell)))
     return text(cell)
 
 
@@ -101,11 +104,6 @@ def rank(cell: str) -> Rank | None:
     with suppress(ValueError):
         return Rank.parse(text(cell).removeprefix("业余"))
     raise BadCell(Reason("sheet.unknown_rank", text=shown(cell)))
-
-
-def note_chinese_ranks(columns: Iterable[Iterable[str]], builder: RecordBuilder) -> None:
-    if typed := next((cell for column in columns for cell in column if "级" in cell and "无" not in cell), None):
-        builder.note(Reason("sheet.chinese_rank", text=shown(typed)))
 
 
 def flag(column: str, cell: str) -> bool:

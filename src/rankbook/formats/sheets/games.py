@@ -10,20 +10,23 @@ from typing import Any
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.dummies import is_dummy
 from rankbook.formats.sheets import cells
-from rankbook.formats.sheets.cells import BadCell, Converter, note_chinese_ranks
+from rankbook.formats.sheets.cells import BadCell, Converter
 from rankbook.formats.sheets.date_column import DateColumn
+from rankbook.formats.sheets.doubts import doubts
 from rankbook.formats.sheets.grid import Block, Sheet
 from rankbook.formats.sheets.headers import Header, heading_key
 from rankbook.formats.sheets.outcomes import Outcome, Outcomes
 from rankbook.model.events import Event
-from rankbook.model.games import EventId, Game, Kind, Result
+from rankbook.model.games import POINTS, EventId, Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, some
 
 _SIDES = (("white", "black"), ("first", "second"), ("winner", "loser"))
 _ROUND = re.compile(r"(?:round|ronde|rd|r|table|board|#|第)?[ .]*(.*?) ?(?:st|nd|rd|th|轮|輪|局|台|\.)?(?: round)?")
 _KINDS = {"rated": Kind.NORMAL, "normal": Kind.NORMAL, "unrated": Kind.FREE, "friendly": Kind.FREE, "rengo": Kind.PAIR}
-_ID_MARK = "\0"
+_ID_MARK = "\ud800"
+"""Joins a name and an id. No text that was read from a file has a lone surrogate."""
+_NO_OPPONENT = frozenset({"absent", "n/a", "none", "no game", "nobody", "缺席"})
 
 
 def _numbered(column: str, cell: str) -> int | None:
@@ -96,13 +99,14 @@ class _GamesReader:
         self.fields = {
             field: (at[name], Converter(read, builder)) for name, (field, read) in _FIELDS.items() if name in at
         }
-        self.has_nobody = self.name_is_result = False
+        self.has_nobody = self.name_is_result = self.has_unnamed_event = False
         self.skipped: list[int] = []
         self.no_result: list[int] = []
         self.no_opponent: list[int] = []
 
     def read(self, block: Block) -> None:
-        if self.at.get("winner", self.result) != self.result:  # beside a winner, the result may be only a margin
+        has_both = self.at.get("winner", self.result) != self.result
+        if has_both:  # beside a winner, the result may be only a margin
             pairs = zip(block.columns[self.result], block.columns[self.at["winner"]], strict=True)
             said = [
                 winner if winner.strip() and not self.outcomes.is_whole(result) else result for result, winner in pairs
@@ -132,6 +136,8 @@ class _GamesReader:
             odd.update(row for row, pair in enumerate(zip(whites, blacks, strict=True)) if _is_odd(*pair))
         for row in sorted(odd):
             results[row] = self._outcome(block, row, columns)
+        if has_both:
+            self._check_winners(block, columns)
         self.builder.add_games(columns)
 
     def finish(self) -> None:
@@ -141,7 +147,11 @@ class _GamesReader:
         if games.has("date"):
             days: Any = games.column("date")
             games.set_column("date", self.dates.settled(days))
-        note_chinese_ranks((one for field, (_, one) in self.fields.items() if field.endswith("rank")), self.builder)
+        self.builder.note_scale(cell for field, (_, one) in self.fields.items() if "rank" in field for cell in one)
+        if self.has_unnamed_event and len(self.event_ids) > 1:
+            self.builder.note(Reason("sheet.no_event", name=self.event_name))
+        for doubt in () if self.builder.problems else doubts(self.builder.record):
+            self.builder.note(doubt)
         if games and not self.event_ids:
             self._event("")
         if lines := self.skipped:
@@ -150,6 +160,16 @@ class _GamesReader:
             self.builder.note(Reason("sheet.no_result", lines=some(lines), count=len(lines)))
         if lines := self.no_opponent:
             self.builder.note(Reason("sheet.no_opponent", lines=some(lines), count=len(lines)))
+
+    def _check_winners(self, block: Block, columns: dict[str, list[Any]]) -> None:
+        players, written = self.builder.record.players, (block.columns[at] for at in (self.result, self.at["winner"]))
+        rows = zip(block.lines, *written, columns["white"], columns["black"], columns["result"], strict=True)
+        for line, cell, winner, white, black, result in rows:
+            if cell != winner and white in players and black in players and isinstance(result, Result):
+                said = self.outcomes.winner(winner, players[white].name, players[black].name)
+                if said and POINTS[said] != POINTS[result]:
+                    reason = Reason("sheet.winner_differs", text=cells.shown(cell), winner=cells.shown(winner))
+                    self.builder.problem(reason, line)
 
     def _is_game(self, block: Block, row: int) -> bool:
         """Not an empty row, the header again, or a subtitle or footer."""
@@ -170,7 +190,7 @@ class _GamesReader:
         for index, id_column in ((self.white, "white_id"), (self.black, "black_id")):
             names: Sequence[str] = block.columns[index]
             if id_column in self.at and any(ids := block.columns[self.at[id_column]]):
-                names = list(map(f"{{}}{_ID_MARK}{{}}{_ID_MARK}".format, names, ids))
+                names = list(map(f"{{}}{_ID_MARK}{{}}".format, names, ids))
             sides.append(names)
         if not self.players:  # so that a small file lists its players as they appear
             for white, black in zip(*sides, strict=True):
@@ -178,9 +198,9 @@ class _GamesReader:
         return self.players.column(sides[0], block.lines), self.players.column(sides[1], block.lines)
 
     def _player(self, cell: str) -> PlayerId:
-        written, _, id = cell[:-1].rpartition(_ID_MARK) if cell.endswith(_ID_MARK) else (cell, "", "")
+        written, _, id = cell.partition(_ID_MARK)
         name = cells.name(written)
-        if is_dummy(name) or not name.strip("-–— "):
+        if is_dummy(name) or name.lower() in _NO_OPPONENT or not name.strip("-–— "):
             self.has_nobody = True
             return NOBODY
         self.name_is_result |= self.outcomes.beware(name)
@@ -188,6 +208,7 @@ class _GamesReader:
 
     def _event(self, cell: str) -> EventId:
         name = cells.text(cell) or self.event_name
+        self.has_unnamed_event |= not cells.text(cell)
         if (key := name_key(name)) not in self.event_ids:
             self.event_ids[key] = self.builder.add_event(Event(name))
         return self.event_ids[key]
@@ -225,7 +246,8 @@ class _GamesReader:
                 ranks = columns.setdefault("white_rank", [None] * len(block.lines))
                 ranks[row], columns["black_rank"][row] = columns["black_rank"][row], None
         name = self.builder.record.players[columns["white"][row]].name
-        if not cells.text(block.columns[self.black if is_white else self.white][row]):
+        opponent = cells.plain(block.columns[self.black if is_white else self.white][row])
+        if not opponent or opponent in _NO_OPPONENT:
             if cells.is_blank(cell):
                 self.builder.problem(Reason("sheet.opponent_missing", name=name), line)
                 return None

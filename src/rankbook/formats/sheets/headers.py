@@ -65,7 +65,7 @@ _GAMES = _headings(
     event="event_name tournament tournament_name competition tournoi événement 比赛 赛事 比赛名称 赛事名称 比賽 大会",
     round="round_no round_number rd rnd ronde tour 轮次 轮 輪次 回合 runde ronda",
     table="table_no table_number board board_no échiquier 台号 台次 桌号",
-    handicap="handicap_stones stones hcp hc hd ha 让子 让子数 讓子 置石",
+    handicap="handicaps handicap_stones stones hcp hc hd ha 让子 让子数 讓子 置石",
     komi="贴目 貼目 贴子 コミ",
     size="board_size taille goban 棋盘 棋盘大小 路数",
     moves="move_count number_of_moves coups 手数 步数",
@@ -73,7 +73,7 @@ _GAMES = _headings(
     kind="",
     colours="colors",
     requested="",
-    **_sides("_rank", "rank grade rang niveau 段位 级别 段级位 等级 棋力"),
+    **_sides("_rank", "rank r grade rang niveau 段位 级别 段级位 等级 棋力"),
     **_sides("_id", "id playerid 编号"),
 )
 _PLAYERS = _headings(
@@ -96,10 +96,10 @@ _PLAYERS = _headings(
     ffg_licence="ffg_license",
     fide_id="fide_number",
     fide_title="",
-    rank="entry_rank go_rank current_rank rang 段位 级别 段级位 棋力",
-    rating="elo rtg current_rating classement 等级分 积分",
+    rank="entry_rank go_rank current_rank starting_rank rang 段位 级别 段级位 棋力",
+    rating="elo rtg current_rating starting_rating initial_rating classement 等级分 积分",
     level="niveau 水平",
-    certificate="certificate_held held certificat 证书",
+    certificate="certificate_held current_certificate held certificat 证书",
     cga_rating="",
     cga_games="",
     as_of="",
@@ -140,6 +140,7 @@ def find_header(rows: Iterable[tuple[int, Sequence[str]]]) -> Header | None:
         for content, headings, needs in _KINDS:
             columns, repeated = _columns(cells, headings)
             if any(columns.keys() >= set(needed.split()) for needed in needs):
+                columns = _beside_sides(cells, columns) | columns
                 header = Header(content, line, cells, columns, repeated)
                 if content is not Content.PLAYERS:
                     return header
@@ -147,6 +148,20 @@ def find_header(rows: Iterable[tuple[int, Sequence[str]]]) -> Header | None:
                 if best is None or len(columns) > len(best.columns) or _is_title(best, header):
                     best = header
     return best
+
+
+def _beside_sides(cells: Sequence[str], columns: Mapping[str, int]) -> dict[str, int]:
+    """In `White, Rank, Black, Rank` a heading belongs to the side that it follows, or else that it precedes."""
+    if "white" not in columns or "black" not in columns:
+        return {}
+    found: dict[str, int] = {}
+    keys = dict(enumerate(map(heading_key, cells)))
+    for step in (-1, 1, 2):
+        key = keys.get(columns["white"] + step, "")
+        column = _GAMES.get(f"white{key}", ("",))[0].removeprefix("white")
+        if column and key == keys.get(columns["black"] + step) and list(keys.values()).count(key) == 2:
+            found |= {side + column: columns[side] + step for side in ("white", "black")}
+    return found
 
 
 def _is_title(upper: Header, lower: Header) -> bool:

@@ -93,6 +93,12 @@ class Outcomes:
             return result
         return _ALONE.get(result if is_white else OTHER_WAY.get(result, result), Result.BYE)
 
+    def winner(self, cell: str, white: str, black: str) -> Result | None:
+        """What a winner's cell says beside a result, where it plainly says anything."""
+        typed = self._read(cell)
+        plain = typed and (typed.style is Style.COLOUR or (typed.style is Style.B and not self._french))
+        return _named_winner(cell, white, black) or (typed.result if typed and plain else None)
+
     def is_whole(self, cell: str) -> bool:
         """Whether the cell is a result and cannot be a margin, as 0.5 can."""
         return self._read(cell) is not None and cells.plain(cell) not in ("0.5", "0,5", "1/2", "1⁄2")

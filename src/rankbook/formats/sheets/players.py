@@ -1,7 +1,7 @@
 """The players sheet."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.dummies import is_dummy
 from rankbook.formats.sheets import cells
-from rankbook.formats.sheets.cells import Converter, note_chinese_ranks
+from rankbook.formats.sheets.cells import Converter
 from rankbook.formats.sheets.date_column import DateColumn
 from rankbook.formats.sheets.grid import Block, Sheet
 from rankbook.formats.sheets.headers import Header, heading_key
@@ -78,14 +78,26 @@ def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
             columns[column] += read(written, block.lines)
     for column in columns.keys() & {"as_of", "last_played"}:
         columns[column] = [None if day == UNDATED else day for day in dates.settled(columns[column])]
-    note_chinese_ranks((converters[column] for column in ("rank", "certificate") if column in converters), builder)
+    builder.note_scale(cell for column in ("rank", "certificate") for cell in converters.get(column, ()))
     if sheet.name and _are_shares(columns.get("confidence", [])):
         columns["confidence"] = [share and round(100 * share, 10) for share in columns["confidence"]]
         builder.note(Reason("sheet.confidence_shares"))
     if "born" in columns:
         columns["born"] = [year or day for year, day in zip(years, dates.birthdays(columns["born"]), strict=True)]
-    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    rows: Iterator[dict[str, Any]] = (
+        dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+    )
+    if "family_name" in columns and "given_name" not in columns and "family_name" not in header.cells:
+        rows = map(_beside_surname, rows)
     _add_players([(line, player_of(row)) for line, row in zip(lines, rows, strict=True)], builder)
+
+
+def _beside_surname(row: dict[str, Any]) -> dict[str, Any]:
+    """Under `Name, Surname` the name is the given one, unless it has the surname in it."""
+    name, family = row.get("name"), row["family_name"]
+    if name and family and name_key(family) not in name_key(name):
+        return row | {"name": "", "given_name": name}
+    return row
 
 
 def _are_shares(confidences: list[float | None]) -> bool:

@@ -5,15 +5,17 @@ from collections.abc import Iterable
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.limits import MOST_CROSS_TABLE_CELLS, MOST_CROSS_TABLE_ROWS
+from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.games import read_games
 from rankbook.formats.sheets.grid import Sheet
 from rankbook.formats.sheets.headers import Content, Header, heading_key, missing_game_columns
 from rankbook.formats.sheets.players import read_players
 from rankbook.formats.source import Source
-from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.model.reasons import Note, Place, Reason, Refusal, some
 from rankbook.model.record import Record
 
 _STANDINGS = re.compile(r"standings?|results?|cross ?table|place|pos|position|points|pts|score|wins|名次|成绩", re.I)
+_ROUND = re.compile(r"(?:round|ronde|tour|rd|r|第)[ ._-]*([1-9][0-9]?) ?[轮輪]?")
 _LISTS = re.compile(r"player|student|member|child|pupil|joueur|élève|选手|学生|棋手|名单", re.I)
 
 
@@ -44,6 +46,9 @@ def in_line_order(problems: Iterable[Note]) -> list[Note]:
 def checked_header(header: Header, builder: RecordBuilder) -> Header:
     if header.repeated:
         raise builder.refusal(Reason("sheet.column_twice", heading=header.repeated[0].strip()), header.line)
+    read = set(header.columns.values())
+    if unread := [f'"{cells.shown(cell)}"' for at, cell in enumerate(header.cells) if at not in read and cell.strip()]:
+        builder.note(Reason("sheet.columns_unread", headings=some(unread), count=len(unread)), header.line)
     return header
 
 
@@ -59,8 +64,11 @@ def _is_worked_out(sheet: Sheet) -> bool:
 def _read(sheet: Sheet, builder: RecordBuilder, *, several: bool) -> bool:
     header, source = sheet.header, builder.source
     if header and header.content is Content.GAMES:
-        event = f"{source.stem} {sheet.name}" if several else source.stem
+        round = _ROUND.fullmatch(cells.plain(sheet.name))
+        event = f"{source.stem} {sheet.name}" if several and not round else source.stem
         read_games(sheet, checked_header(header, builder), builder, event)
+        if round and not (games := builder.record.games).has("round"):
+            games.set_column("round", [int(round[1])] * len(games))
     elif header and header.content is Content.LADDER_LOG:
         if sheet.name:
             return False

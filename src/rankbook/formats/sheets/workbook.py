@@ -16,6 +16,7 @@ from rankbook.formats.unpacking import ZIP, open_zip
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 _BLOCK_ROWS = 2000
+_SHARED = ("date", "time", "event", "round", "size", "time_control", "club", "household", "level")
 _KINDS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
 
 
@@ -39,16 +40,35 @@ class _Worksheet(Sheet):
         self.name, self._source, self._text = name, source, text
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
+        return ((line, row.replace(process.MERGED, "").split(process.CELL)) for line, row in self._lines())
+
+    def _lines(self) -> Iterator[tuple[int, str]]:
         line, position = 1, 0
         for row in re.finditer(r".+", self._text):
             line += row.start() - position
             position = row.end()
             if self._source.progress and not line % _BLOCK_ROWS:
                 self._source.progress(position / len(self._text))
-            yield line, row[0].split(process.CELL)
+            yield line, row[0]
+
+    def _filled_rows(self, header: Header) -> Iterator[tuple[int, list[str]]]:
+        """The rows below the header. A merged cell counts in each of its rows, where rows can share its value."""
+        shared = {header.columns[name] for name in _SHARED if name in header.columns}
+        above: dict[int, str] = {}
+        for line, text in self._lines():
+            if line > header.line:
+                row = text.replace(process.MERGED, "").split(process.CELL)
+                if process.MERGED in text:
+                    marked = text.split(process.CELL)
+                    row = [
+                        above.get(at, "") if at in shared and marked[at] == process.MERGED else cell
+                        for at, cell in enumerate(row)
+                    ]
+                above = {at: row[at] for at in shared}
+                yield line, row
 
     def blocks(self, header: Header, builder: RecordBuilder) -> Iterator[Block]:
-        rows = (row for row in self.rows() if row[0] > header.line)
+        rows = self._filled_rows(header)
         while part := list(islice(rows, max(1, _BLOCK_ROWS * 20 // len(header.cells)))):
             yield block_of([line for line, _ in part], [row for _, row in part], header, builder)
 

@@ -5,13 +5,17 @@ a file of two kilobytes could bring a server down. Here it brings down only this
 """
 
 import sys
+from collections.abc import Iterator
 from datetime import datetime, time
 from io import BytesIO
+from itertools import count
 
 CELL, SHEET, HIDDEN = "\x1f", "\x1e", "\x1d"
+MERGED = "\x1c"
+"""Stands for a cell that is merged with the one above it."""
 DAMAGED, LOCKED, TOO_LARGE, CELL_TOO_LONG = 10, 11, 12, 13
 _MOST_MEMORY = 768 * 1024 * 1024
-_AS_SPACES = dict.fromkeys(map(ord, f"\r\n{CELL}{SHEET}{HIDDEN}"), " ")
+_AS_SPACES = dict.fromkeys(map(ord, f"\r\n{CELL}{SHEET}{HIDDEN}{MERGED}"), " ")
 
 
 def _text(cell: object) -> str:
@@ -20,6 +24,17 @@ def _text(cell: object) -> str:
     if isinstance(cell, datetime) and cell.time() == time.min:
         return cell.date().isoformat()
     return str(cell)
+
+
+def _merged_cells(ranges: list[tuple[tuple[int, int], tuple[int, int]]], first_column: int) -> Iterator[list[int]]:
+    """For each row from the top, the columns in which a merged cell goes on from the row above."""
+    waiting = sorted(ranges, reverse=True)
+    last_rows: dict[int, int] = {}
+    for row in count():
+        while waiting and waiting[-1][0][0] < row:
+            (_, column), (last_row, _) = waiting.pop()
+            last_rows[column - first_column] = last_row
+        yield [column for column, last_row in last_rows.items() if row <= last_row]
 
 
 def _write_sheets(most_bytes: int, longest_cell: int) -> int:
@@ -34,6 +49,7 @@ def _write_sheets(most_bytes: int, longest_cell: int) -> int:
         write(f"{SHEET}{about.name.translate(_AS_SPACES)}\n{HIDDEN * hidden}".encode())
         if hidden or (sheet := book.get_sheet_by_name(about.name)).start is None:
             continue
+        merges = _merged_cells(sheet.merged_cell_ranges or [], sheet.start[1])
         for line, row in enumerate(sheet.iter_rows(), 1):
             cells = [cell if type(cell) is str else _text(cell) for cell in row]
             whole = "".join(cells)
@@ -42,6 +58,9 @@ def _write_sheets(most_bytes: int, longest_cell: int) -> int:
                 return CELL_TOO_LONG
             if not whole.isprintable():
                 cells = [cell.translate(_AS_SPACES) for cell in cells]
+            for column in next(merges):
+                if 0 <= column < len(cells) and not cells[column]:
+                    cells[column] = MERGED
             most_bytes -= write(f"{CELL.join(cells) if whole else ''}\n".encode())
             if most_bytes < 0:
                 return TOO_LARGE

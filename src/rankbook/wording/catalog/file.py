@@ -32,7 +32,14 @@ MESSAGES: dict[str, Message] = {
     "json_version": N_("This file is of version {version}, and this Rankbook reads version {known}. Upgrade Rankbook."),
     "json_value": N_("{value} cannot stand in {where}. Correct it, or write the file again with Rankbook."),
     "summary": N_("Events: {events}. Players: {players}. Games: {games}. Byes: {byes}."),
-    "event_twice": N_("{name} is in two of the files, and its games count twice. If it is one event, leave one out."),
+    "event_repeated": N_("{name} is also in {original}, with every result that is here, so it counts once."),
+    "event_twice": N_(
+        "{name} is also in {other}, with other results, so both count. If it is one event, leave out the wrong file."
+    ),
+    "chinese_rank": N_(
+        "{text} was read on the North American and European scale, on which 15k is about 4k in China. "
+        "If the ranks are Chinese ones, convert them first."
+    ),
     "undated_events": N_("The games of {events} have no date, so they count as played on the last day, {day}."),
     "undated_games": Plural(
         "{count} game has no date, and takes its event's first day.",

@@ -63,10 +63,23 @@ MESSAGES: dict[str, Message] = {
     "is_ladder_log": N_('This is the log of a ladder. Read it with "rankbook ladder".'),
     "no_ladder_log": N_("This is not a ladder's log, which needs a header row with time, action and player."),
     "several_logs": N_("A ladder has one log. Give one file, with one sheet of actions."),
-    "chinese_rank": N_(
-        "{text} was read on the North American and European scale, on which 15k is about 4k in China. "
-        "If the ranks are Chinese ones, convert them first."
+    "columns_unread": Plural(
+        "The column {headings} was not read, because Rankbook does not know its heading or has another like it.",
+        "The columns {headings} were not read, because Rankbook does not know their headings or has others like them.",
     ),
+    "no_round": Plural(
+        "{count} game has no round, and comes before its day's rounds. If it belongs to the round above, fill it in.",
+        "{count} games have no round, and come before their day's rounds. If they belong to the round above them, "
+        "fill it in.",
+    ),
+    "no_event": N_(
+        'The games with an empty event cell are an event of their own, "{name}". If they belong to the event above '
+        "them, fill it in."
+    ),
+    "pairing": N_("{white} against {black} in round {round}"),
+    "game_twice": N_("Some games stand twice, and count twice: {games}. Delete any row that is a copy."),
+    "winner_differs": N_("The result is {text}, but the winner is {winner}. Correct one of them."),
+    "error_as_name": N_("{text} is a spreadsheet's error, and no name. Correct the formula, or type the name."),
     "confidence_shares": N_("The confidence column was read as percentages: 0.45 is 45%."),
     "error_cells": N_("Some cells show errors such as #REF!, and count as empty. Check that none of them matters."),
     "hidden": N_("This sheet is hidden, and was skipped."),
