@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import click
 
 from rankbook.cli.output import tell
+from rankbook.cli.targets import checked_targets, spare
 from rankbook.formats.source import ReadOptions, Source
 from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.model.record import Record
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from rankbook.model.ladder import Action
 
 Command = Callable[..., Any]
+T = TypeVar("T")
+DATES_IMMATERIAL = Note(Reason("sheet.dates_immaterial"))
 _QUIET_SECONDS = 0.7
 
 
@@ -29,6 +32,8 @@ class Inputs:
     files: tuple[Path, ...]
     players: Path | None
     options: ReadOptions
+    targets: tuple[Path, ...]
+    """Files that the command will replace, and so may not read from a folder."""
 
     def read(self, answer: Callable[[Record], object] | None = None) -> Record:
         """The files as one record, after telling the notes.
@@ -43,37 +48,60 @@ class Inputs:
         """Also gives the plain files that were read. `quiet` leaves the notes for the caller to show."""
         from rankbook.formats.reading import read_described
 
-        files, players = self._sources()
-        try:
+        def read(files: list[Source], players: list[Source]) -> tuple[Record, list[Source]]:
             with _progress_bar() as progress:
-                record, sources = read_described(files, players, progress)
-        except Refusal as refusal:
-            if answer is None or any(problem.reason.key != "sheet.dates_ambiguous" for problem in refusal.problems):
-                raise
-            (record, sources), (other, _) = (
-                read_described(_with(files, options), _with(players, options))
-                for options in (replace(self.options, dates="dmy"), replace(self.options, dates="mdy"))
-            )
-            if answer(record) != answer(other):
-                raise
-            record.notes.append(Note(Reason("sheet.dates_immaterial")))
+                return read_described(files, players, progress)
+
+        record, sources = self._read_either_way(read, answer and (lambda record, _: answer(record)))
+        spare([source.name for source in sources], self.targets)
         tell(() if quiet else record.notes)
         return record, sources
 
-    def read_ladder_log(self) -> tuple[Record, list["Action"]]:
+    def read_ladder_log(self, answer: Callable[[Record, list["Action"]], object]) -> tuple[Record, list["Action"]]:
         from rankbook.formats.ladder_log import read_ladder_log
 
-        files, players = self._sources()
-        if len(files) != 1:
-            raise Refusal(Reason("sheet.several_logs"))
-        record, actions = read_ladder_log(files[0], players)
+        def read(files: list[Source], players: list[Source]) -> tuple[Record, list["Action"]]:
+            if len(files) != 1:
+                raise Refusal(Reason("sheet.several_logs"))
+            spare([source.name for source in (*files, *players)], self.targets)
+            return read_ladder_log(files[0], players)
+
+        record, actions = self._read_either_way(read, answer)
         tell(record.notes)
         return record, actions
+
+    def _read_either_way(
+        self,
+        read: Callable[[list[Source], list[Source]], tuple[Record, T]],
+        answer: Callable[[Record, T], object] | None,
+    ) -> tuple[Record, T]:
+        files, players = self._sources()
+        try:
+            return read(files, players)
+        except Refusal as refusal:
+            if answer is None or any(problem.reason.key != "sheet.dates_ambiguous" for problem in refusal.problems):
+                raise
+            one, other = (
+                read(_with(files, options), _with(players, options))
+                for options in (replace(self.options, dates="dmy"), replace(self.options, dates="mdy"))
+            )
+            if _outcome(answer, one) != _outcome(answer, other):
+                raise
+            one[0].notes.append(DATES_IMMATERIAL)
+            return one
 
     def _sources(self) -> tuple[list[Source], list[Source]]:
         from rankbook.formats.unpacking import sources_at
 
         return sources_at(self.files, self.options), sources_at([self.players] if self.players else [], self.options)
+
+
+def _outcome(answer: Callable[[Record, T], object], read: tuple[Record, T]) -> object:
+    """A refusal that only one reading earns is a difference too."""
+    try:
+        return answer(*read)
+    except Refusal as refusal:
+        return refusal.problems
 
 
 def _with(sources: list[Source], options: ReadOptions) -> list[Source]:
@@ -139,7 +167,8 @@ def _reading(command: Command, required: bool, metavar: str | None) -> Command:
         if not files and not players:
             raise click.UsageError("Name a file of results, or a players sheet with --players.")
         options = ReadOptions(*map(others.pop, ("encoding", "dates", "one_nil", "same", "print_name")))
-        return command(*args, inputs=Inputs(files, players, options), **others)
+        targets = checked_targets(click.get_current_context())
+        return command(*args, inputs=Inputs(files, players, options, targets), **others)
 
     metavar = metavar or ("FILE..." if required else "[FILE]...")
     for add in reversed((click.argument("files", nargs=-1, required=required, type=_PATH, metavar=metavar), *_OPTIONS)):

@@ -41,11 +41,14 @@ def reports(command: CommandT) -> CommandT:
     return click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help=help)(command)
 
 
+def chosen_format(format: str | None, output: Path | None) -> str:
+    suffix = output.suffix[1:].lower() if output else ""
+    return format or (suffix if suffix in FORMATS else "table")
+
+
 def emit(report: Report, format: str | None, output: Path | None) -> None:
     to_stdout = output is None or str(output) == "-"
-    if format is None:
-        suffix = output.suffix[1:].lower() if output else ""
-        format = suffix if suffix in FORMATS else "table"
+    format = chosen_format(format, output)
     if format == "json":
         data = (json.dumps(report.json, ensure_ascii=False, indent=2, default=str) + "\n").encode()
     elif format == "csv":

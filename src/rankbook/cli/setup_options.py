@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import cached_property, wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from rankbook.cli.inputs import Inputs
 from rankbook.model.events import System
 from rankbook.model.lookup import find_player
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
-from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 
 if TYPE_CHECKING:
@@ -84,17 +82,6 @@ class SetupOptions:
                 raise Refusal(Reason("tournament.flag_needs_system", flag=flag, system=str(needed)))
         cycles = 2 if self.double else setup.cycles
         return tournament.with_setup(system=system, rounds=self.rounds or setup.rounds, cycles=cycles, scoring=scoring)
-
-
-def check_targets(inputs: Inputs, output: Path | None, pdf: Path | None) -> None:
-    """Refuses to write over a file that is being read."""
-    if str(pdf) == "-":
-        raise Refusal(Reason("cli.pdf_needs_file"))
-    for target in filter(None, (output, pdf)):
-        if target.is_file() and any(
-            it.exists() and it.samefile(target) for it in (*inputs.files, inputs.players) if it
-        ):
-            raise Refusal(Note(Reason("tournament.would_overwrite"), Place(str(target))))
 
 
 def finite(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:

@@ -1,12 +1,13 @@
 import sys
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 import click
 
 from rankbook.analysis.backtest import Backtest, Trial, backtest, trial
 from rankbook.analysis.calibration import calibration, calibration_plot
-from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.inputs import DATES_IMMATERIAL, Inputs, reads_files
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE, Report, emit, reports, table_of
 from rankbook.formats.tables import Table
@@ -42,7 +43,13 @@ def command(
     rulebooks = [load_rulebook(name) for name in dict.fromkeys(rules)]
     for rulebook in rulebooks:
         rulebook.rating_system(Record())  # the wrong kind of rulebook is refused before a long read
-    cut = trial(inputs.read())
+
+    def figures(record: Record) -> object:
+        cut = trial(record)
+        return _report(cut, [backtest(cut, rulebook, lambda _: None) for rulebook in rulebooks], None).json
+
+    record = inputs.read(None if predictions else figures)
+    cut = trial(record)
     tell(cut.notes)
     length, label = len(cut.tested) * len(rulebooks), say(Reason("backtest.progress"))
     with click.progressbar(length=length, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
@@ -52,10 +59,10 @@ def command(
         emit(Report({}, [_predictions(cut, tests)]), "csv", predictions)
     if plot:
         write(calibration_plot(tests).encode(), plot)
-    emit(_report(cut, tests), format, output)
+    emit(_report(cut, tests, None if DATES_IMMATERIAL in record.notes else cut.first_day), format, output)
 
 
-def _report(cut: Trial, tests: Sequence[Backtest]) -> Report:
+def _report(cut: Trial, tests: Sequence[Backtest], first_day: date | None) -> Report:
     """The first system's figures stand at the top of the JSON, and everybody's under `systems`."""
     lines = [
         dict(zip(_COLUMNS, (test.rules, cut.games, len(cut.tested), test.log_loss, test.accuracy), strict=True))
@@ -68,9 +75,11 @@ def _report(cut: Trial, tests: Sequence[Backtest]) -> Report:
         (test.rules, f"{test.log_loss:.4f}", None if test.accuracy is None else f"{test.accuracy:.3f}")
         for test in tests
     ]
-    summary = Reason("backtest.summary", tested=len(cut.tested), games=cut.games, first=cut.first_day)
+    summary = Reason(
+        "backtest.summary", tested=len(cut.tested), games=cut.games, first=first_day or Reason("backtest.unsettled_day")
+    )
     return Report(
-        lines[0] | {"first_test_date": cut.first_day, "systems": systems},
+        lines[0] | {"first_test_date": first_day, "systems": systems},
         [
             table_of("backtest", lines, _COLUMNS),
             table_of("calibration", all_bands, ("rules", "games", "expected", "actual")),

@@ -6,8 +6,10 @@ import click
 from rankbook.cli.as_of import Moment
 from rankbook.cli.inputs import Inputs, reads_files
 from rankbook.cli.report import Report, emit, reports, table_of
-from rankbook.formats.reports import ladder_json
+from rankbook.formats.reports import Json, ladder_json
 from rankbook.formats.tables import Table
+from rankbook.model.ladder import Action
+from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules.ladder.log import replay_log
 from rankbook.rules.ladder.settings import LadderSettings
@@ -38,8 +40,11 @@ _SECTIONS = (
 def command(inputs: Inputs, rules: str, as_of: datetime | None, format: str | None, output: Path | None) -> None:
     """Replay a challenge ladder's log: positions, open challenges and refusals."""
     settings = load_rulebook(rules).settings_as(LadderSettings)
-    record, log = inputs.read_ladder_log()
-    answer = ladder_json(record, replay_log(settings, record.players, log, as_of))
+
+    def replayed(record: Record, log: list[Action]) -> Json:
+        return ladder_json(record, replay_log(settings, record.players, log, as_of))
+
+    answer = replayed(*inputs.read_ladder_log(replayed))
     tables = [table_of(key, answer[key], columns) for key, _, columns in _SECTIONS]
     screen: list[Table | str] = []
     for (key, heading, _), table in zip(_SECTIONS, tables, strict=True):

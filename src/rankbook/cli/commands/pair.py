@@ -4,9 +4,9 @@ import click
 
 from rankbook.cli.inputs import Inputs, reads_files
 from rankbook.cli.output import tell, write
-from rankbook.cli.report import OUTPUT_FILE, emit, reports
+from rankbook.cli.report import OUTPUT_FILE, chosen_format, emit, reports
 from rankbook.cli.round_options import RoundOptions, shapes_round
-from rankbook.cli.setup_options import SetupOptions, check_targets, sets_up
+from rankbook.cli.setup_options import SetupOptions, sets_up
 
 _EXAMPLES = """\b
 Examples:
@@ -50,8 +50,9 @@ def command(
     """
     from rankbook.cli.paired_round import pair_round
 
-    check_targets(inputs, output, pdf)
-    paired = pair_round(inputs.read(), round, setup, options)
+    shows_dates = pdf or chosen_format(format, output) in ("csv", "xlsx")
+    record = inputs.read(None if shows_dates else lambda read: pair_round(read, round, setup, options).report().json)
+    paired = pair_round(record, round, setup, options)
     tell(paired.notes)
     if pdf:
         from rankbook.documents.certificates import Paper

@@ -6,7 +6,7 @@ import click
 from rankbook.cli.inputs import Inputs, reads_files
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE, emit, reports
-from rankbook.cli.setup_options import SetupOptions, check_targets, sets_up
+from rankbook.cli.setup_options import SetupOptions, sets_up
 from rankbook.model.record import Record
 
 _EXAMPLES = """\b
@@ -72,8 +72,7 @@ def command(
         by_age = age_groups(tournament, table, ages) if ages else None
         return StandingsReport(tournament, table, by_age, club_table(tournament, table, clubs) if clubs else ())
 
-    check_targets(inputs, output, pdf)
-    placed = place(inputs.read(lambda record: place(record).report(why=why).json))
+    placed = place(inputs.read(None if pdf else lambda record: place(record).report(why=why).json))
     tell([*placed.standings.notes, *(placed.ages.notes if placed.ages else ())])
     if pdf:
         from rankbook.documents.certificates import Paper

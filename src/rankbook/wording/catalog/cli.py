@@ -7,6 +7,8 @@ MESSAGES: dict[str, Message] = {
         "This file cannot be written ({cause}). Check that its folder exists and that no other program has it open."
     ),
     "pdf_needs_file": N_("The PDF cannot share the screen with the report. Give --pdf the name of a file."),
+    "would_overwrite": N_("This file is being read, and writing to it would replace all of it. Write to a new file."),
+    "written_twice": N_("Two options would write this one file. Give each its own."),
     "printed": Plural("Wrote {count} page to {file}.", "Wrote {count} pages to {file}."),
     "nothing_printed": N_("There is nothing to print, so {file} was not written."),
     "odd_names": N_('Printed with digits in the name: {names}. To change that, add --print-name "NAME=Printed Name".'),

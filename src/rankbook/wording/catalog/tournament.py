@@ -8,7 +8,6 @@ MESSAGES: dict[str, Message] = {
     "bar_below_floor": N_("The bar ({bar}) is weaker than the floor ({floor}). The bar is the stronger of the two."),
     "flag_needs_system": N_("{flag} belongs to another system. Add --system {system}, or leave it out."),
     "flag_not_for_system": N_("{flag} has no effect in the {system} system. Leave it out, or choose another --system."),
-    "would_overwrite": N_("This file is being read, and writing to it would replace all of it. Write to a new file."),
     "system_assumed": N_("The files name no system, so {system} is used. Choose another with --system."),
     "joining": Plural(
         "{names} joins in round {round}, and counts as absent until then.",

@@ -1,0 +1,65 @@
+import pytest
+
+GAMES = "white,black,result,white_rank,black_rank\nAnn,Bo,1-0,9k,9k\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "certify season/games.csv --pdf",
+        "certify season --output",
+        "rate season/games.csv --rules elo --output",
+        "convert season/../season/games.csv --to csv --output",
+        "inspect --players season/games.csv --output",
+        "backtest season/games.csv --rules elo --predictions",
+        "ladder season/games.csv --output",
+    ],
+)
+def test_no_command_writes_over_what_it_reads(cli, command):
+    (cli.folder / "season").mkdir()
+    assert "is being read" in cli.refused(*command.split(), cli.file("season/games.csv", GAMES))
+    assert (cli.folder / "season/games.csv").read_text(encoding="utf-8") == GAMES
+
+
+def test_the_rulebook_is_spared_and_two_outputs_need_two_files(cli):
+    cli.ok("rules", "elo", "--output", "ours.toml")
+    assert "being read" in cli.refused(
+        "rate", cli.file("g.csv", GAMES), "--rules", "ours.toml", "--output", "ours.toml"
+    )
+    assert "Two options" in cli.refused("certify", "g.csv", "--pdf", "out", "--output", "./out")
+
+
+def test_a_report_beside_the_results_can_be_written_again(cli):
+    cli.file("games.csv", GAMES)
+    cli.file("list.txt", "old")
+    cli.ok("rate", ".", "--rules", "elo", "--output", "list.txt")
+    assert "Ann" in (cli.folder / "list.txt").read_text(encoding="utf-8")
+
+
+def test_pair_asks_about_dates_only_where_it_writes_them(cli):
+    cli.file("g.csv", "date,round,white,black,result\n02/03/2025,1,Ann,Bo,1-0\n02/03/2025,1,Cy,Di,1-0\n")
+    assert cli.json("pair", "g.csv") == cli.json("pair", "g.csv", "--dates", "mdy")
+    assert "--dates" in cli.refused("pair", "g.csv", "--output", "round2.csv")
+
+
+def test_backtest_asks_about_dates_only_where_the_figures_differ(cli):
+    cli.file("g.csv", "date,white,black,result\n" + "".join(f"0{day}/03/2025,Ann,Bo,1-0\n" for day in range(1, 10)))
+    settled, answer = (
+        cli.json("backtest", "g.csv", "--rules", "elo", "--dates", "dmy"),
+        cli.json("backtest", "g.csv", "--rules", "elo"),
+    )
+    assert answer == settled | {"first_test_date": None}
+
+
+def test_ladder_asks_about_dates_only_where_the_answer_differs(cli):
+    cli.file("log.csv", "time,action,player\n02/03/2025,join,Ann\n02/03/2025,join,Bo\n")
+    assert [row["name"] for row in cli.json("ladder", "log.csv")["ladder"]] == ["Ann", "Bo"]
+    cli.file("log.csv", "time,action,player\n02/03/2025,join,Ann\n03/03/2025,join,Bo\n")
+    assert "--dates" in cli.refused("ladder", "log.csv")
+
+
+def test_as_of_takes_any_date_that_is_clear(cli):
+    cli.file("g.csv", "date,white,black,result\n2025-01-05 18:00,Ann,Bo,1-0\n2025-01-06,Ann,Bo,1-0\n")
+    for day in ("2025-1-5", "5 Jan 2025"):
+        assert cli.json("rate", "g.csv", "--rules", "elo", "--as-of", day)["players"][0]["games"] == 1
+    assert "2025-12-31" in cli.refused("rate", "g.csv", "--rules", "elo", "--as-of", "05/01/2025")
