@@ -9,24 +9,26 @@ import tempfile
 RANKBOOK = [sys.executable, "-m", "rankbook"]
 
 
-def environment():
-    return {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "DJANGO_SETTINGS_MODULE")}
+def environment(**variables):
+    ours = ("DATABASE_URL", "DJANGO_SETTINGS_MODULE", "RANKBOOK_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | variables
 
 
-def rankbook(*arguments):
+def rankbook(*arguments, **variables):
     """Runs a command on a record book. Django is set up once in a process, so each needs its own."""
     command = [*RANKBOOK, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment(), timeout=120)
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment(**variables), timeout=120)
 
 
 class Served:
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, **variables):
+        self.environment = environment(**variables)
         self.command = [*RANKBOOK, *map(str, arguments), "--port", "0"]
 
     def __enter__(self):
         self.log = tempfile.TemporaryFile("w+", encoding="utf-8")
         self.process = subprocess.Popen(
-            self.command, stdout=subprocess.PIPE, stderr=self.log, encoding="utf-8", env=environment()
+            self.command, stdout=subprocess.PIPE, stderr=self.log, encoding="utf-8", env=self.environment
         )
         self.said = ""
         for line in self.process.stdout:

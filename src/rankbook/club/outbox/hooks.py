@@ -56,7 +56,7 @@ def _moved(sender: RatingList, moves: list[Move], **_: Any) -> None:
 def _challenged(operation: Operation, challenge: ChallengeRow, **_: Any) -> None:
     announce(Topic.CHALLENGE_ISSUED, challenge.players, partial(_challenge, challenge))
     names = {"name": find_player(challenge.challenger_id).public_name, "ladder": challenge.ladder.name}
-    deadline = challenge.deadline and Reason("mail.deadline", time=_local(operation, challenge.deadline))
+    deadline = Reason("mail.deadline", time=_local(operation, challenge.deadline)) if challenge.deadline else None
     subject, text = Reason("mail.challenge_subject", **names), sentences(Reason("mail.challenge", **names), deadline)
     tell_player(challenge.defender_id, subject, text, _page(challenge.ladder), challenge.challenger_id)
 
@@ -104,7 +104,7 @@ def _export(ids: list[PlayerId], data: dict[str, Any], **_: Any) -> None:
 
 def _player(player: PlayerId | None) -> dict[str, Any] | None:
     row = find_player(player) if player else None
-    return row and {"id": row.id, "name": row.name, "number": row.number or None}
+    return {"id": row.id, "name": row.name, "number": row.number or None} if row else None
 
 
 def _game(game: GameRow) -> dict[str, Any]:

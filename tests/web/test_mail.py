@@ -1,0 +1,145 @@
+import base64
+import re
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from rankbook.club.accounts.models import User
+from rankbook.club.book.players import add_player
+from rankbook.club.book.privacy import erase_player, export_player
+from rankbook.club.ladders import challenges, managing, members
+from rankbook.club.ladders.upkeep import tend_ladders
+from rankbook.club.outbox.delivery import deliver_due
+from rankbook.club.outbox.models import Message
+from rankbook.club.outbox.smtp import mail_server
+from rankbook.model.reasons import Refusal
+from rankbook.rulebooks import load_rulebook
+from tests.club.book import TEACHER, id_of
+from tests.web.outbox import challenged, deliver_waiting
+from tests.web.people import PASSWORD, client_of, person
+from tests.web.receivers import mail_receiver, tls_for_loopback
+
+pytestmark = pytest.mark.django_db
+CLUB = "https://club.example.org"
+
+
+@pytest.fixture
+def smtp(monkeypatch):
+    with mail_receiver() as server:
+        monkeypatch.setenv("RANKBOOK_SMTP_URL", f"smtp+plain://club:p%40ss@127.0.0.1:{server.port}")
+        monkeypatch.setenv("RANKBOOK_MAIL_FROM", "Our Club <club@example.org>")
+        monkeypatch.setenv("RANKBOOK_URL", CLUB)
+        yield server
+
+
+def received(smtp):
+    deliver_due()
+    return [(mail["To"], mail["Subject"]) for mail in smtp.got]
+
+
+def path_in(mail):
+    return re.search(rf"{CLUB}(\S+)", mail.get_content())[1]
+
+
+def forgot(name):
+    return Client().post("/account/forgotten/", {"name": name}, headers={"Host": "elsewhere.example"})
+
+
+def test_the_defender_hears_of_a_challenge_and_of_a_reported_result(smtp, owner):
+    challenges.report(TEACHER, challenged(email="ann@example.org").id, id_of("Bo Sample"), None)
+    assert received(smtp) == [
+        ("ann@example.org", "Rankbook: Bo S. challenges you"),
+        ("ann@example.org", "Rankbook: Bo S. has reported your game"),
+    ]
+    assert "Friday" in owner.get(path_in(smtp.got[0])).text
+    assert base64.b64decode(smtp.sign_ins[0]) == b"\0club\0p@ss"
+
+
+def test_an_absent_player_is_warned_and_told_of_the_removal(smtp, monkeypatch):
+    rules = managing.with_values(load_rulebook("club-ladder"), {"leaving.absent_days": 30, "leaving.warning_days": 7})
+    ladder = managing.create_ladder(TEACHER, "金曜", rules, "go")
+    members.join(TEACHER, ladder.id, add_player(TEACHER, "Ann", email="ann@example.org").id)
+    start = timezone.now()
+    for days in (24, 25, 31):
+        monkeypatch.setattr(timezone, "now", lambda days=days: start + timedelta(days))
+        tend_ladders()
+    assert [subject for _, subject in received(smtp)] == [
+        "Rankbook: Your place on “金曜” is at risk",
+        "Rankbook: You are no longer on “金曜”",
+    ]
+
+
+def test_everything_works_without_a_mail_server(owner):
+    challenged(email="ann@example.org")
+    assert (forgot("owner").url, Message.objects.count()) == ("/account/sign-in/", 0)
+    assert "No mail server" in owner.get("/mail/").text
+    assert "by e-mail" not in Client().get("/account/sign-in/").text
+
+
+def test_a_cell_that_is_no_plain_address_is_not_written_to(smtp):
+    challenged(email="ann@example.org, Bcc: other@example.org")
+    assert received(smtp) == []
+
+
+def test_a_forgotten_password_is_reset_by_a_link_that_is_stored_nowhere(smtp, owner):
+    player = client_of("player")
+    assert "Give your address" in player.get("/account/").text
+    assert player.post("/account/address/", {"address": "me@example.org", "password": "wrong"}).status_code == 200
+    player.post("/account/address/", {"address": "me@example.org", "password": PASSWORD})
+    assert "by e-mail" in Client().get("/account/sign-in/").text
+    assert len({forgot(name).url for name in ("Me@example.org", "player", "nobody")}) == 1
+    assert received(smtp) == [("me@example.org", "Rankbook: Choose a new password")]
+    assert path_in(smtp.got[0]).split("/")[-2] not in str(list(Message.objects.values()))
+    Client().post(path_in(smtp.got[0]), {"password": "four other words"})
+    assert User.objects.get(username="player").check_password("four other words")
+
+
+def test_a_reset_never_goes_to_an_address_that_an_organiser_can_edit(smtp):
+    User.objects.filter(id=person("owner").id).update(player=add_player(TEACHER, "Ann", email="ann@example.org"))
+    forgot("owner")
+    assert received(smtp) == []
+
+
+@pytest.mark.parametrize(("answer", "arrives"), [(b"451 later", 1), (b"550 no such\0person", 0)])
+def test_mail_is_tried_again_unless_the_address_is_refused_for_good(smtp, owner, answer, arrives):
+    smtp.answers[b"RCPT"] = answer
+    owner.post("/mail/", {"address": "me@example.org"})
+    assert received(smtp) == [] and answer[:3].decode() in owner.get("/mail/").text
+    del smtp.answers[b"RCPT"]
+    deliver_waiting()
+    assert len(smtp.got) == arrives
+
+
+def test_the_password_is_not_sent_to_a_server_that_offers_no_encryption(smtp, monkeypatch):
+    monkeypatch.setenv("RANKBOOK_SMTP_URL", f"smtp://club:secret@127.0.0.1:{smtp.port}")
+    challenged(email="ann@example.org")
+    assert (received(smtp), smtp.sign_ins) == ([], [])
+    assert "STARTTLS" in Message.objects.get().trouble.figures["cause"]
+
+
+def test_smtps_needs_a_certificate_that_is_trusted(smtp, tmp_path, monkeypatch):
+    tls, certificate = tls_for_loopback(tmp_path)
+    with mail_receiver(tls) as secure:
+        monkeypatch.setenv("RANKBOOK_SMTP_URL", f"smtps://127.0.0.1:{secure.port}")
+        challenged(email="ann@example.org")
+        assert received(secure) == []
+        monkeypatch.setenv("SSL_CERT_FILE", certificate)
+        deliver_waiting()
+        assert len(secure.got) == 1
+
+
+def test_mail_is_exported_with_its_player_and_erased_with_either(smtp):
+    challenged(email="ann@example.org")
+    assert [mail["to"] for mail in export_player(TEACHER, id_of("Ann Example"))["mail"]] == ["ann@example.org"]
+    erase_player(TEACHER, id_of("Bo Sample"))
+    assert not Message.objects.exists()
+
+
+@pytest.mark.parametrize("setting", ["RANKBOOK_SMTP_URL", "RANKBOOK_MAIL_FROM"])
+def test_a_wrong_setting_is_refused_without_showing_it(smtp, monkeypatch, setting):
+    monkeypatch.setenv(setting, "club:secret@nowhere")
+    with pytest.raises(Refusal, match="bad_") as refusal:
+        mail_server()
+    assert "secret" not in str(refusal.value)
