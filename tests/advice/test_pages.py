@@ -10,6 +10,7 @@ from rankbook.club.book import lists, players
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.importing.plan import Choices
 from rankbook.club.book.models import Club, PlayerRow
+from rankbook.club.day.entries import add_entries
 from rankbook.formats.reading import read_files
 from rankbook.model.events import Sport
 from rankbook.rulebooks import load_rulebook
@@ -69,7 +70,8 @@ def test_the_fit_is_kept_until_the_games_or_the_anchors_change(school, monkeypat
 
 
 def test_a_suggestion_on_the_entry_list_waits_to_be_accepted(school):
-    hall, client, sam = Hall("Sam Stuck; Fair 0; Fair 1; Puffed 0"), client_of("organiser"), id_of("Sam Stuck")
+    hall, client, sam = Hall("Sam Stuck"), client_of("organiser"), id_of("Sam Stuck")
+    add_entries(TEACHER, hall.id, dict.fromkeys(map(id_of, ("Fair 0", "Fair 1", "Puffed 0"))))
     entry_list, accept = reverse("day:entries", args=[hall.id]), f"/advice/entries/{hall.id}/{sam}/"
 
     def offered():
