@@ -9,7 +9,7 @@ _ROLES = {
     Role.OWNER: _("Everything, with people, tokens and the club's settings."),
     Role.ORGANISER: _("Players, events, lists, imports and corrections."),
     Role.VOLUNTEER: _("Enters results, and sees no personal details."),
-    Role.PLAYER: _("Sees lists, events and players' games."),
+    Role.PLAYER: _("Sees lists, events and players' games, and plays on ladders."),
 }
 
 
