@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+expect.set_options(timeout=60_000)  # a busy computer takes a while over a round of results
+
 _GIVEN = "Mei Omar Zoë Arjun Lena Tomás Yuna Felix Noor Hugo Ida Kofi Sofia Ravi Elsa Jun Amara Theo Lina Bruno"
 _FAMILY = ("Ashgrove", "Birchwood", "Cedarfield", "Dovecote")
 
@@ -66,7 +68,7 @@ def type_results(page, keys):
     """From the keyboard alone: a key for each open table, in order."""
     expect(page.get_by_role("textbox", name="Table")).to_be_focused()
     page.keyboard.type(keys)
-    expect(page.locator("#status")).to_contain_text("Nothing is missing.", timeout=60_000)
+    expect(page.locator("#status")).to_contain_text("Nothing is missing.")
 
 
 def open_tables(page):

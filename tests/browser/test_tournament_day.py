@@ -64,7 +64,7 @@ def test_a_childrens_day_ends_in_the_certificates_that_certify_gives(page, serve
             page.wait_for_timeout(20)
         held.pop().continue_()
         held.pop().continue_()
-    expect(table(page, 3)).to_contain_text("Two different results", timeout=15_000)
+    expect(table(page, 3)).to_contain_text("Two different results")
     expect(side(page, 1, "White")).to_have_attribute("aria-pressed", "true")
     expect(side(page, 2, "Black")).to_have_attribute("aria-pressed", "true")
     table(page, 3).locator("[data-settles][value='0-1']").click()
@@ -163,7 +163,7 @@ def test_a_tap_whose_answer_was_lost_says_so_and_counts_once(page, served, new_p
     with phone.expect_event("requestfailed", lambda request: request.method == "POST"):
         button(phone, "Try again").click()
     phone.unroute_all(behavior="wait")
-    expect(side(phone, 1, "Black")).to_have_attribute("aria-pressed", "true", timeout=15_000)
+    expect(side(phone, 1, "Black")).to_have_attribute("aria-pressed", "true")
     expect(table(phone, 1)).not_to_contain_text(re.compile("Not saved|Two different"))
 
 

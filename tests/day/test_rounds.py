@@ -1,9 +1,15 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing as closed
+from functools import partial
+
 import pytest
+from django.db import connection
 
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player
+from rankbook.club.config import database_url
 from rankbook.club.day import closing, drafts, entries, pairing_process, planning, rounds
 from rankbook.club.day.models import Day, Round, SignUp
 from rankbook.club.day.progress import progress_of
@@ -217,3 +223,22 @@ def test_erasure_leaves_no_name_in_reasons_announcements_or_sign_ups():
     erase_player(TEACHER, id_of("Zoë Quill"))
     assert not any("quill" in text for text in stored())
     assert all(say(seat.reason) for seat in hall.seats())
+
+
+@pytest.mark.skipif(not database_url(), reason="Threads cannot share SQLite's test database, which is in memory.")
+@pytest.mark.django_db(transaction=True)
+def test_workers_that_race_release_once_and_lose_no_result():
+    def race(*calls):
+        def run(call):
+            with closed(connection):
+                call()
+
+        with ThreadPoolExecutor(len(calls)) as workers:
+            list(workers.map(run, calls))
+
+    hall = Hall("Ann 15k; Bo 15k")
+    race(*[partial(drafts.make_draft, TEACHER, hall.id, 1)] * 3)
+    race(*[partial(rounds.release, TEACHER, hall.id, 1, hall.now.draft.version)] * 3)
+    (seat,) = hall.seats()
+    race(partial(hall.report, seat, "1-0", device="one"), partial(hall.report, seat, "0-1", device="other"))
+    assert sorted([*hall.results(), *hall.now.disputes[seat.game]]) == ["0-1", "1-0"]

@@ -38,6 +38,8 @@ class Operation:
     stale: Staleness = field(default_factory=Staleness)
     """Tell it of every change to a fact that ratings depend on."""
     source: Import | None = None
+    hurried: bool = False
+    """The caller shows no ratings, so a server replays them in the background however short the replay."""
 
     def log(
         self, what: Reason, subject: int | None = None, revision: Revision | None = None, why: str = ""
@@ -76,7 +78,7 @@ def operation(actor: Actor) -> Iterator[Operation]:
             finally:
                 _running.reset(token)
             behind = live.follow(running.stale)
-        keeper.attend(behind)
+        keeper.attend(behind, hurried=running.hurried)
 
 
 def find(model: type[RowT], id: Any) -> RowT:

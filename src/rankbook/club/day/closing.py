@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rankbook.club.book import ratings
-from rankbook.club.book.cache.keeper import is_updating
+from rankbook.club.book.cache.keeper import attend, is_updating
 from rankbook.club.book.cache.replay import blank_system
 from rankbook.club.book.club import the_club
 from rankbook.club.book.games import correct_game
@@ -67,6 +67,7 @@ def close(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset(
         progress.day.sign_ups.all().delete()
         Day.objects.filter(pk=event).update(closed=True, signing_up=False)
         op.log(Reason("day.audit_closed", event=event), event)
+    attend(RatingList.objects.values_list("id", flat=True))  # titles wait for the last results to be rated
 
 
 def reopen(actor: Actor, event: EventId) -> None:

@@ -119,6 +119,7 @@ def progress_of(event: EventId) -> Progress:
 def running(actor: Actor, event: EventId) -> Iterator[tuple[Operation, Progress]]:
     """An operation on an event that has not been closed."""
     with operation(actor) as op:
+        op.hurried = True
         progress = progress_of(event)
         check_open(progress.day)
         yield op, progress

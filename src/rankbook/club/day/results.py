@@ -30,6 +30,7 @@ def report_result(actor: Actor, event: EventId, report: Report, *, decides: bool
     `decides` replaces any result that they have seen, and that settles its dispute.
     """
     with operation(actor) as op:
+        op.hurried = True
         check_open(find(Day, event))
         games = GameRow.objects.filter(event=event, void=False).exclude(result__in=UNPAIRED)
         if (game := games.filter(id=report.game).first()) is None or report.result in UNPAIRED:

@@ -52,7 +52,7 @@ TEMPLATES = {
         _("Round robin"),
         _("A small field in which everybody meets everybody, once or twice."),
         "players",
-        Event("", setup=Setup(System.ROUND_ROBIN)),
+        Event("", size=19, komi=6.5, setup=Setup(System.ROUND_ROBIN)),
     ),
 }
 _SIZES = [(size, f"{size}×{size}") for size in (19, 13, 9)]

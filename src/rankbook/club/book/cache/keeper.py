@@ -90,13 +90,13 @@ def is_updating(rating_list: int) -> bool:
     return Mark.objects.filter(cache=rating_list).exists()
 
 
-def attend(lists: Iterable[int]) -> None:
+def attend(lists: Iterable[int], *, hurried: bool = False) -> None:
     """After an operation has left marks on these lists. Without the thread, every replay is the caller's."""
     for rating_list in lists:
         try:
             if _keeper is None:
                 _work_off(rating_list, take_over=True)
-            elif _is_short(rating_list):
+            elif not hurried and _is_short(rating_list):
                 _work_off(rating_list, take_over=False)
         except Exception:  # the fact is safe and its mark stands, so the operation has not failed
             if _keeper is None:
