@@ -135,11 +135,12 @@ def test_erasure_keeps_the_year_of_birth_where_ratings_rest_on_it():
 
 
 def test_erasure_clears_the_name_from_what_was_written_about_others():
-    load("date,white,black,result\n2025-03-01,Ann,Bo,1-0\n", roster="name\nQuillon Vanterpool\n")
+    load("date,white,black,result\n2025-03-01,Ann,Bo,1-0\n", roster="name,native_name\nQuillon Vanterpool,范小竹\n")
     games.correct_game(TEACHER, GameRow.objects.get().id, result="0-1", why="Quillon Vanterpool's father saw it")
     lists.adjust(TEACHER, elo().id, id_of("Ann"), rating=1600, why="Beats Vanterpool, Quillon")
+    lists.adjust(TEACHER, elo().id, id_of("Ann"), rating=1620, why="她赢了范小竹两次")
     lists.adjust(TEACHER, elo().id, id_of("Ann"), rating=1650, why="Moved up")
     events.delete_event(TEACHER, events.create_event(TEACHER, "Match for Quillon Vanterpool").id)
     privacy.erase_player(TEACHER, id_of("Quillon Vanterpool"))
     written = f"{list(AuditEntry.objects.values())} {ratings.stored_changes(elo(), id_of('Ann'))}"
-    assert ("Vanterpool" in written, "Moved up" in written, verify()) == (False, True, [])
+    assert ("Vanterpool" in written or "范小竹" in written, "Moved up" in written, verify()) == (False, True, [])

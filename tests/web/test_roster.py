@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from rankbook.club.book import audit, players
@@ -70,6 +72,7 @@ def test_a_merge_keeps_the_chosen_name_and_can_be_undone(organiser):
     play("Hazell-Cy 1-0, Hazelle-Di 1-0")
     one, other = id_of("Hazell"), id_of("Hazelle")
     assert f"/players/{one}/merge/{other}/" in organiser.get("/players/duplicates/").text
+    assert [games for _, games in organiser.get(f"/players/{one}/merge/{other}/").context["both"]] == [1, 1]
     organiser.post(f"/players/{one}/merge/{other}/", {"keep": other})
     assert wall_chart() == "Hazelle-Cy 1-0, Hazelle-Di 1-0"
     assert "Hazell<" not in organiser.get("/results/").text
@@ -99,3 +102,19 @@ def test_queries_do_not_grow_with_the_rows(organiser):
         return {page: queries(organiser, page.format(cup)) for page in pages}
 
     assert grow(range(2)) == grow(range(2, 8))
+
+
+def test_a_page_left_open_does_not_undo_another_teachers_change(organiser):
+    play("Ann-Bo 1-0")
+    url = f"/players/{id_of('Ann')}/edit/"
+
+    def save(page):
+        seen = re.search(r'name="seen" value="(.*?)"', page.text)[1]
+        return organiser.post(url, {"name": "Ann", "school": "Oak", "school_class": "", "seen": seen})
+
+    opened = organiser.get(url)
+    players.edit_player(TEACHER, id_of("Ann"), school_class="Acorns")
+    warned = save(opened)
+    assert list(warned.context["form"].errors) == ["school_class"] and "changed this to “Acorns”" in warned.text
+    assert save(warned).status_code == 302
+    assert PlayerRow.objects.values_list("school", "school_class").get(name="Ann") == ("Oak", "")

@@ -58,6 +58,10 @@ def lists_of(player: PlayerId) -> list[tuple[RatingList, Listing]]:
     return sorted(found, key=lambda pair: (not pair[0].chosen, not pair[1].games))
 
 
+def count_games(player: PlayerId) -> int:
+    return counted_games().filter(_plays(player)).count()
+
+
 def rating_graph(rating_list: RatingList, rating: PlayerRating) -> list[tuple[date, float, float]]:
     """Each point's day, rating and deviation (or 0). A career of a single day has a point for each game."""
     player, system = rating.listing.player, rating.system

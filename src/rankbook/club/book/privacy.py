@@ -1,7 +1,9 @@
 """All that the book holds about one player: handing it over, and erasing it."""
 
+import re
 from collections.abc import Callable
 from typing import Any
+from unicodedata import east_asian_width
 
 from django.db import transaction
 from django.db.models import Model, Q
@@ -91,10 +93,13 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
 
 def _finder(row: PlayerRow) -> Callable[[str], bool]:
     """Tells whether a text has every word of one of their names."""
-    names = [words for name in (row.name, row.native_name, *row.aliases) if (words := set(search_words(name)))]
+    spellings = (row.name, row.native_name, *row.aliases)
+    unspaced = [name for name in spellings if len(name) > 1 and east_asian_width(name[0]) == "W"]
+    names = [words for name in spellings if (words := set(search_words(name)))]
 
     def mentions(text: str) -> bool:
-        return any(words <= set(search_words(text.replace("_", " "))) for words in names)
+        written = {*search_words(text.replace("_", " ")), *search_words(re.sub(r"['’]s\b", "", text))}
+        return any(words <= written for words in names) or any(name in text for name in unspaced)
 
     return mentions
 

@@ -14,10 +14,10 @@ from rankbook.web.lists.presets import SPORTS
 from rankbook.web.results.forms import optional_text
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.forms import DateInput, posted, refusals
+from rankbook.web.shell.forms import DateInput, EditForm, posted, refusals
 
 
-class EventForm(forms.Form):
+class EventForm(EditForm):
     """Its fields are columns of `EventRow`."""
 
     name = forms.CharField(label=_("Name"), max_length=300)

@@ -12,7 +12,7 @@ from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED, WHITE_SCORE, Kind, Result
 from rankbook.model.players import PlayerId
 from rankbook.web.lists.presets import SPORTS
-from rankbook.web.shell.forms import DateInput, RankField
+from rankbook.web.shell.forms import DateInput, EditForm, RankField
 from rankbook.web.shell.pickers import PlayerField
 from rankbook.web.shell.tags import day
 
@@ -119,7 +119,7 @@ class RecordForm(GameForm):
         return [(result, label, result in WHITE_SCORE) for result, label in field.choices]
 
 
-class ChangeForm(GameForm):
+class ChangeForm(GameForm, EditForm):
     white_rank = RankField(label=_("White's rank"), required=False)
     black_rank = RankField(label=_("Black's rank"), required=False)
 

@@ -8,7 +8,7 @@ from rankbook.club.book.names import search_words
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.web.lists.presets import SPORTS
 from rankbook.web.results.forms import optional_text
-from rankbook.web.shell.forms import DateInput, RankField
+from rankbook.web.shell.forms import DateInput, EditForm, RankField
 from rankbook.web.shell.pickers import PlayerField
 
 _SECTIONS = (
@@ -39,7 +39,7 @@ class LinesField(forms.CharField):
         return [line.strip() for line in (super().to_python(value) or "").splitlines() if line.strip()]
 
 
-class PlayerForm(forms.Form):
+class PlayerForm(EditForm):
     """Its fields are columns of `PlayerRow`."""
 
     name = forms.CharField(label=_("Name"), max_length=200)

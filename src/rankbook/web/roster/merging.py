@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.book.careers import count_games
 from rankbook.club.book.duplicates import likely_duplicates
 from rankbook.club.book.merging import merge_players
 from rankbook.web.roster.forms import DuplicateForm, KeepForm
@@ -41,5 +42,6 @@ def confirm(request: HttpRequest, pk: int, other: int) -> HttpResponse:
             merge_players(actor_of(request), extra.id, kept.id)
             messages.success(request, _("Merged. If that was a mistake, undo it below."))
             return redirect("roster:history", kept.id)
-    context = {"title": _("Merge a duplicate"), "player": both[0], "both": both, "form": form}
+    compared = [(each, count_games(each.id)) for each in both]
+    context = {"title": _("Merge a duplicate"), "player": both[0], "both": compared, "form": form}
     return render(request, "roster/merge_with.html", context)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from zlib import crc32
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
@@ -10,6 +11,7 @@ from django.http import HttpRequest, QueryDict
 from django.utils.functional import lazy
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
@@ -21,6 +23,30 @@ _MOST_PROBLEMS = 50
 class Renderer(TemplatesSetting):
     form_template_name = "shell/forms/form.html"
     field_template_name = "shell/forms/field.html"
+
+
+class EditForm(forms.Form):
+    """Never silently writes old values over what somebody else saved while the page was open."""
+
+    def seen(self) -> SafeString:
+        """A hidden input, which `shell/forms/errors.html` draws."""
+        return format_html('<input type="hidden" name="seen" value="{}">', " ".join(map(self._stamp, self.fields)))
+
+    def clean(self) -> None:
+        seen = self.data.get("seen", "").split()
+        for name in self.changed_data if seen else ():
+            if self._stamp(name) not in seen:
+                text = _("Somebody changed this to “%(now)s” while you had the page open. Check it, then go on.")
+                self.add_error(name, text % {"now": self._present(name)})
+
+    def _stamp(self, name: str) -> str:
+        return f"{crc32(repr((name, self.initial.get(name))).encode()):x}"
+
+    def _present(self, name: str) -> str:
+        field, now = self.fields[name], self.initial.get(name)
+        labels = {str(value): label for value, label in getattr(field, "choices", ())}
+        parts = now if isinstance(now, list) else [] if now is None else [field.prepare_value(now)]
+        return ", ".join(str(labels.get(str(part), part)) for part in parts)
 
 
 class DateInput(forms.DateInput):
