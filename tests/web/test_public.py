@@ -214,3 +214,13 @@ def test_the_page_to_send_home_needs_no_server(cup, organiser):
     page = b"".join(organiser.get(f"/families/{id_of('Ann Ash')}/page.html").streaming_content).decode()
     assert ("Bo Ash" in page, secret in page) == (True, False)
     assert [link for link in re.findall(r'(?:href|src)="([^"]*)"', page) if not link.startswith(("data:", "#"))] == []
+
+
+def test_a_family_is_told_of_a_certificate_that_is_earned_but_not_of_one_that_was_revoked():
+    event = spring_cup()
+    url = f"/family/{families.give_link(TEACHER, id_of('Cy Cole')).secret}/"
+    assert "18 kyu in Go Earned. The school has yet to issue it." in seen(url)
+    issuing.issue_event(TEACHER, event)
+    assert "18 kyu in Go Spring Cup" in seen(url) and "yet to issue" not in seen(url)
+    issuing.revoke(TEACHER, certificate_of("Cy Cole").id)
+    assert "18 kyu in Go" not in seen(url)

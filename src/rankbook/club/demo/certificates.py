@@ -9,7 +9,7 @@ from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.standing import State, all_awards
 from rankbook.club.awards.stationery import edit_stationery
 from rankbook.club.book.games import correct_game
-from rankbook.club.book.models import RatingList
+from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
@@ -30,21 +30,22 @@ def hand_out(teacher: Actor, random: Random) -> None:
         for event in events:
             if event != last:
                 issuing.issue_event(teacher, event.id)
-        _collect_fees(teacher, random)
-        give_link(teacher, present_players().get(name=cast.LINKED).id)
+        linked = present_players().get(name=cast.LINKED)
+        give_link(teacher, linked.id)
+        _collect_fees(teacher, random, linked)
         lists = RatingList.objects.filter(slug__in=("sca", "igs")).values_list("id", flat=True)
         edit_site(teacher, lists=list(lists), titles=True, events=True, players=True, verification=True)
     _undermine_one(teacher, issued[-1].id)
 
 
-def _collect_fees(teacher: Actor, random: Random) -> None:
+def _collect_fees(teacher: Actor, random: Random, linked: PlayerRow) -> None:
     waived, *charged = fees.fees()
     fees.waive(teacher, [waived.held.certificate.id])
     households: dict[object, list[int]] = {}
     for fee in charged:
         households.setdefault(household_key(fee.held.player), []).append(fee.held.certificate.id)
-    for certificates in households.values():
-        if random.random() < _SHARE_PAID:
+    for household, certificates in households.items():
+        if household == household_key(linked) or random.random() < _SHARE_PAID:
             fees.take_payment(teacher, certificates, method=random.choice(("Cash", "Bank transfer")))
 
 

@@ -72,8 +72,11 @@ def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
         "held": held,
         "climbed": min(max(held.level, _BEGINNER), 0) - _BEGINNER if held else 0,
         "games": rulebook.settings.games if rulebook else None,
-        "ranks": draw(steps, steps=True, label=lambda level: str(Rank.at(int(level))) if level % 1 == 0 else ""),
+        "ranks": draw(steps, label=lambda level: str(Rank.at(int(level))) if level % 1 == 0 else ""),
         "ratings": ratings,
+        # A list's rank beside the certificate's would be two answers to one question, so it stays in its own card.
+        "aims": [rated for rated in ratings if rated.rating.goals and not (go and rated.rating.listing.rank)],
+        "coming": held if held not in {child.certificate, *(each.rank for each in certificates)} else None,
         "title": next((rated.titles[0][1] for rated in ratings if rated.titles), ""),
         "certificates": certificates,
         "outings": outings_of(child.id, ratings, name),

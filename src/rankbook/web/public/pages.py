@@ -25,6 +25,8 @@ from rankbook.club.publishing.site import public_lists, the_site, verification_p
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Grade
 from rankbook.model.reasons import Refusal
+from rankbook.tournament.standings.table import Row, Standings
+from rankbook.tournament.tournament import Tournament
 from rankbook.web.events import cross_table
 from rankbook.web.public import assets
 from rankbook.web.public.careers import outings_of, ratings_of
@@ -118,7 +120,13 @@ class PublicSite:
         return pages
 
     def _list(self, rating_list: RatingList, start: int, path: str, paths: list[str]) -> Page:
-        context = {"title": rating_list.name, "path": path, "paths": paths, "embedded": path.startswith(EMBEDDED)}
+        context: dict[str, Any] = {
+            "title": rating_list.name,
+            "path": path,
+            "paths": paths,
+            "embedded": path.startswith(EMBEDDED),
+        }
+        context["titles"] = next((rules.titles for each, rules in title_lists() if each == rating_list), ())
         return "list", context | self._lines(rating_list, start, _LINES_ON_A_PAGE) | {"indexed": True}
 
     def _lines(self, rating_list: RatingList, start: int, most: int) -> dict[str, Any]:
@@ -171,22 +179,16 @@ class PublicSite:
         if placed:
             tournament, table = placed
             context["rounds"] = range(1, table.round + 1)
+            context["has_head_starts"] = any(row.score != sum(it.points for it in row.cells) for row in table.rows)
             context["divisions"] = [
-                (
-                    division.name,
-                    [
-                        (
-                            row,
-                            self._people[row.player],
-                            tournament.entries[row.player].rank,
-                            [mark._replace(words="") for mark in cross_table.line(tournament, table, row)["marks"]],
-                        )
-                        for row in division.rows
-                    ],
-                )
+                (division.name, [self._standing(tournament, table, row) for row in division.rows])
                 for division in table.divisions
             ]
         return "event", context
+
+    def _standing(self, tournament: Tournament, table: Standings, row: Row) -> tuple[object, ...]:
+        marks = [mark._replace(words="") for mark in cross_table.line(tournament, table, row)["marks"]]
+        return row, self._people[row.player], tournament.entries[row.player].rank, marks
 
     def _players(self) -> Pages:
         if not self.site.players:
