@@ -48,7 +48,9 @@ class RulesForm(forms.Form):
     )
     server = forms.BooleanField(
         label=_("This is a new Go server"),
-        help_text=_("Adds ladders for 19×19, 13×13 and 9×9, and server ranks in which newcomers establish one another."),
+        help_text=_(
+            "Adds ladders for 19×19, 13×13 and 9×9, and server ranks in which newcomers establish one another."
+        ),
         required=False,
     )
     certificates = forms.ChoiceField(
