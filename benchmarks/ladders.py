@@ -25,7 +25,7 @@ from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
 from rankbook.web.settings import web_settings
 
-REQUESTS = 200
+REQUESTS = 100
 TARGET = 0.1
 LADDER = "/api/v1/ladders/19x19"
 

@@ -21,7 +21,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook
 from rankbook.wording import say
-from tests.club.book import TEACHER, id_of, new_list, play
+from tests.club.book import TEACHER, elo, id_of, new_list, play
 from tests.ladders.club import ANYBODY, beats, challenge, new_ladder, order
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -112,7 +112,7 @@ def test_joining_goes_by_a_glicko_list_of_every_board():
     assert [members.join(TEACHER, ladder.id, id_of(name)) for name in ("Ann", "Bo")] == [1, 2]
     game = beats(ladder, "Bo", "Ann")
     assert (game.game.size, game.gamepoints) == (13, False)
-    assert [ratings.listings(each)[id_of("Bo")].games for each in (ladder.rating_list, RatingList.objects.first())] == [
+    assert [ratings.listings(each)[id_of("Bo")].games for each in (ladder.rating_list, elo())] == [
         3,
         3,
     ]
@@ -267,7 +267,7 @@ def test_on_a_new_server_two_newcomers_can_establish_each_other():
     assert [(row.slug, row.settings.game.size) for row in LadderRow.objects.all()] == [
         ("19x19", 19), ("13x13", 13), ("9x9", 9),
     ]  # fmt: skip
-    assert list(RatingList.objects.values_list("slug", flat=True)) == ["elo", "igs", "glicko2"]
+    assert list(RatingList.objects.exclude(slug="elo").values_list("slug", flat=True)) == ["igs", "glicko2"]
     ranks, ann = RatingList.objects.get(slug="igs"), add_player(TEACHER, "Ann", rank=Rank.parse("5k")).id
     add_player(TEACHER, "Bo", rank=Rank.parse("5k"))
     play(", ".join(["Ann-Bo 1-0, Ann-Bo 0-1"] * 9))

@@ -62,7 +62,7 @@ class Bout(NamedTuple):
 def up_to_date(row: LadderRow) -> LadderRow:
     """Call before reading, so that nothing overdue is shown."""
     ensure_caches()
-    tend(row)
+    tend(row, hurried=True)
     return row
 
 

@@ -19,6 +19,7 @@ from rankbook.model.ladder import Verb
 from rankbook.model.players import PlayerId
 
 CLOCK = Actor("Rankbook")
+_LONG_LADDER = 1000
 _UNRATED = Value(-1e12, FloatField())
 
 
@@ -29,9 +30,11 @@ def tend_ladders() -> None:
         tend(row)
 
 
-def tend(row: LadderRow) -> None:
+def tend(row: LadderRow, *, hurried: bool = False) -> None:
+    """In a hurry, a long ladder's ratings are left to the next challenge or the background, seconds later."""
     now = timezone.now()
-    if _unplayed(row, now).exists() or _absent(row, now).exists() or _unwarned(row, now).exists() or _drift(row):
+    due = _unplayed(row, now).exists() or _absent(row, now).exists() or _unwarned(row, now).exists()
+    if due or (not (hurried and _members(row)[_LONG_LADDER:].exists()) and _drift(row)):
         with operation(CLOCK) as op:
             if current := LadderRow.objects.filter(id=row.id).first():
                 pass_time(op, ladder := StoredLadder(current))
