@@ -68,6 +68,12 @@ def test_a_long_absence_is_no_evidence(cli):
     assert "the last was on 2024-11-30" in sam["reason"]
 
 
+def test_games_with_no_date_are_not_taken_for_years_of_growth(cli):
+    undated = "\n".join(line.partition(",")[2] for line in games_sheet().splitlines())
+    children, _ = advised(cli, undated, players_sheet(), "--as-of", "2027-01-01")
+    assert (children["Sam Stuck"]["flags"], children["Puffed 0"]["flags"]) == (["under-ranked"], ["inflated"])
+
+
 def test_a_first_timer_is_entered_cautiously_and_a_dan_player_is_not_demoted(cli):
     players = players_sheet().replace("Fair 0,15k,15k", "Fair 0,10k,") + "Nell New,12k,,,\nDan New,1d,,,\n"
     children, _ = advised(cli, games_sheet(), players)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from rankbook.model.games import Game
+from rankbook.model.games import UNDATED, Game, Games
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.record import Record
@@ -35,7 +35,7 @@ class Evidence:
     ) -> None:
         """`classes` says who is taught together. `fit` may be one that remembers its last answer."""
         self.players, self.today = record.players, today
-        rated = rateable(record.games)
+        rated = _dated(rateable(record.games), today)
         self.games: dict[PlayerId, list[Game]] = {player: [] for player in record.players}
         """Those that were played out, in order."""
         for game in rated:
@@ -106,6 +106,16 @@ class Evidence:
             linked |= met
             waiting += met
         return linked
+
+
+def _dated(games: Games, today: date) -> Games:
+    """Games with no date fall on the first day that there is, so that no years of growth are read into them."""
+    days = games.column("date")
+    if UNDATED not in days:
+        return games
+    first, dated = next((day for day in days if day != UNDATED), today), Games(games)
+    dated.set_column("date", [max(day, first) for day in days])
+    return dated
 
 
 def _written_ranks(record: Record, player: PlayerId, games: Sequence[Game]) -> list[Rank]:

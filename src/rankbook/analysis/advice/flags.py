@@ -4,7 +4,6 @@ from enum import StrEnum
 from statistics import NormalDist
 
 from rankbook.analysis.advice.evidence import Evidence
-from rankbook.model.games import UNDATED
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, sentences
@@ -44,8 +43,7 @@ def doubt(evidence: Evidence, player: PlayerId) -> Reason | None:
 
 
 def is_absent(evidence: Evidence, player: PlayerId) -> bool:
-    last = evidence.games[player][-1].date
-    return last != UNDATED and (evidence.today - last).days > LONGEST_ABSENCE
+    return (evidence.today - evidence.games[player][-1].date).days > LONGEST_ABSENCE
 
 
 def direction(gap: RankEstimate, smallest: float = SMALLEST_GAP) -> Flag | None:
@@ -68,8 +66,8 @@ def flags_of(evidence: Evidence, player: PlayerId) -> dict[Flag, Reason]:
         return {flag: sentences(Reason("advice.inflated", ranks=ranks, rank=rank), form)}
     under_ranked = sentences(Reason("advice.under_ranked", ranks=ranks, rank=rank), form)
     earned, games = evidence.earned[player], evidence.games[player]
-    since = earned[-1][0] if earned else games[0].date
-    if since == UNDATED or (evidence.today - since).days < STUCK_DAYS:
+    since = max(earned[-1][0], games[0].date) if earned else games[0].date
+    if (evidence.today - since).days < STUCK_DAYS:
         return {flag: under_ranked}
     months, played = round((evidence.today - since).days / 30.4), sum(game.date > since for game in games)
     return {Flag.STUCK: Reason("advice.stuck", months=months, count=played), flag: under_ranked}

@@ -28,9 +28,21 @@ from rankbook.tournament.pairing.plan import usual_rules
 class ClubAdvice:
     players: Mapping[PlayerId, PlayerRow]
     children: Sequence[ChildAdvice]
-    classes: Sequence[GroupAdvice]
-    schools: Sequence[GroupAdvice]
-    notes: Sequence[Reason]
+    _evidence: Evidence
+
+    @property
+    def classes(self) -> list[GroupAdvice]:
+        return advise_groups(
+            self._evidence, {key: _class(row) for key, row in self.players.items() if row.school_class}
+        )
+
+    @property
+    def schools(self) -> list[GroupAdvice]:
+        return advise_groups(self._evidence, {key: row.school for key, row in self.players.items()})
+
+    @property
+    def notes(self) -> list[Reason]:
+        return anchor_notes(self._evidence)
 
 
 class Suggestion(NamedTuple):
@@ -52,16 +64,9 @@ def club_advice() -> ClubAdvice:
         rulebook = rulebook_on(None, today)
         verdicts = [verdict for verdict in earned_certificates(record).verdicts if not verdict.waiting]
         rows = {row.id: row for row in PlayerRow.objects.filter(erased=False) if row.id in record.players}
-    classes = {key: " · ".join(filter(None, (row.school_class, row.school))) for key, row in rows.items()}
-    evidence = Evidence(record, verdicts, today, classes, _fit)
+    evidence = Evidence(record, verdicts, today, {key: _class(row) for key, row in rows.items()}, _fit)
     children = advise_children(evidence, rulebook.settings if rulebook else usual_rules())
-    return ClubAdvice(
-        rows,
-        [child for child in children if child.player in rows],
-        advise_groups(evidence, {key: classes[key] for key, row in rows.items() if row.school_class}),
-        advise_groups(evidence, {key: row.school for key, row in rows.items()}),
-        anchor_notes(evidence),
-    )
+    return ClubAdvice(rows, [child for child in children if child.player in rows], evidence)
 
 
 def suggestions(player_ids: Iterable[PlayerId]) -> dict[PlayerId, Suggestion]:
@@ -72,6 +77,11 @@ def suggestions(player_ids: Iterable[PlayerId]) -> dict[PlayerId, Suggestion]:
         for child in (club_advice().children if wanted else ())
         if child.player in wanted
     }
+
+
+def _class(row: PlayerRow) -> str:
+    """Two schools may each have a class of one name."""
+    return " · ".join(filter(None, (row.school_class, row.school)))
 
 
 def _go_record(record: Record) -> Record:
