@@ -60,7 +60,7 @@ _SETTINGS: dict[str, Any] = {
     "WHITENOISE_USE_FINDERS": True,
     "WHITENOISE_AUTOREFRESH": False,
     "LANGUAGE_CODE": "en",
-    "LANGUAGES": [("en", "English")],
+    "LANGUAGES": [("en", "English"), ("fr", "Français"), ("zh-hans", "简体中文")],
     "LOCALE_PATHS": [_WEB.parent / "wording" / "locale"],
     "LOGIN_URL": "account:sign-in",
     "AUTH_PASSWORD_VALIDATORS": [{"NAME": f"django.contrib.auth.password_validation.{name}"} for name in _VALIDATORS],

@@ -40,7 +40,7 @@ def message(key: str) -> Message:
 
 @cache
 def _translations(language: str) -> gettext.NullTranslations:
-    return gettext.translation("rankbook", _LOCALE, [language], fallback=True)
+    return gettext.translation("django", _LOCALE, [language], fallback=True)
 
 
 def _template(reason: Reason, language: str) -> str:
