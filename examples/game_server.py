@@ -44,9 +44,9 @@ if __name__ == "__main__":
     mei = call("/players", {"name": "Mei Example", "number": "1001", "rank": "3k"}, "account-1001")
     omar = call("/players", {"name": "Omar Sample", "number": "1002", "rank": "5k"}, "account-1002")
     terms = call(f"/lists/{rules}/matchup?one={mei['id']}&other={omar['id']}")
-    white, black = terms["white"]["line"], terms["black"]["line"]
+    white, black = (terms[colour]["line"]["player"] for colour in ("white", "black"))
     print(f"{black['name']} takes Black, with {terms['handicap'] or 'no'} stones")
-    game = {"white": white["name"], "white_id": white["id"], "black": black["name"], "black_id": black["id"]}
+    game = {"white": white["name"], "white_id": white["number"], "black": black["name"], "black_id": black["number"]}
     call("/games", game | {"result": "B+R", "handicap": terms["handicap"], "komi": terms["komi"]}, "game-1")
     call("/presence", {"players": [mei["id"], omar["id"]]})
-    print(call(f"/lists/{rules}/players/{omar['id']}")["changes"][0]["reason"])
+    print(call(f"/lists/{rules}/players/{omar['id']}")["changes"][0]["detail"])

@@ -30,14 +30,14 @@ def test_from_a_challenge_to_a_changed_ladder(call):
     ann, cy = id_of("Ann"), id_of("Cy")
     game = call("post", "challenges", challenger=cy, defender=ann).json()
     assert {game["white"]["name"], game["black"]["name"]} == {"Ann", "Cy"}
-    assert (game["state"], game["settings"]["size"], game["settings"]["gamepoints"]) == ("open", 19, False)
+    assert (game["state"], game["terms"]["size"], game["terms"]["gamepoints"]) == ("open", 19, False)
     path = f"challenges/{game['id']}"
     said = [(cy, cy), (ann, None), (ann, cy)]
     states = [call("post", f"{path}/reports", player=who, winner=won).json()["state"] for who, won in said]
     assert states == ["reported", "disputed", "ended"]
     page = call("get", f"?challenger={ann}&limit=2").json()
-    assert ([line["name"] for line in page["ladder"]], page["total"]) == (["Cy", "Ann"], 3)
-    assert page["ladder"][0]["refusal"]["until"] == "2025-04-08T09:00:00Z"
+    assert ([line["player"]["name"] for line in page["members"]], page["total"]) == (["Cy", "Ann"], 3)
+    assert page["members"][0]["refusal"]["until"] == "2025-04-08T09:00:00Z"
     assert [each["position"] for each in call("get", f"members/{ann}").json()["positions"]] == [1, 2]
     assert call("get", "history?limit=1").json()["history"][0]["detail"] == "Cy beat Ann, and climbed from 3 to 1."
     assert [call("get", f"challenges?ended={ended}").json()["total"] for ended in ("true", "false")] == [1, 0]
@@ -58,13 +58,13 @@ def test_a_refusal_has_the_engines_code_and_reason(call):
 
 
 def test_a_game_costs_gamepoints_once_a_player_withdraws(call):
-    assert call("post", "/ladders", name="Club", rules="club-ladder", size=9).json()["game"]["size"] == 9
+    assert call("post", "/ladders", name="Club", rules="club-ladder", size=9).json()["terms"]["size"] == 9
     ann, bo = (add_player(TEACHER, name).id for name in ("Ann", "Bo"))
     assert [call("post", "members", player=id).json()["position"] for id in (ann, bo)] == [1, 2]
     game = call("post", "challenges", challenger=bo, defender=ann).json()["id"]
     assert call("delete", f"members/{ann}").status_code == 204
     found = call("get", f"challenges/{game}").json()
-    assert (found["standard"], found["settings"]["gamepoints"], found["deadline"]) == (True, True, None)
+    assert (found["standard"], found["terms"]["gamepoints"], found["deadline"]) == (True, True, None)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_a_seeded_season_ends_as_rankbook_ladder_says(call, clock, cli, preset, 
     log, rules = cli.file("log.csv", call("get", "log").content), cli.file("rules.toml", ladder.rules)
     replayed = cli.json("ladder", log, "--rules", rules, "--as-of", f"{clock.now:%Y-%m-%d %H:%M:%S}")
     logged = {row.id: row.name + (f" #{row.id}" if row.name == "Player A" else "") for row in PlayerRow.objects.all()}
-    lines = [(line["position"], logged[line["id"]], line["reach"]) for line in call("get", "").json()["ladder"]]
+    lines = [(it["position"], logged[it["player"]["id"]], it["reach"]) for it in call("get", "").json()["members"]]
     assert [tuple(line.values()) for line in replayed["ladder"]] == lines and len(lines) > 5
     unfinished = [game for game in call("get", "challenges?ended=false").json()["challenges"] if not game["standard"]]
     sides = [{side: logged[game[side]["id"]] for side in ("challenger", "defender")} for game in unfinished[::-1]]

@@ -66,7 +66,7 @@ def test_twenty_challenges_for_one_free_place_admit_one_and_a_backup_keeps_it(tm
         game = next(answer for answer in answers if "state" in answer)
         call(other, f"{ladder}/challenges/{game['id']}/result", winner=game["challenger"]["id"])
         before = call(one, ladder)
-        assert before["ladder"][5]["id"] == game["challenger"]["id"]
+        assert before["members"][5]["player"] == game["challenger"]
 
     assert rankbook("backup", tmp_path / "club.backup", *book, **database).returncode == 0
     assert rankbook("restore", tmp_path / "club.backup", *copy).returncode == 0

@@ -113,7 +113,7 @@ def test_a_list_is_what_rate_gives_for_the_same_games(cli, rules):
     load(SEASON)
     rated = cli.json("rate", cli.file("games.csv", SEASON), "--rules", rules, "--as-of", "2999-01-01")["players"]
     client = holder(Right.READ)
-    rated = [{"player": id_of(line["name"]), **line} for line in rated]
+    rated = [{"player": {"id": id_of(line["name"]), "name": line["name"], "number": None}, **line} for line in rated]
     assert json.dumps(client.get(f"/api/v1/lists/{rules}").json()["players"], sort_keys=True) == json.dumps(
         rated, sort_keys=True
     )

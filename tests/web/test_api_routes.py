@@ -76,8 +76,9 @@ def test_a_correction_moves_the_ratings_and_is_logged(api):
     path = f"/games/{api('post', '/games', GAME)['id']}"
     assert api("patch", path, {"result": "0-1", "time": "14:30", "why": "Misheard"})["time"] == "14:30:00"
     assert (table(), AuditEntry.objects.last().why) == ({"Bo": 1510, "Ann": 1490}, "Misheard")
-    assert api("patch", path, {"black_player": api("post", "/players", {"name": "Cy"})["id"]})["black"] == "Cy"
-    assert api.send("patch", path, {"white_player": 987654}).status_code == 404
+    cy = api("post", "/players", {"name": "Cy", "number": "7"})["id"]
+    assert api("patch", path, {"black": cy})["black"] == {"id": cy, "name": "Cy", "number": "7"}
+    assert api.send("patch", path, {"white": 987654}).status_code == 404
     assert api("patch", path, {"void": True}) == api("get", path)
     assert (api("get", "/games")["total"], api("get", "/games?void=true")["total"]) == (0, 1)
 
@@ -86,7 +87,7 @@ def test_games_are_filtered_and_name_a_merged_player_as_who_they_are_now(api):
     play("Ann-Bo 1-0, Cy-Di 1-0")
     play("Anne-Cy 0-1", day=2)
     merge_players(TEACHER, duplicate=id_of("Anne"), into=id_of("Ann"))
-    assert [game["white"] for game in api("get", f"/games?player={id_of('Ann')}")["games"]] == ["Ann", "Ann"]
+    assert [game["white"]["name"] for game in api("get", f"/games?player={id_of('Ann')}")["games"]] == ["Ann", "Ann"]
     assert [api("get", f"/games?{when}")["total"] for when in ("since=2025-03-02", "until=2025-03-01")] == [1, 2]
 
 
@@ -99,7 +100,8 @@ def test_an_event_takes_entries_and_results_and_gives_standings(api):
     assert api("get", f"{path}/entries")["entries"] == [entry] and entry["rating"] == 1200
     api("delete", f"{path}/entries/{id_of('Bo')}")
     assert api("get", f"{path}/entries")["total"] == 0
-    assert [(it["name"], it["score"]) for it in api("get", f"{path}/standings")["players"]] == [("Ann", 1), ("Bo", 0)]
+    placed = api("get", f"{path}/standings")["players"]
+    assert [(it["player"]["name"], it["score"]) for it in placed] == [("Ann", 1), ("Bo", 0)]
     assert api("get", f"/games?event={event['id']}")["total"] == 1
     assert [api("patch", path, {"place": "The hall"})] == api("get", "/events")["events"]
 
@@ -108,8 +110,8 @@ def test_a_history_gives_each_change_with_its_reason(api):
     play("Ann-Bo 1-0, Ann-Cy 0-1")
     history = api("get", f"/lists/elo/players/{id_of('Ann')}?limit=1&offset=1")
     (change,) = history["changes"]
-    assert (history["total"], change["opponent"], change["before"], change["after"]) == (2, "Bo", 1500, 1510)
-    assert change["reason"] and api("get", f"/players/{id_of('Ann')}/ratings")["ratings"] == {"elo": history["line"]}
+    assert (history["total"], change["opponent"]["name"], change["before"], change["after"]) == (2, "Bo", 1500, 1510)
+    assert change["detail"] and api("get", f"/players/{id_of('Ann')}/ratings")["ratings"] == {"elo": history["line"]}
 
 
 def test_the_stakes_are_what_the_game_at_the_proper_handicap_then_does(api):

@@ -108,7 +108,7 @@ def test_the_example_connects_a_game_server(tmp_path, database):
             printed = python(example, RANKBOOK_API=f"{served.url}/api/v1", RANKBOOK_TOKEN=token, no_proxy="*")
             assert printed.startswith("Omar Sample takes Black")
         games = json.loads(ask(served, "/api/v1/games", Authorization=f"Bearer {token}").text)["games"]
-    assert [(game["black"], game["result"]) for game in games] == [("Omar Sample", "0-1")]
+    assert [(game["black"]["name"], game["result"]) for game in games] == [("Omar Sample", "0-1")]
 
 
 @pytest.mark.skipif(not POSTGRESQL, reason="needs DATABASE_URL")

@@ -22,6 +22,7 @@ from rankbook.model.reasons import Refusal
 from tests.club.book import TEACHER, id_of, load, new_list, play
 from tests.web.outbox import challenged, deliver_waiting
 from tests.web.receivers import tls_for_loopback, web_receiver
+from tests.web.test_api import holder
 
 pytestmark = pytest.mark.django_db
 EXAMPLE = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "game_server.py"))
@@ -86,6 +87,13 @@ def test_a_challenge_and_its_end_arrive(receiver):
     (first, issued), (second, ended) = heard(receiver)
     assert (first, issued["defender"]["name"], issued["outcome"]) == ("challenge.issued", "Ann Example", None)
     assert (second, ended["id"], ended["winner"]["name"]) == ("challenge.ended", issued["id"], "Bo Sample")
+
+
+def test_a_games_and_a_challenges_data_are_what_the_api_answers(receiver):
+    listen(receiver, Topic.GAME_RECORDED, Topic.CHALLENGE_ENDED)
+    ended = challenges.settle(TEACHER, challenged().id, Outcome.WIN, id_of("Bo Sample"), komi=7)
+    paths = (f"games/{ended.game_id}", f"ladders/{ended.ladder.slug}/challenges/{ended.id}")
+    assert [data for _, data in heard(receiver)] == [holder().get(f"/api/v1/{path}").json() for path in paths]
 
 
 def test_a_promotion_arrives_once_and_no_replay_repeats_it(receiver):

@@ -66,7 +66,8 @@ def on_clock_of(club: Club, denial: Denial) -> Denied:
 def rows_of(known: Mapping[PlayerId, PlayerId], players: Iterable[PlayerId]) -> dict[PlayerId, PlayerRow]:
     """Who each of these now is, given the `known` aliases."""
     kept = {player: known.get(player, player) for player in players}
-    rows = PlayerRow.objects.only("name", "number", "games", "erased", "subscriber").in_bulk(set(kept.values()))
+    columns = ("name", "number", "games", "erased", "subscriber", "merged_into")
+    rows = PlayerRow.objects.only(*columns).in_bulk(set(kept.values()))
     if len(rows) < len(set(kept.values())):
         raise Refusal(Reason("book.not_found"))
     return {player: rows[id] for player, id in kept.items()}

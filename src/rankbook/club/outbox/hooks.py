@@ -16,30 +16,31 @@ from rankbook.club.book.operation import Operation
 from rankbook.club.book.players import find_player
 from rankbook.club.ladders import signals as ladder_signals
 from rankbook.club.ladders.models import ChallengeRow, LadderRow
+from rankbook.club.ladders.reading import bouts
 from rankbook.club.outbox.delivery import forget_old
 from rankbook.club.outbox.mail import tell_player
 from rankbook.club.outbox.models import Message, Topic
 from rankbook.club.outbox.webhooks import announce
+from rankbook.club.payloads import Json, challenge_json, game_json, player_json
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, sentences
-
-_GAME_CELLS = ("id", "result", "date", "time", "round", "handicap", "komi", "size", "kind", "void", "event_id")
 
 
 @receiver(signals.game_recorded)
 def _recorded(game: GameRow, **_: Any) -> None:
-    announce(Topic.GAME_RECORDED, (game.white_id, game.black_id), partial(_game, game))
+    announce(Topic.GAME_RECORDED, (game.white_id, game.black_id), partial(game_json, game))
 
 
 @receiver(signals.game_corrected)
 def _corrected(game: GameRow, **_: Any) -> None:
-    announce(Topic.GAME_CORRECTED, (game.white_id, game.black_id), partial(_game, game))
+    announce(Topic.GAME_CORRECTED, (game.white_id, game.black_id), partial(game_json, game))
 
 
 @receiver(signals.ratings_moved)
 def _moved(sender: RatingList, moves: list[Move], **_: Any) -> None:
-    def data(move: Move, **more: Any) -> dict[str, Any]:
-        return {"list": sender.slug, "player": _player(move.player), "rating": move.after.rating, **more}
+    def data(move: Move, **more: Any) -> Json:
+        player = player_json(find_player(move.player))
+        return {"list": sender.slug, "player": player, "rating": move.after.rating, **more}
 
     for move in moves:
         if move.before is None:
@@ -102,29 +103,8 @@ def _export(ids: list[PlayerId], data: dict[str, Any], **_: Any) -> None:
     data["mail"] = [{"time": mail.created.isoformat(), "to": mail.address, "subject": mail.subject} for mail in mails]
 
 
-def _player(player: PlayerId | None) -> dict[str, Any] | None:
-    row = find_player(player) if player else None
-    return {"id": row.id, "name": row.name, "number": row.number or None} if row else None
-
-
-def _game(game: GameRow) -> dict[str, Any]:
-    cells = {name: None if (cell := getattr(game, name)) == "" else as_json(cell) for name in _GAME_CELLS}
-    return cells | {"white": _player(game.white_id), "black": _player(game.black_id)}
-
-
-def _challenge(challenge: ChallengeRow) -> dict[str, Any]:
-    return {
-        "id": challenge.id,
-        "ladder": challenge.ladder.slug,
-        "challenger": _player(challenge.challenger_id),
-        "defender": _player(challenge.defender_id),
-        "challenger_is_white": challenge.challenger_is_white,
-        "terms": challenge.terms,
-        "gamepoints": challenge.gamepoints,
-        "outcome": challenge.outcome or None,
-        "winner": _player(challenge.winner_id),
-        "game_id": challenge.game_id,
-    }
+def _challenge(challenge: ChallengeRow) -> Json:
+    return challenge_json(*bouts([challenge]))
 
 
 def _local(operation: Operation, time: datetime) -> datetime:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from rankbook.club.book.operation import Actor, find, operation
@@ -52,7 +53,7 @@ def announce(topic: Topic, players: Sequence[PlayerId | None], data: Callable[[]
 
 
 def _queue(webhooks: list[Webhook], topic: str, data: dict[str, Any], players: Sequence[PlayerId | None]) -> None:
-    body = json.dumps({"type": topic, "timestamp": timezone.now().isoformat(timespec="milliseconds"), "data": data})
+    body = json.dumps({"type": topic, "timestamp": timezone.now(), "data": data}, cls=DjangoJSONEncoder)
     named = dict(zip(("player", "opponent"), players, strict=False))
     Message.objects.bulk_create(Message(webhook=webhook, subject=topic, body=body, **named) for webhook in webhooks)
     delivery.call()

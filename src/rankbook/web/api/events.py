@@ -7,14 +7,15 @@ from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.events import create_event, edit_event, enter, remove_entry
-from rankbook.club.book.models import EntryRow, EventRow
+from rankbook.club.book.models import EntryRow, EventRow, PlayerRow
 from rankbook.club.book.operation import find
 from rankbook.club.book.placings import event_standings
-from rankbook.club.book.players import find_player, kept_player
+from rankbook.club.book.players import find_player
+from rankbook.club.payloads import Json, cells_of, player_json
 from rankbook.model.events import Sport
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.scopes import Scope, token_actor
-from rankbook.web.api.shapes import Body, Count, Figure, Json, Page, Paging, Text, cells_of, paged
+from rankbook.web.api.shapes import Body, Count, Figure, Page, Paging, PlayerName, Text, paged
 from rankbook.web.shell.words import say
 
 router = Router(tags=["events"])
@@ -59,8 +60,7 @@ class EntryChanges(EntryDetails, Body):
 
 
 class Entry(EntryDetails):
-    player: int
-    name: str
+    player: PlayerName
 
 
 class Entries(Page):
@@ -70,11 +70,10 @@ class Entries(Page):
 class Placing(Schema):
     place: int = Field(description="Within the division.")
     division: str | None
-    player: int
-    name: str
+    player: PlayerName
     score: float
     tiebreaks: dict[str, float | None]
-    reason: str
+    detail: str
 
 
 class Standings(Page):
@@ -83,30 +82,30 @@ class Standings(Page):
 
 
 @router.get("/events", response=Events, auth=Scope(Right.READ))
-def events(request: HttpRequest, paging: Query[Paging]) -> Json:
+def list_events(request: HttpRequest, paging: Query[Paging]) -> Json:
     """The latest first. An event's results are at `/games?event=ID`."""
     return paged("events", EventRow.objects.order_by(F("last_day").desc(nulls_first=True), "-id"), paging, _event)
 
 
 @router.post("/events", response={201: Event}, auth=Scope(Right.ORGANISE))
-def create(request: HttpRequest, event: NewEvent) -> Status[Json]:
+def add_event(request: HttpRequest, event: NewEvent) -> Status[Json]:
     """Games join it by giving its name as their `event`."""
     return Status(201, _event(create_event(token_actor(request), **event.given())))
 
 
 @router.get("/events/{int:event}", response=Event, auth=Scope(Right.READ))
-def event(request: HttpRequest, event: int) -> Json:
+def read_event(request: HttpRequest, event: int) -> Json:
     return _event(find(EventRow, event))
 
 
 @router.patch("/events/{int:event}", response=Event, auth=Scope(Right.ORGANISE))
-def change(request: HttpRequest, event: int, changes: EventChanges) -> Json:
+def change_event(request: HttpRequest, event: int, changes: EventChanges) -> Json:
     edit_event(token_actor(request), event, **changes.given())
     return _event(find(EventRow, event))
 
 
 @router.get("/events/{int:event}/entries", response=Entries, auth=Scope(Right.READ))
-def entries(request: HttpRequest, event: int, paging: Query[Paging]) -> Json:
+def list_entries(request: HttpRequest, event: int, paging: Query[Paging]) -> Json:
     return paged("entries", find(EventRow, event).entries.select_related("player").order_by("id"), paging, _entry)
 
 
@@ -124,15 +123,17 @@ def delete_entry(request: HttpRequest, event: int, player: int) -> Status[None]:
 
 
 @router.get("/events/{int:event}/standings", response=Standings, auth=Scope(Right.READ))
-def standings(request: HttpRequest, event: int, paging: Query[Paging]) -> Json:
+def read_standings(request: HttpRequest, event: int, paging: Query[Paging]) -> Json:
     if not (found := event_standings(row := find(EventRow, event))):
         raise Refusal(Reason("api.no_standings", name=row.name))
-    tournament, table = found
+    _, table = found
     placed = [(division, line) for division in table.divisions for line in division.rows]
+    shown = placed[paging.offset : paging.offset + paging.limit]
+    rows = PlayerRow.objects.in_bulk([line.player for _, line in shown])
     players = [
-        {"division": division.name or None, "player": line.player, "name": tournament.name(line.player)}
-        | {"place": line.place, "score": line.score, "tiebreaks": line.tiebreaks, "reason": say(line.reason)}
-        for division, line in placed[paging.offset : paging.offset + paging.limit]
+        {"division": division.name or None, "player": player_json(rows[line.player])}
+        | {"place": line.place, "score": line.score, "tiebreaks": line.tiebreaks, "detail": say(line.reason)}
+        for division, line in shown
     ]
     return {"round": table.round, "players": players, "total": len(placed)}
 
@@ -142,5 +143,4 @@ def _event(row: EventRow) -> Json:
 
 
 def _entry(row: EntryRow) -> Json:
-    player = kept_player(row.player)
-    return cells_of(row, EntryDetails.model_fields) | {"player": player.id, "name": player.name}
+    return cells_of(row, EntryDetails.model_fields) | {"player": player_json(row.player)}

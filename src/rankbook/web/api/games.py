@@ -10,19 +10,18 @@ from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, find, operation
-from rankbook.club.book.players import kept_player
 from rankbook.club.book.sheet_rows import record_row
 from rankbook.club.book.together import together
+from rankbook.club.payloads import Json, game_json
 from rankbook.model.games import Kind, Result
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.guards import KEY_HEADER
 from rankbook.web.api.scopes import Scope, token_actor
-from rankbook.web.api.shapes import Body, Count, Figure, Id, Json, Page, Paging, Text, cells_of, paged
+from rankbook.web.api.shapes import Body, Count, EventName, Figure, Id, Page, Paging, PlayerName, Text, paged
 
 router = Router(tags=["games"])
 Cell: TypeAlias = Text | int | float | None
 _MOST_IN_A_BATCH = 500
-_COLUMNS = {"white_player": "white", "black_player": "black", "event_id": "event"}
 
 
 class NewGame(Body):
@@ -51,14 +50,11 @@ class NewGame(Body):
     sport: Literal["go", "chess"] | None = Field(None, description="Of an event that is named for the first time.")
 
 
-class Batch(Body):
+class NewGames(Body):
     games: Annotated[list[NewGame], Field(min_length=1, max_length=_MOST_IN_A_BATCH)]
 
 
-class Details(Schema):
-    white_player: Id | None = None
-    black_player: Id | None = None
-    event_id: Id | None = None
+class GameDetails(Schema):
     result: Result | None = None
     date: dt.date | None = None
     time: Annotated[str, Field(pattern=r"^[0-9]{2}:[0-9]{2}(:[0-9]{2})?$")] | None = Field(
@@ -77,24 +73,27 @@ class Details(Schema):
     void: bool = Field(False, description="Struck out: it counts nowhere.")
 
 
-class Correction(Details, Body):
+class GameChanges(GameDetails, Body):
     """Only the keys that are given change, and null clears one."""
 
+    white: Id | None = None
+    black: Id | None = None
+    event: Id | None = None
     why: Text = Field("", description="For the audit log.")
 
 
-class Game(Details):
+class Game(GameDetails):
     id: int
-    event: str
-    white: str
-    black: str | None
+    white: PlayerName
+    black: PlayerName | None = Field(description="Null for a bye.")
+    event: EventName
 
 
 class Games(Page):
     games: list[Game]
 
 
-class Wanted(Paging):
+class GamesQuery(Paging):
     player: Id | None = None
     event: Id | None = None
     since: dt.date | None = None
@@ -113,7 +112,7 @@ def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
 
 
 @router.post("/games/batch", response={201: Games}, auth=Scope(Right.RECORD))
-def record_games(request: HttpRequest, batch: Batch) -> Status[Json]:
+def record_games(request: HttpRequest, batch: NewGames) -> Status[Json]:
     """Records all of these games, or none. A refusal names every wrong game, counting from 1."""
     games, problems = [], []
     with operation(token_actor(request)) as op:
@@ -128,38 +127,28 @@ def record_games(request: HttpRequest, batch: Batch) -> Status[Json]:
 
 
 @router.get("/games", response=Games, auth=Scope(Right.READ))
-def games(request: HttpRequest, wanted: Query[Wanted]) -> Json:
+def list_games(request: HttpRequest, wanted: Query[GamesQuery]) -> Json:
     """In play order."""
     filters = {"void": wanted.void, "event": wanted.event, "date__gte": wanted.since, "date__lte": wanted.until}
     rows = GameRow.objects.filter(**{name: value for name, value in filters.items() if value is not None})
     if wanted.player:
         ids = all_ids(wanted.player)
         rows = rows.filter(Q(white__in=ids) | Q(black__in=ids))
-    return paged("games", rows.select_related("white", "black", "event").order_by("position"), wanted, _shown)
+    return paged("games", rows.select_related("white", "black", "event").order_by("position"), wanted, game_json)
 
 
 @router.get("/games/{int:game}", response=Game, auth=Scope(Right.READ))
-def game(request: HttpRequest, game: int) -> Json:
-    return _shown(find(GameRow, game))
+def read_game(request: HttpRequest, game: int) -> Json:
+    return game_json(find(GameRow, game))
 
 
 @router.patch("/games/{int:game}", response=Game, auth=Scope(Right.ORGANISE))
-def correct(request: HttpRequest, game: int, correction: Correction) -> Json:
+def change_game(request: HttpRequest, game: int, changes: GameChanges) -> Json:
     """Corrects, voids or restores a game. Every rating after it follows."""
-    changes = {_COLUMNS.get(name, name): value for name, value in correction.given().items()}
-    correct_game(token_actor(request), game, **changes)
-    return _shown(find(GameRow, game))
+    correct_game(token_actor(request), game, **changes.given())
+    return game_json(find(GameRow, game))
 
 
 def _record(actor: Actor, game: NewGame, key: str = "") -> Json:
     cells = game.model_dump(exclude_none=True, exclude={"sport"})
-    return _shown(record_row(actor, cells, sport=game.sport or "", key=key).game)
-
-
-def _shown(row: GameRow) -> Json:
-    """With each player as who they are now, after any merge."""
-    shown = cells_of(row, Details.model_fields.keys() - _COLUMNS.keys())
-    for colour, player in (("white", row.white), ("black", row.black)):
-        kept = player and kept_player(player)
-        shown |= {colour: kept and kept.name, f"{colour}_player": kept and kept.id}
-    return shown | {"id": row.id, "event": row.event.name, "event_id": row.event_id}
+    return game_json(record_row(actor, cells, sport=game.sport or "", key=key).game)

@@ -2,22 +2,23 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from ninja import Field, Schema
 
-from rankbook.club.book.models import PlayerRow
 from rankbook.club.ladders.history import Happening
 from rankbook.club.ladders.models import LadderRow, Outcome
-from rankbook.club.ladders.reading import Bout, Rung
+from rankbook.club.ladders.reading import Rung
 from rankbook.club.ladders.turns import Denied
-from rankbook.web.api.shapes import Body, Id, Json, Page
+from rankbook.club.payloads import Json, player_json
+from rankbook.model.events import Sport
+from rankbook.web.api.shapes import Body, Id, Page, PlayerName, Text
 from rankbook.web.shell.words import say
 
 
 class NewLadder(Body):
-    name: str = Field(min_length=1, max_length=200)
-    sport: Literal["go", "chess"] = "go"
+    name: Annotated[Text, Field(min_length=1, max_length=200)]
+    sport: Sport = Sport.GO
     rules: Literal["ogs-ladder", "club-ladder"] = "ogs-ladder"
     size: int | None = Field(None, ge=0, le=99, description="The board's, in place of the preset's.")
 
@@ -51,11 +52,6 @@ class Holiday(Body):
     on_holiday: bool
 
 
-class LadderPlayer(Schema):
-    id: int
-    name: str
-
-
 class GameTerms(Schema):
     """The clock is Fischer time. 0 and "" leave a matter to the players."""
 
@@ -74,11 +70,11 @@ class GameTerms(Schema):
 class LadderHead(Schema):
     slug: str
     name: str
-    sport: str
-    game: GameTerms
+    sport: Sport
+    terms: GameTerms
 
 
-class LadderHeads(Schema):
+class LadderHeads(Page):
     ladders: list[LadderHead]
 
 
@@ -89,7 +85,8 @@ class Denial(Schema):
     until: datetime | None = Field(description="When it ends, if time alone ends it.")
 
 
-class LadderLine(LadderPlayer):
+class LadderLine(Schema):
+    player: PlayerName
     position: int | None = Field(description="Null off the ladder.")
     reach: int | None
     rating: float | None
@@ -100,7 +97,7 @@ class LadderLine(LadderPlayer):
 
 
 class LadderLines(LadderHead, Page):
-    ladder: list[LadderLine]
+    members: list[LadderLine]
 
 
 class Position(Schema):
@@ -115,17 +112,18 @@ class LadderMember(LadderLine):
 
 class LadderChallenge(Schema):
     id: int
-    challenger: LadderPlayer
-    defender: LadderPlayer
-    white: LadderPlayer
-    black: LadderPlayer
+    ladder: str = Field(description="Its slug.")
+    challenger: PlayerName
+    defender: PlayerName
+    white: PlayerName
+    black: PlayerName
     issued: datetime
     deadline: datetime | None
     state: Literal["open", "reported", "disputed", "ended"]
     standard: bool = Field(description="A player left the ladder, so it moves nobody and costs gamepoints.")
-    settings: GameTerms
-    reporter: LadderPlayer | None
-    winner: LadderPlayer | None = Field(description="As reported, until it has ended.")
+    terms: GameTerms
+    reporter: PlayerName | None
+    winner: PlayerName | None = Field(description="As reported, until it has ended.")
     outcome: Outcome | None
     ended: datetime | None
     game: int | None = Field(description="The id of the recorded game.")
@@ -137,10 +135,10 @@ class LadderChallenges(Page):
 
 class LadderEvent(Schema):
     time: datetime
-    action: str
-    player: LadderPlayer | None
-    opponent: LadderPlayer | None
-    challenge: int | None
+    action: str = Field(examples=["join", "challenge", "win"])
+    player: PlayerName | None
+    opponent: PlayerName | None
+    challenge: int | None = Field(description="Its id.")
     detail: str
 
 
@@ -148,12 +146,8 @@ class LadderHistory(Page):
     history: list[LadderEvent]
 
 
-def _player(row: PlayerRow | None) -> Json | None:
-    return {"id": row.id, "name": row.name} if row else None
-
-
 def head_json(row: LadderRow) -> Json:
-    return {"slug": row.slug, "name": row.name, "sport": row.sport, "game": asdict(row.settings.game)}
+    return {"slug": row.slug, "name": row.name, "sport": row.sport, "terms": asdict(row.settings.game)}
 
 
 def denial_json(denied: Denied) -> Json:
@@ -162,19 +156,7 @@ def denial_json(denied: Denied) -> Json:
 
 def rung_json(rung: Rung) -> Json:
     refusal = rung.denied and denial_json(rung.denied)
-    return rung._asdict() | {"id": rung.player.id, "name": rung.player.name, "refusal": refusal}
-
-
-def bout_json(bout: Bout) -> Json:
-    row = bout.row
-    return {
-        **{side: _player(getattr(bout, side)) for side in Bout._fields[1:]},
-        **{name: getattr(row, name) for name in ("id", "issued", "deadline", "standard", "ended")},
-        "state": "ended" if row.ended else "disputed" if row.disputed else "reported" if row.reporter_id else "open",
-        "settings": row.terms | {"gamepoints": row.gamepoints},
-        "outcome": row.outcome or None,
-        "game": row.game_id,
-    }
+    return rung._asdict() | {"player": player_json(rung.player), "refusal": refusal}
 
 
 def happening_json(happening: Happening) -> Json:
@@ -182,8 +164,8 @@ def happening_json(happening: Happening) -> Json:
     return {
         "time": fact.time,
         "action": fact.verb,
-        "player": _player(happening.player),
-        "opponent": _player(happening.opponent),
+        "player": player_json(happening.player),
+        "opponent": player_json(happening.opponent),
         "challenge": fact.challenge_id,
         "detail": say(happening.reason),
     }

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from ninja import Field, Schema
 
 from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.payloads import Json, player_json
 from rankbook.formats.reports import listing_json
 from rankbook.rules.system import Listing
-from rankbook.web.api.shapes import Json
+from rankbook.web.api.shapes import PlayerName
 
 
 class Norm(Schema):
@@ -17,14 +18,14 @@ class Norm(Schema):
 
 
 class ListLine(Schema):
-    """The keys after `provisional` are there only where the list's rules keep them."""
+    """A line of `rankbook rate`, and `player`. The keys after `provisional` are given where the list keeps them."""
 
-    player: int
+    player: PlayerName
     name: str
     rating: int | float | None
     games: int
     provisional: bool
-    id: str = Field("", description="The school's own number.")
+    id: str = Field("", description="The same as the player's `number`.")
     rank: str = ""
     deviation: int | float = 0
     titles: list[str] = Field(default_factory=list)
@@ -37,7 +38,10 @@ def lines_json(lines: Iterable[tuple[Listing, PlayerRow, bool | None]]) -> list[
     listed = list(lines)
     normed = EventRow.objects.filter(id__in={norm.event for listing, _, _ in listed for norm in listing.norms or ()})
     events = {event.id: event.value({}) for event in normed}
-    return [{"player": row.id} | listing_json(listing, row.value(), events, active) for listing, row, active in listed]
+    return [
+        {"player": player_json(row)} | listing_json(listing, row.value(), events, active)
+        for listing, row, active in listed
+    ]
 
 
 def line_json(listing: Listing, player: PlayerRow, active: bool | None = None) -> Json:

@@ -10,19 +10,20 @@ from rankbook.club.book.models import RatingList
 from rankbook.club.book.players import find_player
 from rankbook.club.book.ratings import PlayerChange, list_page, player_rating
 from rankbook.club.book.stakes import Stake, stakes
+from rankbook.club.payloads import Json, cells_of, event_json, player_json
 from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED, Result
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.lines import ListLine, line_json, lines_json
 from rankbook.web.api.scopes import Scope
-from rankbook.web.api.shapes import Id, Json, Page, Paging, Text, cells_of, paged
+from rankbook.web.api.shapes import EventName, Id, Page, Paging, PlayerName, Text, paged
 from rankbook.web.shell.words import say
 
 router = Router(tags=["lists"])
 _UPDATING = "A replay is under way, so these ratings are from before the latest change."
 
 
-class List(Schema):
+class ListHead(Schema):
     slug: str = Field(description="Its name in addresses.")
     name: str
     sport: Sport | None
@@ -31,11 +32,11 @@ class List(Schema):
     school_class: str | None
 
 
-class Lists(Page):
-    lists: list[List]
+class ListHeads(Page):
+    lists: list[ListHead]
 
 
-class WantedLines(Paging):
+class LinesQuery(Paging):
     search: Text = Field("", description="Words of a name, in any case and order.")
 
 
@@ -44,21 +45,20 @@ class ListLines(Page):
     updating: bool = Field(description=_UPDATING)
 
 
-class Change(Schema):
+class RatingChange(Schema):
     date: dt.date | None
-    event: str | None
-    opponent: str | None
-    opponent_player: int | None
+    event: EventName | None
+    opponent: PlayerName | None
     before: float | None
     after: float | None
     rated: bool
-    reason: str
+    detail: str
 
 
-class History(Page):
+class RatingHistory(Page):
     line: ListLine
     goals: list[str] = Field(description="What their next rank or title takes.")
-    changes: list[Change] = Field(description="Newest first.")
+    changes: list[RatingChange] = Field(description="Newest first.")
     updating: bool = Field(description=_UPDATING)
 
 
@@ -71,17 +71,17 @@ class Pair(Schema):
     time_control: Text | None = Field(None, examples=["8+2"])
 
 
-class Outcome(Schema):
+class Prospect(Schema):
     rating: float | None
     rank: str | None
-    reason: str | None
+    detail: str | None
 
 
 class Side(Schema):
     line: ListLine
-    win: Outcome
-    draw: Outcome
-    loss: Outcome
+    win: Prospect
+    draw: Prospect
+    loss: Prospect
 
 
 class Matchup(Schema):
@@ -90,29 +90,31 @@ class Matchup(Schema):
     handicap: int | None = Field(description="0 where no stones are placed; null in chess, and without ranks.")
     komi: float | None
     even: bool = Field(description="Either player may take Black.")
-    reason: str | None = Field(description="Of the proper handicap.")
+    detail: str | None = Field(description="Of the proper handicap.")
     expected: float = Field(description="White's expected score.")
 
 
-@router.get("/lists", response=Lists, auth=Scope(Right.READ))
-def lists(request: HttpRequest, paging: Query[Paging]) -> Json:
-    return paged("lists", RatingList.objects.all(), paging, lambda row: cells_of(row, List.model_fields))
+@router.get("/lists", response=ListHeads, auth=Scope(Right.READ))
+def list_lists(request: HttpRequest, paging: Query[Paging]) -> Json:
+    return paged("lists", RatingList.objects.all(), paging, lambda row: cells_of(row, ListHead.model_fields))
 
 
-@router.get("/lists/{slug:rules}", response=ListLines, exclude_unset=True, auth=Scope(Right.READ))
-def rating_list(request: HttpRequest, rules: str, wanted: Query[WantedLines]) -> Json:
-    """A rating list, best first, as `rankbook rate --format json` gives it. `rules` is its name in addresses."""
-    page = list_page(find_list(rules), **wanted.model_dump())
+@router.get("/lists/{slug:slug}", response=ListLines, exclude_unset=True, auth=Scope(Right.READ))
+def read_list(request: HttpRequest, slug: str, wanted: Query[LinesQuery]) -> Json:
+    """A rating list, best first, as `rankbook rate --format json` gives it."""
+    page = list_page(find_list(slug), **wanted.model_dump())
     players = lines_json((line.listing, line.player, line.active) for line in page.lines)
     return {"players": players, "total": page.total, "updating": page.updating}
 
 
-@router.get("/lists/{slug:rules}/players/{int:player}", response=History, exclude_unset=True, auth=Scope(Right.READ))
-def history(request: HttpRequest, rules: str, player: int, paging: Query[Paging]) -> Json:
+@router.get(
+    "/lists/{slug:slug}/players/{int:player}", response=RatingHistory, exclude_unset=True, auth=Scope(Right.READ)
+)
+def read_history(request: HttpRequest, slug: str, player: int, paging: Query[Paging]) -> Json:
     """A player's line, and every change of theirs with its reason."""
     row = find_player(player)
-    if not (rating := player_rating(find_list(rules), row.id, **paging.model_dump())):
-        raise Refusal(Reason("api.not_listed", name=row.name, slug=rules))
+    if not (rating := player_rating(find_list(slug), row.id, **paging.model_dump())):
+        raise Refusal(Reason("api.not_listed", name=row.name, slug=slug))
     return {
         "line": line_json(rating.listing, row, rating.active),
         "goals": list(map(say, rating.goals)),
@@ -122,10 +124,10 @@ def history(request: HttpRequest, rules: str, player: int, paging: Query[Paging]
     }
 
 
-@router.get("/lists/{slug:rules}/matchup", response=Matchup, exclude_unset=True, auth=Scope(Right.READ))
-def proper_game(request: HttpRequest, rules: str, pair: Query[Pair]) -> Json:
+@router.get("/lists/{slug:slug}/matchup", response=Matchup, exclude_unset=True, auth=Scope(Right.READ))
+def read_matchup(request: HttpRequest, slug: str, pair: Query[Pair]) -> Json:
     """The colours and the proper handicap for two players, and what each result today would do to each of them."""
-    rating_list = find_list(rules)
+    rating_list = find_list(slug)
     white, black, proper = matchup(rating_list, pair.one, pair.other)
     terms = {"handicap": proper.stones, "komi": proper.komi} if proper else {}
     terms |= pair.model_dump(exclude={"one", "other"}, exclude_none=True)
@@ -137,7 +139,7 @@ def proper_game(request: HttpRequest, rules: str, pair: Query[Pair]) -> Json:
         "handicap": terms.get("handicap"),
         "komi": terms.get("komi"),
         "even": proper.even if proper else True,
-        "reason": proper and say(proper.reason),
+        "detail": proper and say(proper.reason),
         "expected": found.expected,
     }
 
@@ -151,18 +153,17 @@ def find_list(slug: str) -> RatingList:
 def _change(change: PlayerChange) -> Json:
     return {
         "date": None if change.date == UNDATED else change.date,
-        "event": change.event and change.event.name,
-        "opponent": change.opponent and change.opponent.name,
-        "opponent_player": change.opponent and change.opponent.id,
+        "event": event_json(change.event),
+        "opponent": player_json(change.opponent),
         "before": change.before,
         "after": change.after,
         "rated": change.rated,
-        "reason": say(change.reason),
+        "detail": say(change.reason),
     }
 
 
 def _outcomes(**named: Stake) -> Json:
     return {
-        name: {"rating": after.rating, "rank": after.rank and str(after.rank), "reason": reason and say(reason)}
+        name: {"rating": after.rating, "rank": after.rank and str(after.rank), "detail": reason and say(reason)}
         for name, (_, after, reason) in named.items()
     }

@@ -4,14 +4,15 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.book import players, privacy
 from rankbook.club.book.careers import lists_of
 from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.players import add_player, edit_player, find_player, search_players
-from rankbook.club.book.privacy import erase_player, export_player
+from rankbook.club.book.players import edit_player, find_player, search_players
+from rankbook.club.payloads import Json, cells_of
 from rankbook.model.events import Sport
 from rankbook.web.api.lines import ListLine, line_json
 from rankbook.web.api.scopes import Scope, token_actor, token_of
-from rankbook.web.api.shapes import Body, Count, Figure, Json, Page, Paging, Text, cells_of, paged
+from rankbook.web.api.shapes import Body, Count, Figure, Page, Paging, Text, paged
 from rankbook.web.shell.words import language
 
 router = Router(tags=["players"])
@@ -24,7 +25,7 @@ class Personal(Schema):
     household: Text | None = Field(None, description=_PERSONAL)
 
 
-class Details(Personal):
+class PlayerDetails(Personal):
     name: Text | None = Field(None, examples=["Mei Lin"])
     number: Text | None = Field(None, description="The school's or server's own: a game's `white_id` and `black_id`.")
     display_name: Text | None = Field(None, description="For public pages.")
@@ -39,15 +40,15 @@ class Details(Personal):
     subscriber: bool = False
 
 
-class Changes(Details, Body):
+class PlayerChanges(PlayerDetails, Body):
     """Only the keys that are given change, and null clears one."""
 
 
-class NewPlayer(Changes):
+class NewPlayer(PlayerChanges):
     name: Annotated[Text, Field(min_length=1, examples=["Mei Lin"])]
 
 
-class Player(Details):
+class Player(PlayerDetails):
     id: int
 
 
@@ -55,7 +56,7 @@ class Players(Page):
     players: list[Player]
 
 
-class Wanted(Paging):
+class PlayersQuery(Paging):
     search: Text = Field("", description="Words of a name, in any case and order.")
     number: Text = ""
 
@@ -65,47 +66,47 @@ class Ratings(Schema):
 
 
 @router.get("/players", response=Players, exclude_unset=True, auth=Scope(Right.READ))
-def players(request: HttpRequest, wanted: Query[Wanted]) -> Json:
+def list_players(request: HttpRequest, wanted: Query[PlayersQuery]) -> Json:
     """By name, without those who were merged away or erased."""
     rows = search_players(wanted.search).filter(**{"number": wanted.number} if wanted.number else {})
     return paged("players", rows, wanted, lambda row: _shown(request, row))
 
 
 @router.post("/players", response={201: Player}, exclude_unset=True, auth=Scope(Right.ORGANISE))
-def add(request: HttpRequest, player: NewPlayer) -> Status[Json]:
+def add_player(request: HttpRequest, player: NewPlayer) -> Status[Json]:
     """A namesake needs a `number`."""
-    return Status(201, _shown(request, add_player(token_actor(request), **player.given())))
+    return Status(201, _shown(request, players.add_player(token_actor(request), **player.given())))
 
 
 @router.get("/players/{int:player}", response=Player, exclude_unset=True, auth=Scope(Right.READ))
-def player(request: HttpRequest, player: int) -> Json:
+def read_player(request: HttpRequest, player: int) -> Json:
     """The id of a merged duplicate gives the player who was kept."""
     return _shown(request, find_player(player))
 
 
 @router.patch("/players/{int:player}", response=Player, exclude_unset=True, auth=Scope(Right.ORGANISE))
-def edit(request: HttpRequest, player: int, changes: Changes) -> Json:
+def change_player(request: HttpRequest, player: int, changes: PlayerChanges) -> Json:
     edit_player(token_actor(request), player, **changes.given())
     return _shown(request, find_player(player))
 
 
 @router.get("/players/{int:player}/ratings", response=Ratings, exclude_unset=True, auth=Scope(Right.READ))
-def ratings(request: HttpRequest, player: int) -> Json:
+def read_ratings(request: HttpRequest, player: int) -> Json:
     """Their line on each of their lists."""
     row = find_player(player)
     return {"ratings": {each.slug: line_json(listing, row) for each, listing in lists_of(row.id)}}
 
 
 @router.get("/players/{int:player}/export", response=Json, auth=Scope(Right.ORGANISE))
-def export(request: HttpRequest, player: int) -> Json:
+def export_player(request: HttpRequest, player: int) -> Json:
     """All that the club holds about them, to hand over. Its keys may change."""
-    return export_player(token_actor(request), player, language())
+    return privacy.export_player(token_actor(request), player, language())
 
 
 @router.post("/players/{int:player}/erase", response={204: None}, auth=Scope(Right.ORGANISE))
-def erase(request: HttpRequest, player: int) -> Status[None]:
+def erase_player(request: HttpRequest, player: int) -> Status[None]:
     """Clears who they were, for good. Their games stay, so nobody's rating moves."""
-    erase_player(token_actor(request), player)
+    privacy.erase_player(token_actor(request), player)
     return Status(204, None)
 
 

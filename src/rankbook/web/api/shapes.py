@@ -1,17 +1,16 @@
 """What the schemas of every subject share: bounded values, strict bodies, and paging."""
 
-from collections.abc import Callable, Iterable
-from typing import Annotated, Any, TypeAlias, TypeVar
+from collections.abc import Callable
+from typing import Annotated, TypeAlias, TypeVar
 
 from django.db.models import Model, QuerySet
 from ninja import Field, Schema
 from pydantic import AfterValidator, ConfigDict
 
-from rankbook.club.book.fields import as_json
 from rankbook.club.database import snapshot
+from rankbook.club.payloads import Json
 
 RowT = TypeVar("RowT", bound=Model)
-Json: TypeAlias = dict[str, Any]
 Id: TypeAlias = Annotated[int, Field(ge=1, lt=10**9)]
 Count: TypeAlias = Annotated[int, Field(ge=0, lt=10**9)]
 Figure: TypeAlias = Annotated[float, Field(gt=-(10**9), lt=10**9)]
@@ -27,6 +26,19 @@ class Body(Schema):
         return self.model_dump(exclude_unset=True)
 
 
+class PlayerName(Schema):
+    """How an answer names a player. A request gives only the `id`."""
+
+    id: int
+    name: str
+    number: str | None = Field(description="The school's or server's own.")
+
+
+class EventName(Schema):
+    id: int
+    name: str
+
+
 class Paging(Schema):
     limit: Annotated[int, Field(ge=1, le=1000)] = 100
     offset: Annotated[int, Field(ge=0, le=10**9)] = 0
@@ -40,8 +52,3 @@ def paged(name: str, rows: QuerySet[RowT], paging: Paging, shown: Callable[[RowT
     """One page of ordered rows under this key, for a schema that extends `Page`."""
     with snapshot():
         return {name: list(map(shown, rows[paging.offset : paging.offset + paging.limit])), "total": rows.count()}
-
-
-def cells_of(row: Model, columns: Iterable[str]) -> Json:
-    """With null for whatever is blank."""
-    return {name: None if (cell := getattr(row, name)) == "" else as_json(cell) for name in columns}
