@@ -5,7 +5,10 @@ MESSAGES: dict[str, Message] = {
         "There is no record book in {folder}. Name its folder with --data, or start one with rankbook serve or import."
     ),
     "bad_database_url": N_("DATABASE_URL should look like postgresql://user:password@host:5432/database."),
-    "no_driver": N_('DATABASE_URL is set, but the PostgreSQL driver is missing: pip install "rankbook[postgres]".'),
+    "no_driver": N_(
+        "DATABASE_URL is set, but the PostgreSQL driver is missing. "
+        'In the folder of the source code, run: pip install ".[postgres]"'
+    ),
     "unreachable": N_("The database did not answer ({cause}). Check that it is running, and check DATABASE_URL."),
     "unwritable": N_(
         "Cannot write to {folder} ({cause}). Check that the disk has room and that you may write there, "
