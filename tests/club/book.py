@@ -3,6 +3,7 @@
 from datetime import date
 
 from rankbook.club.book import games, lists, ratings
+from rankbook.club.book.cache import keeper
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.importing.plan import Choices, plan_import
 from rankbook.club.book.models import PlayerRow, RatingList
@@ -26,6 +27,14 @@ def play(chart, day=1, **details):
         games.record_game(TEACHER, *pair.split("-"), result, date=march(day), **details).game.id
         for pair, result in results
     ]
+
+
+def as_in_a_server(monkeypatch, *, long_replays=False):
+    """One whose background thread never gets its turn: `keeper.catch_up` stands in for it."""
+    monkeypatch.setattr(keeper, "_keeper", keeper._Keeper())
+    monkeypatch.setattr(keeper, "start", lambda: None)
+    if long_replays:
+        monkeypatch.setattr(keeper, "_is_short", lambda rating_list: False)
 
 
 def id_of(name):

@@ -18,7 +18,7 @@ from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules.elo import elo_reason
 from rankbook.wording import say
-from tests.club.book import TEACHER, elo, elo_with, id_of, load, march, play, table, wall_chart
+from tests.club.book import TEACHER, as_in_a_server, elo, elo_with, id_of, load, march, play, table, wall_chart
 
 pytestmark = pytest.mark.django_db
 
@@ -171,13 +171,33 @@ def test_a_paired_game_is_announced_when_it_gets_its_result(moves):
 
 def test_a_result_that_comes_during_an_update_is_announced_once_and_alone(moves, monkeypatch):
     (old,) = play("Ann-Bo 1-0")
-    monkeypatch.setattr(keeper, "attend", lambda lists: None)
+    as_in_a_server(monkeypatch, long_replays=True)
     games.correct_game(TEACHER, old, result="0-1")
     play("Cy-Di 1-0", day=2)
     assert len(moves) == 1
     keeper.catch_up()
     repair()
     assert moves[1:] == [{id_of("Cy"): 1510, id_of("Di"): 1490}]
+
+
+def test_a_server_shows_a_new_result_at_once_however_long_the_history(monkeypatch):
+    play("Ann-Bo 1-0")
+    as_in_a_server(monkeypatch, long_replays=True)
+    for hurried, pair in ((False, "Cy-Di"), (True, "Ed-Flo")):
+        with operation(TEACHER) as op:
+            op.hurried = hurried
+            play(f"{pair} 1-0", day=2)
+    assert (table()["Cy"], table()["Ed"], keeper.is_updating(elo().id)) == (1510, 1510, False)
+
+
+@pytest.mark.parametrize(("hurried", "shown"), [(False, 1490), (True, 1510)])
+def test_a_server_does_a_short_replay_before_it_answers_unless_hurried(monkeypatch, hurried, shown):
+    (game,) = play("Ann-Bo 1-0")
+    as_in_a_server(monkeypatch)
+    with operation(TEACHER) as op:
+        op.hurried = hurried
+        games.correct_game(TEACHER, game, result="0-1")
+    assert (table()["Ann"], keeper.is_updating(elo().id)) == (shown, hurried)
 
 
 def test_a_replay_of_elo_gives_each_kind_of_game_its_reason():

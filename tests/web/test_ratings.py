@@ -8,7 +8,6 @@ import pytest
 from django.utils import timezone
 
 from rankbook.club.accounts.models import User
-from rankbook.club.book.cache import keeper
 from rankbook.club.book.games import record_game
 from rankbook.club.book.lists import adopt_rulebook
 from rankbook.club.book.merging import merge_players
@@ -17,7 +16,7 @@ from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player
 from rankbook.rulebooks import load_rulebook, preset_text
 from rankbook.web.shell.graph import Point, draw
-from tests.club.book import TEACHER, id_of, load, new_list, play, table
+from tests.club.book import TEACHER, as_in_a_server, id_of, load, new_list, play, table
 from tests.web.people import client_of, person
 from tests.web.queries import queries
 
@@ -63,7 +62,7 @@ def test_a_month_is_pending_only_until_it_is_over(owner, days_ago, pending):
 def test_pages_say_so_while_a_replay_is_under_way(owner, monkeypatch):
     play("Ann-Bo 1-0", day=9)
     assert "Updating" not in words(owner.get("/lists/elo/"))
-    monkeypatch.setattr(keeper, "attend", lambda lists: None)
+    as_in_a_server(monkeypatch, long_replays=True)
     play("Ann-Bo 1-0", day=1)
     assert "Updating" in words(owner.get("/lists/elo/")) and "Updating" in words(page_of(owner, "Ann"))
 
