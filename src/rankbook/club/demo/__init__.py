@@ -15,6 +15,7 @@ from rankbook.club.book.records import counted_games
 from rankbook.club.demo import cast
 from rankbook.club.demo.academy import chess_season
 from rankbook.club.demo.certificates import hand_out
+from rankbook.club.demo.day import begin_tournament
 from rankbook.club.demo.ladders import open_ladders
 from rankbook.club.demo.school import go_season
 from rankbook.model.events import Sport
@@ -49,6 +50,7 @@ def fill() -> None:
     open_ladders(_TEACHER, Random(_SEED))
     _keep_house(today)
     hand_out(_TEACHER, Random(_SEED))
+    begin_tournament(_TEACHER, Random(_SEED), today)
 
 
 def _keep_house(today: date) -> None:

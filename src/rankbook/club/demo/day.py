@@ -1,0 +1,40 @@
+"""A tournament that is under way today, for the visitor to finish."""
+
+from datetime import date
+from random import Random
+
+from rankbook.club.book.operation import Actor
+from rankbook.club.book.players import present_players
+from rankbook.club.day import drafts, entries, planning, rounds
+from rankbook.club.day.progress import progress_of
+from rankbook.club.day.results import Report, report_result
+from rankbook.club.day.seats import released_seats
+from rankbook.club.demo import cast
+from rankbook.club.demo.season import ROUNDS
+from rankbook.model.events import Setup, Sport, System
+from rankbook.model.games import EventId, Result
+
+_CLASSES = ("Cedars", "Herons")
+_ROUNDS_BEGUN = 2
+_TABLES_OPEN = 3
+
+
+def begin_tournament(teacher: Actor, random: Random, today: date) -> None:
+    details = {"sport": Sport.GO, "start": today, "end": today, "setup": Setup(System.GROUPS, ROUNDS)}
+    event = planning.create_day(teacher, "Heron Cup", size=19, komi=7.5, **details).pk
+    children = present_players().filter(school_class__in=_CLASSES).exclude(name=cast.STUCK)
+    entries.add_entries(teacher, event, dict.fromkeys(children.values_list("id", flat=True)))
+    planning.edit_hall(teacher, event, announcement="Lunch is after round 3.")
+    for round in range(1, _ROUNDS_BEGUN + 1):
+        games = _release(teacher, event, round)
+        for game in games[_TABLES_OPEN if round == _ROUNDS_BEGUN else 0 :]:
+            result = random.choice((Result.WHITE_WINS, Result.BLACK_WINS))
+            report_result(teacher, event, Report(game, result, Result.UNFINISHED, str(game), "demo"), decides=True)
+
+
+def _release(teacher: Actor, event: EventId, round: int) -> list[int]:
+    """The games to be played."""
+    drafts.make_draft(teacher, event, round)
+    draft = progress_of(event).draft
+    rounds.release(teacher, event, round, draft.version if draft else "")
+    return [seat.game for seat in released_seats(progress_of(event), round) if seat.game and not seat.is_bye]
