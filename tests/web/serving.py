@@ -5,6 +5,9 @@ import re
 import subprocess
 import sys
 import tempfile
+import urllib.request
+from http.cookiejar import CookieJar
+from urllib.parse import urlencode
 
 RANKBOOK = [sys.executable, "-m", "rankbook"]
 
@@ -18,6 +21,17 @@ def rankbook(*arguments, **variables):
     """Runs a command on a record book. Django is set up once in a process, so each needs its own."""
     command = [*RANKBOOK, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment(**variables), timeout=120)
+
+
+def visitor():
+    return urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(CookieJar()))
+
+
+def submit(url, form, browser=None):
+    """The page that a form leads to."""
+    browser = browser or visitor()
+    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', browser.open(url).read().decode())[1]
+    return browser.open(url, urlencode(form | {"csrfmiddlewaretoken": token}, doseq=True).encode()).read().decode()
 
 
 class Served:

@@ -3,24 +3,11 @@
 import re
 import socket
 import urllib.request
-from http.cookiejar import CookieJar
-from urllib.parse import urlencode
 
 import pytest
 
-from tests.web.serving import Served, rankbook
+from tests.web.serving import Served, rankbook, submit, visitor
 from tests.web.test_first_run import FORM
-
-
-def visitor():
-    return urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(CookieJar()))
-
-
-def submit(url, form):
-    """The page that a form leads to."""
-    browser = visitor()
-    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', browser.open(url).read().decode())[1]
-    return browser.open(url, urlencode(form | {"csrfmiddlewaretoken": token}, doseq=True).encode()).read().decode()
 
 
 def test_a_club_from_its_first_start_to_a_forgotten_password(tmp_path):
