@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from rankbook.model.games import Games
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules import checkpoints
+from rankbook.rules.history import final_changes
 from rankbook.rules.replay import replay
 from rankbook.rules.sca.engine import Sca
-from rankbook.rules.system import Adjustment, Everybody, final_changes
+from rankbook.rules.system import Adjustment, Everybody
 from rankbook.wording import say
 from tests.rules.builders import DAY, RATING_PRESETS, Season, busy_record, rank
 
@@ -111,3 +112,12 @@ def test_elo_worked_example():
     assert season.reasons("Ann")[0] == (
         "Won against a player rated 1500. The ratings predicted 0.50 of a point, so 20 × (1 − 0.50) gives +10."
     )
+
+
+@pytest.mark.parametrize("rules", ["fide", "egf", "glicko2"])
+def test_a_bye_after_the_last_game_of_a_period_stands_at_the_new_rating(rules):
+    season = Season(rules, Ann=1800).meets("Ann", [1800] * 5, "11100").game("Ann", "", "bye")
+    rating = season["Ann"].rating
+    *_, last_game, bye = (change for change in final_changes(season.system.changes) if change.player == 0)
+    assert last_game.before != rating
+    assert (last_game.after, bye.before, bye.after, bye.rated) == (rating, rating, rating, False)

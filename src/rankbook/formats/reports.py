@@ -12,7 +12,8 @@ from rankbook.model.ladder import Verb
 from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
-from rankbook.rules.system import Listing, RatingSystem, final_changes
+from rankbook.rules.history import final_changes
+from rankbook.rules.system import Listing, RatingSystem
 from rankbook.wording import say
 
 if TYPE_CHECKING:

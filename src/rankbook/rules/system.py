@@ -251,12 +251,3 @@ def rateable(games: Games) -> Games:
 def outcome(score: float) -> Reason:
     """The word that starts a game's sentence: Won, Drew or Lost."""
     return Reason("rating.won") if score == 1 else Reason("rating.drew") if score else Reason("rating.lost")
-
-
-def final_changes(changes: Iterable[Change]) -> list[Change]:
-    """One change for each game and player: a settlement's stands in place of the one that waited for it.
-
-    Games are matched by identity, as two equal rows are two games.
-    """
-    latest = {(change.player, id(change.game or change)): change for change in changes}
-    return list(latest.values())

@@ -17,6 +17,7 @@ from rankbook.club.database import snapshot
 from rankbook.model.games import UNDATED, Game
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
+from rankbook.rules.history import one_for_each_game
 from rankbook.rules.system import Listing, RatingSystem
 
 
@@ -140,14 +141,14 @@ def player_rating(
 
 
 def stored_changes(rating_list: RatingList, player: PlayerId) -> list[StoredChange]:
-    """All of them, oldest first. A settlement's stands in place of the one that waited for it."""
+    """All of them, oldest first."""
     with snapshot():
         shown = Checkpoint.objects.filter(cache=rating_list.id, shown=True).values("id")
         history = History.objects.filter(checkpoint__in=shown, player=player).values_list("id", "changes")
         pending = store.shown_standings(rating_list).filter(player=player).values_list("pending", flat=True)
         batches = [*(changes for _, changes in sorted(history)), *filter(None, pending)]
     changes = (StoredChange(*packed) for batch in batches for packed in from_bytes(batch))
-    return list({change.game or -index: change for index, change in enumerate(changes)}.values())
+    return one_for_each_game((change.game or -index, change) for index, change in enumerate(changes))
 
 
 def _in_full(player: PlayerId, changes: list[StoredChange]) -> list[PlayerChange]:
