@@ -1,4 +1,11 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
+
+from tests.formats.sheets import zipped
 
 GAMES = "white,black,result,white_rank,black_rank\nAnn,Bo,1-0,9k,9k\n"
 
@@ -63,3 +70,34 @@ def test_as_of_takes_any_date_that_is_clear(cli):
     for day in ("2025-1-5", "5 Jan 2025"):
         assert cli.json("rate", "g.csv", "--rules", "elo", "--as-of", day)["players"][0]["games"] == 1
     assert "2025-12-31" in cli.refused("rate", "g.csv", "--rules", "elo", "--as-of", "05/01/2025")
+
+
+def test_the_players_sheet_can_put_players_in_sections(cli):
+    cli.file("class.csv", "name,Section\nAnn,Owls\nBo,Larks\nCy,owls\nDi,Larks\n")
+    games = cli.json("pair", "--players", "class.csv")["games"]
+    assert {game["section"]: {game["white"], game["black"]} for game in games} == {
+        "Owls": {"Ann", "Cy"},
+        "Larks": {"Bo", "Di"},
+    }
+
+
+def test_a_zip_in_a_folder_that_is_read_is_spared(cli):
+    archive = cli.file("season.zip", zipped({"games.csv": GAMES}))
+    assert "is being read" in cli.refused("rate", ".", "--rules", "elo", "--output", archive)
+
+
+def test_a_read_only_file_is_left_as_it_is(cli):
+    kept = cli.folder / cli.file("list.txt", "old")
+    kept.chmod(0o444)
+    if os.access(kept, os.W_OK):
+        pytest.skip("an administrator may write to any file")
+    assert "cannot be written" in cli.refused("rules", "--output", kept)
+    assert [file.read_text(encoding="utf-8") for file in cli.folder.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_behind_stdout_is_a_refusal():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run([sys.executable, "-m", "rankbook", "rules"], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+    assert b"stdout: This file cannot be written" in done.stderr

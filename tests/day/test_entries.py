@@ -133,3 +133,9 @@ def test_in_chess_a_family_is_told_what_a_win_does_to_the_rating():
     hall = Hall("Ann 1200; Bo 1200", System.DUTCH, sport="chess", time_control="10+0")
     hall.release()
     assert "from 1200 to 1220" in say(*prospects(hall.now, id_of("Bo")))
+
+
+def test_a_list_can_name_a_section_of_the_event():
+    hall = Hall("Ann 15k", sections=["Morning", "Evening"])
+    entries.add_list(TEACHER, hall.id, read_pasted("name,rank,section\nBo,9k,evening\nCy,9k,Night", "list"), ["list"])
+    assert [entry(hall, name).section for name in ("Bo", "Cy")] == ["Evening", "Morning"]

@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 
 import pytest
 
-from rankbook.formats import builder, unpacking
+from rankbook.formats import builder, game_records, unpacking
 from rankbook.formats.reading import read_sources
 from rankbook.formats.sheets import delimited
 from rankbook.formats.source import Source
@@ -180,3 +180,46 @@ def test_a_small_csv_imports_nothing_heavy(cli):
     )
     command = [sys.executable, "-c", script, "convert", cli.file("a.csv", HEADER + "Ann,Bo,1-0\n"), "--to", "csv"]
     assert subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1] == b"[]"
+
+
+@pytest.mark.parametrize(
+    ("written", "options"),
+    [("春季杯".encode(), {}), ("春季杯".encode("gbk"), {"encoding": "gbk"})],
+    ids=["from a Mac", "from Windows"],
+)
+def test_a_name_in_a_zip_that_does_not_say_its_encoding(written, options):
+    stand_in = "x" * len(written)
+    archive = zipped({f"{stand_in}.csv": HEADER + "Ann,Bo,1-0"}).replace(stand_in.encode(), written)
+    assert read(archive, **options).events[0].name == "春季杯"
+
+
+def test_a_mac_spells_the_accents_of_a_file_name_apart():
+    assert read(zipped({"E\u0301te\u0301.csv": HEADER + "Ann,Bo,1-0"})).events[0].name == "Été"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems keep only Unicode names")
+def test_a_file_name_that_is_not_utf_8(cli):
+    file = cli.file("春季杯.csv".encode("gbk").decode(errors="surrogateescape"), HEADER + "Ann,Bo,1-0")
+    assert cli.json("inspect", file, "--encoding", "gbk")["events"][0]["name"] == "春季杯"
+    assert cli.json("inspect", file)["games"] == 1
+
+
+@pytest.mark.parametrize("game", ['[White "Ann"]\n[Black "Ann"]\n\n1-0\n\n', "(;PW[Ann]PB[Ann]RE[W+R])"])
+def test_too_many_game_records_are_refused_before_any_is_read(monkeypatch, game):
+    monkeypatch.setattr(game_records, "MOST_GAMES", 2)
+    assert [key for _, key in problems(game * 3)] == ["file.too_many_games"]
+    assert [key for _, key in problems(game * 2)] == ["file.self_play"] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{\n  "players": [\n    {\n      "name": "Ann",\n      "games": 1\n    }\n  ]\n}',
+        '// saved\n[{"id": 1, "players": [1, 2], "name": "Ann"}]',
+        "<club>\n<name>\nAnn\n</name>\n</club>",
+    ],
+)
+def test_other_json_or_xml_is_no_players_sheet(text):
+    assert problems(text) == [(None, "file.unknown_format")]
+    record = read(zipped({"games.csv": HEADER + "Bo,Cy,1-0", "report": text}))
+    assert (names(record), notes(record)) == (["Bo", "Cy"], ["file.skipped"])

@@ -63,3 +63,10 @@ def test_a_team_event_gives_the_games_on_its_boards():
 )
 def test_refusals(text, cause):
     assert cause in refused(text)
+
+
+@pytest.mark.parametrize(("written", "noted"), [("07/06/2024", True), ("2024-06-07", False)])
+def test_a_date_that_could_be_month_first_gets_a_note(written, noted):
+    record = read(tour(startDate=written))
+    assert str(record.events[0].start) == "2024-06-07"
+    assert [note.reason.key for note in record.notes] == ["entrants.day_first"] * noted

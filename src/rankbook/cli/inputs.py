@@ -53,7 +53,7 @@ class Inputs:
                 return read_described(files, players, progress)
 
         record, sources = self._read_either_way(read, answer and (lambda record, _: answer(record)))
-        spare([source.name for source in sources], self.targets)
+        spare([source.path for source in sources if source.path], self.targets)
         tell(() if quiet else record.notes)
         return record, sources
 
@@ -63,7 +63,7 @@ class Inputs:
         def read(files: list[Source], players: list[Source]) -> tuple[Record, list["Action"]]:
             if len(files) != 1:
                 raise Refusal(Reason("sheet.several_logs"))
-            spare([source.name for source in (*files, *players)], self.targets)
+            spare([source.path for source in (*files, *players) if source.path], self.targets)
             return read_ladder_log(files[0], players)
 
         record, actions = self._read_either_way(read, answer)

@@ -1,5 +1,6 @@
 """Where the command line's words and files go: results to stdout or a file, everything else to stderr."""
 
+import codecs
 import os
 import re
 import sys
@@ -38,23 +39,46 @@ def tell_refusal(refusal: Refusal) -> None:
         click.echo(say(Reason("cli.more_problems", count=rest)), err=True)
 
 
+def is_stdout(target: Path | None) -> bool:
+    return target is None or str(target) == "-"
+
+
+def is_screen(target: Path | None) -> bool:
+    return is_stdout(target) and sys.stdout.isatty()
+
+
 def write(data: bytes, target: Path | None) -> None:
     """To stdout, or to a file that appears whole or not at all."""
-    if target is None or str(target) == "-":
-        sys.stdout.flush()
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-        return
     try:
-        if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
+        if target is None or is_stdout(target):
+            sys.stdout.flush()
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+        elif target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
             target.write_bytes(data)
         else:
             _replace(target.resolve(), data)
+    except BrokenPipeError:
+        raise  # the reader has seen enough, and click ends quietly
     except OSError as error:
-        raise Refusal(Note(Reason("cli.unwritable", cause=error.strerror or ""), Place(str(target)))) from error
+        place = Place("stdout" if is_stdout(target) else str(target))
+        raise Refusal(Note(Reason("cli.unwritable", cause=error.strerror or ""), place)) from error
+
+
+def write_csv(data: bytes, target: Path | None) -> None:
+    """Excel needs the byte-order mark to read a file as UTF-8; a pipe is better without."""
+    write(data if is_stdout(target) else codecs.BOM_UTF8 + data, target)
+
+
+def write_workbook(data: bytes, target: Path | None) -> None:
+    if is_screen(target):
+        raise Refusal(Reason("cli.needs_output"))
+    write(data, target)
 
 
 def _replace(target: Path, data: bytes) -> None:
+    if target.exists():
+        target.open("ab").close()  # refuses one that is read-only, or on Windows open in Excel
     draft = target.with_name(f".rankbook-{os.getpid()}.part")
     try:
         with draft.open("wb") as file:

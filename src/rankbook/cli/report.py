@@ -1,8 +1,6 @@
 """One answer, in the four formats that every reporting command offers."""
 
-import codecs
 import json
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
-from rankbook.cli.output import write
-from rankbook.formats.tables import Table
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.cli.output import is_screen, write, write_csv, write_workbook
+from rankbook.formats.tables import Table, csv_bytes, xlsx_bytes
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 FORMATS = ("table", "csv", "json", "xlsx")
@@ -47,26 +44,19 @@ def chosen_format(format: str | None, output: Path | None) -> str:
 
 
 def emit(report: Report, format: str | None, output: Path | None) -> None:
-    to_stdout = output is None or str(output) == "-"
     format = chosen_format(format, output)
     if format == "json":
-        data = (json.dumps(report.json, ensure_ascii=False, indent=2, default=str) + "\n").encode()
+        text = json.dumps(report.json, ensure_ascii=False, indent=2, default=str)
+        write(f"{text}\n".encode(errors="replace"), output)
     elif format == "csv":
-        from rankbook.formats.tables import csv_bytes
-
-        # Excel needs the byte-order mark to read a file as UTF-8; a pipe is better without.
-        data = (b"" if to_stdout else codecs.BOM_UTF8) + csv_bytes(report.tables[0])
+        write_csv(csv_bytes(report.tables[0]), output)
     elif format == "xlsx":
-        from rankbook.formats.tables import xlsx_bytes
-
-        if to_stdout and sys.stdout.isatty():
-            raise Refusal(Reason("cli.needs_output"))
-        data = xlsx_bytes(report.tables)
+        write_workbook(xlsx_bytes(report.tables), output)
     else:
         from rankbook.cli import screen
 
         parts = report.tables if report.screen is None else report.screen
-        if to_stdout and sys.stdout.isatty():
-            return screen.show(parts)
-        data = screen.plain_text(parts).encode()
-    return write(data, output)
+        if is_screen(output):
+            screen.show(parts)
+        else:
+            write(screen.plain_text(parts).encode(errors="replace"), output)

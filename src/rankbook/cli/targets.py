@@ -31,7 +31,7 @@ def checked_targets(ctx: click.Context) -> tuple[Path, ...]:
     return existing
 
 
-def spare(read: Sequence[Path | str], targets: Iterable[Path]) -> None:
+def spare(read: Sequence[Path], targets: Iterable[Path]) -> None:
     """Refuses to write over any of the files that are read."""
     for target in targets:
         if any(map(target.samefile, filter(os.path.isfile, read))):

@@ -6,7 +6,7 @@ from datetime import date
 from typing import TypeVar
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.dates import Order, parse_date
+from rankbook.formats.dates import AmbiguousDate, Order, parse_date
 from rankbook.formats.limits import LONGEST_CELL
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
@@ -93,11 +93,15 @@ class Fields:
             self._fault(Reason("entrants.not_a_choice", field=name, text=text[:40], choices=tuple(choices)))
         return choices.get(text.upper(), default)
 
-    def day(self, name: str, order: Order = "dmy") -> date | None:
-        """An event can do without its date, so one that cannot be read earns only a note."""
+    def day(self, name: str, order: Order | None = None) -> date | None:
+        """An event can do without its date, so a doubtful one earns only a note. `order` is the format's own."""
         if text := self.text(name):
             try:
                 return parse_date(text, self.builder.source.options.dates or order)
+            except AmbiguousDate:
+                day = parse_date(text, "dmy")
+                self.builder.note(Reason("entrants.day_first", text=text[:40], day=day), self.line)
+                return day
             except ValueError:
                 self.builder.note(Reason("entrants.not_a_date", text=text[:40]), self.line)
         return None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import date
 
 from rankbook.formats.builder import RecordBuilder
+from rankbook.formats.limits import MOST_GAMES
 from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.date_column import DateColumn
 from rankbook.formats.sheets.results import is_date
@@ -37,6 +38,12 @@ class GameRecords:
         self._lines: list[int] = []
         self._noted: defaultdict[str, int] = defaultdict(int)
         self._nameless: list[int] = []
+
+    def check_count(self, mark: bytes) -> None:
+        """Counting what every game has is much quicker than reading up to the limit."""
+        source = self.builder.source
+        if source.size() > MOST_GAMES * len(mark) and source.data().count(mark) > MOST_GAMES:
+            raise self.builder.refusal(Reason("file.too_many_games", most=MOST_GAMES))
 
     def event(self, name: str, place: str) -> EventId:
         name = name or self.builder.source.stem

@@ -1,5 +1,6 @@
 """Any files that Rankbook knows, read into one record."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeAlias
@@ -22,6 +23,8 @@ Progress: TypeAlias = Callable[[float], None]
 
 _NO_OPTIONS = ReadOptions()
 _OLE = b"\xd0\xcf\x11\xe0"
+_JSON_OR_MARKUP = re.compile(r'(?m)^[ \t\[]*\{\s*"[^"\n]{1,80}"\s*:|\A\s*<[?!\w]')
+"""A key or a tag called `name` would pass for the header of a players sheet."""
 
 
 def read_files(
@@ -124,6 +127,8 @@ def _read(source: Source) -> list[Record]:
             record = read_recognised(source) or _read_text_table(source, head)
             if record is not None:
                 return [record]
+            if _JSON_OR_MARKUP.search(head):
+                return []
         if header is None and not _may_be_a_sheet(sheet, head):
             return []
     return read_sheets(source, sheets)

@@ -4,7 +4,7 @@ import codecs
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import BinaryIO, Literal
 
 from rankbook.formats.limits import LONGEST_LINE
@@ -53,6 +53,8 @@ class Source:
     """Found in a folder or a zip, where a file of no known format is skipped rather than refused."""
     progress: Callable[[float], None] | None = None
     """Told the share of the file that has been read."""
+    path: Path | None = None
+    """The file on disk that it is, or is packed in."""
 
     @staticmethod
     def of(data: bytes | str, name: str = "input", options: ReadOptions | None = None) -> "Source":

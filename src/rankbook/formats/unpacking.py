@@ -1,13 +1,15 @@
 """From what the user names to plain files: folders, zips and .gz are opened, and a repeated file is dropped."""
 
+import errno
+import os
 import re
 import sys
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
-from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, BinaryIO, TypeAlias
 
@@ -17,11 +19,12 @@ from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 if TYPE_CHECKING:
     from gzip import GzipFile
-    from zipfile import ZipFile
+    from zipfile import ZipFile, ZipInfo
 
-FilePath: TypeAlias = str | PathLike[str]
+FilePath: TypeAlias = str | os.PathLike[str]
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP = b"\x1f\x8b"
+_NAMED_IN_UTF8 = 0x800
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml", "[Content_Types].xml"}
 
 
@@ -37,15 +40,33 @@ def sources_at(paths: Iterable[FilePath], options: ReadOptions) -> list[Source]:
                 visible = [file for file in inside if not _is_hidden(file.relative_to(path).parts)]
                 if not visible:
                     raise Refusal(Note(Reason("file.nothing_inside"), Place(str(path))))
-                sources += [Source(str(file), partial(_open, file), options, packed=True) for file in visible]
+                sources += [_on_disk(file, options, packed=True) for file in visible]
             elif path.is_file():
-                sources.append(Source(str(path), partial(_open, path), options))
+                sources.append(_on_disk(path, options, packed=False))
             else:  # a pipe can be read only once
                 with _open(path) as file:
                     sources.append(Source.of(file.read(MOST_BYTES + 1), str(path), options))
         except OSError as error:
             raise _unreadable(path, error) from error
     return sources
+
+
+def _on_disk(path: Path, options: ReadOptions, *, packed: bool) -> Source:
+    name = _legible(str(path).encode(errors="surrogatepass" if os.name == "nt" else "surrogateescape"), options)
+    return Source(name, partial(_open, path), options, packed=packed, path=path)
+
+
+def _name_in_zip(entry: "ZipInfo", options: ReadOptions) -> str:
+    """Python takes a name without the UTF-8 flag for DOS's code page. A Mac writes UTF-8, and Windows its own page."""
+    return _legible(entry.filename.encode("utf-8" if entry.flag_bits & _NAMED_IN_UTF8 else "cp437"), options)
+
+
+def _legible(name: bytes, options: ReadOptions) -> str:
+    """A file's name can become an event's, and be printed on certificates."""
+    for encoding in filter(None, ("utf-8", options.encoding)):
+        with suppress(ValueError, LookupError):
+            return unicodedata.normalize("NFC", name.decode(encoding))
+    return name.decode("cp437")
 
 
 def unpacked(sources: Iterable[Source]) -> list[Source]:
@@ -127,8 +148,9 @@ class _Unpacker:
             members = []
             for entry in entries:
                 if not entry.filename.endswith("/") and not _is_hidden(entry.filename.split("/")):
+                    name = f"{source.name}/{_name_in_zip(entry, source.options)}"
                     with archive.open(entry) as content:
-                        members.append(self._member(source, f"{source.name}/{entry.filename}", content, packed=True))
+                        members.append(self._member(source, name, content, packed=True))
         if not members and not source.packed:
             raise source.refusal(Reason("file.nothing_inside"))
         return members
@@ -137,7 +159,7 @@ class _Unpacker:
         kept = BytesIO()
         while piece := content.read(1 << 20):
             self._spend(outer, kept.write(piece))
-        return Source(name, partial(BytesIO, kept.getvalue()), outer.options, packed=packed)
+        return Source(name, partial(BytesIO, kept.getvalue()), outer.options, packed=packed, path=outer.path)
 
     def _spend(self, source: Source, size: int) -> None:
         self.bytes_left -= size
@@ -164,7 +186,7 @@ def _open(path: Path) -> BinaryIO:
 
 
 def _unreadable(path: Path, error: OSError) -> Refusal:
-    missing = isinstance(error, FileNotFoundError)
+    missing = error.errno in (errno.ENOENT, errno.EINVAL)  # Windows calls a pattern that matches nothing invalid
     reason = Reason("file.missing") if missing else Reason("file.unreadable", cause=error.strerror or "")
     return Refusal(Note(reason, Place(str(path))))
 

@@ -27,6 +27,8 @@ class Player:
     """Other names under which this player appears in results."""
     club: str = ""
     household: str = ""
+    section: str = ""
+    """In the event for which the sheet is the list of entrants."""
     country: str = ""
     sex: str = ""
     born: str = ""

@@ -54,7 +54,7 @@ class Tournament:
 
     @property
     def entries(self) -> Mapping[PlayerId, Entry]:
-        """Rank, rating and club are filled in from the games and the players sheet where the entry had none."""
+        """Rank, rating, club and section come from the games and the players sheet where the entry had none."""
         return self.event.entries
 
     @cached_property
@@ -186,7 +186,8 @@ def _entries(
 def _filled(entry: Entry, player: Player, written: Rank | None) -> Entry:
     held = max(filter(None, (player.rank, player.certificate)), key=lambda rank: rank.level, default=None)
     rating = player.rating if entry.rating is None else entry.rating
-    return replace(entry, rank=entry.rank or written or held, rating=rating, club=entry.club or player.club)
+    club, section = entry.club or player.club, entry.section or player.section
+    return replace(entry, rank=entry.rank or written or held, rating=rating, club=club, section=section)
 
 
 def _has_strengths(entries: Mapping[PlayerId, Entry]) -> bool:

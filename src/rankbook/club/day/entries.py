@@ -15,7 +15,7 @@ from rankbook.club.day.rounds import playing_day
 from rankbook.club.day.strengths import strengths
 from rankbook.model.events import Apart, Entry, Sport
 from rankbook.model.games import EventId, Result
-from rankbook.model.players import Player, PlayerId
+from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
@@ -42,7 +42,8 @@ def add_entries(actor: Actor, event: EventId, players: Mapping[PlayerId, Player 
                 rank = held
             else:
                 rank = said.rank.plain if said.rank else rank
-            section = section_for(progress, row.value(), Entry(rank=rank, rating=rating))
+            listed = (name for name in progress.day.event.sections if name_key(name) == name_key(said.section))
+            section = next(listed, None) or section_for(progress, row.value(), Entry(rank=rank, rating=rating))
             missed = range(1, progress.coming)
             enter(actor, event, row.id, rank=rank, rating=rating, section=section, school=said.club, absent=[*missed])
         if known := [progress.tournament.name(player) for player in written if player in progress.tournament.entries]:

@@ -41,6 +41,7 @@ def recognises(head: str) -> bool:
 
 def read(source: Source) -> Record:
     reader = _Reader(GameRecords(RecordBuilder(source), Sport.CHESS))
+    reader.records.check_count(b'[White "')
     for tags in games(reader.records, _WANTED):
         reader.add(tags)
     if reader.open_byes:

@@ -40,6 +40,7 @@ def recognises(head: str) -> bool:
 def read(source: Source) -> Record:
     builder = RecordBuilder(source)
     records = GameRecords(builder, Sport.GO)
+    records.check_count(b"PW[")
     for tree in trees(sgf_text(source), _WANTED, builder):
         if (game := tree.properties.get("GM") or "1") != "1":
             builder.problem(Reason("game_record.not_go", text=cells.shown(game)), tree.line)

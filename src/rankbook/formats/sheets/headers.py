@@ -87,6 +87,7 @@ _PLAYERS = _headings(
     aliases="alias also_known_as aka other_names 别名",
     club="school école 俱乐部 学校 单位",
     household="family famille foyer 家庭",
+    section="division 组别 組別",
     country="federation fed pays 国家",
     sex="gender sexe 性别",
     born="birth_date date_of_birth dob birthday birth_year year_of_birth naissance date_de_naissance 出生日期 出生年份",

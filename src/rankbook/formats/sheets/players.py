@@ -47,7 +47,7 @@ _READ: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("rank", "certificate"), cells.rank),
     "aliases": _aliases,
     "titles": _titles,
-    "fide_title": _optional_text,
+    **dict.fromkeys(("fide_title", "section"), _optional_text),
     "deviation": partial(cells.number, "deviation", 0, 9_999),
     "volatility": partial(cells.number, "volatility", 0, 99),
     "confidence": partial(cells.number, "confidence", 0, 100),
@@ -82,6 +82,9 @@ def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
     if sheet.name and _are_shares(columns.get("confidence", [])):
         columns["confidence"] = [share and round(100 * share, 10) for share in columns["confidence"]]
         builder.note(Reason("sheet.confidence_shares"))
+    if "section" in columns:  # u10 and U10 are one
+        first: dict[str, str] = {}
+        columns["section"] = [first.setdefault(name_key(section), section) for section in columns["section"]]
     if "born" in columns:
         columns["born"] = [year or day for year, day in zip(years, dates.birthdays(columns["born"]), strict=True)]
     rows: Iterator[dict[str, Any]] = (

@@ -65,7 +65,7 @@ def typed_result(cell: str) -> Typed | None:
     written = cells.plain(cell).translate(_SIGNS).lstrip("'")
     if len(written) > 40:
         return None
-    if result := _KNOWN.get(written):
+    if result := _KNOWN.get(written.removesuffix(".")):
         return Typed(result, Style.SCORE if result in OTHER_WAY else Style.WORD)
     if colour := _COLOUR.fullmatch(written):
         result = Result.BLACK_BY_FORFEIT if colour["forfeit"] else Result.BLACK_WINS

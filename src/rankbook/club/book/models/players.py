@@ -9,8 +9,9 @@ from rankbook.club.book.models.club import SPORTS, Import
 from rankbook.club.book.names import discreet_name, search_words
 from rankbook.model.players import Player, name_key
 
-COLUMNS = {field.name: field.name for field in fields(Player)} | {"id": "number", "club": "school"}
-"""The column that holds each field of `Player`."""
+COLUMNS = {field.name: field.name for field in fields(Player) if field.name != "section"}
+COLUMNS |= {"id": "number", "club": "school"}
+"""The column that holds each field of `Player`. The book keeps a section with the entry."""
 CONTACT_DETAILS = frozenset(
     {"name", "number", "family_name", "given_name", "print_name", "native_name", "display_name", "aliases"}
     | {"school", "household", "country", "sex", "email", "egf_pin", "aga_id", "ffg_licence", "fide_id"}
