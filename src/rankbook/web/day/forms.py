@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.day.entries import kept_from
@@ -83,7 +83,11 @@ class EntryForm(StrengthForm):
         if tournament.system is not System.MCMAHON:
             del fields["correction"]
         self.columns, self._rounds = [name for name in fields if name != "apart"], progress.rounds_left
-        plans = [("", _("Plays")), (Result.ABSENT.value, _("Absent")), (Result.HALF_BYE.value, _("Half-point bye"))]
+        plans = [
+            ("", pgettext_lazy("in a round", "Plays")),
+            (Result.ABSENT.value, _("Absent")),
+            (Result.HALF_BYE.value, _("Half-point bye")),
+        ]
         for n in self._rounds:
             plan = card[n].result.value if n in card else Result.ABSENT.value if n in entry.absent else ""
             label = gettext("Round %(round)s") % {"round": n}

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.ladders.managing import preset_for, with_values
@@ -24,7 +24,7 @@ _OPTIONS = {
 
 
 class NewLadderForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
+    name = forms.CharField(label=pgettext_lazy("of a thing", "Name"), max_length=200)
     sport = forms.ChoiceField(label=_("Game"), choices=list(SPORTS.items()))
     rules = forms.ChoiceField(
         label=_("Rules to start from"),
@@ -44,7 +44,7 @@ class NewLadderForm(forms.Form):
 
 
 class LadderForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
+    name = forms.CharField(label=pgettext_lazy("of a thing", "Name"), max_length=200)
     win = forms.ChoiceField(
         label=_("When the lower player wins"),
         widget=forms.RadioSelect,

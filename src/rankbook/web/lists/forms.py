@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.book.models import RatingList
@@ -45,7 +45,7 @@ class AdoptionForm(RulebookForm):
 
 
 class ListForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
+    name = forms.CharField(label=pgettext_lazy("of a thing", "Name"), max_length=200)
     sport = forms.ChoiceField(label=_("Game"), choices=[("", _("Any")), *SPORTS.items()], required=False)
     section = forms.CharField(label=_("Section"), help_text=_("Of events, such as “Under 10”."), required=False)
     school_class = forms.CharField(label=_("Class"), help_text=_("Only games between its members."), required=False)

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from rankbook.club.book.models import Edition, PlayerRow, RatingList
 from rankbook.club.book.names import search_words
@@ -55,7 +56,9 @@ class PlayerForm(EditForm):
         help_text=_("A year, or a date such as 2015-04-23."),
         error_messages={"invalid": _("Write a year, or a date such as 2015-04-23.")},
     )
-    sport = forms.ChoiceField(label=_("Plays"), required=False, choices=[("", _("Go and chess")), *SPORTS.items()])
+    sport = forms.ChoiceField(
+        label=pgettext_lazy("which game", "Plays"), required=False, choices=[("", _("Go and chess")), *SPORTS.items()]
+    )
 
     rank = RankField(label=_("Go rank"), required=False, help_text=_("Before their first game here, such as 18k."))
     certificate = RankField(label=_("Certificate held"), required=False, help_text=_("The best one on paper."))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, ngettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.model.reasons import Refusal
@@ -135,7 +135,7 @@ def _label(key: str) -> str:
 
 
 def _heading(grid: Grid, column: Column) -> str:
-    first, value = _HEADINGS.get(_name(grid.path), (_("Name"), _("Value")))
+    first, value = _HEADINGS.get(_name(grid.path), (pgettext_lazy("of a thing", "Name"), _("Value")))
     if grid.keyed and column is grid.columns[0]:
         return str(first)
     if grid.shape == "list":

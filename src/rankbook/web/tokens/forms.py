@@ -1,5 +1,6 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.tokens import LONGEST_NAME, SCOPES
@@ -14,7 +15,9 @@ _MEANINGS = {
 
 class TokenForm(forms.Form):
     name = forms.CharField(
-        label=_("Name"), help_text=_("The program that will use it, such as “School website”."), max_length=LONGEST_NAME
+        label=pgettext_lazy("of a thing", "Name"),
+        help_text=_("The program that will use it, such as “School website”."),
+        max_length=LONGEST_NAME,
     )
     scopes = forms.TypedMultipleChoiceField(
         label=_("What it may do"),
