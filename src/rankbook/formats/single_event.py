@@ -128,6 +128,8 @@ def _with_conditions(event: Event, games: tuple[Game, ...], sport: Sport) -> Eve
     def usual(values: Iterable[Any]) -> Any:
         return next((value for value, _ in Counter(values).most_common() if value not in (None, "")), None)
 
+    komis = [game.komi for game in games if not game.handicap]
+    komi = usual(komi for komi in komis if komi not in (0, 0.5)) or usual(komis)  # "no komi" is a handicap
     days = [game.date for game in games if game.date != UNDATED and game.result is not Result.ABSENT]
     return replace(
         event,
@@ -135,6 +137,6 @@ def _with_conditions(event: Event, games: tuple[Game, ...], sport: Sport) -> Eve
         start=event.start or min(days, default=None),
         end=event.end or max(days, default=event.start),
         size=event.size or usual(game.size for game in games),
-        komi=usual(game.komi for game in games if not game.handicap) if event.komi is None else event.komi,
+        komi=komi if event.komi is None else event.komi,
         time_control=event.time_control or usual(game.time_control for game in games) or "",
     )

@@ -96,7 +96,8 @@ def _cell(tournament: Tournament, player: PlayerId, round: int, numbers: Mapping
         if not game.colours_known and not game.handicap:
             return f"{numbers[game.opponent(player)]}{mark}"
         colour = "w" if player == game.white else "b"
-        stones = min(game.handicap or 0, MOST_STONES)
+        no_komi = game.komi in (0, 0.5) and (tournament.event.komi or 0) >= 1  # the EGD's handicap 1
+        stones = min(game.handicap or int(no_komi), MOST_STONES)
         return f"{numbers[game.opponent(player)]}{mark}{'' if '!' in mark else '/'}{colour}{stones}"
     if game and game.result is not Result.ABSENT:
         return "0+" if game.result is Result.BYE else "0="
