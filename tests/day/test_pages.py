@@ -39,6 +39,7 @@ def texts(reply):
 def test_each_template_runs_to_the_end_and_its_settings_save_unchanged(teacher, template):
     url = f"/day/new/{template}/"
     given = as_shown(teacher.get(url).context["form"]) | {"name": "Cup", "sport": "go", "novice_size": 13}
+    given["rounds"] = 3
     teacher.post(teacher.post(url, given).url, {"text": "Ann 5k\nBo 6k\nCy 7k"})
     hall = Hall.__new__(Hall)
     hall.id = Day.objects.get().pk
@@ -46,10 +47,13 @@ def test_each_template_runs_to_the_end_and_its_settings_save_unchanged(teacher, 
     url = f"/day/{hall.id}/settings/"
     assert teacher.post(url, as_shown(teacher.get(url).context["form"])).status_code == 302
     assert hall.now.tournament.event == before
-    hall.play()
+    for _ in range(3):
+        hall.play()
+    assert not hall.now.rounds_left
     assert "The event is closed" in teacher.post(f"/day/{hall.id}/finish/", follow=True).text
     for format in closing.FILES[hall.now.tournament.sport]:
-        assert b"Ann" in teacher.get(f"/day/{hall.id}/files/{format}/").getvalue()
+        file = teacher.get(f"/day/{hall.id}/files/{format}/").getvalue().decode()
+        assert set(re.findall(r"\b(?:Ann|Bo|Cy)\b", file)) == {"Ann", "Bo", "Cy"}
 
 
 def test_players_come_from_the_club_and_from_a_spreadsheet(teacher):
@@ -96,7 +100,8 @@ def test_a_key_opens_one_page_of_one_event_until_it_is_renewed():
     Client().post(f"/hall/results/{day.volunteer_key}/", tap)
     assert hall.results() == ["1-0", "*"]
     planning.renew_key(TEACHER, hall.id, "volunteer_key")
-    assert Client().get(f"/hall/results/{day.volunteer_key}/").status_code == 404
+    old = Client().get(f"/hall/results/{day.volunteer_key}/")
+    assert old.status_code == 404 and "Ask the organiser" in old.text
 
 
 def test_a_draft_is_hidden_from_the_hall():
@@ -145,3 +150,56 @@ def test_closing_issues_certificates_at_a_rating_tournament_alone(teacher):
         teacher.post(f"/day/{hall.id}/finish/")
     assert [Certificate.objects.filter(event=hall.id).count() for hall in halls] == [2, 0]
     assert "Quill Ann" in teacher.get(f"/day/{halls[0].id}/files/h9/").getvalue().decode()
+
+
+def test_a_game_without_komi_is_the_egds_handicap_one_and_does_not_set_the_events_komi(teacher):
+    hall = Hall("Ann 4d; Bo 3d; Cy 2d; Di 1d; Ed 9k; Flo 9k")
+    assert [seat.komi for seat in hall.draft()] == [0.5, 0.5, 7.5]
+    hall.play()
+    file = teacher.get(f"/day/{hall.id}/files/h9/").getvalue().decode()
+    assert "KM[7.5]" in file and sorted(re.findall(r"/w(\d)", file)) == ["0", "1", "1"]
+
+
+def test_prizes_go_by_age_and_by_as_many_pupils_as_the_organiser_says(teacher):
+    hall = Hall("Ann 9k, Oak; Bo 9k, Oak; Cy 9k, Oak; Di 9k, Elm")
+    for name, born in (("Ann", "2020"), ("Bo", "2000"), ("Cy", "2000")):
+        edit_player(TEACHER, id_of(name), born=born)
+    for _ in range(3):
+        hall.play(winner=id_of("Di"))
+
+    def finish(**asked):
+        return teacher.get(f"/day/{hall.id}/finish/", asked)
+
+    def oak(**asked):
+        return next(row.score for row in finish(**asked).context["clubs"] if row.club == "Oak")
+
+    assert oak() == 3 > oak(team=1)
+    division, rows = finish(ages="U10").context["podiums"][-1]
+    assert (division.name, [person.name for _, person in rows]) == ("10k–6k U10", ["Ann"])
+    assert "U10" in texts(teacher.get(f"/day/{hall.id}/wall-chart.pdf?ages=U10"))
+    assert "Write age limits" in finish(ages="young").text
+
+
+def test_children_with_one_short_name_are_told_apart_without_giving_a_name_away():
+    hall = Hall(
+        "Mei Ashgrove 9k; Mei Appleby 9k; Mei Bell 9k; Bo Li 9k; Bo Lu 9k; 王小明 9k; 王小红 9k; 王明 9k; 李小龙 9k"
+    )
+    expected = ["Mei As.", "Mei Ap.", "Mei B.", "Bo L.", "Bo L.", "王○明", "王○红", "王○○", "李○○"]
+    assert sorted(hall.now.hall_names.values()) == sorted(expected)
+
+
+def test_a_family_sees_no_place_before_a_round_is_over_and_no_table_after_the_event():
+    hall = Hall(FOUR)
+    family, seats = f"/hall/{hall.now.day.hall_key}/", hall.release()
+    for seat in seats:
+        assert "Place" not in Client().get(f"{family}{seats[0].white}/").text
+        hall.report(seat, "1-0")
+    assert "Place 1" in Client().get(f"{family}{seats[0].white}/").text and "Table 1" in Client().get(family).text
+    closing.close(TEACHER, hall.id)
+    assert "Table 1" not in Client().get(family).text
+
+
+def test_advice_without_games_waits_on_the_entrys_own_page(teacher):
+    hall = Hall(FOUR)
+    assert "Enter at" not in teacher.get(f"/day/{hall.id}/players/").text
+    assert "Enter at 17k" in teacher.get(f"/day/{hall.id}/players/{id_of('Ann Quill')}/").text

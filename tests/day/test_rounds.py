@@ -19,6 +19,7 @@ from rankbook.model.events import System
 from rankbook.model.games import Result
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Refusal
+from rankbook.tournament import dutch
 from rankbook.wording import say
 from tests.club.book import TEACHER, id_of, load
 from tests.day.hall import Hall
@@ -242,3 +243,31 @@ def test_workers_that_race_release_once_and_lose_no_result():
     (seat,) = hall.seats()
     race(partial(hall.report, seat, "1-0", device="one"), partial(hall.report, seat, "0-1", device="other"))
     assert sorted([*hall.results(), *hall.now.disputes[seat.game]]) == ["0-1", "1-0"]
+
+
+@pytest.mark.parametrize("system", [System.GROUPS, System.MCMAHON, System.DUTCH])
+def test_schoolmates_never_meet_if_the_organiser_says_so(system):
+    strong, weak, sport = ("1900", "1100", "chess") if system is System.DUTCH else ("2k", "14k", "go")
+    players = f"Ann {strong}, Oak; Bo {strong}, Oak; Cy {weak}, Elm; Di {weak}, Elm"
+    hall = Hall(players, system, sport=sport, rounds=2, schools_apart=True)
+    for _ in range(2):
+        assert "Ann-Bo" not in hall.chart(hall.draft())
+        hall.play()
+    rounds.unpair(TEACHER, hall.id, 2)
+    assert "pairing.kept_apart" in [breach.reason.key for breach in seat_together(hall, 0, "Ann", "Bo")]
+
+
+def test_a_dutch_draft_is_judged_without_pairing_it_again(monkeypatch):
+    def departs():
+        return any("FIDE" in say(it.reason) or "Dutch" in say(it.reason) for it in drafts.warnings(hall.now))
+
+    paired, pair = [], dutch.pair_dutch
+    monkeypatch.setattr(dutch, "pair_dutch", lambda *given: paired.append(1) or pair(*given))
+    hall = Hall("Ann 1400; Bo 1300; Cy 1200; Di 1100", System.DUTCH, sport="chess", rounds=3)
+    hall.draft()
+    assert not departs()
+    seat_together(hall, 0, "Ann", "Bo")
+    assert departs() and len(paired) == 1
+    hall.release()
+    rounds.unpair(TEACHER, hall.id, 1)
+    assert departs() and departs() and len(paired) == 2

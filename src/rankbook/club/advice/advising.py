@@ -50,6 +50,7 @@ class Suggestion(NamedTuple):
     first_timer: bool
     reason: Reason
     """With the flags' evidence, and the chance of a certificate."""
+    games: int
 
     def differs_from(self, entered: Rank | None) -> bool:
         """A teacher who has already raised a certificate holder further needs no advice."""
@@ -73,7 +74,7 @@ def suggestions(player_ids: Iterable[PlayerId]) -> dict[PlayerId, Suggestion]:
     """Entry ranks for the next event. Somebody with neither a Go game nor a rank gets none."""
     wanted = set(player_ids)
     return {
-        child.player: Suggestion(child.entry_rank, child.held is None and not child.anchor, child.reason)
+        child.player: Suggestion(child.entry_rank, child.held is None and not child.anchor, child.reason, child.games)
         for child in (club_advice().children if wanted else ())
         if child.player in wanted
     }

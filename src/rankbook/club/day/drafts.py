@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from rankbook.club.book.aliases import aliases
@@ -11,9 +12,11 @@ from rankbook.club.day.models import Round, new_key
 from rankbook.club.day.pairing_process import pair_aside
 from rankbook.club.day.progress import Progress, check_open, progress_of, running
 from rankbook.club.day.seats import Seat, as_stored, seat_by_hand, seats_of, stored_seats
+from rankbook.model.events import System
 from rankbook.model.games import EventId, Game
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Figure, Reason, Refusal, sentences, some
+from rankbook.tournament.draw import Fixed
 from rankbook.tournament.pairing import Breach, breaches
 
 
@@ -36,9 +39,11 @@ def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, k
     by_players = {frozenset(fixed): seat for fixed, seat in kept.items()}
     seats = [by_players.get(frozenset(seat.fixed), seat)._replace(table=seat.table) for seat in seats_of(draw)]
     notes = [note.to_json() for note in draw.notes if note.key != "pairing.fixed_anyway"]
+    known = before.draft.due if before.draft and not is_stale(before) else None
+    due = known if kept else [seat.fixed for seat in seats]
     with running(actor, event) as (op, now):
         if is_wanted(now):
-            store_draft(now, round, seats, notes=notes, basis=before.basis)
+            store_draft(now, round, seats, notes=notes, basis=before.basis, due=due)
             op.log(Reason("day.audit_drafted", event=event, round=round), event)
 
 
@@ -49,9 +54,10 @@ def change_seat(
 
     `terms` are a `handicap` and a `komi` that override the proper ones.
     """
+    warned = warnings(progress_of(event))
     with running(actor, event) as (op, progress):
         draft = seen_draft(progress, version)
-        seats, warned = stored_seats(draft), warnings(progress)
+        seats = stored_seats(draft)
         chairs = [player for seat in seats for player in seat.fixed]
         if white == black:
             raise Refusal(Reason("day.choose_two"))
@@ -68,7 +74,7 @@ def change_seat(
             seats[index] = seats[index]._replace(white=white, black=black, reason=why, by_hand=True, game=None, **terms)
         store_draft(progress, draft.number, seats)
         op.log(Reason("day.audit_changed", event=event, round=draft.number), event)
-        return [breach for breach in warnings(progress_of(event)) if breach not in warned]
+    return [breach for breach in warnings(progress_of(event)) if breach not in warned]
 
 
 def warnings(progress: Progress) -> list[Breach]:
@@ -76,7 +82,18 @@ def warnings(progress: Progress) -> list[Breach]:
     if progress.draft is None or is_stale(progress):
         return []
     games = [seat.fixed for seat in stored_seats(progress.draft)]
-    return breaches(progress.to_pair, progress.coming, games, progress.rules)
+    due = _due(progress, progress.draft) if progress.tournament.system is System.DUTCH else None
+    return breaches(progress.to_pair, progress.coming, games, progress.rules, due)
+
+
+def _due(progress: Progress, draft: Round) -> list[Fixed]:
+    """Paired at most once for each basis. Empty where the rules give no pairing."""
+    if draft.due is None:
+        draft.due = []
+        with suppress(Refusal):
+            draft.due = [seat.fixed for seat in seats_of(pair_aside(progress.to_pair, draft.number))]
+        Round.objects.filter(pk=draft.pk, basis=draft.basis).update(due=draft.due)
+    return [Fixed(*game) for game in draft.due]
 
 
 def is_stale(progress: Progress) -> bool:

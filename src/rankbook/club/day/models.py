@@ -17,6 +17,8 @@ class Day(models.Model):
     event = models.OneToOneField(EventRow, models.CASCADE, primary_key=True, related_name="day")
     closed = models.BooleanField(default=False)
     novices_apart = models.BooleanField(default=False)
+    schools_apart = models.BooleanField(default=False)
+    """Whether schoolmates are kept apart as firmly as those who have met, instead of where it costs little."""
     announcement = models.CharField(max_length=300, blank=True)
     full_names = models.BooleanField(default=False)
     """Whether the pages behind the keys show full names instead of public ones."""
@@ -41,6 +43,8 @@ class Round(models.Model):
     """New with each change, so that nobody changes or releases a draft that they have not seen."""
     basis = models.CharField(max_length=64)
     """The digest of what it was paired from."""
+    due = models.JSONField(null=True, blank=True)
+    """Who meets whom on that basis with no table set by hand, once it is known. A Dutch draft is judged by it."""
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("day", "number"), name="one_round"),)

@@ -24,10 +24,13 @@ class Finding(NamedTuple):
     reason: Reason
 
 
-def create_day(actor: Actor, name: str, *, novices_apart: bool = False, **details: Any) -> Day:
+def create_day(
+    actor: Actor, name: str, *, novices_apart: bool = False, schools_apart: bool = False, **details: Any
+) -> Day:
     """`details` are those of `create_event`."""
     with operation(actor):
-        day = Day.objects.create(event=create_event(actor, name, **details), novices_apart=novices_apart)
+        event = create_event(actor, name, **details)
+        day = Day.objects.create(event=event, novices_apart=novices_apart, schools_apart=schools_apart)
         _check(progress_of(day.pk))
         return day
 
@@ -42,13 +45,15 @@ def take_over(actor: Actor, event: EventId) -> None:
             op.log(Reason("day.audit_taken_over", event=event), event)
 
 
-def edit_day(actor: Actor, event: EventId, *, novices_apart: bool = False, **details: Any) -> None:
+def edit_day(
+    actor: Actor, event: EventId, *, novices_apart: bool = False, schools_apart: bool = False, **details: Any
+) -> None:
     """New sections are filled afresh. Those who were away for the last round stay away for any that are added."""
     with running(actor, event) as (_, before):
         if (rounds := details["setup"].rounds) and rounds < before.released:
             raise Refusal(Reason("day.rounds_played", count=before.released))
         edit_event(actor, event, **details)
-        Day.objects.filter(pk=event).update(novices_apart=novices_apart)
+        Day.objects.filter(pk=event).update(novices_apart=novices_apart, schools_apart=schools_apart)
         _check(after := progress_of(event))
         divided_anew = (before.day.event.sections, before.day.novices_apart) != (
             after.day.event.sections,

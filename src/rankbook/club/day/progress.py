@@ -14,11 +14,13 @@ from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.records import event_record
 from rankbook.club.database import snapshot
 from rankbook.club.day.models import Day, Round, Tap
-from rankbook.model.events import System
+from rankbook.club.day.short_names import short_names
+from rankbook.model.events import Apart, System
 from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.cga.settings import CgaSettings
+from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.plan import group_rules, planned_rounds
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.table import Standings
@@ -59,6 +61,11 @@ class Progress:
     def rounds_left(self) -> range:
         return range(self.coming, self.planned + 1)
 
+    @property
+    def completed(self) -> int:
+        """The last round up to which every result is in."""
+        return min((game.round or 1 for game in self.tournament.missing_results()), default=self.coming) - 1
+
     @cached_property
     def unsettled(self) -> list[Game]:
         """The games that have no result, or two."""
@@ -67,10 +74,20 @@ class Progress:
 
     @cached_property
     def to_pair(self) -> Tournament:
-        """With those who have not checked in left out of the rounds to come."""
+        """With those who have not checked in left out of the rounds to come, and schools kept apart if asked."""
         entries = self.tournament.entries.items()
         away = {p: replace(e, absent=e.absent.union(self.rounds_left)) for p, e in entries if not e.confirmed}
-        return self.tournament.with_entries(away)
+        apart = (*self.tournament.setup.apart, *(Apart(frozenset(pupils)) for pupils in self._parted_schools))
+        return self.tournament.with_entries(away).with_setup(apart=apart)
+
+    @cached_property
+    def _parted_schools(self) -> list[list[PlayerId]]:
+        if not self.day.schools_apart or self.tournament.setup.fide_rated:
+            return []
+        history, schools = History(self.tournament, self.coming), defaultdict(list)
+        for player in sorted(self.tournament.entries):
+            schools[history.club(player)].append(player)
+        return [pupils for school, pupils in schools.items() if school and len(pupils) > 1]
 
     @property
     def present(self) -> tuple[PlayerId, ...]:
@@ -83,14 +100,14 @@ class Progress:
         tournament = self.tournament
         entries = [(p, (e := tournament.entries[p]).rank, e.rating, e.section, e.correction) for p in self.present]
         games = [(game.id, game.players, game.result) for game in tournament.before(self.coming).games]
-        frame = self.day.event.stored_setup, tournament.event.size, tournament.event.komi
+        frame = self.day.event.stored_setup, tournament.event.size, tournament.event.komi, self._parted_schools
         return sha256(repr((entries, games, frame)).encode()).hexdigest()
 
     @cached_property
     def hall_names(self) -> dict[PlayerId, str]:
         """For the pages that need no sign-in."""
         rows = PlayerRow.objects.filter(id__in=self.tournament.players)
-        return {row.id: row.name if self.day.full_names else row.public_name for row in rows}
+        return {row.id: row.name for row in rows} if self.day.full_names else short_names(rows)
 
     def has_withdrawn(self, player: PlayerId) -> bool:
         return len(self.rounds_left) > 1 and self.tournament.entries[player].absent.issuperset(self.rounds_left)

@@ -52,7 +52,7 @@ def unpair(actor: Actor, event: EventId, round: int) -> None:
         progress.day.rounds.filter(number__gt=round).delete()
         after = progress_of(event)
         fits = {player for seat in seats for player in seat.players} == set(after.present)
-        store_draft(after, round, seats, basis=after.basis if fits else "")
+        store_draft(after, round, seats, basis=after.basis if fits else "", due=None)
         op.log(Reason("day.audit_unpaired", event=event, round=round), event)
 
 
@@ -81,7 +81,8 @@ def add_table(actor: Actor, event: EventId, round: int, white: PlayerId, black: 
         row, _ = Round.objects.get_or_create(day=progress.day, number=round, defaults={"released": True})
         row.seats += as_stored(added)
         row.save()
-        return [breach.reason for breach in Judge(History(tournament, round), progress.rules).game(Fixed(*two))]
+        judge = Judge(History(progress.to_pair, round), progress.rules)
+        return [breach.reason for breach in judge.game(Fixed(*two))]
 
 
 def playing_day(progress: Progress, today: date) -> date:

@@ -1,6 +1,6 @@
 """What a round made or changed by hand goes against."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -28,9 +28,16 @@ class Breach(NamedTuple):
 
 
 def breaches(
-    tournament: Tournament, round: int, games: Sequence[Fixed], rules: CgaSettings | None = None
+    tournament: Tournament,
+    round: int,
+    games: Sequence[Fixed],
+    rules: CgaSettings | None = None,
+    due: Iterable[Fixed] | None = None,
 ) -> list[Breach]:
-    """Judges a whole round, byes included. What a change by hand breaks is in its list and not in the draft's."""
+    """Judges a whole round, byes included. What a change by hand breaks is in its list and not in the draft's.
+
+    `due` is the round as the Dutch rules pair it, for a caller that has it already.
+    """
     present = tournament.expected(round)
     found = [Breach((player,), why, True) for player, why in impossible_seats(tournament, round, present, games)]
     seated = {player for game in games for player in game}
@@ -41,7 +48,7 @@ def breaches(
     if not found and tournament.system in WEIGHTED and _corners(tournament, judge.history, games, judge.rules):
         found.append(Breach((), Reason("pairing.corners"), True))
     if not found and tournament.system is System.DUTCH:
-        found += _departures(tournament, round, games)
+        found += _departures(tournament, games, _due(tournament, round, games) if due is None else due)
     return found + [breach for game in games for breach in judge.game(game)]
 
 
@@ -97,16 +104,19 @@ class Judge:
         return (mcmahon_scores if self.tournament.system is System.MCMAHON else wins)(self.tournament)
 
 
-def _departures(tournament: Tournament, round: int, games: Sequence[Fixed]) -> list[Breach]:
+def _due(tournament: Tournament, round: int, games: Sequence[Fixed]) -> Iterator[Fixed]:
     """The Dutch rules give one pairing, with its colours. Where they give none, the organiser has a free hand."""
     from rankbook.tournament.dutch import pair_dutch
 
-    moved: list[PlayerId] = []
     for members in by_section(tournament, [p for game in games for p in game if p != NOBODY]).values():
         with suppress(Refusal):
             draw = pair_dutch(tournament, round, members)
-            due = [*(Fixed(table.white, table.black) for table in draw.tables), *(Fixed(b.player) for b in draw.byes)]
-            moved += [player for game in due if game not in games for player in game if player != NOBODY]
+            yield from (Fixed(table.white, table.black) for table in draw.tables)
+            yield from (Fixed(bye.player) for bye in draw.byes)
+
+
+def _departures(tournament: Tournament, games: Sequence[Fixed], due: Iterable[Fixed]) -> list[Breach]:
+    moved = [player for game in due if game not in games for player in game if player != NOBODY]
     if not moved:
         return []
     rated, names = tournament.setup.fide_rated, some([tournament.name(player) for player in moved])

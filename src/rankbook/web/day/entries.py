@@ -31,6 +31,7 @@ _MOST_TO_PICK = 900
 
 @needs(Right.ORGANISE)
 def index(request: HttpRequest, pk: int) -> HttpResponse:
+    """Advice that rests on no games waits on each entry's own page: a new club would have it on every line."""
     progress = found(pk)
     tournament, waiting = progress.tournament, list(progress.day.sign_ups.all())
     if not (tournament.entries or waiting or progress.day.closed):
@@ -44,7 +45,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
             "withdrawn": progress.has_withdrawn(player),
             "away": sorted(entry.absent.intersection(progress.rounds_left)),
             "problems": outside.get(player, ()),
-            "suggestion": suggested.get(player),
+            "suggestion": it if (it := suggested.get(player)) and (it.games or not entry.rank) else None,
         }
         for player, person in people(progress).items()
     ]
@@ -106,6 +107,7 @@ def edit(request: HttpRequest, pk: int, player: int) -> HttpResponse:
             return redirect("day:entries", pk)
     held = strengths(progress, [find_player(player)])[player].held
     details = {"person": people(progress)[player], "held": held, "has_played": bool(progress.tournament.cards[player])}
+    details["suggestion"] = offered(progress).get(player)
     return page(request, progress, "entry", "players", form=form, withdrawn=progress.has_withdrawn(player), **details)
 
 

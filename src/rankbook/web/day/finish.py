@@ -9,11 +9,13 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import fees, issuing
 from rankbook.club.awards.standing import Awards, State, event_awards
+from rankbook.club.book.names import search_words
 from rankbook.club.day import closing
 from rankbook.club.day.progress import Progress
 from rankbook.model.reasons import Refusal
 from rankbook.web.day.pages import found, number, page, people, refusals_told
 from rankbook.web.day.printing import download
+from rankbook.web.day.prizes import PrizesForm
 from rankbook.web.shell.access import actor_of, needs
 
 _FORMAT_NAMES = {"h9": "EGD (h9)", "aga": "AGA", "opengotha": "OpenGotha", "trf": "FIDE (TRF)", "csv": "CSV"}
@@ -35,16 +37,19 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
     if progress.released:
         awards = event_awards(pk) if closing.gives_awards(progress) else Awards()
         standings, due = progress.standings(), fees.fees(event=pk)
+        prizes = (form := PrizesForm(request)).tables(progress.tournament, standings)
+        divisions = [*standings.divisions, *(prizes["ages"].divisions if prizes["ages"] else ())]
+        earned = (line for line in awards.lines if line.state is not State.NOTHING)
         context |= {
-            "earned": [line for line in awards.lines if line.state is not State.NOTHING],
+            **prizes,
+            "prizes_form": form,
+            "earned": sorted(earned, key=lambda line: search_words(line.player.name)),
             "issued": awards.having(State.ISSUED, State.FLAGGED),
             "unissued": awards.having(State.READY),
             "flagged": awards.having(State.FLAGGED),
             "notes": awards.notes,
             "fees": due and fees.totals(due),
-            "podiums": [
-                (it, [(row, known[row.player]) for row in it.rows if row.place <= 3]) for it in standings.divisions
-            ],
+            "podiums": [(it, [(row, known[row.player]) for row in it.rows if row.place <= 3]) for it in divisions],
         }
     if progress.day.closed:
         lists = [(it, [(known[move.player], move) for move in it.movements]) for it in closing.outcomes(progress)]

@@ -41,7 +41,7 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
     event = replace(
         event, start=club.today(), sport=event.sport or (Sport(club.only_sport) if club.only_sport else None)
     )
-    form = SetupForm(posted(request), event, is_new=True, sections=[], novices_apart=False)
+    form = SetupForm(posted(request), event)
     if form.is_valid():
         with refusals(form):
             return redirect("day:add", planning.create_day(actor_of(request), **form.details()).pk)
@@ -57,7 +57,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, day = progress.tournament, progress.day
     event = tournament.with_setup(system=tournament.system).event
     event = replace(event, sport=tournament.sport)
-    form = SetupForm(posted(request), event, is_new=False, sections=day.event.sections, novices_apart=day.novices_apart)
+    form = SetupForm(posted(request), event, day)
     if form.is_valid():
         with refusals(form):
             planning.edit_day(actor_of(request), pk, **form.details())

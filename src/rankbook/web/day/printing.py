@@ -12,13 +12,12 @@ from rankbook.club.day.progress import Progress
 from rankbook.club.day.seats import draw_of, released_seats
 from rankbook.documents.event_sheets import Sheet, name_cards_pdf, round_pdf
 from rankbook.documents.wall_chart import wall_chart_pdf
-from rankbook.tournament.standings.prizes import club_table
 from rankbook.web.day.pages import found
+from rankbook.web.day.prizes import PrizesForm
 from rankbook.web.shell.access import needs
 from rankbook.web.shell.words import language
 
 _SHEETS = {"pairings": (Sheet.NAMES, Sheet.TABLES), "slips": (Sheet.SLIPS,)}
-_TEAM = 4
 
 
 @needs(Right.RECORD)
@@ -40,9 +39,8 @@ def name_cards(request: HttpRequest, pk: int) -> FileResponse:
 def wall_chart(request: HttpRequest, pk: int) -> FileResponse:
     progress = found(pk)
     tournament, table = progress.tournament, progress.standings()
-    schools = {tournament.entries[row.player].club for row in table.rows} - {""}
-    clubs = club_table(tournament, table, _TEAM) if len(schools) > 1 and table.round else ()
-    return download(progress, "wall-chart.pdf", wall_chart_pdf(tournament, table, clubs=clubs, **_style()))
+    prizes = PrizesForm(request).tables(tournament, table)
+    return download(progress, "wall-chart.pdf", wall_chart_pdf(tournament, table, **prizes, **_style()))
 
 
 def download(progress: Progress, ending: str, content: bytes) -> FileResponse:

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
+from rankbook.club.day.models import Day
 from rankbook.model.events import Event, HandicapRule, Setup, Sport, System
 from rankbook.web.lists.presets import SPORTS
 from rankbook.web.results.forms import optional_text
@@ -59,10 +61,12 @@ _SIZES = [(size, f"{size}×{size}") for size in (19, 13, 9)]
 
 
 class SetupForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=300, widget=forms.TextInput({"autofocus": True}))
+    name = forms.CharField(
+        label=pgettext_lazy("of a thing", "Name"), max_length=300, widget=forms.TextInput({"autofocus": True})
+    )
     sport = forms.ChoiceField(label=_("Game"), choices=SPORTS)
     start = forms.DateField(label=_("Day"), widget=DateInput)
-    rounds = forms.IntegerField(label=_("Rounds"), min_value=1, max_value=99)
+    rounds = forms.IntegerField(label=pgettext_lazy("how many", "Rounds"), min_value=1, max_value=99)
     time_control = optional_text(_("Time control"), 300, help_text=_("Minutes + seconds a move."))
     players = forms.IntegerField(label=_("Players expected"), required=False, min_value=0, max_value=9999)
     novice_size = forms.TypedChoiceField(label=_("Board for two novices"), choices=_SIZES, coerce=int)
@@ -81,6 +85,11 @@ class SetupForm(forms.Form):
     )
     twice = forms.BooleanField(label=_("Everybody meets twice"), required=False)
     novices_apart = forms.BooleanField(label=_("Novices play in a section of their own"), required=False)
+    schools_apart = forms.BooleanField(
+        label=_("Schoolmates never meet"),
+        required=False,
+        help_text=_("Even if that pairs unequal players. Otherwise they are kept apart where it costs little."),
+    )
     fide_rated = forms.BooleanField(
         label=_("FIDE-rated"),
         required=False,
@@ -106,8 +115,8 @@ class SetupForm(forms.Form):
         help_text=_("Codes in order, such as “BH/C1, SB” or “NBW, SOS”. Blank for the usual ones."),
     )
 
-    def __init__(self, data: Any, event: Event, *, is_new: bool, sections: list[str], novices_apart: bool) -> None:
-        setup, self.event = event.setup, event
+    def __init__(self, data: Any, event: Event, day: Day | None = None) -> None:
+        setup, self.event, is_new = event.setup, event, day is None
         initial = {name: getattr(event, name) for name in ("name", "start", "time_control", "size", "komi")}
         initial |= {name: getattr(setup, name) for name in ("rounds", "novice_size", "fide_rated")}
         initial |= {
@@ -117,15 +126,16 @@ class SetupForm(forms.Form):
             "handicap": str(setup.handicap.reduction) if setup.handicap.ceiling else "",
             "twice": setup.cycles == 2,
             "tiebreaks": ", ".join(setup.tiebreaks),
-            "sections": ", ".join(sections),
-            "novices_apart": novices_apart,
         }
+        if day:
+            initial |= {name: getattr(day, name) for name in ("novices_apart", "schools_apart")}
+            initial["sections"] = ", ".join(day.event.sections)
         super().__init__(data, initial=initial)
         system, may_be_go = setup.system, event.sport is not Sport.CHESS
         wanted = {
             **dict.fromkeys(("name", "start", "end"), is_new),
             "sport": event.sport is None,
-            "rounds": system is not System.ROUND_ROBIN,
+            **dict.fromkeys(("rounds", "schools_apart"), system is not System.ROUND_ROBIN),
             "players": is_new and event.sport is not Sport.GO,
             **dict.fromkeys(("novice_size", "novices_apart"), system is System.GROUPS),
             **dict.fromkeys(("bar", "floor"), system is System.MCMAHON),
@@ -155,6 +165,10 @@ class SetupForm(forms.Form):
             raise forms.ValidationError(_("An event has up to %(most)s sections.") % {"most": _MOST_SECTIONS})
         return sections
 
+    def clean(self) -> None:
+        if self.cleaned_data.get("schools_apart") and self.cleaned_data.get("fide_rated"):
+            self.add_error("schools_apart", _("FIDE's rules do not allow this in a FIDE-rated event."))
+
     def details(self) -> dict[str, Any]:
         """For `create_day` and `edit_day`. What the form does not show stays as it was."""
         given, setup = self.cleaned_data, self.event.setup
@@ -172,7 +186,7 @@ class SetupForm(forms.Form):
             setup = replace(setup, handicap=HandicapRule(_MOST_STONES, int(less)) if less else HandicapRule())
         tiebreaks = tuple(given["tiebreaks"].upper().replace(",", " ").split())
         setup = replace(setup, **these("rounds", "novice_size", "fide_rated"), scoring=scoring, tiebreaks=tiebreaks)
-        details = these("name", "start", "time_control", "sections", "novices_apart")
+        details = these("name", "start", "time_control", "sections", "novices_apart", "schools_apart")
         details |= these("size", "komi") if sport == Sport.GO else {}
         details |= {"end": given["end"] or given["start"]} if "end" in given else {}
         return details | {"sport": str(sport), "setup": replace(setup, cycles=2 if given.get("twice") else 1)}

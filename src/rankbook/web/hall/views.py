@@ -1,9 +1,12 @@
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.book.operation import Actor
@@ -19,6 +22,7 @@ from rankbook.web.day.board import board, device_of, take_tap
 from rankbook.web.day.forms import StrengthForm
 from rankbook.web.day.pages import people, table, tell
 from rankbook.web.shell.access import public
+from rankbook.web.shell.errors import error_page
 from rankbook.web.shell.forms import posted, refusals
 
 
@@ -27,8 +31,20 @@ class SignUpForm(StrengthForm):
     field_order = ("name",)
 
 
-def opened_by(**key: str) -> Progress:
-    return progress_of(get_object_or_404(Day, **key).pk)
+def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., HttpResponse]]:
+    """Makes a view public, and gives it the event that the key in its address opens."""
+
+    def decorate(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+        @wraps(view)
+        def opened(request: HttpRequest, key: str, **more: Any) -> HttpResponse:
+            if day := Day.objects.filter(**{field: key}).first():
+                return view(request, day, **more)
+            text = gettext("Ask the organiser for the event's current link or QR code.")
+            return error_page(request, 404, gettext("This link does not work"), text)
+
+        return public(opened)
+
+    return decorate
 
 
 def seats_by_player(progress: Progress) -> dict[PlayerId, Seat]:
@@ -36,35 +52,35 @@ def seats_by_player(progress: Progress) -> dict[PlayerId, Seat]:
     return {player: seat for seat in released_seats(progress, progress.released) for player in seat.players}
 
 
-@public
-def volunteer(request: HttpRequest, key: str) -> HttpResponse:
-    day = get_object_or_404(Day, volunteer_key=key)
+@keyed("volunteer_key")
+def volunteer(request: HttpRequest, day: Day) -> HttpResponse:
     device = device_of(request)
     if request.method == "POST":
         take_tap(request, Actor(f"volunteer {device[:4]}"), day.pk, decides=False)
         if "HX-Request" not in request.headers:
-            return redirect("hall:volunteer", key)
+            return redirect("hall:volunteer", day.volunteer_key)
     progress = progress_of(day.pk)
     context = board(progress, 0 if day.closed else progress.released, decides=False, names=progress.hall_names)
     template = "day/board.html" if "HX-Request" in request.headers else "hall/volunteer.html"
     return render(request, template, context | {"title": day.event.name})
 
 
-@public
-def family(request: HttpRequest, key: str) -> HttpResponse:
-    progress = opened_by(hall_key=key)
-    seats = seats_by_player(progress)
+@keyed("hall_key")
+def family(request: HttpRequest, day: Day) -> HttpResponse:
+    progress = progress_of(day.pk)
+    seats = {} if progress.day.closed else seats_by_player(progress)
     rows = [(person, seats.get(player)) for player, person in people(progress, progress.hall_names).items()]
     return _page(request, progress, "family", rows=rows)
 
 
-@public
-def child(request: HttpRequest, key: str, player: int) -> HttpResponse:
-    progress = opened_by(hall_key=key)
+@keyed("hall_key")
+def child(request: HttpRequest, day: Day, player: int) -> HttpResponse:
+    progress = progress_of(day.pk)
     if player not in (known := people(progress, progress.hall_names)):
         raise Http404
     seat, card = seats_by_player(progress).get(player), progress.tournament.cards[player]
-    placed = [(it.name, row) for it in progress.standings().divisions for row in it.rows if row.player == player]
+    divisions = progress.standings(after=progress.completed).divisions if progress.completed else ()
+    placed = next(((it.name, row) for it in divisions for row in it.rows if row.player == player), None)
     return _page(
         request,
         progress,
@@ -72,14 +88,14 @@ def child(request: HttpRequest, key: str, player: int) -> HttpResponse:
         person=known[player],
         now=seat and table(seat, known, opponent=known.get(card[progress.released].opponent(player))),
         games=[(game, known.get(game.opponent(player)), game.points(player)) for game in card.values()],
-        placed=placed[0] if placed and progress.released else None,
+        placed=placed,
         prospects=prospects(progress, player),
     )
 
 
-@public
-def sign_up(request: HttpRequest, key: str) -> HttpResponse:
-    progress = opened_by(sign_up_key=key)
+@keyed("sign_up_key")
+def sign_up(request: HttpRequest, day: Day) -> HttpResponse:
+    progress = progress_of(day.pk)
     form = SignUpForm(posted(request), progress)
     if "rank" in form.fields:
         form.fields["rank"].label = _("Rank")
@@ -90,7 +106,7 @@ def sign_up(request: HttpRequest, key: str) -> HttpResponse:
             messages.success(request, thanks % form.cleaned_data)
             if looks_chinese(request.POST.get("rank", "")):
                 tell(request, messages.INFO, [Reason("handicap.chinese_scale")])
-            return redirect("hall:sign-up", key)
+            return redirect("hall:sign-up", day.sign_up_key)
     return _page(request, progress, "sign_up", form=form)
 
 

@@ -10,23 +10,23 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from rankbook.club.day.models import Day
+from rankbook.club.day.progress import progress_of
 from rankbook.club.day.seats import Seat, released_seats
 from rankbook.model.players import PlayerId
 from rankbook.web.day.pages import Person, people, table, terms
-from rankbook.web.hall.views import opened_by, seats_by_player
-from rankbook.web.shell.access import public
+from rankbook.web.hall.views import keyed, seats_by_player
 from rankbook.web.shell.addresses import only_this_computer, shared_url
 
 _VIEWS = ("names", "tables", "standings")
 
 
-@public
-def wall(request: HttpRequest, key: str) -> HttpResponse:
+@keyed("hall_key")
+def wall(request: HttpRequest, day: Day) -> HttpResponse:
     """Left to itself, it shows the pairings while games are being played, and the standings between rounds."""
-    progress = opened_by(hall_key=key)
+    progress = progress_of(day.pk)
     known, asked = people(progress, progress.hall_names), request.GET.get("show", "")
-    unfinished = [game.round or 1 for game in progress.tournament.missing_results()]
-    show = asked if asked in _VIEWS else "names" if unfinished else "standings"
+    show = asked if asked in _VIEWS else "names" if progress.completed < progress.released else "standings"
     context: dict[str, Any] = {"title": progress.day.event.name, "progress": progress, "asked": asked}
     if not progress.released:
         show, context["entrants"] = "entrants", known.values()
@@ -37,9 +37,9 @@ def wall(request: HttpRequest, key: str) -> HttpResponse:
     elif show == "tables":
         context["tables"] = [table(seat, known) for seat in released_seats(progress, progress.released)]
     else:
-        standings = context["standings"] = progress.standings(after=min(unfinished, default=progress.coming) - 1)
+        standings = context["standings"] = progress.standings(after=progress.completed)
         context["divisions"] = [(it.name, [(row, known[row.player]) for row in it.rows]) for it in standings.divisions]
-    if not only_this_computer(url := shared_url(request, reverse("hall:family", args=[key]))):
+    if not only_this_computer(url := shared_url(request, reverse("hall:family", args=[day.hall_key]))):
         context["family_url"] = url
     return render(request, "hall/wall.html", context | {"show": show, "width": _width(show, known.values())})
 

@@ -6,6 +6,7 @@ const PATIENCE_MS = 10000;
 const KEYS = { w: "1-0", b: "0-1", d: "1/2-1/2", "=": "1/2-1/2" };
 const live = document.getElementById("live");
 const one = (id) => document.getElementById(id);
+const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
 const unsent = new Map(); // by the card's id: { body, trouble, again }
 let queue = Promise.resolve();
 let taps = 0;
@@ -135,7 +136,7 @@ function chosenCard() {
 
 function advance(after = 0) {
   const box = one("keys");
-  if (!box || !matchMedia("(pointer: fine)").matches) return;
+  if (!box || !hasKeyboard()) return;
   const open = [...live.querySelectorAll(".day-table:not(.done, .disputed)")].filter((card) => !unsent.has(card.id));
   box.value = (open.find((card) => Number(card.dataset.table) > after) ?? open[0])?.dataset.table ?? "";
   box.focus({ preventScroll: true });
@@ -147,17 +148,26 @@ live.addEventListener("keydown", (event) => {
   if (event.key === "Escape") return advance();
   const card = event.target.id === "keys" && !event.ctrlKey && !event.metaKey && !event.altKey && chosenCard();
   const result = KEYS[event.key.toLowerCase()];
+  if (event.key === "Enter" && event.target.id === "keys" && !event.target.value && !event.repeat) {
+    one("status").querySelector(".primary")?.click();
+  }
   if (!card || !(result || event.key === "Enter")) return;
   event.preventDefault();
   if (event.repeat) return;
   if (result) {
     card.requestSubmit(card.querySelector(`[value="${result}"][name=result]`));
     advance(Number(card.dataset.table));
+    (chosenCard() ?? one("status")).scrollIntoView({ block: "nearest" });
+  } else if (!hasKeyboard()) {
+    event.target.blur();
   } else {
     card.querySelector("details").open = true;
     card.querySelector("details button").focus();
   }
 });
+// On a phone the box finds a table, which must show above the keypad.
+live.addEventListener("input", () => chosenCard()?.scrollIntoView({ block: hasKeyboard() ? "nearest" : "start" }));
+live.addEventListener("focusin", (event) => event.target.id === "keys" && event.target.select());
 for (const name of ["input", "focusin", "focusout"]) live.addEventListener(name, () => setTimeout(mark));
 
 advance();

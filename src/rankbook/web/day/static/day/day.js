@@ -1,12 +1,22 @@
-// Finding a name in a list that is on the page already.
+// Finding a name in a list that is on the page already, and taking one step at a time.
 "use strict";
 
 const bare = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f'’]/g, "").toLowerCase();
 
+// A parent types the whole name, where the page has "Mei L." or "王○明".
+function shortens(part, word) {
+  if (part.endsWith(".")) return word.startsWith(part.slice(0, -1));
+  return part.includes("○") && word[0] === part[0] && (part.endsWith("○") || word.length < 3 || word.endsWith(part.slice(-1)));
+}
+
 function filterNames() {
   const words = bare(document.querySelector("[data-filter]")?.value ?? "").split(/\s+/);
-  for (const row of document.querySelectorAll("[data-name]")) {
-    row.hidden = !words.every((word) => bare(row.dataset.name).includes(word));
+  const rows = [...document.querySelectorAll("[data-name]")];
+  const exactly = (name, word) => name.includes(word);
+  const loosely = (name, word) => exactly(name, word) || name.split(" ").some((part) => shortens(part, word));
+  for (const fits of [exactly, loosely]) {
+    for (const row of rows) row.hidden = !words.every((word) => fits(bare(row.dataset.name), word));
+    if (rows.some((row) => !row.hidden)) break;
   }
 }
 
@@ -16,6 +26,8 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("[data-filter]")) event.preventDefault();
 });
 document.addEventListener("click", (event) => {
+  // Each step's button is where the last one was, so a double click on Pair would release a draft unseen.
+  if (event.detail > 1 && event.target.closest(".day-next .button")) event.preventDefault();
   const form = event.target.closest("[data-tick-all]")?.form;
   form?.querySelectorAll("[data-name]:not([hidden]) input").forEach((box) => (box.checked = true));
 });
