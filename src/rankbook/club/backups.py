@@ -8,6 +8,7 @@ import base64
 import json
 import os
 import threading
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -25,13 +26,16 @@ from django.db import DataError, IntegrityError, connection, models
 from rankbook import __version__
 from rankbook.club import schema
 from rankbook.club.config import BOOK_FILE, KEY_FILE, data_folder
-from rankbook.club.database import insert, snapshot
+from rankbook.club.database import NO_ROOM, insert, snapshot
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 _FORMAT = "rankbook-backup"
 _MANIFEST = "manifest.json"
 _DERIVED = "cache_"
 _ROWS_IN_A_LINE = 1000
+_DRAFT = ".rankbook-{}.part"
+_ABANDONED_AFTER = 3600
+"""Seconds without a write."""
 _AS_THEY_ARE = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.BooleanField)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError, RuntimeError)
 
@@ -40,7 +44,8 @@ def write_backup(target: Path) -> None:
     """Of the book at one moment, while others go on writing. The file appears whole or not at all."""
     if target.resolve().parent == data_folder() and target.name.startswith((BOOK_FILE, KEY_FILE)):
         raise Refusal(Note(Reason("backup.own_file"), Place(str(target))))
-    draft = target.with_name(f".rankbook-{os.getpid()}-{threading.get_ident()}.part")
+    draft = target.with_name(_DRAFT.format(f"{os.getpid()}-{threading.get_ident()}"))
+    _remove_abandoned_drafts(target.parent)
     try:
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
@@ -48,11 +53,33 @@ def write_backup(target: Path) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+        _flush_folder(target.parent)
     except OSError as error:
-        raise Refusal(Note(Reason("cli.unwritable", cause=error.strerror or ""), Place(str(target)))) from error
+        cause = error.strerror or ""
+        full = error.errno in NO_ROOM
+        reason = Reason("backup.no_room", cause=cause) if full else Reason("cli.unwritable", cause=cause)
+        raise Refusal(Note(reason, Place(str(target)))) from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A backup that was killed leaves a hidden file, with children's details in it."""
+    with suppress(OSError):
+        for draft in folder.glob(_DRAFT.format("*")):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()
+
+
+def _flush_folder(folder: Path) -> None:
+    """So that the new name outlasts a power cut. Windows cannot open a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def dump(file: IO[bytes]) -> None:

@@ -4,7 +4,8 @@ import errno
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import Model
@@ -12,7 +13,11 @@ from django.db.models import Model
 from rankbook.club.config import data_folder
 from rankbook.model.reasons import Reason, Refusal
 
-_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+RowT = TypeVar("RowT", bound=Model)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_CANNOT_WRITE = (*NO_ROOM, errno.EROFS, errno.EACCES)
+_DATABASE_ERRORS = (DatabaseError, InterfaceError, sqlite3.Error)
+_DISK_FULL_OR_READ_ONLY = ("53100", "25006")
 
 
 def is_sqlite() -> bool:
@@ -53,6 +58,28 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
                     copy.write_row(row)
 
 
+def rows_where(model: type[RowT], column: str, value: str | bool) -> list[RowT]:
+    """The rows with this value, by id. The SQL is written once, which halves the cost of a hot query."""
+    sql, columns = _selection(model, column)
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [value])
+        found = cursor.fetchall()
+    if not found:
+        return []
+    compiler = model._default_manager.all().query.get_compiler(connection=connection)
+    names = [field.attname for field in model._meta.concrete_fields]
+    rows = compiler.apply_converters(found, compiler.get_converters(columns))
+    return [model.from_db(connection.alias, names, cells) for cells in rows]
+
+
+@cache
+def _selection(model: type[Model], column: str) -> tuple[str, list[Any]]:
+    quote, table, fields = connection.ops.quote_name, model._meta.db_table, model._meta.concrete_fields
+    names = ", ".join(quote(str(field.column)) for field in fields)
+    sql = f"SELECT {names} FROM {quote(table)} WHERE {quote(column)} = %s ORDER BY id"
+    return sql, [field.get_col(table) for field in fields]
+
+
 def forget_deleted() -> None:
     """Empties SQLite's write-ahead log, which still holds the pages as they were before an erasure."""
     if is_sqlite() and not connection.in_atomic_block:
@@ -75,27 +102,27 @@ def plain_failures() -> Iterator[None]:
     """Turns trouble with the disk or the database server, which is no bug, into a refusal."""
     try:
         yield
-    except (DatabaseError, InterfaceError, sqlite3.Error) as error:
-        if reason := _failure(error):
+    except _DATABASE_ERRORS as error:
+        if reason := trouble(error):
+            if reason.key == "book.unwritable" and not connection.in_atomic_block:
+                connection.close()  # SQLite never tries again to write a file that it opened read-only
             raise Refusal(reason) from error
         raise
 
 
-def disk_trouble(error: Exception) -> Reason | None:
-    """What to say, if the cause is a disk that is full or cannot be written."""
-    if isinstance(error, OSError):
-        unwritable = Reason("book.unwritable", folder=str(data_folder()), cause=error.strerror or "")
-        return unwritable if error.errno in _CANNOT_WRITE else None
-    reason = _failure(error)
-    return reason if reason and reason.key == "book.unwritable" else None
+def trouble(error: BaseException | None) -> Reason | None:
+    """What to say, if the cause is the disk or the database server."""
+    if isinstance(error, Refusal):
+        return error.reason if isinstance(error.__cause__, _DATABASE_ERRORS) and trouble(error.__cause__) else None
+    if isinstance(error, OSError) and error.errno in _CANNOT_WRITE:
+        return Reason("book.unwritable", folder=str(data_folder()), cause=error.strerror or "")
+    if isinstance(error, _DATABASE_ERRORS):
+        return _sqlite_trouble(error) if is_sqlite() else _postgresql_trouble(error)
+    return None
 
 
-def _failure(error: Exception) -> Reason | None:
-    cause = " ".join(str(error).split())
-    if not is_sqlite():
-        lost = isinstance(error, OperationalError | InterfaceError)
-        return Reason("book.unreachable", cause=cause) if lost else None
-    file = str(connection.settings_dict["NAME"])
+def _sqlite_trouble(error: Exception) -> Reason | None:
+    file, cause = str(connection.settings_dict["NAME"]), " ".join(str(error).split())
     match getattr(error.__cause__ or error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
             return Reason("book.damaged", file=file, cause=cause)
@@ -104,3 +131,11 @@ def _failure(error: Exception) -> Reason | None:
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
             return Reason("book.unwritable", folder=file, cause=cause)
     return None
+
+
+def _postgresql_trouble(error: Exception) -> Reason | None:
+    """Strangers may read the cause, so it goes without the driver's preamble, which has the server's address."""
+    cause = " ".join(str(error).partition("\n")[0].rpartition("failed: ")[2].split())
+    if getattr(error.__cause__, "sqlstate", None) in _DISK_FULL_OR_READ_ONLY:
+        return Reason("book.unwritable", folder="PostgreSQL", cause=cause)
+    return Reason("book.unreachable", cause=cause) if isinstance(error, OperationalError | InterfaceError) else None

@@ -66,11 +66,11 @@ _running: ContextVar[Operation | None] = ContextVar("operation", default=None)
 @contextmanager
 def operation(actor: Actor) -> Iterator[Operation]:
     """Operations called inside another are part of it: they commit together, and the ratings follow once."""
+    if outer := _running.get():  # a failing disk is left to the outermost, so that nobody takes it for one bad game
+        with transaction.atomic():
+            yield outer
+        return
     with plain_failures():
-        if outer := _running.get():
-            with transaction.atomic():
-                yield outer
-            return
         with write_lock() as club:
             token = _running.set(running := Operation(actor, club))
             try:

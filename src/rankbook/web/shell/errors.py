@@ -1,13 +1,14 @@
 """The pages for what went wrong."""
 
-from django.db import DatabaseError
+import sys
+
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from rankbook.club.database import disk_trouble
+from rankbook.club.database import trouble
 from rankbook.model.reasons import Refusal
 from rankbook.web.api.problems import is_api, problem
 from rankbook.web.settings import setting
@@ -26,10 +27,10 @@ class Refusals(MiddlewareMixin):
         return page
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if reason := trouble(error):
+            return error_page(request, 503, _("That cannot be done"), say(reason))
         if isinstance(error, Refusal):
             return error_page(request, 400, _("That cannot be done"), say(error))
-        if isinstance(error, DatabaseError | OSError) and (trouble := disk_trouble(error)):
-            return error_page(request, 503, _("That cannot be done"), say(trouble))
         return None
 
 
@@ -39,7 +40,7 @@ def error_page(request: HttpRequest, status: int, title: str, text: str) -> Http
     if "HX-Request" in request.headers:
         return HttpResponse(text, status=status, content_type="text/plain; charset=utf-8")
     context = {"title": title, "text": text}
-    if status == 500:  # the database may be the cause, so this page is drawn without it
+    if status >= 500:  # the database may be the cause, so this page is drawn without it
         return HttpResponse(render_to_string("shell/error.html", context | {"demo": setting("DEMO")}), status=status)
     return render(request, "shell/error.html", context, status=status)
 
@@ -65,5 +66,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if reason := trouble(sys.exception()):  # met by a middleware, before any view
+        return error_page(request, 503, _("That cannot be done"), say(reason))
     text = _("Everything that was confirmed is safe. Try again; the window that runs Rankbook shows the cause.")
     return error_page(request, 500, _("Something went wrong"), text)
