@@ -1,6 +1,7 @@
-"""Finds the text that is marked for translation, in Python and in templates."""
+"""Finds the text that is marked for translation, in Python and in templates, and the presets' titles."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -27,6 +28,8 @@ def marked_text(source: Path = SOURCE) -> Catalog:
         ):
             place = (path.relative_to(source).as_posix(), 0)
             found.add(text, locations=[place], auto_comments=comments, context=context)
+    for path in sorted(source.glob("rulebooks/presets/*.toml")):
+        found.add(tomllib.loads(path.read_text("utf-8"))["title"], locations=[(path.relative_to(source).as_posix(), 0)])
     return found
 
 

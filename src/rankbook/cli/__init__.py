@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from rankbook import __version__
+from rankbook.cli.language import LANGUAGE
 from rankbook.cli.output import tell_refusal
 from rankbook.model.reasons import Refusal
 
@@ -37,6 +38,8 @@ class _Commands(click.Group):
             return None
         module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
         command: click.Command = import_module(f"rankbook.cli.commands.{module}").command
+        if LANGUAGE not in command.params:
+            command.params.append(LANGUAGE)
         return command
 
     def invoke(self, ctx: click.Context) -> object:

@@ -11,6 +11,7 @@ import click
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE
 from rankbook.model.reasons import Reason, some
+from rankbook.wording import spoken
 
 if TYPE_CHECKING:
     from rankbook.documents.certificates import Award, Issuer, Style
@@ -54,6 +55,7 @@ class Printing:
             issuer = replace(issuer, logo=read_image(self.logo))
         if self.signatory:
             issuer = replace(issuer, signatory=Signatory(self.signatory))
+        style = replace(style, language=spoken(style.language))
         return issuer, replace(
             style, paper=Paper(self.paper or style.paper), design=Design(self.design or style.design)
         )

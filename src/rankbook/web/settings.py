@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from django.conf import settings
+from django.utils.translation import to_language
 
 from rankbook.web.hosting import hosted_settings
+from rankbook.wording.languages import NAMES
 
 _WEB = Path(__file__).parent
 _VALIDATORS = ("MinimumLengthValidator", "CommonPasswordValidator", "NumericPasswordValidator")
@@ -27,7 +29,7 @@ _SETTINGS: dict[str, Any] = {
         "whitenoise.middleware.WhiteNoiseMiddleware",
         "rankbook.web.shell.headers.protect",
         "django.contrib.sessions.middleware.SessionMiddleware",
-        "django.middleware.locale.LocaleMiddleware",
+        "rankbook.web.shell.languages.Languages",
         "django.middleware.common.CommonMiddleware",
         "django.middleware.clickjacking.XFrameOptionsMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -60,7 +62,8 @@ _SETTINGS: dict[str, Any] = {
     "WHITENOISE_USE_FINDERS": True,
     "WHITENOISE_AUTOREFRESH": False,
     "LANGUAGE_CODE": "en",
-    "LANGUAGES": [("en", "English"), ("fr", "Français"), ("zh-hans", "简体中文")],
+    "LANGUAGES": [(to_language(code), name) for code, name in NAMES.items()],
+    "LANGUAGE_COOKIE_NAME": "rankbook_language",
     "LOCALE_PATHS": [_WEB.parent / "wording" / "locale"],
     "LOGIN_URL": "account:sign-in",
     "AUTH_PASSWORD_VALIDATORS": [{"NAME": f"django.contrib.auth.password_validation.{name}"} for name in _VALIDATORS],

@@ -1,26 +1,49 @@
 """Reasons, notes and refusals put into words, in the reader's language, through standard gettext."""
 
 import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import date, datetime
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from rankbook.model.reasons import Figure, Note, Place, Reason, Refusal
+from rankbook.wording.languages import LANGUAGES, Language, supported
 from rankbook.wording.messages import N_, Message, Plural
 
 _LOCALE = Path(__file__).parent / "locale"
+_SPOKEN: ContextVar[str | None] = ContextVar("language", default=None)
 
 
-def say(what: Reason | Note | Refusal, language: str = "en") -> str:
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Makes it the language of whatever is said without naming one."""
+    token = _SPOKEN.set(language)
+    try:
+        yield
+    finally:
+        _SPOKEN.reset(token)
+
+
+def spoken(otherwise: str = "en") -> str:
+    return _SPOKEN.get() or otherwise
+
+
+def say(what: Reason | Note | Refusal, language: str | None = None) -> str:
     """The words for a reason, for a note with its place, or for a refusal with each problem on its own line."""
+    language = language or spoken()
     if isinstance(what, Refusal):
         return "\n".join(say(problem, language) for problem in what.problems)
     if isinstance(what, Note):
         words = say(what.reason, language)
-        return f"{say(_where(what.place), language)}: {words}" if what.place else words
+        if not what.place:
+            return words
+        return translate(N_("{place}: {text}"), language).format(place=say(_where(what.place), language), text=words)
     if what.key == "common.sentences" and isinstance(parts := what.figures["parts"], tuple):
-        return " ".join(str(_show(part, language)) for part in parts)
+        return " ".join(f"{_show(part, language)}" for part in parts)
     if what.key == "common.term":  # its text was marked with `N_`
         return translate(str(what.figures["text"]), language)
     shown = {name: _show(figure, language) for name, figure in what.figures.items()}
@@ -40,7 +63,11 @@ def message(key: str) -> Message:
 
 @cache
 def _translations(language: str) -> gettext.NullTranslations:
-    return gettext.translation("django", _LOCALE, [language], fallback=True)
+    return gettext.translation("django", _LOCALE, [supported(language) or "en"], fallback=True)
+
+
+def _customs(language: str) -> Language:
+    return LANGUAGES[supported(language) or "en"]
 
 
 def _template(reason: Reason, language: str) -> str:
@@ -48,8 +75,11 @@ def _template(reason: Reason, language: str) -> str:
     if not isinstance(found, Plural):
         return translate(found, language)
     figure = reason.figures[found.figure]
-    count = len(figure) if isinstance(figure, tuple) else 1 if figure == 1 else 0 if figure == 0 else 2
-    return _translations(language).ngettext(found.one, found.other, figure if isinstance(figure, int) else count)
+    if isinstance(figure, int | float) and (figure % 1 == 0 or _customs(language).plural_from_two):
+        count = int(figure)
+    else:
+        count = len(figure) if isinstance(figure, tuple) else 2
+    return _translations(language).ngettext(found.one, found.other, count)
 
 
 def _where(place: Place) -> Reason:
@@ -57,11 +87,16 @@ def _where(place: Place) -> Reason:
     return Reason("common.line", file=file, line=place.line) if place.line else Reason("common.text", text=file)
 
 
-class _Number(float):
-    """Prints with at most two decimals and no trailing zeros, unless the sentence asks for a format: `{change:+}`."""
+class _Number(NamedTuple):
+    """Prints with at most two decimals and no trailing zeros, unless the sentence asks for a format: `{most:,}`."""
+
+    value: float
+    customs: Language
 
     def __format__(self, spec: str) -> str:
-        return super().__format__(spec) if spec not in ("", "+") else f"{round(self, 2) + 0:{spec}.12g}"
+        plain = isinstance(self.value, float) and spec in ("", "+")
+        text = f"{round(self.value, 2) + 0:{spec}.12g}" if plain else format(self.value, spec)
+        return text.replace(",", self.customs.thousands).replace(".", self.customs.decimal)
 
 
 def _show(figure: Figure, language: str) -> object:
@@ -75,6 +110,4 @@ def _show(figure: Figure, language: str) -> object:
         return figure.isoformat(" ", "seconds" if figure.second else "minutes")
     if isinstance(figure, date):
         return figure.isoformat()
-    if isinstance(figure, float):
-        return _Number(figure)
-    return figure if isinstance(figure, int) else str(figure)
+    return _Number(figure, _customs(language)) if isinstance(figure, int | float) else str(figure)

@@ -14,7 +14,7 @@ from rankbook.formats.tables import Table
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook
-from rankbook.wording import say
+from rankbook.wording import say, spoken
 
 _EXAMPLES = """\b
 Examples:
@@ -58,7 +58,7 @@ def command(
     if predictions:
         emit(Report({}, [_predictions(cut, tests)]), "csv", predictions)
     if plot:
-        write(calibration_plot(tests).encode(), plot)
+        write(calibration_plot(tests, spoken()).encode(), plot)
     emit(_report(cut, tests, None if DATES_IMMATERIAL in record.notes else cut.first_day), format, output)
 
 

@@ -7,6 +7,7 @@ from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE, chosen_format, emit, reports
 from rankbook.cli.round_options import RoundOptions, shapes_round
 from rankbook.cli.setup_options import SetupOptions, sets_up
+from rankbook.wording import spoken
 
 _EXAMPLES = """\b
 Examples:
@@ -59,5 +60,5 @@ def command(
         from rankbook.documents.event_sheets import USUAL_SHEETS, Sheet, round_pdf
 
         wanted = [Sheet(sheet) for sheet in sheets] or USUAL_SHEETS
-        write(round_pdf(paired.tournament, paired.draw, wanted, paper=Paper(paper)), pdf)
+        write(round_pdf(paired.tournament, paired.draw, wanted, paper=Paper(paper), language=spoken()), pdf)
     emit(paired.report(), format, output)

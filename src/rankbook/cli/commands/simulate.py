@@ -11,7 +11,7 @@ from rankbook.formats.tables import Table
 from rankbook.model.reasons import Reason, sentences
 from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook
-from rankbook.wording import say
+from rankbook.wording import say, spoken
 
 if TYPE_CHECKING:
     from rankbook.analysis.simulation.outcome import Comparison, Outcome
@@ -71,7 +71,7 @@ def command(
             for scenario in scenarios
         ]
     if plot:
-        write(simulation_plot(comparisons).encode(), plot)
+        write(simulation_plot(comparisons, spoken()).encode(), plot)
     gauge = comparisons[0].gauge
     far = round(FAR * gauge.per_rank)
     unit = Reason("simulation.in_ranks", far=far) if gauge.has_ranks else Reason("simulation.in_points", far=far)

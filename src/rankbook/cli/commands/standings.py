@@ -8,6 +8,7 @@ from rankbook.cli.output import tell, write
 from rankbook.cli.report import OUTPUT_FILE, emit, reports
 from rankbook.cli.setup_options import SetupOptions, sets_up
 from rankbook.model.record import Record
+from rankbook.wording import spoken
 
 _EXAMPLES = """\b
 Examples:
@@ -79,7 +80,12 @@ def command(
         from rankbook.documents.wall_chart import wall_chart_pdf
 
         chart = wall_chart_pdf(
-            placed.tournament, placed.standings, ages=placed.ages, clubs=placed.clubs, paper=Paper(paper)
+            placed.tournament,
+            placed.standings,
+            ages=placed.ages,
+            clubs=placed.clubs,
+            paper=Paper(paper),
+            language=spoken(),
         )
         write(chart, pdf)
     emit(placed.report(why=why), format, output)

@@ -11,13 +11,11 @@ from rankbook.documents import typesetting
 from rankbook.documents.certificates import Design, Issuer, Paper, Signatory, Style
 from rankbook.documents.images import Image
 from rankbook.model.reasons import Reason, Refusal
-
-LANGUAGES = {"en": "English", "zh_Hans": "简体中文", "fr": "Français"}
-"""Each under its own name."""
+from rankbook.wording.languages import LANGUAGES
 
 
 def the_stationery() -> Stationery:
-    return Stationery.objects.first() or Stationery()
+    return Stationery.objects.first() or Stationery(language=the_club().language)
 
 
 def edit_stationery(

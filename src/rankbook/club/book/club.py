@@ -15,6 +15,7 @@ from rankbook.club.book.operation import Actor, operation
 from rankbook.model.events import Sport
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rulebooks import preset_text
+from rankbook.wording.languages import LANGUAGES
 
 
 def the_club() -> Club:
@@ -22,11 +23,13 @@ def the_club() -> Club:
 
 
 def edit_club(actor: Actor, **changes: Any) -> Club:
-    """Any of `name`, `sports` (a list of "go" and "chess"), `time_zone` and `given_first`."""
+    """Any of `name`, `sports` (a list of "go" and "chess"), `time_zone`, `language` and `given_first`."""
     with operation(actor) as op:
         revision = revise(op.club, changes)
         if "time_zone" in revision.after and op.club.time_zone not in available_timezones():
             raise Refusal(Reason("book.value_wrong", field="time_zone", value=op.club.time_zone))
+        if op.club.language not in LANGUAGES:
+            raise Refusal(Reason("book.value_wrong", field="language", value=op.club.language))
         if unknown := [sport for sport in op.club.sports if sport not in tuple(Sport)]:
             raise Refusal(Reason("book.value_wrong", field="sports", value=str(unknown[0])))
         if revision.after:

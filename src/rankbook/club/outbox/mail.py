@@ -45,7 +45,7 @@ def tell_player(player: PlayerId, subject: Reason, text: Reason, path: str, oppo
     accounts = User.objects.filter(player__in=all_ids(player), is_active=True)
     if address := next(filter(is_address, (*map(own_address, accounts), find_player(player).email)), ""):
         link = f"\n\n{url}{path}" if (url := public_url()) else ""
-        _queue(address, subject, say(text) + link, player=player, opponent=opponent)
+        _queue(address, subject, _words(text) + link, player=player, opponent=opponent)
 
 
 def can_reset() -> bool:
@@ -61,7 +61,7 @@ def ask_for_reset(name: str) -> None:
         people = User.objects.filter(Q(username=name_key(name)) | Q(email__iexact=name), is_active=True)
         for user in people.exclude(id__in=recent.values("resets")):
             if address := own_address(user):
-                text = say(Reason("mail.reset", username=user.username))
+                text = _words(Reason("mail.reset", username=user.username))
                 player = user.player_id if user.role == Role.PLAYER else None
                 _queue(address, Reason("mail.reset_subject"), text, resets=user, player=player)
 
@@ -70,7 +70,7 @@ def send_test(address: str) -> None:
     if not mail_server():
         raise Refusal(Reason("outbox.no_mail"))
     _refuse_bad_address(address)
-    _queue(address, Reason("mail.test_subject"), say(Reason("mail.test")))
+    _queue(address, Reason("mail.test_subject"), _words(Reason("mail.test")))
 
 
 def _refuse_bad_address(address: str) -> None:
@@ -78,7 +78,11 @@ def _refuse_bad_address(address: str) -> None:
         raise Refusal(Reason("outbox.bad_address", address=address))
 
 
+def _words(reason: Reason) -> str:
+    return say(reason, the_club().language)
+
+
 def _queue(address: str, subject: Reason, body: str, **more: Any) -> None:
-    heading = say(Reason("mail.subject", club=the_club().name or "Rankbook", subject=subject))
+    heading = _words(Reason("mail.subject", club=the_club().name or "Rankbook", subject=subject))
     Message.objects.create(address=address, subject=heading, body=body, **more)
     delivery.call()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 
 from rankbook.club.advice.progress import Play, play_of
 from rankbook.club.book import careers
@@ -28,7 +28,7 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
     ratings = ((each, player_rating(each, player.id, limit=1)) for each, _listing in careers.lists_of(player.id))
     rating_list, rating = next((pair for pair in ratings if pair[1] and pair[1].system.exact), (None, None))
     wins = sum(game.points(player.id) == 1 for game in play.this_year)
-    figures = [(_("Games in a year"), str(len(play.this_year))), (_("Won"), str(wins))]
+    figures = [(_("Games in a year"), str(len(play.this_year))), (pgettext("number of games", "Won"), str(wins))]
     charts = []
     if certificates and certificates.held:
         figures.insert(0, (_("Certificate"), str(certificates.held)))

@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.awards.champions import Rated
 from rankbook.club.awards.models import PICTURES
-from rankbook.club.awards.stationery import LANGUAGES
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.documents.certificates import Design, Paper
 from rankbook.documents.images import MOST_BYTES, Image, check_image
@@ -16,6 +15,7 @@ from rankbook.documents.typesetting import check_names
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.shell.words import say
+from rankbook.wording.languages import NAMES
 
 DESIGNS = {Design.CLASSIC: _("Classic"), Design.LAUREL: _("Laurel"), Design.BOARD: _("Board")}
 _LARGEST_SHEET = 10_000_000
@@ -42,10 +42,8 @@ class DesignForm(forms.Form):
         choices={"True": _("Given name first"), "False": _("Family name first")},
         coerce="True".__eq__,
     )
-    language = forms.ChoiceField(label=_("Language"), choices=LANGUAGES)
-    second_language = forms.ChoiceField(
-        label=_("Second language"), choices={"": _("None"), **LANGUAGES}, required=False
-    )
+    language = forms.ChoiceField(label=_("Language"), choices=NAMES)
+    second_language = forms.ChoiceField(label=_("Second language"), choices={"": _("None"), **NAMES}, required=False)
     logo = PictureField(_("The school's logo"))
     signatory = forms.CharField(label=_("Signed by"), max_length=100, required=False)
     role = forms.CharField(label=_("Their role"), max_length=100, required=False)

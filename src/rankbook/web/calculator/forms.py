@@ -29,7 +29,7 @@ class RanksForm(forms.Form):
         super().__init__(data)
         books = {book.text: book for book in (*rulebooks_in_force(), *presets().values()) if book.gives_handicaps}
         self._books = {str(number): book for number, book in enumerate(books.values(), 1)}
-        self.fields["rules"].choices = [(key, book.title) for key, book in self._books.items()]  # type: ignore[attr-defined]
+        self.fields["rules"].choices = [(key, _(book.title)) for key, book in self._books.items()]  # type: ignore[attr-defined]
 
     def rulebook(self) -> Rulebook:
         return self._books[self.cleaned_data["rules"]]

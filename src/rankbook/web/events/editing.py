@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
@@ -24,7 +25,7 @@ class EventForm(EditForm):
     sport = forms.ChoiceField(label=_("Game"), choices=SPORTS)
     start = forms.DateField(label=_("First day"), required=False, widget=DateInput)
     end = forms.DateField(label=_("Last day"), required=False, widget=DateInput)
-    place = optional_text(_("Place"), 300)
+    place = optional_text(pgettext_lazy("venue", "Place"), 300)
     country = optional_text(_("Country"), 100)
     director = optional_text(_("Director"), 300)
     time_control = optional_text(_("Time control"), 300, help_text=_("Minutes + seconds a move, such as 15+5."))

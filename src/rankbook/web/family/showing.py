@@ -40,6 +40,7 @@ def family_page(children: list[PlayerRow], secret: str = "") -> str:
             "logo": logo.data_uri if logo else "",
             "stylesheet": reverse("public:page", args=[sheet]) if secret else inline,
             "secret": secret,
+            "served": bool(secret),
             "children": shown,
             "due": fees.totals(owed).due if sum(fee.due for fee in owed) > 0 else "",
             "unpaid": unpaid(owed),

@@ -7,10 +7,13 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
+from rankbook.club.book.club import the_club
 from rankbook.club.database import snapshot
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.web.public import assets
 from rankbook.web.public.pages import FOLDERS, PublicSite
+from rankbook.web.shell.words import written_in
+from rankbook.wording import spoken
 
 # Every page carries this, which is how its file is known again. A list of the files would list the serial numbers.
 _MARK = b'<meta name="generator" content="Rankbook">'
@@ -24,7 +27,7 @@ class Published(NamedTuple):
 
 def site_files() -> dict[str, bytes]:
     """By path, of the book at one moment. There are none while nothing is public."""
-    with snapshot():
+    with snapshot(), written_in(spoken(the_club().language)):
         pages = {path: html.encode() for path, html in PublicSite().every_page()}
         return pages | assets.fixed() | assets.logo() if pages else {}
 

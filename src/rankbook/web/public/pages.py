@@ -42,7 +42,9 @@ _LINES_ON_A_PAGE = 1000
 
 
 class PublicSite:
-    def __init__(self) -> None:
+    def __init__(self, *, served: bool = False) -> None:
+        """A page that is `served`, and not written to a file, offers the other languages."""
+        self._served = served
         self.club, self.site, self.lists = the_club(), the_site(), list(public_lists())
 
     @property
@@ -66,10 +68,11 @@ class PublicSite:
 
     def render(self, path: str, template: str, context: dict[str, Any]) -> str:
         root = "../" * path.count("/")
-        shared = {"root": root, "assets": f"{root}{assets.FOLDER}/", "logo": self._logo, "today": self.club.today()}
+        shared: dict[str, Any] = {"root": root, "assets": f"{root}{assets.FOLDER}/", "logo": self._logo}
         here = path.partition("/")[0] if path.startswith(("events/", "players/", "verify/")) else path
         menu = [(label, target, target.startswith(here)) for label, target in self._menu]
-        return render_to_string(f"public/{template}.html", shared | {"club": self.club.name, "menu": menu} | context)
+        shared |= {"club": self.club.name, "today": self.club.today(), "menu": menu, "served": self._served}
+        return render_to_string(f"public/{template}.html", shared | context)
 
     def _folder(self, name: str) -> Pages:
         folders: dict[str, Callable[[], Pages]] = {

@@ -29,7 +29,7 @@ _FRAME = '<iframe src="{}" title="{}" width="100%" height="600" frameborder="0">
 def page(request: HttpRequest, path: str = "") -> HttpResponse:
     path += "index.html" if path.endswith("/") or not path else ""
     with snapshot():
-        site = PublicSite()
+        site = PublicSite(served=True)
         if path.startswith(assets.FOLDER):
             return _asset(path, site)
         if path == "verify/index.html" and site.site.verification and (typed := request.GET.get("serial")):

@@ -10,6 +10,7 @@ from rankbook.club.accounts.first_run import WantedList
 from rankbook.model.events import Sport
 from rankbook.web.lists.presets import SPORTS, engine_choices, rating_choices, short_name
 from rankbook.web.shell.forms import described
+from rankbook.wording.languages import NAMES
 
 
 @cache
@@ -35,6 +36,11 @@ class ClubForm(forms.Form):
 
 
 class SettingsForm(ClubForm):
+    language = forms.ChoiceField(
+        label=_("Language"),
+        help_text=_("Of e-mail and published pages. Other pages follow each reader's browser."),
+        choices=NAMES,
+    )
     given_first = forms.BooleanField(label=_("Certificates print the given name first"), required=False)
 
 

@@ -20,6 +20,7 @@ from rankbook.web.setup.forms import ClubForm, RulesForm, SettingsForm
 from rankbook.web.shell.access import actor_of, needs, public
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.words import language
 
 
 @public
@@ -33,7 +34,8 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
     if person.is_valid() and club.is_valid() and rules.is_valid():
         with refusals(person):
             wanted = rules.wanted(club.cleaned_data["sports"])
-            auth.login(request, set_up(link, person.cleaned_data, club.cleaned_data, *wanted))
+            details = club.cleaned_data | {"language": language()}
+            auth.login(request, set_up(link, person.cleaned_data, details, *wanted))
             return redirect("home:index")
     context = {"title": _("Set up your club"), "person": person, "club_form": club, "rules": rules}
     return render(request, "setup/first_run.html", context | {"form": person if person.errors else club})

@@ -8,7 +8,9 @@ from django.core.paginator import Page
 from django.templatetags.static import static
 from django.utils import formats, timezone
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
+from django.utils.translation import to_language
 
 from rankbook.documents.certificates import rank_in_full
 from rankbook.model.games import UNDATED
@@ -16,6 +18,7 @@ from rankbook.model.numbers import round_half_away
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.web.shell import words
+from rankbook.wording.languages import NAMES
 
 register = template.Library()
 NOTHING = "–"
@@ -90,6 +93,17 @@ def icon(name: str) -> str:
 def paging(context: template.Context, page: Page[Any]) -> dict[str, Any]:
     numbers = page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
     return {"page": page, "numbers": numbers, "query": context["request"].GET, "request": context["request"]}
+
+
+@register.inclusion_tag("shell/languages.html", takes_context=True)
+def language_switcher(context: template.Context) -> dict[str, Any]:
+    """Links to this same page in each language."""
+    query = dict(context["request"].GET.lists()) if "request" in context else {}
+    links = [
+        (to_language(code), name, "?" + urlencode(query | {"language": code}, doseq=True), code == words.language())
+        for code, name in NAMES.items()
+    ]
+    return {"links": links}
 
 
 @register.simple_block_tag

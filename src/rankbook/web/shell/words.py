@@ -1,6 +1,8 @@
 """Reasons and figures in the language of the request."""
 
-from django.utils.translation import get_language, to_locale
+from contextlib import AbstractContextManager
+
+from django.utils.translation import get_language, override, to_language, to_locale
 
 from rankbook import wording
 from rankbook.model.reasons import Note, Reason, Refusal
@@ -12,6 +14,11 @@ def language() -> str:
 
 def say(what: Reason | Note | Refusal) -> str:
     return wording.say(what, language())
+
+
+def written_in(code: str) -> AbstractContextManager[None]:
+    """For pages that are read by somebody other than the person who asks for them."""
+    return override(to_language(code))
 
 
 def translate(text: str) -> str:

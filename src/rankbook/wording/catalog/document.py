@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message
+from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
     "go_heading": N_("Go Rank Certificate"),
@@ -6,16 +6,17 @@ MESSAGES: dict[str, Message] = {
     "opening": N_("This certifies that"),
     "go_attained": N_("has attained the rank of"),
     "chess_attained": N_("has earned the title of"),
-    "kyu": N_("{number} kyu"),
-    "dan": N_("{number} dan"),
+    # Translators: two forms, for languages that write "first" differently.
+    "kyu": Plural("{number} kyu", "{number} kyu", "number"),
+    "dan": Plural("{number} dan", "{number} dan", "number"),
     "go_scale": N_("on the North American and European scale"),
     "partner": N_("in partnership with {partner}"),
     "school_label": N_("School or club"),
     "date_label": N_("Date"),
     "signature_label": N_("Signature"),
     "serial": N_("No. {serial}"),
-    # Translators: {month_number} gives the month in figures.
-    "date": N_("{day} {month} {year}"),
+    # Translators: {month_number} gives the month in figures. The form follows the day.
+    "date": Plural("{day} {month} {year}", "{day} {month} {year}", "day"),
     "january": N_("January"),
     "february": N_("February"),
     "march": N_("March"),

@@ -16,6 +16,8 @@ class Club(models.Model):
     name = models.CharField(max_length=200, blank=True)
     sports = models.JSONField(default=list, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")
+    language = models.CharField(max_length=20, default="en")
+    """Of e-mail, of published pages, and for a browser that asks for none of ours."""
     given_first = models.BooleanField(default=True)
     """Whether certificates print the given name before the family name."""
     last_game = models.BigIntegerField(default=0, editable=False)

@@ -42,7 +42,7 @@ function fit() {
 }
 
 function tick() {
-  one("clock").textContent = new Date().toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+  one("clock").textContent = new Date().toLocaleTimeString(document.documentElement.lang.replace(/^en$/, "") || [], { hour: "numeric", minute: "2-digit" });
 }
 
 async function poll() {
