@@ -107,7 +107,7 @@ def test_a_date_that_more_than_one_result_could_have_become():
     ("row", "meant"),
     [
         *(("Ann,,bye", "bye"), ("Ann,BYE,", "bye"), ("Ann,bye,1-0", "bye"), ("BYE,Ann,0-1", "bye")),
-        *((",Ann,Bye", "bye"), ("Ann,-BYE-,+/-", "bye"), ("Ann,BYE,Ann", "bye"), ("BYE,Ann,B", "bye")),
+        *((",Ann,Bye.", "bye"), ("Ann,-BYE-,+/-", "bye"), ("Ann,BYE,Ann", "bye"), ("BYE,Ann,B", "bye")),
         *(("Ann,,half-bye", "half-bye"), ("Ann,BYE,½-½", "half-bye")),
         *(("Ann,,absent", "absent"), ("Ann,BYE,0-1", "absent")),
     ],
