@@ -18,13 +18,9 @@ _HEADERS = ("Project-Id-Version", "Language", "Plural-Forms", "MIME-Version", "C
 class _Undated(Catalog):
     """Has no dates or versions in its header, so that the same translations always give the same bytes."""
 
-    @property
+    @Catalog.mime_headers.getter
     def mime_headers(self) -> list[tuple[str, str]]:
         return [(name, value.strip()) for name, value in super().mime_headers if name in _HEADERS]
-
-    @mime_headers.setter
-    def mime_headers(self, headers: object) -> None:
-        raise NotImplementedError
 
 
 def languages() -> list[str]:
@@ -42,6 +38,7 @@ def read(language: str) -> Catalog:
         with path.open("rb") as file:
             stored = read_po(file, language, abort_invalid=True)
         catalogue.header_comment = stored.header_comment
+        catalogue.mime_headers = [("Plural-Forms", stored.plural_forms)]
         for message in stored:
             if message.id:
                 catalogue[message.id] = message
