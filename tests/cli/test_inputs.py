@@ -101,3 +101,29 @@ def test_a_full_disk_behind_stdout_is_a_refusal():
         done = subprocess.run([sys.executable, "-m", "rankbook", "rules"], stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
     assert b"stdout: This file cannot be written" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["certify", "rate --rules sca", "standings", "advise", "convert --to csv"])
+def test_a_players_sheet_in_place_of_the_results_gets_a_note(cli, command):
+    cli.file("class.csv", "name,rank\nAnn,9k\nBo,9k\n")
+    assert "There are no games in class.csv" in cli.ok(*command.split(), "class.csv").stderr
+    assert "There are no games" not in cli.ok(*command.split(), "class.csv", cli.file("g.csv", GAMES)).stderr
+
+
+@pytest.mark.parametrize("command", ["pair", "convert --to players"])
+def test_some_commands_need_no_games(cli, command):
+    assert "no games" not in cli.ok(*command.split(), cli.file("class.csv", "name\nAnn\nBo\n")).stderr
+
+
+@pytest.mark.parametrize("command", ["certify --school Owls", "certify --family-name-first", "standings --paper a4"])
+def test_a_printing_flag_without_a_pdf_gets_a_note(cli, command):
+    flag, games = command.split()[1], cli.file("g.csv", GAMES)
+    assert f"{flag} does nothing without --pdf" in cli.ok(*command.split(), games).stderr
+    assert "does nothing" not in cli.ok(*command.split(), games, "--pdf", "out.pdf").stderr
+    assert "does nothing" not in cli.ok(command.split()[0], games).stderr
+
+
+def test_a_day_before_every_game_gets_a_note(cli):
+    rate = ("rate", cli.file("g.csv", "date,white,black,result\n2025-03-01,Ann,Bo,1-0\n"), "--rules", "elo", "--as-of")
+    assert "the first was played on 2025-03-01" in cli.ok(*rate, "2025-02-28").stderr
+    assert cli.ok(*rate, "2025-03-01").stderr == ""

@@ -62,7 +62,7 @@ def test_rate_prints_the_diplomas_of_titles_earned(cli):
     holders = [line["name"] for line in listed for _ in line["titles"]]
     assert holders
     assert all(name in page for name, page in zip(holders, pages(cli.folder / "out.pdf"), strict=True))
-    assert "for another job" in cli.refused("rate", *ACADEMY, "--rules", "elo", "--pdf", "out.pdf")
+    assert "has no titles" in cli.refused("rate", *ACADEMY, "--rules", "elo", "--pdf", "out.pdf")
 
 
 def test_explain_has_an_entry_for_every_game_and_ends_at_the_listed_rating(cli):

@@ -40,6 +40,7 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"rankbook.cli.commands.{module}").command
         if LANGUAGE not in command.params:
             command.params.append(LANGUAGE)
+        command.short_help = (command.help or "").partition("\n")[0]  # click would cut it off at the line's end
         return command
 
     def invoke(self, ctx: click.Context) -> object:

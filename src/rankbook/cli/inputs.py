@@ -7,21 +7,21 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from rankbook.cli.options import Command, Option
 from rankbook.cli.output import tell
 from rankbook.cli.targets import checked_targets, spare
 from rankbook.formats.source import ReadOptions, Source
-from rankbook.model.reasons import Note, Reason, Refusal
+from rankbook.model.reasons import Note, Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.wording import say
 
 if TYPE_CHECKING:
     from rankbook.model.ladder import Action
 
-Command = Callable[..., Any]
 T = TypeVar("T")
 DATES_IMMATERIAL = Note(Reason("sheet.dates_immaterial"))
 _QUIET_SECONDS = 0.7
@@ -35,12 +35,15 @@ class Inputs:
     targets: tuple[Path, ...]
     """Files that the command will replace, and so may not read from a folder."""
 
-    def read(self, answer: Callable[[Record], object] | None = None) -> Record:
+    def read(self, answer: Callable[[Record], object] | None = None, *, needs_games: bool = True) -> Record:
         """The files as one record, after telling the notes.
 
         Dates that could be day-first or month-first are refused, unless `answer` gives the same for both readings.
         """
-        return self.read_described(answer)[0]
+        record, _ = self.read_described(answer)
+        if needs_games and not record.games:
+            tell([Reason("cli.no_games", files=some([str(file) for file in self.files or (self.players,)]))])
+        return record
 
     def read_described(
         self, answer: Callable[[Record], object] | None = None, *, quiet: bool = False
@@ -143,34 +146,32 @@ _OPTIONS = (
     click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether 08/11/2020 is day-first or month-first."),
     click.option("--one-nil", type=click.Choice(["white", "black"]), help="Who won 1-0 where Black's column is first."),
     click.option("--same", multiple=True, callback=_pairs, metavar="WRITTEN=NAME", help="Two names are one player."),
-    click.option("--print-name", multiple=True, callback=_pairs, metavar="NAME=PRINTED", help="How a name is printed."),
+)
+_PRINT_NAME = click.option(
+    "--print-name", multiple=True, callback=_pairs, metavar="NAME=PRINTED", help="How a name is printed."
 )
 
 
-@overload
-def reads_files(command: Command, /) -> Command: ...
-@overload
-def reads_files(*, required: bool = True, metavar: str | None = None) -> Callable[[Command], Command]: ...
-def reads_files(command: Command | None = None, /, *, required: bool = True, metavar: str | None = None) -> Command:
+def reads_files(*, required: bool = True, prints_names: bool = False, metavar: str | None = None) -> Option:
     """Adds FILE... and the flags for reading, as the one argument `inputs`.
 
     With `required=False` the command may be given `--players` alone.
     """
-    if command is None:
-        return lambda command: _reading(command, required, metavar)
-    return _reading(command, required, metavar)
-
-
-def _reading(command: Command, required: bool, metavar: str | None) -> Command:
-    @functools.wraps(command)
-    def with_inputs(*args: Any, files: tuple[Path, ...], players: Path | None, **others: Any) -> Any:
-        if not files and not players:
-            raise click.UsageError("Name a file of results, or a players sheet with --players.")
-        options = ReadOptions(*map(others.pop, ("encoding", "dates", "one_nil", "same", "print_name")))
-        targets = checked_targets(click.get_current_context())
-        return command(*args, inputs=Inputs(files, players, options, targets), **others)
-
     metavar = metavar or ("FILE..." if required else "[FILE]...")
-    for add in reversed((click.argument("files", nargs=-1, required=required, type=_PATH, metavar=metavar), *_OPTIONS)):
-        add(with_inputs)
-    return with_inputs
+    argument = click.argument("files", nargs=-1, required=required, type=_PATH, metavar=metavar)
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_inputs(files: tuple[Path, ...], players: Path | None, **others: Any) -> Any:
+            if not files and not players:
+                raise click.UsageError("Name a file of results, or a players sheet with --players.")
+            answers = {name: others.pop(name) for name in ("encoding", "dates", "one_nil", "same")}
+            options = ReadOptions(**answers, print_names=others.pop("print_name", ()))
+            targets = checked_targets(click.get_current_context())
+            return command(inputs=Inputs(files, players, options, targets), **others)
+
+        for add in reversed((argument, *_OPTIONS, *[_PRINT_NAME] * prints_names)):
+            add(with_inputs)
+        return with_inputs
+
+    return decorate

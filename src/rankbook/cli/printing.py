@@ -1,15 +1,14 @@
 """The options of the commands that print certificates or diplomas."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
-from functools import wraps
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from rankbook.cli.options import Option, for_pdf, gathered, paper_option, pdf_option
 from rankbook.cli.output import tell, write
-from rankbook.cli.report import OUTPUT_FILE
 from rankbook.model.reasons import Reason, some
 from rankbook.wording import spoken
 
@@ -61,29 +60,15 @@ class Printing:
         )
 
 
-def prints(what: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def prints(what: str) -> Option:
     """Adds --pdf and the options for how it looks, as the one argument `printing`."""
-    options = [
-        click.option("--pdf", type=OUTPUT_FILE, help=f"Write the {what} to this PDF, one on each page."),
-        click.option(
-            "--school", metavar="NAME|FILE.toml", help="The issuer's name, or a school file with the rest too."
-        ),
-        click.option("--logo", type=_INPUT_FILE, help="The school's logo: PNG, JPEG or SVG."),
-        click.option("--signatory", metavar="NAME", help="Who signs."),
-        click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="Default: a4."),
-        click.option("--design", type=click.Choice(["classic", "laurel", "board"]), help="Default: classic."),
-        click.option("--family-name-first", is_flag=True, help="Where a file has both names, print that one first."),
-    ]
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @wraps(command)
-        def with_printing(**arguments: Any) -> None:
-            printing = Printing(**{field.name: arguments.pop(field.name) for field in fields(Printing)})
-            command(printing=printing, **arguments)
-
-        decorated: Callable[..., None] = with_printing
-        for option in reversed(options):
-            decorated = option(decorated)
-        return decorated
-
-    return decorate
+    options = (
+        pdf_option(f"Write the {what} to this PDF, one on each page."),
+        for_pdf("--school", metavar="NAME|FILE.toml", help="The issuer's name, or a school file with the rest too."),
+        for_pdf("--logo", type=_INPUT_FILE, help="The school's logo: PNG, JPEG or SVG."),
+        for_pdf("--signatory", metavar="NAME", help="Who signs."),
+        paper_option,
+        for_pdf("--design", type=click.Choice(["classic", "laurel", "board"]), help="Default: classic."),
+        for_pdf("--family-name-first", is_flag=True, help="Where a file has both names, print that one first."),
+    )
+    return gathered("printing", Printing, options)

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 import click
 
+from rankbook.cli.options import output_option
 from rankbook.cli.output import is_screen, write, write_csv, write_workbook
 from rankbook.formats.tables import Table, csv_bytes, xlsx_bytes
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 FORMATS = ("table", "csv", "json", "xlsx")
-OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,8 @@ def table_of(name: str, lines: Iterable[Mapping[str, Any]], columns: Sequence[st
 
 def reports(command: CommandT) -> CommandT:
     """Adds --format and --output, as the arguments `format` and `output` to hand to `emit`."""
-    command = click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")(command)
     help = "Default: what the name of --output ends in, else table."
-    return click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help=help)(command)
+    return click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help=help)(output_option(command))
 
 
 def chosen_format(format: str | None, output: Path | None) -> str:

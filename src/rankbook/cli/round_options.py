@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rankbook.cli.setup_options import finite, gathered
+from rankbook.cli.options import finite, gathered
 from rankbook.model.events import Apart, HandicapRule, Seeding, Sport, System
 from rankbook.model.lookup import find_player
 from rankbook.model.players import PlayerId

@@ -1,14 +1,14 @@
 """The flags for what a plain spreadsheet cannot say about its event. `pair` and `standings` share them."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import click
 
+from rankbook.cli.options import Moment, finite, gathered, rules_option, typed_ranks
 from rankbook.model.events import System
 from rankbook.model.lookup import find_player
 from rankbook.model.players import PlayerId
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from rankbook.rules.cga.settings import CgaSettings
     from rankbook.tournament.tournament import Tournament
 
-Command = Callable[..., Any]
 MOST_ROUNDS = 200
 _UNNAMED = "Tournament"
 
@@ -84,35 +83,8 @@ class SetupOptions:
         return tournament.with_setup(system=system, rounds=self.rounds or setup.rounds, cycles=cycles, scoring=scoring)
 
 
-def finite(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:
-    if value is not None and math.isnan(value):
-        raise click.BadParameter("Give a number.")
-    return value
-
-
 def _rank(ctx: click.Context, param: click.Parameter, value: str | None) -> Rank | None:
-    try:
-        return None if value is None else Rank.parse(value)
-    except ValueError:
-        raise Refusal(Reason("handicap.not_a_rank", text=value or "")) from None
-
-
-def gathered(
-    name: str, kind: type[Any], options: Sequence[Callable[[Command], Command]]
-) -> Callable[[Command], Command]:
-    """A decorator that adds the options, and passes them on as one dataclass in the argument `name`."""
-
-    def decorate(command: Command) -> Command:
-        @wraps(command)
-        def with_options(**arguments: Any) -> Any:
-            values = kind(**{field.name: arguments.pop(field.name) for field in fields(kind)})
-            return command(**arguments, **{name: values})
-
-        for option in reversed(options):
-            option(with_options)
-        return with_options
-
-    return decorate
+    return None if value is None else typed_ranks(value)[0]
 
 
 sets_up = gathered(
@@ -120,7 +92,7 @@ sets_up = gathered(
     SetupOptions,
     (
         click.option("--event", metavar="NAME", help="Which event, where there are several; or a new event's name."),
-        click.option("--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The day of play."),
+        click.option("--date", type=Moment(), help="The day of play."),
         click.option(
             "--system",
             type=click.Choice([system.value for system in System], case_sensitive=False),
@@ -128,7 +100,7 @@ sets_up = gathered(
         ),
         click.option("--rounds", type=click.IntRange(1, MOST_ROUNDS), metavar="N", help="How many are planned."),
         click.option("--double", is_flag=True, help="A round robin in which everybody meets twice."),
-        click.option("--rules", metavar="NAME|FILE", help="The rulebook of the rank groups. Default: cga."),
+        rules_option("The rulebook of the rank groups. Default: cga."),
         click.option("--bar", callback=_rank, metavar="RANK", help="McMahon: stronger players start level with it."),
         click.option("--floor", callback=_rank, metavar="RANK", help="McMahon: weaker players start level with it."),
         click.option(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from rankbook.cli.report import OUTPUT_FILE
+from rankbook.cli.options import OUTPUT_FILE
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 _NAME_OR_FILE = ("rules", "school")

@@ -58,6 +58,10 @@ class Rulebook:
         return system
 
     @property
+    def gives_titles(self) -> bool:
+        return self.engine == "sca"
+
+    @property
     def gives_handicaps(self) -> bool:
         return self.engine in ("cga", "igs")
 

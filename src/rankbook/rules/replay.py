@@ -7,6 +7,7 @@ from typing import Any
 
 from rankbook.model.games import UNDATED, Games
 from rankbook.model.players import Player
+from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 from rankbook.rules.system import Listing, RatingSystem
 
@@ -27,6 +28,12 @@ def games_until(games: Games, day: date | None) -> Games:
     if day is None or (end := bisect_right(games.column("date"), day)) == len(games):
         return games
     return games.take(slice(end))
+
+
+def notes_on_day(record: Record, day: date | None) -> list[Reason]:
+    """A day before every game is more often a slip than a question."""
+    too_early = day and record.games and day < record.games[0].date
+    return [Reason("rating.before_games", first=record.games[0].date)] if too_early else []
 
 
 def last_day(record: Record) -> date:

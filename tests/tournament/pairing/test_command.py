@@ -123,7 +123,7 @@ def test_namesakes_are_told_apart_by_id(cli):
 
 
 def test_the_pdf_has_the_sheets_asked_for(cli, pupils):
-    cli.ok("pair", *pupils, "--pdf", "round.pdf", "--sheet", "names")
+    cli.ok("pair", *pupils, "--pdf", "round.pdf", "--pages", "names")
     (page,) = PdfReader(cli.folder / "round.pdf").pages
     assert "Hal Qi" in page.extract_text()
 

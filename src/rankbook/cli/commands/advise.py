@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rankbook.cli.as_of import Moment
 from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.options import Moment, rules_option
 from rankbook.cli.output import tell
 from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.model.reasons import Reason
@@ -32,8 +32,8 @@ _SCHOOLS_ON_SCREEN = ("school", "players", "outside", "flags", "reason")
 
 
 @click.command("advise", epilog=_EXAMPLES)
-@reads_files
-@click.option("--rules", default="cga", show_default=True, help="cga, cga-tables, or the path of a rulebook.")
+@reads_files()
+@rules_option("cga, cga-tables, or the path of a rulebook.", default="cga")
 @click.option("--as-of", type=Moment(), help="Advise as on this day. Default: the last date in the files.")
 @reports
 def command(inputs: Inputs, rules: str, as_of: datetime | None, format: str | None, output: Path | None) -> None:

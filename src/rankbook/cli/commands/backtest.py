@@ -8,8 +8,9 @@ import click
 from rankbook.analysis.backtest import Backtest, Trial, backtest, trial
 from rankbook.analysis.calibration import calibration, calibration_plot
 from rankbook.cli.inputs import DATES_IMMATERIAL, Inputs, reads_files
+from rankbook.cli.options import OUTPUT_FILE, rules_option
 from rankbook.cli.output import tell, write
-from rankbook.cli.report import OUTPUT_FILE, Report, emit, reports, table_of
+from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.formats.tables import Table
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
@@ -26,8 +27,8 @@ _COLUMNS = ("rules", "games", "tested", "log_loss", "accuracy")
 
 
 @click.command("backtest", epilog=_EXAMPLES)
-@reads_files
-@click.option("--rules", required=True, multiple=True, help="A preset or a rulebook's path. Repeat it to compare.")
+@reads_files()
+@rules_option("A preset, or the path of a rulebook. Repeat it to compare.", required=True, multiple=True)
 @click.option("--predictions", type=OUTPUT_FILE, help="Write White's expected score in each test game to this CSV.")
 @click.option("--plot", type=OUTPUT_FILE, help="Draw expected against actual scores in this SVG file.")
 @reports

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.options import rules_option
 from rankbook.cli.output import tell
 from rankbook.cli.printing import Printing, prints
 from rankbook.cli.report import Report, emit, reports, table_of
@@ -25,8 +26,8 @@ _ON_SCREEN = ("name", "certificate", "fee", "reason")
 
 
 @click.command("certify", epilog=_EXAMPLES)
-@reads_files
-@click.option("--rules", default="cga", show_default=True, help="cga, cga-tables, or the path of a rulebook.")
+@reads_files(prints_names=True)
+@rules_option("cga, cga-tables, or the path of a rulebook.", default="cga")
 @click.option("--final", is_flag=True, help="The event is over: print certificates even where results are missing.")
 @prints("certificates")
 @reports

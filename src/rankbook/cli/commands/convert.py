@@ -4,7 +4,7 @@ import click
 
 from rankbook.cli.converted import write_converted
 from rankbook.cli.inputs import Inputs, reads_files
-from rankbook.cli.report import OUTPUT_FILE
+from rankbook.cli.options import output_option
 from rankbook.formats.registry import WRITERS
 
 _EXAMPLES = """\b
@@ -16,7 +16,7 @@ Examples:
 
 
 @click.command("convert", epilog=_EXAMPLES)
-@reads_files(required=False)
+@reads_files(required=False, prints_names=True)
 @click.option(
     "--to",
     "target",
@@ -26,10 +26,10 @@ Examples:
 )
 @click.option("--champions", is_flag=True, help="Only the dan players' games of a rating tournament, for the CGA.")
 @click.option("--event", metavar="NAME", help="Only this event. A federation's format holds one.")
-@click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")
+@output_option
 def command(inputs: Inputs, event: str | None, target: str, champions: bool, output: Path | None) -> None:
     """Write results in another format."""
-    record = inputs.read()
+    record = inputs.read(needs_games=target == "csv")
     if event is not None:
         from rankbook.formats.single_event import only_event
 

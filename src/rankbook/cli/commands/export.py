@@ -4,8 +4,8 @@ import click
 
 from rankbook.cli.book import data_option, use_book
 from rankbook.cli.converted import write_converted
+from rankbook.cli.options import output_option
 from rankbook.cli.output import tell
-from rankbook.cli.report import OUTPUT_FILE
 from rankbook.model.reasons import Reason
 
 _EXAMPLES = """\b
@@ -22,7 +22,7 @@ Examples:
     type=click.Choice(["csv", "players", "xlsx", "json"], case_sensitive=False),
     help="csv is the games sheet, players the players sheet, and xlsx both. json keeps the events too.",
 )
-@click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")
+@output_option
 @data_option
 def command(target: str, output: Path | None, data: Path) -> None:
     """Write out the record book's games and players."""

@@ -15,7 +15,7 @@ Examples:
 
 
 @click.command("import", epilog=_EXAMPLES)
-@reads_files(required=False)
+@reads_files(required=False, prints_names=True)
 @click.option("--sport", type=click.Choice([sport.value for sport in Sport]), help="Where the files do not say.")
 @click.option("--take-changes", is_flag=True, help="Correct the results and details that differ from the files'.")
 @data_option

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from rankbook.cli.as_of import Moment
 from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.options import Moment, rules_option
 from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.formats.reports import Json, ladder_json
 from rankbook.formats.tables import Table
@@ -34,7 +34,7 @@ _SECTIONS = (
 
 @click.command("ladder", epilog=_EXAMPLES)
 @reads_files(metavar="LOG")
-@click.option("--rules", default="ogs-ladder", show_default=True, help="A preset, or the path of a rulebook.")
+@rules_option("ogs-ladder, club-ladder, or the path of a rulebook.", default="ogs-ladder")
 @click.option("--as-of", type=Moment(), metavar="TIME", help="Stop here. Default: the last line of the log.")
 @reports
 def command(inputs: Inputs, rules: str, as_of: datetime | None, format: str | None, output: Path | None) -> None:

@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.options import for_pdf, paper_option, pdf_option
 from rankbook.cli.output import tell, write
-from rankbook.cli.report import OUTPUT_FILE, chosen_format, emit, reports
+from rankbook.cli.report import chosen_format, emit, reports
 from rankbook.cli.round_options import RoundOptions, shapes_round
 from rankbook.cli.setup_options import SetupOptions, sets_up
 from rankbook.wording import spoken
@@ -24,15 +25,14 @@ A sheet does not keep the flags: give the same ones for every round."""
 @click.option("--round", type=int, metavar="N", help="Default: the next.")
 @sets_up
 @shapes_round
-@click.option("--pdf", type=OUTPUT_FILE, help="Write the sheets to print to this PDF.")
-@click.option(
-    "--sheet",
-    "sheets",
+@pdf_option("Write the pairings and result slips to this PDF.")
+@for_pdf(
+    "--pages",
     multiple=True,
     type=click.Choice(["tables", "names", "slips", "cards"]),
     help="What the PDF holds. Default: pairings by table and by name, and result slips.",
 )
-@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Default: a4.")
+@paper_option
 @reports
 def command(
     inputs: Inputs,
@@ -40,8 +40,8 @@ def command(
     setup: SetupOptions,
     options: RoundOptions,
     pdf: Path | None,
-    sheets: tuple[str, ...],
-    paper: str,
+    pages: tuple[str, ...],
+    paper: str | None,
     format: str | None,
     output: Path | None,
 ) -> None:
@@ -52,13 +52,14 @@ def command(
     from rankbook.cli.paired_round import pair_round
 
     shows_dates = pdf or chosen_format(format, output) in ("csv", "xlsx")
-    record = inputs.read(None if shows_dates else lambda read: pair_round(read, round, setup, options).report().json)
+    answer = None if shows_dates else lambda read: pair_round(read, round, setup, options).report().json
+    record = inputs.read(answer, needs_games=False)
     paired = pair_round(record, round, setup, options)
     tell(paired.notes)
     if pdf:
         from rankbook.documents.certificates import Paper
         from rankbook.documents.event_sheets import USUAL_SHEETS, Sheet, round_pdf
 
-        wanted = [Sheet(sheet) for sheet in sheets] or USUAL_SHEETS
-        write(round_pdf(paired.tournament, paired.draw, wanted, paper=Paper(paper), language=spoken()), pdf)
+        wanted = list(map(Sheet, pages)) or USUAL_SHEETS
+        write(round_pdf(paired.tournament, paired.draw, wanted, paper=Paper(paper or Paper.A4), language=spoken()), pdf)
     emit(paired.report(), format, output)

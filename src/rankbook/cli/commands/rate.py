@@ -4,17 +4,18 @@ from pathlib import Path
 
 import click
 
-from rankbook.cli.as_of import Moment
 from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.options import Moment, rules_option
 from rankbook.cli.output import tell
 from rankbook.cli.printing import Printing, prints
 from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.formats.reports import Json, explanation_json, rating_list_json
 from rankbook.formats.tables import Table
 from rankbook.model.lookup import find_player
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook
-from rankbook.rules.replay import last_day, replay
+from rankbook.rules.replay import last_day, notes_on_day, replay
 
 _EXAMPLES = """\b
 Examples:
@@ -29,8 +30,8 @@ _CHANGE_COLUMNS = ("date", "event", "round", "opponent", "before", "after", "rat
 
 
 @click.command("rate", epilog=_EXAMPLES)
-@reads_files
-@click.option("--rules", required=True, help="A preset (see: rankbook rules), or the path of a rulebook.")
+@reads_files(prints_names=True)
+@rules_option("A preset (see: rankbook rules), or the path of a rulebook.", required=True)
 @click.option("--as-of", type=Moment(), help="Leave out later days. Default: the last date in the files.")
 @click.option("--explain", metavar="NAME", help="Show what each game did to this player's rating, and why.")
 @prints("diplomas of titles earned")
@@ -47,10 +48,8 @@ def command(
     """Work out ratings, ranks and titles from games."""
     rulebook = load_rulebook(rules)
     rulebook.rating_system(Record())  # the wrong kind of rulebook is refused before a long read
-    if printing.pdf:
-        from rankbook.rules.sca.settings import ScaSettings
-
-        titles = rulebook.settings_as(ScaSettings)
+    if printing.pdf and not rulebook.gives_titles:
+        raise Refusal(Reason("rulebook.no_titles", name=rulebook.name))
     day = as_of.date() if as_of else None
 
     def rating_list(record: Record) -> Json:
@@ -61,12 +60,12 @@ def command(
     watched = [] if explain is None else [find_player(record.players, explain)]
     system = rulebook.rating_system(record, watched)
     listings = replay(system, record, day)
-    tell(system.notes())
+    tell([*notes_on_day(record, day), *system.notes()])
     if printing.pdf:
         from rankbook.documents.awards import title_diplomas
 
         earners = [listing for listing in listings if not watched or listing.player in watched]
-        printing.print(title_diplomas(record, titles, earners, given_first=not printing.family_name_first))
+        printing.print(title_diplomas(record, rulebook.settings, earners, given_first=not printing.family_name_first))
     if watched:
         return emit(_explanation(explanation_json(system, watched[0]), system.decimals), format, output)
     answer = rating_list_json(system, listings, day or last_day(record))

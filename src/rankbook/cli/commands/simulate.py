@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from rankbook.cli.options import OUTPUT_FILE, rules_option
 from rankbook.cli.output import write
-from rankbook.cli.report import OUTPUT_FILE, Report, emit, reports, table_of
+from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.formats.tables import Table
 from rankbook.model.reasons import Reason, sentences
 from rankbook.model.record import Record
@@ -31,7 +32,7 @@ _MOST_SCHOOLS = 100
 
 
 @click.command("simulate", epilog=_EXAMPLES)
-@click.option("--rules", required=True, multiple=True, help="A preset or a rulebook's path. Repeat it to compare.")
+@rules_option("A preset, or the path of a rulebook. Repeat it to compare.", required=True, multiple=True)
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="The same seed, the same children.")
 @click.option("--events", type=click.IntRange(1, 12), help="Events a year. Default: one, and six in a closed group.")
 @click.option("--outside", type=click.IntRange(0, 80), help="The percentage of games played against adults.")

@@ -4,8 +4,9 @@ from pathlib import Path
 import click
 
 from rankbook.cli.inputs import Inputs, reads_files
+from rankbook.cli.options import paper_option, pdf_option
 from rankbook.cli.output import tell, write
-from rankbook.cli.report import OUTPUT_FILE, emit, reports
+from rankbook.cli.report import emit, reports
 from rankbook.cli.setup_options import SetupOptions, sets_up
 from rankbook.model.record import Record
 from rankbook.wording import spoken
@@ -26,7 +27,7 @@ def _ages(ctx: click.Context, param: click.Parameter, value: str | None) -> list
 
 
 @click.command("standings", epilog=_EXAMPLES)
-@reads_files
+@reads_files()
 @click.option("--tiebreaks", metavar="A,B,…", help="What follows the score, or none. Default: the file's own.")
 @click.option(
     "--place-by", type=click.Choice(["wins", "mcmahon"]), help="Go: the score that places. Default: the file's own."
@@ -37,8 +38,8 @@ def _ages(ctx: click.Context, param: click.Parameter, value: str | None) -> list
 @click.option("--only", metavar="NAME", help="Show one section or rank group.")
 @click.option("--why", is_flag=True, help="Show what decided each place, instead of the rounds.")
 @sets_up
-@click.option("--pdf", type=OUTPUT_FILE, help="Write the wall chart to this PDF.")
-@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Default: a4.")
+@pdf_option("Write the wall chart to this PDF.")
+@paper_option
 @reports
 def command(
     inputs: Inputs,
@@ -51,7 +52,7 @@ def command(
     why: bool,
     setup: SetupOptions,
     pdf: Path | None,
-    paper: str,
+    paper: str | None,
     format: str | None,
     output: Path | None,
 ) -> None:
@@ -84,7 +85,7 @@ def command(
             placed.standings,
             ages=placed.ages,
             clubs=placed.clubs,
-            paper=Paper(paper),
+            paper=Paper(paper or Paper.A4),
             language=spoken(),
         )
         write(chart, pdf)

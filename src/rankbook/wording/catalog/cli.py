@@ -7,6 +7,8 @@ MESSAGES: dict[str, Message] = {
         "This file cannot be written ({cause}). Check that its folder exists and that no other program has it open."
     ),
     "pdf_needs_file": N_("The PDF cannot share the screen with the report. Give --pdf the name of a file."),
+    "needs_pdf": N_("{flag} does nothing without --pdf, which names the file to print."),
+    "no_games": N_("There are no games in {files}. Give a file of results; a players sheet goes after --players."),
     "would_overwrite": N_("This file is being read, and writing to it would replace all of it. Write to a new file."),
     "written_twice": N_("Two options would write this one file. Give each its own."),
     "printed": Plural("Wrote {count} page to {file}.", "Wrote {count} pages to {file}."),

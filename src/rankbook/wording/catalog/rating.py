@@ -15,5 +15,6 @@ MESSAGES: dict[str, Message] = {
     "free": N_("Not rated: this was a free game."),
     "pair": N_("Not rated: this was a pair game."),
     "history": N_("Already counted in the rating that was brought in as of {as_of}."),
+    "before_games": N_("No game counts, because the first was played on {first}, after the day asked for."),
     "adjusted": N_("Set by a teacher: {why}"),
 }

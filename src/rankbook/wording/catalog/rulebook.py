@@ -6,6 +6,7 @@ MESSAGES: dict[str, Message] = {
     "too_large": N_("A rulebook or a school file is at most 1 MB. Check that this is the right file."),
     "not_toml": N_("This is not valid TOML: {cause}. Compare that line with the preset's (rankbook rules NAME)."),
     "no_engine": N_('The key "engine" is missing or unknown. Set it to one of {engines}.'),
+    "no_titles": N_('The rulebook "{name}" has no titles, so there are no diplomas to print. Leave out --pdf.'),
     "no_ratings": N_('The rulebook "{name}" keeps no ratings. "rankbook rules" lists each rulebook with its job.'),
     "wrong_job": N_('The rulebook "{name}" is for another job. These presets fit here: {fitting}.'),
     "misspelt_key": N_('There is no setting "{key}". Did you mean "{meant}"?'),
