@@ -6,15 +6,18 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from rankbook import __version__
 from rankbook.club.accounts import links, people
 from rankbook.club.accounts.models import Link
 from rankbook.club.accounts.rights import Right
-from rankbook.club.accounts.signing_in import check_password
 from rankbook.club.outbox.mail import can_reset
 from rankbook.club.outbox.smtp import mail_server
 from rankbook.web.account.forms import JoinForm, PasswordForm, ResetForm, SignInForm
+from rankbook.web.account.passwords import holder_of
+from rankbook.web.account.sessions import begin_session
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.logs import note
 
 
 @public
@@ -25,8 +28,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(posted(request))
     if form.is_valid():
         with refusals(form):
-            auth.login(request, check_password(**form.cleaned_data, address=_address(request)))
-            request.session.clear_expired()
+            begin_session(request, holder_of(request, **form.cleaned_data))
             return redirect(onward)
     context = {
         "title": _("Sign in"),
@@ -42,6 +44,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @public
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
+    note(request, "signed-out")
     auth.logout(request)
     return redirect("account:sign-in")
 
@@ -52,7 +55,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     form = JoinForm(posted(request), initial={"name": link.name})
     if form.is_valid():
         with refusals(form):
-            auth.login(request, links.join(link, **form.cleaned_data))
+            begin_session(request, links.join(link, **form.cleaned_data))
             return redirect("home:index")
     lead = _("You are invited with the role “%(role)s”. Choose how you will sign in.")
     context = {"title": _("Welcome"), "lead": lead % {"role": link.get_role_display()}, "submit": _("Join the club")}
@@ -62,9 +65,9 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 @public
 def reset(request: HttpRequest, secret: str) -> HttpResponse:
     link = links.find_link(Link.Purpose.RESET, secret)
-    form = ResetForm(posted(request))
+    form = ResetForm(posted(request), user=link.user)
     if form.is_valid():
-        auth.login(request, links.reset_password(link, form.cleaned_data["password"]))
+        begin_session(request, links.reset_password(link, form.cleaned_data["password"]))
         messages.success(request, _("Your password is changed."))
         return redirect("home:index")
     lead = _("Your username is “%(username)s”.") % {"username": link.user and link.user.username}
@@ -74,17 +77,15 @@ def reset(request: HttpRequest, secret: str) -> HttpResponse:
 
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
-    user, form = signed_in(request), PasswordForm(posted(request))
+    user = signed_in(request)
+    form = PasswordForm(posted(request), user=user)
     if form.is_valid():
         with refusals(form):
-            check_password(user.username, form.cleaned_data["current"], _address(request))
+            holder_of(request, user.username, form.cleaned_data["current"])
             people.change_password(user, form.cleaned_data["password"])
             auth.update_session_auth_hash(request, user)
+            note(request, "password-changed")
             messages.success(request, _("Your password is changed, and your other devices are signed out."))
             return redirect("account:index")
     context = {"title": _("Your account"), "form": form, "submit": _("Change the password"), "mails": mail_server()}
-    return render(request, "account/index.html", context)
-
-
-def _address(request: HttpRequest) -> str:
-    return str(request.META.get("REMOTE_ADDR", ""))
+    return render(request, "account/index.html", context | {"version": __version__})
