@@ -1,7 +1,6 @@
-"""Finds the text that is marked for translation, in Python and in templates, and the presets' titles."""
+"""Finds the text that is marked for translation, in Python and in templates, and the words of the presets."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -9,6 +8,9 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from django.utils.translation.template import templatize
+
+from rankbook.rulebooks import Rulebook, load_rulebook, preset_names
+from rankbook.rulebooks.outline import label_of, outline
 
 SOURCE = Path(__file__).parent.parent / "src" / "rankbook"
 
@@ -20,17 +22,31 @@ _KEYWORDS = DEFAULT_KEYWORDS | {
 }
 
 
-def marked_text(source: Path = SOURCE) -> Catalog:
+def marked_text() -> Catalog:
     found = Catalog()
-    for path, code in _as_python(source):
+    for path, code in _as_python(SOURCE):
         for _, text, comments, context in extract(
             "python", BytesIO(code.encode()), _KEYWORDS, ["Translators:"], strip_comment_tags=True
         ):
-            place = (path.relative_to(source).as_posix(), 0)
+            place = (path.relative_to(SOURCE).as_posix(), 0)
             found.add(text, locations=[place], auto_comments=comments, context=context)
-    for path in sorted(source.glob("rulebooks/presets/*.toml")):
-        found.add(tomllib.loads(path.read_text("utf-8"))["title"], locations=[(path.relative_to(source).as_posix(), 0)])
+    for name in sorted(preset_names()):
+        for text, context in _preset_text(load_rulebook(name)):
+            found.add(text, locations=[(f"rulebooks/presets/{name}.toml", 0)], context=context)
     return found
+
+
+def _preset_text(rulebook: Rulebook) -> Iterator[tuple[str, str | None]]:
+    """Its title, and what the rulebook editor shows. That does not edit ladders."""
+    yield rulebook.title, None
+    for section in outline(rulebook) if rulebook.engine != "ladder" else ():
+        for part in (section, *section.settings, *section.grids):
+            yield from ((label_of(key), "setting") for key in part.path[-1:])
+            if part.comment:
+                yield part.comment, None
+        for grid in section.grids:
+            if grid.shape == "table":
+                yield from ((label_of(column.key), "setting") for column in grid.columns if column.key)
 
 
 def _as_python(source: Path) -> Iterator[tuple[Path, str]]:

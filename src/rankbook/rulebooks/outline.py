@@ -50,6 +50,10 @@ class Column(NamedTuple):
         return typed
 
 
+def label_of(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
 @dataclass
 class Setting:
     path: KeyPath

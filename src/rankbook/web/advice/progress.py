@@ -39,7 +39,7 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
         if graph := showing.graph(rating_list, rating):
             charts.append(Chart(rating_list.name, graph, steps=False))
     games = [
-        (day(game.date), opponent.public_name, event.name, say(outcome(game.points(player.id))))
+        (day(game.date), opponent.public_name, str(event), say(outcome(game.points(player.id))))
         for game, opponent, event in play.latest
     ]
     awards = list(_awards(player, certificates, rating))[:_MOST_AWARDS]

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext, ngettext, pgettext_lazy
+from django.utils.translation import gettext, ngettext, pgettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import Rulebook, parse_rulebook
-from rankbook.rulebooks.outline import Column, Grid, KeyPath, Setting, outline
+from rankbook.rulebooks.outline import Column, Grid, KeyPath, Setting, label_of, outline
 from rankbook.rulebooks.rewriting import rewritten
 from rankbook.web.shell.words import say
 
@@ -80,7 +80,7 @@ class Editor:
             boxes = list(map(self._box, section.settings))
             yield {
                 "title": _label(section.path[-1]) if section.path else gettext("General"),
-                "comment": section.comment,
+                "comment": _help(section.comment),
                 "boxes": [box for box in boxes if not box.is_tick],
                 "ticks": [box for box in boxes if box.is_tick],
                 "grids": [self._grid(grid, titled=grid.path != section.path) for grid in section.grids],
@@ -89,8 +89,8 @@ class Editor:
     def _box(self, setting: Setting) -> Box:
         name, label = _name(setting.path), _label(setting.path[-1])
         wrong = any(key == name or key.startswith(f"{name}[") for key in self._wrong)
-        comment = setting.comment.removeprefix("†").strip()
-        label += " †" * (comment != setting.comment)
+        comment = _help(setting.comment).removeprefix("†").strip()
+        label += " †" * setting.comment.startswith("†")
         return Box(name, label, setting.column, setting.typed, comment[:1].upper() + comment[1:], wrong)
 
     def _grid(self, grid: Grid, *, titled: bool) -> dict[str, Any]:
@@ -105,7 +105,7 @@ class Editor:
                 ]
             )
         title = _label(grid.path[-1]) if titled else ""
-        return {"name": name, "title": title, "comment": grid.comment, "headings": headings, "rows": rows}
+        return {"name": name, "title": title, "comment": _help(grid.comment), "headings": headings, "rows": rows}
 
 
 def _fill(grid: Grid, posted: Mapping[str, Any]) -> None:
@@ -131,7 +131,12 @@ def _name(path: KeyPath) -> str:
 
 
 def _label(key: str) -> str:
-    return key.replace("_", " ").capitalize()
+    return pgettext("setting", label_of(key))
+
+
+def _help(comment: str) -> str:
+    """Translated for as long as it is the preset's own."""
+    return comment and gettext(comment)
 
 
 def _heading(grid: Grid, column: Column) -> str:
