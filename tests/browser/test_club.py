@@ -39,7 +39,8 @@ def test_no_page_is_wider_than_a_phone(page, tmp_path):
     waiting, seen, too_wide = ["/"], {"/"}, []
     while waiting:
         url = waiting.pop()
-        if "text/html" not in page.request.get(url).headers["content-type"]:
+        headers = page.request.get(url).headers
+        if "text/html" not in headers["content-type"] or "attachment" in headers.get("content-disposition", ""):
             continue
         assert page.goto(url).status == 200, url
         too_wide += [url] if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"] else []
