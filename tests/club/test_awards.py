@@ -150,7 +150,14 @@ def test_replacing_a_paid_certificate_leaves_the_family_owing_nothing(issued):
     fees.take_payment(TEACHER, [certificate_of("Ann Ash").id])
     correct("Ann Ash", "Di Dunn", "0-1")
     assert issuing.replace(TEACHER, certificate_of("Ann Ash").id).earned == "18k"
-    assert (flags(), fees.totals(fees.fees(players=[id_of("Ann Ash")])).due) == ({}, "$0")
+    (fee,) = fees.fees(players=[id_of("Ann Ash")])
+    assert (flags(), fee.held.certificate.earned, fee.totals) == ({}, "18k", ("$10", "$10", "$0", "$0"))
+    assert fees.fees_of(Certificate.objects.filter(id=fee.held.certificate.id)) == [fee]
+    issuing.revoke(TEACHER, fee.held.certificate.id)
+    (fee,) = fees.fees(players=[id_of("Ann Ash")])
+    assert fee.refund == "$10"
+    fees.take_payment(TEACHER, [fee.held.certificate.id])
+    assert [each.due for each in fees.fees(players=[id_of("Ann Ash")])] == [0]
 
 
 def test_dan_certificates_follow_the_rating_after_each_event(issued):

@@ -52,6 +52,7 @@ def test_odd_and_unprintable_names_are_pointed_out_and_mended(organiser):
 def test_champions_ratings_are_typed_or_imported(organiser):
     event, ed = spring_cup(), id_of("Ed Eng")
     url = f"/events/{event}/champions/"
+    assert "Enter the rating too." in organiser.post(url, {f"rating-{ed}": "", f"games-{ed}": "10"}).text
     organiser.post(url, {f"rating-{ed}": "225", f"games-{ed}": "10"})
     assert states(event)["Ed Eng"] == "ready 2d"
     sheet = SimpleUploadedFile("cga.csv", b"name;cga_rating;cga_games\nEd Eng;226;10\n")

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from rankbook.club.awards.models import Certificate, Payment, Receipt
 from rankbook.club.awards.standing import Held, holders, of_school
-from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.aliases import aliases, all_ids
 from rankbook.club.book.fields import revise
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.database import snapshot
@@ -23,7 +23,7 @@ from rankbook.model.reasons import Reason, Refusal
 class Fee:
     held: Held
     paid: int
-    """Less any refund."""
+    """Less any refund, and with what was paid for a certificate that this one replaced."""
     receipts: tuple[int, ...]
 
     @property
@@ -38,6 +38,10 @@ class Fee:
     def due(self) -> int:
         """Negative where the club owes a refund, as for a certificate that was paid for and then revoked."""
         return self.charged - self.waived - self.paid
+
+    @property
+    def refund(self) -> str:
+        return sum_of([(self.held.certificate.currency, -self.due)])
 
     @property
     def totals(self) -> "Totals":
@@ -71,11 +75,27 @@ def ids_of(players: Iterable[PlayerId]) -> list[PlayerId]:
 def fees_of(certificates: QuerySet[Certificate], school: str | None = None) -> list[Fee]:
     payments: dict[int, list[Payment]] = defaultdict(list)
     with snapshot():
-        for payment in Payment.objects.filter(certificate__in=certificates, receipt__cancelled=False).order_by("id"):
-            payments[payment.certificate_id].append(payment)
+        heirs = _heirs()
+        made = Payment.objects.filter(Q(certificate__in=certificates) | Q(certificate__revoked__isnull=False))
+        for payment in made.filter(receipt__cancelled=False).order_by("id"):
+            payments[heirs.get(payment.certificate_id, payment.certificate_id)].append(payment)
         found = [(held, payments[held.certificate.id]) for held in of_school(holders(certificates), school)]
     every = (Fee(held, sum(it.amount for it in paid), tuple(it.receipt_id for it in paid)) for held, paid in found)
     return [fee for fee in every if fee.charged or fee.receipts]
+
+
+def _heirs() -> dict[int, int]:
+    """Where each revoked certificate's payments go: to the child's one that stands at that event, else their last."""
+    events = Certificate.objects.filter(revoked__isnull=False, payments__isnull=False).values("event")
+    known, alike = aliases(), defaultdict(list)
+    for row in Certificate.objects.filter(event__in=events).order_by("id"):
+        alike[known.get(row.player_id, row.player_id), row.event_id, row.title_code, row.currency].append(row)
+    return {
+        row.id: next((each for each in rows if not each.revoked), rows[-1]).id
+        for rows in alike.values()
+        for row in rows
+        if row.revoked
+    }
 
 
 def totals(listed: Collection[Fee]) -> Totals:

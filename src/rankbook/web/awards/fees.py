@@ -84,6 +84,7 @@ def account(request: HttpRequest, pk: int) -> HttpResponse:
         "fees": listed,
         "totals": fees.totals(listed),
         "is_owing": any(fee.due for fee in listed),
+        "only_refunds": all(fee.due <= 0 for fee in listed),
         "has_waived": any(fee.waived for fee in listed),
         "form": form,
         "receipts": [(each, statements.receipt_total(each)) for each in receipts.distinct().order_by("-id")],

@@ -107,8 +107,17 @@ class _PrintedName(forms.CharField):
             raise forms.ValidationError(say(Reason("awards.cannot_print", characters=characters)))
 
 
+class _RatingsForm(RowsForm):
+    def clean(self) -> None:
+        """Emptying a rating takes it back, but games typed beside none would be lost."""
+        for rating, games in self._rows.values():
+            typed = games in self.changed_data and self.cleaned_data.get(games) is not None
+            if typed and rating not in self.errors and self.cleaned_data[rating] is None:
+                self.add_error(rating, _("Enter the rating too."))
+
+
 def ratings_form(data: QueryDict | None, ratings: Sequence[tuple[PlayerRow, Rated]]) -> RowsForm:
-    form = RowsForm(data)
+    form = _RatingsForm(data)
     for player, (rating, games) in ratings:
         shown = None if rating is None else f"{rating:g}"
         form.add_row(
