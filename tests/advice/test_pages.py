@@ -6,6 +6,7 @@ from django.urls import reverse
 from pypdf import PdfReader
 
 from rankbook.club.advice import advising
+from rankbook.club.awards import stationery
 from rankbook.club.book import lists, players
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.importing.plan import Choices
@@ -102,9 +103,8 @@ def test_the_report_is_one_page_however_long_the_names(school, paper, width):
     sam = id_of("Sam Stuck")
     players.edit_player(TEACHER, sam, print_name="#Sam *Stuck* " + "Longname " * 15, school="School " * 25)
     players.edit_player(TEACHER, id_of("Fair 0"), display_name="अनया " + "W" * 150)
-    (page,) = PdfReader(
-        io.BytesIO(client_of("player").get(f"/advice/progress/{sam}/report.pdf?paper={paper}").content)
-    ).pages
+    stationery.edit_stationery(TEACHER, paper=paper)
+    (page,) = PdfReader(io.BytesIO(client_of("player").get(f"/advice/progress/{sam}/report.pdf").content)).pages
     text = " ".join(page.extract_text().split())
     assert round(page.mediabox.width) == width
     assert "#Sam *Stuck*" in text

@@ -18,7 +18,7 @@ from rankbook.documents.images import check_image
 from rankbook.model.reasons import Refusal
 from rankbook.web.public import pages
 from rankbook.web.public.files import publish, site_files
-from tests.club.awards import certificate_of, chess_open, spring_cup
+from tests.club.awards import certificate_of, chess_open, correct, spring_cup
 from tests.club.book import TEACHER, elo, id_of, load, play
 
 pytestmark = pytest.mark.django_db
@@ -86,7 +86,8 @@ def test_nothing_published_holds_a_private_detail(cup, owner, tmp_path):
     files = on_disk(tmp_path)
     with zipfile.ZipFile(BytesIO(b"".join(owner.get("/publishing/site.zip").streaming_content))) as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == files
-    assert {path: owner.get(f"/public/{path}").content for path in files} == files
+    switcher = re.compile(rb'<nav class="languages.*?</nav>\n')
+    assert {path: switcher.sub(b"", owner.get(f"/public/{path}").content) for path in files} == files
     everything = html.unescape("\n".join(f"{path}\n{content.decode()}" for path, content in files.items())).casefold()
     assert [
         name for name in ("Annie Q.", "Star P.", "Chess Conqueror", "Spring Cup") if name.casefold() not in everything
@@ -224,3 +225,17 @@ def test_a_family_is_told_of_a_certificate_that_is_earned_but_not_of_one_that_wa
     assert "18 kyu in Go Spring Cup" in seen(url) and "yet to issue" not in seen(url)
     issuing.revoke(TEACHER, certificate_of("Cy Cole").id)
     assert "18 kyu in Go" not in seen(url)
+
+
+def test_the_family_page_and_the_progress_report_follow_the_teachers_decisions(organiser):
+    issuing.issue_event(TEACHER, spring_cup())
+    correct("Ann Ash", "Di Dunn", "0-1")
+    issuing.keep(TEACHER, certificate_of("Ann Ash").id)
+    issuing.revoke(TEACHER, certificate_of("Bo Ash").id)
+    page = seen(f"/family/{families.give_link(TEACHER, id_of('Ann Ash')).secret}/")
+    ann, bo = page.rsplit("Bo Ash", 1)
+    assert "Go certificate 15 kyu" in ann and "15 kyu certificate" not in ann and "14 kyu certificate" in ann
+    assert "Go certificate The first is still to come." in bo
+    assert page.count("Beginners start") == 1
+    reports = (organiser.get(f"/advice/progress/{id_of(name)}/").context["report"] for name in ("Ann Ash", "Bo Ash"))
+    assert [[row[0] for row in report.awards.rows] for report in reports] == [["15k"], []]

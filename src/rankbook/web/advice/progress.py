@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from rankbook.club.advice.progress import Play, play_of
+from rankbook.club.awards.holdings import Holdings, holdings_of
 from rankbook.club.book import careers
 from rankbook.club.book.careers import Certificates
 from rankbook.club.book.models import Club, PlayerRow, RatingList
@@ -25,14 +26,16 @@ _MOST_AWARDS = 6
 def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
     """A fit is left out, since its estimate would say what the advice says."""
     play, certificates = play_of(player.id), careers.certificates_of(player)
-    ratings = ((each, player_rating(each, player.id, limit=1)) for each, _listing in careers.lists_of(player.id))
+    holdings = holdings_of(player, certificates)
+    lists = (each for each, _listing in careers.lists_of(player.id) if each.chosen or not holdings.held)
+    ratings = ((each, player_rating(each, player.id, limit=1)) for each in lists)
     rating_list, rating = next((pair for pair in ratings if pair[1] and pair[1].system.exact), (None, None))
     wins = sum(game.points(player.id) == 1 for game in play.this_year)
     figures = [(_("Games in a year"), str(len(play.this_year))), (pgettext("number of games", "Won"), str(wins))]
     charts = []
-    if certificates and certificates.held:
-        figures.insert(0, (_("Certificate"), str(certificates.held)))
-        if graph := _certificate_graph(club, player, certificates, play):
+    if holdings.held:
+        figures.insert(0, (_("Certificate"), str(holdings.held)))
+        if graph := _certificate_graph(club, player, holdings, play):
             charts.append(Chart(_("Certificate over time"), graph, steps=True))
     if rating_list and rating:
         figures.append((rating_list.name, str(rating.listing.rank or figure(rating.listing.rating, rating.decimals))))
@@ -42,7 +45,8 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
         (day(game.date), opponent.public_name, str(event), say(outcome(game.points(player.id))))
         for game, opponent, event in play.latest
     ]
-    awards = list(_awards(player, certificates, rating))[:_MOST_AWARDS]
+    awards = list(_awards(player, holdings, rating))[:_MOST_AWARDS]
+    goals = [(goal,) for goal in _goals(certificates, holdings, rating_list, rating)]
     return ProgressReport(
         title=_("Progress report"),
         name=player.value().printed_name(given_first=club.given_first),
@@ -50,45 +54,38 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
         issued=" · ".join(filter(None, (club.name, day(club.today())))),
         figures=figures,
         charts=charts,
-        goals=Part(_("Next goal"), [(goal,) for goal in _goals(certificates, rating_list, rating)], _("Keep playing!")),
+        goals=Part(_("Next goal"), goals, _("Keep playing!")),
         awards=Part(_("Certificates") if certificates else _("Titles"), awards, _("The first is still to come.")),
         games=Part(_("Latest games"), games, _("No games yet.")),
         footnote=_("Ranks are North American and European ones: a 15k here is about 4k in China.") * bool(certificates),
     )
 
 
-def _certificate_graph(club: Club, player: PlayerRow, certificates: Certificates, play: Play) -> Graph | None:
+def _certificate_graph(club: Club, player: PlayerRow, holdings: Holdings, play: Play) -> Graph | None:
     first = next((game.date for game in play.games if game.date != UNDATED), None)
     points = [Point(first, player.certificate.level)] if first and player.certificate else []
-    points += [
-        Point(verdict.date, verdict.certificate.level)
-        for verdict, _event in reversed(certificates.verdicts)
-        if verdict.certificate and not verdict.waiting and verdict.date != UNDATED
-    ]
+    points += [Point(each.date, each.rank.level) for each in reversed(holdings.gained) if each.date]
     if points and points[-1].day < club.today():
         points.append(Point(club.today(), points[-1].value))
     return draw(points, steps=True, label=lambda level: str(Rank.at(round(level))))
 
 
-def _awards(
-    player: PlayerRow, certificates: Certificates | None, rating: PlayerRating | None
-) -> Iterator[tuple[str, ...]]:
+def _awards(player: PlayerRow, holdings: Holdings, rating: PlayerRating | None) -> Iterator[tuple[str, ...]]:
     """The latest first: what, where and when."""
     for code, name in showing.titles(rating) if rating else ():
         yield code, name, ""
-    for verdict, event in certificates.verdicts if certificates else ():
-        if verdict.certificate and not verdict.waiting:
-            yield str(verdict.certificate), event, day(verdict.date)
-    if certificates and player.certificate:
+    for rank, event, when in holdings.gained:
+        yield str(rank), event, day(when)
+    if player.certificate:
         yield str(player.certificate), _("Held already"), ""
 
 
 def _goals(
-    certificates: Certificates | None, rating_list: RatingList | None, rating: PlayerRating | None
+    certificates: Certificates | None, holdings: Holdings, rating_list: RatingList | None, rating: PlayerRating | None
 ) -> Iterator[str]:
     if certificates and certificates.dan:
         yield say(certificates.dan)
-    for wins, rank in certificates.steps[:1] if certificates else ():
+    for wins, rank in holdings.steps[:1]:
         yield ngettext(
             "Entering the next rating tournament as %(entry)s, %(wins)d win earns the %(rank)s certificate.",
             "Entering the next rating tournament as %(entry)s, %(wins)d wins earn the %(rank)s certificate.",

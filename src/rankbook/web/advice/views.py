@@ -12,10 +12,10 @@ from rankbook.analysis.advice.children import ChildAdvice
 from rankbook.analysis.advice.flags import Flag
 from rankbook.club.accounts.rights import Right
 from rankbook.club.advice.advising import club_advice
+from rankbook.club.awards import stationery
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.names import search_words
-from rankbook.documents.certificates import Paper
 from rankbook.documents.progress import progress_pdf
 from rankbook.model.reasons import Refusal
 from rankbook.web.advice.progress import progress_report
@@ -72,7 +72,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 @needs(Right.READ)
 def progress_file(request: HttpRequest, pk: int) -> HttpResponse:
-    player, paper = _player(pk), Paper.LETTER if request.GET.get("paper") == Paper.LETTER else Paper.A4
+    player, paper = _player(pk), stationery.style().paper
     report = progress_report(club_of(request), player)
     try:
         pdf = progress_pdf(report, paper, language())

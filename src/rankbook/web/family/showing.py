@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from rankbook.club.awards import fees
+from rankbook.club.awards.holdings import holdings_of
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.stationery import picture
 from rankbook.club.book import careers
@@ -42,6 +43,7 @@ def family_page(children: list[PlayerRow], secret: str = "") -> str:
             "secret": secret,
             "served": bool(secret),
             "children": shown,
+            "first_in_go": next((child["id"] for child in shown if child["go"]), None),
             "due": fees.totals(owed).due if sum(fee.due for fee in owed) > 0 else "",
             "unpaid": unpaid(owed),
         }
@@ -58,22 +60,22 @@ def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
     def name(opponent: PlayerId) -> str:
         return PlayerRow.objects.get(id=opponent).public_name
 
-    ratings = ratings_of(child.id, (each for each, listing in careers.lists_of(child.id) if listing.games))
+    played = [each for each, listing in careers.lists_of(child.id) if listing.games]
+    ratings = ratings_of(child.id, [each for each in played if each.chosen] or played)
     go, rulebook = careers.certificates_of(child), rulebook_on(None, club.today())
     issued = Certificate.objects.filter(player__in=all_ids(child.id)).select_related("event")
     certificates = list(issued.filter(revoked=None).order_by("-date", "-id"))
-    revoked = {each.rank for each in issued.exclude(revoked=None)}
-    earned = go.held if go and go.held not in revoked else child.certificate
-    held = _strongest(earned, *(each.rank for each in certificates))
-    steps = [Point(each.date, each.rank.level) for each in reversed(certificates) if each.rank and each.date]
+    gained, held, steps = holdings_of(child, go)
+    points = [Point(each.date, each.rank.level) for each in reversed(gained) if each.date]
     return {
         "id": child.id,
         "name": child.value().printed_name(given_first=club.given_first),
         "go": go,
         "held": held,
+        "steps": steps,
         "climbed": min(max(held.level, _BEGINNER), 0) - _BEGINNER if held else 0,
         "games": rulebook.settings.games if rulebook else None,
-        "ranks": draw(steps, label=lambda level: str(Rank.at(int(level))) if level % 1 == 0 else ""),
+        "ranks": draw(points, label=lambda level: str(Rank.at(int(level))) if level % 1 == 0 else ""),
         "ratings": ratings,
         # A list's rank beside the certificate's would be two answers to one question, so it stays in its own card.
         "aims": [rated for rated in ratings if rated.rating.goals and not (go and rated.rating.listing.rank)],
@@ -82,7 +84,3 @@ def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
         "certificates": certificates,
         "outings": outings_of(child.id, ratings, name),
     }
-
-
-def _strongest(*ranks: Rank | None) -> Rank | None:
-    return max(filter(None, ranks), key=lambda rank: rank.level, default=None)

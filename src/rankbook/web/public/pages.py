@@ -109,6 +109,7 @@ class PublicSite:
 
     def _home(self) -> Page:
         lists = [(each.name, list_path("lists", each), self._lines(each, 0, 5)) for each in self.lists]
+        lists = [(name, path, shown) for name, path, shown in lists if shown["lines"]]
         context = {"lists": lists, "events": self._public_events()[:5], "verification": self.site.verification}
         return "home", context | {"title": _("Ratings and results"), "indexed": True}
 
