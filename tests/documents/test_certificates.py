@@ -1,14 +1,12 @@
 import re
 from dataclasses import replace
 from datetime import date
-from gettext import NullTranslations
 from io import BytesIO
 from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
 
-from rankbook import wording
 from rankbook.documents import typesetting
 from rankbook.documents.certificates import (
     Award,
@@ -108,13 +106,7 @@ def test_without_a_school_there_are_lines_to_fill_in():
     assert all(says(page, label) for label in ("School or club", "Date", "Signature"))
 
 
-def test_a_second_language_is_added_where_it_differs(monkeypatch):
-    class Chinese(NullTranslations):
-        def gettext(self, message):
-            known = {"{number} kyu": "{number}级", "{day} {month} {year}": "{year}年{month_number}月{day}日"}
-            return known.get(message, message)
-
-    monkeypatch.setattr(wording, "_translations", lambda code: Chinese() if code == "zh_CN" else NullTranslations())
+def test_a_second_language_is_added_where_it_differs():
     (page,) = pages([GO], style=Style(second_language="zh_CN"))
     assert all(says(page, words) for words in ("15 kyu", "15级", "18 April 2026", "2026年4月18日"))
     assert page.extract_text().count("Spring Cup") == 1

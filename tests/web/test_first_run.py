@@ -86,7 +86,8 @@ def test_a_refused_form_keeps_what_was_typed_and_the_link():
 
 
 def test_the_owner_changes_the_settings_later(owner):
-    owner.post("/setup/", {"name": "Birch Club", "sports": ["go"], "time_zone": "Europe/Paris"})
+    owner.post("/setup/", {"name": "Birch Club", "sports": ["go"], "time_zone": "Europe/Paris", "language": "fr"})
+    assert the_club().language == "fr"
     owner.post("/setup/certificate-rules/", {"rules": "cga-tables"})
     assert (the_club().name, the_club().given_first, editions_of(None)[0].name) == ("Birch Club", False, "cga-tables")
 
