@@ -26,6 +26,9 @@ def hosted_settings() -> dict[str, Any]:
             "SECURE_HSTS_SECONDS": _YEAR,
             "SECURE_HSTS_INCLUDE_SUBDOMAINS": True,
             "SECURE_HSTS_PRELOAD": True,
+            # With this prefix, no other site of the same school or host can set them.
+            "SESSION_COOKIE_NAME": "__Host-rankbook_session",
+            "CSRF_COOKIE_NAME": "__Host-rankbook_csrf",
             "SESSION_COOKIE_SECURE": True,
             "CSRF_COOKIE_SECURE": True,
         }

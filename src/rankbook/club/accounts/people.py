@@ -8,6 +8,7 @@ from django.utils.crypto import get_random_string
 
 from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Role
+from rankbook.club.accounts.sessions import end_sessions
 from rankbook.club.accounts.signing_in import forget_attempts
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.operation import Actor, operation
@@ -78,6 +79,7 @@ def change_access(actor: Actor, user: User, *, role: str, active: bool, player: 
         if active and (role != user.role or not user.is_active):
             op.log(Reason("accounts.person_role", name=str(user), role=role), user.pk)
         elif user.is_active and not active:
+            end_sessions(user)  # or they would work again, should the person come back
             op.log(Reason("accounts.person_left", name=str(user)), user.pk)
 
 

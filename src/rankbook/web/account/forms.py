@@ -4,6 +4,9 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
+from rankbook.club.accounts.models import User
+from rankbook.web.account.passwords import refuse_obvious
+
 _USERNAME = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}
 
 
@@ -28,7 +31,20 @@ class SignInForm(forms.Form):
     password = Password(label=_("Password"))
 
 
-class JoinForm(forms.Form):
+class ChoosingForm(forms.Form):
+    """Has a `NewPassword`, for `user` or else for the person whom the form names."""
+
+    def __init__(self, *arguments: Any, user: User | None = None, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._known = {"name": user.name, "username": user.username} if user else {}
+
+    def clean_password(self) -> str:
+        known = self._known | self.cleaned_data
+        refuse_obvious(known["password"], known.get("name", ""), known.get("username", ""))
+        return str(known["password"])
+
+
+class JoinForm(ChoosingForm):
     name = forms.CharField(label=_("Your name"), max_length=150, widget=forms.TextInput({"autocomplete": "name"}))
     username = forms.CharField(
         label=_("Username"),
@@ -39,10 +55,10 @@ class JoinForm(forms.Form):
     password = NewPassword(label=_("Password"))
 
 
-class ResetForm(forms.Form):
+class ResetForm(ChoosingForm):
     password = NewPassword(label=_("New password"))
 
 
-class PasswordForm(forms.Form):
+class PasswordForm(ChoosingForm):
     current = Password(label=_("Current password"))
     password = NewPassword(label=_("New password"))

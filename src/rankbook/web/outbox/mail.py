@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.accounts.signing_in import check_password
 from rankbook.club.config import public_url
 from rankbook.club.outbox import mail
 from rankbook.club.outbox.smtp import mail_server
+from rankbook.web.account.passwords import holder_of
 from rankbook.web.outbox.forms import AddressForm, ForgottenForm, TrialForm
 from rankbook.web.outbox.log import log_of, retried
 from rankbook.web.shell.access import needs, public, signed_in
@@ -42,7 +42,7 @@ def address(request: HttpRequest) -> HttpResponse:
     form = AddressForm(posted(request), initial={"address": user.email})
     if form.is_valid():
         with refusals(form):
-            check_password(user.username, form.cleaned_data["password"], str(request.META.get("REMOTE_ADDR", "")))
+            holder_of(request, user.username, form.cleaned_data["password"])
             mail.change_address(user, form.cleaned_data["address"])
             messages.success(request, _("Saved."))
             return redirect("account:index")

@@ -9,4 +9,5 @@ urlpatterns = [
     path("invitations/<int:pk>/withdraw/", views.withdraw, name="withdraw"),
     path("<int:pk>/", views.edit, name="edit"),
     path("<int:pk>/reset/", views.reset, name="reset"),
+    path("<int:pk>/sign-out/", views.sign_out, name="sign-out"),
 ]

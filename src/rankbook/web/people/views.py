@@ -8,10 +8,12 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts import links, people
 from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Right
+from rankbook.club.accounts.sessions import end_sessions
 from rankbook.web.people.forms import AccessForm, InvitationForm
 from rankbook.web.shell.access import actor_of, needs, signed_in
 from rankbook.web.shell.addresses import only_this_computer, shared_url
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.logs import note
 from rankbook.web.shell.paging import page_of
 
 
@@ -69,6 +71,16 @@ def reset(request: HttpRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk, is_active=True)
     path = reverse("account:reset", args=[links.reset_link(user, signed_in(request))])
     return _show_link(request, _("New password for %(name)s") % {"name": user}, path, Link.Purpose.RESET)
+
+
+@needs(Right.OWN)
+@require_POST
+def sign_out(request: HttpRequest, pk: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=pk)
+    end_sessions(user, but=request.session.session_key)
+    note(request, "signed-out", user)
+    messages.success(request, _("%(name)s is signed out on every other device.") % {"name": user})
+    return redirect("people:index")
 
 
 def _show_link(request: HttpRequest, title: str, path: str, purpose: Link.Purpose) -> HttpResponse:

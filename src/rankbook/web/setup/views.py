@@ -1,6 +1,6 @@
 from tempfile import TemporaryFile
 
-from django.contrib import auth, messages
+from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,6 +15,7 @@ from rankbook.club.backups import dump
 from rankbook.club.book.club import edit_club
 from rankbook.club.book.lists import rulebook_on
 from rankbook.web.account.forms import JoinForm
+from rankbook.web.account.sessions import begin_session
 from rankbook.web.lists.editing import adoption_page
 from rankbook.web.setup.forms import ClubForm, RulesForm, SettingsForm
 from rankbook.web.shell.access import actor_of, needs, public
@@ -35,7 +36,7 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
         with refusals(person):
             wanted = rules.wanted(club.cleaned_data["sports"])
             details = club.cleaned_data | {"language": language()}
-            auth.login(request, set_up(link, person.cleaned_data, details, *wanted))
+            begin_session(request, set_up(link, person.cleaned_data, details, *wanted))
             return redirect("home:index")
     context = {"title": _("Set up your club"), "person": person, "club_form": club, "rules": rules}
     return render(request, "setup/first_run.html", context | {"form": person if person.errors else club})

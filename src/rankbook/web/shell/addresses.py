@@ -1,4 +1,4 @@
-"""Addresses by which other devices reach this server."""
+"""Addresses by which other devices reach this server, and those that they ask from."""
 
 import ipaddress
 from urllib.parse import urlsplit
@@ -6,6 +6,10 @@ from urllib.parse import urlsplit
 from django.http import HttpRequest
 
 from rankbook.web.settings import setting
+
+
+def client_address(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR", ""))
 
 
 def only_this_computer(url: str) -> bool:

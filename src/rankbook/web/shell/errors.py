@@ -1,6 +1,7 @@
 """The pages for what went wrong."""
 
 import sys
+from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import render
@@ -12,13 +13,19 @@ from rankbook.club.database import trouble
 from rankbook.model.reasons import Refusal
 from rankbook.web.api.problems import is_api, problem
 from rankbook.web.settings import setting
+from rankbook.web.shell.logs import note
 from rankbook.web.shell.words import say
 
 
 class Refusals(MiddlewareMixin):
-    """Shows a refusal that no form has caught, and a wrong method, for which Django has an empty page."""
+    """Shows a refusal that no form has caught, and a wrong method, for which Django has an empty page.
+
+    It also logs each request that lacked a right, a token or a form's CSRF token.
+    """
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            note(request, "refused")
         if not isinstance(response, HttpResponseNotAllowed):
             return response
         text = _("This address takes only %(methods)s requests. Nothing was changed.") % {"methods": response["Allow"]}
