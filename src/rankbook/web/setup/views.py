@@ -1,4 +1,4 @@
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -22,6 +22,9 @@ from rankbook.web.shell.access import actor_of, needs, public
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.words import language
+
+_BACKUP_IN_MEMORY = 50 << 20
+"""Bytes. A club can then download its backup even when the disk is full."""
 
 
 @public
@@ -63,6 +66,6 @@ def certificate_rules(request: HttpRequest) -> HttpResponse:
 @needs(Right.OWN)
 @require_POST
 def backup(request: HttpRequest) -> FileResponse:
-    dump(file := TemporaryFile())  # noqa: SIM115 (the response closes it)
+    dump(file := SpooledTemporaryFile(_BACKUP_IN_MEMORY))  # noqa: SIM115 (the response closes it)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"rankbook-{club_of(request).today()}.backup")
