@@ -104,7 +104,7 @@ def test_the_report_is_one_page_however_long_the_names(school, paper, width):
     players.edit_player(TEACHER, sam, print_name="#Sam *Stuck* " + "Longname " * 15, school="School " * 25)
     players.edit_player(TEACHER, id_of("Fair 0"), display_name="अनया " + "W" * 150)
     stationery.edit_stationery(TEACHER, paper=paper)
-    (page,) = PdfReader(io.BytesIO(client_of("player").get(f"/advice/progress/{sam}/report.pdf").content)).pages
+    (page,) = PdfReader(io.BytesIO(client_of("player").get(f"/advice/progress/{sam}/report.pdf").getvalue())).pages
     text = " ".join(page.extract_text().split())
     assert round(page.mediabox.width) == width
     assert "#Sam *Stuck*" in text
@@ -117,6 +117,6 @@ def test_a_newcomer_has_a_report_and_an_unprintable_name_is_explained():
     new, unprintable = (players.add_player(TEACHER, name).id for name in ("Nell New", "अनया"))
     assert (
         "No games yet."
-        in PdfReader(io.BytesIO(client.get(f"/advice/progress/{new}/report.pdf").content)).pages[0].extract_text()
+        in PdfReader(io.BytesIO(client.get(f"/advice/progress/{new}/report.pdf").getvalue())).pages[0].extract_text()
     )
     assert "U+0905" in client.get(f"/advice/progress/{unprintable}/report.pdf", follow=True).text

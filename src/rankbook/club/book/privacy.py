@@ -64,7 +64,7 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
         ids = all_ids(kept.id)
         signals.player_erased.send(None, operation=op, ids=ids)
         for row in PlayerRow.objects.filter(id__in=ids):
-            mentions = _finder(row)
+            mentions = mention_finder(row)
             _forget_in_file_names(row, mentions)
             _forget_in_remarks(op, mentions)
             _blank(row, kept.id)
@@ -91,7 +91,7 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
     row.save()
 
 
-def _finder(row: PlayerRow) -> Callable[[str], bool]:
+def mention_finder(row: PlayerRow) -> Callable[[str], bool]:
     """Tells whether a text has every word of one of their names."""
     spellings = (row.name, row.native_name, *row.aliases)
     unspaced = [name for name in spellings if len(name) > 1 and east_asian_width(name[0]) == "W"]

@@ -2,9 +2,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -19,6 +18,7 @@ from rankbook.club.book.names import search_words
 from rankbook.documents.progress import progress_pdf
 from rankbook.model.reasons import Refusal
 from rankbook.web.advice.progress import progress_report
+from rankbook.web.awards.files import file_named
 from rankbook.web.shell.access import needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.paging import page_of
@@ -71,7 +71,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @needs(Right.READ)
-def progress_file(request: HttpRequest, pk: int) -> HttpResponse:
+def progress_file(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
     player, paper = _player(pk), stationery.style().paper
     report = progress_report(club_of(request), player)
     try:
@@ -79,10 +79,7 @@ def progress_file(request: HttpRequest, pk: int) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, say(refusal))
         return redirect("advice:progress", player.id)
-    name = " ".join(f"{report.title} {report.name}.pdf".split())
-    return HttpResponse(
-        pdf, "application/pdf", headers={"Content-Disposition": content_disposition_header(False, name)}
-    )
+    return file_named(pdf, report.title, report.name, ending="pdf")
 
 
 def _player(pk: int) -> PlayerRow:
