@@ -70,3 +70,9 @@ def test_a_reason_survives_being_stored():
     figures = (Rank.parse("3d+"), date(2025, 1, 2), datetime(2025, 1, 2, 3), 1.5, "x")
     reason = sentences(Reason("common.text", text=figures), None, Reason("rating.won"))
     assert Reason.from_json(json.loads(json.dumps(reason.to_json()))) == reason
+
+
+def test_chinese_puts_no_space_between_sentences():
+    said = Reason("common.sentences", parts=(Reason("common.text", text="一。"), Reason("common.text", text="二。")))
+    assert say(said, "zh_Hans") == "一。二。"
+    assert say(said, "en") == "一。 二。"

@@ -43,7 +43,7 @@ def say(what: Reason | Note | Refusal, language: str | None = None) -> str:
             return words
         return translate(N_("{place}: {text}"), language).format(place=say(_where(what.place), language), text=words)
     if what.key == "common.sentences" and isinstance(parts := what.figures["parts"], tuple):
-        return " ".join(f"{_show(part, language)}" for part in parts)
+        return _customs(language).between_sentences.join(f"{_show(part, language)}" for part in parts)
     if what.key == "common.term":  # its text was marked with `N_`
         return translate(str(what.figures["text"]), language)
     shown = {name: _show(figure, language) for name, figure in what.figures.items()}

@@ -12,12 +12,13 @@ class Language(NamedTuple):
     thousands: str = ","
     plural_from_two: bool = False
     """Whether 1.5 of something is still singular."""
+    between_sentences: str = " "
 
 
 LANGUAGES = {
     "en": Language("English"),
     "fr": Language("Français", decimal=",", thousands="\N{NO-BREAK SPACE}", plural_from_two=True),
-    "zh_Hans": Language("简体中文"),
+    "zh_Hans": Language("简体中文", between_sentences=""),
 }
 NAMES = {code: language.name for code, language in LANGUAGES.items()}
 

@@ -21,7 +21,7 @@ from rankbook.web.shell.forms import DateInput, EditForm, posted, refusals
 class EventForm(EditForm):
     """Its fields are columns of `EventRow`."""
 
-    name = forms.CharField(label=_("Name"), max_length=300)
+    name = forms.CharField(label=pgettext_lazy("of a thing", "Name"), max_length=300)
     sport = forms.ChoiceField(label=_("Game"), choices=SPORTS)
     start = forms.DateField(label=_("First day"), required=False, widget=DateInput)
     end = forms.DateField(label=_("Last day"), required=False, widget=DateInput)
