@@ -8,8 +8,8 @@ from django.dispatch import receiver
 from rankbook.club.awards.models import Certificate, DanRating, Payment, Receipt
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.awards import DanRatings
+from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
-from rankbook.club.book.privacy import mention_finder
 from rankbook.club.book.signals import dan_ratings_wanted, player_erased, player_exported
 from rankbook.model.reasons import Reason, Refusal
 
@@ -32,10 +32,10 @@ def _erase(ids: list[int], **_: Any) -> None:
     """The amounts stay, so that the accounts still add up."""
     Certificate.objects.filter(player__in=ids).update(why_revoked="")
     Receipt.objects.filter(payments__certificate__player__in=ids).update(payer="", method="")
-    for mentions in map(mention_finder, PlayerRow.objects.filter(id__in=ids)):
-        for model, column in ((Certificate, "why_revoked"), (Receipt, "payer")):
-            written = model.objects.exclude(**{column: ""}).values_list("id", column)
-            model.objects.filter(id__in=[id for id, text in written if mentions(text)]).update(**{column: ""})
+    mentions = Mentions(name for row in PlayerRow.objects.filter(id__in=ids) for name in spellings(row))
+    for model, column in ((Certificate, "why_revoked"), (Receipt, "payer")):
+        written = model.objects.exclude(**{column: ""}).values_list("id", column)
+        model.objects.filter(id__in=[id for id, text in written if mentions(text)]).update(**{column: ""})
 
 
 @receiver(player_exported)

@@ -1,9 +1,6 @@
 """All that the book holds about one player: handing it over, and erasing it."""
 
-import re
-from collections.abc import Callable
 from typing import Any
-from unicodedata import east_asian_width
 
 from django.db import transaction
 from django.db.models import Model, Q
@@ -11,6 +8,7 @@ from django.db.models import Model, Q
 from rankbook.club.book import audit, ratings, signals
 from rankbook.club.book.aliases import aliases, all_ids
 from rankbook.club.book.fields import as_json
+from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import (
     AdjustmentRow,
     AuditEntry,
@@ -23,7 +21,6 @@ from rankbook.club.book.models import (
     RatingList,
 )
 from rankbook.club.book.models.players import CONTACT_DETAILS
-from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.database import forget_deleted, snapshot
@@ -64,7 +61,7 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
         ids = all_ids(kept.id)
         signals.player_erased.send(None, operation=op, ids=ids)
         for row in PlayerRow.objects.filter(id__in=ids):
-            mentions = mention_finder(row)
+            mentions = Mentions(spellings(row))
             _forget_in_file_names(row, mentions)
             _forget_in_remarks(op, mentions)
             _blank(row, kept.id)
@@ -91,20 +88,7 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
     row.save()
 
 
-def mention_finder(row: PlayerRow) -> Callable[[str], bool]:
-    """Tells whether a text has every word of one of their names."""
-    spellings = (row.name, row.native_name, *row.aliases)
-    unspaced = [name for name in spellings if len(name) > 1 and east_asian_width(name[0]) == "W"]
-    names = [words for name in spellings if (words := set(search_words(name)))]
-
-    def mentions(text: str) -> bool:
-        written = {*search_words(text.replace("_", " ")), *search_words(re.sub(r"['’]s\b", "", text))}
-        return any(words <= written for words in names) or any(name in text for name in unspaced)
-
-    return mentions
-
-
-def _forget_in_remarks(op: Operation, mentions: Callable[[str], bool]) -> None:
+def _forget_in_remarks(op: Operation, mentions: Mentions) -> None:
     """Teachers name a child in reasons about others, and the log keeps the names of deleted events."""
     for entry in AuditEntry.objects.exclude(why=""):
         if mentions(entry.why):
@@ -121,7 +105,7 @@ def _forget_in_remarks(op: Operation, mentions: Callable[[str], bool]) -> None:
             op.stale.since(adjustment.position, adjustment.rating_list_id)
 
 
-def _forget_in_file_names(row: PlayerRow, mentions: Callable[[str], bool]) -> None:
+def _forget_in_file_names(row: PlayerRow, mentions: Mentions) -> None:
     """A file is often named after its players, and an event with no name of its own after its file."""
     for source in Import.objects.all():
         if any(map(mentions, source.files)):
