@@ -129,14 +129,14 @@ def test_a_chess_swiss_of_twenty_ends_in_a_title(page):
     button(page, "Next: the players").click()
     paste(page, [f"{name} {1290 - 10 * n}" for n, name in enumerate(children(20))])
     expect(page.locator(".day-findings")).to_contain_text("Large enough for norms")
+    to_attendance(page, 1)
     for round in range(1, 6):
-        to_attendance(page, round)
         pair_and_release(page, round)
         page.get_by_role("button", name="won: Mei Ashgrove").click()
         expect(page.locator("#status")).to_contain_text("1 of 10")
         page.keyboard.press("Escape")
         type_results(page, "wdbwdbwdb")
-    link(page, "Next: finish the event").click()
+        page.keyboard.press("Enter")
     button(page, "Close the event").click()
     expect(page.locator("#earned li", has_text="Mei Ashgrove").last).to_contain_text("Chess Ambassador")
     expect(page.get_by_text("CA norm")).to_be_visible()
@@ -144,6 +144,19 @@ def test_a_chess_swiss_of_twenty_ends_in_a_title(page):
     with page.expect_download() as saved:
         link(page, "Whole event FIDE").click()
     assert saved.value.path().read_text("utf-8").count("\n001 ") == 20
+
+
+def test_the_second_half_of_a_double_click_releases_no_draft(page):
+    first_round(page, "15k 15k")
+    page.once("dialog", lambda dialog: dialog.accept())
+    button(page, "Unpair round 1").click()
+    button(page, "Release round 1").hover()
+    page.wait_for_load_state()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert page.locator("form[aria-busy]").count() == 0
+    page.reload()
+    expect(button(page, "Release round 1")).to_be_visible()
 
 
 def test_a_tap_whose_answer_was_lost_says_so_and_counts_once(page, served, new_page):
@@ -173,8 +186,9 @@ def test_the_wall_and_a_familys_page_follow_the_round(page, served, new_page):
     family.goto(url := hall_link(page, "Families"))
     wall.goto(f"{url}wall/")
     expect(wall.locator("#lines p")).to_contain_text(["Arjun A.", "Mei A.", "Omar A.", "Zoë A."])
-    family.get_by_label("Find a player").fill("zoe")
-    expect(family.get_by_role("listitem")).to_have_count(1)
+    for typed, found in (("ar", "Arjun A.|Omar A."), ("Mei Ashgrove", "Mei A."), ("zoe", "Zoë A.")):
+        family.get_by_label("Find a player").fill(typed)
+        expect(family.get_by_role("listitem").locator("b")).to_have_text(found.split("|"))
     link(family, "Zoë A.").click()
     expect(family.get_by_role("main")).to_contain_text(re.compile(r"Table [12].*next win earns a 14k", re.S))
     type_results(page, "wb")
@@ -189,6 +203,8 @@ def test_every_confirmed_result_outlives_a_killed_server(page, served, new_page,
     first_round(page)
     round_page, phone = urlsplit(page.url).path, phone_of(page, served, new_page)
     volunteers = urlsplit(phone.url).path
+    phone.get_by_role("textbox", name="Table").fill("9")
+    expect(side(phone, 9, "Black")).to_be_in_viewport()
     confirmed = {1: "White", 4: "Black", 7: "Black"}
     for number, colour in confirmed.items():
         tap(phone, number, colour)
