@@ -1,7 +1,6 @@
 """A family's page, which is drawn the same for its link and as a file to send."""
 
 from base64 import b64encode
-from functools import cache
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -20,7 +19,8 @@ from rankbook.club.database import snapshot
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.web.public import assets
-from rankbook.web.public.careers import outings_of, ratings_of
+from rankbook.web.public.careers import Outing, Rated, outings_of, ratings_of
+from rankbook.web.public.people import EventNames
 from rankbook.web.shell.graph import Point, draw
 
 _BEGINNER = -30
@@ -56,10 +56,6 @@ def unpaid(owed: list[fees.Fee]) -> set[int]:
 
 
 def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
-    @cache
-    def name(opponent: PlayerId) -> str:
-        return PlayerRow.objects.get(id=opponent).public_name
-
     played = [each for each, listing in careers.lists_of(child.id) if listing.games]
     ratings = ratings_of(child.id, [each for each in played if each.chosen] or played)
     go, rulebook = careers.certificates_of(child), rulebook_on(None, club.today())
@@ -82,5 +78,19 @@ def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
         "coming": held if held not in {child.certificate, *(each.rank for each in certificates)} else None,
         "title": next((rated.titles[0][1] for rated in ratings if rated.titles), ""),
         "certificates": certificates,
-        "outings": outings_of(child.id, ratings, name),
+        "outings": _outings(child, ratings),
     }
+
+
+def _outings(child: PlayerRow, ratings: list[Rated]) -> list[Outing]:
+    """Other families' children go by their public names."""
+    opponents: dict[PlayerId, PlayerRow] = {}
+
+    def name(opponent: PlayerId) -> str:
+        if opponent not in opponents:
+            opponents[opponent] = PlayerRow.objects.get(id=opponent)
+        return opponents[opponent].public_name
+
+    outings = outings_of(child.id, ratings, name)
+    names = EventNames(opponents.values())
+    return [outing._replace(event=names.screened(outing.event)) for outing in outings]
