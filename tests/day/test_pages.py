@@ -162,9 +162,11 @@ def test_a_game_without_komi_is_the_egds_handicap_one_and_does_not_set_the_event
 
 def test_prizes_go_by_age_and_by_as_many_pupils_as_the_organiser_says(teacher):
     hall = Hall("Ann 9k, Oak; Bo 9k, Oak; Cy 9k, Oak; Di 9k, Elm")
+    hall.play(winner=id_of("Di"))
+    assert "years of birth. Add them" in teacher.get(f"/day/{hall.id}/finish/?ages=10").text
     for name, born in (("Ann", "2020"), ("Bo", "2000"), ("Cy", "2000")):
         edit_player(TEACHER, id_of(name), born=born)
-    for _ in range(3):
+    for _ in range(2):
         hall.play(winner=id_of("Di"))
 
     def finish(**asked):

@@ -271,3 +271,13 @@ def test_a_dutch_draft_is_judged_without_pairing_it_again(monkeypatch):
     hall.release()
     rounds.unpair(TEACHER, hall.id, 1)
     assert departs() and departs() and len(paired) == 2
+
+
+def test_a_round_that_the_dutch_rules_cannot_pair_still_gets_a_draft():
+    hall = Hall("Ann 1400; Bo 1300; Cy 1200; Di 1100", System.DUTCH, sport="chess")
+    for _ in range(3):
+        hall.play()
+    assert len(hall.draft()) == 2 and "day.no_dutch_pairing" in str(hall.now.draft.notes)
+    assert [breach.reason.key for breach in drafts.warnings(hall.now) if breach.serious] == ["pairing.rematch"] * 2
+    hall.play()
+    assert len(hall.draft()) == 2 and sum(row.score for row in hall.now.standings().rows) == 8

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from rankbook.club.book.aliases import aliases
@@ -16,7 +17,7 @@ from rankbook.model.events import System
 from rankbook.model.games import EventId, Game
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Figure, Reason, Refusal, sentences, some
-from rankbook.tournament.draw import Fixed
+from rankbook.tournament.draw import Draw, Fixed
 from rankbook.tournament.pairing import Breach, breaches
 
 
@@ -35,16 +36,29 @@ def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, k
     check_undisputed(before)
     earlier = stored_seats(before.draft) if before.draft and keep_changes else []
     kept = {seat.fixed: seat for seat in earlier if seat.by_hand and set(seat.players) <= set(before.present)}
-    draw = pair_aside(before.to_pair, round, fixed=[*kept], rules=before.rules, acquainted=_acquainted(before))
+    draw, by_the_rules = _draw(before, [*kept])
     by_players = {frozenset(fixed): seat for fixed, seat in kept.items()}
     seats = [by_players.get(frozenset(seat.fixed), seat)._replace(table=seat.table) for seat in seats_of(draw)]
     notes = [note.to_json() for note in draw.notes if note.key != "pairing.fixed_anyway"]
     known = before.draft.due if before.draft and not is_stale(before) else None
-    due = known if kept else [seat.fixed for seat in seats]
+    due = known if kept else [seat.fixed for seat in seats if by_the_rules]
     with running(actor, event) as (op, now):
         if is_wanted(now):
             store_draft(now, round, seats, notes=notes, basis=before.basis, due=due)
             op.log(Reason("day.audit_drafted", event=event, round=round), event)
+
+
+def _draw(progress: Progress, fixed: list[Fixed]) -> tuple[Draw, bool]:
+    """And whether the event's own system made it. Without a draft there would be nothing to change by hand."""
+    tournament, round = progress.to_pair, progress.coming
+    options = {"fixed": fixed, "rules": progress.rules, "acquainted": _acquainted(progress)}
+    try:
+        return pair_aside(tournament, round, **options), True
+    except Refusal as refusal:
+        if refusal.reason.key != "dutch.impossible":
+            raise
+    draw = pair_aside(tournament.with_setup(system=System.SWISS), round, **options)
+    return replace(draw, notes=(Reason("day.no_dutch_pairing"), *draw.notes)), False
 
 
 def change_seat(

@@ -14,7 +14,7 @@ def short_names(rows: Iterable[PlayerRow]) -> dict[PlayerId, str]:
     alike = defaultdict(list)
     for row in rows:
         alike[row.public_name].append(row)
-    names = {}
+    names: dict[PlayerId, str] = {}
     for group in alike.values():
         lengths = ({row.id: _longer(row, letters) for row in group} for letters in range(1, _MOST_LETTERS + 1))
         names |= max(lengths, key=lambda tried: len(set(tried.values())))

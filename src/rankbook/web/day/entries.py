@@ -107,8 +107,8 @@ def edit(request: HttpRequest, pk: int, player: int) -> HttpResponse:
             return redirect("day:entries", pk)
     held = strengths(progress, [find_player(player)])[player].held
     details = {"person": people(progress)[player], "held": held, "has_played": bool(progress.tournament.cards[player])}
-    details["suggestion"] = offered(progress).get(player)
-    return page(request, progress, "entry", "players", form=form, withdrawn=progress.has_withdrawn(player), **details)
+    more = {"suggestion": offered(progress).get(player), "withdrawn": progress.has_withdrawn(player)}
+    return page(request, progress, "entry", "players", form=form, **details, **more)
 
 
 @needs(Right.ORGANISE)

@@ -14,6 +14,7 @@ from rankbook.tournament.tournament import Tournament
 from rankbook.web.shell.words import say
 
 _USUAL_TEAM = 4
+_NO_BIRTHS = _("Age groups need years of birth. Add them to the players' details.")
 
 
 class PrizesForm(forms.Form):
@@ -49,7 +50,8 @@ class PrizesForm(forms.Form):
             try:
                 found["ages"] = age_groups(tournament, standings, ages)
             except Refusal as refusal:
-                self.add_error("ages", say(refusal))
+                unborn = refusal.reason.key == "standings.ages_need_births"
+                self.add_error("ages", _NO_BIRTHS if unborn else say(refusal))
         if len({tournament.entries[row.player].club for row in standings.rows} - {""}) > 1 and standings.round:
             found["clubs"] = club_table(tournament, standings, self.cleaned_data.get("team") or _USUAL_TEAM)
         return found

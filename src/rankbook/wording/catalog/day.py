@@ -44,6 +44,10 @@ MESSAGES: dict[str, Message] = {
     "sign_up_full": N_("Too many sign-ups are waiting for the organiser. Try again later."),
     "network_gone": N_("This computer is no longer on that network. Join the hall's Wi-Fi, and try again."),
     "network_refused": N_("The system does not let Rankbook answer on that network ({cause}). Check its firewall."),
+    "no_dutch_pairing": N_(
+        "FIDE's rules allow no pairing of this round, so this is the nearest that Rankbook finds. You may also finish "
+        "the event without it."
+    ),
     "choose_two": N_("Choose two different players."),
     "terms_by_hand": N_("The organiser set the handicap."),
     "draft_changed": N_("The draft has changed since you opened it. Look it over again."),
