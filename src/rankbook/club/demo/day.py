@@ -20,8 +20,10 @@ _TABLES_OPEN = 3
 
 
 def begin_tournament(teacher: Actor, random: Random, today: date) -> None:
-    details = {"sport": Sport.GO, "start": today, "end": today, "setup": Setup(System.GROUPS, ROUNDS)}
-    event = planning.create_day(teacher, "Heron Cup", size=19, komi=7.5, **details).pk
+    setup = Setup(System.GROUPS, ROUNDS)
+    event = planning.create_day(
+        teacher, "Heron Cup", sport=Sport.GO, start=today, end=today, size=19, komi=7.5, setup=setup
+    ).pk
     children = present_players().filter(school_class__in=_CLASSES).exclude(name=cast.STUCK)
     entries.add_entries(teacher, event, dict.fromkeys(children.values_list("id", flat=True)))
     planning.edit_hall(teacher, event, announcement="Lunch is after round 3.")
