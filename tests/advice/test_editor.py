@@ -113,5 +113,11 @@ def test_rows_and_rounds_are_added():
     assert settings.certificates["14k"] == ("", "12k", "10k", "10k", "9k", "9k")
 
 
+def test_the_finer_steps_are_there_to_start_from():
+    assert "?copy=cga-finer" in editor("certificates/").reply.text
+    settings = editor("certificates/?copy=cga-finer").press("review").reply.context["draft"].settings
+    assert settings.certificates["15k-11k"] == ("", "", "up 1", "up 2", "up 3")
+
+
 def test_a_draft_of_another_kind_is_refused():
     assert editor("lists/elo/").press("adopt", {"draft": load_rulebook("sca").text}).reply.status_code == 400

@@ -1,4 +1,3 @@
-from pathlib import Path
 from statistics import fmean
 
 import pytest
@@ -7,12 +6,11 @@ from defusedxml import ElementTree
 from rankbook.analysis.simulation.school import Scenario, School
 from rankbook.rulebooks import load_rulebook, preset_names
 
-FINER = Path(__file__).parents[2] / "examples" / "finer-promotion.toml"
 SMALL = ("--schools", 1, "--children", 14, "--years", 2)
 
 
 def test_both_dangers_show_and_finer_steps_trade_one_for_the_other(cli):
-    answer = cli.json("simulate", "--rules", "cga", "--rules", FINER, "--schools", 1, "--plot", "plot.svg")
+    answer = cli.json("simulate", "--rules", "cga", "--rules", "cga-finer", "--schools", 1, "--plot", "plot.svg")
     yearly, yearly_finer, closed, closed_finer = answer["results"]
     assert (yearly["events_a_year"], closed["outside"]) == (1, 0)
     assert yearly_finer["inflation"] < yearly["inflation"] < -3

@@ -50,7 +50,7 @@ def test_all_problems_come_at_once():
 
 
 def test_what_is_not_a_rulebook(tmp_path):
-    assert "The presets are cga, cga-tables" in refusal(load_rulebook, "scaa")
+    assert "The presets are cga, cga-finer, cga-tables" in refusal(load_rulebook, "scaa")
     assert "cannot be opened" in refusal(load_rulebook, tmp_path / "none.toml")
     assert "line 1" in refusal(parse_rulebook, "k = = 3", "ours.toml")
     assert '"engine" is missing' in refusal(parse_rulebook, "k = 3", "ours.toml")

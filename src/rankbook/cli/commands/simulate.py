@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _EXAMPLES = """\b
 Examples:
   rankbook simulate --rules cga
-  rankbook simulate --rules cga --rules finer-promotion.toml --plot promotion.svg
+  rankbook simulate --rules cga --rules cga-finer --plot promotion.svg
   rankbook simulate --rules sca --rules elo --events 12 --outside 0"""
 
 _FIGURES = ("error", "inflation", "far_below", "far_above", "rewarded")

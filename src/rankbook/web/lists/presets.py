@@ -22,6 +22,7 @@ _WORDS = {
     "glicko2": (_("Glicko-2"), _("As on game servers. Ladders use it.")),
     "cga": (_("CGA certificates"), _("By the Canadian Go Association's written rules.")),
     "cga-tables": (_("CGA certificates, by the tables"), _("By its promotion tables, where the two differ.")),
+    "cga-finer": (_("Certificates in finer steps"), _("Slower from 20k to 10k, for a school with many events.")),
 }
 
 
