@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rankbook.cli.output import printable
 from rankbook.formats.tables import Cell, Table
 
-_AMOUNT = re.compile(r"[-$€£¥]?\d+(\.\d+)?")
+_AMOUNT = re.compile(r"[-+$€£¥]?\d+(\.\d+)?%?")
 _MOST_WRAPPED_ROWS = 500  # Rich takes about a millisecond for each row
 
 
