@@ -16,7 +16,7 @@ from rankbook.formats.reading import read_files
 from rankbook.model.events import Sport
 from rankbook.rulebooks import load_rulebook
 from tests.advice.schools import games_sheet, players_sheet
-from tests.club.book import TEACHER, id_of, play
+from tests.club.book import TEACHER, id_of, new_list, play
 from tests.day.hall import Hall
 from tests.web.people import client_of
 
@@ -110,6 +110,13 @@ def test_the_report_is_one_page_however_long_the_names(school, paper, width):
     assert "#Sam *Stuck*" in text
     assert "as 20k, 2 wins earn the 18k certificate" in text
     assert "30 Nov 2024" in text
+
+
+def test_the_report_gives_a_child_with_a_certificate_no_second_rank(school):
+    new_list("igs")
+    report = client_of("player").get(f"/advice/progress/{id_of('Sam Stuck')}/").context["report"]
+    assert [label for label, _ in report.figures] == ["Certificate", "Games in a year", "Won"]
+    assert (len(report.goals.rows), len(report.charts)) == (1, 2)
 
 
 def test_a_newcomer_has_a_report_and_an_unprintable_name_is_explained():

@@ -37,10 +37,12 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
         figures.insert(0, (_("Certificate"), str(holdings.held)))
         if graph := _certificate_graph(club, player, holdings, play):
             charts.append(Chart(_("Certificate over time"), graph, steps=True))
+    if rating_list and rating and (graph := showing.graph(rating_list, rating)):
+        charts.append(Chart(rating_list.name, graph, steps=False))
+    if rating and rating.listing.rank and holdings.held:
+        rating = None  # a list's rank beside the certificate's would be two answers to one question
     if rating_list and rating:
         figures.append((rating_list.name, str(rating.listing.rank or figure(rating.listing.rating, rating.decimals))))
-        if graph := showing.graph(rating_list, rating):
-            charts.append(Chart(rating_list.name, graph, steps=False))
     games = [
         (day(game.date), opponent.public_name, str(event), say(outcome(game.points(player.id))))
         for game, opponent, event in play.latest
@@ -57,8 +59,16 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
         goals=Part(_("Next goal"), goals, _("Keep playing!")),
         awards=Part(_("Certificates") if certificates else _("Titles"), awards, _("The first is still to come.")),
         games=Part(_("Latest games"), games, _("No games yet.")),
-        footnote=_("Ranks are North American and European ones: a 15k here is about 4k in China.") * bool(certificates),
+        footnote=_about_ranks() if certificates else "",
     )
+
+
+def _about_ranks() -> str:
+    counting = _(
+        "Beginners start at about 30 kyu, written 30k, and count down as they improve. After 1 kyu come the dan ranks, "
+        "written 1d and up, which are like a black belt."
+    )
+    return " ".join((counting, _("Ranks are North American and European ones: a 15k here is about 4k in China.")))
 
 
 def _certificate_graph(club: Club, player: PlayerRow, holdings: Holdings, play: Play) -> Graph | None:
