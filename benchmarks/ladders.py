@@ -91,14 +91,10 @@ def measure(port: int, ids: list[int], headers: dict[str, str]) -> bool:
 
 def serve() -> int:
     """In this process, so that its CPU time counts, with its background work. Returns the port."""
-    from django.core.wsgi import get_wsgi_application
-    from waitress.server import create_server
-
-    from rankbook.club.book.cache import keeper
+    from rankbook.cli.workers import waitress
 
     listening = socket.create_server(("127.0.0.1", 0))
-    threading.Thread(target=create_server(get_wsgi_application(), sockets=[listening]).run, daemon=True).start()
-    keeper.start()
+    threading.Thread(target=waitress(listening), daemon=True).start()
     return int(listening.getsockname()[1])
 
 

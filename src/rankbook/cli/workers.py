@@ -1,5 +1,6 @@
 """A process that answers requests, and several of them taking turns at one listening socket."""
 
+import gc
 import os
 import signal
 import socket
@@ -7,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,7 @@ def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = Fals
 
 def waitress(listener: socket.socket) -> Callable[[], None]:
     """Starts the background work, and gives what serves until it is interrupted."""
+    from django.conf import settings
     from django.core.wsgi import get_wsgi_application
     from waitress.server import create_server
 
@@ -41,6 +44,8 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
 
     options = HALL_LIMITS | proxy_options()
     server = create_server(get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Rankbook", **options)
+    import_module(settings.ROOT_URLCONF)  # imports every view now, and not during the first request
+    gc.freeze()  # or each full collection would pause a request to look through all of that again
     keeper.start()
     delivery.start()
     return server.run

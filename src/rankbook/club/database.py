@@ -60,24 +60,27 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
 
 def rows_where(model: type[RowT], column: str, value: str | bool) -> list[RowT]:
     """The rows with this value, by id. The SQL is written once, which halves the cost of a hot query."""
-    sql, columns = _selection(model, column)
+    sql, converters = _selection(model, column)
     with connection.cursor() as cursor:
         cursor.execute(sql, [value])
-        found = cursor.fetchall()
-    if not found:
-        return []
-    compiler = model._default_manager.all().query.get_compiler(connection=connection)
+        rows = [list(cells) for cells in cursor.fetchall()]
+    for cells in rows:
+        for index, convert, selected in converters:
+            cells[index] = convert(cells[index], selected, connection)
     names = [field.attname for field in model._meta.concrete_fields]
-    rows = compiler.apply_converters(found, compiler.get_converters(columns))
     return [model.from_db(connection.alias, names, cells) for cells in rows]
 
 
 @cache
-def _selection(model: type[Model], column: str) -> tuple[str, list[Any]]:
+def _selection(model: type[Model], column: str) -> tuple[str, list[tuple[int, Any, Any]]]:
     quote, table, fields = connection.ops.quote_name, model._meta.db_table, model._meta.concrete_fields
     names = ", ".join(quote(str(field.column)) for field in fields)
-    sql = f"SELECT {names} FROM {quote(table)} WHERE {quote(column)} = %s ORDER BY id"
-    return sql, [field.get_col(table) for field in fields]
+    converters = [
+        (index, convert, selected)
+        for index, selected in enumerate(field.get_col(table) for field in fields)
+        for convert in (*connection.ops.get_db_converters(selected), *selected.get_db_converters(connection))
+    ]
+    return f"SELECT {names} FROM {quote(table)} WHERE {quote(column)} = %s ORDER BY id", converters
 
 
 def forget_deleted() -> None:

@@ -1,13 +1,16 @@
 """API tokens."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
+from django.db import DatabaseError
 from django.utils import timezone
 
 from rankbook.club.accounts.hashing import digest, new_secret
 from rankbook.club.accounts.models import Token
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.book.operation import COMMAND_LINE, Actor, operation
+from rankbook.club.database import rows_where
 from rankbook.model.reasons import Reason, Refusal
 
 SCOPES = tuple(right for right in Right if right in RIGHTS[Role.ORGANISER])
@@ -33,9 +36,10 @@ def create_token(name: str, scopes: Iterable[Right] = SCOPES, *, by: Actor = COM
 
 def find_token(secret: str) -> Token | None:
     """The token with this secret, unless it is revoked. Its use is noted once a day, so that reading writes nothing."""
-    token = Token.objects.filter(digest=digest(secret), revoked=None).first()
+    token = next((row for row in rows_where(Token, "digest", digest(secret)) if not row.revoked), None)
     if token and token.last_used != (today := timezone.localdate()):
-        Token.objects.filter(pk=token.pk).update(last_used=today)
+        with suppress(DatabaseError):  # a full disk must not stop reading
+            Token.objects.filter(pk=token.pk).update(last_used=today)
     return token
 
 

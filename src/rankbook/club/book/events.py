@@ -3,8 +3,6 @@
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Q
-
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AuditEntry, EntryRow, EventRow
@@ -12,6 +10,7 @@ from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.book.terms import LOOSE_GAMES as LOOSE_GAMES
+from rankbook.club.database import rows_where
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
@@ -78,13 +77,9 @@ def remove_entry(actor: Actor, event: EventId, player: PlayerId) -> None:
 def named_event(op: Operation, name: str, day: date, sport: str) -> EventRow:
     """The event that a result names, which is added on first mention."""
     revise(wanted := EventRow(), {"name": name.strip() or LOOSE_GAMES, "sport": sport})
-    events = EventRow.objects.filter(key=name_key(wanted.name)).order_by("id")
-    if not name.strip():
-        events = events.filter(sport=sport)
-    elif sport:
-        events = events.filter(Q(sport=sport) | Q(sport=""))
-    for event in events.reverse():
-        if wanted.name == LOOSE_GAMES or is_near(event, day, day):
+    for event in reversed(rows_where(EventRow, "key", name_key(wanted.name))):
+        fits = event.sport == sport or (name.strip() and not (sport and event.sport))
+        if fits and (wanted.name == LOOSE_GAMES or is_near(event, day, day)):
             return event
     return create_event(op.actor, wanted.name, sport=sport)
 

@@ -10,6 +10,7 @@ from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player, kept_player, named_player
+from rankbook.club.database import rows_where
 from rankbook.model.games import UNPAIRED, EventId, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, Refusal
@@ -43,7 +44,7 @@ def record_game(
     asked = (white, black, result, event, white_id, black_id, sport, *sorted(details.items()))
     request = _digest(repr([str(part) for part in asked]))
     with operation(actor) as op:
-        if key and (earlier := GameRow.objects.filter(key=_digest(key)).first()):
+        for earlier in rows_where(GameRow, "key", _digest(key)) if key else ():
             if earlier.request != request:
                 raise Refusal(Reason("book.key_reused"))
             return Recorded(earlier, False)

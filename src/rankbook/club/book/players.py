@@ -9,6 +9,7 @@ from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.book.models.players import CONTACT_DETAILS
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.database import rows_where
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 
@@ -81,7 +82,7 @@ def named_player(op: Operation, name: str, number: str = "", sport: str = "") ->
     """The player whom a result names, who is added on first mention."""
     name, number = " ".join(name.replace("\0", " ").split()), number.replace("\0", " ").strip()
     revise(PlayerRow(), {"name": name or number, "number": number})
-    rows = list(PlayerRow.objects.filter(number=number)) if number else []
+    rows = rows_where(PlayerRow, "number", number) if number else []
     rows = rows or [row for row in _bearers(name) if not (number and row.number)]
     found = set(map(kept_player, rows))
     if len(found) > 1:
@@ -95,11 +96,12 @@ def named_player(op: Operation, name: str, number: str = "", sport: str = "") ->
 
 
 def _bearers(name: str) -> list[PlayerRow]:
-    key, rows = name_key(name), PlayerRow.objects.filter(erased=False)
-    if not key:
+    if not (key := name_key(name)):
         return []
-    alike = rows.filter(search__contains=" ".join(search_words(name)))
-    return list(rows.filter(key=key)) or [row for row in alike if key in map(name_key, row.aliases)]
+    if named := [row for row in rows_where(PlayerRow, "key", key) if not row.erased]:
+        return named
+    alike = PlayerRow.objects.filter(erased=False, search__contains=" ".join(search_words(name)))
+    return [row for row in alike if key in map(name_key, row.aliases)]
 
 
 def _refuse_lookalike(row: PlayerRow) -> None:

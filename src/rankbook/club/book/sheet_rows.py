@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from rankbook.club.book.games import Recorded, record_game
 from rankbook.club.book.operation import Actor
@@ -14,8 +15,11 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 
 
-def record_row(actor: Actor, cells: Mapping[str, object], *, sport: str = "", key: str = "") -> Recorded:
-    """`cells` are by column name. `sport` and `key` are those of `record_game`."""
+def read_row(actor: Actor, cells: Mapping[str, object], *, sport: str = "", key: str = "") -> Callable[[], Recorded]:
+    """Gives what records the game, so that only that needs the write lock.
+
+    `cells` are by column name. `sport` and `key` are those of `record_game`.
+    """
     texts = {"white": "", "black": "", "result": ""} | {name: str(cell).strip() for name, cell in cells.items()}
     event = texts.pop("event", "")
     # A sheet's reader would guess at these, and leave a note that nobody is here to read.
@@ -30,7 +34,7 @@ def record_row(actor: Actor, cells: Mapping[str, object], *, sport: str = "", ke
         name: value for name, default in Game._field_defaults.items() if (value := getattr(game, name)) != default
     }
     details |= {"event": event, "white_id": white.id, "black_id": black.id, "sport": sport, "key": key}
-    return record_game(actor, white.name, black.name, game.result, **details)
+    return partial(record_game, actor, white.name, black.name, game.result, **details)
 
 
 def _read(texts: Mapping[str, str]) -> Record:

@@ -8,6 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.database import rows_where
 from rankbook.club.outbox import delivery
 from rankbook.club.outbox.addresses import checked_addresses, target_of
 from rankbook.club.outbox.models import Message, Topic, Webhook
@@ -48,7 +49,7 @@ def send_test(webhook: Webhook) -> None:
 
 def announce(topic: Topic, players: Sequence[PlayerId | None], data: Callable[[], dict[str, Any]]) -> None:
     """Call it inside the operation. `data` is worked out only if somebody listens."""
-    if listening := [webhook for webhook in Webhook.objects.filter(active=True) if topic in webhook.topics]:
+    if listening := [webhook for webhook in rows_where(Webhook, "active", True) if topic in webhook.topics]:
         _queue(listening, topic, data(), players)
 
 

@@ -1,4 +1,5 @@
 import datetime as dt
+from collections.abc import Callable
 from typing import Annotated, Literal, TypeAlias
 
 from django.db.models import Q
@@ -7,10 +8,10 @@ from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.aliases import all_ids
-from rankbook.club.book.games import correct_game
+from rankbook.club.book.games import Recorded, correct_game
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, find, operation
-from rankbook.club.book.sheet_rows import record_row
+from rankbook.club.book.sheet_rows import read_row
 from rankbook.club.book.together import together
 from rankbook.club.payloads import Json, game_json
 from rankbook.model.games import Kind, Result
@@ -108,7 +109,7 @@ def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
     Its `Idempotency-Key` is kept for as long as the game is, whichever token sent it.
     """
     actor, key = token_actor(request), request.headers.get(KEY_HEADER, "")
-    return Status(201, together(actor, lambda: _record(actor, game, key)))
+    return Status(201, game_json(together(actor, _recorder(actor, game, key)).game))
 
 
 @router.post("/games/batch", response={201: Games}, auth=Scope(Right.RECORD))
@@ -118,7 +119,7 @@ def record_games(request: HttpRequest, batch: NewGames) -> Status[Json]:
     with operation(token_actor(request)) as op:
         for number, game in enumerate(batch.games, 1):
             try:
-                games.append(_record(op.actor, game))
+                games.append(game_json(_recorder(op.actor, game)().game))
             except Refusal as refusal:
                 problems += [Reason("api.in_batch", number=number, problem=note.reason) for note in refusal.problems]
         if problems:
@@ -149,6 +150,6 @@ def change_game(request: HttpRequest, game: int, changes: GameChanges) -> Json:
     return game_json(find(GameRow, game))
 
 
-def _record(actor: Actor, game: NewGame, key: str = "") -> Json:
+def _recorder(actor: Actor, game: NewGame, key: str = "") -> Callable[[], Recorded]:
     cells = game.model_dump(exclude_none=True, exclude={"sport"})
-    return game_json(record_row(actor, cells, sport=game.sport or "", key=key).game)
+    return read_row(actor, cells, sport=game.sport or "", key=key)
