@@ -79,9 +79,13 @@ def follow_ratings(ladder: StoredLadder, only: Collection[PlayerId] | None = Non
 
 def _drift(row: LadderRow) -> dict[PlayerId, tuple[float | None, bool]]:
     """The database finds the few members who may be out of date, so that ten thousand are not read."""
-    members = _members(row).alias(gap=Coalesce(_rating(row, "player") - Coalesce("rating", _UNRATED), 0.0))
-    suspects = members.filter(~Q(gap=0) | ~Q(subscriber=F("player__subscriber")) | Q(player__merged_into__gt=0))
-    held = {player: (rating, flag) for player, rating, flag in suspects.values_list("player", "rating", "subscriber")}
+    members = _members(row).values_list("player", "rating", "subscriber")
+    suspects = [*members.filter(~Q(subscriber=F("player__subscriber")) | Q(player__merged_into__gt=0))]
+    if row.rating_list:  # apart, since PostgreSQL would look each member up by itself under an "or"
+        listed = shown_standings(row.rating_list).filter(player=OuterRef("player"))
+        own = Coalesce(OuterRef("rating"), _UNRATED, output_field=FloatField())
+        suspects += members.filter(Exists(listed.filter(Q(rating__lt=own) | Q(rating__gt=own))))
+    held = {player: (rating, flag) for player, rating, flag in suspects}
     return {
         player: (rating, subscriber)
         for player, (rating, subscriber) in _truths(row, held).items()
@@ -93,15 +97,15 @@ def _truths(row: LadderRow, players: Collection[PlayerId]) -> dict[PlayerId, tup
     if not players:
         return {}
     known = aliases()
-    rows = PlayerRow.objects.annotate(listed=_rating(row, "id")).only("subscriber")
+    rows = PlayerRow.objects.annotate(listed=_rating(row)).only("subscriber")
     found = rows.in_bulk({known.get(player, player) for player in players})
     return {player: (kept.listed, kept.subscriber) for player in players if (kept := found[known.get(player, player)])}
 
 
-def _rating(row: LadderRow, player: str) -> Subquery | Value:
+def _rating(row: LadderRow) -> Subquery | Value:
     if not row.rating_list:
         return Value(None, FloatField())
-    return Subquery(shown_standings(row.rating_list).filter(player=OuterRef(player)).values("rating"))
+    return Subquery(shown_standings(row.rating_list).filter(player=OuterRef("id")).values("rating"))
 
 
 def _warn(op: Operation, ladder: StoredLadder) -> None:
