@@ -37,7 +37,7 @@ def test_two_players_go_from_joining_to_a_changed_ladder_on_their_phones(page, s
     expect(names(bo)).to_have_text(["Ann Ash", "Bo Birch"])
 
     bo.get_by_role("button", name="Challenge Ann Ash").tap()
-    expect(bo.get_by_role("region", name="Colours")).to_contain_text("Bo Birch White")
+    expect(bo.get_by_role("region", name="Colours")).to_contain_text("Bo Birch Black")
     bo.get_by_role("button", name="I won").tap()
     expect(bo.get_by_text("once the other player confirms")).to_be_visible()
 

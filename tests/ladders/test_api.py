@@ -57,6 +57,13 @@ def test_a_refusal_has_the_engines_code_and_reason(call):
     assert call("get", "/ladders/none").status_code == 404
 
 
+@pytest.mark.parametrize(("sport", "first"), [("go", "black"), ("chess", "white")])
+def test_on_a_club_ladder_the_challenger_moves_first(call, sport, first):
+    call("post", "/ladders", name="Club", rules="club-ladder", sport=sport)
+    ann, bo = (call("post", "members", player=add_player(TEACHER, name).id).json()["player"] for name in ("Ann", "Bo"))
+    assert call("post", "challenges", challenger=bo["id"], defender=ann["id"]).json()[first] == bo
+
+
 def test_a_game_costs_gamepoints_once_a_player_withdraws(call):
     assert call("post", "/ladders", name="Club", rules="club-ladder", size=9).json()["terms"]["size"] == 9
     ann, bo = (add_player(TEACHER, name).id for name in ("Ann", "Bo"))

@@ -40,10 +40,13 @@ def with_values(rulebook: Rulebook, values: Mapping[str, str | float | bool]) ->
 
 
 def preset_for(name: str, sport: str, size: int | None = None) -> Rulebook:
-    """Chess has no board size or scoring rules to give."""
+    """Chess has no board size or scoring rules to give. The first move, which a challenger gets, is Black's in Go."""
+    rulebook = load_rulebook(name)
     if sport == Sport.CHESS:
-        return with_values(load_rulebook(name), {"game.size": 0, "game.rules": ""})
-    return with_values(load_rulebook(name), {} if size is None else {"game.size": size})
+        return with_values(rulebook, {"game.size": 0, "game.rules": ""})
+    game = rulebook.settings_as(LadderSettings).game
+    colours = "challenger_black" if game.colours == "challenger_white" else game.colours
+    return with_values(rulebook, {"game.size": game.size if size is None else size, "game.colours": colours})
 
 
 def create_ladder(actor: Actor, name: str, rulebook: Rulebook, sport: str, *, at: datetime | None = None) -> LadderRow:
