@@ -106,6 +106,12 @@ def test_every_other_error_is_a_problem_too():
     assert problem(client.get("/api/v1/lists/other")) == (404, "There is no list “other”. The lists are: elo.")
 
 
+@pytest.mark.parametrize("path", ["players/987654", "games/987654", "events/987654", "ladders/none"])
+def test_whatever_is_missing_has_one_reason(path):
+    reply = holder().get(f"/api/v1/{path}")
+    assert (problem(reply)[0], reply.json()["reason"]) == (404, "api.not_found")
+
+
 @pytest.mark.parametrize("rules", ["elo", "igs", "sca", "glicko2"])
 def test_a_list_is_what_rate_gives_for_the_same_games(cli, rules):
     if rules != "elo":

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, JsonResponse
 
-from rankbook.model.reasons import Refusal
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.shell.words import say
 
 CONTENT_TYPE = "application/problem+json"
@@ -37,7 +37,7 @@ _STATUSES = {
     "api.no_list": 404,
     "api.no_standings": 404,
     "api.not_listed": 404,
-    "book.not_found": 404,
+    "api.not_found": 404,
     "api.answer_erased": 410,
     "api.too_large": 413,
     "api.too_fast": 429,
@@ -60,6 +60,8 @@ def problem(status: int, detail: str, **more: Any) -> JsonResponse:
 
 
 def refused(refusal: Refusal, **more: Any) -> JsonResponse:
+    if refusal.reason.key == "book.not_found":  # whose words are for somebody looking at a page
+        refusal = Refusal(Reason("api.not_found"))
     reason = refusal.reason
     errors = [
         {"reason": note.reason.key, "detail": say(note), "figures": note.reason.to_json()["figures"]}

@@ -83,7 +83,7 @@ def _failed(request: HttpRequest, error: HttpError) -> HttpResponse:
 
 @api.exception_handler(Http404)
 def _missing(request: HttpRequest, error: Http404) -> HttpResponse:
-    raise error  # to the shell's handler, which words it
+    return refused(Refusal(Reason("api.not_found")))
 
 
 app_name = "api"

@@ -9,6 +9,7 @@ MESSAGES: dict[str, Message] = {
     "long_key": N_("The Idempotency-Key is longer than {most} characters. Shorten it."),
     "key_reused": N_("This idempotency key was used for another request. Give each request a key of its own."),
     "answer_erased": N_("This request was carried out already. Its answer named a player who has since been erased."),
+    "not_found": N_("The club has nothing with that id or slug."),
     "no_list": N_("There is no list “{slug}”. The lists are: {known}."),
     "not_listed": N_("{name} is not on the list “{slug}”."),
     "no_standings": N_("“{name}” has no standings: nobody has entered it, or it is a run of games and no tournament."),
