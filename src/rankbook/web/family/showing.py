@@ -1,6 +1,7 @@
 """A family's page, which is drawn the same for its link and as a file to send."""
 
 from base64 import b64encode
+from functools import cache
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -14,13 +15,14 @@ from rankbook.club.book import careers
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.models import Club, PlayerRow
+from rankbook.club.book.models import Club, EventRow, PlayerRow
+from rankbook.club.book.players import present_players
 from rankbook.club.database import snapshot
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.web.public import assets
-from rankbook.web.public.careers import Outing, Rated, outings_of, ratings_of
-from rankbook.web.public.people import EventNames
+from rankbook.web.public.careers import outings_of, ratings_of
+from rankbook.web.public.people import NAME_COLUMNS, EventNames
 from rankbook.web.shell.graph import Point, draw
 
 _BEGINNER = -30
@@ -33,7 +35,8 @@ def family_page(children: list[PlayerRow], secret: str = "") -> str:
         club, logo, owed = the_club(), picture("logo"), fees.fees(players=[child.id for child in children])
         sheet = f"{assets.FOLDER}/site.css"
         inline = f"data:text/css;base64,{b64encode(assets.fixed()[sheet]).decode()}"
-        shown = [_child(child, club) for child in children]
+        names = EventNames(present_players().exclude(id__in=[child.id for child in children]).only(*NAME_COLUMNS))
+        shown = [_child(child, club, names) for child in children]
         context = {
             "title": ", ".join(child["name"] for child in shown),
             "club": club.name,
@@ -55,7 +58,11 @@ def unpaid(owed: list[fees.Fee]) -> set[int]:
     return {fee.held.certificate.id for fee in owed if fee.due > 0} if sum(fee.due for fee in owed) > 0 else set()
 
 
-def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
+def _child(child: PlayerRow, club: Club, names: EventNames) -> dict[str, Any]:
+    @cache
+    def name(opponent: PlayerId) -> str:
+        return PlayerRow.objects.get(id=opponent).public_name
+
     played = [each for each, listing in careers.lists_of(child.id) if listing.games]
     ratings = ratings_of(child.id, [each for each in played if each.chosen] or played)
     go, rulebook = careers.certificates_of(child), rulebook_on(None, club.today())
@@ -63,6 +70,10 @@ def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
     certificates = list(issued.filter(revoked=None).order_by("-date", "-id"))
     gained, held, steps = holdings_of(child, go)
     points = [Point(each.date, each.rank.level) for each in reversed(gained) if each.date]
+    outings = outings_of(child.id, ratings, name)
+    latest = [(verdict, EventRow(id=verdict.event, name=event)) for verdict, event in (go.verdicts[:1] if go else ())]
+    for event in (*(each.event for each in certificates), *(each.event for each in outings), *(it for _, it in latest)):
+        names.screened(event)
     return {
         "id": child.id,
         "name": child.value().printed_name(given_first=club.given_first),
@@ -78,19 +89,6 @@ def _child(child: PlayerRow, club: Club) -> dict[str, Any]:
         "coming": held if held not in {child.certificate, *(each.rank for each in certificates)} else None,
         "title": next((rated.titles[0][1] for rated in ratings if rated.titles), ""),
         "certificates": certificates,
-        "outings": _outings(child, ratings),
+        "latest": latest,
+        "outings": outings,
     }
-
-
-def _outings(child: PlayerRow, ratings: list[Rated]) -> list[Outing]:
-    """Other families' children go by their public names."""
-    opponents: dict[PlayerId, PlayerRow] = {}
-
-    def name(opponent: PlayerId) -> str:
-        if opponent not in opponents:
-            opponents[opponent] = PlayerRow.objects.get(id=opponent)
-        return opponents[opponent].public_name
-
-    outings = outings_of(child.id, ratings, name)
-    names = EventNames(opponents.values())
-    return [outing._replace(event=names.screened(outing.event)) for outing in outings]

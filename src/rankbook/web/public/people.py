@@ -13,6 +13,8 @@ from rankbook.club.book.records import counted_games
 from rankbook.club.publishing.site import unlisted_players
 from rankbook.model.players import PlayerId
 
+NAME_COLUMNS = ("name", "native_name", "given_name", "family_name", "display_name", "aliases")
+
 
 class Person(NamedTuple):
     name: str
@@ -45,9 +47,7 @@ class People(dict[PlayerId, Person]):
         known, unlisted = aliases(), unlisted_players()
         sides = (counted_games().order_by().values_list(side, flat=True).distinct() for side in ("white", "black"))
         played = {known.get(player, player) for side in sides for player in side} if with_pages else set()
-        rows = list(
-            present_players().only("name", "native_name", "given_name", "family_name", "display_name", "aliases")
-        )
+        rows = list(present_players().only(*NAME_COLUMNS))
         self.screened = EventNames(rows).screened
         super().__init__(
             (row.id, Person(row.public_name, player_path(row.id) if row.id in played else ""))

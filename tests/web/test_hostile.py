@@ -1,0 +1,211 @@
+"""Every page, download and answer of the API, found by following links, in a club whose every name is hostile."""
+
+import csv
+import html
+import io
+import re
+import zipfile
+from collections import Counter
+from urllib.parse import urljoin, urlsplit
+from xml.etree import ElementTree
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.urls import Resolver404, resolve, reverse
+from pypdf import PdfReader
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book import players, privacy
+from rankbook.club.book.models import GameRow
+from rankbook.club.day import closing, planning
+from rankbook.club.day.models import Day
+from rankbook.club.outbox.models import Webhook
+from rankbook.web.shell.access import Unsigned, access_of
+from tests.club.book import TEACHER
+from tests.day.hall import Hall
+from tests.web.hostile import HostileClub
+from tests.web.test_access import ROUTES
+
+pytestmark = pytest.mark.django_db
+
+LINK = re.compile(r'\b(?:href|src|action|formaction|hx-get|value(?==\"http))="([^"]+)"')
+FOR_ORGANISERS = ("2016-07-19", "parent@home", "Marshside", "Tibbs", "Cheque", "Copied from")
+OF_ANN = ("Quillfeather", "林小竹", "Valleyview", "Otters", "pupil-7731")
+OF_OTHERS = ("Birch", "Ed Eng", "Newcomer")
+OFTEN = {"public:page": 25, "day:file": 12}
+"""How many addresses of a route are opened, if not two."""
+
+
+@pytest.fixture
+def club(monkeypatch):
+    monkeypatch.setenv("RANKBOOK_SMTP_URL", "smtp+plain://127.0.0.1")  # mail is queued, and nothing sends it
+    monkeypatch.setenv("RANKBOOK_URL", "http://testserver")
+    monkeypatch.setenv("RANKBOOK_MAIL_FROM", "club@club.example")
+    return HostileClub()
+
+
+def get(club, role, url):
+    headers = {"Authorization": f"Bearer {club.tokens[role]}"} if role in club.tokens else {}
+    return club.clients[role].get(url, headers=headers)
+
+
+def unlinked(club):
+    """The API, and the pages that only a secret or a script leads to."""
+    known = {"player": club.ann, "game": GameRow.objects.earliest("id").id, "event": club.closed.id}
+    for name, samples, access in ROUTES:
+        if access is Unsigned.TOKEN:
+            slug = club.ladder.slug if "/ladders/" in reverse(name, kwargs=samples) else "elo"
+            values = known | {"slug": slug, "challenge": club.challenge.id}
+            query = f"?one={club.ann}&other={club.others[0]}" if name == "api:read_matchup" else ""
+            yield reverse(name, kwargs={key: values[key] for key in samples}) + query
+    yield from (reverse(name, args=[club.closed.id]) for name in ("awards:fee-list", "awards:champions"))
+    yield from (club.upload, "/healthz", "/account/forgotten/")
+    yield from (f"/account/join/{club.invitation}/", f"/account/reset/{club.reset}/", "/account/sign-in/")
+    yield from (f"/players/{club.ann}/", f"/families/{club.ann}/", "/players/suggest/?q=quill", "/public/")
+    yield from (f"/day/{hall.id}/" for hall in (club.running, club.closed, club.chess))
+
+
+def walk(club):
+    """The owner's answers, by address."""
+    waiting, answers, opened = ["/", *unlinked(club)], {}, Counter()
+    for url in waiting:
+        try:
+            route = resolve(urlsplit(url).path).view_name
+        except Resolver404:
+            continue
+        kind = route, tuple(re.findall(r"[?&](\w+)=", url))
+        if url in answers or "language=" in url or opened[kind] >= OFTEN.get(route, 2):
+            continue
+        opened[kind] += 1
+        answers[url] = reply = get(club, "owner", url)
+        reply.body = reply.getvalue()
+        links = LINK.findall(reply.body.decode()) if "html" in reply["Content-Type"] else []
+        for link in [*map(html.unescape, links), reply.get("Location", "")]:
+            target = urlsplit(urljoin(url, link))
+            if target.netloc in ("", "testserver") and not target.scheme.startswith("data"):
+                waiting.append(target._replace(scheme="", netloc="", fragment="").geturl())
+    return answers
+
+
+def parts(name, content):
+    """A file, or those inside a workbook or another archive."""
+    if not content.startswith(b"PK"):
+        return {name: content}
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {member: archive.read(member) for member in archive.namelist()}
+
+
+def escapes(reply):
+    """The ways in which a name in this answer has become more than text."""
+    if "zq" in reply.get("Content-Disposition", "").lower() and re.search(
+        r"[/\\]|%2F|%5C", reply["Content-Disposition"]
+    ):
+        yield "a path in the file's name"
+    name = reply.get("Content-Disposition", "").rstrip('"') or reply["Content-Type"].partition(";")[0]
+    for part, content in parts(name, reply.body).items():
+        text = content.decode(errors="replace")
+        if part.endswith(("html", "svg", "svg+xml")) and re.search(r"<zq>|<script>|>1337#", text):
+            yield f"markup in {part}"
+        if part.endswith("xml") and any(re.search(r"(^|})(zq|f)$", it.tag) for it in ElementTree.XML(content).iter()):
+            yield f"an element or a formula in {part}"
+        if part.endswith("csv") and any(it[:1] == "=" for row in csv.reader(io.StringIO(text)) for it in row):
+            yield f"a formula in {part}"
+        if not part.endswith(("html", "csv")) and re.search(r"^X-Zq", text, re.MULTILINE):
+            yield f"a line of its own in {part}"
+
+
+def everything_stored():
+    return {model._meta.label: list(model._base_manager.order_by("pk").values()) for model in apps.get_models()}
+
+
+def found(words, text):
+    return [word for word in words if word.casefold() in text.casefold()]
+
+
+def flaws(url, reply):
+    """Of the owner's answer."""
+    yield from escapes(reply)
+    if ("frame-ancestors 'none'" in reply["Content-Security-Policy"]) == url.startswith("/public/embed/"):
+        yield "framing"
+    if (reply["Cache-Control"], reply["Referrer-Policy"]) != ("no-store", "same-origin") and "-assets/" not in url:
+        yield "caching or referrer"
+
+
+def leaks(club, url, secrets):
+    """To the strongest of those who lack a right. `test_access` shows that the organisers' pages refuse them."""
+    access = access_of(resolve(urlsplit(url).path).func)
+    roles = {Unsigned.PUBLIC: ["stranger"], Unsigned.TOKEN: ["stranger", "volunteer"]}.get(access, ["volunteer"])
+    for role in [] if access in (Right.ORGANISE, Right.OWN) else roles:
+        hidden = [*FOR_ORGANISERS, *(secret for secret in secrets if secret not in url)]
+        if role == "stranger":
+            hidden += OF_OTHERS if club.family in url else OF_ANN + OF_OTHERS
+        text = text_of(get(club, role, url).getvalue())
+        yield from (f"{word} to a {role}" for word in found(hidden, text))
+
+
+def text_of(content):
+    if content.startswith(b"%PDF"):
+        return " ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages)
+    return html.unescape(content.decode(errors="replace"))
+
+
+def unopened(club, answers):
+    """The routes that show something, and that the walk has not seen. Give the club what leads to them."""
+    opened = {resolve(urlsplit(url).path).route for url, reply in answers.items() if reply.status_code == 200}
+    for name, samples, _ in ROUTES:
+        url = reverse(name, kwargs=samples)
+        if resolve(url).route not in opened and get(club, "owner", url).status_code != 405:
+            yield name
+
+
+def test_names_stay_text_and_details_reach_only_those_with_the_right(club):
+    before, answers = everything_stored(), walk(club)
+    changed = {table for table, rows in everything_stored().items() if rows != before[table]}
+    keys = Day.objects.values_list("hall_key", "volunteer_key", "sign_up_key")
+    secrets = [*(key for three in keys for key in three), club.family, Webhook.objects.get().secret]
+    wrong = [(url, it) for url, reply in answers.items() for it in (*flaws(url, reply), *leaks(club, url, secrets))]
+    assert wrong == []
+    assert set(unopened(club, answers)) == {"api:api-root", "day:current", "setup:first-run"}
+    assert changed <= {"sessions.Session", "accounts.Token", "book.AuditEntry"}, "opening a page changes no fact"
+    shown = " ".join(text_of(reply.body) for reply in answers.values() if "pdf" not in reply["Content-Type"])
+    assert found(words := [*FOR_ORGANISERS, *OF_ANN, *OF_OTHERS], shown) == words
+
+
+def test_erasure_reaches_every_table(club):
+    change = {"content_type": "application/json", "headers": {"Authorization": f"Bearer {club.tokens['owner']}"}}
+    change["headers"]["Idempotency-Key"] = "once"
+    assert (
+        club.clients["owner"].patch(f"/api/v1/players/{club.ann}", {"country": "Ruritania"}, **change).status_code
+        == 200
+    )
+    players.edit_player(TEACHER, club.ann, name="Ann Inkhorn")
+    words = ("Inkhorn", "Ruritania", *OF_ANN, *FOR_ORGANISERS)
+
+    def holders():
+        return {table: held for table, rows in everything_stored().items() if (held := found(words, str(rows)))}
+
+    assert {"receipts.Receipt", "outbox.Message", "day.Round", "day.SignUp", "awards.Receipt"} < holders().keys()
+    privacy.erase_player(TEACHER, club.ann)
+    assert holders() == {}
+
+
+def test_no_page_takes_a_form_from_another_site(owner):
+    strict = Client(enforce_csrf_checks=True)
+    strict.cookies = owner.cookies
+    pages = [reverse(name, kwargs=samples) for name, samples, access in ROUTES if access is not Unsigned.TOKEN]
+    assert [url for url in pages if "out of date" not in strict.post(url).text] == []
+    assert owner.post("/api/v1/players", {"name": "Intruder"}, content_type="application/json").status_code == 401
+
+
+def test_once_an_event_is_closed_its_codes_change_nothing_and_the_volunteers_shows_nobody():
+    hall = Hall("Ann Ash 9k; Bo Birch 9k", rounds=1)
+    planning.edit_hall(TEACHER, hall.id, signing_up=True)
+    day, phone, game = hall.now.day, Client(), hall.release()[0].game
+    phone.post(results := f"/hall/results/{day.volunteer_key}/", {"game": game, "result": "1-0", "seen": "*"})
+    assert "Ann A." in phone.get(results).text
+    closing.close(TEACHER, hall.id)
+    before = everything_stored()
+    assert phone.post(results, {"game": game, "result": "0-1", "seen": "1-0"}).status_code == 400
+    phone.post(f"/hall/sign-up/{day.sign_up_key}/", {"name": "Late Comer", "rank": "9k"})
+    assert everything_stored() == before and "Ann A." not in phone.get(results).text
