@@ -157,6 +157,13 @@ def test_the_calculator_gives_the_proper_game_and_its_stakes_and_records_nothing
     assert "Black 20k White 16k" in words(owner.get("/calculator/ranks/?one=16+kyu&other=20K&rules=1"))
 
 
+@pytest.mark.parametrize(("rank", "noted"), [("4级", True), ("4k", False)])
+def test_a_rank_typed_as_in_china_gets_a_note(owner, rank, noted):
+    calculated = owner.get("/calculator/ranks/", {"one": rank, "other": "9k", "rules": 1})
+    added = owner.post("/players/new/", {"name": "Ann", "certificate": rank}, follow=True)
+    assert ["is about 4级 in China" in words(page) for page in (calculated, added)] == [noted, noted]
+
+
 def test_namesakes_are_told_apart_when_picked(owner):
     first, second = (add_player(TEACHER, "Ann Lin", number=n, rating=rating) for n, rating in (("1", 900), ("2", 1100)))
     add_player(TEACHER, "Bo")

@@ -11,7 +11,7 @@ from rankbook.club.book.stakes import stakes
 from rankbook.model.games import Result
 from rankbook.web.calculator.forms import PlayersForm, RanksForm
 from rankbook.web.shell.access import needs
-from rankbook.web.shell.forms import refusals
+from rankbook.web.shell.forms import note_scale, refusals
 
 
 @needs(Right.READ)
@@ -31,6 +31,7 @@ def ranks(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"title": _("Calculator"), "form": form}
     if form.is_valid():
         context["proper"] = form.rulebook().handicap(form.cleaned_data["one"], form.cleaned_data["other"])
+        note_scale(request, form)
     return render(request, "calculator/ranks.html", context)
 
 

@@ -12,7 +12,7 @@ from rankbook.web.results.showing import log_page
 from rankbook.web.roster.forms import AdjustForm, PlayerForm
 from rankbook.web.shell.access import actor_of, needs, rights_of
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.forms import note_scale, posted, refusals
 from rankbook.web.shell.paging import page_of
 
 _GROUPS = ("school", "school_class", "household")
@@ -49,6 +49,7 @@ def add(request: HttpRequest) -> HttpResponse:
             details = {"sport": club.only_sport} | form.cleaned_data
             player = players.add_player(actor_of(request), **details)
             messages.success(request, _("Added %(name)s.") % {"name": player.name})
+            note_scale(request, form)
             if "another" in request.POST:
                 return redirect(f"{request.path}?{urlencode({name: details[name] for name in _CARRIED_OVER})}")
             return redirect("players:show", player.id)
@@ -63,6 +64,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals(form):
             players.edit_player(actor_of(request), player.id, **form.cleaned_data)
             messages.success(request, _("Saved."))
+            note_scale(request, form)
             return redirect("players:show", player.id)
     return _form_page(request, form, _("Edit details"), player)
 
@@ -80,6 +82,7 @@ def adjust(request: HttpRequest, pk: int) -> HttpResponse:
             rating_list = details.pop("rating_list")
             lists.adjust(actor_of(request), rating_list.id, player.id, **details)
             messages.success(request, _("Adjusted. You can undo it in the player's history."))
+            note_scale(request, form)
             return redirect(f"{reverse('players:show', args=[player.id])}?list={rating_list.slug}")
     context = {"title": _("Adjust a rank or rating"), "player": player, "form": form, "standing": standing}
     return render(request, "roster/adjust.html", context)

@@ -6,6 +6,7 @@ from typing import Any
 from zlib import crc32
 
 from django import forms
+from django.contrib import messages
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 from django.utils.functional import lazy
@@ -13,7 +14,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from rankbook.model.ranks import Rank
+from rankbook.model.ranks import Rank, looks_chinese
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.shell.words import say
 
@@ -66,6 +67,12 @@ class RankField(forms.Field):
             return Rank.parse(text) if (text := str(value or "").strip()[:40]) else None
         except ValueError:
             raise forms.ValidationError(say(Reason("handicap.not_a_rank", text=text))) from None
+
+
+def note_scale(request: HttpRequest, form: forms.BaseForm) -> None:
+    """Says which scale is meant, where a rank in the form was typed as Chinese ones are."""
+    if any(looks_chinese(field.data or "") for field in form if isinstance(field.field, RankField)):
+        messages.info(request, say(Reason("handicap.chinese_scale")))
 
 
 def described(label: object, description: object) -> Any:
