@@ -239,3 +239,10 @@ def test_the_family_page_and_the_progress_report_follow_the_teachers_decisions(o
     assert page.count("Beginners start") == 1
     reports = (organiser.get(f"/advice/progress/{id_of(name)}/").context["report"] for name in ("Ann Ash", "Bo Ash"))
     assert [[row[0] for row in report.awards.rows] for report in reports] == [["15k"], []]
+
+
+def test_a_season_of_club_games_shows_its_latest_month_first():
+    rows = "2025-03-04,Club,Ann Ash,Old Foe,1-0\n2025-11-04,Club,Ann Ash,New Foe,1-0\n"
+    load("date,event,white,black,result\n" + rows, sport="go")
+    page = seen(f"/family/{families.give_link(TEACHER, id_of('Ann Ash')).secret}/")
+    assert page.index("against New F.") < page.index("against Old F.")

@@ -1,6 +1,7 @@
 """A player's ratings and games, in the shapes that the public and family pages draw."""
 
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.ratings import PlayerChange, PlayerRating, player_rating
 from rankbook.club.book.records import counted_games, games_by_id
-from rankbook.model.games import Game, Result
+from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.web.players import showing
 from rankbook.web.shell.graph import Graph
@@ -58,7 +59,7 @@ def outings_of(player: PlayerId, ratings: list[Rated], name: Callable[[PlayerId]
     latest = list(rows.values_list("id", flat=True)[:MOST_GAMES])
     games, changes = games_by_id(latest), _changes(ratings)
     events, outings, shown = EventRow.objects.in_bulk({game.event for game in games.values()}), [], 0
-    for event, run in groupby((games[id] for id in latest), lambda game: game.event):
+    for (event, _month), run in groupby((games[id] for id in latest), _outing):
         played = [
             Played(
                 game,
@@ -71,6 +72,11 @@ def outings_of(player: PlayerId, ratings: list[Rated], name: Callable[[PlayerId]
         outings.append(Outing(events[event], played[::-1], shown < _OPEN_GAMES))
         shown += len(played)
     return outings
+
+
+def _outing(game: Game) -> tuple[EventId, date | None]:
+    """Games in no round, such as a year of club nights, go month by month, so that the latest are at the top."""
+    return game.event, None if game.round else game.date.replace(day=1)
 
 
 def _changes(ratings: list[Rated]) -> Mapping[int | None, tuple[PlayerChange, int]]:
