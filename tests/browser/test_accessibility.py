@@ -3,37 +3,60 @@
 import re
 from urllib.parse import urlsplit
 
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from axe_playwright_python.base import AXE_SCRIPT
+from playwright.sync_api import Error, expect
 
 from tests.browser.day import button, hall_link, link, paste, side, start_event, table, tap, to_attendance
 from tests.web.serving import Served
 
-_OPTIONS = {"resultTypes": ["violations"]}
+_EXAMINE = """async (exclude) => {
+    // axe judges no contrast over a gradient, and the menu's column is drawn with one that lies behind the whole page.
+    const main = document.querySelector(".side ~ main");
+    if (main) main.style.background = "var(--paper)";
+    const isMild = (it) => ["minor", "moderate"].includes(it.impact);
+    const rules = Object.fromEntries(axe._audit.rules.filter(isMild).map((rule) => [rule.id, { enabled: false }]));
+    const options = { rules, resultTypes: ["violations"], selectors: false, preload: false };
+    const { violations } = await axe.run({ exclude }, options);
+    return {
+        findings: violations.filter((it) => !isMild(it)).map((it) => `${it.id}: ${it.nodes[0].html.slice(0, 200)}`),
+        links: [...document.querySelectorAll("a[href^='/']")].map((a) => a.getAttribute("href")),
+    };
+}"""
+"""Runs only the rules whose findings are serious, and returns little: axe's whole report is slow to fetch."""
 
 
 class Checker:
     def __init__(self):
-        self.axe, self.kinds, self.links, self.findings = Axe(), set(), {}, []
+        self.kinds, self.links, self.findings = set(), {}, []
 
-    def check(self, page):
+    def check(self, page, exclude=()):
         page.wait_for_load_state()
         self.kinds.add(kind_of(page.url))
-        self.findings += [
-            f"{urlsplit(page.url).path}: {found['id']}: {found['nodes'][0]['html'][:200]}"
-            for found in self.axe.run(page, options=_OPTIONS).response["violations"]
-            if found["impact"] in ("serious", "critical")
-        ]
-        for href in page.locator("a[href^='/']").evaluate_all("links => links.map(a => a.getAttribute('href'))"):
+        if not page.evaluate("window.loadAxe?.() ?? false"):
+            page.add_init_script(f"window.loadAxe = () => {{ {AXE_SCRIPT}\n return true; }}")  # for its later pages
+            page.evaluate(AXE_SCRIPT)
+        seen = page.evaluate(_EXAMINE, list(exclude))
+        self.findings += [f"{urlsplit(page.url).path}: {finding}" for finding in seen["findings"]]
+        for href in seen["links"]:
             self.links.setdefault(kind_of(href), href)
 
     def follow_links(self, page):
+        """The menu is the same on every page, and has been checked by now."""
         while waiting := sorted(self.links.keys() - self.kinds):
             self.kinds.add(waiting[0])
-            href = self.links[waiting[0]]
-            if "." not in waiting[0] and "text/html" in page.request.get(href).headers["content-type"]:
-                assert page.goto(href).status == 200, href
-                self.check(page)
+            if "." not in waiting[0] and opens_page(page, self.links[waiting[0]]):
+                self.check(page, exclude=[".menu"])
+
+
+def opens_page(page, href):
+    try:
+        reply = page.goto(href)
+    except Error as error:
+        if "Download is starting" in error.message or "ERR_ABORTED" in error.message:
+            return False
+        raise
+    assert reply.status == 200, href
+    return "text/html" in reply.headers["content-type"]
 
 
 def kind_of(url):
@@ -75,6 +98,10 @@ def test_no_page_has_a_serious_finding(new_page):
             checker.check(phone)
         phone.close()
         checker.follow_links(page)
+        page.goto("/")
+        page.evaluate("document.querySelector('h1').style.color = '#eee'")
+        (control := Checker()).check(page, exclude=[".menu"])
         page.close()
+    assert [finding.split(": ")[1] for finding in control.findings] == ["color-contrast"]
     assert {"/", "/lists/*/", "/players/*/", "/events/*/", "/day/*/finish/", "/hall/*/wall/"} <= checker.kinds
     assert checker.findings == []
