@@ -1,6 +1,8 @@
 """Times `rankbook rate` as a whole process, from a CSV of made-up games to a CSV of ratings.
 
-python benchmarks/ratings.py [--games 100000 1000000] [--rules elo igs]      (Linux and macOS)
+python benchmarks/ratings.py [--games 100000 1000000] [--rules elo igs] [--peers PYTHON]      (Linux and macOS)
+
+PYTHON has the libraries of peers.py. They and a loop in C then take turns with Rankbook on the same file.
 """
 
 import argparse
@@ -20,7 +22,9 @@ from rankbook.model.ranks import Rank
 PRESETS = ["elo", "glicko2", "igs", "sca", "fide", "egf", "strength"]
 NEED_PLAYERS = {"fide"}
 NEED_RANKS = {"igs", "egf"}
+PEERS = {"elo": "evalica", "glicko2": "glicko2-py", "strength": "whr"}
 DAYS = 3650
+HERE = Path(__file__).resolve().parent
 
 
 def write_history(folder: Path, count: int) -> None:
@@ -47,10 +51,22 @@ def write_history(folder: Path, count: int) -> None:
             ranked.write(f"{row},{ranks[white]},{ranks[black]}\n")
 
 
-def measure(folder: Path, rules: str) -> tuple[float, float, float]:
+def commands(folder: Path, presets: list[str], peers: str | None) -> dict[str, list[str]]:
+    found = {}
+    for rules in presets:
+        ours = [sys.executable, "-m", "rankbook", "rate", "ranked.csv" if rules in NEED_RANKS else "plain.csv"]
+        ours += ["--rules", rules, "--output", "ratings.csv", *(["--players", "players.csv"] * (rules in NEED_PLAYERS))]
+        found[rules] = ours
+        if peers and rules in PEERS:
+            found[f"  {PEERS[rules]}"] = [peers, str(HERE / "peers.py"), PEERS[rules], "plain.csv", "ratings.csv"]
+        if peers and rules == "elo":
+            subprocess.run(["cc", "-O2", "-o", folder / "elo_loop", HERE / "elo_loop.c", "-lm"], check=True)
+            found["  C loop"] = ["./elo_loop", "plain.csv", "ratings.csv"]
+    return found
+
+
+def measure(folder: Path, command: list[str]) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds and peak megabytes."""
-    command = [sys.executable, "-m", "rankbook", "rate", "ranked.csv" if rules in NEED_RANKS else "plain.csv"]
-    command += ["--rules", rules, "--output", "ratings.csv", *(["--players", "players.csv"] * (rules in NEED_PLAYERS))]
     started = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -66,19 +82,21 @@ def main() -> None:
     parser.add_argument("--games", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--rules", nargs="+", default=PRESETS)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--peers", metavar="PYTHON", type=os.path.abspath)
     parser.add_argument("--write", type=Path, help="only write the history into this folder")
     options = parser.parse_args()
     if options.write:
         return write_history(options.write, options.games[0])
-    print(f"{'rules':10}{'games':>10}{'seconds':>9}{'CPU':>7}{'MB':>6}")
+    print(f"{'rules':14}{'games':>10}{'seconds':>9}{'CPU':>7}{'MB':>6}")
     for count in options.games:
         with tempfile.TemporaryDirectory() as folder:
             # In its own process, since a child's peak memory starts from its parent's.
             subprocess.run([sys.executable, __file__, "--games", str(count), "--write", folder], check=True)
-            for rules in options.rules:
-                runs = [measure(Path(folder), rules) for _ in range(options.runs)]
+            timed = commands(Path(folder), options.rules, options.peers)
+            rounds = [[measure(Path(folder), command) for command in timed.values()] for _ in range(options.runs)]
+            for name, runs in zip(timed, zip(*rounds, strict=True), strict=True):
                 wall, cpu, memory = map(statistics.median, zip(*runs, strict=True))
-                print(f"{rules:10}{count:>10,}{wall:9.2f}{cpu:7.2f}{memory:6.0f}", flush=True)
+                print(f"{name:14}{count:>10,}{wall:9.2f}{cpu:7.2f}{memory:6.0f}", flush=True)
     return None
 
 
