@@ -5,7 +5,7 @@ import sqlite3
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from trials.client import Reply
 from trials.club import Process, expect
 from trials.work import Work
 
+_STRETCH = 1.15
 _COLUMNS = ("kills", "unanswered", "writing", "replaying", "kept", "dropped")
 _LEGEND = """unanswered: the work had been asked for, and had neither been confirmed nor ended
 writing:    a transaction held the write lock, or a backup's file was incomplete
@@ -105,7 +106,7 @@ KINDS = (results, import_page, corrections, backup_page, import_command, backup_
 
 
 def run(work: Work, kills: int) -> None:
-    """Each kind is first timed undisturbed. A kill then comes at any moment of that span."""
+    """Each kind is first timed undisturbed. A kill comes at any moment of that span, which follows the load."""
     spans, tally = {}, defaultdict[str, Counter[str]](Counter)
     for kind in KINDS:
         with kind(work) as job, ThreadPoolExecutor() as pool:
@@ -121,7 +122,9 @@ def run(work: Work, kills: int) -> None:
         seen = tally[kind.__name__]
         with kind(work) as job, ThreadPoolExecutor() as pool:
             tasks = [pool.submit(task) for task in job.tasks]
-            time.sleep(work.chance.random() * spans[kind])
+            began = time.monotonic()
+            too_late = not wait(tasks, work.chance.random() * spans[kind]).not_done
+            spans[kind] = time.monotonic() - began if too_late else spans[kind] * _STRETCH
             seen.update(_kill(work, job.victim))
             seen["unanswered"] += False in [task.result() for task in tasks]
             job.victim.status()

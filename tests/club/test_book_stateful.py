@@ -185,46 +185,48 @@ def export():
 class Season(RuleBasedStateMachine):
     def __init__(self, rules):
         super().__init__()
-        self.rules, self.ending = rules, ExitStack()
+        self.rules, self.deck, self.ending = rules, [], ExitStack()
         self.ending.enter_context(transaction.atomic())
 
     def teardown(self):
         transaction.set_rollback(True)
         self.ending.close()
 
-    def do(self, deed):
+    def do(self, deed=None):
+        """By default the next from a shuffled deck, so that even a short season does nearly everything."""
+        self.deck = self.deck or self.teacher.chance.sample(DEEDS, len(DEEDS))
         with suppress(Refusal):
-            return getattr(self.teacher, deed)()
+            return getattr(self.teacher, deed or self.deck.pop())()
 
     @initialize(number=st.integers())
     def open_the_club(self, number):
         self.teacher = Teacher(self.rules, random.Random(f"{self.rules} {number}"))
 
-    @rule(deed=st.sampled_from(DEEDS))
-    def act(self, deed):
-        self.do(deed)
+    @rule()
+    def act(self):
+        self.do()
 
-    @rule(deed=st.sampled_from(DEEDS))
-    def act_and_think_better_of_it(self, deed):
+    @rule()
+    def act_and_think_better_of_it(self):
         before = shown()
-        if entry := self.do(deed):
+        if entry := self.do():
             self.stored_ratings_equal_a_fresh_replay()
             undoing.undo(TEACHER, entry.id)
             assert shown() == before
 
     @rule(
-        deeds=st.lists(st.sampled_from(DEEDS), min_size=2, max_size=4),
+        deeds=st.integers(1, 3),
         moment=st.sampled_from(["run", "_keep_history", "_switch"]),
         crash=st.booleans(),
     )
     def act_during_a_replay(self, deeds, moment, crash):
         """As in a server, whose thread has reached this moment of a long replay and may never go on."""
-        first, *others = deeds
+        meanwhile = iter(range(deeds))
         go_on = getattr(rebuild._Build, moment)
 
         def interrupted(build):
-            while others:
-                self.do(others.pop(0))
+            for _ in meanwhile:
+                self.do()
             if crash:
                 raise SystemExit
             go_on(build)
@@ -233,14 +235,14 @@ class Season(RuleBasedStateMachine):
             as_in_a_server(patch, long_replays=True)
             patch.setattr(rebuild._Build, moment, interrupted)
             self.do("late_result")
-            self.do(first)
+            self.do()
             rebuild.rebuild(self.teacher.list.id)
 
-    @rule(then=st.sampled_from(DEEDS))
-    def restore_a_backup(self, then):
+    @rule()
+    def restore_a_backup(self):
         before = export(), shown()
         backups.dump(file := io.BytesIO())
-        self.do(then)
+        self.do()
         Cache.objects.all().delete()
         backups.Backup(zipfile.ZipFile(file), Place("club.backup")).load()
         club.prepare()
@@ -259,7 +261,7 @@ def close_checkpoints(db, monkeypatch):
 
 @pytest.mark.parametrize("rules", AMENDMENTS)
 def test_any_season_keeps_its_ratings_true_and_can_be_restored(rules):
-    search = settings(max_examples=SEASONS, stateful_step_count=20, phases=[Phase.generate])
+    search = settings(max_examples=SEASONS, stateful_step_count=min(6 * SEASONS, 20), phases=[Phase.generate])
     run_state_machine_as_test(seed(rules)(lambda: Season(rules)), settings=search)
 
 
