@@ -33,7 +33,6 @@ def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = Fals
 
 def waitress(listener: socket.socket) -> Callable[[], None]:
     """Starts the background work, and gives what serves until it is interrupted."""
-    from django.conf import settings
     from django.core.wsgi import get_wsgi_application
     from waitress.server import create_server
 
@@ -44,7 +43,7 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
 
     options = HALL_LIMITS | proxy_options()
     server = create_server(get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Rankbook", **options)
-    import_module(settings.ROOT_URLCONF)  # imports every view now, and not during the first request
+    import_module("rankbook.web.urls")  # imports every view now, and not during the first request
     gc.freeze()  # or each full collection would pause a request to look through all of that again
     keeper.start()
     delivery.start()
