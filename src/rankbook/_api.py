@@ -12,7 +12,7 @@ from rankbook.formats import reports
 from rankbook.formats.reading import read_files
 from rankbook.formats.source import ReadOptions
 from rankbook.model.events import System
-from rankbook.model.lookup import find_player
+from rankbook.model.lookup import player_meant
 from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook, certifying
@@ -56,7 +56,7 @@ def rate(
     record: Record, rules: str | PathLike[str] | Rulebook, *, as_of: date | None = None, explain: str | None = None
 ) -> reports.Json:
     """The rating list or, with `explain`, that player's changes."""
-    watched = [] if explain is None else [find_player(record.players, explain)]
+    watched = [] if explain is None else [player_meant(record.players, explain)]
     system, day = _rulebook(rules).rating_system(record, watched), as_of and date.fromordinal(as_of.toordinal())
     listings = replay(system, record, day)
     if watched:

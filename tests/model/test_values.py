@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from rankbook.model.games import Game, Games, Result
-from rankbook.model.lookup import find_player
+from rankbook.model.lookup import player_meant
 from rankbook.model.numbers import round_half_away
 from rankbook.model.players import Player, name_key
 from rankbook.model.ranks import Rank
@@ -53,8 +53,8 @@ def test_names_are_one_across_case_spacing_and_normalisation():
 
 def test_finding_a_player():
     players = dict(enumerate([Player("Lin, Mei"), Player("Jo Doe", "7"), Player("Jo Doe", "8")]))
-    assert [find_player(players, typed) for typed in ("mei lin", "8")] == [0, 2]
+    assert [player_meant(players, typed) for typed in ("mei lin", "8")] == [0, 2]
     for typed, words in (("Jo Doe", "they are 7 and 8"), ("Mei", "nearest name is Lin, Mei"), ("Xu", "no player")):
         with pytest.raises(Refusal) as refusal:
-            find_player(players, typed)
+            player_meant(players, typed)
         assert words in say(refusal.value)

@@ -6,14 +6,14 @@ from datetime import date
 from typing import Any
 
 from rankbook.cli.report import Report
-from rankbook.cli.round_options import RoundOptions, find_players
+from rankbook.cli.round_options import RoundOptions, players_meant
 from rankbook.cli.setup_options import SetupOptions
 from rankbook.formats.reports import draw_json
 from rankbook.formats.sheets.writing import games_table
 from rankbook.formats.tables import Cell, Table
 from rankbook.model.events import Sport, System
 from rankbook.model.games import UNPAIRED, Game, Games, Result
-from rankbook.model.lookup import find_player
+from rankbook.model.lookup import player_meant
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, some
 from rankbook.model.record import Record
@@ -63,7 +63,7 @@ class PairedRound:
 
 
 def pair_round(record: Record, round: int | None, setup: SetupOptions, options: RoundOptions) -> PairedRound:
-    late = [find_player(record.players, name) for name in options.enter]
+    late = [player_meant(record.players, name) for name in options.enter]
     tournament = options.applied(setup.tournament(record, late))
     round = tournament.last_round + 1 if round is None else round
     rules = setup.group_rules if tournament.system is System.GROUPS else None
@@ -72,8 +72,8 @@ def pair_round(record: Record, round: int | None, setup: SetupOptions, options: 
     if not planned and tournament.system is System.ROUND_ROBIN:
         planned = table_rounds(tournament)
 
-    away = dict.fromkeys(find_players(tournament, options.absent), range(round, round + 1))
-    away |= dict.fromkeys(find_players(tournament, options.withdraw), range(round, max(planned or 0, round) + 1))
+    away = dict.fromkeys(players_meant(tournament, options.absent), range(round, round + 1))
+    away |= dict.fromkeys(players_meant(tournament, options.withdraw), range(round, max(planned or 0, round) + 1))
     players = [player for player in tournament.present(round) if player not in away]
     listed = record.events[tournament.event_id].entries if record.events else {}
     joining = [player for player in players if player not in listed and not tournament.cards[player] and round > 1]

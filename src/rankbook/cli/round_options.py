@@ -7,7 +7,7 @@ import click
 
 from rankbook.cli.options import finite, gathered
 from rankbook.model.events import Apart, HandicapRule, Seeding, Sport, System
-from rankbook.model.lookup import find_player
+from rankbook.model.lookup import player_meant
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 
@@ -41,7 +41,7 @@ class RoundOptions:
     def applied(self, tournament: "Tournament") -> "Tournament":
         self._check_system(tournament.system)
         setup = tournament.setup
-        apart = (Apart(frozenset(find_players(tournament, names))) for names in self.apart)
+        apart = (Apart(frozenset(players_meant(tournament, names))) for names in self.apart)
         seeding = self.seeding and Seeding(self.seeding)
         given: dict[str, Any] = {
             "apart": (*setup.apart, *apart),
@@ -75,12 +75,12 @@ class RoundOptions:
     def fixed(self, tournament: "Tournament") -> list["Fixed"]:
         from rankbook.tournament.draw import Fixed
 
-        games = [Fixed(*find_players(tournament, names)) for names in self.fix]
-        return games + [Fixed(player) for player in find_players(tournament, self.give_bye)]
+        games = [Fixed(*players_meant(tournament, names)) for names in self.fix]
+        return games + [Fixed(player) for player in players_meant(tournament, self.give_bye)]
 
 
-def find_players(tournament: "Tournament", names: tuple[str, ...]) -> list[PlayerId]:
-    return [find_player(tournament.players, name) for name in names]
+def players_meant(tournament: "Tournament", names: tuple[str, ...]) -> list[PlayerId]:
+    return [player_meant(tournament.players, name) for name in names]
 
 
 shapes_round = gathered(

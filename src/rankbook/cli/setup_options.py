@@ -10,7 +10,7 @@ import click
 
 from rankbook.cli.options import Moment, finite, gathered, rules_option, typed_ranks
 from rankbook.model.events import System
-from rankbook.model.lookup import find_player
+from rankbook.model.lookup import player_meant
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
@@ -57,7 +57,7 @@ class SetupOptions:
         if self.section:
             named = (section.partition("=") for section in self.section)
             lists = {name.strip(): filter(str.strip, names.split(";")) for name, _, names in named}
-            sections = {name: [find_player(tournament.players, one) for one in names] for name, names in lists.items()}
+            sections = {name: [player_meant(tournament.players, one) for one in names] for name, names in lists.items()}
             tournament = in_sections(tournament, sections)
         return with_novices_apart(tournament, self.group_rules) if self.novices_apart else tournament
 

@@ -6,7 +6,7 @@ from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 
 
-def find_player(players: Mapping[PlayerId, Player], typed: str) -> PlayerId:
+def player_meant(players: Mapping[PlayerId, Player], typed: str) -> PlayerId:
     """By name, else by id, alias or the name's words in another order. Refuses with the nearest names."""
     key, words = name_key(typed), _words(typed)
     found = (

@@ -11,7 +11,7 @@ from rankbook.cli.printing import Printing, prints
 from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.formats.reports import Json, explanation_json, rating_list_json
 from rankbook.formats.tables import Table
-from rankbook.model.lookup import find_player
+from rankbook.model.lookup import player_meant
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook
@@ -57,7 +57,7 @@ def command(
         return rating_list_json(system, replay(system, record, day), day or last_day(record))
 
     record = inputs.read(None if explain or printing.pdf else rating_list)
-    watched = [] if explain is None else [find_player(record.players, explain)]
+    watched = [] if explain is None else [player_meant(record.players, explain)]
     system = rulebook.rating_system(record, watched)
     listings = replay(system, record, day)
     tell([*notes_on_day(record, day), *system.notes()])
