@@ -1,6 +1,6 @@
 """A small children's event, and a chess open, to issue certificates for."""
 
-from rankbook.club.awards import standing
+from rankbook.club.awards import status
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book import games, lists
 from rankbook.club.book.models import EventRow, GameRow
@@ -52,7 +52,7 @@ def certificate_of(name):
 
 
 def states(event):
-    lines = standing.event_awards(event).lines
+    lines = status.event_awards(event).lines
     return {
         line.player.name: f"{line.state} {(line.certificate or line.entitlement).earned}".strip()
         for line in lines

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from rankbook.club.awards import champions, fees, issuing, printing, standing, statements, stationery
+from rankbook.club.awards import champions, fees, holders, issuing, printing, statements, stationery, status
 from rankbook.club.awards.champions import Rated
 from rankbook.club.awards.models import Certificate, Receipt
 from rankbook.club.awards.serials import new_serial, tidy_serial
@@ -25,7 +25,7 @@ def pages(pdf):
 
 
 def flags():
-    return {line.player.name: say(line.flag) for line in standing.flagged()}
+    return {line.player.name: say(line.flag) for line in status.flagged()}
 
 
 def refusal(act, *arguments):
@@ -118,7 +118,7 @@ def test_a_revoked_certificate_is_not_printed_nor_issued_again_unasked(issued):
     issuing.revoke(TEACHER, bo.id, "Entered under the wrong rank")
     assert issuing.issue_event(TEACHER, issued) == []
     assert len(printing.printable(issued)) == 2
-    assert "revoked" in refusal(printing.held_pdf, standing.holders(Certificate.objects.filter(id=bo.id)))
+    assert "revoked" in refusal(printing.held_pdf, holders.holders(Certificate.objects.filter(id=bo.id)))
     (again,) = issuing.issue_event(TEACHER, issued, only=[f"{bo.player_id}:"])
     assert (again.earned, again.serial != bo.serial) == ("20k", True)
 

@@ -13,57 +13,57 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
-class Entry(NamedTuple):
+class Item(NamedTuple):
     label: "StrOrPromise"
     route: str
     icon: str
 
 
-GROUPS: "dict[StrOrPromise, list[Entry]]" = {
+GROUPS: "dict[StrOrPromise, list[Item]]" = {
     "": [
-        Entry(_("Home"), "home:index", "home"),
-        Entry(_("Tournament day"), "day:index", "flag"),
-        Entry(_("Ratings"), "lists:index", "graph"),
-        Entry(_("Players"), "roster:index", "players"),
-        Entry(_("Events"), "events:index", "trophy"),
-        Entry(_("Results"), "results:index", "stones"),
-        Entry(_("Ladders"), "ladders:index", "ladder"),
+        Item(_("Home"), "home:index", "home"),
+        Item(_("Tournament day"), "day:index", "flag"),
+        Item(_("Ratings"), "lists:index", "graph"),
+        Item(_("Players"), "roster:index", "players"),
+        Item(_("Events"), "events:index", "trophy"),
+        Item(_("Results"), "results:index", "stones"),
+        Item(_("Ladders"), "ladders:index", "ladder"),
     ],
     _("Families"): [
-        Entry(_("Certificates"), "awards:index", "award"),
-        Entry(_("Fees"), "awards:fees", "coins"),
-        Entry(_("Family links"), "family:index", "link"),
-        Entry(_("Public pages"), "public:settings", "globe"),
+        Item(_("Certificates"), "awards:index", "award"),
+        Item(_("Fees"), "awards:fees", "coins"),
+        Item(_("Family links"), "family:index", "link"),
+        Item(_("Public pages"), "public:settings", "globe"),
     ],
     _("Tools"): [
-        Entry(_("Record a result"), "results:record", "plus"),
-        Entry(_("Import"), "imports:index", "upload"),
-        Entry(_("Advice"), "advice:index", "bulb"),
-        Entry(_("Calculator"), "calculator:index", "scales"),
+        Item(_("Record a result"), "results:record", "plus"),
+        Item(_("Import"), "imports:index", "upload"),
+        Item(_("Advice"), "advice:index", "bulb"),
+        Item(_("Calculator"), "calculator:index", "scales"),
     ],
     _("Club"): [
-        Entry(_("Rulebooks"), "rulebooks:index", "book"),
-        Entry(_("Audit log"), "results:log", "history"),
-        Entry(_("People"), "people:index", "shield"),
-        Entry(_("API tokens"), "tokens:index", "key"),
-        Entry(_("Webhooks"), "outbox:webhooks", "link"),
-        Entry(_("E-mail"), "outbox:mail", "globe"),
-        Entry(_("Settings"), "setup:settings", "settings"),
+        Item(_("Rulebooks"), "rulebooks:index", "book"),
+        Item(_("Audit log"), "results:log", "history"),
+        Item(_("People"), "people:index", "shield"),
+        Item(_("API tokens"), "tokens:index", "key"),
+        Item(_("Webhooks"), "outbox:webhooks", "link"),
+        Item(_("E-mail"), "outbox:mail", "globe"),
+        Item(_("Settings"), "setup:settings", "settings"),
     ],
 }
 
 
 @dataclass
-class Link:
-    entry: Entry
+class ItemLink:
+    entry: Item
     url: str
     current: bool = False
 
 
-def menu(request: HttpRequest) -> "list[tuple[StrOrPromise, list[Link]]]":
+def menu(request: HttpRequest) -> "list[tuple[StrOrPromise, list[ItemLink]]]":
     rights, groups = rights_of(request), []
     for title, entries in GROUPS.items():
-        links = [Link(entry, reverse(entry.route)) for entry in entries]
+        links = [ItemLink(entry, reverse(entry.route)) for entry in entries]
         if allowed := [link for link in links if access_of(resolve(link.url).func) in rights]:
             groups.append((title, allowed))
     above = [

@@ -37,7 +37,7 @@ _SETTINGS: dict[str, Any] = {
         "django_htmx.middleware.HtmxMiddleware",
         "rankbook.web.shell.access.Gate",
         "django.middleware.csrf.CsrfViewMiddleware",
-        "rankbook.web.shell.club.Clock",
+        "rankbook.web.shell.club.ClubTime",
         "rankbook.web.ladders.visitors.Presence",
         "rankbook.web.shell.errors.Refusals",
     ],

@@ -1,5 +1,5 @@
 """Issued certificates and diplomas, and their fees.
 
 For a whole event: `issuing.issue_event`, then `printing.event_pdf` and `statements.fee_list_pdf`.
-`standing.event_awards` says beforehand who gets what.
+`status.event_awards` says beforehand who gets what.
 """

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rankbook.club.awards.models import DanRating
-from rankbook.club.awards.standing import Line, event_awards
+from rankbook.club.awards.status import AwardLine, event_awards
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.awards import dan_ratings
 from rankbook.club.book.fields import Revision, revise
@@ -23,7 +23,7 @@ class Rated(NamedTuple):
     games: int | None
 
 
-def champions_of(event: EventId) -> list[Line]:
+def champions_of(event: EventId) -> list[AwardLine]:
     lines = event_awards(event).lines
     return [line for line in lines if line.entitlement and line.entitlement.champion and not line.repeats]
 
@@ -32,7 +32,7 @@ def entered_ratings(event: EventId) -> dict[PlayerId, Rated]:
     return {player: Rated(*figures) for player, figures in dan_ratings()[event].items()}
 
 
-def by_the_rating(line: Line) -> Reason:
+def by_the_rating(line: AwardLine) -> Reason:
     """What the rating earns and what the next certificate takes, without the games at the event."""
 
     def parts(reason: Figure) -> Iterator[Reason]:

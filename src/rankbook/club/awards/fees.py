@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from rankbook.club.awards.holders import Held, holders, of_school
 from rankbook.club.awards.models import Certificate, Payment, Receipt
-from rankbook.club.awards.standing import Held, holders, of_school
 from rankbook.club.book.aliases import aliases, all_ids
 from rankbook.club.book.fields import revise
 from rankbook.club.book.operation import Actor, find, operation

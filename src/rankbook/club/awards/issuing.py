@@ -9,7 +9,7 @@ from rankbook.club.awards.entitlements import Entitlement, title_lists
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import award_of
 from rankbook.club.awards.serials import new_serial
-from rankbook.club.awards.standing import Line, State, event_awards, line_of
+from rankbook.club.awards.status import AwardLine, State, event_awards, line_of
 from rankbook.club.book.cache.keeper import is_updating
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import EventRow
@@ -26,7 +26,7 @@ def issue_event(
 ) -> list[Certificate]:
     """Issues what is earned and not yet issued, all or none, and returns the new ones. Asking twice issues nothing.
 
-    `final` says that missing results will not come. `only` has the `Line.key`s of those to issue, and is the one
+    `final` says that missing results will not come. `only` has the `AwardLine.key`s of those to issue, and is the one
     way to issue a revoked certificate afresh. A name that would not print is refused.
     """
     with operation(actor) as op:
@@ -59,7 +59,7 @@ def replace(actor: Actor, certificate: int) -> Certificate:
         return new
 
 
-def can_replace(line: Line) -> bool:
+def can_replace(line: AwardLine) -> bool:
     now = line.entitlement
     return bool(line.flag and now and now.earned and not now.waiting and not line.repeats)
 
@@ -83,14 +83,14 @@ def mend_names(actor: Actor, names: Mapping[PlayerId, tuple[str, str]]) -> None:
             edit_player(actor, player, print_name="" if printed == usual else printed, native_name=native)
 
 
-def _flagged(certificate: Certificate) -> Line:
+def _flagged(certificate: Certificate) -> AwardLine:
     line = line_of(certificate)
     if not (line and line.flag):
         raise Refusal(Reason("awards.not_flagged"))
     return line
 
 
-def _issue(op: Operation, lines: Iterable[Line]) -> list[Certificate]:
+def _issue(op: Operation, lines: Iterable[AwardLine]) -> list[Certificate]:
     due = [(line, line.entitlement) for line in lines if line.entitlement and line.entitlement.earned]
     due = [(line, entitlement) for line, entitlement in due if not line.player.erased]
     if any(entitlement.title for _, entitlement in due) and any(is_updating(each.id) for each, _ in title_lists()):

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rankbook.club.awards import stationery
+from rankbook.club.awards.holders import Held, holders, of_school
 from rankbook.club.awards.models import Certificate
-from rankbook.club.awards.standing import Held, holders, of_school
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.publishing.site import the_site, verification_path

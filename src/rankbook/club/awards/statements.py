@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rankbook.club.awards import stationery
 from rankbook.club.awards.fees import Fee, fees, sum_of, totals
+from rankbook.club.awards.holders import Held, by_school, holders
 from rankbook.club.awards.models import Certificate, Receipt
-from rankbook.club.awards.standing import Held, by_school, holders
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.operation import find

@@ -8,4 +8,4 @@ class TournamentDay(AppConfig):
     label = "day"
 
     def ready(self) -> None:
-        import_module(f"{self.name}.erasing")
+        import_module(f"{self.name}.hooks")

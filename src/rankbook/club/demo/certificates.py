@@ -6,8 +6,8 @@ from django.db.models import Q
 
 from rankbook.club.awards import fees, issuing
 from rankbook.club.awards.models import Certificate
-from rankbook.club.awards.standing import State, all_awards
 from rankbook.club.awards.stationery import edit_stationery
+from rankbook.club.awards.status import State, all_awards
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, operation

@@ -15,9 +15,9 @@ from rankbook.club.awards import stationery
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.names import search_words
-from rankbook.documents.progress import progress_pdf
+from rankbook.documents.progress_report import progress_pdf
 from rankbook.model.reasons import Refusal
-from rankbook.web.advice.progress import progress_report
+from rankbook.web.advice.progress_report import progress_report
 from rankbook.web.awards.files import file_named
 from rankbook.web.shell.access import needs
 from rankbook.web.shell.club import club_of

@@ -13,9 +13,10 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.fees import fees_of
+from rankbook.club.awards.holders import Held, holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.serials import tidy_serial
-from rankbook.club.awards.standing import Held, State, all_awards, flagged, holders, line_of
+from rankbook.club.awards.status import State, all_awards, flagged, line_of
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.players import search_players
 from rankbook.club.publishing.site import the_site

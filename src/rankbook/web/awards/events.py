@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import champions as dan
 from rankbook.club.awards import issuing, printing
-from rankbook.club.awards.standing import State, by_school, event_awards
+from rankbook.club.awards.holders import by_school
+from rankbook.club.awards.status import State, event_awards
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.models import EventRow
 from rankbook.documents.certificates import looks_odd

@@ -14,8 +14,8 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import fees, statements
 from rankbook.club.awards.fees import Fee
+from rankbook.club.awards.holders import by_school
 from rankbook.club.awards.models import Receipt
-from rankbook.club.awards.standing import by_school
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words
 from rankbook.club.book.players import find_player

@@ -20,7 +20,7 @@ from rankbook.model.players import name_key
 from rankbook.model.reasons import Note, Reason
 from rankbook.tournament.standings.limits import outside_limits
 from rankbook.web.advice.entries import offered
-from rankbook.web.day.forms import EntryForm, ListForm
+from rankbook.web.day.forms import EntrantsForm, EntryForm
 from rankbook.web.day.pages import found, number, page, people, refusals_told, tell
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.forms import posted, refusals
@@ -58,7 +58,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
 @needs(Right.ORGANISE)
 def add(request: HttpRequest, pk: int) -> HttpResponse:
     progress = found(pk)
-    form = ListForm(posted(request), request.FILES or None, progress.tournament.sport)
+    form = EntrantsForm(posted(request), request.FILES or None, progress.tournament.sport)
     if form.is_valid():
         with refusals(form):
             lists, notes = {}, list[Reason | Note]()

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import fees, issuing
-from rankbook.club.awards.standing import Awards, State, event_awards
+from rankbook.club.awards.status import Awards, State, event_awards
 from rankbook.club.book.names import search_words
 from rankbook.club.day import closing
 from rankbook.club.day.progress import Progress

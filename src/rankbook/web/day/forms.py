@@ -13,7 +13,7 @@ from rankbook.club.day.seats import Seat
 from rankbook.model.events import Sport, System
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId
-from rankbook.web.day.pages import Person, people
+from rankbook.web.day.pages import Entrant, people
 from rankbook.web.results.forms import optional_text
 from rankbook.web.shell.forms import RankField
 
@@ -21,7 +21,7 @@ LARGEST_LIST = 5_000_000
 """Bytes."""
 
 
-class ListForm(forms.Form):
+class EntrantsForm(forms.Form):
     text = forms.CharField(label=_("One player on each line"), required=False, max_length=300_000, strip=False)
     file = forms.FileField(
         label=_("Or a spreadsheet"),
@@ -136,5 +136,5 @@ class SeatForm(TwoForm):
         return terms | ({"komi": komi} if komi is not None else {"komi": 0.5} if stones else {})
 
 
-def _choices(listed: Iterable[Person]) -> list[tuple[PlayerId, str]]:
+def _choices(listed: Iterable[Entrant]) -> list[tuple[PlayerId, str]]:
     return [(person.id, str(person)) for person in listed]

@@ -17,7 +17,7 @@ from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.web.shell.words import say
 
 
-class Person(NamedTuple):
+class Entrant(NamedTuple):
     id: PlayerId
     name: str
     strength: str
@@ -36,16 +36,16 @@ def page(request: HttpRequest, progress: Progress, template: str, tab: str, /, *
     return render(request, f"day/{template}.html", frame | context)
 
 
-def people(progress: Progress, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Person]:
+def people(progress: Progress, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:
     """Every entrant in order of name: their full one, unless others are given."""
     tournament, listed = progress.tournament, []
     for player, entry in tournament.entries.items():
         strength = str(entry.rank or (round(entry.rating) if entry.rating else ""))
-        listed.append(Person(player, names[player] if names else tournament.name(player), strength))
+        listed.append(Entrant(player, names[player] if names else tournament.name(player), strength))
     return {person.id: person for person in sorted(listed, key=lambda person: search_words(person.name))}
 
 
-def table(seat: Seat, known: Mapping[PlayerId, Person], **more: Any) -> dict[str, Any]:
+def table(seat: Seat, known: Mapping[PlayerId, Entrant], **more: Any) -> dict[str, Any]:
     return {"seat": seat, "white": known.get(seat.white), "black": known.get(seat.black), "terms": terms(seat), **more}
 
 

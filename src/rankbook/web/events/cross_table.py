@@ -11,7 +11,7 @@ from rankbook.tournament.tournament import Tournament
 from rankbook.web.results.forms import RESULTS
 
 
-class Mark(NamedTuple):
+class RoundCell(NamedTuple):
     """One round of one player."""
 
     sign: str
@@ -52,11 +52,11 @@ def _plain(value: float | None) -> float | None:
     return None if value is None else int(value) if value % 1 == 0 else round(value, 2)
 
 
-def _mark(tournament: Tournament, cell: Cell) -> Mark:
+def _mark(tournament: Tournament, cell: Cell) -> RoundCell:
     game = cell.game
     if game is None or game.result in UNPAIRED:
         sign = with_halves(cell.points) if cell.points else "–"
-        return Mark(sign, "unplayed", None, "", str(RESULTS[game.result if game else Result.ABSENT]))
+        return RoundCell(sign, "unplayed", None, "", str(RESULTS[game.result if game else Result.ABSENT]))
     points = game.points(cell.player)
     if game.result is Result.UNFINISHED:
         sign, tone, words = "…", "unplayed", _("Playing %(name)s")
@@ -72,4 +72,6 @@ def _mark(tournament: Tournament, cell: Cell) -> Mark:
         }
         sign, (tone, words) = with_halves(points), outcomes[points]
     colour = {"w": "white", "b": "black"}.get(cell.colour, "")
-    return Mark(sign, tone, cell.opponent_number, colour, words % {"name": tournament.name(game.opponent(cell.player))})
+    return RoundCell(
+        sign, tone, cell.opponent_number, colour, words % {"name": tournament.name(game.opponent(cell.player))}
+    )

@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from rankbook.club.awards import fees
+from rankbook.club.awards.holders import holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import held_pdf
-from rankbook.club.awards.standing import holders
 from rankbook.club.publishing.families import family_behind
 from rankbook.web.awards.files import file_named
 from rankbook.web.family.showing import family_page, unpaid

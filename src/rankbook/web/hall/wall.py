@@ -14,7 +14,7 @@ from rankbook.club.day.models import Day
 from rankbook.club.day.progress import progress_of
 from rankbook.club.day.seats import Seat, released_seats
 from rankbook.model.players import PlayerId
-from rankbook.web.day.pages import Person, people, table, terms
+from rankbook.web.day.pages import Entrant, people, table, terms
 from rankbook.web.hall.views import keyed, seats_by_player
 from rankbook.web.shell.addresses import only_this_computer, shared_url
 
@@ -44,7 +44,7 @@ def wall(request: HttpRequest, day: Day) -> HttpResponse:
     return render(request, "hall/wall.html", context | {"show": show, "width": _width(show, known.values())})
 
 
-def _width(show: str, entrants: Collection[Person]) -> int:
+def _width(show: str, entrants: Collection[Entrant]) -> int:
     """Of a column, in em: enough for all but the longest few names."""
     lengths = sorted(sum(1 if east_asian_width(c) == "W" else 0.55 for c in person.name) for person in entrants)
     name = min(max(lengths[len(lengths) * 9 // 10] if lengths else 0, 5), 14)

@@ -16,7 +16,7 @@ from rankbook.rules.system import Norm
 from rankbook.web.shell.graph import Graph, Point, draw
 
 
-class GameLine(NamedTuple):
+class ChangeLine(NamedTuple):
     change: PlayerChange
     outcome: str
     tone: str
@@ -40,11 +40,11 @@ class PromotionBar(NamedTuple):
     now: BarMark
 
 
-def game_row(player: PlayerId, change: PlayerChange) -> GameLine:
+def game_row(player: PlayerId, change: PlayerChange) -> ChangeLine:
     game = change.game
     moved = None if change.before is None or change.after is None else change.after - change.before
     colour = ("white" if game.white == player else "black") if game and game.colours_known and change.opponent else ""
-    return GameLine(change, *outcome(player, game), colour, moved if moved or change.rated else None)
+    return ChangeLine(change, *outcome(player, game), colour, moved if moved or change.rated else None)
 
 
 def outcome(player: PlayerId, game: Game | None) -> tuple[str, str]:

@@ -20,7 +20,7 @@ MOST_GAMES = 100
 _OPEN_GAMES = 5
 
 
-class Rated(NamedTuple):
+class ListRating(NamedTuple):
     rating_list: RatingList
     rating: PlayerRating
     graph: Graph | None
@@ -42,17 +42,17 @@ class Outing(NamedTuple):
     is_recent: bool
 
 
-def ratings_of(player: PlayerId, lists: Iterable[RatingList]) -> list[Rated]:
+def ratings_of(player: PlayerId, lists: Iterable[RatingList]) -> list[ListRating]:
     """Those with a title or a rank to aim for come first."""
     found = [
-        Rated(each, rating, showing.graph(each, rating), showing.titles(rating))
+        ListRating(each, rating, showing.graph(each, rating), showing.titles(rating))
         for each in lists
         if (rating := player_rating(each, player, limit=MOST_GAMES)) and rating.listing.rating is not None
     ]
     return sorted(found, key=lambda rated: not (rated.rating.goals or rated.titles))
 
 
-def outings_of(player: PlayerId, ratings: list[Rated], name: Callable[[PlayerId], str]) -> list[Outing]:
+def outings_of(player: PlayerId, ratings: list[ListRating], name: Callable[[PlayerId], str]) -> list[Outing]:
     """The latest games, event by event. Each has its change in the first of the lists that rates it."""
     ids = all_ids(player)
     rows = counted_games().filter(Q(white__in=ids) | Q(black__in=ids)).exclude(result=Result.ABSENT).reverse()
@@ -79,7 +79,7 @@ def _outing(game: Game) -> tuple[EventId, date | None]:
     return game.event, None if game.round else game.date.replace(day=1)
 
 
-def _changes(ratings: list[Rated]) -> Mapping[int | None, tuple[PlayerChange, int]]:
+def _changes(ratings: list[ListRating]) -> Mapping[int | None, tuple[PlayerChange, int]]:
     return {
         change.game.id: (change, rated.rating.decimals)
         for rated in reversed(ratings)

@@ -10,8 +10,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from rankbook.club.awards.entitlements import title_lists
+from rankbook.club.awards.holders import Held, holders
 from rankbook.club.awards.models import Certificate
-from rankbook.club.awards.standing import Held, holders
 from rankbook.club.book import careers
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club

@@ -24,7 +24,7 @@ _SCORES: dict[str, str] = {
 }
 
 
-class Seat(NamedTuple):
+class Side(NamedTuple):
     player: PlayerRow
     colour: str
     won: bool
@@ -32,7 +32,7 @@ class Seat(NamedTuple):
 
 class GameLine(NamedTuple):
     game: GameRow
-    seats: list[Seat]
+    seats: list[Side]
     score: object
     words: object
 
@@ -49,7 +49,7 @@ def game_lines(rows: Iterable[GameRow]) -> list[GameLine]:
         sides = zip(ids, colours, POINTS[result], strict=False)
         score = RESULTS[result] if result in UNPAIRED else _SCORES.get(result, result.replace("-", "−"))
         return GameLine(
-            game, [Seat(players[id], colour, won == 1) for id, colour, won in sides], score, RESULTS[result]
+            game, [Side(players[id], colour, won == 1) for id, colour, won in sides], score, RESULTS[result]
         )
 
     return list(map(line, games, seated))

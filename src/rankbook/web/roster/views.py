@@ -72,9 +72,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @needs(Right.ORGANISE)
 def adjust(request: HttpRequest, pk: int) -> HttpResponse:
     player = player_or_404(pk)
-    standing = careers.lists_of(player.id)
-    shown = next((each for each, _listing in standing if each.slug == request.GET.get("list")), None)
-    initial = {"day": club_of(request).today(), "rating_list": shown or (standing[0][0] if standing else None)}
+    listings = careers.lists_of(player.id)
+    shown = next((each for each, _listing in listings if each.slug == request.GET.get("list")), None)
+    initial = {"day": club_of(request).today(), "rating_list": shown or (listings[0][0] if listings else None)}
     form = AdjustForm(posted(request), initial=initial)
     if form.is_valid():
         with refusals(form):
@@ -84,7 +84,7 @@ def adjust(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, _("Adjusted. You can undo it in the player's history."))
             note_scale(request, form)
             return redirect(f"{reverse('players:show', args=[player.id])}?list={rating_list.slug}")
-    context = {"title": _("Adjust a rank or rating"), "player": player, "form": form, "standing": standing}
+    context = {"title": _("Adjust a rank or rating"), "player": player, "form": form, "listings": listings}
     return render(request, "roster/adjust.html", context)
 
 

@@ -17,7 +17,7 @@ def club_of(request: HttpRequest) -> Club:
     return club
 
 
-class Clock(MiddlewareMixin):
+class ClubTime(MiddlewareMixin):
     """Pages show and read times on the club's clock."""
 
     def process_view(self, request: HttpRequest, *arguments: object) -> None:

@@ -20,7 +20,7 @@ class Point(NamedTuple):
     """Half the width of the band."""
 
 
-class Mark(NamedTuple):
+class Spot(NamedTuple):
     """A label or a dot. Its place is text, which no language's decimal comma can then reach."""
 
     label: str
@@ -33,9 +33,9 @@ class Graph:
     line: str
     area: str
     band: str
-    dots: list[Mark]
-    levels: list[Mark]
-    days: list[Mark]
+    dots: list[Spot]
+    levels: list[Spot]
+    days: list[Spot]
     first: Point
     last: Point
     corners: list[tuple[float, float]]
@@ -70,8 +70,8 @@ def draw(
         line=line,
         area="" if banded else f"{line}V100H0Z",
         band=" ".join(edge) if banded else "",
-        dots=[Mark(f"{day(p.day)}: {label(p.value)}", x, height(p.value)) for x, p in dotted],
-        levels=[Mark(label(level), y=height(level)) for level in levels],
+        dots=[Spot(f"{day(p.day)}: {label(p.value)}", x, height(p.value)) for x, p in dotted],
+        levels=[Spot(label(level), y=height(level)) for level in levels],
         days=_days(start, span),
         first=points[0],
         last=points[-1],
@@ -98,6 +98,6 @@ def _levels(low: float, high: float) -> list[float]:
     return [step * number for number in range(first - level, last + level + 1)]
 
 
-def _days(start: date, span: int) -> list[Mark]:
+def _days(start: date, span: int) -> list[Spot]:
     offsets = sorted({0, span // 2, span})
-    return [Mark(day(date.fromordinal(start.toordinal() + at)), f"{100 * at / (span or 1):.2f}") for at in offsets]
+    return [Spot(day(date.fromordinal(start.toordinal() + at)), f"{100 * at / (span or 1):.2f}") for at in offsets]

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from rankbook.club.advice.progress import Play, play_of
+from rankbook.club.advice.recent_games import Play, play_of
 from rankbook.club.awards.holdings import Holdings, holdings_of
 from rankbook.club.book import careers
 from rankbook.club.book.careers import Certificates
 from rankbook.club.book.models import Club, PlayerRow, RatingList
 from rankbook.club.book.ratings import PlayerRating, player_rating
-from rankbook.documents.progress import Chart, Part, ProgressReport
+from rankbook.documents.progress_report import Chart, Part, ProgressReport
 from rankbook.model.games import UNDATED
 from rankbook.model.ranks import Rank
 from rankbook.rules.system import outcome

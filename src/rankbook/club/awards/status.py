@@ -1,21 +1,18 @@
 """What was issued, set beside what the results earn today. A flag is worked out, so no correction can miss it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
-
-from django.db.models import QuerySet
 
 from rankbook.club.awards.entitlements import Entitlement, go_entitlements, title_entitlements
+from rankbook.club.awards.holders import Schools
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.aliases import aliases
-from rankbook.club.book.models import EntryRow, EventRow, PlayerRow
+from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.records import counted_games
 from rankbook.club.database import snapshot
 from rankbook.model.games import EventId, Result
-from rankbook.model.players import PlayerId, name_key
+from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Note, Reason, sentences
 from rankbook.rules.sca.settings import Title
 from rankbook.rules.sca.titles import is_held
@@ -32,7 +29,7 @@ class State(StrEnum):
 
 
 @dataclass
-class Line:
+class AwardLine:
     """A player's rank certificate at one event, or one title of theirs."""
 
     player: PlayerRow
@@ -69,19 +66,11 @@ class Line:
 
 @dataclass
 class Awards:
-    lines: list[Line] = field(default_factory=list)
+    lines: list[AwardLine] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
-    def having(self, *states: State) -> list[Line]:
+    def having(self, *states: State) -> list[AwardLine]:
         return [line for line in self.lines if line.state in states]
-
-
-class Held(NamedTuple):
-    """An issued certificate, under whoever its player now is."""
-
-    certificate: Certificate
-    player: PlayerRow
-    school: str
 
 
 def event_awards(event: EventId) -> Awards:
@@ -92,11 +81,11 @@ def event_awards(event: EventId) -> Awards:
     return Awards([line for line in everything.lines if line.event.id == event], notes)
 
 
-def flagged() -> list[Line]:
+def flagged() -> list[AwardLine]:
     return all_awards().having(State.FLAGGED) if Certificate.objects.filter(revoked=None).exists() else []
 
 
-def line_of(certificate: Certificate) -> Line | None:
+def line_of(certificate: Certificate) -> AwardLine | None:
     """None for a revoked one that another has followed."""
     return next((line for line in all_awards().lines if line.certificate == certificate), None)
 
@@ -109,52 +98,23 @@ def all_awards() -> Awards:
         for each in Certificate.objects.order_by("id"):
             issued[_slot(known.get(each.player_id, each.player_id), each.event_id, each.title_code)].append(each)
         players = PlayerRow.objects.in_bulk({player for player, _ in (*due, *issued)})
-        events, schools, lines = EventRow.objects.in_bulk(), _Schools(), []
+        events, schools, lines = EventRow.objects.in_bulk(), Schools(), []
     for slot in due | issued:
         player, entitlement = players[slot[0]], due.get(slot)
-        standing = [each for each in issued[slot] if not each.revoked] or issued[slot][-1:]
-        for order, certificate in enumerate(standing):
+        shown = [each for each in issued[slot] if not each.revoked] or issued[slot][-1:]
+        for order, certificate in enumerate(shown):
             event = entitlement.event if certificate.revoked and entitlement else certificate.event_id
-            line = Line(player, events[event], schools.of(player, event), entitlement, certificate, repeats=order > 0)
+            line = AwardLine(
+                player, events[event], schools.of(player, event), entitlement, certificate, repeats=order > 0
+            )
             line.flag = _flag(line, certificate, events)
             lines.append(line)
-        if entitlement and not standing and not _brought(player, entitlement):
-            lines.append(Line(player, events[entitlement.event], schools.of(player, entitlement.event), entitlement))
+        if entitlement and not shown and not _brought(player, entitlement):
+            lines.append(
+                AwardLine(player, events[entitlement.event], schools.of(player, entitlement.event), entitlement)
+            )
     # That note speaks of the command line. Each line says for itself that it is waiting.
     return Awards(lines, [note for note in notes if note.reason.key != "cga.results_missing"])
-
-
-def holders(certificates: QuerySet[Certificate]) -> list[Held]:
-    with snapshot():
-        rows, known, schools = list(certificates.select_related("event")), aliases(), _Schools()
-        players = PlayerRow.objects.in_bulk({known.get(row.player_id, row.player_id) for row in rows})
-    found = ((row, players[known.get(row.player_id, row.player_id)]) for row in rows)
-    return [Held(row, player, schools.of(player, row.event_id)) for row, player in found]
-
-
-def by_school(held: Iterable[Held]) -> dict[str, list[Held]]:
-    """Schools and children in order of name, and those with no school last. Case and spacing split no school."""
-    groups: dict[str, list[Held]] = defaultdict(list)
-    for each in sorted(held, key=lambda it: (not it.school, name_key(it.school), it.player.search, it.certificate.id)):
-        groups[name_key(each.school)].append(each)
-    return {group[0].school: group for group in groups.values()}
-
-
-def of_school(held: Iterable[Held], school: str | None) -> list[Held]:
-    """In the order of `by_school`. None is every school, and "" is the children with none."""
-    groups = by_school(held).items()
-    return [each for name, group in groups if school is None or name_key(name) == name_key(school) for each in group]
-
-
-class _Schools:
-    """A child's school is the one that they were entered under, else their own."""
-
-    def __init__(self) -> None:
-        known, entries = aliases(), EntryRow.objects.exclude(school="").values_list("player", "event", "school")
-        self._entered = {(known.get(player, player), event): school for player, event, school in entries}
-
-    def of(self, player: PlayerRow, event: EventId) -> str:
-        return self._entered.get((player.id, event), player.school)
 
 
 def _slot(player: PlayerId, event: EventId, title_code: str) -> tuple[PlayerId, EventId | str]:
@@ -179,7 +139,7 @@ def _brought(player: PlayerRow, entitlement: Entitlement) -> bool:
     return bool(entitlement.title) and is_held(Title(entitlement.title_code, entitlement.title, 0, 1), player.titles)
 
 
-def _flag(line: Line, certificate: Certificate, events: dict[int, EventRow]) -> Reason | None:
+def _flag(line: AwardLine, certificate: Certificate, events: dict[int, EventRow]) -> Reason | None:
     now = line.entitlement
     if certificate.revoked or line.player.erased or certificate.kept_despite == line.earns_now:
         return None

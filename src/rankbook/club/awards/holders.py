@@ -1,0 +1,55 @@
+"""Issued certificates with who holds them, school by school."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from rankbook.club.awards.models import Certificate
+from rankbook.club.book.aliases import aliases
+from rankbook.club.book.models import EntryRow, PlayerRow
+from rankbook.club.database import snapshot
+from rankbook.model.games import EventId
+from rankbook.model.players import name_key
+
+
+class Held(NamedTuple):
+    """An issued certificate, under whoever its player now is."""
+
+    certificate: Certificate
+    player: PlayerRow
+    school: str
+
+
+def holders(certificates: QuerySet[Certificate]) -> list[Held]:
+    with snapshot():
+        rows, known, schools = list(certificates.select_related("event")), aliases(), Schools()
+        players = PlayerRow.objects.in_bulk({known.get(row.player_id, row.player_id) for row in rows})
+    found = ((row, players[known.get(row.player_id, row.player_id)]) for row in rows)
+    return [Held(row, player, schools.of(player, row.event_id)) for row, player in found]
+
+
+def by_school(held: Iterable[Held]) -> dict[str, list[Held]]:
+    """Schools and children in order of name, and those with no school last. Case and spacing split no school."""
+    groups: dict[str, list[Held]] = defaultdict(list)
+    for each in sorted(held, key=lambda it: (not it.school, name_key(it.school), it.player.search, it.certificate.id)):
+        groups[name_key(each.school)].append(each)
+    return {group[0].school: group for group in groups.values()}
+
+
+def of_school(held: Iterable[Held], school: str | None) -> list[Held]:
+    """In the order of `by_school`. None is every school, and "" is the children with none."""
+    groups = by_school(held).items()
+    return [each for name, group in groups if school is None or name_key(name) == name_key(school) for each in group]
+
+
+class Schools:
+    """A child's school is the one that they were entered under, else their own."""
+
+    def __init__(self) -> None:
+        known, entries = aliases(), EntryRow.objects.exclude(school="").values_list("player", "event", "school")
+        self._entered = {(known.get(player, player), event): school for player, event, school in entries}
+
+    def of(self, player: PlayerRow, event: EventId) -> str:
+        return self._entered.get((player.id, event), player.school)
