@@ -17,7 +17,6 @@ from rankbook.documents.certificates import (
     Signatory,
     Style,
     certificate_png,
-    certificate_svg,
     certificates_pdf,
 )
 from rankbook.documents.images import check_image
@@ -123,7 +122,6 @@ def test_serial_and_qr_code(design):
 def test_previews():
     png = certificate_png(GO, SCHOOL, Style(Paper.LETTER), ppi=20)
     assert (png[1:4], int.from_bytes(png[16:20])) == (b"PNG", 220)
-    assert certificate_svg(GO).startswith(b"<svg")
 
 
 def test_a_png_logo_is_printed():

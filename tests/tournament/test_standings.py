@@ -9,7 +9,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.scores import mcmahon_scores, wins
 from rankbook.tournament.standings import standings
-from rankbook.tournament.standings.criteria import known_tiebreaks
+from rankbook.tournament.standings.criteria import _FIDE, _GO
 from rankbook.tournament.standings.limits import Limits, outside_limits
 from rankbook.tournament.standings.prizes import age_groups, club_table
 from rankbook.wording import say
@@ -189,8 +189,9 @@ def test_fide_tiebreaks(code, ann, bo):
 @pytest.mark.parametrize("sport", Sport)
 def test_every_known_tiebreak_is_computed(sport):
     event = played(*SWISS, "Ann-Ed +/-, Bo bye, Cy-Flo *", players=RATED + ", Gil", sport=sport)
-    table = standings(event, list(known_tiebreaks(sport)))
-    assert {table.score.code, *table.rows[0].tiebreaks} >= known_tiebreaks(sport).keys()
+    known = _GO if sport is Sport.GO else _FIDE
+    table = standings(event, list(known))
+    assert {table.score.code, *table.rows[0].tiebreaks} >= known.keys()
     assert places(event, table.rows[:1]) in ("1 Ann", "1 Bo")
 
 

@@ -95,10 +95,6 @@ def certificate_png(award: Award, issuer: Issuer | None = None, style: Style | N
     return typesetting.to_png("certificate", *_document([award], issuer or Issuer(), style or Style()), ppi=ppi)
 
 
-def certificate_svg(award: Award, issuer: Issuer | None = None, style: Style | None = None) -> bytes:
-    return typesetting.to_svg("certificate", *_document([award], issuer or Issuer(), style or Style()))
-
-
 def looks_odd(name: str) -> bool:
     """Organisers tell namesakes apart with a number or a rank, which does not belong on a certificate."""
     return any(map(str.isdigit, name))

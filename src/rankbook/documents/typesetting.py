@@ -60,14 +60,6 @@ def to_png(
     return _compile(template, data, images or {}, "png", ppi)[page - 1]
 
 
-def to_svg(
-    template: str, data: Mapping[str, Any], images: Mapping[str, bytes] | None = None, *, page: int = 1
-) -> bytes:
-    """One page as SVG, with its text as outlines."""
-    refuse_unprintable(data)
-    return _compile(template, data, images or {}, "svg")[page - 1]
-
-
 def check_names(names: Iterable[tuple[str, str]], column: str = "print_name") -> list[Reason]:
     """A problem for each (person, name as printed) that no font can print. `column` is where to mend it."""
     printed = [(person, text(name)["text"]) for person, name in dict.fromkeys(names)]
@@ -150,7 +142,7 @@ def _compile(
     template: str,
     data: Mapping[str, Any],
     images: Mapping[str, bytes],
-    output: Literal["pdf", "png", "svg"],
+    output: Literal["pdf", "png"],
     ppi: int | None = None,
 ) -> list[bytes]:
     import typst

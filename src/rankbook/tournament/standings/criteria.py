@@ -84,11 +84,6 @@ POINTS = Criterion("PTS", Reason("tiebreak.points"))
 SCORES = ("MMS", "NBW", "PTS")
 
 
-def known_tiebreaks(sport: Sport) -> dict[str, Reason]:
-    """Each code with what it means, for a form or a help text."""
-    return dict(_GO) if sport is Sport.GO else {code: meaning for code, (meaning, _) in _FIDE.items()}
-
-
 def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: str | None) -> tuple[Criterion, ...]:
     """Everything that orders the players, in order. Only `CAT` can come before the score."""
     own = _tidy(tournament.setup.tiebreaks)
