@@ -62,10 +62,11 @@ class SetupOptions:
         return with_novices_apart(tournament, self.group_rules) if self.novices_apart else tournament
 
     def _set_up(self, tournament: "Tournament") -> "Tournament":
+        from rankbook.tournament.pairing.readiness import check_bar
+
         setup, scoring = tournament.setup, tournament.setup.scoring
         scoring = replace(scoring, bar=self.bar or scoring.bar, floor=self.floor or scoring.floor)
-        if scoring.bar and scoring.floor and scoring.bar.level < scoring.floor.level:
-            raise Refusal(Reason("tournament.bar_below_floor", bar=scoring.bar, floor=scoring.floor))
+        check_bar(scoring)
         if self.bye_points is not None:
             scoring = replace(scoring, bye=self.bye_points, mcmahon_bye=self.bye_points)
             scoring = replace(scoring, round_down=scoring.round_down and self.bye_points.is_integer())

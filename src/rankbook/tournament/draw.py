@@ -1,6 +1,7 @@
 """A paired round."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rankbook.model.games import UNDATED, Game, Result
@@ -65,3 +66,11 @@ class Draw:
             blank._replace(white=bye.player, result=bye.result, white_rank=tournament.rank(bye.player))
             for bye in self.byes
         ]
+
+
+def with_fixed(draw: Draw, fixed: Sequence[Fixed]) -> Draw:
+    """Games set by hand take the last tables, and byes given by hand come last."""
+    games = enumerate((game for game in fixed if game.black != NOBODY), len(draw.tables) + 1)
+    tables = (Table(number, *game, Reason("pairing.by_hand")) for number, game in games)
+    byes = (Bye(game.white, Reason("pairing.bye_by_hand")) for game in fixed if game.black == NOBODY)
+    return replace(draw, tables=(*draw.tables, *tables), byes=(*draw.byes, *byes))

@@ -8,7 +8,7 @@ from rankbook.model.games import Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, Refusal, sentences
 from rankbook.tournament.berger import berger_round, find_numbers
-from rankbook.tournament.draw import Bye, Draw, Fixed, Table
+from rankbook.tournament.draw import Bye, Draw, Fixed, Table, with_fixed
 from rankbook.tournament.tournament import Tournament
 
 MOST_PLAYERS = 100
@@ -35,9 +35,8 @@ def pair_round_robin(
         notes = [Reason("round_robin.off_the_tables")]
         if not games and not fixed:
             raise Refusal(Reason("round_robin.all_met"))
-    games += [(game.white, game.black, Reason("pairing.by_hand")) for game in set_games]
-    byes += [Bye(game.white, Reason("pairing.bye_by_hand")) for game in fixed if game.black == NOBODY]
-    return Draw(round, tuple(Table(number, *game) for number, game in enumerate(games, 1)), tuple(byes), tuple(notes))
+    tables = tuple(Table(number, *game) for number, game in enumerate(games, 1))
+    return with_fixed(Draw(round, tables, tuple(byes), tuple(notes)), fixed)
 
 
 def table_rounds(tournament: Tournament) -> int:

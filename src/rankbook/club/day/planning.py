@@ -16,6 +16,7 @@ from rankbook.model.events import Sport, System
 from rankbook.model.games import EventId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.sca.settings import ScaSettings
+from rankbook.tournament.pairing.readiness import check_bar
 from rankbook.tournament.standings.criteria import criteria
 
 
@@ -132,6 +133,5 @@ def _check(progress: Progress) -> None:
     rules, scoring = progress.rules, progress.tournament.setup.scoring
     if rules and rules.more_games == "refuse" and progress.planned > rules.games:
         raise Refusal(Reason("day.too_many_rounds", most=rules.games))
-    if scoring.bar and scoring.floor and scoring.bar.level < scoring.floor.level:
-        raise Refusal(Reason("tournament.bar_below_floor", bar=scoring.bar, floor=scoring.floor))
+    check_bar(scoring)
     criteria(replace(progress.tournament, games=()), None, None)

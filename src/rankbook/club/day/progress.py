@@ -1,6 +1,6 @@
 """How far an event has come, read at one moment."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -22,6 +22,7 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.plan import group_rules, planned_rounds
+from rankbook.tournament.round_robin import table_rounds
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.table import Standings
 from rankbook.tournament.tournament import Tournament
@@ -54,8 +55,7 @@ class Progress:
         tournament = self.tournament
         if tournament.system is not System.ROUND_ROBIN:
             return max(planned_rounds(tournament, self.rules) or self.coming, self.released)
-        largest = max([2, *Counter(entry.section for entry in tournament.entries.values()).values()])
-        return max((largest - 1 + largest % 2) * tournament.setup.cycles, self.released)
+        return max(table_rounds(tournament), tournament.setup.cycles, self.released)
 
     @property
     def rounds_left(self) -> range:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
-from rankbook.tournament.draw import Bye, Draw, Fixed, Table
+from rankbook.tournament.draw import Bye, Draw, Fixed, Table, with_fixed
 from rankbook.tournament.dutch import engine
 from rankbook.tournament.dutch.companions import keep_apart
 from rankbook.tournament.dutch.reasons import Explainer
@@ -30,10 +30,9 @@ def pair_dutch(tournament: Tournament, round: int, players: Sequence[PlayerId], 
         notes.append(Reason("dutch.colours_unknown"))
     explain = Explainer(tournament, round, order, pairing)
     games = [(pair.white, pair.black, explain.game(pair)) for pair in pairing.pairs if pair.black != NOBODY]
-    games += [(game.white, game.black, Reason("pairing.by_hand")) for game in fixed if game.black != NOBODY]
     byes = [Bye(pair.white, explain.bye(pair.white)) for pair in pairing.pairs if pair.black == NOBODY]
-    byes += [Bye(game.white, Reason("pairing.bye_by_hand")) for game in fixed if game.black == NOBODY]
-    return Draw(round, tuple(Table(number, *game) for number, game in enumerate(games, 1)), tuple(byes), tuple(notes))
+    tables = tuple(Table(number, *game) for number, game in enumerate(games, 1))
+    return with_fixed(Draw(round, tables, tuple(byes), tuple(notes)), fixed)
 
 
 def start_order(tournament: Tournament) -> list[PlayerId]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rankbook.model.events import System
+from rankbook.model.events import Scoring, System
 from rankbook.model.games import Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Figure, Reason, Refusal, some
@@ -67,3 +67,8 @@ def _missing_results(tournament: Tournament) -> Iterator[Reason]:
             tables = sorted((game for game in games if game.black != NOBODY), key=lambda game: game.table or 0)
             missing = [label(game, n) for n, game in enumerate(tables, 1) if game.result is Result.UNFINISHED]
             yield Reason("pairing.results_missing", round=number, tables=some(missing, most=60))
+
+
+def check_bar(scoring: Scoring) -> None:
+    if scoring.bar and scoring.floor and scoring.bar.level < scoring.floor.level:
+        raise Refusal(Reason("tournament.bar_below_floor", bar=scoring.bar, floor=scoring.floor))

@@ -7,7 +7,7 @@ import numpy as np
 
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, sentences
-from rankbook.tournament.draw import Bye, Draw, Fixed, Table
+from rankbook.tournament.draw import Bye, Draw, Fixed, Table, with_fixed
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.lookahead import Outlook, far_sighted, mask_of
 from rankbook.tournament.pairing.matching import Costs, Pair, cheapest
@@ -48,9 +48,7 @@ def pair_by_weight(
         else:
             white, black = _colours(history, nodes[a], nodes[b])
             tables.append(Table(0, white, black, sentences(method.why_game(a, b, seating), ahead)))
-    tables += [Table(0, game.white, game.black, Reason("pairing.by_hand")) for game in fixed if game.black != NOBODY]
-    byes += [Bye(game.white, Reason("pairing.bye_by_hand")) for game in fixed if game.black == NOBODY]
-    return Draw(history.round, tuple(tables), tuple(byes))
+    return with_fixed(Draw(history.round, tuple(tables), tuple(byes)), fixed)
 
 
 def _costs(method: Method, nodes: list[PlayerId], acquainted: Mapping[frozenset[PlayerId], int]) -> Costs:
