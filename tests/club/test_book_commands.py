@@ -212,3 +212,10 @@ def test_database_url_selects_postgresql(monkeypatch, tmp_path):
     monkeypatch.setenv("DATABASE_URL", "mysql://db.example/book")
     with pytest.raises(Refusal, match="bad_database_url"):
         book_settings(tmp_path, "key")
+
+
+@pytest.mark.parametrize("name", [BOOK_FILE, "Rankbook.SQLite3"])
+def test_a_backup_never_takes_the_name_of_the_book_in_any_capitals(club, name):
+    before = sorted(club.iterdir())
+    assert name in rankbook("backup", club / name, "--data", club, status=2)
+    assert sorted(club.iterdir()) == before

@@ -1,7 +1,6 @@
 """Where the command line's words and files go: results to stdout or a file, everything else to stderr."""
 
 import codecs
-import os
 import re
 import sys
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from rankbook.formats.saving import save
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.wording import say
 
@@ -57,7 +57,7 @@ def write(data: bytes, target: Path | None) -> None:
         elif target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
             target.write_bytes(data)
         else:
-            _replace(target.resolve(), data)
+            save(target.resolve(), data)
     except BrokenPipeError:
         raise  # the reader has seen enough, and click ends quietly
     except OSError as error:
@@ -74,17 +74,3 @@ def write_workbook(data: bytes, target: Path | None) -> None:
     if is_screen(target):
         raise Refusal(Reason("cli.needs_output"))
     write(data, target)
-
-
-def _replace(target: Path, data: bytes) -> None:
-    if target.exists():
-        target.open("ab").close()  # refuses one that is read-only, or on Windows open in Excel
-    draft = target.with_name(f".rankbook-{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            file.write(data)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -44,7 +44,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeE
 
 def write_backup(target: Path) -> None:
     """Of the book at one moment, while others go on writing. The file appears whole or not at all."""
-    if target.resolve().parent == data_folder() and target.name.startswith((BOOK_FILE, KEY_FILE)):
+    if _is_the_books_own(target):
         raise Refusal(Note(Reason("backup.own_file"), Place(str(target))))
     draft = target.with_name(_DRAFT.format(f"{os.getpid()}-{threading.get_ident()}"))
     _remove_abandoned_drafts(target.parent)
@@ -64,6 +64,13 @@ def write_backup(target: Path) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _is_the_books_own(target: Path) -> bool:
+    """On Windows and a Mac, a name in other capitals is the same file."""
+    with suppress(OSError):
+        return target.name.lower().startswith((BOOK_FILE, KEY_FILE)) and target.resolve().parent.samefile(data_folder())
+    return False
 
 
 def _remove_abandoned_drafts(folder: Path) -> None:

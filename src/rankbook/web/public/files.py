@@ -1,6 +1,5 @@
 """The public pages as files: in a folder, or in a zip."""
 
-import os
 import time
 import zipfile
 from io import BytesIO
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from rankbook.club.book.club import the_club
 from rankbook.club.database import snapshot
+from rankbook.formats.saving import save
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.web.public import assets
 from rankbook.web.public.pages import FOLDERS, PublicSite
@@ -75,6 +75,4 @@ def _write(path: Path, content: bytes) -> None:
     """A visitor never meets half a page, and an unchanged one is not uploaded again."""
     if not (path.is_file() and path.read_bytes() == content):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".rankbook-{os.getpid()}.part")
-        draft.write_bytes(content)
-        draft.replace(path)
+        save(path, content)
