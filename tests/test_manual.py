@@ -1,22 +1,54 @@
-"""The manual's links lead somewhere, and its examples on the sample files run."""
+"""The manual's links lead somewhere, a command after `$` runs, and any other command is one that Rankbook takes."""
 
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import click
 import pytest
 
+from rankbook.cli import rankbook
+
 ROOT = Path(__file__).parents[1]
-PAGES = {
-    path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
-    for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
-}
-COMMANDS = {
-    page: commands
-    for page, text in sorted(PAGES.items())
-    if (commands := re.findall(r"(?m)^\$ (?:rankbook|\./run) (.*)", text)) and "examples/" in " ".join(commands)
-}
+PAGES = {path: path.read_text("utf-8") for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])}
+BLOCK = re.compile(r"(?ms)^ *```(\w*)\n(.*?)^ *```$")
+CONTEXT = click.Context(rankbook)
+COMMANDS = {name: rankbook.get_command(CONTEXT, name) for name in rankbook.list_commands(CONTEXT)}
+OF_OTHER_PROGRAMS = {"--deploy", "--first-seed", "--verify"}
+
+
+def pages(fits):
+    return pytest.mark.parametrize("page", [page for page in PAGES if fits(PAGES[page])], ids=lambda page: page.name)
+
+
+def prose(text):
+    return BLOCK.sub("", text)
+
+
+def anchors(text):
+    """As GitHub makes them."""
+    return {
+        re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", prose(text))
+    }
+
+
+def to_run(text):
+    return [shlex.split(line, comments=True) for line in re.findall(r"(?m)^ *\$ (?:rankbook|\./run) (.*)", text)]
+
+
+def in_blocks(text):
+    """Also behind a path, or inside a shell's `$(…)`."""
+    lines = "\n".join(code for kind, code in BLOCK.findall(text) if kind in ("", "sh", "ini", "console"))
+    found = re.findall(r"(?m)(?:^ *|\$ |\$\(|bin/)(?:rankbook|\./run) (?!test\b)((?:\(.*?\)|[^()\n])*)", lines)
+    return [shlex.split(re.sub(r"\$\(.*?\)", "X", line), comments=True) for line in found]
+
+
+def has_option(command, flag):
+    return any(flag in (*param.opts, *param.secondary_opts) for param in command.get_params(CONTEXT))
 
 
 @pytest.fixture
@@ -24,20 +56,47 @@ def examples(cli):
     shutil.copytree(ROOT / "examples", cli.folder / "examples")
 
 
-def test_links_lead_somewhere():
-    links = [(page, link) for page, text in PAGES.items() for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text)]
-    assert links
-    assert [(page, link) for page, link in links if not ((ROOT / page).parent / link).exists()] == []
+@pages(lambda text: "](" in text)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', prose(PAGES[page])):
+        target = (page.parent / path).resolve() if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(PAGES[target]), f"{path}#{anchor}"
 
 
-@pytest.mark.parametrize("page", COMMANDS)
+@pages(to_run)
 def test_the_commands_run(cli, examples, page):
-    for command in COMMANDS[page]:
-        done = cli.run(*shlex.split(command, comments=True))
-        assert done.exit_code == 0, f"{command}: {done.stderr}"
+    for words in to_run(PAGES[page]):
+        if has_option(COMMANDS[words[0]], "--data"):  # a process can open only one book
+            command = [sys.executable, "-m", "rankbook", words[0], "--data", "club", *words[1:]]
+            on_sqlite = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+            done = subprocess.run(command, env=on_sqlite, capture_output=True, encoding="utf-8")
+            assert done.returncode == 0, f"{words}: {done.stderr}"
+        else:
+            cli.ok(*words)
+
+
+@pages(in_blocks)
+def test_the_command_line_takes_every_example(page):
+    for name, *arguments in in_blocks(PAGES[page]):
+        COMMANDS[name].make_context(name, arguments, parent=CONTEXT).close()
+
+
+@pages(lambda text: re.search("`(rankbook |--)", text))
+def test_the_text_names_only_commands_and_flags_that_exist(page):
+    for span in re.findall(r"`([^`]+)`", prose(PAGES[page])):
+        first = span.removeprefix("rankbook").strip().replace("\n", " ").partition(" ")[0]
+        if re.match(r"rankbook\s", span) or first in COMMANDS:
+            commands = [COMMANDS[first]]
+        elif first.startswith("--"):
+            commands = [rankbook, *COMMANDS.values()]
+        else:
+            continue
+        for flag in set(re.findall(r"--[a-z][a-z-]*", span)) - OF_OTHER_PROGRAMS:
+            assert any(has_option(command, flag) for command in commands), span
 
 
 def test_the_python_example_runs(examples, capsys):
-    (code,) = re.findall(r"(?s)```python\n(.*?)```", PAGES["docs/scripting.md"])
+    (code,) = re.findall(r"(?s)```python\n(.*?)```", PAGES[ROOT / "docs/scripting.md"])
     exec(code)
     assert capsys.readouterr().out.startswith("Noor Demoson 1475")
