@@ -13,9 +13,10 @@ from rankbook.club.day.entries import edit_entry
 from rankbook.club.day.progress import Progress
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.day.pages import found, refusals_told
+from rankbook.web.day.pages import found
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.forms import RankField
+from rankbook.web.shell.notices import refusals_told
 
 
 class _Accepted(forms.Form):

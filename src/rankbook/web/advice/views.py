@@ -14,13 +14,13 @@ from rankbook.club.advice.advising import club_advice
 from rankbook.club.awards import stationery
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.names import search_words
 from rankbook.documents.progress_report import progress_pdf
 from rankbook.model.reasons import Refusal
 from rankbook.web.advice.progress_report import progress_report
-from rankbook.web.awards.files import file_named
 from rankbook.web.shell.access import needs
+from rankbook.web.shell.asking import finds, search_in
 from rankbook.web.shell.club import club_of
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.words import language, say
 
@@ -42,12 +42,12 @@ class _Row(NamedTuple):
 
 @needs(Right.ORGANISE)
 def children(request: HttpRequest) -> HttpResponse:
-    advice, words = club_advice(), search_words(request.GET.get("q", "")[:100])
+    advice, search = club_advice(), search_in(request)
     rows = [_Row(advice.players[child.player], child) for child in advice.children]
     rows.sort(key=lambda row: Flag.STUCK not in row.advice.flags)
     counts = Counter(str(flag).replace("-", "_") for row in rows for flag in row.advice.flags)
     counts["unsure"] = sum(bool(row.advice.doubt) for row in rows)
-    found = [row for row in rows if all(word in _searched(row.player) for word in words)]
+    found = [row for row in rows if finds(search, f"{row.player.search} {row.player.school_class} {row.player.school}")]
     context = {"title": _("Advice"), "advice": advice, "counts": counts, "page": page_of(request, found)}
     return render(request, "advice/children.html", context)
 
@@ -84,7 +84,3 @@ def progress_file(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
 
 def _player(pk: int) -> PlayerRow:
     return get_object_or_404(PlayerRow, pk=all_ids(pk)[0], erased=False)
-
-
-def _searched(player: PlayerRow) -> str:
-    return " ".join((player.search, *search_words(f"{player.school_class} {player.school}")))

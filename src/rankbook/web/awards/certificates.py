@@ -21,10 +21,11 @@ from rankbook.club.book.lists import editions_of
 from rankbook.club.book.players import search_players
 from rankbook.club.publishing.site import the_site
 from rankbook.documents.certificates import name_problems
-from rankbook.web.awards.files import file_named
 from rankbook.web.awards.forms import RevokeForm
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import search_in
 from rankbook.web.shell.club import club_of
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.paging import page_of
 
@@ -32,7 +33,7 @@ from rankbook.web.shell.paging import page_of
 @needs(Right.ORGANISE)
 def index(request: HttpRequest) -> HttpResponse:
     rows = Certificate.objects.order_by("-id")
-    if search := request.GET.get("q", "").strip()[:100]:
+    if search := search_in(request):
         found = search_players(search).order_by()
         named = Q(player__in=found) | Q(player__merged_into__in=found)
         rows = rows.filter(named | Q(serial__startswith=tidy_serial(search) or "none"))

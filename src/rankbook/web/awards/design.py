@@ -11,10 +11,10 @@ from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.publishing.site import the_site
 from rankbook.documents.certificates import Design
 from rankbook.model.ranks import Rank
-from rankbook.web.awards.files import file_named
 from rankbook.web.awards.forms import DesignForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
 
 

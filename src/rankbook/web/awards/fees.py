@@ -16,17 +16,16 @@ from rankbook.club.awards import fees, statements
 from rankbook.club.awards.fees import Fee
 from rankbook.club.awards.holders import by_school
 from rankbook.club.awards.models import Receipt
-from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.models import EventRow
 from rankbook.club.book.names import search_words
-from rankbook.club.book.players import find_player
 from rankbook.club.publishing.families import family_of, household_key
 from rankbook.formats.tables import csv_bytes, xlsx_bytes
 from rankbook.model.players import name_key
 from rankbook.web.awards.events import event_page
-from rankbook.web.awards.files import file_named
 from rankbook.web.awards.forms import PaymentForm
-from rankbook.web.results.views import number_in
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import finds, number_in, player_or_404, search_in
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.paging import page_of
 
@@ -66,7 +65,7 @@ def export(request: HttpRequest) -> FileResponse:
 
 @needs(Right.ORGANISE)
 def account(request: HttpRequest, pk: int) -> HttpResponse:
-    player = find_player(get_object_or_404(PlayerRow, pk=pk).id)
+    player = player_or_404(pk)
     children = [player] if player.erased else family_of(player.id).children
     listed, form = fees.fees(players=[child.id for child in children]), PaymentForm(posted(request))
     if form.is_valid():
@@ -117,11 +116,11 @@ def _settle(request: HttpRequest, certificates: list[int], payment: dict[str, st
 def _ledger(request: HttpRequest, listed: list[Fee]) -> dict[str, Any]:
     """Those who owe come first."""
     by = asked if (asked := request.GET.get("by", "")) in _GROUPINGS else "household"
-    words, groups = search_words(request.GET.get("q", "")[:100]), defaultdict(list)
+    search, groups = search_in(request), defaultdict(list)
     for fee in listed:
         groups[_GROUPINGS[by](fee)].append(fee)
     rows = [_row(by, group) for group in groups.values()]
-    rows = [row for row in rows if all(word in row["search"] for word in words)]
+    rows = [row for row in rows if finds(search, row["search"])]
     rows.sort(key=lambda row: (not row["due"], row["search"]))
     return {"by": by, "page": page_of(request, rows), "totals": fees.totals(listed), "any": bool(listed)}
 

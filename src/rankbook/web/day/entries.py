@@ -21,9 +21,11 @@ from rankbook.model.reasons import Note, Reason
 from rankbook.tournament.standings.limits import outside_limits
 from rankbook.web.advice.entries import offered
 from rankbook.web.day.forms import EntrantsForm, EntryForm
-from rankbook.web.day.pages import found, number, page, people, refusals_told, tell
+from rankbook.web.day.pages import found, page, people
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import number
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.notices import refusals_told, tell
 
 _MOST_TO_PICK = 900
 """Django takes a form of up to a thousand fields."""

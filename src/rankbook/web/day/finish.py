@@ -13,10 +13,12 @@ from rankbook.club.book.names import search_words
 from rankbook.club.day import closing
 from rankbook.club.day.progress import Progress
 from rankbook.model.reasons import Refusal
-from rankbook.web.day.pages import found, number, page, people, refusals_told
+from rankbook.web.day.pages import found, page, people
 from rankbook.web.day.printing import download
 from rankbook.web.day.prizes import PrizesForm
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import number
+from rankbook.web.shell.notices import refusals_told
 
 _FORMAT_NAMES = {"h9": "EGD (h9)", "aga": "AGA", "opengotha": "OpenGotha", "trf": "FIDE (TRF)", "csv": "CSV"}
 
@@ -71,7 +73,7 @@ def federation_file(request: HttpRequest, pk: int, format: str) -> FileResponse 
         raise Http404
     with refusals_told(request):
         written = closing.federation_file(progress, format, champions=champions)
-        return download(progress, f"{'champions' if champions else 'results'}.{ending}", written.data)
+        return download(progress, written.data, "champions" if champions else "results", ending=ending)
     return redirect("day:finish", pk)
 
 

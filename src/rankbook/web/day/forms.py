@@ -14,8 +14,7 @@ from rankbook.model.events import Sport, System
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId
 from rankbook.web.day.pages import Entrant, people
-from rankbook.web.results.forms import optional_text
-from rankbook.web.shell.forms import RankField
+from rankbook.web.shell.forms import RankField, optional_text
 
 LARGEST_LIST = 5_000_000
 """Bytes."""

@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 from rankbook.club.accounts.rights import Right
 from rankbook.club.day.planning import edit_hall, renew_key
 from rankbook.web.day import network
-from rankbook.web.day.pages import found, page, refusals_told
+from rankbook.web.day.pages import found, page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.addresses import only_this_computer, shared_url
+from rankbook.web.shell.notices import refusals_told
 
 _KEYS: tuple[Literal["hall_key", "volunteer_key", "sign_up_key"], ...] = ("hall_key", "volunteer_key", "sign_up_key")
 

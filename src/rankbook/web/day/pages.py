@@ -1,10 +1,8 @@
 """What an event's pages share: finding it, its frame, and its players and tables as templates draw them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -13,7 +11,7 @@ from rankbook.club.day.models import Day
 from rankbook.club.day.progress import Progress, progress_of
 from rankbook.club.day.seats import Seat
 from rankbook.model.players import PlayerId
-from rankbook.model.reasons import Note, Reason, Refusal
+from rankbook.model.reasons import Reason
 from rankbook.web.shell.words import say
 
 
@@ -56,22 +54,3 @@ def terms(seat: Seat) -> str:
         f"{seat.size}×{seat.size}" if seat.size not in (None, 19) else "",
     )
     return " · ".join(filter(None, parts))
-
-
-def tell(request: HttpRequest, level: int, notes: Iterable[Reason | Note]) -> None:
-    if lines := [say(note) for note in notes]:
-        messages.add_message(request, level, "\n".join(lines[:20]))
-
-
-@contextmanager
-def refusals_told(request: HttpRequest) -> Iterator[None]:
-    """For a button without a form: the refusal is shown on the page that comes next."""
-    try:
-        yield
-    except Refusal as refusal:
-        tell(request, messages.ERROR, refusal.problems)
-
-
-def number(text: str | None) -> int:
-    """0 for what is none."""
-    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 16 else 0

@@ -14,9 +14,10 @@ from rankbook.club.book.models import Club
 from rankbook.club.day import planning
 from rankbook.club.day.models import Day
 from rankbook.model.events import Sport, System
-from rankbook.web.day.pages import found, number, page
+from rankbook.web.day.pages import found, page
 from rankbook.web.day.setup_form import TEMPLATES, SetupForm
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
 

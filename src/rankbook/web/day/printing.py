@@ -1,6 +1,5 @@
 """An event's print-outs, on the club's paper and in the reader's language."""
 
-from io import BytesIO
 from typing import Any
 
 from django.http import FileResponse, Http404, HttpRequest
@@ -15,6 +14,7 @@ from rankbook.documents.wall_chart import wall_chart_pdf
 from rankbook.web.day.pages import found
 from rankbook.web.day.prizes import PrizesForm
 from rankbook.web.shell.access import needs
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.words import language
 
 _SHEETS = {"pairings": (Sheet.NAMES, Sheet.TABLES), "slips": (Sheet.SLIPS,)}
@@ -26,13 +26,13 @@ def round_sheet(request: HttpRequest, pk: int, round: int, sheet: str) -> FileRe
     if sheet not in _SHEETS or not 1 <= round <= progress.released:
         raise Http404
     draw = draw_of(round, released_seats(progress, round))
-    return download(progress, f"{sheet}-{round}.pdf", round_pdf(progress.tournament, draw, _SHEETS[sheet], **_style()))
+    return download(progress, round_pdf(progress.tournament, draw, _SHEETS[sheet], **_style()), sheet, round)
 
 
 @needs(Right.RECORD)
 def name_cards(request: HttpRequest, pk: int) -> FileResponse:
     progress = found(pk)
-    return download(progress, "name-cards.pdf", name_cards_pdf(progress.tournament, **_style()))
+    return download(progress, name_cards_pdf(progress.tournament, **_style()), "name-cards")
 
 
 @needs(Right.RECORD)
@@ -40,13 +40,12 @@ def wall_chart(request: HttpRequest, pk: int) -> FileResponse:
     progress = found(pk)
     tournament, table = progress.tournament, progress.standings()
     prizes = PrizesForm(request).tables(tournament, table)
-    return download(progress, "wall-chart.pdf", wall_chart_pdf(tournament, table, **prizes, **_style()))
+    return download(progress, wall_chart_pdf(tournament, table, **prizes, **_style()), "wall-chart")
 
 
-def download(progress: Progress, ending: str, content: bytes) -> FileResponse:
-    """A PDF opens in the browser, ready to print. Anything else is saved."""
-    name = f"{slugify(progress.tournament.event.name, allow_unicode=True)[:60] or 'event'}-{ending}"
-    return FileResponse(BytesIO(content), filename=name, as_attachment=not ending.endswith(".pdf"))
+def download(progress: Progress, content: bytes, *words: object, ending: str = "pdf") -> FileResponse:
+    name = slugify(progress.tournament.event.name, allow_unicode=True)[:60] or "event"
+    return file_named(content, name, *words, ending=ending)
 
 
 def _style() -> dict[str, Any]:

@@ -12,9 +12,11 @@ from rankbook.club.day.progress import Progress
 from rankbook.club.day.seats import stored_seats
 from rankbook.model.players import NOBODY
 from rankbook.web.day.forms import SeatForm, TwoForm
-from rankbook.web.day.pages import found, number, page, people, refusals_told, table, tell
+from rankbook.web.day.pages import found, page, people, table
 from rankbook.web.shell.access import actor_of, needs, rights_of
+from rankbook.web.shell.asking import number
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.notices import refusals_told, tell
 
 
 @needs(Right.RECORD)

@@ -11,8 +11,7 @@ from django.utils.translation import pgettext_lazy
 from rankbook.club.day.models import Day
 from rankbook.model.events import Event, HandicapRule, Setup, Sport, System
 from rankbook.web.lists.presets import SPORTS
-from rankbook.web.results.forms import optional_text
-from rankbook.web.shell.forms import DateInput, RankField
+from rankbook.web.shell.forms import DateInput, RankField, optional_text
 
 _MOST_STONES = 9
 _MOST_SECTIONS = 30

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from rankbook.club.book.names import search_words
 from rankbook.model.games import FORFEITS, UNPAIRED, Result
 from rankbook.tournament.standings.table import Cell, Row, Standings, with_halves
 from rankbook.tournament.tournament import Tournament
 from rankbook.web.results.forms import RESULTS
+from rankbook.web.shell.asking import finds
 
 
 class RoundCell(NamedTuple):
@@ -23,12 +23,10 @@ class RoundCell(NamedTuple):
 
 def divisions(tournament: Tournament, table: Standings, search: str = "") -> list[dict[str, Any]]:
     """Those that have a player with every word of the search in their name."""
-    words = search_words(search)
 
     def fits(row: Row) -> bool:
         player = tournament.players[row.player]
-        known = " ".join(search_words(f"{player.name} {player.native_name}"))
-        return all(word in known for word in words)
+        return finds(search, f"{player.name} {player.native_name}")
 
     return [
         {"name": division.name, "lines": lines}

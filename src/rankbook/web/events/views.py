@@ -15,8 +15,8 @@ from rankbook.model.reasons import Refusal
 from rankbook.web.events import cross_table
 from rankbook.web.results.forms import sport_of
 from rankbook.web.results.showing import games_page
-from rankbook.web.results.views import number_in
 from rankbook.web.shell.access import needs
+from rankbook.web.shell.asking import number_in, search_in
 from rankbook.web.shell.paging import page_of
 
 _MOST_ROUND_TABS = 40
@@ -25,7 +25,7 @@ _MOST_ROUND_TABS = 40
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
     events = EventRow.objects.order_by(F("last_day").desc(nulls_first=True), "-id")
-    for word in name_key(request.GET.get("q", "")[:100].replace("\0", " ")).split():
+    for word in name_key(search_in(request).replace("\0", " ")).split():
         events = events.filter(key__contains=word)
     page = page_of(request, events, 30)
     played = counted_games().filter(black__isnull=False)
@@ -47,7 +47,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     if placed is None:
         return _games(request, event, only=True)
     tournament, table = placed
-    divisions = cross_table.divisions(tournament, table, request.GET.get("q", "")[:100])
+    divisions = cross_table.divisions(tournament, table, search_in(request))
     rounds = range(1, table.round + 1)
     return _page(request, "show", event, table=table, divisions=divisions, rounds=rounds, entrants=tournament.entries)
 

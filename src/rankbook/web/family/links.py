@@ -8,25 +8,22 @@ from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import operation
 from rankbook.club.publishing import families
 from rankbook.club.publishing.families import Family
 from rankbook.club.publishing.site import set_unlisted, unlisted_players
-from rankbook.web.awards.files import file_named
 from rankbook.web.family.showing import family_page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.addresses import only_this_computer, shared_url
+from rankbook.web.shell.asking import finds, search_in
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.paging import page_of
 
 
 @needs(Right.ORGANISE)
 def index(request: HttpRequest) -> HttpResponse:
-    words, found = search_words(request.GET.get("q", "")[:100]), []
-    for family in (every := families.families()):
-        known = " ".join([*(child.search for child in family.children), *search_words(family.children[0].household)])
-        if all(word in known for word in words):
-            found.append(family)
+    every, search = families.families(), search_in(request)
+    found = [family for family in every if finds(search, _searched(family))]
     return render(
         request, "family/index.html", {"title": _("Family links"), "page": page_of(request, found), "any": every}
     )
@@ -92,3 +89,7 @@ def _url(request: HttpRequest, family: Family) -> str:
 
 def _is_local(request: HttpRequest) -> bool:
     return only_this_computer(shared_url(request, "/"))
+
+
+def _searched(family: Family) -> str:
+    return " ".join([*(child.search for child in family.children), family.children[0].household])

@@ -9,9 +9,9 @@ from rankbook.club.awards.holders import holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import held_pdf
 from rankbook.club.publishing.families import family_behind
-from rankbook.web.awards.files import file_named
 from rankbook.web.family.showing import family_page, unpaid
 from rankbook.web.shell.access import public
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.errors import error_page
 
 

@@ -20,10 +20,11 @@ from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Reason
 from rankbook.web.day.board import board, device_of, take_tap
 from rankbook.web.day.forms import StrengthForm
-from rankbook.web.day.pages import people, table, tell
+from rankbook.web.day.pages import people, table
 from rankbook.web.shell.access import public
 from rankbook.web.shell.errors import error_page
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.notices import tell
 
 
 class SignUpForm(StrengthForm):

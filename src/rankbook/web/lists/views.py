@@ -11,6 +11,7 @@ from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import RatingList
 from rankbook.club.book.ratings import Line, list_page
 from rankbook.web.shell.access import needs
+from rankbook.web.shell.asking import search_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.paging import fetched_page
 
@@ -23,7 +24,7 @@ def index(request: HttpRequest) -> HttpResponse:
 @needs(Right.READ)
 def show(request: HttpRequest, slug: str) -> HttpResponse:
     rating_list = get_object_or_404(RatingList, slug=slug)
-    search, inactive = request.GET.get("q", "").strip()[:100], request.GET.get("show") == "inactive"
+    search, inactive = search_in(request), request.GET.get("show") == "inactive"
     shown, page = fetched_page(
         request,
         lambda **part: list_page(rating_list, active=not inactive, search=search, **part),

@@ -10,13 +10,13 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.serials import tidy_serial
 from rankbook.club.database import snapshot
 from rankbook.club.publishing.site import edit_site, verification_path
-from rankbook.web.awards.files import file_named
 from rankbook.web.public import assets
 from rankbook.web.public.files import site_zip
 from rankbook.web.public.forms import PAGES, SiteForm
 from rankbook.web.public.pages import EMBEDDED, PublicSite, list_path
 from rankbook.web.shell.access import actor_of, needs, public
 from rankbook.web.shell.addresses import shared_url
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.headers import POLICY
 

@@ -12,7 +12,7 @@ from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED, WHITE_SCORE, Kind, Result
 from rankbook.model.players import PlayerId
 from rankbook.web.lists.presets import SPORTS
-from rankbook.web.shell.forms import DateInput, EditForm, RankField
+from rankbook.web.shell.forms import DateInput, EditForm, RankField, optional_text
 from rankbook.web.shell.pickers import PlayerField
 from rankbook.web.shell.tags import day
 
@@ -37,10 +37,6 @@ KINDS: dict[str, Any] = {
 }
 _CLUB_GAMES = {"go": _("A club game of Go"), "chess": _("A club game of chess")}
 _LATEST_EVENTS = 30
-
-
-def optional_text(label: Any, most: int = 200, **options: Any) -> forms.CharField:
-    return forms.CharField(label=label, max_length=most, required=False, **options)
 
 
 def sport_of(event: EventRow) -> object:

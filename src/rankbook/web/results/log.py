@@ -9,10 +9,9 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import audit, undoing
 from rankbook.club.book.models import AuditEntry
-from rankbook.model.reasons import Refusal
 from rankbook.web.results.showing import log_page, may_undo
 from rankbook.web.shell.access import actor_of, needs
-from rankbook.web.shell.words import say
+from rankbook.web.shell.notices import refusals_told
 
 _SUBJECTS = {
     "corrections": ("game_corrected", "game_voided", "adjusted", "undone"),
@@ -37,10 +36,8 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(AuditEntry, pk=pk)
     if not may_undo(request, entry):
         raise PermissionDenied
-    try:
+    with refusals_told(request):
         undoing.undo(actor_of(request), entry.id)
         messages.success(request, _("Undone."))
-    except Refusal as refusal:
-        messages.error(request, say(refusal))
     back = request.POST.get("next", "")
     return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "results:index")

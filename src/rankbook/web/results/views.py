@@ -17,17 +17,13 @@ from rankbook.web.lists.presets import SPORTS
 from rankbook.web.results.forms import RESULTS, RecordForm
 from rankbook.web.results.showing import game_lines, games_page, log_lines
 from rankbook.web.shell.access import actor_of, needs, rights_of, signed_in
+from rankbook.web.shell.asking import number_in, search_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
 
 _KEPT_FOR_THE_NEXT = ("event", "date", "round", "size", "time_control")
 _OWN_LATEST = 5
 _MOST_SEARCHED = 200
-
-
-def number_in(request: HttpRequest, name: str) -> int | None:
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
 @needs(Right.READ)
@@ -37,7 +33,7 @@ def index(request: HttpRequest) -> HttpResponse:
         games = games.filter(void=False)
     if player := PlayerRow.objects.filter(id=number_in(request, "player") or 0).first():
         games = games.filter(Q(white__in=(ids := all_ids(player.id))) | Q(black__in=ids))
-    if search := request.GET.get("q", "").strip()[:100]:
+    if search := search_in(request):
         ids = list(search_players(search).values_list("id", flat=True)[:_MOST_SEARCHED])
         ids += [duplicate for duplicate, kept in aliases().items() if kept in ids]
         games = games.filter(Q(white__in=ids) | Q(black__in=ids))

@@ -8,8 +8,7 @@ from rankbook.club.book.models import Edition, PlayerRow, RatingList
 from rankbook.club.book.names import search_words
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.web.lists.presets import SPORTS
-from rankbook.web.results.forms import optional_text
-from rankbook.web.shell.forms import DateInput, EditForm, RankField
+from rankbook.web.shell.forms import DateInput, EditForm, RankField, optional_text
 from rankbook.web.shell.pickers import PlayerField
 
 _SECTIONS = (

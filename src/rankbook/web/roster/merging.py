@@ -8,8 +8,8 @@ from rankbook.club.book.careers import count_games
 from rankbook.club.book.duplicates import likely_duplicates
 from rankbook.club.book.merging import merge_players
 from rankbook.web.roster.forms import DuplicateForm, KeepForm
-from rankbook.web.roster.views import player_or_404
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import player_or_404
 from rankbook.web.shell.forms import posted, refusals
 
 

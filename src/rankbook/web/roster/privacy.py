@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.privacy import erase_player, export_player
 from rankbook.web.roster.forms import EraseForm
-from rankbook.web.roster.views import player_or_404
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import player_or_404
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.words import language
 

@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
@@ -11,6 +11,7 @@ from rankbook.club.book.models import PlayerRow
 from rankbook.web.results.showing import log_page
 from rankbook.web.roster.forms import AdjustForm, PlayerForm
 from rankbook.web.shell.access import actor_of, needs, rights_of
+from rankbook.web.shell.asking import player_or_404, search_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
 from rankbook.web.shell.paging import page_of
@@ -19,17 +20,13 @@ _GROUPS = ("school", "school_class", "household")
 _CARRIED_OVER = ("school", "school_class", "sport")
 
 
-def player_or_404(pk: int) -> PlayerRow:
-    return players.find_player(get_object_or_404(PlayerRow, pk=pk).id)
-
-
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
     everybody = {"school": _("Every school"), "school_class": _("Every class")}
     if Right.ORGANISE in rights_of(request):
         everybody["household"] = _("Every household")
     chosen = {name: value for name in everybody if (value := request.GET.get(name, "").replace("\0", ""))}
-    search = request.GET.get("q", "")[:100]
+    search = search_in(request)
     context = {
         "title": _("Players"),
         "page": page_of(request, players.search_players(search).filter(**chosen)),

@@ -93,3 +93,7 @@ def refusals(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
     except Refusal as refusal:
         for problem in refusal.problems[:_MOST_PROBLEMS]:
             form.add_error(field, say(problem))
+
+
+def optional_text(label: Any, most: int = 200, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, max_length=most, required=False, **options)
