@@ -148,3 +148,8 @@ def waive(actor: Actor, certificates: Collection[int], waived: bool = True) -> N
             row.save()
             key = "awards.waived" if waived else "awards.charged"
             op.log(Reason(key, player=row.player_id, earned=row.earned, event=row.event_id), row.id)
+
+
+def withheld(owed: Collection[Fee]) -> set[int]:
+    """The certificates that a family cannot download yet. None, where a refund covers them."""
+    return {fee.held.certificate.id for fee in owed if fee.due > 0} if sum(fee.due for fee in owed) > 0 else set()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from rankbook.club.awards.issuing import issue_event
 from rankbook.club.book import ratings
 from rankbook.club.book.cache.keeper import attend, is_updating
 from rankbook.club.book.cache.replay import blank_system
@@ -68,6 +69,13 @@ def close(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset(
         Day.objects.filter(pk=event).update(closed=True, signing_up=False)
         op.log(Reason("day.audit_closed", event=event), event)
     attend(RatingList.objects.values_list("id", flat=True))  # titles wait for the last results to be rated
+
+
+def finish(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset()) -> None:
+    """Closes the event, and issues what it has earned. It stays closed even if a name would not print."""
+    close(actor, event, unplayed=unplayed)
+    if gives_awards(progress_of(event)):
+        issue_event(actor, event)
 
 
 def reopen(actor: Actor, event: EventId) -> None:

@@ -1,4 +1,4 @@
-"""Suggested ranks on an event's entry list."""
+"""The button that accepts a suggested rank."""
 
 from django import forms
 from django.contrib import messages
@@ -8,10 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.advice.advising import Suggestion, suggestions
-from rankbook.club.day.entries import edit_entry
-from rankbook.club.day.progress import Progress
-from rankbook.model.players import PlayerId
+from rankbook.club.advice import entries
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.day.pages import found
 from rankbook.web.shell.access import actor_of, needs
@@ -23,27 +20,14 @@ class _Accepted(forms.Form):
     rank = RankField()
 
 
-def offered(progress: Progress) -> dict[PlayerId, Suggestion]:
-    """Those that would change an entry in a rating tournament, until its first round is out."""
-    if not _is_open(progress):
-        return {}
-    entries = progress.tournament.entries
-    return {player: each for player, each in suggestions(entries).items() if each.differs_from(entries[player].rank)}
-
-
 @needs(Right.ORGANISE)
 @require_POST
 def accept(request: HttpRequest, pk: int, player: int) -> HttpResponse:
-    """Takes the rank that the teacher saw, whatever the advice has become since."""
     progress, form = found(pk), _Accepted(request.POST)
     with refusals_told(request):
-        if not (form.is_valid() and _is_open(progress)):
+        if not form.is_valid():
             raise Refusal(Reason("day.moved_on"))
-        edit_entry(actor_of(request), pk, player, rank=form.cleaned_data["rank"])
+        entries.accept(actor_of(request), pk, player, form.cleaned_data["rank"])
         entered = {"name": progress.tournament.name(player), **form.cleaned_data}
         messages.success(request, _("%(name)s is entered at %(rank)s.") % entered)
     return redirect("day:entries", pk)
-
-
-def _is_open(progress: Progress) -> bool:
-    return progress.rules is not None and not progress.released and not progress.day.closed

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.advice.entries import offered
 from rankbook.club.book.operation import operation
 from rankbook.club.book.players import find_player, present_players
 from rankbook.club.day import entries, sign_ups
@@ -19,7 +20,6 @@ from rankbook.formats.source import Source
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Note, Reason
 from rankbook.tournament.standings.limits import outside_limits
-from rankbook.web.advice.entries import offered
 from rankbook.web.day.forms import EntrantsForm, EntryForm
 from rankbook.web.day.pages import found, page, people
 from rankbook.web.shell.access import actor_of, needs

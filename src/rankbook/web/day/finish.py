@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.awards import fees, issuing
+from rankbook.club.awards import fees
 from rankbook.club.awards.status import Awards, State, event_awards
 from rankbook.club.book.names import search_words
 from rankbook.club.day import closing
@@ -28,9 +28,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
     progress = found(pk)
     if request.method == "POST":
         with refusals_told(request):
-            closing.close(actor_of(request), pk, unplayed=frozenset(map(number, request.POST.getlist("unplayed"))))
-            if closing.gives_awards(progress):
-                issuing.issue_event(actor_of(request), pk)
+            closing.finish(actor_of(request), pk, unplayed=frozenset(map(number, request.POST.getlist("unplayed"))))
         return redirect("day:finish", pk)
     known = people(progress)
     context: dict[str, Any] = {

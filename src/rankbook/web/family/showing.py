@@ -48,14 +48,9 @@ def family_page(children: list[PlayerRow], secret: str = "") -> str:
             "children": shown,
             "first_in_go": next((child["id"] for child in shown if child["go"]), None),
             "due": fees.totals(owed).due if sum(fee.due for fee in owed) > 0 else "",
-            "unpaid": unpaid(owed),
+            "unpaid": fees.withheld(owed),
         }
         return render_to_string("family/page.html", context)
-
-
-def unpaid(owed: list[fees.Fee]) -> set[int]:
-    """The certificates that a family cannot download yet. None, where a refund covers them."""
-    return {fee.held.certificate.id for fee in owed if fee.due > 0} if sum(fee.due for fee in owed) > 0 else set()
 
 
 def _child(child: PlayerRow, club: Club, names: EventNames) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from rankbook.club.awards.holders import holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import held_pdf
 from rankbook.club.publishing.families import family_behind
-from rankbook.web.family.showing import family_page, unpaid
+from rankbook.web.family.showing import family_page
 from rankbook.web.shell.access import public
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.errors import error_page
@@ -29,6 +29,6 @@ def page(request: HttpRequest, secret: str) -> HttpResponse:
 def certificate(request: HttpRequest, secret: str, serial: str) -> FileResponse:
     children = [child.id for child in family.children] if (family := family_behind(secret)) else []
     own = Certificate.objects.filter(serial=serial, revoked=None, player__in=fees.ids_of(children))
-    if not (held := holders(own.exclude(id__in=unpaid(fees.fees(players=children))))):
+    if not (held := holders(own.exclude(id__in=fees.withheld(fees.fees(players=children))))):
         raise Http404
     return file_named(held_pdf(held), held[0].player.name, held[0].certificate.earned, ending="pdf")

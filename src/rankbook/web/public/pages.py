@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from rankbook.club.awards.entitlements import title_lists
 from rankbook.club.awards.holders import Held, holders
 from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.title_holders import highest_dans, highest_titles
 from rankbook.club.book import careers
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club
@@ -19,11 +20,10 @@ from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.names import search_words
 from rankbook.club.book.placings import event_standings
-from rankbook.club.book.ratings import list_page, listings
+from rankbook.club.book.ratings import list_page
 from rankbook.club.book.records import counted_games
 from rankbook.club.publishing.site import public_lists, the_site, verification_path
 from rankbook.model.players import PlayerId
-from rankbook.model.ranks import Grade
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.standings.table import Row, Standings
 from rankbook.tournament.tournament import Tournament
@@ -145,20 +145,10 @@ class PublicSite:
 
     def _titles(self) -> Page:
         """Everybody under their highest title, and the holders of dan certificates."""
-        best: dict[tuple[PlayerId, bool], tuple[int, str]] = {}
-        for rating_list, rules in title_lists():
-            for player, listing in listings(rating_list).items():
-                held = [
-                    (title.performance, title.name) for title in rules.titles if title.code in (listing.titles or ())
-                ]
-                if held:
-                    best[player, False] = max(*held, best.get((player, False), held[0]))
-        for certificate, row, _school in holders(Certificate.objects.filter(revoked=None, rank__isnull=False)):
-            if (rank := certificate.rank) and rank.grade is Grade.DAN:
-                dan = rank.level, _("%(number)d dan") % {"number": rank.number}
-                best[row.id, True] = max(dan, best.get((row.id, True), dan))
+        dans = ((id, (it.level, _("%(number)d dan") % {"number": it.number})) for id, it in highest_dans().items())
+        best = [*highest_titles().items(), *dans]
         groups: dict[str, list[Person]] = {}
-        for (player, _is_go), (_height, title) in sorted(best.items(), key=lambda pair: pair[1], reverse=True):
+        for player, (_height, title) in sorted(best, key=lambda pair: pair[1], reverse=True):
             if player in self._people:
                 groups.setdefault(title, []).append(self._people[player])
         groups = {title: _by_name(people) for title, people in groups.items()}
