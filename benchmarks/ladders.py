@@ -18,7 +18,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
-from record_book import report, slow_end
+from timing import report, slow_end
 
 from rankbook.club.opening import open_book
 from rankbook.formats.reading import read_sources

@@ -7,13 +7,14 @@ Each figure is given as elapsed time and as this process's CPU time, which other
 
 import argparse
 import random
-import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
+
+from timing import report, slow_end, timed
 
 from rankbook.club.opening import open_book
 from rankbook.formats.reading import read_sources
@@ -31,23 +32,6 @@ def sheet(games: int, players: int, chance: random.Random) -> Iterator[str]:
         white, black = chance.sample(range(players), 2)
         day = FIRST_DAY + timedelta(number * DAYS // games)
         yield f"{day},Player {white},Player {black},{chance.choice(('1-0', '0-1'))}\n"
-
-
-def timed(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> tuple[float, float]:
-    began, used = time.perf_counter(), clock()
-    work()
-    return time.perf_counter() - began, clock() - used
-
-
-def slow_end(times: list[tuple[float, float]]) -> tuple[float, ...]:
-    """The 95th percentile."""
-    return tuple(statistics.quantiles(each, n=20, method="inclusive")[-1] for each in zip(*times, strict=True))
-
-
-def report(what: str, times: tuple[float, ...], target: float) -> bool:
-    elapsed, cpu = times
-    print(f"{what:<58}{elapsed:8.3f} s elapsed{cpu:8.3f} s CPU   target {target:g} s", flush=True)
-    return elapsed < target
 
 
 def measure(count: int, players: int) -> list[bool]:
