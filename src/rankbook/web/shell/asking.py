@@ -31,5 +31,6 @@ def search_in(request: HttpRequest) -> str:
 
 def finds(search: str, text: str) -> bool:
     """Whether the text has every word of the search, whatever the case, accents and order."""
-    known = " ".join(search_words(text))
-    return all(word in known for word in search_words(search))
+    words = search_words(search)
+    known = " ".join(search_words(text)) if words else ""
+    return all(word in known for word in words)
