@@ -34,10 +34,6 @@ def names(record):
     return [player.name for player in record.players.values()]
 
 
-def notes(record):
-    return [note.reason.key for note in record.notes]
-
-
 def problems(*files, **options):
     """The line and key of each problem in files that must be refused."""
     with pytest.raises(Refusal) as refused:

@@ -11,7 +11,8 @@ from rankbook.formats import builder, game_records, unpacking
 from rankbook.formats.reading import read_sources
 from rankbook.formats.sheets import delimited
 from rankbook.formats.source import Source
-from tests.formats.sheets import HEADER, chart, names, notes, ods, problems, read, unzipped, xlsx, zipped
+from tests.formats.records import notes
+from tests.formats.sheets import HEADER, chart, names, ods, problems, read, unzipped, xlsx, zipped
 
 GAMES = [("white", "black", "result"), ("Zoé", "李明", "1-0")]
 SHEET = "xl/worksheets/sheet1.xml"

@@ -3,7 +3,8 @@ from datetime import date, time
 import pytest
 
 from rankbook.formats.dates import AmbiguousDate, parse_date, parse_moment
-from tests.formats.sheets import chart, notes, problems, read
+from tests.formats.records import notes
+from tests.formats.sheets import chart, problems, read
 
 
 @pytest.mark.parametrize(

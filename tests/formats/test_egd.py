@@ -5,7 +5,8 @@ import pytest
 from rankbook.model.events import System
 from rankbook.tournament.scores import mcmahon_scores
 from rankbook.tournament.tournament import Tournament
-from tests.formats.tournament_files import chart, notes, read, refused
+from tests.formats.records import notes
+from tests.formats.tournament_files import chart, read, refused
 
 
 def table(ann, bo, heading="; EV[Cup]"):

@@ -5,7 +5,8 @@ import pytest
 from rankbook.formats.sheets import delimited
 from rankbook.model.games import Kind
 from rankbook.model.ranks import Rank
-from tests.formats.sheets import HEADER, chart, names, notes, problems, read
+from tests.formats.records import notes
+from tests.formats.sheets import HEADER, chart, names, problems, read
 
 CLEAN = "white,black,result\nZoé,Bo,1-0\nCy,Di,0-1\n"
 

@@ -5,7 +5,8 @@ import pytest
 from rankbook.model.events import Floater, HandicapRule, Seeding, System
 from rankbook.model.games import Kind
 from rankbook.model.ranks import Rank
-from tests.formats.tournament_files import chart, notes, read, refused
+from tests.formats.records import notes
+from tests.formats.tournament_files import chart, read, refused
 
 ASH = '<Player name="Ash" firstName="Ann" rank="3K" rating="1800"/>'
 BOX = '<Player name="Box" firstName="Bo" rank="5k" rating="1600"/>'

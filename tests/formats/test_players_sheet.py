@@ -10,7 +10,8 @@ from rankbook.model.players import Player
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
 from rankbook.wording import say
-from tests.formats.sheets import HEADER, chart, names, notes, problems, read
+from tests.formats.records import notes
+from tests.formats.sheets import HEADER, chart, names, problems, read
 
 
 def column(heading, *cells, separator=";"):

@@ -3,7 +3,8 @@ from itertools import combinations
 import pytest
 
 from rankbook.formats.registry import convert
-from tests.formats.sheets import chart, notes, read
+from tests.formats.records import notes
+from tests.formats.sheets import chart, read
 
 PAIRS = list(combinations(("Ash Ann", "Birch Bo", "Cole Cy", "Dale Di"), 2))
 

@@ -7,7 +7,8 @@ from datetime import date
 import pytest
 import xlsxwriter
 
-from tests.formats.sheets import HEADER, chart, names, notes, problems, read, xlsx
+from tests.formats.records import notes
+from tests.formats.sheets import HEADER, chart, names, problems, read, xlsx
 
 
 def test_padding_after_a_name_leaves_the_player():

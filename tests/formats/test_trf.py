@@ -5,7 +5,8 @@ import pytest
 
 from rankbook.model.events import Acceleration, Apart, System
 from rankbook.model.games import Kind
-from tests.formats.tournament_files import chart, notes, read, refused
+from tests.formats.records import notes
+from tests.formats.tournament_files import chart, read, refused
 
 
 def row(number, name, *cells, rating="", born="", points="", start="    ", id=""):

@@ -23,7 +23,3 @@ def chart(record):
     """A line for each game: round, White, result, Black."""
     names = {number: player.name for number, player in record.players.items()}
     return [f"{g.round} {names[g.white]} {g.result} {names.get(g.black, '')}".strip() for g in record.games]
-
-
-def notes(record):
-    return [note.reason.key for note in record.notes]

@@ -24,6 +24,10 @@ class Paper(StrEnum):
     A4 = "a4"
     LETTER = "letter"
 
+    @property
+    def in_typst(self) -> str:
+        return "us-letter" if self is Paper.LETTER else "a4"
+
 
 class Design(StrEnum):
     CLASSIC = "classic"
@@ -125,7 +129,7 @@ def _document(awards: Sequence[Award], issuer: Issuer, style: Style) -> tuple[di
     logos = attach("logo", issuer.logo), attach("partner", issuer.partner_logo)
     signatories = filter(None, (issuer.signatory, issuer.second_signatory))
     data = {
-        "paper": "us-letter" if style.paper == Paper.LETTER else "a4",
+        "paper": style.paper.in_typst,
         "design": style.design,
         "title": worded(_HEADINGS[awards[0].kind])[0],
         "school": worded(issuer.name),

@@ -38,12 +38,8 @@ class EventPages:
         self._printed.add(player)
         return self._names[player]
 
-    def strength(self, player: PlayerId) -> str:
-        entry = self._tournament.entries[player]
-        return str(entry.rank or (round(entry.rating) if entry.rating else ""))
-
     def label(self, player: PlayerId) -> str:
-        strength = self.strength(player)
+        strength = self._tournament.strength(player)
         return f"{self.name(player)} ({strength})" if strength else self.name(player)
 
     def worded(self, **texts: Reason | str) -> dict[str, Any]:
@@ -73,7 +69,7 @@ class EventPages:
         names = ((self._tournament.name(player), self._names[player]) for player in sorted(self._printed))
         if problems := typesetting.check_names(names):
             raise Refusal(*problems)
-        paper = "us-letter" if self._paper == Paper.LETTER else "a4"
+        paper = self._paper.in_typst
         return typesetting.to_pdf(
             "event", {"paper": paper, "parts": parts, **self.worded(event=self._tournament.event.name)}
         )

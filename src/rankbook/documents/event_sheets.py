@@ -11,7 +11,7 @@ from rankbook.model.events import Sport
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason
-from rankbook.tournament.draw import Bye, Draw, Table
+from rankbook.tournament.draw import Bye, Draw, Table, conditions
 from rankbook.tournament.tournament import Tournament
 
 
@@ -63,7 +63,7 @@ def _by_name(pages: EventPages, players: Iterable[PlayerId]) -> list[PlayerId]:
 def _cards(tournament: Tournament, pages: EventPages, players: Iterable[PlayerId]) -> dict[str, Any]:
     def card(player: PlayerId) -> dict[str, Any]:
         entry, native = tournament.entries[player], tournament.players[player].native_name
-        details = " · ".join(filter(None, (pages.strength(player), entry.club, entry.section)))
+        details = " · ".join(filter(None, (tournament.strength(player), entry.club, entry.section)))
         return pages.worded(name=pages.name(player), native=native, details=details)
 
     return {"kind": "cards", "cards": [card(player) for player in _by_name(pages, players)]}
@@ -147,12 +147,7 @@ class _Round:
         return [_WRITTEN.get(result, result.value) if result and played else "" for result in results]
 
     def _conditions(self, table: Table) -> Reason | str:
-        parts = (
-            Reason("printout.stones", count=table.handicap) if table.handicap > 1 else "",
-            "" if table.komi is None else Reason("printout.komi", komi=table.komi),
-            f"{table.size}×{table.size}" if table.size not in (None, 19) else "",
-        )
-        return " · ".join(self._pages.say(part) for part in parts if part)
+        return " · ".join(map(self._pages.say, conditions(table.handicap, table.komi, table.size)))
 
 
 def _bye(bye: Bye) -> Reason:

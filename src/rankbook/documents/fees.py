@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, NamedTuple, TypeAlias
 
 from rankbook.documents import typesetting
-from rankbook.documents.certificates import Issuer, Paper, Style
+from rankbook.documents.certificates import Issuer, Style
 from rankbook.documents.dates import long_date
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.wording import say
@@ -129,7 +129,7 @@ class _Pages:
     def pdf(self) -> bytes:
         images = {f"logo.{logo.suffix}": logo.content} if (logo := self._issuer.logo) else {}
         data = {
-            "paper": "us-letter" if self._style.paper == Paper.LETTER else "a4",
+            "paper": self._style.paper.in_typst,
             "school": self._text(self._issuer.name),
             "logo": next(iter(images), None),
             "parts": self._parts,

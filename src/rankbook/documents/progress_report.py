@@ -77,7 +77,7 @@ def progress_pdf(report: ProgressReport[Any], paper: Paper, language: str = "en"
         for title, graph, steps in report.charts
     ]
     data = {
-        "paper": "us-letter" if paper is Paper.LETTER else "a4",
+        "paper": paper.in_typst,
         **{name: text(getattr(report, name)) for name in ("title", "name", "about", "issued", "footnote")},
         **{name: part(*getattr(report, name)) for name in ("goals", "awards", "games")},
         "figures": [list(map(text, figure)) for figure in report.figures],

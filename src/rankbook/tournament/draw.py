@@ -74,3 +74,13 @@ def with_fixed(draw: Draw, fixed: Sequence[Fixed]) -> Draw:
     tables = (Table(number, *game, Reason("pairing.by_hand")) for number, game in games)
     byes = (Bye(game.white, Reason("pairing.bye_by_hand")) for game in fixed if game.black == NOBODY)
     return replace(draw, tables=(*draw.tables, *tables), byes=(*draw.byes, *byes))
+
+
+def conditions(handicap: int, komi: float | None, size: int | None) -> list[Reason | str]:
+    """What a table's players are told: the stones, the komi and a small board."""
+    parts = (
+        Reason("printout.stones", count=handicap) if handicap > 1 else "",
+        "" if komi is None else Reason("printout.komi", komi=komi),
+        f"{size}×{size}" if size not in (None, 19) else "",
+    )
+    return [part for part in parts if part]

@@ -101,6 +101,11 @@ class Tournament:
     def name(self, player: PlayerId) -> str:
         return self.players[player].name
 
+    def strength(self, player: PlayerId) -> str:
+        """As it is written beside a name: the rank entered at, or else the rating."""
+        entry = self.entries[player]
+        return str(entry.rank or (round(entry.rating) if entry.rating else ""))
+
     def rank(self, player: PlayerId) -> Rank | None:
         return self.entries[player].rank
 

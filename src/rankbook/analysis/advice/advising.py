@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from rankbook.analysis.advice.certificates import certificates_earned, rewound
+from rankbook.analysis.advice.certificates import judge_mixed_history, rewound
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
 from rankbook.analysis.advice.evidence import Evidence
 from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
@@ -24,7 +24,7 @@ def advise(record: Record, settings: CgaSettings, today: date) -> Advice:
     """From files, whose certificates have first to be worked out."""
     earlier = rewound(record, settings)
     record = earlier or record
-    certification = certificates_earned(record, settings)
+    certification = judge_mixed_history(record, settings)
     if earlier:
         certification.notes.append(Note(Reason("advice.sheet_up_to_date")))
     schools = {player: entry.club for event in record.events.values() for player, entry in event.entries.items()}

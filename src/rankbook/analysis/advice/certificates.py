@@ -14,7 +14,7 @@ from rankbook.rules.cga.settings import CgaSettings
 _FEWEST_PROMOTED, _EXPLAINED_SHARE = 5, 0.6
 
 
-def certificates_earned(record: Record, settings: CgaSettings) -> Certification:
+def judge_mixed_history(record: Record, settings: CgaSettings) -> Certification:
     """As `certify` judges, but games that are no rating event's are passed over, where it would refuse them."""
     cga = Cga(replace(settings, fewer_games="judge"))
     by_event: dict[EventId, list[Game]] = defaultdict(list)
@@ -54,7 +54,7 @@ def rewound(record: Record, settings: CgaSettings) -> Record | None:
     if len(promoted) < _FEWEST_PROMOTED:
         return None
     blank = {number: replace(record.players[number], certificate=None) for number in promoted}
-    verdicts = certificates_earned(replace(record, players=record.players | blank), settings).verdicts
+    verdicts = judge_mixed_history(replace(record, players=record.players | blank), settings).verdicts
     ends = {verdict.player: verdict.certificate for verdict in verdicts if verdict.certificate}
     explained = {number for number, certificate in promoted.items() if ends.get(number) == certificate}
     if len(explained) < _EXPLAINED_SHARE * len(promoted):

@@ -11,7 +11,7 @@ from rankbook.club.day.models import Day
 from rankbook.club.day.progress import Progress, progress_of
 from rankbook.club.day.seats import Seat
 from rankbook.model.players import PlayerId
-from rankbook.model.reasons import Reason
+from rankbook.tournament.draw import conditions
 from rankbook.web.shell.words import say
 
 
@@ -36,10 +36,10 @@ def page(request: HttpRequest, progress: Progress, template: str, tab: str, /, *
 
 def people(progress: Progress, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:
     """Every entrant in order of name: their full one, unless others are given."""
-    tournament, listed = progress.tournament, []
-    for player, entry in tournament.entries.items():
-        strength = str(entry.rank or (round(entry.rating) if entry.rating else ""))
-        listed.append(Entrant(player, names[player] if names else tournament.name(player), strength))
+    tournament = progress.tournament
+    listed = [
+        Entrant(id, names[id] if names else tournament.name(id), tournament.strength(id)) for id in tournament.entries
+    ]
     return {person.id: person for person in sorted(listed, key=lambda person: search_words(person.name))}
 
 
@@ -48,9 +48,5 @@ def table(seat: Seat, known: Mapping[PlayerId, Entrant], **more: Any) -> dict[st
 
 
 def terms(seat: Seat) -> str:
-    parts = (
-        say(Reason("printout.stones", count=seat.handicap)) if seat.handicap > 1 else "",
-        "" if seat.komi is None else say(Reason("printout.komi", komi=seat.komi)),
-        f"{seat.size}×{seat.size}" if seat.size not in (None, 19) else "",
-    )
-    return " · ".join(filter(None, parts))
+    parts = conditions(seat.handicap, seat.komi, seat.size)
+    return " · ".join(part if isinstance(part, str) else say(part) for part in parts)
