@@ -4,7 +4,7 @@ from rankbook.club.advice.advising import Suggestion, suggestions
 from rankbook.club.book.operation import Actor
 from rankbook.club.day.entries import edit_entry
 from rankbook.club.day.progress import Progress, progress_of
-from rankbook.model.events import EventId
+from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
