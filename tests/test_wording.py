@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from datetime import date, datetime
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +13,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Place, Reason, Refusal, sentences, some
 from rankbook.wording import say
 from rankbook.wording.messages import Plural
+from rankbook.wording.on_pages import ON_PAGES
 
 SOURCE = Path(rankbook.__file__).parent
 CATALOGUE = {
@@ -45,6 +47,26 @@ def test_every_reason_has_words_and_the_figures_they_need():
 def test_no_words_are_left_over():
     written = {node.value for _, node in NODES if isinstance(node, ast.Constant)}
     assert sorted(CATALOGUE.keys() - written) == []
+
+
+def test_no_page_sends_its_reader_to_the_command_line():
+    for_whoever_runs_the_server = {"book.none", "book.unwritable", "book.damaged", "backup.would_overwrite"}
+    raised_only_for_commands = {"accounts.nobody", "tournament.several_events"}
+    shared = {
+        node.value
+        for path, node in NODES
+        if isinstance(node, ast.Constant) and path.relative_to(SOURCE).parts[0] != "cli"
+    }
+    typed = re.compile(r"--[a-z]|rankbook [a-z]|[Cc]onvert to")
+    naming = {key for key, words in (CATALOGUE | ON_PAGES).items() if key in shared and typed.search(str(words))}
+    assert naming == for_whoever_runs_the_server | raised_only_for_commands
+    assert [key for key, words in ON_PAGES.items() if not placeholders(words) <= placeholders(CATALOGUE[key])] == []
+
+
+def test_the_pages_words_reach_a_reason_inside_another():
+    refusal = Refusal(Note(sentences(Reason("rating.won"), Reason("file.encoding_wrong", encoding="X")), Place("a")))
+    assert say(refusal).endswith("with --encoding.")
+    assert say(refusal, "en", ON_PAGES).endswith("The file is not valid X. Save it as UTF-8.")
 
 
 def test_a_refusal_gives_each_problem_with_its_place():

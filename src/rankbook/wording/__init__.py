@@ -1,14 +1,14 @@
 """Reasons, notes and refusals put into words, in the reader's language, through standard gettext."""
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date, datetime
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from rankbook.model.reasons import Figure, Note, Place, Reason, Refusal
 from rankbook.wording.languages import LANGUAGES, Language, supported
@@ -16,6 +16,7 @@ from rankbook.wording.messages import N_, Message, Plural
 
 _LOCALE = Path(__file__).parent / "locale"
 _SPOKEN: ContextVar[str | None] = ContextVar("language", default=None)
+_Words: TypeAlias = Mapping[str, Message] | None
 
 
 @contextmanager
@@ -32,22 +33,25 @@ def spoken(otherwise: str = "en") -> str:
     return _SPOKEN.get() or otherwise
 
 
-def say(what: Reason | Note | Refusal, language: str | None = None) -> str:
-    """The words for a reason, for a note with its place, or for a refusal with each problem on its own line."""
+def say(what: Reason | Note | Refusal, language: str | None = None, instead: _Words = None) -> str:
+    """The words for a reason, for a note with its place, or for a refusal with each problem on its own line.
+
+    `instead` has other words than the catalogue's for some keys.
+    """
     language = language or spoken()
     if isinstance(what, Refusal):
-        return "\n".join(say(problem, language) for problem in what.problems)
+        return "\n".join(say(problem, language, instead) for problem in what.problems)
     if isinstance(what, Note):
-        words = say(what.reason, language)
+        words = say(what.reason, language, instead)
         if not what.place:
             return words
         return translate(N_("{place}: {text}"), language).format(place=say(_where(what.place), language), text=words)
     if what.key == "common.sentences" and isinstance(parts := what.figures["parts"], tuple):
-        return _customs(language).between_sentences.join(f"{_show(part, language)}" for part in parts)
+        return _customs(language).between_sentences.join(f"{_show(part, language, instead)}" for part in parts)
     if what.key == "common.term":  # its text was marked with `N_`
         return translate(str(what.figures["text"]), language)
-    shown = {name: _show(figure, language) for name, figure in what.figures.items()}
-    return _template(what, language).format_map(shown)
+    shown = {name: _show(figure, language, instead) for name, figure in what.figures.items()}
+    return _template(what, language, instead).format_map(shown)
 
 
 def translate(text: str, language: str = "en") -> str:
@@ -70,8 +74,8 @@ def _customs(language: str) -> Language:
     return LANGUAGES[supported(language) or "en"]
 
 
-def _template(reason: Reason, language: str) -> str:
-    found = message(reason.key)
+def _template(reason: Reason, language: str, instead: _Words) -> str:
+    found = (instead or {}).get(reason.key) or message(reason.key)
     if not isinstance(found, Plural):
         return translate(found, language)
     figure = reason.figures[found.figure]
@@ -99,11 +103,11 @@ class _Number(NamedTuple):
         return text.replace(",", self.customs.thousands).replace(".", self.customs.decimal)
 
 
-def _show(figure: Figure, language: str) -> object:
+def _show(figure: Figure, language: str, instead: _Words) -> object:
     if isinstance(figure, Reason):
-        return say(figure, language)
+        return say(figure, language, instead)
     if isinstance(figure, tuple):
-        *first, last = [f"{_show(part, language)}" for part in figure] or [""]
+        *first, last = [f"{_show(part, language, instead)}" for part in figure] or [""]
         start = translate(N_(", "), language).join(first)
         return translate(N_("{first} and {last}"), language).format(first=start, last=last) if first else last
     if isinstance(figure, datetime):

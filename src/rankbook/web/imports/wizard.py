@@ -1,6 +1,5 @@
 """The steps between an upload and its import. Each reads the files afresh, and only the last writes."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import wraps
 from itertools import islice
@@ -35,8 +34,6 @@ _QUESTIONS = {
     "sheet.birth_years_only": "dates",
     "sheet.one_nil_ambiguous": "one_nil",
 }
-_FLAG = re.compile(r"--(encoding|dates|one-nil|take-changes|same|players)\b")
-_SENTENCE_END = re.compile(r"(?<=[.。])\s+|(?<=。)")
 _MOST_SAID, _MOST_NAMES, _MOST_GAMES = 30, 120, 5
 
 
@@ -141,9 +138,7 @@ def _finished(request: HttpRequest, imported: Imported, *, take_changes: bool) -
 
 
 def _said(notes: Iterable[Note | Reason]) -> list[str]:
-    """Without the sentences that name a flag of the command line: here the page asks instead."""
     listed = list(notes)
     if len(listed) > _MOST_SAID:
         listed[_MOST_SAID:] = [Reason("common.more", count=len(listed) - _MOST_SAID)]
-    texts = map(say, listed)
-    return [" ".join(part for part in _SENTENCE_END.split(text) if not _FLAG.search(part)) or text for text in texts]
+    return list(map(say, listed))
