@@ -161,3 +161,28 @@ def test_a_tournaments_own_list_serves_as_a_players_sheet():
     games = Part(Source.of(""), read(HEADER + "Ada Quill,Bo,1-0\n"))
     record, _ = join([games, tournament(1, Player("Quill Ada"))], ReadOptions())
     assert chart(record) == ["Quill Ada-Bo 1-0"]
+
+
+def test_go_ranks_under_level_are_ranks_and_an_academys_levels_stay():
+    record = read("Name;Level\nAnn;15 kyu\nBo;Beginner\nCy;12级\n")
+    read_as = [(player.rank and str(player.rank), player.level) for player in record.players.values()]
+    assert read_as == [("15k", ""), (None, "Beginner"), ("12k", "")]
+    assert len(record.notes) == 2
+    assert read("Name;Level\nBo;Advanced\n").notes == []
+    assert read("Name;Rank;Level\nAnn;9k;15 kyu\n").players[0].rank == Rank.parse("9k")
+
+
+def test_a_title_may_be_written_out():
+    assert column("titles", "Chess Ambassador", "CC CA", "Chess Conqueror / CA,") == [
+        ("Chess Ambassador",),
+        ("CC", "CA"),
+        ("Chess Conqueror", "CA"),
+    ]
+
+
+def test_a_school_typed_in_two_cases_is_one():
+    assert column("club", "Oak School", "oak  school", "", "Pine") == ["Oak School", "Oak School", "", "Pine"]
+
+
+def test_a_parents_address_is_the_childs():
+    assert read("Name;Parent's e-mail\nAnn;a@example.org\n").players[0].email == "a@example.org"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,15 +10,17 @@ from typing import Any
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.dummies import is_dummy
 from rankbook.formats.sheets import cells
-from rankbook.formats.sheets.cells import Converter
+from rankbook.formats.sheets.cells import BadCell, Converter
 from rankbook.formats.sheets.date_column import DateColumn
 from rankbook.formats.sheets.grid import Block, Sheet
 from rankbook.formats.sheets.headers import Header, heading_key
 from rankbook.model.games import UNDATED
 from rankbook.model.players import Player, name_key
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 
 _RATINGS = ("rating", "cga_rating", "peak")
+_LONGEST_CODE = 3
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
@@ -30,7 +33,12 @@ def _aliases(cell: str) -> tuple[str, ...]:
 
 
 def _titles(cell: str) -> tuple[str, ...]:
-    return () if cells.is_blank(cell) else tuple(re.findall(r"[^\s,;|/]+", cells.text(cell)))
+    """A space parts codes, as in `CC CA`, but not the words of a name such as `Chess Conqueror`."""
+    titles: list[str] = []
+    for part in () if cells.is_blank(cell) else re.split(r"[,;|/，；、]", cells.text(cell.replace("\n", ";"))):
+        words = part.split()
+        titles += words if all(len(word) <= _LONGEST_CODE for word in words) else [" ".join(words)]
+    return tuple(titles)
 
 
 def _rating(column: str) -> Callable[[str], float | None]:
@@ -82,9 +90,11 @@ def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
     if sheet.name and _are_shares(columns.get("confidence", [])):
         columns["confidence"] = [share and round(100 * share, 10) for share in columns["confidence"]]
         builder.note(Reason("sheet.confidence_shares"))
-    if "section" in columns:  # u10 and U10 are one
+    if "level" in columns and "rank" not in columns:
+        _take_ranks_from_levels(columns, builder)
+    for column in columns.keys() & {"section", "club"}:  # u10 and U10 are one
         first: dict[str, str] = {}
-        columns["section"] = [first.setdefault(name_key(section), section) for section in columns["section"]]
+        columns[column] = [first.setdefault(name_key(name), name) for name in columns[column]]
     if "born" in columns:
         columns["born"] = [year or day for year, day in zip(years, dates.birthdays(columns["born"]), strict=True)]
     rows: Iterator[dict[str, Any]] = (
@@ -93,6 +103,20 @@ def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
     if "family_name" in columns and "given_name" not in columns and "family_name" not in header.cells:
         rows = map(_beside_surname, rows)
     _add_players([(line, player_of(row)) for line, row in zip(lines, rows, strict=True)], builder)
+
+
+def _take_ranks_from_levels(columns: dict[str, list[Any]], builder: RecordBuilder) -> None:
+    """Under `Level` a chess academy writes `Beginner`, and a Go teacher `15 kyu`."""
+    ranks: dict[str, Rank] = {}
+    for level in dict.fromkeys(columns["level"]):
+        with suppress(BadCell):
+            if rank := cells.rank(level):
+                ranks[level] = rank
+    if ranks:
+        columns["rank"] = [ranks.get(level) for level in columns["level"]]
+        columns["level"] = ["" if level in ranks else level for level in columns["level"]]
+        builder.note(Reason("sheet.levels_are_ranks"))
+        builder.note_scale(ranks)
 
 
 def _beside_surname(row: dict[str, Any]) -> dict[str, Any]:
