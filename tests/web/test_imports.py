@@ -39,7 +39,9 @@ def test_files_a_zip_and_a_players_sheet_are_imported_together_and_undone(organi
         archive.writestr("april.csv", f"{HEAD}2025-04-01,Bo,Cy,0-1\n")
     sent = {"results": [file(GAMES), file(packed.getvalue(), "more.zip")], "sheet": file("name,certificate\nAnn,15k\n")}
     url = organiser.post("/imports/", sent).url
-    assert organiser.get(url).context["names"] == ["Ann", "Bo", "Cy"] and wall_chart() == ""
+    shown = organiser.get(url)
+    assert [player.name for player in shown.context["players"]] == ["Ann", "Bo", "Cy"] and wall_chart() == ""
+    assert "holds 15k" in shown.text
     assert "Added 2 games." in confirm(organiser, url, school_class="Acorns").text
     ann = PlayerRow.objects.get(name="Ann")
     assert (wall_chart(), str(ann.certificate), ann.school_class) == ("Ann-Bo 1-0, Bo-Cy 0-1", "15k", "Acorns")
@@ -67,7 +69,8 @@ def test_ambiguities_are_asked_in_plain_words(organiser):
 def test_garbled_names_are_mended_by_naming_the_language(organiser):
     url = upload(organiser, f"{HEAD}2025-03-01,Мила,Лев,1-0\n".encode("cp1251"))
     assert "encoding" in organiser.get(url).context["form"].fields
-    assert organiser.post(url, {"encoding": "cp1251"}, follow=True).context["names"] == ["Мила", "Лев"]
+    shown = organiser.post(url, {"encoding": "cp1251"}, follow=True).context["players"]
+    assert [player.name for player in shown] == ["Мила", "Лев"]
 
 
 def test_names_are_matched_as_the_user_says(organiser):
@@ -144,3 +147,11 @@ def test_a_list_with_ratings_must_say_whose_game_they_are(organiser):
     assert "sport" in confirm(organiser, url, sport="").context["form"].errors
     page = confirm(organiser, url, sport="both")
     assert (PlayerRow.objects.get().sport, "Added 1 player." in page.text, "Added 0" in page.text) == ("", True, False)
+
+
+def test_a_refused_workbook_is_not_asked_its_encoding(organiser):
+    def asked(name):
+        url = organiser.post("/imports/", {"results": file("name,rank\nAnn,good\n", name)}).url
+        return list(organiser.get(url).context["form"].fields)
+
+    assert (asked("list.csv"), asked("List.XLSX")) == (["encoding"], [])

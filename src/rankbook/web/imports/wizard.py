@@ -34,6 +34,7 @@ _QUESTIONS = {
     "sheet.birth_years_only": "dates",
     "sheet.one_nil_ambiguous": "one_nil",
 }
+_ALWAYS_UNICODE = (".xlsx", ".ods")
 _MOST_SAID, _MOST_NAMES, _MOST_GAMES = 30, 120, 5
 
 
@@ -63,8 +64,8 @@ def check(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
         record, sources = upload.read()
     except Refusal as refusal:
         notes = list(refusal.problems)
-        doubted = any(note.reason.key not in _QUESTIONS for note in notes)
-        context["refused"] = doubted
+        context["refused"] = any(note.reason.key not in _QUESTIONS for note in notes)
+        doubted = context["refused"] and not all(name.lower().endswith(_ALWAYS_UNICODE) for name in upload.names)
     else:
         notes = record.notes
         doubted = any(source.encoding and not source.encoding.lower().startswith("utf") for source in sources)
@@ -110,7 +111,7 @@ def _contents(record: Record, sources: list[Source]) -> dict[str, Any]:
     return {
         "record": record,
         "sources": sources,
-        "names": sorted(names.values(), key=str.isascii)[:_MOST_NAMES],
+        "players": sorted(record.players.values(), key=lambda player: player.name.isascii())[:_MOST_NAMES],
         "games": [
             (game.date, names[game.white], names.get(game.black, ""), RESULTS[game.result])
             for game in islice(record.games, _MOST_GAMES)
