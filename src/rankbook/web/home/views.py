@@ -11,10 +11,11 @@ from rankbook.club.accounts.links import open_links
 from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.club import the_club
+from rankbook.club.book.declaring import may_declare
 from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.leaders import summaries
 from rankbook.club.book.models import EventRow
-from rankbook.club.book.players import present_players
+from rankbook.club.book.players import find_player, present_players
 from rankbook.club.book.records import counted_games
 from rankbook.web.ladders.cards import cards
 from rankbook.web.shell.access import needs, public, signed_in
@@ -27,6 +28,7 @@ _LATEST_EVENTS = 5
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
     events = EventRow.objects.exclude(name=LOOSE_GAMES)
+    player = signed_in(request).player_id
     context = {
         "title": _("Home"),
         "players": present_players().count(),
@@ -34,7 +36,8 @@ def index(request: HttpRequest) -> HttpResponse:
         "is_new_and_alone": timezone.now() - signed_in(request).joined < _NEW_FOR and _is_alone(),
         "events": events.order_by(F("last_day").desc(nulls_first=True), "-id")[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
-        "ladders": cards(request) if signed_in(request).player_id else [],
+        "ladders": cards(request) if player else [],
+        "may_declare": player and may_declare(find_player(player)),
     }
     return render(request, "home/index.html", context)
 

@@ -14,8 +14,8 @@ from rankbook.club.ladders import challenges, members
 from rankbook.club.ladders.models import Outcome
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.ladders.visitors import ladder_at, ladder_url, own_player, player_at, represented
-from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.ladders.visitors import ladder_at, ladder_url, player_at, represented
+from rankbook.web.shell.access import actor_of, needs, own_player
 from rankbook.web.shell.words import say
 
 

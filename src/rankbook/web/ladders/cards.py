@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from rankbook.club.ladders.models import LadderRow
 from rankbook.club.ladders.reading import LadderPage, challenges_of, ladder_page
 from rankbook.club.ladders.replay import ensure_caches
-from rankbook.web.ladders.visitors import own_player
+from rankbook.web.shell.access import own_player
 
 _LEADERS = 5
 

@@ -13,8 +13,8 @@ from rankbook.club.ladders.models import LadderRow
 from rankbook.club.ladders.reading import bouts, challenges_of, ladder_page, up_to_date
 from rankbook.model.players import PlayerId
 from rankbook.web.ladders.cards import cards
-from rankbook.web.ladders.visitors import ladder_at, own_player, player_at, represented
-from rankbook.web.shell.access import needs, rights_of
+from rankbook.web.ladders.visitors import ladder_at, player_at, represented
+from rankbook.web.shell.access import needs, own_player, rights_of
 from rankbook.web.shell.graph import Graph, Point, draw
 from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.tags import figure

@@ -16,7 +16,7 @@ from rankbook.club.ladders.members import note_online
 from rankbook.club.ladders.models import LadderRow
 from rankbook.model.players import PlayerId
 from rankbook.web.api.problems import is_api
-from rankbook.web.shell.access import access_of, rights_of, signed_in
+from rankbook.web.shell.access import access_of, rights_of
 
 
 class Presence(MiddlewareMixin):
@@ -36,11 +36,6 @@ def player_at(id: int | str | None) -> PlayerId:
     if not re.fullmatch(r"[0-9]{1,18}", str(id)):
         raise Http404
     return find_player(get_object_or_404(PlayerRow, pk=id).id).id
-
-
-def own_player(request: HttpRequest) -> PlayerId | None:
-    player = signed_in(request).player_id
-    return player and find_player(player).id
 
 
 def represented(request: HttpRequest) -> PlayerId | None:

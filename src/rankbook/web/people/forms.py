@@ -21,7 +21,9 @@ class RoleForm(forms.Form):
         widget=forms.RadioSelect,
     )
     player = PlayerField(
-        label=_("Plays as"), help_text=_("If they play in the club too: their name among its players."), required=False
+        label=_("Plays as"),
+        help_text=_("If they play in the club too: their name among its players. Add a newcomer under Players first."),
+        required=False,
     )
 
 

@@ -6,12 +6,13 @@ from django.utils.html import format_html_join
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import careers
+from rankbook.club.book.declaring import may_declare
 from rankbook.club.book.leaders import is_still_open, place_of
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.players import search_players
 from rankbook.club.book.ratings import player_rating
 from rankbook.web.players import showing
-from rankbook.web.shell.access import needs
+from rankbook.web.shell.access import needs, own_player
 from rankbook.web.shell.paging import fetched_page
 from rankbook.web.shell.pickers import MOST_SUGGESTIONS, picker_labels
 
@@ -28,6 +29,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     chosen = chosen or next(iter(lists), None)
     context: dict[str, Any] = {"title": player.name, "player": player, "list": chosen}
     context["lists"] = [*lists, chosen] if chosen and chosen not in lists else lists
+    context["may_declare"] = own_player(request) == player.id and may_declare(player)
     if not chosen or chosen.sport != "chess":
         context["certificates"] = careers.certificates_of(player)
     return render(request, "players/show.html", context | (_in_list(request, player, chosen) if chosen else {}))

@@ -15,6 +15,8 @@ from django_htmx.http import HttpResponseClientRedirect
 from rankbook.club.accounts.models import User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.operation import Actor
+from rankbook.club.book.players import find_player
+from rankbook.model.players import PlayerId
 
 ViewT = TypeVar("ViewT", bound=Callable[..., Any])
 
@@ -50,6 +52,11 @@ def access_of(view: Callable[..., Any]) -> Access | None:
 def rights_of(request: HttpRequest) -> frozenset[Right]:
     user = getattr(request, "user", None)
     return user.rights if isinstance(user, User) else frozenset()
+
+
+def own_player(request: HttpRequest) -> PlayerId | None:
+    player = signed_in(request).player_id
+    return player and find_player(player).id
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -24,6 +24,8 @@ MESSAGES: dict[str, Message] = {
     "value_missing": N_("The {field} is missing. Fill it in."),
     "value_too_long": N_('The {field} "{value}…" is longer than {most} characters. Shorten it.'),
     "value_wrong": N_('"{value}" cannot be the {field}. Correct it.'),
+    "rank_settled": N_("You can give your own rank only as a newcomer, before your first game. Ask an organiser."),
+    "professional_declared": N_("Only an organiser can enter a professional rank."),
     "player_erased": N_("This player's details have been erased, and can no longer be changed."),
     "which_player": N_("{count} players are called {name}. Give the id of the one you mean."),
     "number_taken": N_("The id {number} is already {name}'s. Choose another."),
