@@ -1,12 +1,14 @@
 """Which language a page, a published site and an e-mail come in."""
 
 import re
+from datetime import date
 
 import pytest
 from django.test import Client
 
 from rankbook.club.awards import issuing, stationery
 from rankbook.club.book.club import edit_club
+from rankbook.club.book.events import create_event
 from rankbook.club.book.models import RatingList
 from rankbook.club.outbox import mail
 from rankbook.club.outbox.models import Message
@@ -88,3 +90,10 @@ def test_french_commas_stay_out_of_attributes(public, owner):
             re.findall(r'\s(?:value|href|width|min|max|step|r|c?[xy]\d?)="[^" ]*\d[,\xa0\u202f]\d[^"]*"', reply.text)
             == []
         )
+
+
+def test_the_events_list_tells_june_from_july_in_french(organiser):
+    for month in (6, 7):
+        create_event(TEACHER, f"Cup {month}", start=date(2025, month, 1))
+    page = organiser.get("/events/", headers={"Accept-Language": "fr"}).text
+    assert re.findall(r'class="leaf"[^>]*><span>(.*?)<', page) == ["juil.", "juin"]
