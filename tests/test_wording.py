@@ -69,6 +69,11 @@ def test_the_pages_words_reach_a_reason_inside_another():
     assert say(refusal, "en", ON_PAGES).endswith("The file is not valid X. Save it as UTF-8.")
 
 
+def test_no_article_depends_on_the_figure_after_it():
+    """It would give "a 8k" and "a 11k"."""
+    assert [key for key, words in (CATALOGUE | ON_PAGES).items() if re.search(r"\b[Aa]n? \{", str(words))] == []
+
+
 def test_a_refusal_gives_each_problem_with_its_place():
     problem = Reason("common.text", text="Wrong {braces}.")
     refusal = Refusal(Note(problem, Place("a.xlsx", 3, "Games")), Note(problem, Place("b.csv")), problem)

@@ -60,7 +60,7 @@ def test_the_entry_rank_is_the_certificate_earned_last_time_and_can_only_be_rais
     add_player(TEACHER, "Cy", certificate="9k")
     second = Hall("Ann; Cy 20k", day=8)
     assert [str(entry(second, name).rank) for name in ("Ann", "Cy")] == ["13k", "9k"]
-    assert "holds a 9k certificate" in say(second.notes[1])
+    assert "holds the 9k certificate" in say(second.notes[1])
     with pytest.raises(Refusal, match="rank_too_low"):
         entries.edit_entry(TEACHER, second.id, id_of("Ann"), rank=Rank.parse("14k"))
     second.release()
@@ -123,8 +123,8 @@ def test_a_family_is_told_what_the_next_win_earns():
     hall.play(winner=id_of("Ann"))
     told = [[say(reason) for reason in prospects(hall.now, id_of(name))] for name in ("Ann", "Bo")]
     assert told == [
-        ["Has earned a 17k certificate so far.", "2 more wins earn a 14k certificate."],
-        ["The next win earns a 17k certificate."],
+        ["Has earned the 17k certificate so far.", "2 more wins earn the 14k certificate."],
+        ["The next win earns the 17k certificate."],
     ]
 
 
@@ -139,3 +139,9 @@ def test_a_list_can_name_a_section_of_the_event():
     hall = Hall("Ann 15k", sections=["Morning", "Evening"])
     entries.add_list(TEACHER, hall.id, read_pasted("name,rank,section\nBo,9k,evening\nCy,9k,Night", "list"), ["list"])
     assert [entry(hall, name).section for name in ("Bo", "Cy")] == ["Evening", "Morning"]
+
+
+def test_a_second_list_fills_in_missing_ranks_and_changes_no_other():
+    hall = Hall("Ann; Bo 15k")
+    entries.add_list(TEACHER, hall.id, read_pasted("Ann 18k\nBo 9k", "list"), ["list"])
+    assert [str(entry(hall, name).rank) for name in ("Ann", "Bo")] == ["18k", "15k"]

@@ -205,3 +205,8 @@ def test_advice_without_games_waits_on_the_entrys_own_page(teacher):
     hall = Hall(FOUR)
     assert "Enter at" not in teacher.get(f"/day/{hall.id}/players/").text
     assert "Enter at 17k" in teacher.get(f"/day/{hall.id}/players/{id_of('Ann Quill')}/").text
+
+
+def test_an_entry_rank_typed_in_chinese_is_told_the_scale(teacher):
+    url = f"/day/{Hall(FOUR).id}/players/{id_of('Cy Reed')}/"
+    assert "4级 in China" in teacher.post(url, {"rank": "11级"}, follow=True).text

@@ -1,6 +1,6 @@
 import pytest
 
-from rankbook.club.book import audit, lists, privacy
+from rankbook.club.book import audit, lists, players, privacy
 from rankbook.club.book.models import EventRow, GameRow
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, id_of, load, play, table, wall_chart
@@ -102,3 +102,15 @@ def test_an_event_is_created_edited_and_deleted(organiser):
     assert "Town Hall" in organiser.post(f"{url}edit/", answers | {"place": "Town Hall"}, follow=True).text
     organiser.post(f"{url}delete/")
     assert not EventRow.objects.exists()
+
+
+def test_a_game_of_under_four_moves_is_not_rated_until_its_count_is_corrected(organiser):
+    ranks = lists.create_list(TEACHER, "Ranks", load_rulebook("igs"))
+    ann, _ = (players.add_player(TEACHER, name, rank="8k") for name in ("Ann", "Bo"))
+    page = f"/players/{ann.id}/?list={ranks.slug}"
+    organiser.post("/results/new/", RESULT | {"event": "go", "moves": 3})
+    assert "fewer than 4 moves" in organiser.get(page).text
+    url = f"/results/{GameRow.objects.get().id}/change/"
+    organiser.post(url, as_shown(organiser, url) | {"moves": 130, "confirm": ""})
+    assert "Lost against a player ranked 8k" in organiser.get(page).text
+    assert "4级 in China" in organiser.post(url, as_shown(organiser, url) | {"white_rank": "8级"}).text

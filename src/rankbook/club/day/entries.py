@@ -46,9 +46,21 @@ def add_entries(actor: Actor, event: EventId, players: Mapping[PlayerId, Player 
             section = next(listed, None) or section_for(progress, row.value(), Entry(rank=rank, rating=rating))
             missed = range(1, progress.coming)
             enter(actor, event, row.id, rank=rank, rating=rating, section=section, school=said.club, absent=[*missed])
-        if known := [progress.tournament.name(player) for player in written if player in progress.tournament.entries]:
-            notes.append(Reason("day.entered_already", names=some(known)))
-        return notes
+        known = {player: said for player, said in written.items() if player in progress.tournament.entries}
+        return notes + _enter_again(actor, event, progress, known)
+
+
+def _enter_again(actor: Actor, event: EventId, progress: Progress, known: Mapping[PlayerId, Player]) -> list[Reason]:
+    """A list gives its rank to an entry that has none, and changes nothing else."""
+    tournament, ranked, left = progress.tournament, [], []
+    for player, said in known.items():
+        if said.rank and tournament.sport is Sport.GO and not tournament.entries[player].rank:
+            edit_entry(actor, event, player, rank=said.rank.plain)
+            ranked.append(tournament.name(player))
+        else:
+            left.append(tournament.name(player))
+    notes = [Reason("day.ranks_filled", names=some(ranked))] if ranked else []
+    return notes + ([Reason("day.entered_already", names=some(left))] if left else [])
 
 
 def add_list(actor: Actor, event: EventId, record: Record, files: Sequence[str]) -> list[Reason]:

@@ -12,7 +12,7 @@ from rankbook.club.advice import entries
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.day.pages import found
 from rankbook.web.shell.access import actor_of, needs
-from rankbook.web.shell.forms import RankField
+from rankbook.web.shell.forms import RankField, note_scale
 from rankbook.web.shell.notices import refusals_told
 
 
@@ -30,4 +30,5 @@ def accept(request: HttpRequest, pk: int, player: int) -> HttpResponse:
         entries.accept(actor_of(request), pk, player, form.cleaned_data["rank"])
         entered = {"name": progress.tournament.name(player), **form.cleaned_data}
         messages.success(request, _("%(name)s is entered at %(rank)s.") % entered)
+        note_scale(request, form)
     return redirect("day:entries", pk)

@@ -24,7 +24,7 @@ from rankbook.web.day.forms import EntrantsForm, EntryForm
 from rankbook.web.day.pages import found, page, people
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
-from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.forms import note_scale, posted, refusals
 from rankbook.web.shell.notices import refusals_told, tell
 
 _MOST_TO_PICK = 900
@@ -106,6 +106,7 @@ def edit(request: HttpRequest, pk: int, player: int) -> HttpResponse:
                 entries.plan_rounds(op.actor, pk, player, form.plans())
                 entries.keep_apart(op.actor, pk, player, form.cleaned_data["apart"])
             messages.success(request, _("Saved the entry of %(name)s.") % {"name": progress.tournament.name(player)})
+            note_scale(request, form)
             return redirect("day:entries", pk)
     held = strengths(progress, [find_player(player)])[player].held
     details = {"person": people(progress)[player], "held": held, "has_played": bool(progress.tournament.cards[player])}

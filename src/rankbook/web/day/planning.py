@@ -19,7 +19,7 @@ from rankbook.web.day.setup_form import TEMPLATES, SetupForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.forms import note_scale, posted, refusals
 
 
 @needs(Right.RECORD)
@@ -45,7 +45,9 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
     form = SetupForm(posted(request), event)
     if form.is_valid():
         with refusals(form):
-            return redirect("day:add", planning.create_day(actor_of(request), **form.details()).pk)
+            day = planning.create_day(actor_of(request), **form.details())
+            note_scale(request, form)
+            return redirect("day:add", day.pk)
     fixed = {"system": event.setup.system, **({"sport": event.sport} if event.sport else {})}
     shown = _findings(club, {name: form[name].value() for name in form.fields} | fixed)
     context = {"title": TEMPLATES[template].title, "about": TEMPLATES[template].about, "form": form}
@@ -63,6 +65,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals(form):
             planning.edit_day(actor_of(request), pk, **form.details())
             messages.success(request, _("Saved."))
+            note_scale(request, form)
             return redirect("day:settings", pk)
     fixed = {"system": tournament.system, "sport": tournament.sport, "players": len(tournament.entries)}
     return page(

@@ -15,7 +15,7 @@ from rankbook.club.book.preview import preview_correction
 from rankbook.web.results.forms import ChangeForm, WhyForm
 from rankbook.web.results.showing import game_lines, log_page
 from rankbook.web.shell.access import actor_of, needs
-from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.forms import note_scale, posted, refusals
 
 
 @needs(Right.ORGANISE)
@@ -30,6 +30,8 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     form = ChangeForm(posted(request), row)
     if form.is_valid() and "back" not in request.POST:
         if form.has_changed():
+            if "confirm" not in request.POST:
+                note_scale(request, form)
             with refusals(form):
                 return _confirmed(request, row, form.changes(), title=_("Check the correction"), form=form)
         else:

@@ -76,6 +76,7 @@ class GameForm(forms.Form):
     handicap = forms.IntegerField(label=_("Handicap stones"), required=False, min_value=0, max_value=99)
     komi = forms.FloatField(label=_("Komi"), required=False)
     size = forms.IntegerField(label=_("Board size"), required=False, min_value=2, max_value=52)
+    moves = forms.IntegerField(label=_("Number of moves"), required=False, min_value=0, max_value=99_999)
     time_control = optional_text(_("Time control"), 300)
     kind = forms.ChoiceField(label=_("Kind of game"), required=False, choices=KINDS)
 
@@ -84,7 +85,7 @@ class GameForm(forms.Form):
         field.choices = choices
 
     def without_go(self) -> None:
-        for name in ("handicap", "komi", "size", "white_rank", "black_rank"):
+        for name in ("handicap", "komi", "size", "moves", "white_rank", "black_rank"):
             self.fields.pop(name, None)
 
     def details(self) -> list[forms.BoundField]:

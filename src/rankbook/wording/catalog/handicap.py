@@ -20,7 +20,7 @@ MESSAGES: dict[str, Message] = {
     "stones": N_("The {black} takes Black with {stones} stones, and komi is {komi}."),
     "levels": Plural("They are {gap} level apart.", "They are {gap} levels apart.", "gap"),
     "too_far": N_("No handicap is enough past {most} levels, so the game will not be rated."),
-    "no_points": N_("A {rank} player has no rating points, so the game will not be rated."),
+    "no_points": N_("A player ranked {rank} has no rating points, so the game will not be rated."),
     "chinese_scale": N_("Ranks are taken on the North American and European scale, where 15k is about 4级 in China."),
     "not_a_rank": N_('"{text}" is not a rank. Write it like 15k or 3d.'),
     "no_table": N_('The rulebook "{name}" has no handicaps. Use cga or igs, or an edited copy of one.'),

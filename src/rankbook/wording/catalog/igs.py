@@ -1,15 +1,16 @@
 from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
-    "proper": N_("{outcome} against a {opponent} at the proper handicap: {points:+}."),
+    "proper": N_("{outcome} against a player ranked {opponent} at the proper handicap: {points:+}."),
     "favourite": Plural(
-        "{outcome} against a {opponent}, favoured by {levels} level at this handicap: {points:+}.",
-        "{outcome} against a {opponent}, favoured by {levels} levels at this handicap: {points:+}.",
+        "{outcome} against a player ranked {opponent}, favoured by {levels} level at this handicap: {points:+}.",
+        "{outcome} against a player ranked {opponent}, favoured by {levels} levels at this handicap: {points:+}.",
         "levels",
     ),
     "underdog": Plural(
-        "{outcome} against a {opponent} who was favoured by {levels} level at this handicap: {points:+}.",
-        "{outcome} against a {opponent} who was favoured by {levels} levels at this handicap: {points:+}.",
+        "{outcome} against a player ranked {opponent} who was favoured by {levels} level at this handicap: {points:+}.",
+        "{outcome} against a player ranked {opponent} who was favoured by {levels} levels "
+        "at this handicap: {points:+}.",
         "levels",
     ),
     "multiplied": Plural(
@@ -25,7 +26,7 @@ MESSAGES: dict[str, Message] = {
     "graduated": N_("That makes {wins} wins: out of the beginners' class, to {rank} with {points} points."),
     "too_short": N_("Not rated: the game had fewer than {least} moves."),
     "board": N_("Not rated: the board was {size}×{size}, and only {rated}×{rated} counts."),
-    "outside": N_("Not rated: a {rank} player has no rating points."),
+    "outside": N_("Not rated: a player ranked {rank} has no rating points."),
     "provisional_opponent": N_("Not rated: the opponent's rank is still provisional."),
     "past_the_table": N_("Not rated: the players are {gap} levels apart, and past {most} no handicap is proper."),
     "wide_gap": N_(
