@@ -155,3 +155,15 @@ def test_a_refused_workbook_is_not_asked_its_encoding(organiser):
         return list(organiser.get(url).context["form"].fields)
 
     assert (asked("list.csv"), asked("List.XLSX")) == (["encoding"], [])
+
+
+def test_two_spellings_within_a_file_are_joined_by_a_tick(organiser):
+    url = upload(organiser, f"{HEAD}2025-03-01,Jonathan Vale,Bo,1-0\n2025-03-02,Bo,Jonathon Vale,1-0\n")
+    [(pair, label)] = organiser.get(url).context["form"].fields["same"].choices
+    assert label == "“Jonathon Vale” is Jonathan Vale"
+    assert organiser.post(url, {"same": "no pair"}).status_code == 200
+    again = organiser.post(url, {"same": pair, "onward": ""}, follow=True)
+    assert len(again.context["players"]) == 2 and again.context["form"]["same"].value() == [pair]
+    assert organiser.post(url, {"same": pair, "onward": ""}).url == f"{url}match/"
+    confirm(organiser, url)
+    assert wall_chart() == "Jonathan Vale-Bo 1-0, Bo-Jonathan Vale 1-0"

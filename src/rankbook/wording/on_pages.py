@@ -41,10 +41,8 @@ ON_PAGES: dict[str, Message] = {
     "igs.no_rank": N_("No rank was given for {names}, so they enter as {rank}. Give a Go rank in their details."),
     "importing.changes_left": N_("These differ from the record book, and were left as they are."),
     "names.near": Plural(
-        "These names may be one person, but count as two: {pairs}. To join them afterwards, choose Players, then "
-        "Duplicates.",
-        "{count} pairs of names may each be one person, but count as two: {pairs}. To join them afterwards, choose "
-        "Players, then Duplicates.",
+        "These names may be one person, but count as two: {pairs}.",
+        "{count} pairs of names may each be one person, but count as two: {pairs}.",
     ),
     "pairing.ages_need_date": N_("The section {section} has an age limit, and the event has no date. Give it one."),
     "pairing.all_played": Plural(

@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django import forms
@@ -61,6 +61,21 @@ class UploadForm(forms.Form):
             raise forms.ValidationError(message % {"most": MOST_MEGABYTES})
 
 
+class PairsField(forms.MultipleChoiceField):
+    """Pairs of names. A tab parts the two, since no name has one."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def valid_value(self, value: str) -> bool:
+        return len(names := value.split("\t")) == 2 and all(map(str.strip, names))
+
+    def clean(self, value: Any) -> list[list[str]]:
+        return [pair.split("\t") for pair in super().clean(value)]
+
+    def prepare_value(self, value: Any) -> list[str]:
+        return [pair if isinstance(pair, str) else "\t".join(pair) for pair in value or ()]
+
+
 class QuestionsForm(forms.Form):
     """Its fields are those of `ReadOptions`."""
 
@@ -85,7 +100,15 @@ class QuestionsForm(forms.Form):
     encoding = forms.ChoiceField(
         label=_("If the names look wrong, what language is the file in?"), required=False, choices=_ENCODINGS
     )
+    same = PairsField(label=_("Tick the names that are one person"), required=False)
 
-    def only(self, names: Collection[str]) -> "QuestionsForm":
+    def only(self, names: Collection[str], pairs: Iterable[Sequence[str]]) -> "QuestionsForm":
+        """`pairs` are those to offer under `same`: a spelling, and the name that it may stand for."""
+        same: Any = self.fields["same"]
+        same.choices = {
+            f"{written}\t{name}": _("“%(written)s” is %(name)s") % {"written": written, "name": name}
+            for written, name in pairs
+        }
+        names = [*names, "same"] if same.choices else names
         self.fields = {name: field for name, field in self.fields.items() if name in names}
         return self

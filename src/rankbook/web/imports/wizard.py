@@ -71,7 +71,8 @@ def check(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
         doubted = any(source.encoding and not source.encoding.lower().startswith("utf") for source in sources)
         context |= _contents(record, sources)
     asked = {_QUESTIONS.get(note.reason.key, "") for note in notes} | {*upload.answers, "encoding" if doubted else ""}
-    context |= {"form": QuestionsForm(initial=upload.answers).only(asked), "notes": _said(notes)}
+    pairs = [*upload.answers.get("same", ()), *_near_names(notes)]
+    context |= {"form": QuestionsForm(initial=upload.answers).only(asked, pairs), "notes": _said(notes)}
     return render(request, "imports/check.html", context)
 
 
@@ -103,6 +104,12 @@ def match(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
 def cancel(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
     upload.discard()
     return redirect("imports:index")
+
+
+def _near_names(notes: Iterable[Note]) -> list[tuple[str, str]]:
+    """The later spelling first: the players sheet, or else the first mention, gives the name that stays."""
+    listed: Any = next((note.reason.figures["pairs"] for note in notes if note.reason.key == "names.near"), ())
+    return [(pair.figures["other"], pair.figures["one"]) for pair in listed if pair.key == "names.pair"]
 
 
 def _contents(record: Record, sources: list[Source]) -> dict[str, Any]:

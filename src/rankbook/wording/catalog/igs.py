@@ -3,8 +3,8 @@ from rankbook.wording.messages import N_, Message, Plural
 MESSAGES: dict[str, Message] = {
     "proper": N_("{outcome} against a player ranked {opponent} at the proper handicap: {points:+}."),
     "favourite": Plural(
-        "{outcome} against a player ranked {opponent}, favoured by {levels} level at this handicap: {points:+}.",
-        "{outcome} against a player ranked {opponent}, favoured by {levels} levels at this handicap: {points:+}.",
+        "{outcome} against a player ranked {opponent}, as favourite by {levels} level at this handicap: {points:+}.",
+        "{outcome} against a player ranked {opponent}, as favourite by {levels} levels at this handicap: {points:+}.",
         "levels",
     ),
     "underdog": Plural(

@@ -45,7 +45,9 @@ class Upload:
     """Fields of `ReadOptions`."""
 
     def read(self) -> tuple[Record, list[Source]]:
-        options = ReadOptions(**{name: answer for name, answer in self.answers.items() if answer})
+        answers = {name: answer for name, answer in self.answers.items() if answer}
+        answers["same"] = tuple(map(tuple, answers.get("same", ())))
+        options = ReadOptions(**answers)
         sources = [Source(name, partial(self._open, place), options) for place, name in enumerate(self.names)]
         sheet = sources.pop() if self.has_sheet else None
         return read_described(sources, sheet)
