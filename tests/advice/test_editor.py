@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 import pytest
 
 from rankbook.club.book import lists, players
-from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.certifying import earned_certificates
 from rankbook.model.events import Sport
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import load_rulebook, preset_names

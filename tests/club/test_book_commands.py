@@ -74,7 +74,7 @@ def test_a_backup_restores_to_an_equal_book(original, tmp_path):
     exports = [rankbook("export", "--to", "json", "--data", folder) for folder in (original / "club", tmp_path)]
     assert exports[0] == exports[1]
     assert "王小明" in exports[0]
-    assert sql(tmp_path, "SELECT rating FROM cache_standing ORDER BY 1") == [(1490,), (1500,), (1510,)]
+    assert sql(tmp_path, "SELECT rating FROM cache_line ORDER BY 1") == [(1490,), (1500,), (1510,)]
     for table in ("book_auditentry", "book_gamerow", "book_playerrow"):
         assert sql(tmp_path, f"SELECT * FROM {table}") == sql(original / "club", f"SELECT * FROM {table}")
 
@@ -171,7 +171,7 @@ keeper.start()
 while leader()[1]:
     time.sleep(0.01)
 keeper.stop()
-print(leader(), Standing.objects.count())
+print(leader(), StoredLine.objects.count())
 """
     assert finish(script(club, watch)).splitlines() == ["(1, True)", "(2, False) 3"]
 

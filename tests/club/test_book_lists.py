@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from rankbook.club.book import events, games, lists, players, ratings, undoing
 from rankbook.club.book.cache import verifying
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import Checkpoint, History, RatingList, Standing
+from rankbook.club.book.models import Checkpoint, History, RatingList, StoredLine
 from rankbook.club.book.stakes import stakes
 from rankbook.model.games import Result
 from rankbook.model.ranks import Rank
@@ -134,8 +134,8 @@ def test_the_stakes_are_what_the_game_then_does(rules):
 @pytest.mark.parametrize(
     ("tamper", "message"),
     [
-        (lambda: Standing.objects.filter(player=id_of("Bo")).update(rating=2000), "ratings of Bo differ"),
-        (lambda: Standing.objects.filter(player=id_of("Bo")).delete(), "ratings of Bo differ"),
+        (lambda: StoredLine.objects.filter(player=id_of("Bo")).update(rating=2000), "ratings of Bo differ"),
+        (lambda: StoredLine.objects.filter(player=id_of("Bo")).delete(), "ratings of Bo differ"),
         (lambda: History.objects.filter(player=id_of("Bo")).update(changes=b"?"), "stored changes differ"),
         (
             lambda: Checkpoint.objects.update(state='{"standings":[[1,[9,9,null]]],"period":null}'),

@@ -4,7 +4,7 @@ import pytest
 
 from rankbook.club.advice.advising import club_advice
 from rankbook.club.book import ratings
-from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.club import the_club
 from rankbook.club.book.duplicates import likely_duplicates
 from rankbook.club.book.models import RatingList

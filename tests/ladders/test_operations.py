@@ -59,7 +59,7 @@ def test_a_result_counts_once_the_opponent_confirms_it(heard):
     played = challenges.report(TEACHER, game.id, id_of("Bo"), id_of("Di")).game
     assert (order(ladder), played.white.name, played.result, played.kind) == ("Ann Di Bo Cy", "Di", "1-0", "ladder")
     assert denial(challenges.report, TEACHER, game.id, id_of("Bo"), id_of("Di")).code == "no-challenge"
-    assert heard == ["challenge_issued", "result_reported", "result_confirmed"]
+    assert heard == ["challenge_issued", "result_reported", "challenge_ended"]
 
 
 def test_a_dispute_waits_for_the_organiser_past_the_deadline(clock):
@@ -83,7 +83,7 @@ def test_the_defender_forfeits_at_the_deadline_though_nobody_looks(clock, heard)
     chores_due.send(None)
     ended = ChallengeRow.objects.get()
     assert (order(ladder), ended.outcome, ended.ended, ended.game) == ("Cy Bo Ann", "forfeit", game.deadline, None)
-    assert heard[-1] == "result_confirmed"
+    assert heard[-1] == "challenge_ended"
 
 
 def test_the_absent_are_warned_once_and_then_removed(clock, heard):

@@ -5,7 +5,7 @@ import pytest
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
-from rankbook.club.receipts.models import Receipt
+from rankbook.club.idempotency.models import KeptAnswer
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api import guards
 from tests.club.book import TEACHER, id_of, new_list, play, table, wall_chart
@@ -136,7 +136,7 @@ def test_a_key_does_a_request_once_and_a_refusal_does_not_use_it_up(api):
 def test_erasure_clears_the_kept_answers_and_a_repeat_does_not_bring_the_player_back(api):
     player = {"name": "Zoë Example", "email": "zoe@example.org"}
     api("post", f"/players/{api('post', '/players', player, 'zoe')['id']}/erase", {})
-    assert (api.send("post", "/players", player, "zoe").status_code, Receipt.objects.get().body) == (410, None)
+    assert (api.send("post", "/players", player, "zoe").status_code, KeptAnswer.objects.get().body) == (410, None)
     assert api("get", "/players")["total"] == 0
 
 

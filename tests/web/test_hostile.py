@@ -185,7 +185,7 @@ def test_erasure_reaches_every_table(club):
     def holders():
         return {table: held for table, rows in everything_stored().items() if (held := found(words, str(rows)))}
 
-    assert {"receipts.Receipt", "outbox.Message", "day.Round", "day.SignUp", "awards.Receipt"} < holders().keys()
+    assert {"idempotency.KeptAnswer", "outbox.Message", "day.Round", "day.SignUp", "awards.Receipt"} < holders().keys()
     privacy.erase_player(TEACHER, club.ann)
     assert holders() == {}
 

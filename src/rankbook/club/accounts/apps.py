@@ -9,4 +9,4 @@ class Accounts(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        import_module(f"{self.name}.erasing")
+        import_module(f"{self.name}.hooks")

@@ -9,7 +9,7 @@ from rankbook.analysis.advice.advising import anchor_notes
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
 from rankbook.analysis.advice.evidence import Evidence
 from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
-from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import PlayerRow

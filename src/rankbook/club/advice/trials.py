@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from django.db.models import Max
 
-from rankbook.club.book.awards import earned_certificates
 from rankbook.club.book.cache.replay import Replay
 from rankbook.club.book.cache.scope import Scope
+from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.models import Edition, RatingList
 from rankbook.club.book.preview import CertificateEffect, ListEffect, certificate_effects, list_effect
 from rankbook.club.book.ratings import listings

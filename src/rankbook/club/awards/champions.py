@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rankbook.club.awards.models import DanRating
 from rankbook.club.awards.status import AwardLine, event_awards
 from rankbook.club.book.aliases import all_ids
-from rankbook.club.book.awards import dan_ratings
+from rankbook.club.book.certifying import dan_ratings
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from rankbook.club.book import ratings
-from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import editions_of, rulebook_on
 from rankbook.club.book.models import RatingList

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from rankbook.club.awards.models import Certificate, DanRating, Payment, Receipt
 from rankbook.club.book.aliases import aliases
-from rankbook.club.book.awards import DanRatings
+from rankbook.club.book.certifying import DanRatings
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.signals import dan_ratings_wanted, player_erased, player_exported

@@ -8,12 +8,12 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q
 
 from rankbook.club.book.aliases import aliases, all_ids
-from rankbook.club.book.awards import dan_ratings, earned_certificates
 from rankbook.club.book.cache.store import listing_of
+from rankbook.club.book.certifying import dan_ratings, earned_certificates
 from rankbook.club.book.club import the_club
 from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.models import EventRow, GameRow, PlayerRow, RatingList, Standing
+from rankbook.club.book.models import EventRow, GameRow, PlayerRow, RatingList, StoredLine
 from rankbook.club.book.ratings import PlayerRating, stored_changes
 from rankbook.club.book.records import counted_games, read_events, read_games, read_players
 from rankbook.club.database import snapshot
@@ -45,8 +45,8 @@ class Certificates(NamedTuple):
 def lists_of(player: PlayerId) -> list[tuple[RatingList, Listing]]:
     """The lists in which they have played. For a newcomer, those that show them already. The club's choice first."""
     lists = {(each.id, each.cache.generation): each for each in RatingList.objects.select_related("cache")}
-    # Naming the lists and generations lets the database use its index of standings.
-    rows = Standing.objects.filter(
+    # Naming the lists and generations lets the database use its index of lines.
+    rows = StoredLine.objects.filter(
         cache__in={key[0] for key in lists}, generation__in={key[1] for key in lists}, player=player
     )
     lines = {

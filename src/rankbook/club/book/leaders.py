@@ -9,7 +9,7 @@ from django.db.models.functions import RowNumber
 from rankbook.club.book.cache.replay import blank_system
 from rankbook.club.book.cache.store import Present, listing_of
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import Cache, Edition, PlayerRow, RatingList, Standing
+from rankbook.club.book.models import Cache, Edition, PlayerRow, RatingList, StoredLine
 from rankbook.club.database import snapshot
 from rankbook.rulebooks import Rulebook
 from rankbook.rules.system import Listing
@@ -29,7 +29,7 @@ def summaries(most: int) -> list[Summary]:
     order = (F("rating").desc(), F("player__key").asc(), F("player").asc())
     placed = _live().annotate(place=Window(RowNumber(), partition_by="cache", order_by=order))
     best = list(placed.filter(place__lte=most).order_by("place").values_list("id", flat=True))
-    rows = Standing.objects.select_related("player").defer("state", "pending").in_bulk(best)
+    rows = StoredLine.objects.select_related("player").defer("state", "pending").in_bulk(best)
     for row in filter(None, map(rows.get, best)):
         leaders[row.cache_id].append((row.player, listing_of(row.listing)))
     found = []
@@ -62,6 +62,6 @@ def is_still_open(rating_list: RatingList) -> bool:
         return bool(system.pending().standings)
 
 
-def _live() -> QuerySet[Standing]:
-    shown = Standing.objects.filter(generation=F("cache__generation"), player__erased=False, player__merged_into=None)
+def _live() -> QuerySet[StoredLine]:
+    shown = StoredLine.objects.filter(generation=F("cache__generation"), player__erased=False, player__merged_into=None)
     return shown.filter(rating__isnull=False, active_until__gte=the_club().today())

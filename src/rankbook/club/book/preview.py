@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from rankbook.club.book import positions
 from rankbook.club.book.aliases import aliases, renumbered_game
-from rankbook.club.book.awards import earned_certificates
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
+from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.games import amend
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.models import EventRow, GameRow, Mark, PlayerRow, RatingList

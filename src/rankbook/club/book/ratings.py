@@ -79,7 +79,7 @@ def list_page(
     """Best first, without erased players. `active` picks the live list (True) or the inactive players (False)."""
     with snapshot():
         system, today = blank_system(rating_list.editions.all()[0]), the_club().today()
-        rows = store.shown_standings(rating_list).filter(player__erased=False, player__merged_into=None)
+        rows = store.shown_lines(rating_list).filter(player__erased=False, player__merged_into=None)
         if active is not None:
             is_live = Q(active_until__gte=today)
             rows = rows.filter(is_live if active else ~is_live)
@@ -93,11 +93,11 @@ def list_page(
         else:
             total = rows.count()
             places = list(enumerate(ordered[min(offset, total) : min(offset + limit, total)], offset + 1))
-        shown = store.shown_standings(rating_list).filter(player__in=[player for _, player in places])
-        standings = {row.player_id: row for row in shown.select_related("player").defer("state")}
+        shown = store.shown_lines(rating_list).filter(player__in=[player for _, player in places])
+        stored = {row.player_id: row for row in shown.select_related("player").defer("state")}
         lines = []
         for place, player in places:
-            row = standings[player]
+            row = stored[player]
             listing = store.listing_of(row.listing)
             lines.append(Line(place, row.player, listing, system.is_active(listing, today), row.pending is not None))
         has_live_list = system.is_active(Listing(0, None, 0), today) is not None
@@ -106,7 +106,7 @@ def list_page(
 
 def listings(rating_list: RatingList, players: list[PlayerId] | None = None) -> dict[PlayerId, Listing]:
     """The present lines of these players, by default all. Those who are not on the list are left out."""
-    rows = store.shown_standings(rating_list)
+    rows = store.shown_lines(rating_list)
     rows = rows if players is None else rows.filter(player__in=players)
     return {player: store.listing_of(listing) for player, listing in rows.values_list("player", "listing")}
 
@@ -145,7 +145,7 @@ def stored_changes(rating_list: RatingList, player: PlayerId) -> list[StoredChan
     with snapshot():
         shown = Checkpoint.objects.filter(cache=rating_list.id, shown=True).values("id")
         history = History.objects.filter(checkpoint__in=shown, player=player).values_list("id", "changes")
-        pending = store.shown_standings(rating_list).filter(player=player).values_list("pending", flat=True)
+        pending = store.shown_lines(rating_list).filter(player=player).values_list("pending", flat=True)
         batches = [*(changes for _, changes in sorted(history)), *filter(None, pending)]
     changes = (StoredChange(*packed) for batch in batches for packed in from_bytes(batch))
     return one_for_each_game((change.game or -index, change) for index, change in enumerate(changes))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date
 from typing import NamedTuple
 
-from rankbook.club.book.awards import earned_certificates
+from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.ratings import listings

@@ -133,7 +133,7 @@ def _end(
     if first in (game, None):
         stored.add(stored.action(*logged_as(game)), game)
     stored.save()
-    signals.result_confirmed.send(None, operation=op, challenge=game)
+    signals.challenge_ended.send(None, operation=op, challenge=game)
 
 
 def _record(op: Operation, game: ChallengeRow, now: datetime, details: dict[str, Any]) -> GameRow:

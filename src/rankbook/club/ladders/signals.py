@@ -11,7 +11,7 @@ challenge_issued = Signal()
 result_reported = Signal()
 """`challenge`, whose `reporter` waits for the other player to confirm its `winner` (None for a draw)."""
 
-result_confirmed = Signal()
+challenge_ended = Signal()
 """`challenge`, which has ended: `outcome` says how. Forfeits and an organiser's rulings send it too."""
 
 absence_warned = Signal()

@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from rankbook.club.book.aliases import aliases
-from rankbook.club.book.cache.store import shown_standings
+from rankbook.club.book.cache.store import shown_lines
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.club.ladders import signals
@@ -60,7 +60,7 @@ def pass_time(op: Operation, ladder: StoredLadder) -> None:
             forfeited.append(game)
     ladder.save()
     for game in forfeited:
-        signals.result_confirmed.send(None, operation=op, challenge=game)
+        signals.challenge_ended.send(None, operation=op, challenge=game)
     for player in removed:
         signals.player_removed.send(None, operation=op, ladder=ladder.row, player=player, absent=True)
 
@@ -82,7 +82,7 @@ def _drift(row: LadderRow) -> dict[PlayerId, tuple[float | None, bool]]:
     members = _members(row).values_list("player", "rating", "subscriber")
     suspects = [*members.filter(~Q(subscriber=F("player__subscriber")) | Q(player__merged_into__gt=0))]
     if row.rating_list:  # apart, since PostgreSQL would look each member up by itself under an "or"
-        listed = shown_standings(row.rating_list).filter(player=OuterRef("player"))
+        listed = shown_lines(row.rating_list).filter(player=OuterRef("player"))
         own = Coalesce(OuterRef("rating"), _UNRATED, output_field=FloatField())
         suspects += members.filter(Exists(listed.filter(Q(rating__lt=own) | Q(rating__gt=own))))
     held = {player: (rating, flag) for player, rating, flag in suspects}
@@ -105,7 +105,7 @@ def _truths(row: LadderRow, players: Collection[PlayerId]) -> dict[PlayerId, tup
 def _rating(row: LadderRow) -> Subquery | Value:
     if not row.rating_list:
         return Value(None, FloatField())
-    return Subquery(shown_standings(row.rating_list).filter(player=OuterRef("id")).values("rating"))
+    return Subquery(shown_lines(row.rating_list).filter(player=OuterRef("id")).values("rating"))
 
 
 def _warn(op: Operation, ladder: StoredLadder) -> None:

@@ -70,7 +70,7 @@ def _reported(challenge: ChallengeRow, **_: Any) -> None:
         tell_player(challenge.other(reporter), subject, text, _page(challenge.ladder), reporter)
 
 
-@receiver(ladder_signals.result_confirmed)
+@receiver(ladder_signals.challenge_ended)
 def _ended(challenge: ChallengeRow, **_: Any) -> None:
     announce(Topic.CHALLENGE_ENDED, challenge.players, partial(_challenge, challenge))
 

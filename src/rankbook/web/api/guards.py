@@ -15,7 +15,7 @@ from ninja.parser import Parser
 from rankbook.club.accounts.models import Token
 from rankbook.club.accounts.rights import Right
 from rankbook.club.database import plain_failures
-from rankbook.club.receipts.keeping import once
+from rankbook.club.idempotency.answers import once
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.problems import refused
 from rankbook.web.api.scopes import presented_token

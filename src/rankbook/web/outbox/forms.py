@@ -30,7 +30,7 @@ class WebhookForm(forms.Form):
     )
 
 
-class EditForm(WebhookForm):
+class EditWebhookForm(WebhookForm):
     active = forms.BooleanField(
         label=_("Switched on"), help_text=_("What happens while it is off is never sent."), required=False
     )

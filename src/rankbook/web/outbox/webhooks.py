@@ -10,7 +10,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.outbox import webhooks
 from rankbook.club.outbox.addresses import target_of
 from rankbook.club.outbox.models import Webhook
-from rankbook.web.outbox.forms import EditForm, WebhookForm
+from rankbook.web.outbox.forms import EditWebhookForm, WebhookForm
 from rankbook.web.outbox.log import log_of, retried
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.forms import posted, refusals
@@ -41,7 +41,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
 
 @needs(Right.OWN)
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
-    form = EditForm(posted(request), initial=vars(get_object_or_404(Webhook, pk=pk)))
+    form = EditWebhookForm(posted(request), initial=vars(get_object_or_404(Webhook, pk=pk)))
     if form.is_valid():
         with refusals(form, "url"):
             webhooks.edit_webhook(actor_of(request), pk, **form.cleaned_data)

@@ -104,7 +104,7 @@ def announcing(cache: Cache) -> Iterator[None]:
     if not (cache.generation and cache.marks.filter(news=True).exists()):
         yield
         return
-    shown = store.shown_standings(cache.rating_list).values_list("player", "listing")
+    shown = store.shown_lines(cache.rating_list).values_list("player", "listing")
     if cache.marks.filter(news=False).exists():
         shown = shown.filter(player__in=set(cache.marks.filter(news=True).values_list("player", flat=True)) - {None})
     before = dict(shown.all())

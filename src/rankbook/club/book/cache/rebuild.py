@@ -17,7 +17,7 @@ from rankbook.club.book.cache.packing import Packed, pack
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.lock import write_lock
-from rankbook.club.book.models import Cache, Checkpoint, History, Mark, RatingList, Standing
+from rankbook.club.book.models import Cache, Checkpoint, History, Mark, RatingList, StoredLine
 from rankbook.club.book.positions import START
 from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
@@ -153,7 +153,7 @@ def sweep(rating_list: int, *, gently: bool = False) -> None:
         over = Q(cache=cache, generation__lte=cache.claims) & ~Q(generation=cache.building or 0)
         dead = list(Checkpoint.objects.filter(over, shown=False).values_list("id", flat=True))
     for rows in (
-        Standing.objects.filter(over).exclude(generation=cache.generation),
+        StoredLine.objects.filter(over).exclude(generation=cache.generation),
         History.objects.filter(checkpoint__in=dead),
     ):
         while True:

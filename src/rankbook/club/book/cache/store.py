@@ -12,7 +12,7 @@ from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.cache.packing import Packed, pack, to_bytes
 from rankbook.club.book.cache.replay import Replay
 from rankbook.club.book.cache.scope import Scope
-from rankbook.club.book.models import Cache, Checkpoint, History, RatingList, Standing
+from rankbook.club.book.models import Cache, Checkpoint, History, RatingList, StoredLine
 from rankbook.club.database import insert
 from rankbook.model.players import PlayerId
 from rankbook.rules import checkpoints
@@ -24,7 +24,7 @@ _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 class Line(NamedTuple):
-    """The columns of a `Standing` that a replay gives."""
+    """The columns of a `StoredLine` that a replay gives."""
 
     state: str | None
     listing: str
@@ -33,9 +33,9 @@ class Line(NamedTuple):
     active_until: date | None
 
 
-def shown_standings(rating_list: RatingList) -> QuerySet[Standing]:
+def shown_lines(rating_list: RatingList) -> QuerySet[StoredLine]:
     """In one query with their generation, so that a switch cannot come between."""
-    return Standing.objects.filter(cache=rating_list.id, generation=F("cache__generation"))
+    return StoredLine.objects.filter(cache=rating_list.id, generation=F("cache__generation"))
 
 
 def as_text(value: Any) -> str:
@@ -53,7 +53,7 @@ class Present:
     def __init__(self, cache: Cache, watched: Container[PlayerId] = ()) -> None:
         self.scope = Scope(cache.rating_list, lazy=True)
         self.replay = Replay(self.scope, watched, cache.position)
-        self.rows = Standing.objects.filter(cache=cache, generation=cache.generation)
+        self.rows = StoredLine.objects.filter(cache=cache, generation=cache.generation)
         self.stored: dict[PlayerId, Line] = {}
         self.standings = Lazy(self._standings)
         system = self.replay.system
@@ -99,7 +99,7 @@ def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, Line
     return lines
 
 
-def read_lines(rows: QuerySet[Standing]) -> dict[PlayerId, Line]:
+def read_lines(rows: QuerySet[StoredLine]) -> dict[PlayerId, Line]:
     return {cells[0]: Line(*cells[1:]) for cells in rows.values_list("player", *Line._fields)}
 
 
@@ -108,7 +108,7 @@ def write_lines(cache: Cache, generation: int, lines: Iterable[tuple[PlayerId, L
         (cache.pk, generation, player, *line[:-1], line.active_until and line.active_until.isoformat())
         for player, line in lines
     )
-    insert(Standing, ("cache_id", "generation", "player_id", *Line._fields), rows)
+    insert(StoredLine, ("cache_id", "generation", "player_id", *Line._fields), rows)
 
 
 def write_history(checkpoint: int | None, changes: Iterable[tuple[PlayerId, bytes]]) -> None:

@@ -67,7 +67,7 @@ def _differences(cache: Cache) -> Iterator[Reason]:
         if (cache.position, cache.period) != (last, store.as_text(replay.system.period)):
             yield Reason("verify.period")
     fresh = store.lines_of(replay, scope.players)
-    stored = store.read_lines(store.shown_standings(cache.rating_list))
+    stored = store.read_lines(store.shown_lines(cache.rating_list))
     same = _are_equal if replay.system.exact else _are_close
     if wrong := [id for id in fresh | stored if id not in fresh or id not in stored or not same(fresh[id], stored[id])]:
         names = dict(PlayerRow.objects.values_list("id", "name"))

@@ -378,7 +378,7 @@ class Migration(migrations.Migration):
             options={"constraints": [models.UniqueConstraint(fields=("event", "player"), name="one_entry")]},
         ),
         migrations.CreateModel(
-            name="Standing",
+            name="StoredLine",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("generation", models.IntegerField()),
@@ -403,7 +403,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "db_table": "cache_standing",
+                "db_table": "cache_line",
                 "indexes": [
                     models.Index(
                         condition=models.Q(("pending__isnull", False)),
@@ -411,7 +411,7 @@ class Migration(migrations.Migration):
                         name="open_period",
                     )
                 ],
-                "constraints": [models.UniqueConstraint(fields=("cache", "generation", "player"), name="one_standing")],
+                "constraints": [models.UniqueConstraint(fields=("cache", "generation", "player"), name="one_line")],
             },
         ),
         migrations.AddIndex(

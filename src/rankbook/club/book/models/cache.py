@@ -12,7 +12,7 @@ class Cache(models.Model):
     version = models.CharField(max_length=40)
     """Of the Rankbook that wrote it. Any other starts afresh."""
     generation = models.IntegerField(default=0)
-    """Of the standings that are shown."""
+    """Of the lines that are shown."""
     position = models.CharField(max_length=40, default="")
     """Of the last fact that they include."""
     period = models.TextField(default="null")
@@ -70,7 +70,7 @@ class History(models.Model):
         indexes = (models.Index(fields=["checkpoint", "player"], name="history_of_player"),)
 
 
-class Standing(models.Model):
+class StoredLine(models.Model):
     """One player's line on a list."""
 
     cache = models.ForeignKey(Cache, models.CASCADE, db_index=False, related_name="+")
@@ -87,8 +87,8 @@ class Standing(models.Model):
     """The last day on the live list. None for one who is not on it on any day."""
 
     class Meta:
-        db_table = "cache_standing"
-        constraints = (models.UniqueConstraint(fields=["cache", "generation", "player"], name="one_standing"),)
+        db_table = "cache_line"
+        constraints = (models.UniqueConstraint(fields=["cache", "generation", "player"], name="one_line"),)
         indexes = (
             models.Index(fields=["cache", "generation"], condition=models.Q(pending__isnull=False), name="open_period"),
         )

@@ -14,7 +14,7 @@ from rankbook.club.accounts.models import Token
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.signals import player_erased
-from rankbook.club.receipts.models import Receipt
+from rankbook.club.idempotency.models import KeptAnswer
 from rankbook.model.reasons import Reason, Refusal
 
 _KEPT_FOR = timedelta(days=7)
@@ -23,12 +23,12 @@ _KEPT_FOR = timedelta(days=7)
 def once(token: Token, key: str, request: str, act: Callable[[], tuple[int, str]]) -> tuple[int, str]:
     """The status and JSON that `act` gives, or gave before under this key.
 
-    The receipt commits with the change, so no crash can part them. A refusal leaves none, and may be tried again.
+    The answer commits with the change, so no crash can part them. A refusal leaves none, and may be tried again.
     """
     key, request = digest(f"{token.pk} {key}"), digest(request)
     with operation(Actor(token.name)):
-        Receipt.objects.filter(time__lt=timezone.now() - _KEPT_FOR).delete()
-        if earlier := Receipt.objects.filter(key=key).first():
+        KeptAnswer.objects.filter(time__lt=timezone.now() - _KEPT_FOR).delete()
+        if earlier := KeptAnswer.objects.filter(key=key).first():
             if earlier.request != request:
                 raise Refusal(Reason("api.key_reused"))
             if earlier.body is None:
@@ -36,7 +36,7 @@ def once(token: Token, key: str, request: str, act: Callable[[], tuple[int, str]
             return earlier.status, earlier.body
         status, body = act()
         if status < HTTPStatus.MULTIPLE_CHOICES:
-            Receipt.objects.create(key=key, request=request, status=status, body=body)
+            KeptAnswer.objects.create(key=key, request=request, status=status, body=body)
         return status, body
 
 
@@ -44,4 +44,4 @@ def once(token: Token, key: str, request: str, act: Callable[[], tuple[int, str]
 def _erase(ids: list[int], **_: Any) -> None:
     for row in PlayerRow.objects.filter(id__in=ids):
         for name in (row.name, *row.aliases):
-            Receipt.objects.filter(body__icontains=json.dumps(name)[1:-1]).update(body=None)
+            KeptAnswer.objects.filter(body__icontains=json.dumps(name)[1:-1]).update(body=None)

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 
-class Receipt(models.Model):
+class KeptAnswer(models.Model):
     key = models.CharField(max_length=64, unique=True)
     """The digest of the token's id and the caller's key."""
     request = models.CharField(max_length=64)
