@@ -3,9 +3,7 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
-
-from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.aliases import aliases, all_ids, played_by
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.records import counted_games, read_games
@@ -36,7 +34,7 @@ class Play(NamedTuple):
 def play_of(player: PlayerId) -> Play:
     with snapshot():
         ids, since = all_ids(player), the_club().today() - _YEAR
-        rows = counted_games().filter(Q(white__in=ids) | Q(black__in=ids), result__in=list(WHITE_SCORE))
+        rows = counted_games().filter(played_by(ids), result__in=list(WHITE_SCORE))
         games = list(read_games(rows, aliases()))
         latest = games[::-1][:LATEST_GAMES]
         opponents = PlayerRow.objects.in_bulk({game.opponent(player) for game in latest})

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from rankbook.club.awards.holders import Held, holders, of_school
 from rankbook.club.awards.models import Certificate, Payment, Receipt
-from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.aliases import aliases, ids_of
 from rankbook.club.book.fields import revise
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.database import snapshot
@@ -65,11 +65,6 @@ def fees(
     if players is not None:
         rows = rows.filter(player__in=ids_of(players))
     return fees_of(rows, school)
-
-
-def ids_of(players: Iterable[PlayerId]) -> list[PlayerId]:
-    """With those of the duplicates that were merged into them."""
-    return [id for player in players for id in all_ids(player)]
 
 
 def fees_of(certificates: QuerySet[Certificate], school: str | None = None) -> list[Fee]:

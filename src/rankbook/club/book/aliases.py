@@ -1,8 +1,10 @@
 """Reading facts that name a player who has since been merged into another."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
+
+from django.db.models import Q
 
 from rankbook.club.book.models import PlayerRow
 from rankbook.model.events import Setup
@@ -28,6 +30,18 @@ def all_ids(player: PlayerId) -> list[PlayerId]:
     known = aliases()
     kept = known.get(player, player)
     return [kept, *(duplicate for duplicate in known if known[duplicate] == kept)]
+
+
+def ids_of(players: Iterable[PlayerId]) -> set[PlayerId]:
+    """`all_ids` of several players, in one query."""
+    known = aliases()
+    kept = {known.get(player, player) for player in players}
+    return kept | {duplicate for duplicate, into in known.items() if into in kept}
+
+
+def played_by(ids: Iterable[object]) -> Q:
+    """Picks the games in which one of these had either colour. They are players' ids, or a query of those."""
+    return Q(white__in=ids) | Q(black__in=ids)
 
 
 def renumbered_game(game: Game, ids: Aliases) -> Game:

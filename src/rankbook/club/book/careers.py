@@ -5,9 +5,7 @@ from datetime import date
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from django.db.models import Q
-
-from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.aliases import aliases, all_ids, played_by
 from rankbook.club.book.cache.store import listing_of
 from rankbook.club.book.certifying import dan_ratings, earned_certificates
 from rankbook.club.book.club import the_club
@@ -59,7 +57,7 @@ def lists_of(player: PlayerId) -> list[tuple[RatingList, Listing]]:
 
 
 def count_games(player: PlayerId) -> int:
-    return counted_games().filter(_plays(player)).count()
+    return counted_games().filter(played_by(all_ids(player))).count()
 
 
 def rating_graph(rating_list: RatingList, rating: PlayerRating) -> list[tuple[date, float, float]]:
@@ -73,7 +71,7 @@ def rating_graph(rating_list: RatingList, rating: PlayerRating) -> list[tuple[da
     if not changes:
         return []
     if isinstance(system, Igs):
-        times = dict(GameRow.objects.filter(_plays(player), time__isnull=False).values_list("id", "time"))
+        times = dict(GameRow.objects.filter(played_by(all_ids(player)), time__isnull=False).values_list("id", "time"))
         played = ((change.date, times.get(change.game or 0), after) for change, after in changes)
         daily = daily_graph(system.settings.graph, played, ZoneInfo(the_club().time_zone))
         return [(day, after, 0.0) for day, after in daily]
@@ -114,15 +112,10 @@ def certificates_of(player: PlayerRow) -> Certificates | None:
     )
 
 
-def _plays(player: PlayerId) -> Q:
-    ids = all_ids(player)
-    return Q(white__in=ids) | Q(black__in=ids)
-
-
 def _own_go_events(player: PlayerId) -> Record:
     with snapshot():
         known = aliases()
-        events = EventRow.objects.filter(id__in=GameRow.objects.filter(_plays(player)).values("event"))
+        events = EventRow.objects.filter(id__in=GameRow.objects.filter(played_by(all_ids(player))).values("event"))
         events = events.exclude(sport=Sport.CHESS).exclude(name=LOOSE_GAMES)
         games = read_games(counted_games().filter(event__in=events), known)
         players = read_players(

@@ -3,6 +3,8 @@
 from datetime import date, timedelta
 from typing import Any
 
+from django.db.models import F, QuerySet
+
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AuditEntry, EntryRow, EventRow
@@ -17,6 +19,11 @@ from rankbook.model.reasons import Reason, Refusal
 
 LONGEST_PAUSE = timedelta(days=180)
 """After this long without a game, a name stands for next year's event."""
+
+
+def latest_events() -> QuerySet[EventRow]:
+    """Those with no day yet come first."""
+    return EventRow.objects.order_by(F("last_day").desc(nulls_first=True), "-id")
 
 
 def create_event(actor: Actor, name: str, **details: Any) -> EventRow:

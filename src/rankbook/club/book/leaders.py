@@ -7,9 +7,9 @@ from django.db.models import Count, F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from rankbook.club.book.cache.replay import blank_system
-from rankbook.club.book.cache.store import Present, listing_of
+from rankbook.club.book.cache.store import Present, cache_of, listing_of
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import Cache, Edition, PlayerRow, RatingList, StoredLine
+from rankbook.club.book.models import Edition, PlayerRow, RatingList, StoredLine
 from rankbook.club.database import snapshot
 from rankbook.rulebooks import Rulebook
 from rankbook.rules.system import Listing
@@ -57,7 +57,7 @@ def place_of(rating_list: RatingList, player: PlayerRow, rating: float) -> tuple
 def is_still_open(rating_list: RatingList) -> bool:
     """Whether the list's last day, event or month can take more games. The cache closes it only at the next game."""
     with snapshot():
-        system = Present(Cache.objects.select_related("rating_list").get(pk=rating_list.id)).replay.system
+        system = Present(cache_of(rating_list.id)).replay.system
         system.advance(the_club().today())
         return bool(system.pending().standings)
 

@@ -1,16 +1,14 @@
 """Rating lists, the rulebooks that they follow, and teachers' adjustments."""
 
 from datetime import date
-from itertools import count
 from typing import Any
-
-from django.utils.text import slugify
 
 from rankbook.club.book import positions
 from rankbook.club.book.cache.rebuild import start_afresh
 from rankbook.club.book.cache.replay import blank_system
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AdjustmentRow, AuditEntry, Edition, RatingList
+from rankbook.club.book.names import free_slug
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player
 from rankbook.model.events import Sport
@@ -156,5 +154,4 @@ def _free_slug(rulebook: str, name: str) -> str:
     taken = set(RatingList.objects.values_list("slug", flat=True))
     if rulebook in preset_names() and rulebook not in taken:
         return rulebook
-    stem = slugify(name)[:50] or "list"
-    return next(slug for n in count(1) if (slug := stem if n == 1 else f"{stem}-{n}") not in taken)
+    return free_slug(name, "list", taken)

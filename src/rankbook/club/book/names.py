@@ -1,7 +1,11 @@
-"""Names as they are searched, and as the public sees them."""
+"""Names as they are searched, in addresses, and as the public sees them."""
 
 import re
 import unicodedata
+from collections.abc import Container
+from itertools import count
+
+from django.utils.text import slugify
 
 from rankbook.model.players import name_key
 
@@ -29,3 +33,9 @@ def discreet_name(name: str, given: str, family: str) -> str:
     if given and unicodedata.east_asian_width(given[0]) == "W":
         return f"{name[0]}○○"
     return f"{given} {family[0].upper()}." if family else given
+
+
+def free_slug(name: str, fallback: str, taken: Container[str]) -> str:
+    """A name for addresses, numbered if need be."""
+    stem = slugify(name)[:50] or fallback
+    return next(slug for n in count(1) if (slug := stem if n == 1 else f"{stem}-{n}") not in taken)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Model, Q
 
 from rankbook.club.book import audit, ratings, signals
-from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.aliases import aliases, all_ids, played_by
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import (
@@ -111,7 +111,7 @@ def _forget_in_file_names(row: PlayerRow, mentions: Mentions) -> None:
         if any(map(mentions, source.files)):
             source.files = ["–" if mentions(file) else file for file in source.files]
             source.save()
-    played = GameRow.objects.filter(Q(white=row.id) | Q(black=row.id)).values("event")
+    played = GameRow.objects.filter(played_by([row.id])).values("event")
     for event in EventRow.objects.filter(id__in=played):
         if mentions(event.name):
             event.name = f"Event {event.id}"
@@ -126,7 +126,7 @@ def _cells(row: Model) -> dict[str, Any]:
 
 def _games(ids: list[PlayerId]) -> list[dict[str, Any]]:
     known = aliases()
-    rows = GameRow.objects.filter(Q(white__in=ids) | Q(black__in=ids)).select_related("white", "black", "event")
+    rows = GameRow.objects.filter(played_by(ids)).select_related("white", "black", "event")
 
     def named(player: PlayerRow | None) -> str:
         return (

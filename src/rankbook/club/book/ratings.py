@@ -8,9 +8,9 @@ from django.db.models import F, Q
 
 from rankbook.club.book.cache import keeper, store
 from rankbook.club.book.cache.packing import StoredChange, from_bytes
-from rankbook.club.book.cache.replay import blank_system
+from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import Cache, Checkpoint, EventRow, History, PlayerRow, RatingList
+from rankbook.club.book.models import Checkpoint, EventRow, History, PlayerRow, RatingList
 from rankbook.club.book.players import search_players
 from rankbook.club.book.records import games_by_id
 from rankbook.club.database import snapshot
@@ -78,7 +78,7 @@ def list_page(
 ) -> ListPage:
     """Best first, without erased players. `active` picks the live list (True) or the inactive players (False)."""
     with snapshot():
-        system, today = blank_system(rating_list.editions.all()[0]), the_club().today()
+        system, today = system_of(rating_list), the_club().today()
         rows = store.shown_lines(rating_list).filter(player__erased=False, player__merged_into=None)
         if active is not None:
             is_live = Q(active_until__gte=today)
@@ -116,7 +116,7 @@ def player_rating(
 ) -> PlayerRating | None:
     """A player's part in one list, or None if they have none. `offset` and `limit` page the changes."""
     with snapshot():
-        present = store.Present(Cache.objects.select_related("rating_list").get(pk=rating_list.id))
+        present = store.Present(store.cache_of(rating_list.id))
         present.fetch([player])
         if (line := present.stored.get(player)) is None or player not in present.scope.players:
             return None

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rankbook.club.book.cache.lazy import Lazy
-from rankbook.club.book.cache.store import Present
+from rankbook.club.book.cache.store import Present, cache_of
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import Cache, RatingList
+from rankbook.club.book.models import RatingList
 from rankbook.club.book.players import find_player
 from rankbook.club.book.positions import day_of
 from rankbook.club.database import snapshot
@@ -33,6 +33,11 @@ class Stakes:
     outcomes: dict[Result, tuple[Stake, Stake]]
     """White's and Black's, for a win, a draw and a loss."""
 
+    def by_player(self) -> tuple[tuple[Stake, Stake, Stake], tuple[Stake, Stake, Stake]]:
+        """White's own win, draw and loss, and then Black's."""
+        won, drawn, lost = (self.outcomes[result] for result in (Result.WHITE_WINS, Result.DRAW, Result.BLACK_WINS))
+        return (won[0], drawn[0], lost[0]), (lost[1], drawn[1], won[1])
+
 
 def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **details: Any) -> Stakes:
     """Of a game played today. `details` are fields of `Game`, such as `handicap`, `komi` and `time_control`."""
@@ -40,7 +45,7 @@ def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **details:
         first, second = find_player(white), find_player(black)
         if first.id == second.id:
             raise Refusal(Reason("file.self_play", name=first.name))
-        cache = Cache.objects.select_related("rating_list").get(pk=rating_list.id)
+        cache = cache_of(rating_list.id)
         day, outcomes = max(the_club().today(), day_of(cache.position)), {}
         for result in WHITE_SCORE:
             game = Game(first.id, second.id, result, day, event=_IMAGINED_EVENT, size=rating_list.size)._replace(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rankbook.club.awards.issuing import issue_event
 from rankbook.club.book import ratings
 from rankbook.club.book.cache.keeper import attend, is_updating
-from rankbook.club.book.cache.replay import blank_system
+from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.club import the_club
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import RatingList
@@ -102,7 +102,7 @@ def outcomes(progress: Progress) -> Iterator[ListOutcome]:
                 norms = [norm for norm in listing.norms or () if norm.event == progress.id]
                 movements.append(Movement(player, changes[own[0]].before, last.after, norms))
         if movements:
-            decimals = blank_system(rating_list.editions.all()[0]).decimals
+            decimals = system_of(rating_list).decimals
             movements.sort(key=lambda it: -(it.after or 0))
             yield ListOutcome(rating_list, decimals, is_updating(rating_list.id), movements)
 

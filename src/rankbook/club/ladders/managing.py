@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from itertools import count
 from typing import Any
 
 from django.utils import timezone
-from django.utils.text import slugify
 
 from rankbook.club.book.club import edit_club
 from rankbook.club.book.fields import revise
 from rankbook.club.book.lists import create_list
 from rankbook.club.book.models import RatingList
+from rankbook.club.book.names import free_slug
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.ladders.models import RULES, Fact, LadderRow
 from rankbook.club.ladders.replay import rebuild
@@ -113,12 +112,9 @@ def _glicko_list(op: Operation, sport: str) -> RatingList:
     for found in RatingList.objects.filter(sport__in=("", sport), size=None, section="", school_class=""):
         if found.editions.all()[0].rulebook.engine == "glicko2":
             return found
-    rulebook = load_rulebook("glicko2")
-    if sport == Sport.CHESS:
-        rulebook = with_values(rulebook, {"ranks.show": False})
-    return create_list(op.actor, "Glicko-2", rulebook, sport=sport)
+    return create_list(op.actor, "Glicko-2", load_rulebook("glicko2"), sport=sport)
 
 
 def _free_slug(name: str) -> str:
-    taken, stem = {*LadderRow.objects.values_list("slug", flat=True), *_ROUTES}, slugify(name.replace("×", "x"))[:50]
-    return next(slug for n in count(1) if (slug := (stem or "ladder") + (f"-{n}" if n > 1 else "")) not in taken)
+    taken = {*LadderRow.objects.values_list("slug", flat=True), *_ROUTES}
+    return free_slug(name.replace("×", "x"), "ladder", taken)

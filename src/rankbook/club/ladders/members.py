@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from rankbook.club.book.aliases import aliases
+from rankbook.club.book.aliases import ids_of
 from rankbook.club.book.fields import revise
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import find_player
@@ -68,7 +68,7 @@ def note_online(players: Collection[PlayerId], *, at: datetime | None = None) ->
             continue
         since = now - min(_SEEN_EVERY, timedelta(days) / 100)
         unseen = MemberRow.objects.filter(cache=row.id, on_ladder=True, last_online__lte=since)
-        if seats := list(unseen.filter(player__in=_with_duplicates(players)).values_list("player", flat=True)):
+        if seats := list(unseen.filter(player__in=ids_of(players)).values_list("player", flat=True)):
             with turn(CLOCK, row.id, at) as (_, stored):
                 stored.fetch(seats)
                 for seat in sorted(seats):
@@ -82,9 +82,3 @@ def mark_subscriber(actor: Actor, player: PlayerId, subscriber: bool) -> None:
         if (revision := revise(row, {"subscriber": subscriber})).after:
             row.save()
             op.log(Reason("audit.player_edited", player=row.id), row.id, revision)
-
-
-def _with_duplicates(players: Collection[PlayerId]) -> set[PlayerId]:
-    known = aliases()
-    kept = {known.get(player, player) for player in players}
-    return kept | {duplicate for duplicate, into in known.items() if into in kept}

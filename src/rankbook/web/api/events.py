@@ -1,12 +1,11 @@
 import datetime as dt
 from typing import Annotated
 
-from django.db.models import F
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.events import create_event, edit_event, enter, remove_entry
+from rankbook.club.book.events import create_event, edit_event, enter, latest_events, remove_entry
 from rankbook.club.book.models import EntryRow, EventRow, PlayerRow
 from rankbook.club.book.operation import find
 from rankbook.club.book.placings import event_standings
@@ -84,7 +83,7 @@ class Standings(Page):
 @router.get("/events", response=Events, auth=Scope(Right.READ))
 def list_events(request: HttpRequest, paging: Query[Paging]) -> Json:
     """The latest first. An event's results are at `/games?event=ID`."""
-    return paged("events", EventRow.objects.order_by(F("last_day").desc(nulls_first=True), "-id"), paging, _event)
+    return paged("events", latest_events(), paging, _event)
 
 
 @router.post("/events", response={201: Event}, auth=Scope(Right.ORGANISE))

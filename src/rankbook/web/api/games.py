@@ -2,12 +2,11 @@ import datetime as dt
 from collections.abc import Callable
 from typing import Annotated, Literal, TypeAlias
 
-from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.games import Recorded, correct_game
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, find, operation
@@ -134,7 +133,7 @@ def list_games(request: HttpRequest, wanted: Query[GamesQuery]) -> Json:
     rows = GameRow.objects.filter(**{name: value for name, value in filters.items() if value is not None})
     if wanted.player:
         ids = all_ids(wanted.player)
-        rows = rows.filter(Q(white__in=ids) | Q(black__in=ids))
+        rows = rows.filter(played_by(ids))
     return paged("games", rows.select_related("white", "black", "event").order_by("position"), wanted, game_json)
 
 

@@ -6,13 +6,13 @@ from ninja import Field, Query, Router, Schema
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.matchups import matchup
-from rankbook.club.book.models import RatingList
+from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.players import find_player
 from rankbook.club.book.ratings import PlayerChange, list_page, player_rating
 from rankbook.club.book.stakes import Stake, stakes
 from rankbook.club.payloads import Json, cells_of, event_json, player_json
 from rankbook.model.events import Sport
-from rankbook.model.games import UNDATED, Result
+from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.lines import ListLine, line_json, lines_json
 from rankbook.web.api.scopes import Scope
@@ -132,10 +132,10 @@ def read_matchup(request: HttpRequest, slug: str, pair: Query[Pair]) -> Json:
     terms = {"handicap": proper.stones, "komi": proper.komi} if proper else {}
     terms |= pair.model_dump(exclude={"one", "other"}, exclude_none=True)
     found = stakes(rating_list, white.id, black.id, **terms)
-    wins, draws, loses = (found.outcomes[result] for result in (Result.WHITE_WINS, Result.DRAW, Result.BLACK_WINS))
+    ours, theirs = found.by_player()
     return {
-        "white": {"line": line_json(wins[0].before, white), **_outcomes(win=wins[0], draw=draws[0], loss=loses[0])},
-        "black": {"line": line_json(wins[1].before, black), **_outcomes(win=loses[1], draw=draws[1], loss=wins[1])},
+        "white": _side(white, *ours),
+        "black": _side(black, *theirs),
         "handicap": terms.get("handicap"),
         "komi": terms.get("komi"),
         "even": proper.even if proper else True,
@@ -160,6 +160,10 @@ def _change(change: PlayerChange) -> Json:
         "rated": change.rated,
         "detail": say(change.reason),
     }
+
+
+def _side(player: PlayerRow, win: Stake, draw: Stake, loss: Stake) -> Json:
+    return {"line": line_json(win.before, player), **_outcomes(win=win, draw=draw, loss=loss)}
 
 
 def _outcomes(**named: Stake) -> Json:

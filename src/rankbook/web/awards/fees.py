@@ -16,6 +16,7 @@ from rankbook.club.awards import fees, statements
 from rankbook.club.awards.fees import Fee
 from rankbook.club.awards.holders import by_school
 from rankbook.club.awards.models import Receipt
+from rankbook.club.book.aliases import ids_of
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.names import search_words
 from rankbook.club.publishing.families import family_of, household_key
@@ -76,7 +77,7 @@ def account(request: HttpRequest, pk: int) -> HttpResponse:
             with refusals(form):
                 messages.success(request, _settle(request, ticked, form.cleaned_data))
                 return redirect("awards:account", pk)
-    receipts = Receipt.objects.filter(payments__certificate__player__in=fees.ids_of(each.id for each in children))
+    receipts = Receipt.objects.filter(payments__certificate__player__in=ids_of(each.id for each in children))
     context = {
         "title": player.household or player.name,
         "children": children,

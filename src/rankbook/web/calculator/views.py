@@ -5,10 +5,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.cache.replay import blank_system
+from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.matchups import matchup
 from rankbook.club.book.stakes import stakes
-from rankbook.model.games import Result
 from rankbook.web.calculator.forms import PlayersForm, RanksForm
 from rankbook.web.shell.access import needs
 from rankbook.web.shell.forms import note_scale, refusals
@@ -40,16 +39,8 @@ def _answer(asked: dict[str, Any]) -> dict[str, Any]:
     typed = {name: asked[name] for name in ("handicap", "komi") if asked[name] is not None}
     terms = typed or ({"handicap": proper.stones, "komi": proper.komi} if proper else {})
     found = stakes(asked["list"], white.id, black.id, **terms)
-    wins, draws, loses = (found.outcomes[result] for result in (Result.WHITE_WINS, Result.DRAW, Result.BLACK_WINS))
-    outcomes = (_("Wins"), _("Draws"), _("Loses"))
-    sides = [
-        ("white", white, round(100 * found.expected), list(zip(outcomes, (wins[0], draws[0], loses[0]), strict=True))),
-        (
-            "black",
-            black,
-            100 - round(100 * found.expected),
-            list(zip(outcomes, (loses[1], draws[1], wins[1]), strict=True)),
-        ),
-    ]
-    decimals = blank_system(asked["list"].editions.all()[0]).decimals
+    outcomes, percent = (_("Wins"), _("Draws"), _("Loses")), round(100 * found.expected)
+    ours, theirs = (list(zip(outcomes, own, strict=True)) for own in found.by_player())
+    sides = [("white", white, percent, ours), ("black", black, 100 - percent, theirs)]
+    decimals = system_of(asked["list"]).decimals
     return {"white": white, "black": black, "proper": proper, "typed": typed, "sides": sides, "decimals": decimals}

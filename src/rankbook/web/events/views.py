@@ -1,12 +1,13 @@
 from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.aliases import all_ids, played_by
+from rankbook.club.book.events import latest_events
 from rankbook.club.book.models import EntryRow, EventRow, GameRow
 from rankbook.club.book.placings import event_standings
 from rankbook.club.book.records import counted_games
@@ -24,7 +25,7 @@ _MOST_ROUND_TABS = 40
 
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
-    events = EventRow.objects.order_by(F("last_day").desc(nulls_first=True), "-id")
+    events = latest_events()
     for word in name_key(search_in(request).replace("\0", " ")).split():
         events = events.filter(key__contains=word)
     page = page_of(request, events, 30)
@@ -66,7 +67,7 @@ def card(request: HttpRequest, pk: int, player: int) -> HttpResponse:
     ids = all_ids(player)
     if (row := next((row for row in placed[1].rows if row.player == ids[0]), None)) is None:
         raise Http404
-    own = counted_games().filter(Q(white__in=ids) | Q(black__in=ids), event=event)
+    own = counted_games().filter(played_by(ids), event=event)
     line = cross_table.line(*placed, row)
     return _page(request, "card", event, title=line["name"], line=line, table=placed[1], **games_page(request, own))
 

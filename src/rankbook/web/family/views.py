@@ -8,6 +8,7 @@ from rankbook.club.awards import fees
 from rankbook.club.awards.holders import holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import held_pdf
+from rankbook.club.book.aliases import ids_of
 from rankbook.club.publishing.families import family_behind
 from rankbook.web.family.showing import family_page
 from rankbook.web.shell.access import public
@@ -28,7 +29,7 @@ def page(request: HttpRequest, secret: str) -> HttpResponse:
 @require_safe
 def certificate(request: HttpRequest, secret: str, serial: str) -> FileResponse:
     children = [child.id for child in family.children] if (family := family_behind(secret)) else []
-    own = Certificate.objects.filter(serial=serial, revoked=None, player__in=fees.ids_of(children))
+    own = Certificate.objects.filter(serial=serial, revoked=None, player__in=ids_of(children))
     if not (held := holders(own.exclude(id__in=fees.withheld(fees.fees(players=children))))):
         raise Http404
     return file_named(held_pdf(held), held[0].player.name, held[0].certificate.earned, ending="pdf")

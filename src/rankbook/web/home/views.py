@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 from django.db import DatabaseError, InterfaceError
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -12,9 +11,8 @@ from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.club import the_club
 from rankbook.club.book.declaring import may_declare
-from rankbook.club.book.events import LOOSE_GAMES
+from rankbook.club.book.events import LOOSE_GAMES, latest_events
 from rankbook.club.book.leaders import summaries
-from rankbook.club.book.models import EventRow
 from rankbook.club.book.players import find_player, present_players
 from rankbook.club.book.records import counted_games
 from rankbook.web.ladders.cards import cards
@@ -27,14 +25,14 @@ _LATEST_EVENTS = 5
 
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
-    events = EventRow.objects.exclude(name=LOOSE_GAMES)
+    events = latest_events().exclude(name=LOOSE_GAMES)
     player = signed_in(request).player_id
     context = {
         "title": _("Home"),
         "players": present_players().count(),
         "has_games": counted_games().exists(),
         "is_new_and_alone": timezone.now() - signed_in(request).joined < _NEW_FOR and _is_alone(),
-        "events": events.order_by(F("last_day").desc(nulls_first=True), "-id")[:_LATEST_EVENTS],
+        "events": events[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
         "ladders": cards(request) if player else [],
         "may_declare": player and may_declare(find_player(player)),

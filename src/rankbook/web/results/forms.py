@@ -2,10 +2,9 @@ from typing import Any
 from uuid import uuid4
 
 from django import forms
-from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 
-from rankbook.club.book.events import LOOSE_GAMES
+from rankbook.club.book.events import LOOSE_GAMES, latest_events
 from rankbook.club.book.models import Club, EventRow, GameRow
 from rankbook.club.book.players import find_player
 from rankbook.model.events import Sport
@@ -45,8 +44,8 @@ def sport_of(event: EventRow) -> object:
 
 def _event_choices(chosen: object, *, loose: bool) -> dict[str, str]:
     """The latest events, and the chosen one however old it is."""
-    events = EventRow.objects.all() if loose else EventRow.objects.exclude(name=LOOSE_GAMES)
-    rows = list(events.order_by(F("last_day").desc(nulls_first=True), "-id")[:_LATEST_EVENTS])
+    events = latest_events() if loose else latest_events().exclude(name=LOOSE_GAMES)
+    rows = list(events[:_LATEST_EVENTS])
     if str(chosen).isdecimal() and len(str(chosen)) < 15:
         rows += EventRow.objects.filter(id=int(str(chosen)))
     return {

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import urlencode
@@ -9,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import audit
-from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.aliases import all_ids, ids_of, played_by
 from rankbook.club.book.games import record_game
 from rankbook.club.book.models import GameRow, PlayerRow
 from rankbook.club.book.players import search_players
@@ -32,11 +31,10 @@ def index(request: HttpRequest) -> HttpResponse:
     if Right.ORGANISE not in rights_of(request):
         games = games.filter(void=False)
     if player := PlayerRow.objects.filter(id=number_in(request, "player") or 0).first():
-        games = games.filter(Q(white__in=(ids := all_ids(player.id))) | Q(black__in=ids))
+        games = games.filter(played_by(all_ids(player.id)))
     if search := search_in(request):
-        ids = list(search_players(search).values_list("id", flat=True)[:_MOST_SEARCHED])
-        ids += [duplicate for duplicate, kept in aliases().items() if kept in ids]
-        games = games.filter(Q(white__in=ids) | Q(black__in=ids))
+        ids = ids_of(search_players(search).values_list("id", flat=True)[:_MOST_SEARCHED])
+        games = games.filter(played_by(ids))
     context = {"title": _("Results"), "player": player, "search": search, **games_page(request, games)}
     return render(request, "results/index.html", context)
 

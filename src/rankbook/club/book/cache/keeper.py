@@ -11,7 +11,7 @@ from django.db.models import Min, Q
 
 from rankbook.club.book import signals
 from rankbook.club.book.cache.rebuild import rebuild, sweep
-from rankbook.club.book.cache.replay import blank_system, checkpoint_before
+from rankbook.club.book.cache.replay import checkpoint_before, system_of
 from rankbook.club.book.models import Cache, Mark, RatingList
 from rankbook.club.book.positions import START
 from rankbook.club.book.records import counted_games
@@ -142,5 +142,5 @@ def _is_short(list_id: int) -> bool:
     if rating_list is None or earliest is None:
         return False
     checkpoint = checkpoint_before(rating_list, earliest)
-    most = _SHORT_REPLAY if blank_system(rating_list.editions.all()[0]).exact else _SHORT_FIT
+    most = _SHORT_REPLAY if system_of(rating_list).exact else _SHORT_FIT
     return not counted_games().filter(position__gt=checkpoint.position if checkpoint else START)[most:].exists()

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from django.db.models import Min, Q
+from django.db.models import Min
 
-from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.models import AdjustmentRow, GameRow
 from rankbook.club.book.positions import END, START, Position
 from rankbook.model.games import EventId
@@ -40,7 +40,7 @@ class Staleness:
             return
         ids = all_ids(player)
         self.lines(ids)
-        games = GameRow.objects.filter(Q(white__in=ids) | Q(black__in=ids))
+        games = GameRow.objects.filter(played_by(ids))
         for facts in (games, AdjustmentRow.objects.filter(player__in=ids)):
             self.since(facts.aggregate(first=Min("position"))["first"])
 

@@ -127,7 +127,7 @@ class _Build:
     def _switch(self) -> None:
         """Facts that changed meanwhile have left marks of their own, and whatever lies before those is sound."""
         with write_lock(), self._writing():
-            cache = Cache.objects.select_related("rating_list").get(pk=self.cache.pk)
+            cache = store.cache_of(self.cache.pk)
             with live.announcing(cache):
                 self._show(cache)
 

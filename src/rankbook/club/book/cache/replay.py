@@ -27,6 +27,11 @@ def blank_system(edition: Edition) -> RatingSystem[Any, Any]:
     return edition.rulebook.rating_system(Record())
 
 
+def system_of(rating_list: RatingList) -> RatingSystem[Any, Any]:
+    """The same for a list, all of whose editions have one engine."""
+    return blank_system(rating_list.editions.all()[0])
+
+
 def checkpoint_before(rating_list: RatingList, position: Position) -> Checkpoint | None:
     """The latest one that a change at this position leaves standing."""
     shown = Checkpoint.objects.filter(cache=rating_list.id, shown=True, position__lt=position)

@@ -33,6 +33,10 @@ class Line(NamedTuple):
     active_until: date | None
 
 
+def cache_of(rating_list: int) -> Cache:
+    return Cache.objects.select_related("rating_list").get(pk=rating_list)
+
+
 def shown_lines(rating_list: RatingList) -> QuerySet[StoredLine]:
     """In one query with their generation, so that a switch cannot come between."""
     return StoredLine.objects.filter(cache=rating_list.id, generation=F("cache__generation"))

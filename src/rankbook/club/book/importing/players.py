@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from django.db.models import Q
-
-from rankbook.club.book.aliases import aliases
+from rankbook.club.book.aliases import aliases, played_by
 from rankbook.club.book.models import GameRow, PlayerRow
 from rankbook.club.book.models.players import COLUMNS
 from rankbook.club.book.records import read_games, read_players
@@ -155,7 +153,7 @@ def _match_erased(matches: Mapping[PlayerId, PlayerMatch], record: Record) -> No
     if not (new := _new(matches)) or not erased.exists():
         return
     ids = {row["id"] for row in erased}
-    theirs = read_games(GameRow.objects.filter(Q(white__in=erased) | Q(black__in=erased)), aliases())
+    theirs = read_games(GameRow.objects.filter(played_by(erased)), aliases())
     seats = {
         (game.date, game.round, game.result, game.white == player, game.opponent(player)): player
         for game in theirs
