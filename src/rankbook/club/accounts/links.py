@@ -30,6 +30,10 @@ def invite(name: str, role: str, issuer: User, player: int | None = None) -> str
     return _issue(Link.Purpose.INVITATION, name=name, role=role, issuer=issuer, player_id=player)
 
 
+def withdraw_invitation(invitation: int) -> None:
+    open_links(Link.Purpose.INVITATION).filter(pk=invitation).delete()
+
+
 def reset_link(user: User, issuer: User) -> str:
     """The old password works until the link is used. Earlier links for this person stop working."""
     with operation(issuer.actor) as op:

@@ -7,10 +7,11 @@ from django.db.models import Q
 from django.utils.crypto import get_random_string
 
 from rankbook.club.accounts.models import Link, User
-from rankbook.club.accounts.rights import Role
+from rankbook.club.accounts.rights import Right, Role
 from rankbook.club.accounts.sessions import end_sessions
 from rankbook.club.accounts.signing_in import forget_attempts
 from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.models import AuditEntry
 from rankbook.club.book.operation import Actor, operation
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
@@ -81,6 +82,11 @@ def change_access(actor: Actor, user: User, *, role: str, active: bool, player: 
         elif user.is_active and not active:
             end_sessions(user)  # or they would work again, should the person come back
             op.log(Reason("accounts.person_left", name=str(user)), user.pk)
+
+
+def may_undo(user: User, entry: AuditEntry) -> bool:
+    """A volunteer may take back only a result that they recorded themselves."""
+    return Right.ORGANISE in user.rights or (entry.action == "audit.game_recorded" and entry.user == user.pk)
 
 
 def refuse_second_account(player: PlayerId | None, own: User | None = None) -> None:

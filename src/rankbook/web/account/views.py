@@ -1,8 +1,6 @@
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -16,15 +14,14 @@ from rankbook.web.account.forms import JoinForm, PasswordForm, ResetForm, SignIn
 from rankbook.web.account.passwords import holder_of
 from rankbook.web.account.sessions import begin_session
 from rankbook.web.shell.access import needs, public, signed_in
+from rankbook.web.shell.addresses import own_path
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.logs import note
 
 
 @public
 def sign_in(request: HttpRequest) -> HttpResponse:
-    onward = request.GET.get("next", "")
-    if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)):
-        onward = reverse("home:index")
+    onward = own_path(request.GET.get("next", ""), "home:index")
     form = SignInForm(posted(request))
     if form.is_valid():
         with refusals(form):

@@ -22,11 +22,11 @@ from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
 from rankbook.model.reasons import Refusal
 from rankbook.web.awards.forms import SheetForm, names_form, ratings_form
-from rankbook.web.results.forms import sport_of
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.labels import sport_of
 from rankbook.web.shell.words import say
 
 

@@ -17,8 +17,8 @@ from rankbook.club.day.seats import released_seats
 from rankbook.model.games import POINTS, Result
 from rankbook.model.players import PlayerId
 from rankbook.web.day.pages import found, page, people, table
-from rankbook.web.results.forms import RESULTS
 from rankbook.web.shell.access import actor_of, needs, rights_of
+from rankbook.web.shell.labels import RESULTS
 
 
 class TapForm(forms.Form):

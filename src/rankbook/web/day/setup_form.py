@@ -10,8 +10,8 @@ from django.utils.translation import pgettext_lazy
 
 from rankbook.club.day.models import Day
 from rankbook.model.events import Event, HandicapRule, Setup, Sport, System
-from rankbook.web.lists.presets import SPORTS
 from rankbook.web.shell.forms import DateInput, RankField, optional_text
+from rankbook.web.shell.labels import SPORTS
 
 _MOST_STONES = 9
 _MOST_SECTIONS = 30

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from rankbook.model.games import FORFEITS, UNPAIRED, Result
 from rankbook.tournament.standings.table import Cell, Row, Standings, with_halves
 from rankbook.tournament.tournament import Tournament
-from rankbook.web.results.forms import RESULTS
 from rankbook.web.shell.asking import finds
+from rankbook.web.shell.labels import RESULTS
 
 
 class RoundCell(NamedTuple):

@@ -11,10 +11,10 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import events
 from rankbook.club.book.models import Club, EventRow
-from rankbook.web.lists.presets import SPORTS
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import DateInput, EditForm, optional_text, posted, refusals
+from rankbook.web.shell.labels import SPORTS
 
 
 class EventForm(EditForm):

@@ -14,10 +14,10 @@ from rankbook.club.book.records import counted_games
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Refusal
 from rankbook.web.events import cross_table
-from rankbook.web.results.forms import sport_of
 from rankbook.web.results.showing import games_page
 from rankbook.web.shell.access import needs
 from rankbook.web.shell.asking import number_in, search_in
+from rankbook.web.shell.labels import sport_of
 from rankbook.web.shell.paging import page_of
 
 _MOST_ROUND_TABS = 40

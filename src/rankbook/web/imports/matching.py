@@ -10,8 +10,8 @@ from rankbook.club.book.importing.players import Match
 from rankbook.club.book.models import Club, EventRow, PlayerRow
 from rankbook.club.book.players import present_players
 from rankbook.model.record import Record
-from rankbook.web.lists.presets import SPORTS
 from rankbook.web.shell.forms import described, optional_text
+from rankbook.web.shell.labels import SPORTS
 from rankbook.web.shell.pickers import PlayerField
 from rankbook.web.shell.tags import day
 

@@ -23,10 +23,10 @@ from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.web.imports.forms import QuestionsForm
 from rankbook.web.imports.matching import MatchForm
-from rankbook.web.results.forms import RESULTS
 from rankbook.web.shell.access import actor_of, needs, signed_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.labels import RESULTS
 from rankbook.web.shell.words import say
 
 _QUESTIONS = {

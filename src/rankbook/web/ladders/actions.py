@@ -1,8 +1,5 @@
 """The buttons. Each leads back to a page, which says what was done or why it could not be."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -16,15 +13,7 @@ from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.ladders.visitors import ladder_at, ladder_url, player_at, represented
 from rankbook.web.shell.access import actor_of, needs, own_player
-from rankbook.web.shell.words import say
-
-
-@contextmanager
-def _told(request: HttpRequest) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        messages.error(request, say(refusal))
+from rankbook.web.shell.notices import refusals_told
 
 
 def _acting(request: HttpRequest) -> PlayerId:
@@ -37,7 +26,7 @@ def _acting(request: HttpRequest) -> PlayerId:
 @require_POST
 def join(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = ladder_at(slug)
-    with _told(request):
+    with refusals_told(request):
         position = members.join(actor_of(request), ladder.id, _acting(request))
         messages.success(request, _("Joined at position %(position)s.") % {"position": position})
     return redirect(ladder_url(request, ladder))
@@ -47,7 +36,7 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = ladder_at(slug)
-    with _told(request):
+    with refusals_told(request):
         members.withdraw(actor_of(request), ladder.id, _acting(request))
         messages.success(request, _("Withdrawn from the ladder."))
     return redirect(ladder_url(request, ladder))
@@ -57,7 +46,7 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def holiday(request: HttpRequest, slug: str) -> HttpResponse:
     ladder, away = ladder_at(slug), request.POST.get("away") == "yes"
-    with _told(request):
+    with refusals_told(request):
         members.set_holiday(actor_of(request), _acting(request), away)
         messages.success(request, _("The holiday flag is set, on every ladder.") if away else _("Welcome back."))
     return redirect(ladder_url(request, ladder))
@@ -67,7 +56,7 @@ def holiday(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def challenge(request: HttpRequest, slug: str) -> HttpResponse:
     ladder, opponent = ladder_at(slug), player_at(request.POST.get("opponent"))
-    with _told(request):
+    with refusals_told(request):
         game = challenges.challenge(actor_of(request), ladder.id, _acting(request), opponent)
         messages.success(request, _("The challenge is issued. Play the game, and then report its result here."))
         return redirect("ladders:game", slug, game.id)
@@ -78,7 +67,7 @@ def challenge(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     game, said = get_object_or_404(ladder_at(slug).challenges, pk=pk), request.POST.get("winner")
-    with _told(request):
+    with refusals_told(request):
         game = challenges.report(actor_of(request), pk, _acting(request), None if said == "draw" else player_at(said))
         if game.ended:
             messages.success(request, _("The result is confirmed."))
@@ -92,7 +81,7 @@ def settle(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     outcome, _space, winner = request.POST.get("ruling", "").partition(" ")
     if outcome not in Outcome.values:
         raise Http404
-    with _told(request):
+    with refusals_told(request):
         challenges.settle(actor_of(request), game.id, Outcome(outcome), player_at(winner) if winner else None)
         messages.success(request, _("The game is settled."))
     return redirect("ladders:game", slug, game.id)
@@ -101,7 +90,7 @@ def settle(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @needs(Right.ORGANISE)
 @require_POST
 def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    with _told(request):
+    with refusals_told(request):
         members.remove(actor_of(request), ladder_at(slug).id, player_at(pk))
         messages.success(request, _("Removed from the ladder."))
     return redirect("ladders:show", slug)

@@ -9,8 +9,8 @@ from rankbook.club.ladders.models import LadderRow
 from rankbook.model.events import Sport
 from rankbook.rulebooks import Rulebook, parse_rulebook
 from rankbook.rules.ladder.settings import LadderSettings
-from rankbook.web.lists.presets import SPORTS
 from rankbook.web.shell.forms import described
+from rankbook.web.shell.labels import SPORTS
 from rankbook.web.shell.pickers import PlayerField
 
 _OPTIONS = {

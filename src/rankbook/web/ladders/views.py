@@ -15,6 +15,7 @@ from rankbook.model.players import PlayerId
 from rankbook.web.ladders.cards import cards
 from rankbook.web.ladders.visitors import ladder_at, player_at, represented
 from rankbook.web.shell.access import needs, own_player, rights_of
+from rankbook.web.shell.asking import search_in
 from rankbook.web.shell.graph import Graph, Point, draw
 from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.tags import figure
@@ -31,7 +32,7 @@ def index(request: HttpRequest) -> HttpResponse:
 @needs(Right.READ)
 def show(request: HttpRequest, slug: str) -> HttpResponse:
     ladder, other = up_to_date(ladder_at(slug)), represented(request)
-    viewer, search = other or own_player(request), request.GET.get("q", "")
+    viewer, search = other or own_player(request), search_in(request)
     asked = (page_of(request, range(10**9), _RUNGS).number - 1) * _RUNGS if "page" in request.GET else None
     found = ladder_page(ladder, viewer, search=search, offset=asked, limit=_RUNGS)
     page = page_of(request, range(found.total), _RUNGS).paginator.get_page(found.offset // _RUNGS + 1)

@@ -10,13 +10,12 @@ from django.utils.deprecation import MiddlewareMixin
 
 from rankbook.club.accounts.models import User
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.players import find_player
 from rankbook.club.ladders.members import note_online
 from rankbook.club.ladders.models import LadderRow
 from rankbook.model.players import PlayerId
 from rankbook.web.api.problems import is_api
 from rankbook.web.shell.access import access_of, rights_of
+from rankbook.web.shell.asking import player_or_404
 
 
 class Presence(MiddlewareMixin):
@@ -35,7 +34,7 @@ def ladder_at(slug: str) -> LadderRow:
 def player_at(id: int | str | None) -> PlayerId:
     if not re.fullmatch(r"[0-9]{1,18}", str(id)):
         raise Http404
-    return find_player(get_object_or_404(PlayerRow, pk=id).id).id
+    return player_or_404(int(str(id))).id
 
 
 def represented(request: HttpRequest) -> PlayerId | None:

@@ -6,8 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.book.models import RatingList
 from rankbook.rulebooks import Rulebook, parse_rulebook
-from rankbook.web.lists.presets import SPORTS, presets
+from rankbook.web.lists.presets import presets
 from rankbook.web.shell.forms import DateInput, described
+from rankbook.web.shell.labels import SPORTS
 
 OWN = "own"
 FILTERS = ("sport", "section", "school_class", "size")

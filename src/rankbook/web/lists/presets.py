@@ -5,12 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from rankbook.model.events import Sport
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook, load_rulebook, preset_names
 from rankbook.web.shell.forms import described
-
-SPORTS = {Sport.GO: _("Go"), Sport.CHESS: _("Chess")}
 
 _WORDS = {
     "sca": (_("Academy ratings"), _("A live list, with norms and titles.")),

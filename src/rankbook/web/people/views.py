@@ -46,7 +46,7 @@ def invite(request: HttpRequest) -> HttpResponse:
 @needs(Right.OWN)
 @require_POST
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
-    links.open_links(Link.Purpose.INVITATION).filter(pk=pk).delete()
+    links.withdraw_invitation(pk)
     messages.success(request, _("The invitation no longer works."))
     return redirect("people:index")
 

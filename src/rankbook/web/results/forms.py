@@ -7,27 +7,13 @@ from django.utils.translation import gettext_lazy as _
 from rankbook.club.book.events import LOOSE_GAMES, latest_events
 from rankbook.club.book.models import Club, EventRow, GameRow
 from rankbook.club.book.players import find_player
-from rankbook.model.events import Sport
-from rankbook.model.games import UNDATED, WHITE_SCORE, Kind, Result
+from rankbook.model.games import UNDATED, WHITE_SCORE, Kind
 from rankbook.model.players import PlayerId
-from rankbook.web.lists.presets import SPORTS
 from rankbook.web.shell.forms import DateInput, EditForm, RankField, optional_text
+from rankbook.web.shell.labels import RESULTS, SPORTS, sport_of
 from rankbook.web.shell.pickers import PlayerField
 from rankbook.web.shell.tags import day
 
-RESULTS: dict[str, Any] = {
-    Result.WHITE_WINS: _("White won"),
-    Result.DRAW: _("Draw"),
-    Result.BLACK_WINS: _("Black won"),
-    Result.WHITE_BY_FORFEIT: _("White won by forfeit"),
-    Result.BLACK_BY_FORFEIT: _("Black won by forfeit"),
-    Result.BOTH_LOSE: _("Both lost"),
-    Result.BOTH_WIN: _("Both won"),
-    Result.UNFINISHED: _("No result yet"),
-    Result.BYE: _("Bye"),
-    Result.HALF_BYE: _("Half-point bye"),
-    Result.ABSENT: _("Absent"),
-}
 KINDS: dict[str, Any] = {
     Kind.NORMAL: _("Ordinary"),
     Kind.FREE: _("Not to be rated"),
@@ -36,10 +22,6 @@ KINDS: dict[str, Any] = {
 }
 _CLUB_GAMES = {"go": _("A club game of Go"), "chess": _("A club game of chess")}
 _LATEST_EVENTS = 30
-
-
-def sport_of(event: EventRow) -> object:
-    return SPORTS[Sport(event.sport)] if event.sport else ""
 
 
 def _event_choices(chosen: object, *, loose: bool) -> dict[str, str]:

@@ -2,15 +2,16 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from rankbook.club.accounts.people import may_undo
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import audit, undoing
 from rankbook.club.book.models import AuditEntry
-from rankbook.web.results.showing import log_page, may_undo
-from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.results.showing import log_page
+from rankbook.web.shell.access import actor_of, needs, signed_in
+from rankbook.web.shell.addresses import own_path
 from rankbook.web.shell.notices import refusals_told
 
 _SUBJECTS = {
@@ -34,10 +35,9 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(AuditEntry, pk=pk)
-    if not may_undo(request, entry):
+    if not may_undo(signed_in(request), entry):
         raise PermissionDenied
     with refusals_told(request):
         undoing.undo(actor_of(request), entry.id)
         messages.success(request, _("Undone."))
-    back = request.POST.get("next", "")
-    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "results:index")
+    return redirect(own_path(request.POST.get("next", ""), "results:index"))

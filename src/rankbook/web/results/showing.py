@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from rankbook.club.accounts.rights import Right
+from rankbook.club.accounts.people import may_undo
 from rankbook.club.book import audit
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
 from rankbook.club.book.undoing import can_undo
 from rankbook.model.games import POINTS, UNPAIRED, Result
-from rankbook.web.results.forms import RESULTS
-from rankbook.web.shell.access import rights_of, signed_in
+from rankbook.web.shell.access import signed_in
+from rankbook.web.shell.labels import RESULTS
 from rankbook.web.shell.paging import page_of
 
 _SCORES: dict[str, str] = {
@@ -60,18 +60,12 @@ def games_page(request: HttpRequest, games: QuerySet[GameRow], size: int = 50) -
     return {"page": page, "lines": game_lines(page)}
 
 
-def may_undo(request: HttpRequest, entry: AuditEntry) -> bool:
-    """A volunteer may take back only a result that they recorded themselves."""
-    is_own = entry.action == "audit.game_recorded" and entry.user == signed_in(request).pk
-    return is_own or Right.ORGANISE in rights_of(request)
-
-
 def log_lines(request: HttpRequest, entries: Iterable[AuditEntry]) -> list[dict[str, Any]]:
     return [
         {
             "entry": entry,
             "what": what,
-            "undoable": can_undo(entry) and may_undo(request, entry),
+            "undoable": can_undo(entry) and may_undo(signed_in(request), entry),
             "is_game": entry.action.startswith("audit.game_"),
             "was": RESULTS.get(entry.before.get("result", "")),
         }

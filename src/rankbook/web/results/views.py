@@ -12,13 +12,13 @@ from rankbook.club.book.aliases import all_ids, ids_of, played_by
 from rankbook.club.book.games import record_game
 from rankbook.club.book.models import GameRow, PlayerRow
 from rankbook.club.book.players import search_players
-from rankbook.web.lists.presets import SPORTS
-from rankbook.web.results.forms import RESULTS, RecordForm
+from rankbook.web.results.forms import RecordForm
 from rankbook.web.results.showing import game_lines, games_page, log_lines
 from rankbook.web.shell.access import actor_of, needs, rights_of, signed_in
 from rankbook.web.shell.asking import number_in, search_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.labels import RESULTS, SPORTS
 
 _KEPT_FOR_THE_NEXT = ("event", "date", "round", "size", "time_control")
 _OWN_LATEST = 5

@@ -7,8 +7,8 @@ from django.utils.translation import pgettext_lazy
 from rankbook.club.book.models import Edition, PlayerRow, RatingList
 from rankbook.club.book.names import search_words
 from rankbook.rules.sca.settings import ScaSettings
-from rankbook.web.lists.presets import SPORTS
 from rankbook.web.shell.forms import DateInput, EditForm, RankField, optional_text
+from rankbook.web.shell.labels import SPORTS
 from rankbook.web.shell.pickers import PlayerField
 
 _SECTIONS = (

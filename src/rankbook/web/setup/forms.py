@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.accounts.first_run import WantedList
 from rankbook.model.events import Sport
-from rankbook.web.lists.presets import SPORTS, engine_choices, rating_choices, short_name
+from rankbook.web.lists.presets import engine_choices, rating_choices, short_name
 from rankbook.web.shell.forms import described
+from rankbook.web.shell.labels import SPORTS
 from rankbook.wording.languages import NAMES
 
 

@@ -4,6 +4,8 @@ import ipaddress
 from urllib.parse import urlsplit
 
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from rankbook.web.settings import setting
 
@@ -24,3 +26,8 @@ def shared_url(request: HttpRequest, path: str) -> str:
     """A link for somebody else's device. The teacher's own browser says 127.0.0.1, which no phone can open."""
     url = request.build_absolute_uri(path)
     return f"{network}{path}" if (network := setting("NETWORK_URL")) and only_this_computer(url) else url
+
+
+def own_path(asked: str, otherwise: str) -> str:
+    """Where a visitor asked to go next, if that is on this site; else the route of that name."""
+    return asked if asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None) else reverse(otherwise)
