@@ -17,7 +17,7 @@ from rankbook.model.reasons import Reason, Refusal
 
 _PAUSE_BEFORE_RESTART = 1
 _SECONDS_TO_STOP = 15
-_THREADS = 8
+_THREADS = 16
 
 
 def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = False) -> None:

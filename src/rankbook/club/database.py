@@ -4,8 +4,7 @@ import errno
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import Model
@@ -13,7 +12,6 @@ from django.db.models import Model
 from rankbook.club.config import data_folder
 from rankbook.model.reasons import Reason, Refusal
 
-RowT = TypeVar("RowT", bound=Model)
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _CANNOT_WRITE = (*NO_ROOM, errno.EROFS, errno.EACCES)
 _DATABASE_ERRORS = (DatabaseError, InterfaceError, sqlite3.Error)
@@ -56,31 +54,6 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
-
-
-def rows_where(model: type[RowT], column: str, value: str | bool) -> list[RowT]:
-    """The rows with this value, by id. The SQL is written once, which halves the cost of a hot query."""
-    sql, converters = _selection(model, column)
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [value])
-        rows = [list(cells) for cells in cursor.fetchall()]
-    for cells in rows:
-        for index, convert, selected in converters:
-            cells[index] = convert(cells[index], selected, connection)
-    names = [field.attname for field in model._meta.concrete_fields]
-    return [model.from_db(connection.alias, names, cells) for cells in rows]
-
-
-@cache
-def _selection(model: type[Model], column: str) -> tuple[str, list[tuple[int, Any, Any]]]:
-    quote, table, fields = connection.ops.quote_name, model._meta.db_table, model._meta.concrete_fields
-    names = ", ".join(quote(str(field.column)) for field in fields)
-    converters = [
-        (index, convert, selected)
-        for index, selected in enumerate(field.get_col(table) for field in fields)
-        for convert in (*connection.ops.get_db_converters(selected), *selected.get_db_converters(connection))
-    ]
-    return f"SELECT {names} FROM {quote(table)} WHERE {quote(column)} = %s ORDER BY id", converters
 
 
 def forget_deleted() -> None:

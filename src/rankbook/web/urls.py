@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("api/v1/", include("rankbook.web.api.urls")),  # first, as it is asked most often
     path("", include("rankbook.web.home.urls")),
     path("account/", include("rankbook.web.account.urls")),
     path("people/", include("rankbook.web.people.urls")),
@@ -24,7 +25,6 @@ urlpatterns = [
     path("", include("rankbook.web.family.urls")),
     path("", include("rankbook.web.public.urls")),
     path("", include("rankbook.web.outbox.urls")),
-    path("api/v1/", include("rankbook.web.api.urls")),
 ]
 
 handler400 = "rankbook.web.shell.errors.bad_request"

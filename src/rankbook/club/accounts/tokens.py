@@ -10,7 +10,7 @@ from rankbook.club.accounts.hashing import digest, new_secret
 from rankbook.club.accounts.models import Token
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.book.operation import COMMAND_LINE, Actor, operation
-from rankbook.club.database import rows_where
+from rankbook.club.lookups import rows_where
 from rankbook.model.reasons import Reason, Refusal
 
 SCOPES = tuple(right for right in Right if right in RIGHTS[Role.ORGANISER])

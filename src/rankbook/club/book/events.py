@@ -12,7 +12,7 @@ from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.book.terms import LOOSE_GAMES as LOOSE_GAMES
-from rankbook.club.database import rows_where
+from rankbook.club.lookups import rows_where
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal

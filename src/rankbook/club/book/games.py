@@ -1,6 +1,7 @@
 """Recording results, and putting them right."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -10,10 +11,28 @@ from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player, kept_player, named_player
-from rankbook.club.database import rows_where
+from rankbook.club.lookups import look_ahead, remembering, rows_where
 from rankbook.model.games import UNPAIRED, EventId, Result
-from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
+
+
+class Submission(NamedTuple):
+    """A game to record. Its players and event are given by id or by name, and new names are added."""
+
+    white: PlayerId | str
+    black: PlayerId | str | None
+    result: Result | str
+    details: Mapping[str, Any]
+    """Columns of `GameRow`. The `date` is by default the club's today."""
+    event: EventId | str = ""
+    white_id: str = ""
+    """The school's number, as `black_id` is."""
+    black_id: str = ""
+    sport: str = ""
+    """That of a new event."""
+    key: str = ""
+    """Asking the same again under one key records nothing more."""
 
 
 class Recorded(NamedTuple):
@@ -23,47 +42,79 @@ class Recorded(NamedTuple):
 
 
 def record_game(
-    actor: Actor,
-    white: PlayerId | str,
-    black: PlayerId | str | None,
-    result: Result | str,
-    *,
-    event: EventId | str = "",
-    white_id: str = "",
-    black_id: str = "",
-    sport: str = "",
-    key: str = "",
-    **details: Any,
+    actor: Actor, white: PlayerId | str, black: PlayerId | str | None, result: Result | str, **details: Any
 ) -> Recorded:
-    """One game. Players and the event are given by id or by name, and those named for the first time are added.
+    """`details` are the other fields of `Submission`, and columns of `GameRow`."""
+    fields = {name: details.pop(name) for name in Submission._field_defaults if name in details}
+    return record_games(actor, [Submission(white, black, result, details, **fields)])[0]
 
-    `white_id` and `black_id` are the school's numbers, and `sport` is that of a new event. `details` are columns of
-    `GameRow`; the `date` is by default the club's today. Asking the same again under one `key` records nothing more.
-    For many games at once, call this inside one `operation`.
-    """
-    asked = (white, black, result, event, white_id, black_id, sport, *sorted(details.items()))
-    request = _digest(repr([str(part) for part in asked]))
-    with operation(actor) as op:
-        for earlier in rows_where(GameRow, "key", _digest(key)) if key else ():
-            if earlier.request != request:
+
+def record_games(actor: Actor, games: Sequence[Submission]) -> list[Recorded]:
+    """All or none, in a few queries however many they are."""
+    with operation(actor) as op, remembering():
+        _look_ahead(games)
+        keyed: dict[str, GameRow] = {}
+        recorded = [_admit(op, game, keyed) for game in games]
+        if rows := [row for row, is_new in recorded if is_new]:
+            _write(op, rows)
+        return recorded
+
+
+def record_each(actor: Actor, games: Sequence[Submission]) -> list[Recorded | Refusal]:
+    """Those that are right. Call it inside an operation, which is the one to answer for a failing disk."""
+    with suppress(Refusal):
+        return [*record_games(actor, games)]
+    outcomes: list[Recorded | Refusal] = []
+    for game in games:
+        try:
+            outcomes += record_games(actor, [game])
+        except Refusal as refusal:
+            outcomes.append(refusal)
+    return outcomes
+
+
+def _look_ahead(games: Sequence[Submission]) -> None:
+    sides = [side for game in games for side in ((game.white, game.white_id), (game.black, game.black_id))]
+    look_ahead(GameRow, "key", (_digest(game.key) for game in games if game.key))
+    look_ahead(PlayerRow, "number", (number for _, number in sides))
+    look_ahead(PlayerRow, "key", (name_key(name) for name, number in sides if isinstance(name, str) and not number))
+
+
+def _admit(op: Operation, game: Submission, keyed: dict[str, GameRow]) -> Recorded:
+    """Checks the game, and adds its players and event but not itself. `keyed` has the games admitted before it."""
+    row = GameRow()
+    if game.key:
+        asked = (game.white, game.black, game.result, game.event, game.white_id, game.black_id, game.sport)
+        row.request = _digest(repr([str(part) for part in (*asked, *sorted(game.details.items()))]))
+        row.key = key = _digest(game.key)
+        if earlier := keyed.get(key) or next(iter(rows_where(GameRow, "key", key)), None):
+            if earlier.request != row.request:
                 raise Refusal(Reason("book.key_reused"))
             return Recorded(earlier, False)
-        row = GameRow(key=_digest(key) if key else None, request=request if key else None)
-        revise(row, details | {"result": result, "date": details.get("date") or op.club.today()})
-        sport = sport or op.club.only_sport
-        row.event = named_event(op, event, row.date, sport) if isinstance(event, str) else find(EventRow, event)
-        row.white = _player(op, white, white_id, row.event.sport)
-        if black_id or black not in (None, "", NOBODY):
-            row.black = _player(op, black or "", black_id, row.event.sport)
-        _check(row)
-        row.id = take_game_ids(op, 1)
-        row.save(force_insert=True)
-        note_day(row.event, row.date)
+        keyed[key] = row
+    revise(row, {**game.details, "result": game.result, "date": game.details.get("date") or op.club.today()})
+    if isinstance(game.event, str):
+        row.event = named_event(op, game.event, row.date, game.sport or op.club.only_sport)
+    else:
+        row.event = find(EventRow, game.event)
+    row.white = _player(op, game.white, game.white_id, row.event.sport)
+    if game.black_id or game.black not in (None, "", NOBODY):
+        row.black = _player(op, game.black or "", game.black_id, row.event.sport)
+    _check(row)
+    note_day(row.event, row.date)
+    return Recorded(row, True)
+
+
+def _write(op: Operation, rows: Sequence[GameRow]) -> None:
+    for number, row in enumerate(rows, take_game_ids(op, len(rows))):
+        row.id = number
+        row.place()
         op.stale.since(row.position)
         _note_news(op, row)
-        op.log(Reason("audit.game_recorded", **_figures(row)), row.id)
+    GameRow.objects.bulk_create(rows)
+    AuditEntry.objects.bulk_create(op.entry(Reason("audit.game_recorded", **_figures(row)), row.id) for row in rows)
+    for row in rows:
         signals.game_recorded.send(None, operation=op, game=row)
-        return Recorded(row, True)
 
 
 def correct_game(actor: Actor, game: int, *, why: str = "", **changes: Any) -> AuditEntry | None:

@@ -45,8 +45,15 @@ class Operation:
         self, what: Reason, subject: int | None = None, revision: Revision | None = None, why: str = ""
     ) -> AuditEntry:
         """Name players only by id, in the figures `player` and `opponent`."""
+        (entry := self.entry(what, subject, revision, why)).save()
+        return entry
+
+    def entry(
+        self, what: Reason, subject: int | None = None, revision: Revision | None = None, why: str = ""
+    ) -> AuditEntry:
+        """What `log` writes, not yet saved."""
         figures = what.to_json()["figures"]
-        return AuditEntry.objects.create(
+        return AuditEntry(
             actor=self.actor.label[:200],
             user=self.actor.user,
             action=what.key,

@@ -9,7 +9,7 @@ from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.book.models.players import CONTACT_DETAILS
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.database import rows_where
+from rankbook.club.lookups import rows_where
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 

@@ -1,12 +1,10 @@
-"""Recording a game that comes as a row of the games sheet, so that it means what it would in a file."""
+"""Reading a game that comes as a row of the games sheet, so that it means what it would in a file."""
 
 import csv
 import io
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 
-from rankbook.club.book.games import Recorded, record_game
-from rankbook.club.book.operation import Actor
+from rankbook.club.book.games import Submission
 from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
 from rankbook.model.games import UNPAIRED, Game
@@ -15,11 +13,8 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 
 
-def read_row(actor: Actor, cells: Mapping[str, object], *, sport: str = "", key: str = "") -> Callable[[], Recorded]:
-    """Gives what records the game, so that only that needs the write lock.
-
-    `cells` are by column name. `sport` and `key` are those of `record_game`.
-    """
+def read_row(cells: Mapping[str, object], *, sport: str = "", key: str = "") -> Submission:
+    """`cells` are by column name. It needs no write lock."""
     texts = {"white": "", "black": "", "result": ""} | {name: str(cell).strip() for name, cell in cells.items()}
     event = texts.pop("event", "")
     # A sheet's reader would guess at these, and leave a note that nobody is here to read.
@@ -33,8 +28,7 @@ def read_row(actor: Actor, cells: Mapping[str, object], *, sport: str = "", key:
     details = {
         name: value for name, default in Game._field_defaults.items() if (value := getattr(game, name)) != default
     }
-    details |= {"event": event, "white_id": white.id, "black_id": black.id, "sport": sport, "key": key}
-    return partial(record_game, actor, white.name, black.name, game.result, **details)
+    return Submission(white.name, black.name, game.result, details, event, white.id, black.id, sport, key)
 
 
 def _read(texts: Mapping[str, str]) -> Record:

@@ -1,21 +1,19 @@
-"""Group commit: small changes that arrive side by side share one lock, one pass over the ratings and one disk write."""
+"""Group commit: results that arrive side by side share one lock, one pass over the ratings and one disk write."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from itertools import groupby
+from operator import attrgetter
 
+from rankbook.club.book.games import Recorded, Submission, record_each
 from rankbook.club.book.operation import Actor, operation
-
-ResultT = TypeVar("ResultT")
 
 
 @dataclass(eq=False)
 class _Job:
     actor: Actor
-    work: Callable[[], Any]
-    result: Any = None
-    error: BaseException | None = None
+    game: Submission
+    outcome: Recorded | BaseException | None = None
     done: bool = False
 
 
@@ -24,20 +22,20 @@ _waiting: list[_Job] = []
 _leading = threading.Lock()
 
 
-def together(actor: Actor, work: Callable[[], ResultT]) -> ResultT:
-    """Runs `work`, which is one operation, perhaps in another caller's thread. It returns once that is on disk.
+def record_together(actor: Actor, game: Submission) -> Recorded:
+    """Perhaps in another caller's thread. It returns once the game is on disk; another's refusal does not touch it.
 
-    Each job is all or nothing by itself. Do not call this inside a transaction.
+    Do not call this inside a transaction.
     """
     with _changed:
-        _waiting.append(job := _Job(actor, work))
+        _waiting.append(job := _Job(actor, game))
         _changed.wait_for(lambda: job.done or _leading.acquire(blocking=False))
     if not job.done:
         _lead(job)
-    if job.error:
-        raise job.error
-    result: ResultT = job.result
-    return result
+    if isinstance(job.outcome, BaseException):
+        raise job.outcome
+    assert job.outcome
+    return job.outcome
 
 
 def _lead(own: _Job) -> None:
@@ -49,15 +47,13 @@ def _lead(own: _Job) -> None:
             with _changed:  # only now, to take along those who came while another process had the lock
                 jobs += _waiting
                 _waiting.clear()
-            for job in jobs:
-                op.actor = job.actor
-                try:
-                    job.result = job.work()
-                except Exception as error:
-                    job.error = error
+            for actor, run in groupby(jobs, attrgetter("actor")):
+                op.actor, theirs = actor, list(run)
+                for job, outcome in zip(theirs, record_each(op.actor, [job.game for job in theirs]), strict=True):
+                    job.outcome = outcome
     except BaseException as error:
         for job in jobs:
-            job.error = job.error or error
+            job.outcome = error
     finally:
         with _changed:
             for job in jobs:

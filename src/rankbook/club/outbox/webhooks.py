@@ -8,7 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from rankbook.club.book.operation import Actor, find, operation
-from rankbook.club.database import rows_where
+from rankbook.club.lookups import rows_where
 from rankbook.club.outbox import delivery
 from rankbook.club.outbox.addresses import checked_addresses, target_of
 from rankbook.club.outbox.models import Message, Topic, Webhook

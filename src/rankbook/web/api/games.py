@@ -1,5 +1,4 @@
 import datetime as dt
-from collections.abc import Callable
 from typing import Annotated, Literal, TypeAlias
 
 from django.http import HttpRequest
@@ -7,11 +6,11 @@ from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.aliases import all_ids, played_by
-from rankbook.club.book.games import Recorded, correct_game
+from rankbook.club.book.games import Recorded, Submission, correct_game, record_each
 from rankbook.club.book.models import GameRow
-from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.book.operation import find, operation
 from rankbook.club.book.sheet_rows import read_row
-from rankbook.club.book.together import together
+from rankbook.club.book.together import record_together
 from rankbook.club.payloads import Json, game_json
 from rankbook.model.games import Kind, Result
 from rankbook.model.reasons import Reason, Refusal
@@ -108,21 +107,29 @@ def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
     Its `Idempotency-Key` is kept for as long as the game is, whichever token sent it.
     """
     actor, key = token_actor(request), request.headers.get(KEY_HEADER, "")
-    return Status(201, game_json(together(actor, _recorder(actor, game, key)).game))
+    return Status(201, game_json(record_together(actor, _submission(game, key)).game))
 
 
 @router.post("/games/batch", response={201: Games}, auth=Scope(Right.RECORD))
 def record_games(request: HttpRequest, batch: NewGames) -> Status[Json]:
     """Records all of these games, or none. A refusal names every wrong game, counting from 1."""
-    games, problems = [], []
+    read: dict[int, Submission] = {}
+    outcomes: dict[int, Recorded | Refusal] = {}
+    for number, game in enumerate(batch.games, 1):
+        try:
+            read[number] = _submission(game)
+        except Refusal as refusal:
+            outcomes[number] = refusal
     with operation(token_actor(request)) as op:
-        for number, game in enumerate(batch.games, 1):
-            try:
-                games.append(game_json(_recorder(op.actor, game)().game))
-            except Refusal as refusal:
-                problems += [Reason("api.in_batch", number=number, problem=note.reason) for note in refusal.problems]
-        if problems:
+        outcomes |= zip(read, record_each(op.actor, list(read.values())), strict=True)
+        if problems := [
+            Reason("api.in_batch", number=number, problem=note.reason)
+            for number, outcome in sorted(outcomes.items())
+            if isinstance(outcome, Refusal)
+            for note in outcome.problems
+        ]:
             raise Refusal(*problems)
+        games = [game_json(outcome.game) for outcome in outcomes.values() if isinstance(outcome, Recorded)]
     return Status(201, {"games": games, "total": len(games)})
 
 
@@ -149,6 +156,5 @@ def change_game(request: HttpRequest, game: int, changes: GameChanges) -> Json:
     return game_json(find(GameRow, game))
 
 
-def _recorder(actor: Actor, game: NewGame, key: str = "") -> Callable[[], Recorded]:
-    cells = game.model_dump(exclude_none=True, exclude={"sport"})
-    return read_row(actor, cells, sport=game.sport or "", key=key)
+def _submission(game: NewGame, key: str = "") -> Submission:
+    return read_row(game.model_dump(exclude_none=True, exclude={"sport"}), sport=game.sport or "", key=key)
