@@ -40,3 +40,7 @@ def test_a_start_that_the_club_gave_stands_and_other_rules_take_no_estimate(give
     before = players.find_player(ann).rank
     assert "Ask an organiser" in client.post(URL, {"rank": "5d"}).text
     assert players.find_player(ann).rank == before
+
+
+def test_an_account_with_no_player_is_told_whom_to_ask(organiser):
+    assert "not linked to a player" in organiser.post(URL, {"rank": "5d"}).text

@@ -63,6 +63,7 @@ def unlinked(club):
     yield from (club.upload, "/healthz", "/account/forgotten/")
     yield from (f"/account/join/{club.invitation}/", f"/account/reset/{club.reset}/", "/account/sign-in/")
     yield from (f"/players/{club.ann}/", f"/families/{club.ann}/", "/players/suggest/?q=quill", "/public/")
+    yield "/players/my-rank/"
     yield from (f"/day/{hall.id}/" for hall in (club.running, club.closed, club.chess))
 
 

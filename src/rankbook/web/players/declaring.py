@@ -2,12 +2,13 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.declaring import declare_rank
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.shell.access import actor_of, needs, own_player
 from rankbook.web.shell.forms import RankField, note_scale, posted, refusals
 
@@ -18,11 +19,11 @@ class _RankForm(forms.Form):
 
 @needs(Right.READ)
 def declare(request: HttpRequest) -> HttpResponse:
-    if not (player := own_player(request)):
-        raise Http404
     form = _RankForm(posted(request))
     if form.is_valid():
         with refusals(form):
+            if not (player := own_player(request)):
+                raise Refusal(Reason("ladders.no_player"))
             declare_rank(actor_of(request), player, form.cleaned_data["rank"])
             messages.success(request, _("Saved."))
             note_scale(request, form)
