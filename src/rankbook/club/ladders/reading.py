@@ -82,6 +82,7 @@ def ladder_page(
             offset = (own - 2) // limit * limit if own and own > 1 and not search.strip() else 0
         shown = {order[position - 1]: position for position in positions[offset : offset + limit]}
         stored.fetch(shown)
+        stored.engine.likely_positions |= shown
         rows, club = rows_of(stored.aliases, {*shown, *([seat] if seat else [])}), the_club()
         players = {player: Player(found.name) for player, found in rows.items()}
 

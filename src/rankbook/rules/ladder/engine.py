@@ -74,11 +74,16 @@ class Ladder:
         self.last_games: dict[frozenset[PlayerId], datetime] = {}
         self.ratings: list[float] = []
         """Of those on the ladder, sorted."""
+        self.likely_positions: dict[PlayerId, int] = {}
+        """Tried before searching the order. They may be out of date."""
         self._sightings: list[tuple[datetime, PlayerId]] = []
         """A heap, so that finding the absent costs nothing while there are none."""
 
     def position(self, player: PlayerId) -> int:
-        return self.order.index(player) + 1
+        position = self.likely_positions.get(player, 1)
+        if self.order[position - 1 : position] != [player]:
+            position = self.likely_positions[player] = self.order.index(player) + 1
+        return position
 
     def reach(self, player: PlayerId, position: int | None = None) -> int | None:
         """The highest position that a member may challenge; None at the top. `position` saves looking it up."""
