@@ -33,6 +33,11 @@ def test_a_grown_file_adds_only_its_new_games(name):
     assert wall_chart() == "Ann-Bo 1-0, Cy-Di 0-1, Ann-Cy 1-0"
 
 
+def test_a_list_brings_its_classes():
+    load("Name,Class\nAnn,3B\nBo,3b\nCy,\n")
+    assert dict(PlayerRow.objects.values_list("name", "school_class")) == {"Ann": "3B", "Bo": "3B", "Cy": ""}
+
+
 def test_a_rematch_on_the_same_day_is_a_new_game():
     load(UNDATED)
     load(UNDATED + "Ann,Bo,1-0\nBo,Ann,1-0\n")

@@ -37,6 +37,7 @@ def present(hall):
         ("林梅 初段", ("林梅", "1d", None, "")),
         ("Dan O'Neil-Ash", ("Dan O'Neil-Ash", None, None, "")),
         ("School\tName\tRank\nMaple\tMei Lin\t15k", ("Mei Lin", "15k", None, "Maple")),
+        ("Zoé Martin beginner, Oak School", ("Zoé Martin", None, None, "Oak School")),
     ],
 )
 def test_a_line_is_read_as_people_type_it(line, read):

@@ -41,6 +41,11 @@ def test_new_students_start_by_level(details, start):
     assert (Season("sca", Ann=details)["Ann"].rating, Season("sca", Ann=details)["Ann"].provisional) == (start, True)
 
 
+def test_a_title_that_the_rulebook_lacks_gets_a_note():
+    notes = Season("sca", Ann={"titles": ("cc", "Chess Ambassador", "Candidate Master")}).notes()
+    assert "so these do not count: Candidate Master." in notes
+
+
 def test_an_unknown_level_gets_a_note():
     assert "and not Wizard" in Season("sca", Ann={"level": "Wizard"}).notes()
 

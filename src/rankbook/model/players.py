@@ -26,6 +26,7 @@ class Player:
     aliases: tuple[str, ...] = ()
     """Other names under which this player appears in results."""
     club: str = ""
+    school_class: str = ""
     household: str = ""
     section: str = ""
     """In the event for which the sheet is the list of entrants."""

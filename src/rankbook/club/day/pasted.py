@@ -17,6 +17,7 @@ _BULLET = re.compile(r"^(?:\d{1,4}[.)、]\s*|\d{1,4}\s+|[-*•]\s+)")
 _STRENGTH = re.compile(
     r"(?<!\d)(?:(?P<rating>\d{3,4})\b|\d{1,2} ?[^\W\d]+[+?]?|(?<=[\s,;(])[初一二三四五六七八九十]{1,3}[级級段])"
 )
+_NO_STRENGTH = re.compile(r"(?i)(?<=[\s,;(])(beginner|novice|unranked|unrated|d[ée]butante?|初学者?|无级别)\b")
 _AROUND = " \t,;:()-–、"
 
 
@@ -55,6 +56,8 @@ def _player(line: str) -> Player:
         with suppress(ValueError):
             rank, rating = (None, float(found["rating"])) if found["rating"] else (Rank.parse(found[0]), None)
             name, school = line[: found.start()], line[found.end() :]
+    elif found := _NO_STRENGTH.search(line):
+        name, school = line[: found.start()], line[found.end() :]
     name = name.strip(_AROUND)
     if not name or re.search(r"\d", name):
         raise Refusal(Reason("day.line_unread", line=line[:80]))

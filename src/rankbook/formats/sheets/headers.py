@@ -86,6 +86,7 @@ _PLAYERS = _headings(
     native_name="chinese_name 中文名 中文姓名",
     aliases="alias also_known_as aka other_names 别名",
     club="school école 俱乐部 学校 单位",
+    school_class="class class_name classe 班级 班級",
     household="family famille foyer 家庭",
     section="division 组别 組別",
     country="federation fed pays 国家",

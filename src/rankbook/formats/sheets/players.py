@@ -55,7 +55,7 @@ _READ: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("rank", "certificate"), cells.rank),
     "aliases": _aliases,
     "titles": _titles,
-    **dict.fromkeys(("fide_title", "section"), _optional_text),
+    **dict.fromkeys(("fide_title", "section", "school_class"), _optional_text),
     "deviation": partial(cells.number, "deviation", 0, 9_999),
     "volatility": partial(cells.number, "volatility", 0, 99),
     "confidence": partial(cells.number, "confidence", 0, 100),
@@ -92,7 +92,7 @@ def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
         builder.note(Reason("sheet.confidence_shares"))
     if "level" in columns and "rank" not in columns:
         _take_ranks_from_levels(columns, builder)
-    for column in columns.keys() & {"section", "club"}:  # u10 and U10 are one
+    for column in columns.keys() & {"section", "club", "school_class"}:  # u10 and U10 are one
         first: dict[str, str] = {}
         columns[column] = [first.setdefault(name_key(name), name) for name in columns[column]]
     if "born" in columns:

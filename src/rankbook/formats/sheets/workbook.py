@@ -16,7 +16,10 @@ from rankbook.formats.unpacking import ZIP, open_zip
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 _BLOCK_ROWS = 2000
-_SHARED = ("date", "time", "event", "round", "size", "time_control", "club", "household", "level", "section")
+_SHARED = (
+    *("date", "time", "event", "round", "size", "time_control"),
+    *("club", "school_class", "household", "level", "section"),
+)
 _KINDS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
 
 

@@ -202,6 +202,10 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         ):
             known, rating = tuple(self.settings.starting.levels), self.settings.starting.rating
             found.append(Reason("sca.odd_levels", levels=some(odd), known=known, rating=rating))
+        brought = {written for row in self.players.values() for written in row.titles}
+        if odd := sorted(it for it in brought if not any(titles.is_held(own, [it]) for own in self.settings.titles)):
+            codes = tuple(title.code for title in self.settings.titles)
+            found.append(Reason("sca.odd_titles", titles=some(odd), known=codes))
         return [Note(reason) for reason in found]
 
     def _read_terms(self, result: Result, kind: Kind, time_control: str, event: EventId) -> Terms:

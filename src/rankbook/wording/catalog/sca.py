@@ -38,6 +38,7 @@ MESSAGES: dict[str, Message] = {
     "odd_levels": N_(
         "The rulebook knows the levels {known}, and not {levels}. New students of those start at {rating}."
     ),
+    "odd_titles": N_("The rulebook knows the titles {known}, so these do not count: {titles}."),
     # Rulebook
     "title_twice": N_("two titles have the same code. Give each its own."),
     "below_floor": N_("it must be at least the floor of {floor}."),
