@@ -190,7 +190,7 @@ def test_the_wall_and_a_familys_page_follow_the_round(page, served, new_page):
         family.get_by_label("Find a player").fill(typed)
         expect(family.get_by_role("listitem").locator("b")).to_have_text(found.split("|"))
     link(family, "Zoë A.").click()
-    expect(family.get_by_role("main")).to_contain_text(re.compile(r"Table [12].*next win earns a 14k", re.S))
+    expect(family.get_by_role("main")).to_contain_text(re.compile(r"Table [12].*next win earns the 14k", re.S))
     type_results(page, "wb")
     link(page, "Phones and wall").click()
     page.get_by_label("Announcement").fill("Lunch at noon")
