@@ -56,6 +56,14 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
                     copy.write_row(row)
 
 
+def take_stock(*models: type[Model]) -> None:
+    """After a bulk write. Until PostgreSQL next counts for itself, it plans as for empty tables, and takes seconds."""
+    if not is_sqlite():
+        tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in models)
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
+
+
 def forget_deleted() -> None:
     """Empties SQLite's write-ahead log, which still holds the pages as they were before an erasure."""
     if is_sqlite() and not connection.in_atomic_block:

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from rankbook.club.book.aliases import Aliases, aliases
+from rankbook.club.database import take_stock
 from rankbook.club.ladders.models import ChallengeRow, Fact, LadderCache, LadderRow, MemberRow, MoveRow, Outcome
 from rankbook.model.ladder import ENDINGS, Action, Verb
 from rankbook.model.players import NOBODY, PlayerId
@@ -50,6 +51,8 @@ def write_members(ladder: int, cells: Iterable[tuple[PlayerId, tuple[Any, ...]]]
     MemberRow.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=("player", "cache"), update_fields=MEMBER_COLUMNS
     )
+    if len(rows) > _MOST_NAMED:
+        take_stock(MemberRow)
 
 
 class StoredLadder:

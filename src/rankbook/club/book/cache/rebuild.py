@@ -17,10 +17,10 @@ from rankbook.club.book.cache.packing import Packed, pack
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.lock import write_lock
-from rankbook.club.book.models import Cache, Checkpoint, History, Mark, RatingList, StoredLine
+from rankbook.club.book.models import Cache, Checkpoint, History, Mark, PlayerRow, RatingList, StoredLine
 from rankbook.club.book.positions import START
 from rankbook.club.bulk import in_bulk
-from rankbook.club.database import snapshot
+from rankbook.club.database import snapshot, take_stock
 from rankbook.model.players import PlayerId
 from rankbook.rules.system import Everybody
 
@@ -99,6 +99,8 @@ class _Build:
         self._keep_history()
         lines = list(store.lines_of(replay, replay.scope.players).items())
         self._in_batches(lines, lambda batch: store.write_lines(self.cache, self.generation, batch))
+        if len(lines) > _ROWS_AT_ONCE:
+            take_stock(Cache, StoredLine, PlayerRow)
         self._switch()
 
     def _keep_checkpoint(self) -> None:
