@@ -1,10 +1,11 @@
 import datetime
 
 import django.core.validators
+import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-from rankbook.club.book.fields import RankField
+import rankbook.club.book.fields
 
 
 class Migration(migrations.Migration):
@@ -23,8 +24,11 @@ class Migration(migrations.Migration):
                 ("section", models.CharField(blank=True, max_length=100)),
                 ("school_class", models.CharField(blank=True, max_length=100)),
                 ("size", models.PositiveIntegerField(blank=True, null=True)),
+                ("chosen", models.BooleanField(default=True)),
             ],
-            options={"ordering": ("id",)},
+            options={
+                "ordering": ("-chosen", "id"),
+            },
         ),
         migrations.CreateModel(
             name="Club",
@@ -33,6 +37,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(blank=True, max_length=200)),
                 ("sports", models.JSONField(blank=True, default=list)),
                 ("time_zone", models.CharField(default="UTC", max_length=64)),
+                ("language", models.CharField(default="en", max_length=20)),
                 ("given_first", models.BooleanField(default=True)),
                 ("last_game", models.BigIntegerField(default=0, editable=False)),
             ],
@@ -54,7 +59,7 @@ class Migration(migrations.Migration):
                 (
                     "rating_list",
                     models.OneToOneField(
-                        on_delete=models.CASCADE,
+                        on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="cache",
                         serialize=False,
@@ -72,7 +77,9 @@ class Migration(migrations.Migration):
                 ("building", models.IntegerField(null=True)),
                 ("claimed_until", models.DateTimeField(null=True)),
             ],
-            options={"db_table": "cache_list"},
+            options={
+                "db_table": "cache_list",
+            },
         ),
         migrations.CreateModel(
             name="Edition",
@@ -84,11 +91,16 @@ class Migration(migrations.Migration):
                 (
                     "rating_list",
                     models.ForeignKey(
-                        null=True, on_delete=models.CASCADE, related_name="editions", to="book.ratinglist"
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="editions",
+                        to="book.ratinglist",
                     ),
                 ),
             ],
-            options={"ordering": ("start",)},
+            options={
+                "ordering": ("start",),
+            },
         ),
         migrations.CreateModel(
             name="EventRow",
@@ -113,7 +125,11 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.ForeignKey(
-                        editable=False, null=True, on_delete=models.PROTECT, related_name="+", to="book.import"
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="book.import",
                     ),
                 ),
             ],
@@ -134,7 +150,12 @@ class Migration(migrations.Migration):
                 ("player", models.BigIntegerField(db_index=True, null=True)),
                 ("opponent", models.BigIntegerField(db_index=True, null=True)),
                 ("subject", models.BigIntegerField(db_index=True, null=True)),
-                ("source", models.ForeignKey(null=True, on_delete=models.PROTECT, related_name="+", to="book.import")),
+                (
+                    "source",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="book.import"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -169,10 +190,10 @@ class Migration(migrations.Migration):
                 ("fide_id", models.CharField(blank=True, max_length=40)),
                 ("fide_title", models.CharField(blank=True, max_length=40)),
                 ("sport", models.CharField(blank=True, choices=[("go", "go"), ("chess", "chess")], max_length=10)),
-                ("rank", RankField(blank=True, null=True)),
+                ("rank", rankbook.club.book.fields.RankField(blank=True, null=True)),
                 ("rating", models.FloatField(blank=True, null=True)),
                 ("level", models.CharField(blank=True, max_length=100)),
-                ("certificate", RankField(blank=True, null=True)),
+                ("certificate", rankbook.club.book.fields.RankField(blank=True, null=True)),
                 ("cga_rating", models.FloatField(blank=True, null=True)),
                 ("cga_games", models.IntegerField(blank=True, null=True)),
                 ("as_of", models.DateField(blank=True, null=True)),
@@ -193,7 +214,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         editable=False,
                         null=True,
-                        on_delete=models.PROTECT,
+                        on_delete=django.db.models.deletion.PROTECT,
                         related_name="duplicates",
                         to="book.playerrow",
                     ),
@@ -201,7 +222,11 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.ForeignKey(
-                        editable=False, null=True, on_delete=models.PROTECT, related_name="+", to="book.import"
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="book.import",
                     ),
                 ),
             ],
@@ -212,19 +237,25 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("date", models.DateField()),
                 ("rating", models.FloatField(blank=True, null=True)),
-                ("rank", RankField(blank=True, null=True)),
+                ("rank", rankbook.club.book.fields.RankField(blank=True, null=True)),
                 ("why", models.CharField(max_length=500)),
                 ("position", models.CharField(editable=False, max_length=40)),
                 (
                     "rating_list",
                     models.ForeignKey(
-                        editable=False, on_delete=models.CASCADE, related_name="adjustments", to="book.ratinglist"
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="adjustments",
+                        to="book.ratinglist",
                     ),
                 ),
                 (
                     "player",
                     models.ForeignKey(
-                        editable=False, on_delete=models.PROTECT, related_name="adjustments", to="book.playerrow"
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="adjustments",
+                        to="book.playerrow",
                     ),
                 ),
             ],
@@ -235,9 +266,17 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("position", models.CharField(max_length=40)),
                 ("player", models.BigIntegerField(null=True)),
-                ("cache", models.ForeignKey(on_delete=models.CASCADE, related_name="marks", to="book.cache")),
+                ("news", models.BooleanField(default=False)),
+                (
+                    "cache",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="marks", to="book.cache"
+                    ),
+                ),
             ],
-            options={"db_table": "cache_mark"},
+            options={
+                "db_table": "cache_mark",
+            },
         ),
         migrations.CreateModel(
             name="Checkpoint",
@@ -247,9 +286,16 @@ class Migration(migrations.Migration):
                 ("shown", models.BooleanField(default=False)),
                 ("position", models.CharField(max_length=40)),
                 ("state", models.TextField()),
-                ("cache", models.ForeignKey(on_delete=models.CASCADE, related_name="checkpoints", to="book.cache")),
+                (
+                    "cache",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="checkpoints", to="book.cache"
+                    ),
+                ),
             ],
-            options={"db_table": "cache_checkpoint"},
+            options={
+                "db_table": "cache_checkpoint",
+            },
         ),
         migrations.CreateModel(
             name="History",
@@ -259,7 +305,12 @@ class Migration(migrations.Migration):
                 ("changes", models.BinaryField()),
                 (
                     "checkpoint",
-                    models.ForeignKey(db_index=False, on_delete=models.CASCADE, related_name="+", to="book.checkpoint"),
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="book.checkpoint",
+                    ),
                 ),
             ],
             options={
@@ -312,8 +363,8 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("white_rank", RankField(blank=True, null=True)),
-                ("black_rank", RankField(blank=True, null=True)),
+                ("white_rank", rankbook.club.book.fields.RankField(blank=True, null=True)),
+                ("black_rank", rankbook.club.book.fields.RankField(blank=True, null=True)),
                 ("colours_known", models.BooleanField(default=True)),
                 ("requested", models.BooleanField(default=False)),
                 ("void", models.BooleanField(default=False)),
@@ -321,20 +372,38 @@ class Migration(migrations.Migration):
                 ("original", models.JSONField(editable=False, null=True)),
                 ("key", models.CharField(editable=False, max_length=64, null=True)),
                 ("request", models.CharField(editable=False, max_length=64, null=True)),
-                ("event", models.ForeignKey(on_delete=models.PROTECT, related_name="games", to="book.eventrow")),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="games", to="book.eventrow"
+                    ),
+                ),
                 (
                     "source",
                     models.ForeignKey(
-                        editable=False, null=True, on_delete=models.PROTECT, related_name="+", to="book.import"
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="book.import",
                     ),
                 ),
                 (
                     "black",
                     models.ForeignKey(
-                        blank=True, null=True, on_delete=models.PROTECT, related_name="+", to="book.playerrow"
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="book.playerrow",
                     ),
                 ),
-                ("white", models.ForeignKey(on_delete=models.PROTECT, related_name="+", to="book.playerrow")),
+                (
+                    "white",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="book.playerrow"
+                    ),
+                ),
             ],
             options={
                 "indexes": [models.Index(fields=["position"], name="play_order")],
@@ -348,8 +417,8 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("number", models.IntegerField(blank=True, null=True)),
-                ("rank", RankField(blank=True, null=True)),
-                ("grade", RankField(blank=True, null=True)),
+                ("rank", rankbook.club.book.fields.RankField(blank=True, null=True)),
+                ("grade", rankbook.club.book.fields.RankField(blank=True, null=True)),
                 ("rating", models.FloatField(blank=True, null=True)),
                 ("school", models.CharField(blank=True, max_length=200)),
                 ("section", models.CharField(blank=True, max_length=100)),
@@ -359,23 +428,35 @@ class Migration(migrations.Migration):
                 (
                     "event",
                     models.ForeignKey(
-                        editable=False, on_delete=models.CASCADE, related_name="entries", to="book.eventrow"
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="book.eventrow",
                     ),
                 ),
                 (
                     "source",
                     models.ForeignKey(
-                        editable=False, null=True, on_delete=models.PROTECT, related_name="+", to="book.import"
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="book.import",
                     ),
                 ),
                 (
                     "player",
                     models.ForeignKey(
-                        editable=False, on_delete=models.PROTECT, related_name="entries", to="book.playerrow"
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to="book.playerrow",
                     ),
                 ),
             ],
-            options={"constraints": [models.UniqueConstraint(fields=("event", "player"), name="one_entry")]},
+            options={
+                "constraints": [models.UniqueConstraint(fields=("event", "player"), name="one_entry")],
+            },
         ),
         migrations.CreateModel(
             name="StoredLine",
@@ -392,14 +473,16 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_constraint=False,
                         db_index=False,
-                        on_delete=models.DO_NOTHING,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="book.playerrow",
                     ),
                 ),
                 (
                     "cache",
-                    models.ForeignKey(db_index=False, on_delete=models.CASCADE, related_name="+", to="book.cache"),
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="book.cache"
+                    ),
                 ),
             ],
             options={
@@ -415,6 +498,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddIndex(
-            model_name="checkpoint", index=models.Index(fields=["cache", "shown", "position"], name="shown_checkpoints")
+            model_name="checkpoint",
+            index=models.Index(fields=["cache", "shown", "position"], name="shown_checkpoints"),
         ),
     ]
