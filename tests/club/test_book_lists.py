@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from rankbook.club.book import events, games, lists, players, ratings, undoing
 from rankbook.club.book.cache import verifying
 from rankbook.club.book.club import the_club
+from rankbook.club.book.matchups import matchup
 from rankbook.club.book.models import Checkpoint, History, RatingList, StoredLine
 from rankbook.club.book.stakes import stakes
 from rankbook.model.games import Result
@@ -149,3 +150,17 @@ def test_verify_finds_what_was_tampered_with_and_repair_mends_it(tamper, message
     assert message in " ".join(map(say, verifying.verify()))
     verifying.repair()
     assert verifying.verify() == []
+
+
+def test_addresses_that_differ_only_in_capitals_are_one():
+    """Published, they would be one file on Windows or a Mac."""
+    with pytest.raises(Refusal) as refusal:
+        lists.create_list(TEACHER, "Second", load_rulebook("elo"), slug="ELO")
+    assert refusal.value.reason.key == "book.slug_taken"
+
+
+def test_typed_terms_replace_the_proper_ones():
+    ann, bo = (players.add_player(TEACHER, name, rank=rank).id for name, rank in (("Ann", "5k"), ("Bo", "2k")))
+    match = matchup(new_list("igs"), ann, bo)
+    assert match.terms() == match.terms(handicap=3) == {"handicap": 3, "komi": match.handicap.komi}
+    assert (match.terms(komi=6.5), match.terms(handicap=0)) == ({"handicap": 3, "komi": 6.5}, {"handicap": 0})

@@ -144,14 +144,14 @@ def _put_edition(op: Operation, rating_list: int | None, edition: dict[str, str]
 
 def _revise(row: RatingList, changes: dict[str, Any]) -> Revision:
     revision = revise(row, changes)
-    if RatingList.objects.filter(slug=row.slug).exclude(id=row.id or 0).exists():
+    if RatingList.objects.filter(slug__iexact=row.slug).exclude(id=row.id or 0).exists():
         raise Refusal(Reason("book.slug_taken", slug=row.slug))
     row.save()
     return revision
 
 
 def _free_slug(rulebook: str, name: str) -> str:
-    taken = set(RatingList.objects.values_list("slug", flat=True))
+    taken = {slug.lower() for slug in RatingList.objects.values_list("slug", flat=True)}
     if rulebook in preset_names() and rulebook not in taken:
         return rulebook
     return free_slug(name, "list", taken)

@@ -1,6 +1,6 @@
 """The proper conditions for a game between two of the club's players."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rankbook.club.book.careers import certificates_of
 from rankbook.club.book.club import the_club
@@ -19,6 +19,12 @@ class Matchup(NamedTuple):
     black: PlayerRow
     handicap: Handicap | None
     """None in chess, and where there are no ranks or no rules to give one. The first player is then White."""
+
+    def terms(self, handicap: int | None = None, komi: float | None = None) -> dict[str, Any]:
+        """The proper ones, but for what is given. Other stones do not take over the proper komi."""
+        if self.handicap and handicap in (None, self.handicap.stones):
+            handicap, komi = self.handicap.stones, self.handicap.komi if komi is None else komi
+        return {name: value for name, value in (("handicap", handicap), ("komi", komi)) if value is not None}
 
 
 def matchup(rating_list: RatingList, one: PlayerId, other: PlayerId) -> Matchup:

@@ -128,9 +128,8 @@ def read_history(request: HttpRequest, slug: str, player: int, paging: Query[Pag
 def read_matchup(request: HttpRequest, slug: str, pair: Query[Pair]) -> Json:
     """The colours and the proper handicap for two players, and what each result today would do to each of them."""
     rating_list = find_list(slug)
-    white, black, proper = matchup(rating_list, pair.one, pair.other)
-    terms = {"handicap": proper.stones, "komi": proper.komi} if proper else {}
-    terms |= pair.model_dump(exclude={"one", "other"}, exclude_none=True)
+    white, black, proper = match = matchup(rating_list, pair.one, pair.other)
+    terms = match.terms(pair.handicap, pair.komi)
     found = stakes(rating_list, white.id, black.id, **terms)
     ours, theirs = found.by_player()
     return {

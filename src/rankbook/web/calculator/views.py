@@ -35,10 +35,9 @@ def ranks(request: HttpRequest) -> HttpResponse:
 
 
 def _answer(asked: dict[str, Any]) -> dict[str, Any]:
-    white, black, proper = matchup(asked["list"], asked["one"], asked["other"])
+    white, black, proper = match = matchup(asked["list"], asked["one"], asked["other"])
     typed = {name: asked[name] for name in ("handicap", "komi") if asked[name] is not None}
-    terms = typed or ({"handicap": proper.stones, "komi": proper.komi} if proper else {})
-    found = stakes(asked["list"], white.id, black.id, **terms)
+    found = stakes(asked["list"], white.id, black.id, **match.terms(**typed))
     outcomes, percent = (_("Wins"), _("Draws"), _("Loses")), round(100 * found.expected)
     ours, theirs = (list(zip(outcomes, own, strict=True)) for own in found.by_player())
     sides = [("white", white, percent, ours), ("black", black, 100 - percent, theirs)]
