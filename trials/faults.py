@@ -14,6 +14,8 @@ _NO_ROOM = "Check that the disk has room"
 _NOT_YOURS = "that you may write there"
 _AWAY = "The database did not answer"
 _NOBODY = 65534
+_ROUND_OF_THREADS = 20
+"""Requests that reach each of a server's threads."""
 _ROUND_OF_CHORES = 6
 """Seconds in which each of a server's background threads meets the trouble too."""
 
@@ -64,12 +66,14 @@ def read_only_folder(work: Work) -> None:
         for command in (["import", file], ["serve", "--port", 0]):
             _refuses(work.club.start(*command, through=unprivileged), _NOT_YOURS)
         _explains(work.client.upload(file), _NOT_YOURS)
+        for _ in range(_ROUND_OF_THREADS):
+            work.client.api("GET", "/lists/elo")  # those that open the book now can only read it
         for _ in range(10):  # a thread that has the book open already can still write
             if (reply := work.record(*work.game())).status != 201:
                 _explains(reply, _NOT_YOURS)
     finally:
         subprocess.run(["chmod", "-R", "u+w", folder], check=True)
-    for _ in range(10):
+    for _ in range(_ROUND_OF_THREADS):
         expect(work.record(*work.game()).status == 201, "A thread of the server still takes the book for read-only.")
     _carries_on(work, server)
 

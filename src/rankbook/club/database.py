@@ -1,6 +1,7 @@
 """The few things that SQLite and PostgreSQL do differently."""
 
 import errno
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -64,6 +65,14 @@ def take_stock(*models: type[Model]) -> None:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
 
 
+def keep_only_if_writable(connection: Any, **_: Any) -> None:
+    """For a new connection. SQLite never tries again to write a file that it opened read-only."""
+    if connection.vendor == "sqlite" and not (
+        connection.is_in_memory_db() or os.access(connection.settings_dict["NAME"], os.W_OK)
+    ):
+        connection.close_at = 0  # Django then closes it with the request
+
+
 def forget_deleted() -> None:
     """Empties SQLite's write-ahead log, which still holds the pages as they were before an erasure."""
     if is_sqlite() and not connection.in_atomic_block:
@@ -89,7 +98,7 @@ def plain_failures() -> Iterator[None]:
     except _DATABASE_ERRORS as error:
         if reason := trouble(error):
             if reason.key == "book.unwritable" and not connection.in_atomic_block:
-                connection.close()  # SQLite never tries again to write a file that it opened read-only
+                connection.close()  # the next one may find the trouble gone
             raise Refusal(reason) from error
         raise
 

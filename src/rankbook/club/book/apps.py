@@ -1,7 +1,10 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+
+from rankbook.club.database import keep_only_if_writable
 
 
 class Book(AppConfig):
@@ -10,6 +13,7 @@ class Book(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_prepare, sender=self)
+        connection_created.connect(keep_only_if_writable)
 
 
 def _prepare(**_: Any) -> None:
