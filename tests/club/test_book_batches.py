@@ -1,9 +1,15 @@
 """Several results at once give what they would one by one."""
 
+import errno
+from contextlib import suppress
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from rankbook.club.book import games as recording
+from rankbook.club.book import together
+from rankbook.club.book.cache import keeper, live, verifying
 from rankbook.club.book.games import Submission, record_each, record_games
 from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
 from rankbook.club.book.operation import operation
@@ -57,3 +63,63 @@ def test_more_games_take_no_more_queries():
 
     queries(12, "first")
     assert queries(2, "few") == queries(12, "many")
+
+
+def test_a_lone_refused_game_is_tried_once(monkeypatch):
+    tried, check = [], recording._check
+    monkeypatch.setattr(recording, "_check", lambda row: (tried.append(row.white.name), check(row)))
+    with operation(TEACHER):
+        (refusal,) = record_each(TEACHER, [game("Di", "Di")])
+    assert (refusal.reason.key, tried) == ("file.self_play", ["Di"])
+
+
+def side_by_side(monkeypatch, first, *others):
+    """What each caller gets when the others are waiting as the first takes the lock. They wake up in turn."""
+    jobs = [together._Job(TEACHER, submission) for submission in (first, *others)]
+    together._waiting.extend(jobs[1:])
+    answers = []
+    for job in jobs:
+        monkeypatch.setattr(together, "_Job", lambda *_, job=job: job)
+        try:
+            answers.append(together.record_together(TEACHER, job.game).game.white.name)
+        except Exception as error:
+            answers.append(type(error))
+        with suppress(ValueError):
+            together._waiting.remove(job)
+    return answers
+
+
+def failing_once_di_is_there(monkeypatch, module, name, error):
+    usual = getattr(module, name)
+
+    def failing(*arguments, **options):
+        if PlayerRow.objects.filter(name="Di").exists():
+            raise error
+        return usual(*arguments, **options)
+
+    monkeypatch.setattr(module, name, failing)
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize("step", [(recording, "_check"), (recording, "_write"), (live, "follow")])
+def test_a_bug_that_one_game_meets_fails_nobody_elses(monkeypatch, step, place):
+    failing_once_di_is_there(monkeypatch, *step, ZeroDivisionError())
+    games, expected = [game("Ann", "Bo"), game("Bo", "Cy")], ["Ann", "Bo"]
+    games.insert(place, game("Di", "Ann"))
+    expected.insert(place, ZeroDivisionError)
+    assert side_by_side(monkeypatch, *games) == expected
+    assert (GameRow.objects.count(), [name for name, _ in names()]) == (2, ["Ann", "Bo", "Cy"])
+    assert verifying.verify() == []
+
+
+def test_a_failing_disk_is_everybodys_answer(monkeypatch):
+    failing_once_di_is_there(monkeypatch, live, "follow", OSError(errno.ENOSPC, "No room"))
+    assert side_by_side(monkeypatch, game("Ann", "Bo"), game("Di", "Ann")) == [OSError, OSError]
+    assert GameRow.objects.count() == 0
+
+
+def test_a_bug_after_the_commit_records_nothing_twice(monkeypatch):
+    monkeypatch.setattr(together.transaction, "on_commit", lambda then, **_: then())  # a test never commits
+    failing_once_di_is_there(monkeypatch, keeper, "attend", ZeroDivisionError())
+    assert side_by_side(monkeypatch, game("Ann", "Bo"), game("Di", "Ann")) == [ZeroDivisionError, "Di"]
+    assert GameRow.objects.count() == 2

@@ -1,7 +1,6 @@
 """Recording results, and putting them right."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -62,15 +61,12 @@ def record_games(actor: Actor, games: Sequence[Submission]) -> list[Recorded]:
 
 def record_each(actor: Actor, games: Sequence[Submission]) -> list[Recorded | Refusal]:
     """Those that are right. Call it inside an operation, which is the one to answer for a failing disk."""
-    with suppress(Refusal):
+    try:
         return [*record_games(actor, games)]
-    outcomes: list[Recorded | Refusal] = []
-    for game in games:
-        try:
-            outcomes += record_games(actor, [game])
-        except Refusal as refusal:
-            outcomes.append(refusal)
-    return outcomes
+    except Refusal as refusal:
+        if len(games) == 1:
+            return [refusal]
+    return [outcome for game in games for outcome in record_each(actor, [game])]
 
 
 def _look_ahead(games: Sequence[Submission]) -> None:

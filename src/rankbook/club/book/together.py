@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 
-from rankbook.club.book.games import Recorded, Submission, record_each
+from django.db import transaction
+
+from rankbook.club.book.games import Recorded, Submission, record_each, record_games
 from rankbook.club.book.operation import Actor, operation
+from rankbook.club.database import trouble
 
 
 @dataclass(eq=False)
@@ -14,6 +17,7 @@ class _Job:
     actor: Actor
     game: Submission
     outcome: Recorded | BaseException | None = None
+    """None once done, if its group failed and it must be recorded alone."""
     done: bool = False
 
 
@@ -23,7 +27,7 @@ _leading = threading.Lock()
 
 
 def record_together(actor: Actor, game: Submission) -> Recorded:
-    """Perhaps in another caller's thread. It returns once the game is on disk; another's refusal does not touch it.
+    """Perhaps in another caller's thread. It returns once the game is on disk; another's failure does not touch it.
 
     Do not call this inside a transaction.
     """
@@ -34,16 +38,16 @@ def record_together(actor: Actor, game: Submission) -> Recorded:
         _lead(job)
     if isinstance(job.outcome, BaseException):
         raise job.outcome
-    assert job.outcome
-    return job.outcome
+    return job.outcome or record_games(actor, [game])[0]
 
 
 def _lead(own: _Job) -> None:
     with _changed:
         _waiting.remove(own)
-    jobs = [own]
+    jobs, committed = [own], threading.Event()
     try:
         with operation(own.actor) as op:
+            transaction.on_commit(committed.set)
             with _changed:  # only now, to take along those who came while another process had the lock
                 jobs += _waiting
                 _waiting.clear()
@@ -52,8 +56,12 @@ def _lead(own: _Job) -> None:
                 for job, outcome in zip(theirs, record_each(op.actor, [job.game for job in theirs]), strict=True):
                     job.outcome = outcome
     except BaseException as error:
-        for job in jobs:
-            job.outcome = error
+        if committed.is_set():  # the others' games are on disk, and sending them again would count them twice
+            own.outcome = error
+        else:
+            alike = len(jobs) == 1 or trouble(error)  # else nobody knows whose game it was
+            for job in jobs:
+                job.outcome = error if alike else None
     finally:
         with _changed:
             for job in jobs:
