@@ -20,6 +20,9 @@ TIMED = {"timed": True}
 """The details of a forfeit or a removal that time brought."""
 _NOTABLE = ENDINGS | {Verb.JOIN, Verb.WITHDRAW, Verb.REMOVE, Verb.CHALLENGE}
 _MOST_NAMED = 2000
+"""Players that one query names. For more, it reads the whole ladder."""
+_BULK_WRITE = 2000
+"""Members saved at once. After more, the database's statistics are out of date."""
 
 
 def naive(time: datetime) -> datetime:
@@ -51,7 +54,7 @@ def write_members(ladder: int, cells: Iterable[tuple[PlayerId, tuple[Any, ...]]]
     MemberRow.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=("player", "cache"), update_fields=MEMBER_COLUMNS
     )
-    if len(rows) > _MOST_NAMED:
+    if len(rows) > _BULK_WRITE:
         take_stock(MemberRow)
 
 
