@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from rankbook.model.games import Games
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules import checkpoints
+from rankbook.rules.elo import Elo
 from rankbook.rules.history import final_changes
 from rankbook.rules.replay import replay
 from rankbook.rules.sca.engine import Sca
@@ -38,7 +39,8 @@ def test_replaying_in_two_parts_through_a_checkpoint_equals_replaying_at_once(ru
 @exact
 @pytest.mark.parametrize("seed", range(5))
 def test_the_bulk_path_equals_game_by_game_with_reasons(rules, seed, monkeypatch):
-    monkeypatch.setattr(Sca, "fewest_for_numpy", 0)  # Glicko-2's waves round differently, and have their own test
+    for system in (Elo, Sca):  # Glicko-2's waves round differently, and have their own test
+        monkeypatch.setattr(system, "fewest_for_numpy", 0)
     record, rulebook = busy_record(seed, 600), load_rulebook(rules)
     bulk, single = rulebook.rating_system(record), rulebook.rating_system(record, Everybody())
     bulk.play_all(record.games)

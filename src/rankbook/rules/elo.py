@@ -1,7 +1,11 @@
 """Plain Elo: every game moves both players at once, with no rounding, floor or handicap."""
 
+from array import array
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 from math import log, tanh
 from typing import Annotated
 
@@ -37,6 +41,7 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
     settings_type = EloSettings
     standing_type = EloStanding
     decimals = 1
+    fewest_for_numpy = 400_000
 
     def enter(self, player: PlayerId, game: Game | None) -> EloStanding:
         row = self.players[player]
@@ -73,8 +78,8 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
             return super().play_all(games)
         games = rateable(games)
         k, scale = self.settings.k, self.settings.scale
-        # Flat lists stay in the processor's cache.
-        ratings, counts = [0.0] * (max(self.players, default=0) + 1), [0] * (max(self.players, default=0) + 1)
+        # A flat list stays in the processor's cache.
+        ratings = [0.0] * (max(self.players, default=0) + 1)
         for player in self.players:
             ratings[player] = self.peek(player).rating
         scores, slope = map(WHITE_SCORE.__getitem__, games.column("result")), _HALF_LOG_TEN / scale
@@ -82,13 +87,21 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
             own, opponent = ratings[white], ratings[black]
             gain = k * (score - (0.5 + 0.5 * tanh((own - opponent) * slope)))
             ratings[white], ratings[black] = own + gain, opponent - gain
-            counts[white] += 1
-            counts[black] += 1
-        for player, day in games.last_days(len(counts) - counts.count(0)).items():
+        counts = self._counts(games)
+        for player, day in games.last_days(len(counts)).items():
             standing = self.standing(player)
             standing.rating, standing.last_played = ratings[player], day
             standing.games += counts[player]
         return None
+
+    def _counts(self, games: Games) -> Mapping[PlayerId, int]:
+        seats = games.column("white"), games.column("black")
+        if len(games) < self.fewest_for_numpy:
+            return Counter(chain(*seats))
+        import numpy as np
+
+        white, black = (np.bincount(array("I", seat), minlength=max(self.players, default=0) + 1) for seat in seats)
+        return {player: count for player, count in enumerate((white + black).tolist()) if count}
 
     def describe(self, player: PlayerId, standing: EloStanding) -> Listing:
         return Listing(player, standing.rating, standing.games, last_played=standing.last_played)

@@ -11,6 +11,7 @@ from rankbook.cli.printing import Printing, prints
 from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.formats.reports import Json, explanation_json, rating_list_json
 from rankbook.formats.tables import Table
+from rankbook.model.bulk import in_bulk
 from rankbook.model.lookup import player_meant
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
@@ -36,6 +37,7 @@ _CHANGE_COLUMNS = ("date", "event", "round", "opponent", "before", "after", "rat
 @click.option("--explain", metavar="NAME", help="Show what each game did to this player's rating, and why.")
 @prints("diplomas of titles earned")
 @reports
+@in_bulk()
 def command(
     inputs: Inputs,
     rules: str,

@@ -12,8 +12,8 @@ from rankbook.club.book.models import Edition, RatingList
 from rankbook.club.book.preview import CertificateEffect, ListEffect, certificate_effects, list_effect
 from rankbook.club.book.ratings import listings
 from rankbook.club.book.records import book_record, counted_games
-from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
+from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Note

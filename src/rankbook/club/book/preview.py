@@ -16,8 +16,8 @@ from rankbook.club.book.models import EventRow, GameRow, Mark, PlayerRow, Rating
 from rankbook.club.book.operation import find
 from rankbook.club.book.positions import Position
 from rankbook.club.book.records import book_record
-from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
+from rankbook.model.bulk import in_bulk
 from rankbook.model.games import Game, Games
 from rankbook.model.ranks import Rank
 from rankbook.rules.cga.engine import Certification

@@ -19,8 +19,8 @@ from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import Cache, Checkpoint, History, Mark, PlayerRow, RatingList, StoredLine
 from rankbook.club.book.positions import START
-from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot, take_stock
+from rankbook.model.bulk import in_bulk
 from rankbook.model.players import PlayerId
 from rankbook.rules.system import Everybody
 

@@ -13,8 +13,8 @@ from rankbook.club.book.cache.replay import Replay
 from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import Cache, History, PlayerRow, RatingList
-from rankbook.club.bulk import in_bulk
 from rankbook.club.database import refuse_damage, snapshot
+from rankbook.model.bulk import in_bulk
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, some
 from rankbook.rules.system import Everybody

@@ -19,8 +19,8 @@ from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.models.games import GAME_COLUMNS
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import edit_player
-from rankbook.club.bulk import in_bulk
 from rankbook.club.database import insert
+from rankbook.model.bulk import in_bulk
 from rankbook.model.games import EventId, Game, Games
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, Refusal

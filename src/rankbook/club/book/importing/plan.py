@@ -13,8 +13,8 @@ from rankbook.club.book.importing.players import Match, PlayerMatch, given_detai
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.models.events import ENTRY_COLUMNS, EVENT_COLUMNS
 from rankbook.club.book.models.players import CONTACT_DETAILS
-from rankbook.club.bulk import in_bulk
 from rankbook.club.database import snapshot
+from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Entry, Event
 from rankbook.model.games import EventId, Game, Games
 from rankbook.model.players import NOBODY, PlayerId, name_key
