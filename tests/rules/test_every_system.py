@@ -38,9 +38,10 @@ def test_replaying_in_two_parts_through_a_checkpoint_equals_replaying_at_once(ru
 
 @exact
 @pytest.mark.parametrize("seed", range(5))
-def test_the_bulk_path_equals_game_by_game_with_reasons(rules, seed, monkeypatch):
+@pytest.mark.parametrize("fewest", [0, 10**9])
+def test_the_bulk_path_equals_game_by_game_with_reasons(rules, seed, fewest, monkeypatch):
     for system in (Elo, Sca):  # Glicko-2's waves round differently, and have their own test
-        monkeypatch.setattr(system, "fewest_for_numpy", 0)
+        monkeypatch.setattr(system, "fewest_for_numpy", fewest)
     record, rulebook = busy_record(seed, 600), load_rulebook(rules)
     bulk, single = rulebook.rating_system(record), rulebook.rating_system(record, Everybody())
     bulk.play_all(record.games)
