@@ -39,7 +39,7 @@ def measure(count: int, players: int) -> list[bool]:
 
     from rankbook.club.accounts.people import add_user
     from rankbook.club.book import games, ratings
-    from rankbook.club.book.cache import keeper
+    from rankbook.club.book.cache import replay_worker
     from rankbook.club.book.importing.applying import apply_import
     from rankbook.club.book.models import GameRow, PlayerRow, RatingList
     from rankbook.club.book.operation import COMMAND_LINE
@@ -49,7 +49,7 @@ def measure(count: int, players: int) -> list[bool]:
     importing = timed(lambda: apply_import(COMMAND_LINE, read_sources([source]), [source.name]))
     met = [report(f"Import {count:,} games, ratings and reasons included", importing, 60)]
     ids = list(PlayerRow.objects.values_list("id", flat=True))
-    keeper.start()
+    replay_worker.start()
 
     def record() -> None:
         white, black = (f"Player {number}" for number in chance.sample(range(players), 2))
@@ -73,7 +73,7 @@ def measure(count: int, players: int) -> list[bool]:
 
     def correct() -> None:
         games.correct_game(COMMAND_LINE, oldest.id, result="*")
-        while keeper.is_updating(elo.id):
+        while replay_worker.is_updating(elo.id):
             time.sleep(0.05)
 
     back = min(count, CORRECTED_AMONG)
@@ -81,10 +81,10 @@ def measure(count: int, players: int) -> list[bool]:
     met.append(report(f"Correct the game {back:,} back, until the list shows it", timed(correct), 2))
     meanwhile = []
     games.correct_game(COMMAND_LINE, oldest.id, result="1/2-1/2")
-    while keeper.is_updating(elo.id) or len(meanwhile) < 2:
+    while replay_worker.is_updating(elo.id) or len(meanwhile) < 2:
         meanwhile.append(timed(record, time.thread_time))
         time.sleep(0.1)
-    keeper.stop()
+    replay_worker.stop()
     met.append(report(f"The slowest of {len(meanwhile)} results recorded during another", max(meanwhile), 1))
     return met
 

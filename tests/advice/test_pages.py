@@ -11,13 +11,13 @@ from rankbook.club.book import lists, players
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.importing.plan import Choices
 from rankbook.club.book.models import Club, PlayerRow
-from rankbook.club.day.entries import add_entries
+from rankbook.club.events.entries import add_entries
 from rankbook.formats.reading import read_files
 from rankbook.model.events import Sport
 from rankbook.rulebooks import load_rulebook
 from tests.advice.schools import games_sheet, players_sheet
 from tests.club.book import TEACHER, id_of, new_list, play
-from tests.day.hall import Hall
+from tests.events.hall import Hall
 from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db

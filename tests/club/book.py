@@ -3,7 +3,7 @@
 from datetime import date
 
 from rankbook.club.book import games, lists, ratings
-from rankbook.club.book.cache import keeper
+from rankbook.club.book.cache import replay_worker
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.importing.plan import Choices, plan_import
 from rankbook.club.book.models import PlayerRow, RatingList
@@ -30,11 +30,11 @@ def play(chart, day=1, **details):
 
 
 def as_in_a_server(monkeypatch, *, long_replays=False):
-    """One whose background thread never gets its turn: `keeper.catch_up` stands in for it."""
-    monkeypatch.setattr(keeper, "_keeper", keeper._Keeper())
-    monkeypatch.setattr(keeper, "start", lambda: None)
+    """One whose background thread never gets its turn: `replay_worker.catch_up` stands in for it."""
+    monkeypatch.setattr(replay_worker, "_worker", replay_worker._ReplayWorker())
+    monkeypatch.setattr(replay_worker, "start", lambda: None)
     if long_replays:
-        monkeypatch.setattr(keeper, "_is_short", lambda rating_list: False)
+        monkeypatch.setattr(replay_worker, "_is_short", lambda rating_list: False)
 
 
 def id_of(name):

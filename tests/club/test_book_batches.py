@@ -8,8 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from rankbook.club.book import games as recording
-from rankbook.club.book import together
-from rankbook.club.book.cache import keeper, live, verifying
+from rankbook.club.book import group_commit
+from rankbook.club.book.cache import live, replay_worker, verifying
 from rankbook.club.book.games import Submission, record_each, record_games
 from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
 from rankbook.club.book.operation import operation
@@ -75,17 +75,17 @@ def test_a_lone_refused_game_is_tried_once(monkeypatch):
 
 def side_by_side(monkeypatch, first, *others):
     """What each caller gets when the others are waiting as the first takes the lock. They wake up in turn."""
-    jobs = [together._Job(TEACHER, submission) for submission in (first, *others)]
-    together._waiting.extend(jobs[1:])
+    jobs = [group_commit._Job(TEACHER, submission) for submission in (first, *others)]
+    group_commit._waiting.extend(jobs[1:])
     answers = []
     for job in jobs:
-        monkeypatch.setattr(together, "_Job", lambda *_, job=job: job)
+        monkeypatch.setattr(group_commit, "_Job", lambda *_, job=job: job)
         try:
-            answers.append(together.record_together(TEACHER, job.game).game.white.name)
+            answers.append(group_commit.record_together(TEACHER, job.game).game.white.name)
         except Exception as error:
             answers.append(type(error))
         with suppress(ValueError):
-            together._waiting.remove(job)
+            group_commit._waiting.remove(job)
     return answers
 
 
@@ -119,7 +119,7 @@ def test_a_failing_disk_is_everybodys_answer(monkeypatch):
 
 
 def test_a_bug_after_the_commit_records_nothing_twice(monkeypatch):
-    monkeypatch.setattr(together.transaction, "on_commit", lambda then, **_: then())  # a test never commits
-    failing_once_di_is_there(monkeypatch, keeper, "attend", ZeroDivisionError())
+    monkeypatch.setattr(group_commit.transaction, "on_commit", lambda then, **_: then())  # a test never commits
+    failing_once_di_is_there(monkeypatch, replay_worker, "attend", ZeroDivisionError())
     assert side_by_side(monkeypatch, game("Ann", "Bo"), game("Di", "Ann")) == [ZeroDivisionError, "Di"]
     assert GameRow.objects.count() == 2

@@ -25,7 +25,7 @@ from pathlib import Path
 from rankbook.club.opening import open_book
 open_book(Path(sys.argv[1]), create=True)
 from rankbook.club.book import games, ratings
-from rankbook.club.book.cache import keeper, rebuild
+from rankbook.club.book.cache import replay_worker, rebuild
 from rankbook.club.book.models import *
 from rankbook.club.book.operation import COMMAND_LINE
 """
@@ -145,10 +145,10 @@ def test_a_missing_book_and_an_unusable_folder_are_explained(original, tmp_path)
 
 def test_workers_open_a_new_book_and_record_in_any_order_at_once(tmp_path):
     code = """
-keeper.start()
+replay_worker.start()
 for n in range(12):
     games.record_game(COMMAND_LINE, f"A{n % 3}", f"B{sys.argv[2]}", "1-0", date=f"2025-03-{n * 7 % 12 + 1:02}")
-keeper.stop()
+replay_worker.stop()
 """
     for worker in [script(tmp_path, code, number) for number in range(3)]:
         finish(worker)
@@ -167,10 +167,10 @@ def leader():
     page = ratings.list_page(RatingList.objects.get())
     return page.lines[0].player.id, page.updating
 print(leader())
-keeper.start()
+replay_worker.start()
 while leader()[1]:
     time.sleep(0.01)
-keeper.stop()
+replay_worker.stop()
 print(leader(), StoredLine.objects.count())
 """
     assert finish(script(club, watch)).splitlines() == ["(1, True)", "(2, False) 3"]
@@ -181,17 +181,17 @@ def test_results_are_taken_while_a_replay_runs(club):
 import threading
 reached, release, switch = threading.Event(), threading.Event(), rebuild._Build._switch
 rebuild._Build._switch = lambda self: (reached.set(), release.wait(), switch(self))
-keeper._SHORT_REPLAY = 0
-keeper.start()
+replay_worker._SHORT_REPLAY = 0
+replay_worker.start()
 games.correct_game(COMMAND_LINE, 1, result="0-1")
 reached.wait()
 games.record_game(COMMAND_LINE, "Ann", "Di", "1-0")
 games.record_game(COMMAND_LINE, "Ed", "Ann", "1-0", date="2025-01-01")
-print(keeper.is_updating(1))
+print(replay_worker.is_updating(1))
 release.set()
-while keeper.is_updating(1):
+while replay_worker.is_updating(1):
     time.sleep(0.01)
-keeper.stop()
+replay_worker.stop()
 print(ratings.listings(RatingList.objects.get())[1].games)
 """
     assert finish(script(club, code)).split() == ["True", "3"]

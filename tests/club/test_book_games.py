@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from rankbook.club.book import audit, club, events, games, lists, players, ratings, signals, undoing
-from rankbook.club.book.cache import keeper
+from rankbook.club.book.cache import replay_worker
 from rankbook.club.book.cache.verifying import repair, verify
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import operation
@@ -175,7 +175,7 @@ def test_a_result_that_comes_during_an_update_is_announced_once_and_alone(moves,
     games.correct_game(TEACHER, old, result="0-1")
     play("Cy-Di 1-0", day=2)
     assert len(moves) == 1
-    keeper.catch_up()
+    replay_worker.catch_up()
     repair()
     assert moves[1:] == [{id_of("Cy"): 1510, id_of("Di"): 1490}]
 
@@ -183,21 +183,21 @@ def test_a_result_that_comes_during_an_update_is_announced_once_and_alone(moves,
 def test_a_server_shows_a_new_result_at_once_however_long_the_history(monkeypatch):
     play("Ann-Bo 1-0")
     as_in_a_server(monkeypatch, long_replays=True)
-    for hurried, pair in ((False, "Cy-Di"), (True, "Ed-Flo")):
+    for defer_replay, pair in ((False, "Cy-Di"), (True, "Ed-Flo")):
         with operation(TEACHER) as op:
-            op.hurried = hurried
+            op.defer_replay = defer_replay
             play(f"{pair} 1-0", day=2)
-    assert (table()["Cy"], table()["Ed"], keeper.is_updating(elo().id)) == (1510, 1510, False)
+    assert (table()["Cy"], table()["Ed"], replay_worker.is_updating(elo().id)) == (1510, 1510, False)
 
 
-@pytest.mark.parametrize(("hurried", "shown"), [(False, 1490), (True, 1510)])
-def test_a_server_does_a_short_replay_before_it_answers_unless_hurried(monkeypatch, hurried, shown):
+@pytest.mark.parametrize(("defer_replay", "shown"), [(False, 1490), (True, 1510)])
+def test_a_server_does_a_short_replay_before_it_answers_unless_deferred(monkeypatch, defer_replay, shown):
     (game,) = play("Ann-Bo 1-0")
     as_in_a_server(monkeypatch)
     with operation(TEACHER) as op:
-        op.hurried = hurried
+        op.defer_replay = defer_replay
         games.correct_game(TEACHER, game, result="0-1")
-    assert (table()["Ann"], keeper.is_updating(elo().id)) == (shown, hurried)
+    assert (table()["Ann"], replay_worker.is_updating(elo().id)) == (shown, defer_replay)
 
 
 def test_a_replay_of_elo_gives_each_kind_of_game_its_reason():

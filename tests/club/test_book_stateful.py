@@ -18,7 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from rankbook.club import backups
 from rankbook.club.book import club, events, games, lists, merging, players, privacy, ratings, undoing
-from rankbook.club.book.cache import keeper, rebuild, store
+from rankbook.club.book.cache import rebuild, replay_worker, store
 from rankbook.club.book.cache.verifying import FIT_TOLERANCE, verify
 from rankbook.club.book.models import AuditEntry, Cache, EventRow, GameRow, RatingList
 from rankbook.club.book.operation import operation
@@ -96,7 +96,7 @@ class Teacher:
         )
         foreseen = [effect for effect in preview_correction(game, **changes).lists if effect.rating_list == self.list]
         entry = games.correct_game(TEACHER, game, **changes)
-        if foreseen and self.rules != "strength" and not keeper.is_updating(self.list.id):
+        if foreseen and self.rules != "strength" and not replay_worker.is_updating(self.list.id):
             now = ratings.listings(self.list)
             assert all(now.get(effect.player.id, effect.after) == effect.after for effect in foreseen[0].players)
         return entry
@@ -173,7 +173,7 @@ DEEDS = [*(name for name in vars(Teacher) if not name.startswith("_")), "results
 def shown():
     """Every line of the lists whose values are exact, or None while one is being replayed."""
     exact = [each for each in RatingList.objects.all() if each.editions.first().rulebook.engine != "strength"]
-    if not any(keeper.is_updating(each.id) for each in exact):
+    if not any(replay_worker.is_updating(each.id) for each in exact):
         return {each.id: ratings.listings(each) for each in exact}
     return None
 
@@ -246,7 +246,7 @@ class Season(RuleBasedStateMachine):
         Cache.objects.all().delete()
         backups.Backup(zipfile.ZipFile(file), Place("club.backup")).load()
         club.prepare()
-        keeper.catch_up()
+        replay_worker.catch_up()
         assert (export(), shown()) == before
 
     @invariant()

@@ -9,9 +9,9 @@ from rankbook.club.book.club import the_club
 from rankbook.club.book.duplicates import likely_duplicates
 from rankbook.club.book.models import RatingList
 from rankbook.club.book.records import counted_games
-from rankbook.club.day.models import Day
-from rankbook.club.day.progress import progress_of
 from rankbook.club.demo import cast, fill
+from rankbook.club.events.models import ManagedEvent
+from rankbook.club.events.state import state_of
 from tests.club.book import id_of, table
 
 
@@ -23,7 +23,7 @@ def test_the_demo_has_what_its_pages_are_there_to_show():
     assert list(table(academy, active=False)) == [cast.INACTIVE]
     assert {title for line in ratings.list_page(academy).lines for title in line.listing.titles} == {"CC", "CA"}
     assert [(one.name, other.name) for one, other in likely_duplicates()] == [(cast.CAMPER, cast.MISSPELT)]
-    assert progress_of(Day.objects.get(closed=False).pk).released == 2
+    assert state_of(ManagedEvent.objects.get(closed=False).pk).released == 2
 
     advice = club_advice()
     assert [child.player for child in advice.children if "stuck" in child.flags] == [id_of(cast.STUCK)]

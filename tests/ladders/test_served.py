@@ -80,16 +80,16 @@ def test_the_servers_background_thread_removes_an_absent_player(tmp_path):
 import sys, threading, pathlib
 from rankbook.club.opening import open_book
 open_book(pathlib.Path(sys.argv[1]), create=True)
-from rankbook.club.book.cache import keeper
+from rankbook.club.book.cache import replay_worker
 from rankbook.club.ladders.signals import player_removed
 from tests.ladders.club import new_ladder, order
 removed = threading.Event()
 player_removed.connect(lambda **_: removed.set(), weak=False)
 ladder = new_ladder("Ann", leaving__absent_days=1 / 86400)
 print(order(ladder))
-keeper.start()
+replay_worker.start()
 removed.wait(60)
-keeper.stop()
+replay_worker.stop()
 print(order(ladder) or "nobody")
 """
     done = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, env=environment(), cwd=ROOT)

@@ -28,10 +28,10 @@ def fill():
     from rankbook.club.book.models import PlayerRow
     from rankbook.club.book.operation import COMMAND_LINE
     from rankbook.club.book.privacy import erase_player
-    from rankbook.club.day.models import Day
-    from rankbook.club.day.planning import edit_hall
-    from rankbook.club.day.sign_ups import sign_up
     from rankbook.club.demo import cast, fill
+    from rankbook.club.events.models import ManagedEvent
+    from rankbook.club.events.planning import edit_hall
+    from rankbook.club.events.sign_ups import sign_up
     from rankbook.club.outbox.models import Topic, Webhook
     from rankbook.club.publishing.models import FamilyLink
     from rankbook.club.publishing.site import set_unlisted, verification_path
@@ -46,7 +46,7 @@ def fill():
     merge_players(COMMAND_LINE, player(cast.MISSPELT), player(cast.CAMPER))
     erase_player(COMMAND_LINE, player(cast.INACTIVE))
     set_unlisted(COMMAND_LINE, player(cast.STUCK), True)
-    day = Day.objects.get()
+    day = ManagedEvent.objects.get()
     edit_hall(COMMAND_LINE, day.pk, signing_up=True)
     sign_up(day.pk, "Late Sample")
     Webhook.objects.create(url="https://hooks.example.org/", topics=[Topic.TITLE_EARNED], active=False)

@@ -12,6 +12,9 @@ from tests.web.serving import Served, rankbook, submit, visitor
 
 releases = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda release: release.name)
 
+MOVED = {"day_day": "day_managedevent", "day_tap": "day_resultreport"}
+"""Where a released table's rows are now."""
+
 
 def expected(release):
     return json.loads(lzma.decompress((release / "expected.json.xz").read_bytes()))
@@ -41,7 +44,8 @@ def test_a_club_opens_whole(release, kept_as, tmp_path):
     else:
         assert rankbook("restore", release / "club.backup", *data).returncode == 0
     assert rankbook("backup", tmp_path / "again.backup", *data).returncode == 0
-    assert differences(kept["rows"], rows_in(tmp_path / "again.backup")) == []
+    rows = {MOVED.get(table, table): count for table, count in kept["rows"].items()}
+    assert differences(rows, rows_in(tmp_path / "again.backup")) == []
     verified = rankbook("verify", *data)
     assert verified.returncode == 0, verified.stdout + verified.stderr
 

@@ -48,10 +48,10 @@ def test_the_bulk_path_equals_game_by_game_with_reasons(rules, seed, fewest, mon
     for game in record.games:
         single.play(game)
     assert bulk.listings(record.players) == single.listings(record.players)
-    for standing in [*bulk.standings.values(), *single.standings.values()]:
+    for standing in [*bulk.states.values(), *single.states.values()]:
         for attempt in getattr(standing, "attempts", {}).values():
             attempt.opponents.sort()
-    assert all(single.standings[player] == standing for player, standing in bulk.standings.items())
+    assert all(single.states[player] == standing for player, standing in bulk.states.items())
     assert bulk.notes() == single.notes()
     assert bulk.changes == []
 

@@ -102,7 +102,7 @@ def test_waves_equal_game_by_game(seed, monkeypatch):
     for game in record.games:
         single.play(game)
     assert calls
-    assert bulk.standings.keys() == single.standings.keys()
-    for number, standing in single.standings.items():
-        assert astuple(bulk.standings[number])[:4] == pytest.approx(astuple(standing)[:4], rel=1e-9)
-        assert bulk.standings[number].last_played == standing.last_played
+    assert bulk.states.keys() == single.states.keys()
+    for number, standing in single.states.items():
+        assert astuple(bulk.states[number])[:4] == pytest.approx(astuple(standing)[:4], rel=1e-9)
+        assert bulk.states[number].last_played == standing.last_played

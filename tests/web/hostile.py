@@ -16,7 +16,7 @@ from rankbook.club.book.club import edit_club
 from rankbook.club.book.events import edit_event
 from rankbook.club.book.models import GameRow, RatingList
 from rankbook.club.book.operation import operation
-from rankbook.club.day import closing, entries, planning, sign_ups
+from rankbook.club.events import closing, entries, planning, sign_ups
 from rankbook.club.ladders import challenges, managing, members
 from rankbook.club.outbox.models import Topic, Webhook
 from rankbook.club.outbox.posting import new_secret
@@ -25,7 +25,7 @@ from rankbook.documents.images import check_image
 from rankbook.model.events import System
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, load
-from tests.day.hall import Hall
+from tests.events.hall import Hall
 from tests.web.people import PASSWORD
 
 MARKUP = """=1+1"'><zq>{{7*191}}#panic(){0}%s\\];|\r\nX-Zq:1"""

@@ -70,7 +70,7 @@ def test_only_the_intended_routes_are_open_to_strangers():
 
 
 def test_only_the_owner_decides_who_has_access():
-    assert {access for name, _, access in ROUTES if name.startswith(("people:", "tokens:"))} == {Right.OWN}
+    assert {access for name, _, access in ROUTES if name.startswith(("users:", "tokens:"))} == {Right.OWN}
 
 
 @pytest.mark.parametrize(("name", "samples", "right"), SIGNED)

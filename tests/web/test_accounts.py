@@ -41,7 +41,7 @@ def test_a_wrong_password_keeps_the_username_and_does_not_say_which_was_wrong():
         assert "do not match" in text and f'value="{username}"' in text
 
 
-@pytest.mark.parametrize(("onward", "lands"), [("/people/", "/people/"), ("//example.org", "/"), ("people:index", "/")])
+@pytest.mark.parametrize(("onward", "lands"), [("/people/", "/people/"), ("//example.org", "/"), ("users:index", "/")])
 def test_signing_in_leads_only_to_our_own_pages(onward, lands):
     person("owner")
     assert sign_in("owner", onward=onward).url == lands

@@ -167,7 +167,7 @@ def test_a_database_that_is_busy_asks_for_the_request_again(api, monkeypatch):
     def busy(*arguments, **options):
         raise Refusal(Reason("book.busy"))
 
-    monkeypatch.setattr("rankbook.club.book.together.operation", busy)
+    monkeypatch.setattr("rankbook.club.book.group_commit.operation", busy)
     reply = api.send("post", "/games", GAME)
     assert (reply.status_code, reply["Retry-After"]) == (503, "5")
     monkeypatch.undo()

@@ -18,12 +18,12 @@ from pypdf import PdfReader
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import players, privacy
 from rankbook.club.book.models import GameRow
-from rankbook.club.day import closing, planning
-from rankbook.club.day.models import Day
+from rankbook.club.events import closing, planning
+from rankbook.club.events.models import ManagedEvent
 from rankbook.club.outbox.models import Webhook
 from rankbook.web.shell.access import Unsigned, access_of
 from tests.club.book import TEACHER
-from tests.day.hall import Hall
+from tests.events.hall import Hall
 from tests.web.hostile import HostileClub
 from tests.web.test_access import ROUTES
 
@@ -163,7 +163,7 @@ def unopened(club, answers):
 def test_names_stay_text_and_details_reach_only_those_with_the_right(club):
     before, answers = everything_stored(), walk(club)
     changed = {table for table, rows in everything_stored().items() if rows != before[table]}
-    keys = Day.objects.values_list("hall_key", "volunteer_key", "sign_up_key")
+    keys = ManagedEvent.objects.values_list("hall_key", "volunteer_key", "sign_up_key")
     secrets = [*(key for three in keys for key in three), club.family, Webhook.objects.get().secret]
     wrong = [(url, it) for url, reply in answers.items() for it in (*flaws(url, reply), *leaks(club, url, secrets))]
     assert wrong == []

@@ -110,7 +110,7 @@ def test_a_public_server_logs_sign_ins_and_refusals_by_number(monkeypatch, caplo
             ("wrong-password", "-", "account:sign-in"),
             ("wrong-password", number, "account:sign-in"),
             ("signed-in", number, "account:sign-in"),
-            ("refused", number, "people:index"),
+            ("refused", number, "users:index"),
             ("signed-out", number, "account:sign-out"),
             ("refused", "-", "api:list_players"),
         ]

@@ -91,6 +91,6 @@ def _url(host: str, port: int) -> str:
 
 def _own_name() -> str:
     """This computer's address on the local network, or failing that the name that it announces there."""
-    from rankbook.web.day.network import networks
+    from rankbook.web.events.network import networks
 
     return next((network.address for network in networks()), f"{socket.gethostname().partition('.')[0]}.local")

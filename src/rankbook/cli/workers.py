@@ -36,16 +36,16 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
     from django.core.wsgi import get_wsgi_application
     from waitress.server import create_server
 
-    from rankbook.club.book.cache import keeper
+    from rankbook.club.book.cache import replay_worker
     from rankbook.club.outbox import delivery
-    from rankbook.web.day.network import HALL_LIMITS
+    from rankbook.web.events.network import HALL_LIMITS
     from rankbook.web.hosting import proxy_options
 
     options = HALL_LIMITS | proxy_options()
     server = create_server(get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Rankbook", **options)
     import_module("rankbook.web.urls")  # imports every view now, and not during the first request
     gc.freeze()  # or each full collection would pause a request to look through all of that again
-    keeper.start()
+    replay_worker.start()
     delivery.start()
     return server.run
 

@@ -25,7 +25,7 @@ MoreSettings = Callable[[dict[str, Any]], Mapping[str, Any]]
 def open_book(folder: Path, *, create: bool = False, more_settings: MoreSettings | None = None) -> list[Reason]:
     """Sets Django up and brings the book to this version, after a backup. Returns what the user should be told.
 
-    A server then calls `rankbook.club.book.cache.keeper.start()`, so that long replays run in the background.
+    A server then calls `rankbook.club.book.cache.replay_worker.start()`, so that long replays run in the background.
     """
     with connected(folder, create=create, more_settings=more_settings), plain_failures():
         if not (create or schema.applied()):

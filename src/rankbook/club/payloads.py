@@ -11,7 +11,7 @@ from django.db.models import Model
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.book.players import kept_player
-from rankbook.club.ladders.reading import Bout
+from rankbook.club.ladders.reading import ChallengeView
 
 Json: TypeAlias = dict[str, Any]
 _GAME_CELLS = (
@@ -39,11 +39,11 @@ def game_json(row: GameRow) -> Json:
     return cells_of(row, _GAME_CELLS) | named
 
 
-def challenge_json(bout: Bout) -> Json:
+def challenge_json(bout: ChallengeView) -> Json:
     row = bout.row
     return {
         **{name: getattr(row, name) for name in ("id", "issued", "deadline", "standard", "ended")},
-        **{side: player_json(getattr(bout, side)) for side in Bout._fields[1:]},
+        **{side: player_json(getattr(bout, side)) for side in ChallengeView._fields[1:]},
         "ladder": row.ladder.slug,
         "state": "ended" if row.ended else "disputed" if row.disputed else "reported" if row.reporter_id else "open",
         "terms": row.terms | {"gamepoints": row.gamepoints},

@@ -15,11 +15,11 @@ _PLAIN = frozenset({int, float, str, bool, type(None)})
 
 
 def save(system: RatingSystem[Any, Any]) -> dict[str, Any]:
-    return {"standings": encode(system.standings), "period": encode(system.period)}
+    return {"standings": encode(system.states), "period": encode(system.period)}
 
 
 def restore(system: RatingSystem[Any, Any], checkpoint: dict[str, Any]) -> None:
-    system.standings = {player: decode(system.standing_type, stored) for player, stored in checkpoint["standings"]}
+    system.states = {player: decode(system.standing_type, stored) for player, stored in checkpoint["standings"]}
     system.period = None if checkpoint["period"] is None else decode(system.period_type, checkpoint["period"])
 
 

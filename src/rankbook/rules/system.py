@@ -78,7 +78,7 @@ StandingT = TypeVar("StandingT")
 class Settlement(Generic[StandingT]):
     """What closing the open period (a day, an event, a month) does."""
 
-    standings: dict[PlayerId, StandingT] = field(default_factory=dict)
+    states: dict[PlayerId, StandingT] = field(default_factory=dict)
     """New values; those of the engine are not touched."""
     changes: list[Change] = field(default_factory=list)
     """Of watched players. One that has a `game` takes the place of that game's earlier change for the player."""
@@ -87,7 +87,7 @@ class Settlement(Generic[StandingT]):
 class RatingSystem(ABC, Generic[SettingsT, StandingT]):
     """A replay in progress. Give it games in play order.
 
-    All that it remembers is in `standings` and `period`, which hold dataclasses of plain values, so a checkpoint
+    All that it remembers is in `states` and `period`, which hold dataclasses of plain values, so a checkpoint
     is those two (see `rules.checkpoints`). Reasons are built for `watched` players alone, and gather in `changes`.
     """
 
@@ -114,7 +114,7 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
         self.players = players
         self.events = events
         self.watched = watched
-        self.standings: dict[PlayerId, StandingT] = {}
+        self.states: dict[PlayerId, StandingT] = {}
         self.period: Any = None
         """The games that wait for their day, event or month to close: a `period_type`, or None."""
         self.changes: list[Change] = []
@@ -173,7 +173,7 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
         self.period = None
 
     def accept(self, settlement: Settlement[StandingT]) -> None:
-        self.standings.update(settlement.standings)
+        self.states.update(settlement.states)
         self.changes += settlement.changes
 
     def can_hurry(self) -> bool:
@@ -184,7 +184,7 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
         self.advance(adjustment.date)
         player = adjustment.player
         old = self.peek(player)
-        new = self.standings[player] = self.adjusted(old, adjustment)
+        new = self.states[player] = self.adjusted(old, adjustment)
         if player in self.watched:
             before, after = (self.describe(player, standing).rating for standing in (old, new))
             reason = Reason("rating.adjusted", why=adjustment.why)
@@ -192,17 +192,17 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
 
     def standing(self, player: PlayerId, game: Game | None = None) -> StandingT:
         """The player's standing, entering them if they are new."""
-        if player not in self.standings:
-            self.standings[player] = self.enter(player, game)
-        return self.standings[player]
+        if player not in self.states:
+            self.states[player] = self.enter(player, game)
+        return self.states[player]
 
     def peek(self, player: PlayerId, game: Game | None = None) -> StandingT:
         """The same, but a new player is not remembered."""
-        return self.standings[player] if player in self.standings else self.enter(player, game)
+        return self.states[player] if player in self.states else self.enter(player, game)
 
     def listings(self, players: Iterable[PlayerId]) -> list[Listing]:
         """These players' lines, as they would be if the open period ended now."""
-        settled = self.pending().standings
+        settled = self.pending().states
         return [
             self.describe(player, settled[player] if player in settled else self.peek(player)) for player in players
         ]

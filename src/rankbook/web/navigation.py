@@ -24,7 +24,7 @@ GROUPS: "dict[StrOrPromise, list[Item]]" = {
         Item(_("Home"), "home:index", "home"),
         Item(_("Tournament day"), "day:index", "flag"),
         Item(_("Ratings"), "lists:index", "graph"),
-        Item(_("Players"), "roster:index", "players"),
+        Item(_("Players"), "players:index", "players"),
         Item(_("Events"), "events:index", "trophy"),
         Item(_("Results"), "results:index", "stones"),
         Item(_("Ladders"), "ladders:index", "ladder"),
@@ -44,7 +44,7 @@ GROUPS: "dict[StrOrPromise, list[Item]]" = {
     _("Club"): [
         Item(_("Rulebooks"), "rulebooks:index", "book"),
         Item(_("Audit log"), "results:log", "history"),
-        Item(_("People"), "people:index", "shield"),
+        Item(_("People"), "users:index", "shield"),
         Item(_("API tokens"), "tokens:index", "key"),
         Item(_("Webhooks"), "outbox:webhooks", "link"),
         Item(_("E-mail"), "outbox:mail", "globe"),

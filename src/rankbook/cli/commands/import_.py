@@ -26,7 +26,7 @@ def command(inputs: Inputs, sport: str | None, take_changes: bool, data: Path) -
     """
     record, sources = inputs.read_described()
     use_book(data, create=True)
-    from rankbook.club.book.cache import keeper
+    from rankbook.club.book.cache import replay_worker
     from rankbook.club.book.importing.applying import apply_import
     from rankbook.club.book.importing.plan import Choices
     from rankbook.club.book.importing.summary import summary
@@ -34,5 +34,5 @@ def command(inputs: Inputs, sport: str | None, take_changes: bool, data: Path) -
 
     choices = Choices(take_changes=take_changes, sport=sport or "")
     imported = apply_import(COMMAND_LINE, record, [source.name for source in sources], choices)
-    keeper.catch_up()
+    replay_worker.catch_up()
     announce(*summary(imported.plan, take_changes=take_changes))

@@ -22,8 +22,8 @@ def command(backup: Path, overwrite: bool, data: Path) -> None:
     from rankbook.club.opening import restore_book
 
     tell(restore_book(data, backup, overwrite=overwrite))
-    from rankbook.club.book.cache import keeper
+    from rankbook.club.book.cache import replay_worker
 
     with plain_failures():
-        keeper.catch_up()
+        replay_worker.catch_up()
     announce(Reason("backup.restored", file=str(backup)))

@@ -30,7 +30,7 @@ def command(host: str, port: int, workers: int, data: Path) -> None:
     from django.urls import reverse
 
     from rankbook.club.accounts.links import first_run_link
-    from rankbook.web.day.network import resume
+    from rankbook.web.events.network import resume
 
     announce(Reason("serve.running", url=server.url))
     if (network_url := resume()) and not public_url():

@@ -10,7 +10,7 @@ from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import award_of
 from rankbook.club.awards.serials import new_serial
 from rankbook.club.awards.status import AwardLine, State, event_awards, line_of
-from rankbook.club.book.cache.keeper import is_updating
+from rankbook.club.book.cache.replay_worker import is_updating
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.operation import Actor, Operation, find, operation

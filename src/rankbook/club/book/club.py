@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 from django.db import transaction
 
 from rankbook import __version__
-from rankbook.club.book.cache import keeper
+from rankbook.club.book.cache import replay_worker
 from rankbook.club.book.cache.rebuild import start_afresh
 from rankbook.club.book.fields import revise
 from rankbook.club.book.lock import write_lock
@@ -51,4 +51,4 @@ def prepare() -> None:
             for rating_list in outdated.all():
                 start_afresh(rating_list)
     if is_new:
-        keeper.catch_up()
+        replay_worker.catch_up()

@@ -59,7 +59,7 @@ def is_still_open(rating_list: RatingList) -> bool:
     with snapshot():
         system = Present(cache_of(rating_list.id)).replay.system
         system.advance(the_club().today())
-        return bool(system.pending().standings)
+        return bool(system.pending().states)
 
 
 def _live() -> QuerySet[StoredLine]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from django.db import models, transaction
 
-from rankbook.club.book.cache import keeper, live
+from rankbook.club.book.cache import live, replay_worker
 from rankbook.club.book.cache.marks import Staleness
 from rankbook.club.book.fields import Revision
 from rankbook.club.book.lock import write_lock
@@ -38,7 +38,7 @@ class Operation:
     stale: Staleness = field(default_factory=Staleness)
     """Tell it of every change to a fact that ratings depend on."""
     source: Import | None = None
-    hurried: bool = False
+    defer_replay: bool = False
     """The caller shows no ratings, so a server replays them in the background however short the replay."""
 
     def log(
@@ -85,7 +85,7 @@ def operation(actor: Actor) -> Iterator[Operation]:
             finally:
                 _running.reset(token)
             behind = live.follow(running.stale)
-        keeper.attend(behind, hurried=running.hurried)
+        replay_worker.attend(behind, defer_replay=running.defer_replay)
 
 
 def find(model: type[RowT], id: Any) -> RowT:

@@ -12,9 +12,9 @@ from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.games import amend
 from rankbook.club.book.lists import editions_of
-from rankbook.club.book.models import EventRow, GameRow, Mark, PlayerRow, RatingList
+from rankbook.club.book.models import EventRow, GameRow, PendingReplay, PlayerRow, RatingList
 from rankbook.club.book.operation import find
-from rankbook.club.book.positions import Position
+from rankbook.club.book.positions import PlayOrder
 from rankbook.club.book.records import book_record
 from rankbook.club.database import snapshot
 from rankbook.model.bulk import in_bulk
@@ -72,11 +72,11 @@ def preview_correction(game: int, **changes: Any) -> Preview:
 
 
 class _Swap:
-    def __init__(self, row: GameRow, earliest: Position) -> None:
+    def __init__(self, row: GameRow, earliest: PlayOrder) -> None:
         self.row, self.earliest = row, earliest
         self.game = renumbered_game(row.value(), aliases())
 
-    def within(self, games: Games, after: Position, end: Position) -> Games:
+    def within(self, games: Games, after: PlayOrder, end: PlayOrder) -> Games:
         """The games between two positions, as they would be."""
         arrives = not self.row.void and after < self.row.position <= end
         if not arrives and self.row.id not in games.column("id"):
@@ -91,13 +91,13 @@ class _Swap:
         return swapped
 
 
-def _position(game: Game) -> Position:
+def _position(game: Game) -> PlayOrder:
     return positions.within(positions.of_round(game.date, game.time, game.event, game.round), game.id or 0)
 
 
 def _list_effect(rating_list: RatingList, swap: _Swap) -> ListEffect:
     scope = Scope(rating_list)
-    owed = Mark.objects.filter(cache=rating_list.id).values_list("position", flat=True)
+    owed = PendingReplay.objects.filter(cache=rating_list.id).values_list("position", flat=True)
     checkpoint = checkpoint_before(rating_list, min([swap.earliest, *owed]))
     old, new = Replay.resumed(scope, checkpoint), Replay.resumed(scope, checkpoint)
     for stretch in old.stretches(max(scope.last_position(), swap.row.position)):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Q
 
-from rankbook.club.book.cache import keeper, store
+from rankbook.club.book.cache import replay_worker, store
 from rankbook.club.book.cache.packing import StoredChange, from_bytes
 from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.club import the_club
@@ -101,7 +101,7 @@ def list_page(
             listing = store.listing_of(row.listing)
             lines.append(Line(place, row.player, listing, system.is_active(listing, today), row.pending is not None))
         has_live_list = system.is_active(Listing(0, None, 0), today) is not None
-        return ListPage(lines, total, keeper.is_updating(rating_list.id), system.decimals, has_live_list)
+        return ListPage(lines, total, replay_worker.is_updating(rating_list.id), system.decimals, has_live_list)
 
 
 def listings(rating_list: RatingList, players: list[PlayerId] | None = None) -> dict[PlayerId, Listing]:
@@ -121,7 +121,7 @@ def player_rating(
         if (line := present.stored.get(player)) is None or player not in present.scope.players:
             return None
         system, listing = present.replay.system, store.listing_of(line.listing)
-        settled = system.pending().standings if line.pending is not None else {}
+        settled = system.pending().states if line.pending is not None else {}
         standing = settled[player] if player in settled else system.peek(player)
         changes = stored_changes(rating_list, player)
         days = {change.day: change.after for change in changes if change.after is not None}
@@ -133,7 +133,7 @@ def player_rating(
             changes=_in_full(player, changes[::-1][offset : offset + limit]),
             total_changes=len(changes),
             graph=[(date.fromordinal(day), days[day]) for day in sorted(days.keys() - {UNDATED.toordinal()})],
-            updating=keeper.is_updating(rating_list.id),
+            updating=replay_worker.is_updating(rating_list.id),
             decimals=system.decimals,
             system=system,
             standing=standing,

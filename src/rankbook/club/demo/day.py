@@ -5,12 +5,12 @@ from random import Random
 
 from rankbook.club.book.operation import Actor
 from rankbook.club.book.players import present_players
-from rankbook.club.day import drafts, entries, planning, rounds
-from rankbook.club.day.progress import progress_of
-from rankbook.club.day.results import Report, report_result
-from rankbook.club.day.seats import released_seats
 from rankbook.club.demo import cast
 from rankbook.club.demo.season import ROUNDS
+from rankbook.club.events import drafts, entries, planning, rounds
+from rankbook.club.events.results import Report, report_result
+from rankbook.club.events.seats import released_seats
+from rankbook.club.events.state import state_of
 from rankbook.model.events import Setup, Sport, System
 from rankbook.model.games import EventId, Result
 
@@ -37,6 +37,6 @@ def begin_tournament(teacher: Actor, random: Random, today: date) -> None:
 def _release(teacher: Actor, event: EventId, round: int) -> list[int]:
     """The games to be played."""
     drafts.make_draft(teacher, event, round)
-    draft = progress_of(event).draft
+    draft = state_of(event).draft
     rounds.release(teacher, event, round, draft.version if draft else "")
-    return [seat.game for seat in released_seats(progress_of(event), round) if seat.game and not seat.is_bye]
+    return [seat.game for seat in released_seats(state_of(event), round) if seat.game and not seat.is_bye]

@@ -22,7 +22,7 @@ from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.rules.ladder.decisions import decide
 
 
-class Rung(NamedTuple):
+class MemberView(NamedTuple):
     position: int | None
     """None for a player who is not on the ladder."""
     player: PlayerRow
@@ -39,15 +39,15 @@ class Rung(NamedTuple):
 
 @dataclass(frozen=True)
 class LadderPage:
-    rungs: list[Rung]
+    rungs: list[MemberView]
     total: int
     """Of those that fit the search, on all pages."""
     members: int
     offset: int
-    own: Rung | None
+    own: MemberView | None
 
 
-class Bout(NamedTuple):
+class ChallengeView(NamedTuple):
     """A challenge, with who its players now are."""
 
     row: ChallengeRow
@@ -62,7 +62,7 @@ class Bout(NamedTuple):
 def up_to_date(row: LadderRow) -> LadderRow:
     """Call before reading, so that nothing overdue is shown."""
     ensure_caches()
-    tend(row, hurried=True)
+    tend(row, defer_replay=True)
     return row
 
 
@@ -102,9 +102,11 @@ def ladder_page(
         return LadderPage(rungs, len(positions), len(order), offset, own_rung)
 
 
-def _rung(stored: StoredLadder, seat: PlayerId, position: int | None, row: PlayerRow, denied: Denied | None) -> Rung:
+def _rung(
+    stored: StoredLadder, seat: PlayerId, position: int | None, row: PlayerRow, denied: Denied | None
+) -> MemberView:
     member, removal = stored.engine.members[seat], stored.engine.removal_time(seat)
-    return Rung(
+    return MemberView(
         position=position,
         player=row,
         rating=member.rating,
@@ -123,11 +125,11 @@ def challenges_of(row: LadderRow, player: PlayerId | None = None) -> QuerySet[Ch
     return found.filter(Q(challenger__in=(ids := all_ids(player))) | Q(defender__in=ids)) if player else found
 
 
-def bouts(challenges: Iterable[ChallengeRow]) -> list[Bout]:
+def bouts(challenges: Iterable[ChallengeRow]) -> list[ChallengeView]:
     listed = list(challenges)
     rows = rows_of(aliases(), {player for row in listed for player in row.players})
     return [
-        Bout(
+        ChallengeView(
             row,
             rows[row.challenger_id],
             rows[row.defender_id],

@@ -30,11 +30,11 @@ def tend_ladders() -> None:
         tend(row)
 
 
-def tend(row: LadderRow, *, hurried: bool = False) -> None:
+def tend(row: LadderRow, *, defer_replay: bool = False) -> None:
     """In a hurry, a long ladder's ratings are left to the next challenge or the background, seconds later."""
     now = timezone.now()
     due = _unplayed(row, now).exists() or _absent(row, now).exists() or _unwarned(row, now).exists()
-    if due or (not (hurried and _members(row)[_LONG_LADDER:].exists()) and _drift(row)):
+    if due or (not (defer_replay and _members(row)[_LONG_LADDER:].exists()) and _drift(row)):
         with operation(CLOCK) as op:
             if current := LadderRow.objects.filter(id=row.id).first():
                 pass_time(op, ladder := StoredLadder(current))

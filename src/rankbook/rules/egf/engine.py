@@ -143,8 +143,8 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         return replace(declared, rating=rating), Reason("egf.reset", rank=rank, old=own.rating, rating=rating)
 
     def _seat(self, seats: dict[PlayerId, Seat], player: PlayerId, game: Game) -> Reason | None:
-        self.standings[player], reset = self._opening(player, game)
-        seats[player] = Seat(self.standings[player].rating or 0, game)
+        self.states[player], reset = self._opening(player, game)
+        seats[player] = Seat(self.states[player].rating or 0, game)
         return reset
 
     def _move(
@@ -159,7 +159,7 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
     ) -> None:
         if self.is_history(player, game):
             return self.skip_history(player, game)
-        own, formula, score = self.standings[player], self.settings.formula, game.points(player)
+        own, formula, score = self.states[player], self.settings.formula, game.points(player)
         con, bonus = formula.con(seat.frozen), formula.bonus(seat.frozen)
         change = weight * (con * (score - expected) + bonus)
         if player in self.watched:
@@ -186,9 +186,9 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         floor = self.settings.floor
         for seats in (self.period.seats[event] for event in events if self.period):
             for player, seat in seats.items():
-                own = settlement.standings.get(player) or self.standings[player]
+                own = settlement.states.get(player) or self.states[player]
                 rating = (own.rating or 0) + seat.change
-                settlement.standings[player] = replace(own, rating=max(rating, floor))
+                settlement.states[player] = replace(own, rating=max(rating, floor))
                 if rating < floor and player in self.watched:
                     game, before = seat.last_game, rating - seat.last_change
                     why = Reason("egf.floor", outcome=outcome(game.points(player)), change=seat.change, floor=floor)

@@ -96,7 +96,7 @@ class Fide(RatingSystem[FideSettings, FideStanding]):
 
     def _count(self, player: PlayerId, game: Game, month: int, encounter: Encounter) -> None:
         self.period = self.period or OpenMonths()
-        so_far, own = self.period.months.setdefault(month, {}).setdefault(player, Month(game)), self.standings[player]
+        so_far, own = self.period.months.setdefault(month, {}).setdefault(player, Month(game)), self.states[player]
         so_far.encounters.append(encounter)
         so_far.last_game = game
         own.games, own.last_played = own.games + 1, game.date
@@ -116,12 +116,12 @@ class Fide(RatingSystem[FideSettings, FideStanding]):
         settlement: Settlement[FideStanding] = Settlement()
         for month in sorted(months):
             for player, games in self.period.months[month].items() if self.period else ():
-                own, born = settlement.standings.get(player) or self.standings[player], self.players[player].birth_year
-                settlement.standings[player], why = close_month(self.settings, own, month, games.encounters, born)
+                own, born = settlement.states.get(player) or self.states[player], self.players[player].birth_year
+                settlement.states[player], why = close_month(self.settings, own, month, games.encounters, born)
                 if player in self.watched:
                     why, after = (
                         sentences(self._game_reason(games.encounters[-1]), why),
-                        settlement.standings[player].rating,
+                        settlement.states[player].rating,
                     )
                     settlement.changes.append(
                         Change(player, games.last_game.date, games.last_game, own.rating, after, why)

@@ -125,13 +125,13 @@ class Glicko2(RatingSystem[Glicko2Settings, Glicko2Standing]):
         waves = wave_numbers(white, black, len(index))
         if not games or len(games) < _NARROWEST_WAVE * max(waves):
             return super().play_all(games)
-        standings, terms = list(map(self.standing, index)), ("handicap", "komi", "size")
-        state = np.array([(own.rating, own.deviation, own.volatility) for own in standings]).T.copy()
+        states, terms = list(map(self.standing, index)), ("handicap", "komi", "size")
+        state = np.array([(own.rating, own.deviation, own.volatility) for own in states]).T.copy()
         scores = list(map(WHITE_SCORE.__getitem__, games.column("result")))
         head_starts = list(games.distinct(terms, self.settings.head_start)) if any(map(games.has, terms)) else None
         rate_waves(self.settings, state, waves, white, black, scores, head_starts)
         last_days = games.last_days(len(counts))
-        for (player, count), own, values in zip(counts.items(), standings, state.T.tolist(), strict=True):
+        for (player, count), own, values in zip(counts.items(), states, state.T.tolist(), strict=True):
             own.rating, own.deviation, own.volatility = values
             own.games += count
             own.last_played = last_days[player]

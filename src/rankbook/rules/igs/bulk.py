@@ -17,7 +17,7 @@ _Stakes: TypeAlias = tuple[list[int], list[int]]
 
 def play_in_bulk(system: "Igs", games: Games) -> None:
     """Every other game goes through `play`."""
-    settings, scale, standings = system.settings, system.settings.scale, system.standings
+    settings, scale, states = system.settings, system.settings.scale, system.states
     per_rank, plus, window = scale.per_rank, scale.plus, settings.points.recent_days
     regular, counts = (
         settings.points.regular_games,
@@ -39,7 +39,7 @@ def play_in_bulk(system: "Igs", games: Games) -> None:
     days = games.column("date")
     rows = zip(games.column("white"), games.column("black"), terms, days, map(cache(date.toordinal), days), strict=True)
     for row, (white_id, black_id, stakes_at, day, ordinal) in enumerate(rows):
-        white, black, found = standings.get(white_id), standings.get(black_id), None
+        white, black, found = states.get(white_id), states.get(black_id), None
         if white and black and white.established and black.established and not (white.credit_due or black.credit_due):
             found = stakes_at(
                 2 * (white.step - black.step)

@@ -50,7 +50,7 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         return standing
 
     def play(self, game: Game) -> None:
-        white, black = self.standings.get(game.white), self.standings.get(game.black)
+        white, black = self.states.get(game.white), self.states.get(game.black)
         if white is None or white.credit_due:
             white = self._first_game(game.white, game)
         if black is None or black.credit_due:
@@ -114,7 +114,7 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         return [Note(reason) for reason in found]
 
     def _first_game(self, player: PlayerId, game: Game) -> IgsStanding:
-        row, standing = self.players[player], self.standings.get(player)
+        row, standing = self.players[player], self.states.get(player)
         if standing is None:
             standing = self.standing(player, game)
             if not (row.rank or game.rank(player) or (row.as_of and row.rating is not None)):
@@ -171,7 +171,7 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         if unrated:
             self._lost_to_blank_komi += game.komi is None and abs(gap) < len(self.settings.handicap.proper)
             if self.watched:
-                self.skip(game, unrated, [player for player in game.players if not self.standings[player].outside])
+                self.skip(game, unrated, [player for player in game.players if not self.states[player].outside])
             return
         old_white, old_black = (replace(white), replace(black)) if self.watched else (white, black)
         score, white_was_established = WHITE_SCORE[game.result], white.established

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def play_in_bulk(system: "Sca", games: Games) -> None:
     """Every other game goes through `play`."""
-    settings, standings, k_at = system.settings, system.standings, system.k
+    settings, states, k_at = system.settings, system.states, system.k
     scale, floor, restart_at = settings.scale, settings.established.floor, settings.established.restart_at
     by_highest, trial_games = settings.established.k_follows == "highest", settings.newcomers.games
     all_terms = games.distinct(
@@ -31,7 +31,7 @@ def play_in_bulk(system: "Sca", games: Games) -> None:
     faced, others, today = array("q"), [], None
     rows = zip(*map(games.column, ("white", "black", "date")), all_terms, strict=True)
     for row, (white_id, black_id, day, terms) in enumerate(rows):
-        white, black = standings.get(white_id), standings.get(black_id)
+        white, black = states.get(white_id), states.get(black_id)
         # Terms that are not rated never have `large_field` set.
         if white is None or black is None or today is None or day != today.day or not terms.large_field:
             system.play(games[row])
@@ -80,7 +80,7 @@ def _file(system: "Sca", games: Games, others: list[int], faced: "array[int]") -
     opponents, last = np.frombuffer(faced, np.int64)[seats], seats[ends - 1]
     groups = (players[last], events[last // 2], days[last // 2], scores, starts, ends)
     for player, event, day, score, start, end in zip(*(group.tolist() for group in groups), strict=True):
-        own = system.standings[player]
+        own = system.states[player]
         attempt = own.attempts.setdefault(event, Attempt())
         attempt.opponents += opponents[start:end].tolist()
         attempt.score += score

@@ -108,7 +108,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             return self.skip(game, terms.unrated)
         large_field = terms.large_field = terms.large_field or self._count_participants(today, game)
         try:
-            white, black = self.standings[game.white], self.standings[game.black]
+            white, black = self.states[game.white], self.states[game.black]
         except KeyError:
             white, black = self.standing(game.white), self.standing(game.black)
         white_before, expected = white.rating, expected_score(white.rating, black.rating, self.settings.scale)
@@ -136,9 +136,9 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
 
     def pending(self) -> Settlement[ScaStanding]:
         settlement: Settlement[ScaStanding] = Settlement()
-        today, settled = self.period or OpenDay(), settlement.standings
+        today, settled = self.period or OpenDay(), settlement.states
         for player, game in today.due.items():
-            own = self.standings[player]
+            own = self.states[player]
             rating = newcomers.first_rating(self.settings, own.trial)
             start = self.settings.established.restart_at if rating is None else rating
             settled[player] = ScaStanding(start, rating, Tally(), own.attempts, own.games, own.last_played)

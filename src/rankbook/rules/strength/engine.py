@@ -36,7 +36,7 @@ class Estimate(NamedTuple):
 class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
     """`play` moves two players, approximately; `settle` refits everybody and the constants.
 
-    A checkpoint holds the standings and the constants (as `period`), and not the games. So an engine restored from
+    A checkpoint holds the states and the constants (as `period`), and not the games. So an engine restored from
     one can predict and `play` but cannot refit: for that, give every game to a new engine.
     """
 
@@ -92,9 +92,9 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
         for player in moving:
             standing, move = meeting.after(WHITE_SCORE[game.result], as_white=player == game.white)
             if player in self.watched:
-                previous = live.rating(self.model, self.standings[player])
+                previous = live.rating(self.model, self.states[player])
                 self.changes.append(explain.change(player, game, move, previous))
-            self.standings[player] = standing
+            self.states[player] = standing
 
     def play_all(self, games: Games) -> None:
         """A batch as large as the history before it is fitted, and a smaller one is applied live.
@@ -214,8 +214,8 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
 
     def _take(self, fit: Refit) -> None:
         self._fit, self.period = fit, fit.model
-        fitted = fit.standings(self._log.starts)
-        self.standings.update({player: fitted[career] for player, career in self._log.career.items()})
+        fitted = fit.states(self._log.starts)
+        self.states.update({player: fitted[career] for player, career in self._log.career.items()})
 
     def _retell(self) -> None:
         if self._fit and self._told:

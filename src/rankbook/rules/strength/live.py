@@ -1,4 +1,4 @@
-"""Predicting one game and applying it, from the two standings alone."""
+"""Predicting one game and applying it, from the two states alone."""
 
 import math
 from collections.abc import Iterable
@@ -92,7 +92,7 @@ class Meeting(NamedTuple):
 
     model: Model
     day: int
-    standings: tuple[StrengthStanding, StrengthStanding]
+    states: tuple[StrengthStanding, StrengthStanding]
     ratings: tuple[float, float]
     advantage: float
     """What the colours, stones and komi are worth to White, in points."""
@@ -112,9 +112,9 @@ class Meeting(NamedTuple):
 
     def after(self, white_score: float, *, as_white: bool) -> tuple[StrengthStanding, Move]:
         us, them, side = (0, 1, 1) if as_white else (1, 0, -1)
-        old, before = self.standings[us], self.ratings[us]
+        old, before = self.states[us], self.ratings[us]
         surprise = side * (white_score - self.expected)
-        shift, variance = learn(self.model, surprise, self.expected, old.variance, self.standings[them].variance)
+        shift, variance = learn(self.model, surprise, self.expected, old.variance, self.states[them].variance)
         expected = self.expected if as_white else 1 - self.expected
         deviation = POINTS * math.sqrt(variance)
         move = Move(before, before + POINTS * shift, self.ratings[them], side * self.advantage, expected, deviation)

@@ -46,7 +46,7 @@ class Refit:
         """A career's player-days."""
         return range(*np.searchsorted(self.days.player, [career, career + 1]))
 
-    def standings(self, starts: Sequence[Start]) -> dict[int, StrengthStanding]:
+    def states(self, starts: Sequence[Start]) -> dict[int, StrengthStanding]:
         """Of each career that has a game."""
         days = self.days
         first, last = np.flatnonzero(days.first()), np.flatnonzero(days.last())

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.advice import entries
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.day.pages import found
+from rankbook.web.events.pages import found
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.forms import RankField, note_scale
 from rankbook.web.shell.notices import refusals_told

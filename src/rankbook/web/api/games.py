@@ -7,10 +7,10 @@ from ninja import Field, Query, Router, Schema, Status
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.games import Recorded, Submission, correct_game, record_each
+from rankbook.club.book.group_commit import record_together
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import find, operation
 from rankbook.club.book.sheet_rows import read_row
-from rankbook.club.book.together import record_together
 from rankbook.club.payloads import Json, game_json
 from rankbook.model.games import Kind, Result
 from rankbook.model.reasons import Reason, Refusal

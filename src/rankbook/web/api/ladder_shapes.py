@@ -8,7 +8,7 @@ from ninja import Field, Schema
 
 from rankbook.club.ladders.history import Happening
 from rankbook.club.ladders.models import LadderRow, Outcome
-from rankbook.club.ladders.reading import Rung
+from rankbook.club.ladders.reading import MemberView
 from rankbook.club.ladders.turns import Denied
 from rankbook.club.payloads import Json, player_json
 from rankbook.model.events import Sport
@@ -154,7 +154,7 @@ def denial_json(denied: Denied) -> Json:
     return {"code": denied.code, "reason": denied.reason.key, "detail": say(denied), "until": denied.until}
 
 
-def rung_json(rung: Rung) -> Json:
+def rung_json(rung: MemberView) -> Json:
     refusal = rung.denied and denial_json(rung.denied)
     return rung._asdict() | {"player": player_json(rung.player), "refusal": refusal}
 

@@ -8,8 +8,8 @@ from rankbook.club.book import signals
 from rankbook.club.book.cache import store
 from rankbook.club.book.cache.marks import Staleness
 from rankbook.club.book.cache.packing import pack
-from rankbook.club.book.models import Cache, Checkpoint, Mark
-from rankbook.club.book.positions import END, Position
+from rankbook.club.book.models import Cache, Checkpoint, PendingReplay
+from rankbook.club.book.positions import END, PlayOrder
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.rules.system import Everybody, Listing
 
@@ -27,20 +27,22 @@ def follow(stale: Staleness) -> list[int]:
     if not stale.earliest:
         return []
     behind = []
-    marked = set(Mark.objects.values_list("cache", flat=True).distinct())
+    marked = set(PendingReplay.objects.values_list("cache", flat=True).distinct())
     for cache in Cache.objects.select_related("rating_list").order_by("pk"):
         if (earliest := stale.of_list(cache.pk)) is None:
             continue
         free = cache.building is None and cache.pk not in marked
         if not (free and advance(cache, earliest, stale.players, announce=bool(stale.news))):
             players = stale.players | stale.news
-            lines = [Mark(cache=cache, position=END, player=id, news=id in stale.news) for id in players]
-            Mark.objects.bulk_create([Mark(cache=cache, position=earliest, news=bool(stale.news)), *lines])
+            lines = [PendingReplay(cache=cache, position=END, player=id, news=id in stale.news) for id in players]
+            PendingReplay.objects.bulk_create(
+                [PendingReplay(cache=cache, position=earliest, news=bool(stale.news)), *lines]
+            )
             behind.append(cache.pk)
     return behind
 
 
-def advance(cache: Cache, earliest: Position, players: Collection[PlayerId], *, announce: bool = False) -> bool:
+def advance(cache: Cache, earliest: PlayOrder, players: Collection[PlayerId], *, announce: bool = False) -> bool:
     """Applies the facts past the cache's position, and renews these players' lines. False if it takes a replay."""
     if earliest <= cache.position:
         return False
@@ -52,7 +54,7 @@ def advance(cache: Cache, earliest: Position, players: Collection[PlayerId], *, 
     present.fetch({*players, *stretch.games.column("white"), *stretch.games.column("black")} - {NOBODY})
     replay.play(stretch)
     changes = replay.take_changes()
-    lines = store.lines_of(replay, sorted(present.standings.asked))
+    lines = store.lines_of(replay, sorted(present.states.asked))
     renewed = {player: line for player, line in lines.items() if line != present.stored.get(player)}
     gone = present.stored.keys() - lines.keys()
     present.rows.filter(player__in=[*renewed, *gone]).delete()
@@ -74,13 +76,13 @@ def advance(cache: Cache, earliest: Position, players: Collection[PlayerId], *, 
 
 def _keep_checkpoint(cache: Cache, present: store.Present) -> None:
     states = present.rows.exclude(state=None).values_list("player", "state")
-    standings = "[" + ",".join(f"[{player},{state}]" for player, state in states) + "]"
+    listed = "[" + ",".join(f"[{player},{state}]" for player, state in states) + "]"
     cache.checkpoint = Checkpoint.objects.create(
         cache=cache,
         generation=cache.generation,
         shown=True,
         position=cache.position,
-        state=store.state_text(standings, cache.period),
+        state=store.state_text(listed, cache.period),
     ).id
     cache.games_to_checkpoint = store.games_between_checkpoints(len(states))
 

@@ -7,7 +7,7 @@ from django.db.models import Min
 
 from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.models import AdjustmentRow, GameRow
-from rankbook.club.book.positions import END, START, Position
+from rankbook.club.book.positions import END, START, PlayOrder
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId
 
@@ -16,13 +16,13 @@ _MOST_LINES = 500
 
 @dataclass
 class Staleness:
-    earliest: dict[int | None, Position] = field(default_factory=dict)
+    earliest: dict[int | None, PlayOrder] = field(default_factory=dict)
     """By list; None stands for all of them."""
     players: set[PlayerId] = field(default_factory=set)
     news: set[PlayerId] = field(default_factory=set)
     """The players of the new results among the changes. If there are any, `ratings_moved` is due."""
 
-    def since(self, position: Position | None, rating_list: int | None = None) -> None:
+    def since(self, position: PlayOrder | None, rating_list: int | None = None) -> None:
         """A fact at this position was added, changed or taken away."""
         self.earliest[rating_list] = min(self.earliest.get(rating_list, END), END if position is None else position)
 
@@ -48,5 +48,5 @@ class Staleness:
         """Something about this event or its entries has changed."""
         self.since(GameRow.objects.filter(event=event).aggregate(first=Min("position"))["first"])
 
-    def of_list(self, rating_list: int) -> Position | None:
+    def of_list(self, rating_list: int) -> PlayOrder | None:
         return min((self.earliest[key] for key in (None, rating_list) if key in self.earliest), default=None)

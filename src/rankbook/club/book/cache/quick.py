@@ -12,7 +12,7 @@ from rankbook.rules.system import never_rated
 def play_and_pack(system: Elo, games: Games, history: defaultdict[PlayerId, list[Packed]]) -> None:
     """What `play_all` and then `pack` do, for a system that watches everybody and has no changes waiting."""
     k, scale = system.settings.k, system.settings.scale
-    plain = {id: own for id, own in system.standings.items() if id in system.players and not system.players[id].as_of}
+    plain = {id: own for id, own in system.states.items() if id in system.players and not system.players[id].as_of}
     unrated = games.distinct(("result", "kind"), never_rated)
     rows = zip(*map(games.column, ("id", "white", "black", "result", "date")), unrated, strict=True)
     for row, (id, white, black, result, date, is_unrated) in enumerate(rows):
@@ -21,8 +21,8 @@ def play_and_pack(system: Elo, games: Games, history: defaultdict[PlayerId, list
             pack(system.changes, history)
             system.changes.clear()
             for player in game.players:
-                if player in system.standings and not system.players[player].as_of:
-                    plain[player] = system.standings[player]
+                if player in system.states and not system.players[player].as_of:
+                    plain[player] = system.states[player]
             continue
         one, other, day, score = plain[white], plain[black], date.toordinal(), WHITE_SCORE[result]
         own, theirs = one.rating, other.rating

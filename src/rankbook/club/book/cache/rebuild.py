@@ -17,7 +17,7 @@ from rankbook.club.book.cache.packing import Packed, pack
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.lock import write_lock
-from rankbook.club.book.models import Cache, Checkpoint, History, Mark, PlayerRow, RatingList, StoredLine
+from rankbook.club.book.models import Cache, Checkpoint, History, PendingReplay, PlayerRow, RatingList, StoredLine
 from rankbook.club.book.positions import START
 from rankbook.club.database import snapshot, take_stock
 from rankbook.model.bulk import in_bulk
@@ -40,7 +40,7 @@ def start_afresh(rating_list: RatingList) -> None:
     claims = old.values_list("claims", flat=True).first() or 0
     old.delete()
     cache = Cache.objects.create(rating_list=rating_list, version=__version__, claims=claims)
-    Mark.objects.create(cache=cache, position=START)
+    PendingReplay.objects.create(cache=cache, position=START)
 
 
 def rebuild(rating_list: int, *, take_over: bool = False) -> bool:
@@ -105,7 +105,7 @@ class _Build:
 
     def _keep_checkpoint(self) -> None:
         self.checkpoint = store.checkpoint_of(self.cache, self.generation, self.replay)
-        self.games_to_checkpoint = store.games_between_checkpoints(len(self.replay.system.standings))
+        self.games_to_checkpoint = store.games_between_checkpoints(len(self.replay.system.states))
         with self._writing():
             self.checkpoint.save()
 

@@ -11,7 +11,7 @@ from rankbook.club.book.cache.packing import Packed, pack
 from rankbook.club.book.cache.quick import play_and_pack
 from rankbook.club.book.cache.scope import Scope, Stretch
 from rankbook.club.book.models import Checkpoint, Edition, RatingList
-from rankbook.club.book.positions import START, Position, day_of
+from rankbook.club.book.positions import START, PlayOrder, day_of
 from rankbook.model.games import Games
 from rankbook.model.players import PlayerId
 from rankbook.model.record import Record
@@ -32,7 +32,7 @@ def system_of(rating_list: RatingList) -> RatingSystem[Any, Any]:
     return blank_system(rating_list.editions.all()[0])
 
 
-def checkpoint_before(rating_list: RatingList, position: Position) -> Checkpoint | None:
+def checkpoint_before(rating_list: RatingList, position: PlayOrder) -> Checkpoint | None:
     """The latest one that a change at this position leaves standing."""
     shown = Checkpoint.objects.filter(cache=rating_list.id, shown=True, position__lt=position)
     return shown.defer("state").order_by("position").last()
@@ -40,7 +40,11 @@ def checkpoint_before(rating_list: RatingList, position: Position) -> Checkpoint
 
 class Replay:
     def __init__(
-        self, scope: Scope, watched: Container[PlayerId] = (), position: Position = START, trying: Edition | None = None
+        self,
+        scope: Scope,
+        watched: Container[PlayerId] = (),
+        position: PlayOrder = START,
+        trying: Edition | None = None,
     ) -> None:
         """`trying` stands in for the list's own rules."""
         self.scope = scope
@@ -61,7 +65,7 @@ class Replay:
         checkpoints.restore(replay.system, json.loads(checkpoint.state))
         return replay
 
-    def changes_rules_by(self, position: Position) -> bool:
+    def changes_rules_by(self, position: PlayOrder) -> bool:
         return bool(self._coming) and self._coming[0].start <= day_of(position)
 
     def play(self, stretch: Stretch, history: defaultdict[PlayerId, list[Packed]] | None = None) -> None:
@@ -80,12 +84,12 @@ class Replay:
         self._play(games.take(slice(done, None)) if done else games, history)
         self.position = stretch.end
 
-    def play_until(self, position: Position) -> None:
+    def play_until(self, position: PlayOrder) -> None:
         for stretch in self.stretches(position):
             self.play(stretch)
         self.finish()
 
-    def stretches(self, until: Position, most: int = _GAMES_AT_ONCE) -> Iterator[Stretch]:
+    def stretches(self, until: PlayOrder, most: int = _GAMES_AT_ONCE) -> Iterator[Stretch]:
         """The facts still to play, a few games at a time. A fit is given them all at once."""
         after = self.position
         while after < until:
@@ -98,12 +102,12 @@ class Replay:
             self.system.settle()
 
     def turn_to(self, day: date) -> None:
-        """Brings in the editions that start by this day. Each takes over the standings as the last one left them."""
+        """Brings in the editions that start by this day. Each takes over the states as the last one left them."""
         while self._coming and self._coming[0].start <= day:
             old = self.system
             old.settle()
             self.system = self._next_system()
-            self.system.standings, self.system.changes = old.standings, old.changes
+            self.system.states, self.system.changes = old.states, old.changes
 
     def take_changes(self) -> list[Change]:
         changes, self.system.changes = self.system.changes, []

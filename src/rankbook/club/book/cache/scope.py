@@ -10,7 +10,7 @@ from rankbook.club.book.aliases import aliases
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.models import EventRow, PlayerRow, RatingList
 from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, player_value
-from rankbook.club.book.positions import START, Position
+from rankbook.club.book.positions import START, PlayOrder
 from rankbook.club.book.records import counted_games, read_events, read_games
 from rankbook.model.events import Event
 from rankbook.model.games import EventId, Game, Games
@@ -30,7 +30,7 @@ class Stretch(NamedTuple):
     games: Games
     """Of every list."""
     adjustments: list[Adjustment]
-    end: Position
+    end: PlayOrder
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Scope:
         self.players: Mapping[PlayerId, Player] = Lazy(self._players) if lazy else self._players(None)
         self.events: Mapping[EventId, Event] = Lazy(self._events) if lazy else self._events(None)
 
-    def stretch(self, after: Position, until: Position, most: int) -> Stretch:
+    def stretch(self, after: PlayOrder, until: PlayOrder, most: int) -> Stretch:
         """The facts after one position and up to another, or as far as `most` games reach."""
         rows = counted_games().filter(position__gt=after, position__lte=until)
         end = rows.values_list("position", flat=True)[most - 1 : most].first() or until
@@ -63,7 +63,7 @@ class Scope:
             end,
         )
 
-    def last_position(self) -> Position:
+    def last_position(self) -> PlayOrder:
         """Of the latest fact."""
         last_game = counted_games().reverse().values_list("position", flat=True).first()
         return max(last_game or START, self.list.adjustments.aggregate(last=Max("position"))["last"] or START)

@@ -52,16 +52,16 @@ def listing_of(stored: str) -> Listing:
 
 
 class Present:
-    """A list's engine as it stands now. It reads only the standings that it needs, and changes only its own copies."""
+    """A list's engine as it stands now. It reads only the states that it needs, and changes only its own copies."""
 
     def __init__(self, cache: Cache, watched: Container[PlayerId] = ()) -> None:
         self.scope = Scope(cache.rating_list, lazy=True)
         self.replay = Replay(self.scope, watched, cache.position)
         self.rows = StoredLine.objects.filter(cache=cache, generation=cache.generation)
         self.stored: dict[PlayerId, Line] = {}
-        self.standings = Lazy(self._standings)
+        self.states = Lazy(self._stored_states)
         system = self.replay.system
-        system.standings = self.standings  # type: ignore[assignment]  # it does all that engines ask of a dict
+        system.states = self.states  # type: ignore[assignment]  # it does all that engines ask of a dict
         if (period := json.loads(cache.period)) is not None:
             system.period = checkpoints.decode(system.period_type, period)
             self.fetch(self.rows.filter(pending__isnull=False).values_list("player", flat=True))
@@ -69,11 +69,11 @@ class Present:
     def fetch(self, players: Iterable[PlayerId]) -> None:
         """Reads these players in two queries, to save two for each."""
         wanted = set(players)
-        for mapping in (self.standings, self.scope.players):
+        for mapping in (self.states, self.scope.players):
             if isinstance(mapping, Lazy):
                 mapping.fetch(wanted)
 
-    def _standings(self, players: Collection[int] | None) -> dict[PlayerId, Any]:
+    def _stored_states(self, players: Collection[int] | None) -> dict[PlayerId, Any]:
         lines = read_lines(self.rows if players is None else self.rows.filter(player__in=players))
         self.stored |= lines
         kind = self.replay.system.standing_type
@@ -86,15 +86,15 @@ def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, Line
     """For those of these players who are on the list, and for everybody in the open period."""
     system, scope = replay.system, replay.scope
     settlement = system.pending()
-    pending = {player: list[Packed]() for player in settlement.standings} | pack(settlement.changes, {})
+    pending = {player: list[Packed]() for player in settlement.states} | pack(settlement.changes, {})
     lines = {}
     for player in dict.fromkeys((*players, *pending)):
-        met = player in system.standings
+        met = player in system.states
         if player in scope.players and (met or player in pending or scope.always_lists(player)):
-            standing = settlement.standings[player] if player in settlement.standings else system.peek(player)
+            standing = settlement.states[player] if player in settlement.states else system.peek(player)
             listing = system.describe(player, standing)
             lines[player] = Line(
-                as_text(system.standings[player]) if met else None,
+                as_text(system.states[player]) if met else None,
                 as_text(listing),
                 to_bytes(pending[player]) if player in pending else None,
                 listing.rating,
@@ -126,18 +126,18 @@ def history_rows(changes: Mapping[PlayerId, list[Packed]]) -> list[tuple[PlayerI
 def checkpoint_of(cache: Cache, generation: int, replay: Replay) -> Checkpoint:
     """Not yet saved."""
     system = replay.system
-    state = as_text(list(system.standings.items())), as_text(system.period)
+    state = as_text(list(system.states.items())), as_text(system.period)
     return Checkpoint(cache=cache, generation=generation, position=replay.position, state=state_text(*state))
 
 
-def state_text(standings: str, period: str) -> str:
+def state_text(states: str, period: str) -> str:
     """What `rules.checkpoints.restore` takes."""
-    return f'{{"standings":{standings},"period":{period}}}'
+    return f'{{"standings":{states},"period":{period}}}'
 
 
-def games_between_checkpoints(standings: int) -> int:
+def games_between_checkpoints(states: int) -> int:
     """In step with a checkpoint's size, so that each game bears the same share of the cost."""
-    return max(_FEWEST_BETWEEN_CHECKPOINTS, _GAMES_PER_STANDING * standings)
+    return max(_FEWEST_BETWEEN_CHECKPOINTS, _GAMES_PER_STANDING * states)
 
 
 def _active_until(system: RatingSystem[Any, Any], listing: Listing) -> date | None:

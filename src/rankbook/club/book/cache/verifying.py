@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from rankbook.club.book import positions, signals
-from rankbook.club.book.cache import keeper, store
+from rankbook.club.book.cache import replay_worker, store
 from rankbook.club.book.cache.packing import Packed, from_bytes, pack
 from rankbook.club.book.cache.rebuild import start_afresh
 from rankbook.club.book.cache.replay import Replay
@@ -37,17 +37,17 @@ def repair() -> None:
     with write_lock():
         for rating_list in RatingList.objects.all():
             start_afresh(rating_list)
-    keeper.catch_up()
+    replay_worker.catch_up()
     signals.repairing.send(None)
 
 
 def _verify_list(rating_list: int) -> list[Reason]:
     for _ in range(_ATTEMPTS):
-        keeper.catch_up()
+        replay_worker.catch_up()
         with snapshot(), in_bulk():
             if (cache := Cache.objects.filter(pk=rating_list).first()) is None:
                 return []
-            if not (cache.rough or keeper.is_updating(rating_list)):
+            if not (cache.rough or replay_worker.is_updating(rating_list)):
                 return [
                     Reason("verify.in_list", name=cache.rating_list.name, what=what) for what in _differences(cache)
                 ]
@@ -74,7 +74,7 @@ def _differences(cache: Cache) -> Iterator[Reason]:
         yield Reason("verify.lines", names=some([names.get(id, f"#{id}") for id in wrong]))
 
 
-def _first_wrong_history(cache: Cache, replay: Replay, last: positions.Position) -> date | None:
+def _first_wrong_history(cache: Cache, replay: Replay, last: positions.PlayOrder) -> date | None:
     """Replays from one checkpoint to the next, comparing each, and each player's changes and reasons between."""
     checkpoints = list(cache.checkpoints.filter(shown=True).defer("state").order_by("position", "id"))
     if not checkpoints or checkpoints[-1].id != cache.checkpoint:

@@ -1,6 +1,6 @@
 """The book's tables. A `…Row` stores the value of that name in `rankbook.model`. Write only through operations."""
 
-from rankbook.club.book.models.cache import Cache, Checkpoint, History, Mark, StoredLine
+from rankbook.club.book.models.cache import Cache, Checkpoint, History, PendingReplay, StoredLine
 from rankbook.club.book.models.club import AuditEntry, Club, Import
 from rankbook.club.book.models.events import EntryRow, EventRow
 from rankbook.club.book.models.games import GameRow
@@ -19,7 +19,7 @@ __all__ = [
     "GameRow",
     "History",
     "Import",
-    "Mark",
+    "PendingReplay",
     "PlayerRow",
     "RatingList",
     "StoredLine",

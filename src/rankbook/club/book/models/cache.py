@@ -31,7 +31,7 @@ class Cache(models.Model):
         db_table = "cache_list"
 
 
-class Mark(models.Model):
+class PendingReplay(models.Model):
     """Work that is owed: a fact at this position has changed, or this player's line has."""
 
     cache = models.ForeignKey(Cache, models.CASCADE, related_name="marks")

@@ -1,0 +1,144 @@
+"""The end of an event: closing it, what it did to ratings, and the federation's file."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from rankbook.club.awards.issuing import issue_event
+from rankbook.club.book import ratings
+from rankbook.club.book.cache.replay import system_of
+from rankbook.club.book.cache.replay_worker import attend, is_updating
+from rankbook.club.book.club import the_club
+from rankbook.club.book.games import correct_game
+from rankbook.club.book.models import RatingList
+from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.events.drafts import check_undisputed, tables_named
+from rankbook.club.events.models import ManagedEvent
+from rankbook.club.events.state import EventState, state_of
+from rankbook.formats.registry import convert
+from rankbook.formats.written import Written
+from rankbook.model.events import Sport
+from rankbook.model.games import EventId, Games, Result
+from rankbook.model.players import Player, PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.record import Record
+from rankbook.rules.system import Norm
+from rankbook.tournament.pairing.sections import champions_record
+from rankbook.tournament.tournament import Tournament
+
+FILES = {
+    Sport.GO: {"h9": "h9", "aga": "txt", "opengotha": "xml", "csv": "csv"},
+    Sport.CHESS: {"trf": "trf", "csv": "csv"},
+}
+"""The formats that suit each game, with their files' endings."""
+
+
+class Movement(NamedTuple):
+    player: PlayerId
+    before: float | None
+    after: float | None
+    norms: list[Norm]
+
+
+class ListOutcome(NamedTuple):
+    rating_list: RatingList
+    decimals: int
+    updating: bool
+    movements: list[Movement]
+
+
+def close(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset()) -> None:
+    """Refused over an open game, unless its id is among those said to be `unplayed`, which both players lose."""
+    with operation(actor) as op:
+        if (progress := state_of(event)).day.closed:
+            return
+        if not progress.released:
+            raise Refusal(Reason("day.nothing_played"))
+        check_undisputed(progress)
+        missing = progress.tournament.missing_results()
+        if unasked := [game for game in missing if game.id not in unplayed]:
+            raise Refusal(Reason("day.games_open", tables=tables_named(unasked)))
+        for game in missing:
+            correct_game(actor, game.id or 0, result=Result.BOTH_LOSE)
+        for game in progress.tournament.games:
+            if (game.round or 0) > progress.released:  # a bye asked for in a round that never came
+                correct_game(actor, game.id or 0, void=True)
+        progress.day.rounds.filter(released=False).delete()
+        progress.day.sign_ups.all().delete()
+        ManagedEvent.objects.filter(pk=event).update(closed=True, signing_up=False)
+        op.log(Reason("day.audit_closed", event=event), event)
+    attend(RatingList.objects.values_list("id", flat=True))  # titles wait for the last results to be rated
+
+
+def finish(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset()) -> None:
+    """Closes the event, and issues what it has earned. It stays closed even if a name would not print."""
+    close(actor, event, unplayed=unplayed)
+    if gives_awards(state_of(event)):
+        issue_event(actor, event)
+
+
+def reopen(actor: Actor, event: EventId) -> None:
+    with operation(actor) as op:
+        if find(ManagedEvent, event).closed:
+            ManagedEvent.objects.filter(pk=event).update(closed=False)
+            op.log(Reason("day.audit_reopened", event=event), event)
+
+
+def outcomes(progress: EventState) -> Iterator[ListOutcome]:
+    """For each list in which the event was rated, its players by their new ratings."""
+    tournament = progress.tournament
+    ours = {game.id for game in tournament.games}
+    for rating_list in RatingList.objects.filter(sport__in=(tournament.sport, "")):
+        movements = []
+        for player, listing in ratings.listings(rating_list, list(tournament.entries)).items():
+            changes = ratings.stored_changes(rating_list, player)
+            if own := [n for n, change in enumerate(changes) if change.game in ours and change.rated]:
+                last = changes[own[-1]]
+                for later in changes[own[-1] + 1 :]:  # a newcomer's rating is settled at the end of the day
+                    if later.day != last.day or (later.game and later.game not in ours):
+                        break
+                    last = later
+                norms = [norm for norm in listing.norms or () if norm.event == progress.id]
+                movements.append(Movement(player, changes[own[0]].before, last.after, norms))
+        if movements:
+            decimals = system_of(rating_list).decimals
+            movements.sort(key=lambda it: -(it.after or 0))
+            yield ListOutcome(rating_list, decimals, is_updating(rating_list.id), movements)
+
+
+def gives_awards(progress: EventState) -> bool:
+    """Titles in chess, and certificates at a rating tournament. Closing a McMahon charges nobody a fee."""
+    return progress.rules is not None or progress.tournament.sport is Sport.CHESS
+
+
+def has_champions(progress: EventState) -> bool:
+    rules, entries = progress.rules, progress.tournament.entries.values()
+    return rules is not None and any(entry.rank and rules.group(entry.rank) is rules.champions for entry in entries)
+
+
+def federation_file(progress: EventState, format: str, *, champions: bool = False) -> Written:
+    """The whole event without those who never played, or the champions' games alone."""
+    tournament = progress.tournament
+    parted = {key: named for key, it in tournament.players.items() if format != "csv" and (named := _parted(it))}
+    parted = parted if the_club().given_first else {}
+    tournament = replace(tournament, players={**tournament.players, **parted})
+    record = champions_record(tournament, progress.rules) if champions else _played(tournament)
+    data, notes = convert(record, format)
+    return Written(data, (*[Reason("day.family_name_last", count=len(parted))] * bool(parted), *notes))
+
+
+def _parted(player: Player) -> Player | None:
+    """A name that was typed whole, as in a pasted list, with its last word as the family name."""
+    given, _, family = player.name.rpartition(" ")
+    if player.family_name or "," in player.name or not given or unicodedata.east_asian_width(given[0]) == "W":
+        return None
+    return replace(player, given_name=given, family_name=family)
+
+
+def _played(tournament: Tournament) -> Record:
+    entries = {player: entry for player, entry in tournament.entries.items() if tournament.cards[player]}
+    apart = tuple(rule for rule in tournament.setup.apart if rule.players <= entries.keys())
+    event = replace(tournament.with_setup(apart=apart).event, entries=entries)
+    players = {player: tournament.players[player] for player in entries}
+    return Record(players, {tournament.event_id: event}, Games(tournament.games))

@@ -1,0 +1,79 @@
+"""What running an event adds to it. Its entries and games are the record book's own."""
+
+import secrets
+
+from django.db import models
+
+from rankbook.club.book.fields import RankField
+from rankbook.club.book.models import EventRow, GameRow
+
+
+def new_key() -> str:
+    """Short enough for a QR code that scans from across a hall. It is stored, because it is shown all day."""
+    return secrets.token_urlsafe(16)
+
+
+class ManagedEvent(models.Model):
+    event = models.OneToOneField(EventRow, models.CASCADE, primary_key=True, related_name="day")
+    closed = models.BooleanField(default=False)
+    novices_apart = models.BooleanField(default=False)
+    schools_apart = models.BooleanField(default=False)
+    """Whether schoolmates are kept apart as firmly as those who have met, instead of where it costs little."""
+    announcement = models.CharField(max_length=300, blank=True)
+    full_names = models.BooleanField(default=False)
+    """Whether the pages behind the keys show full names instead of public ones."""
+    signing_up = models.BooleanField(default=False)
+    address = models.CharField(max_length=45, blank=True)
+    """The server's own on the hall's network, if an organiser has let phones in there. A restart does so again."""
+    hall_key = models.CharField(max_length=40, unique=True, default=new_key)
+    """Opens the wall screen and the families' page."""
+    volunteer_key = models.CharField(max_length=40, unique=True, default=new_key)
+    sign_up_key = models.CharField(max_length=40, unique=True, default=new_key)
+
+
+class Round(models.Model):
+    """A draft or, once released, the pairing as it was made, with its reasons."""
+
+    day = models.ForeignKey(ManagedEvent, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    released = models.BooleanField(default=False)
+    seats = models.JSONField(default=list)
+    notes = models.JSONField(default=list)
+    version = models.CharField(max_length=40, default=new_key)
+    """New with each change, so that nobody changes or releases a draft that they have not seen."""
+    basis = models.CharField(max_length=64)
+    """The digest of what it was paired from."""
+    due = models.JSONField(null=True, blank=True)
+    """Who meets whom on that basis with no table set by hand, once it is known. A Dutch draft is judged by it."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("day", "number"), name="one_round"),)
+
+
+class ResultReport(models.Model):
+    """A result as somebody reported it."""
+
+    game = models.ForeignKey(GameRow, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=40)
+    """Chosen by the device, and the same when the tap is sent again."""
+    device = models.CharField(max_length=40)
+    result = models.CharField(max_length=10)
+    taken = models.BooleanField()
+    disputed = models.BooleanField()
+    """It differs from the result that stands, and an organiser has yet to choose."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("game", "key"), name="one_tap"),)
+
+
+class SignUp(models.Model):
+    """A request to play. It is deleted once it is approved or declined."""
+
+    day = models.ForeignKey(ManagedEvent, models.CASCADE, related_name="sign_ups")
+    name = models.CharField(max_length=200)
+    rank = RankField(null=True, blank=True)
+    rating = models.FloatField(null=True, blank=True)
+    school = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        ordering = ("id",)

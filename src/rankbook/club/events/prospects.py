@@ -1,0 +1,57 @@
+"""What a player has earned so far, and what the next win would bring."""
+
+from datetime import date
+
+from rankbook.club.book.careers import certificates_of
+from rankbook.club.book.lists import rulebook_on
+from rankbook.club.book.players import find_player
+from rankbook.club.book.stakes import stakes
+from rankbook.club.events.state import EventState
+from rankbook.club.events.strengths import main_list
+from rankbook.model.events import Sport
+from rankbook.model.games import Result
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason
+from rankbook.rules.cga.promotion import by_wins, next_step
+from rankbook.rules.cga.scores import score
+
+
+def prospects(progress: EventState, player: PlayerId) -> list[Reason]:
+    """They name nobody."""
+    return _certificates(progress, player) if progress.rules else _rating(progress, player)
+
+
+def _certificates(progress: EventState, player: PlayerId) -> list[Reason]:
+    tournament, rules = progress.tournament, progress.rules
+    entry = tournament.rank(player)
+    if not (rules and entry and rulebook_on(None, tournament.first_day or date.max)):
+        return []
+    if rules.group(entry) is rules.champions:
+        return [Reason("cga.champion")]
+    held = None
+    if career := certificates_of(find_player(player)):
+        held = next((verdict.held for verdict, _ in career.verdicts if verdict.event == progress.id), career.held)
+    card = tournament.cards[player]
+    scored = score(rules.wins, player, [game for game in card.values() if game.result is not Result.ABSENT])
+    later = [n for n in progress.rounds_left if n not in card and n not in tournament.entries[player].absent]
+    to_play = 0 if progress.day.closed else scored.missing + len(later)
+    said = []
+    if earned := by_wins(rules, entry, scored.wins, held):
+        said.append(Reason("day.earned_so_far" if to_play else "day.earned", rank=earned))
+    if (step := next_step(rules, entry, scored.wins, held)) and (more := step[0] - scored.wins) <= to_play:
+        rank = step[1]
+        said.append(Reason("day.next_win", rank=rank) if more == 1 else Reason("day.more_wins", count=more, rank=rank))
+    return said or [Reason("day.no_certificate")]
+
+
+def _rating(progress: EventState, player: PlayerId) -> list[Reason]:
+    tournament = progress.tournament
+    game, rating_list = tournament.cards[player].get(progress.released), main_list(tournament.sport)
+    if not (rating_list and game and game.result is Result.UNFINISHED):
+        return []
+    terms = {"handicap": game.handicap, "komi": game.komi} if tournament.sport is Sport.GO else {}
+    outcomes = stakes(rating_list, game.white, game.black, time_control=game.time_control, **terms).outcomes
+    before, after, _ = outcomes[Result.WHITE_WINS][0] if player == game.white else outcomes[Result.BLACK_WINS][1]
+    if before.rating is None or after.rating is None or round(before.rating) == round(after.rating):
+        return []
+    return [Reason("day.win_rating", before=round(before.rating), after=round(after.rating))]

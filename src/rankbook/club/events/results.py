@@ -1,0 +1,69 @@
+"""Results from many hands at once. Nobody's result is overwritten unseen, and a tap sent twice counts once."""
+
+from typing import NamedTuple
+
+from rankbook.club.book.games import change_game, correct_game
+from rankbook.club.book.models import GameRow
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.events.models import ManagedEvent, ResultReport
+from rankbook.club.events.state import check_open
+from rankbook.model.games import UNPAIRED, EventId, Result
+from rankbook.model.players import NOBODY
+from rankbook.model.reasons import Reason, Refusal
+
+
+class Report(NamedTuple):
+    game: int
+    result: Result
+    """`*` takes a result back."""
+    seen: Result
+    """The result that the device was showing."""
+    key: str
+    """The same when the tap is sent again."""
+    device: str
+
+
+def report_result(actor: Actor, event: EventId, report: Report, *, decides: bool) -> None:
+    """Takes the result, or keeps it as a dispute for an organiser.
+
+    A volunteer fills an open game, and corrects what their own device entered until the next round is out. Whoever
+    `decides` replaces any result that they have seen, and that settles its dispute.
+    """
+    with operation(actor) as op:
+        op.defer_replay = True
+        check_open(find(ManagedEvent, event))
+        games = GameRow.objects.filter(event=event, void=False).exclude(result__in=UNPAIRED)
+        if (game := games.filter(id=report.game).first()) is None or report.result in UNPAIRED:
+            raise Refusal(Reason("day.no_such_table"))
+        taps = ResultReport.objects.filter(game=game).order_by("id")
+        if taps.filter(key=report.key).exists():
+            return
+        last, has_seen = taps.filter(taken=True).last(), report.seen == game.result
+        is_own = last is not None and (last.device, last.result) == (report.device, game.result)
+        may_replace = has_seen if decides else is_own and not games.filter(round__gt=game.round or 0).exists()
+        differs = report.result != game.result
+        taken = differs and (may_replace or game.result == Result.UNFINISHED)
+        if taken:
+            _enter(op, game, report.result)
+        elif differs:
+            op.log(Reason("day.audit_disputed", event=event, table=game.table or 0, round=game.round or 0), event)
+        if decides and has_seen:
+            if taps.filter(disputed=True).update(disputed=False):
+                op.log(Reason("day.audit_settled", event=event, table=game.table or 0, round=game.round or 0), event)
+                taps.update(taken=False)
+        else:
+            taps.filter(device=report.device).update(disputed=False)
+        if not (taken or differs):  # two have now said so, and neither may change it alone
+            taps.exclude(device=report.device).update(taken=False)
+        cells = {"key": report.key, "device": report.device, "result": report.result}
+        ResultReport.objects.create(game=game, taken=taken, disputed=differs and not taken, **cells)
+
+
+def _enter(op: Operation, game: GameRow, result: Result) -> None:
+    """A game's first result is no correction, and the log says so."""
+    if game.result != Result.UNFINISHED:
+        correct_game(op.actor, game.id, result=result)
+        return
+    revision = change_game(op, game, {"result": result})
+    figures = {"player": game.white_id, "opponent": game.black_id or NOBODY, "event": game.event_id}
+    op.log(Reason("audit.game_decided", result=str(result), **figures), game.id, revision)

@@ -1,0 +1,147 @@
+"""How far an event has come, read at one moment."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from hashlib import sha256
+
+from rankbook.club.book.lists import rulebook_on
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.records import event_record
+from rankbook.club.database import snapshot
+from rankbook.club.events.models import ManagedEvent, ResultReport, Round
+from rankbook.club.events.short_names import short_names
+from rankbook.model.events import Apart, System
+from rankbook.model.games import EventId, Game, Result
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.rules.cga.settings import CgaSettings
+from rankbook.tournament.pairing.history import History
+from rankbook.tournament.pairing.plan import group_rules, planned_rounds
+from rankbook.tournament.round_robin import table_rounds
+from rankbook.tournament.standings import standings
+from rankbook.tournament.standings.table import Standings
+from rankbook.tournament.tournament import Tournament
+
+
+@dataclass(frozen=True)
+class EventState:
+    day: ManagedEvent
+    tournament: Tournament
+    rules: CgaSettings | None
+    """Those of the rank groups, in that system."""
+    draft: Round | None
+    disputes: dict[int, list[Result]]
+    """By the game's id, the results that were reported against the one that stands."""
+
+    @property
+    def id(self) -> EventId:
+        return self.day.event_id
+
+    @property
+    def released(self) -> int:
+        return self.tournament.last_round
+
+    @property
+    def coming(self) -> int:
+        return self.released + 1
+
+    @cached_property
+    def planned(self) -> int:
+        tournament = self.tournament
+        if tournament.system is not System.ROUND_ROBIN:
+            return max(planned_rounds(tournament, self.rules) or self.coming, self.released)
+        return max(table_rounds(tournament), tournament.setup.cycles, self.released)
+
+    @property
+    def rounds_left(self) -> range:
+        return range(self.coming, self.planned + 1)
+
+    @property
+    def completed(self) -> int:
+        """The last round up to which every result is in."""
+        return min((game.round or 1 for game in self.tournament.missing_results()), default=self.coming) - 1
+
+    @cached_property
+    def unsettled(self) -> list[Game]:
+        """The games that have no result, or two."""
+        games = self.tournament.games
+        return [game for game in games if game.result is Result.UNFINISHED or game.id in self.disputes]
+
+    @cached_property
+    def to_pair(self) -> Tournament:
+        """With those who have not checked in left out of the rounds to come, and schools kept apart if asked."""
+        entries = self.tournament.entries.items()
+        away = {p: replace(e, absent=e.absent.union(self.rounds_left)) for p, e in entries if not e.confirmed}
+        apart = (*self.tournament.setup.apart, *(Apart(frozenset(pupils)) for pupils in self._parted_schools))
+        return self.tournament.with_entries(away).with_setup(apart=apart)
+
+    @cached_property
+    def _parted_schools(self) -> list[list[PlayerId]]:
+        if not self.day.schools_apart or self.tournament.setup.fide_rated:
+            return []
+        history, schools = History(self.tournament, self.coming), defaultdict(list)
+        for player in sorted(self.tournament.entries):
+            schools[history.club(player)].append(player)
+        return [pupils for school, pupils in schools.items() if school and len(pupils) > 1]
+
+    @property
+    def present(self) -> tuple[PlayerId, ...]:
+        """For the coming round."""
+        return self.to_pair.expected(self.coming)
+
+    @cached_property
+    def basis(self) -> str:
+        """Changes whenever a draft of the coming round might."""
+        tournament = self.tournament
+        entries = [(p, (e := tournament.entries[p]).rank, e.rating, e.section, e.correction) for p in self.present]
+        games = [(game.id, game.players, game.result) for game in tournament.before(self.coming).games]
+        frame = self.day.event.stored_setup, tournament.event.size, tournament.event.komi, self._parted_schools
+        return sha256(repr((entries, games, frame)).encode()).hexdigest()
+
+    @cached_property
+    def hall_names(self) -> dict[PlayerId, str]:
+        """For the pages that need no sign-in."""
+        rows = PlayerRow.objects.filter(id__in=self.tournament.players)
+        return {row.id: row.name for row in rows} if self.day.full_names else short_names(rows)
+
+    def has_withdrawn(self, player: PlayerId) -> bool:
+        return len(self.rounds_left) > 1 and self.tournament.entries[player].absent.issuperset(self.rounds_left)
+
+    def standings(self, after: int | None = None) -> Standings:
+        return standings(self.tournament, after=after, rules=self.rules)
+
+
+def state_of(event: EventId) -> EventState:
+    with snapshot():
+        day = find(ManagedEvent, event)
+        tournament = Tournament.of(event_record(event), event)
+        rulebook = rulebook_on(None, tournament.first_day or date.max)
+        results, disputes = {game.id: game.result for game in tournament.games}, defaultdict(list)
+        reports = ResultReport.objects.filter(game__event=day.event, disputed=True).values_list("game", "result")
+        for game, result in sorted(set(reports)):
+            if results.get(game, result) != result:
+                disputes[game].append(Result(result))
+        draft = day.rounds.filter(number=tournament.last_round + 1, released=False).first()
+        return EventState(
+            day, tournament, group_rules(tournament, rulebook.settings if rulebook else None), draft, dict(disputes)
+        )
+
+
+@contextmanager
+def running(actor: Actor, event: EventId) -> Iterator[tuple[Operation, EventState]]:
+    """An operation on an event that has not been closed."""
+    with operation(actor) as op:
+        op.defer_replay = True
+        progress = state_of(event)
+        check_open(progress.day)
+        yield op, progress
+
+
+def check_open(day: ManagedEvent) -> None:
+    if day.closed:
+        raise Refusal(Reason("day.closed"))

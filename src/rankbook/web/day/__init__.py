@@ -1,1 +1,0 @@
-"""The organiser's path through an event: setting up, entries, rounds and closing."""

@@ -1,0 +1,86 @@
+"""A round's tables, for entering results. Organisers and volunteers get the same board."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book.operation import Actor
+from rankbook.club.events.results import Report, report_result
+from rankbook.club.events.seats import released_seats
+from rankbook.club.events.state import EventState
+from rankbook.model.games import POINTS, Result
+from rankbook.model.players import PlayerId
+from rankbook.web.events.pages import found, page, people, table
+from rankbook.web.shell.access import actor_of, needs, rights_of
+from rankbook.web.shell.labels import RESULTS
+
+
+class TapForm(forms.Form):
+    game = forms.IntegerField(min_value=1, max_value=10**15)
+    result = forms.TypedChoiceField(choices=RESULTS, coerce=Result)
+    seen = forms.TypedChoiceField(choices=RESULTS, coerce=Result)
+    key = forms.CharField(max_length=40, required=False)
+
+
+@needs(Right.RECORD)
+def results(request: HttpRequest, pk: int, round: int) -> HttpResponse:
+    decides = Right.ORGANISE in rights_of(request)
+    if request.method == "POST":
+        take_tap(request, actor_of(request), pk, decides=decides)
+    progress = found(pk)
+    if decides and not 1 <= round <= progress.released and "HX-Request" not in request.headers:
+        return redirect("day:current", pk)
+    context = board(progress, round if decides else progress.released, decides=decides)
+    if "HX-Request" in request.headers:
+        return render(request, "day/board.html", context)
+    if request.method == "POST":
+        return redirect("day:results", pk, round)
+    return page(request, progress, "results", "rounds", step=3, **context)
+
+
+def device_of(request: HttpRequest) -> str:
+    """Tells one browser's results from another's."""
+    return str(request.session.setdefault("device", secrets.token_hex(8)))
+
+
+def take_tap(request: HttpRequest, actor: Actor, event: int, *, decides: bool) -> None:
+    if not (form := TapForm(request.POST)).is_valid():
+        raise BadRequest
+    given: dict[str, Any] = form.cleaned_data | {"key": form.cleaned_data["key"] or secrets.token_hex(16)}
+    report_result(actor, event, Report(**given, device=device_of(request)), decides=decides)
+
+
+def board(
+    progress: EventState, round: int, *, decides: bool, names: Mapping[PlayerId, str] | None = None
+) -> dict[str, Any]:
+    known, seats = people(progress, names), released_seats(progress, round)
+    tables = [
+        table(
+            seat,
+            known,
+            points=POINTS[seat.result],
+            is_open=seat.result is Result.UNFINISHED,
+            disputes=(disputes := progress.disputes.get(seat.game or 0, [])),
+            claims=[(result, RESULTS[result]) for result in (seat.result, *disputes)],
+        )
+        for seat in seats
+    ]
+    games = [it for it in tables if not it["seat"].is_bye]
+    missing = [it["seat"] for it in games if it["is_open"]]
+    return {
+        "progress": progress,
+        "round": round,
+        "decides": decides,
+        "tables": games,
+        "byes": [it for it in tables if it["seat"].is_bye],
+        "missing": missing,
+        "entered": len(games) - len(missing),
+        "disputed": [it["seat"] for it in games if it["disputes"]],
+        "elsewhere": next((game.round for game in progress.unsettled if game.round != round), None),
+    }

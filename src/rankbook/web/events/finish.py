@@ -1,0 +1,87 @@
+"""Closing an event, and all that comes of it."""
+
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.awards import fees
+from rankbook.club.awards.status import Awards, State, event_awards
+from rankbook.club.book.names import search_words
+from rankbook.club.events import closing
+from rankbook.club.events.state import EventState
+from rankbook.model.reasons import Refusal
+from rankbook.web.events.pages import found, page, people
+from rankbook.web.events.printing import download
+from rankbook.web.events.prizes import PrizesForm
+from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import number
+from rankbook.web.shell.notices import refusals_told
+
+_FORMAT_NAMES = {"h9": "EGD (h9)", "aga": "AGA", "opengotha": "OpenGotha", "trf": "FIDE (TRF)", "csv": "CSV"}
+
+
+@needs(Right.ORGANISE)
+def finish(request: HttpRequest, pk: int) -> HttpResponse:
+    progress = found(pk)
+    if request.method == "POST":
+        with refusals_told(request):
+            closing.finish(actor_of(request), pk, unplayed=frozenset(map(number, request.POST.getlist("unplayed"))))
+        return redirect("day:finish", pk)
+    known = people(progress)
+    context: dict[str, Any] = {
+        "open_games": [(game, known[game.white], known[game.black]) for game in progress.tournament.missing_results()]
+    }
+    if progress.released:
+        awards = event_awards(pk) if closing.gives_awards(progress) else Awards()
+        standings, due = progress.standings(), fees.fees(event=pk)
+        prizes = (form := PrizesForm(request)).tables(progress.tournament, standings)
+        divisions = [*standings.divisions, *(prizes["ages"].divisions if prizes["ages"] else ())]
+        earned = (line for line in awards.lines if line.state is not State.NOTHING)
+        context |= {
+            **prizes,
+            "prizes_form": form,
+            "earned": sorted(earned, key=lambda line: search_words(line.player.name)),
+            "issued": awards.having(State.ISSUED, State.FLAGGED),
+            "unissued": awards.having(State.READY),
+            "flagged": awards.having(State.FLAGGED),
+            "notes": awards.notes,
+            "fees": due and fees.totals(due),
+            "podiums": [(it, [(row, known[row.player]) for row in it.rows if row.place <= 3]) for it in divisions],
+        }
+    if progress.day.closed:
+        lists = [(it, [(known[move.player], move) for move in it.movements]) for it in closing.outcomes(progress)]
+        context |= {"lists": lists, "files": _files(progress), "has_champions": closing.has_champions(progress)}
+    return page(request, progress, "finish", "finish", **context)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def reopen(request: HttpRequest, pk: int) -> HttpResponse:
+    closing.reopen(actor_of(request), pk)
+    return redirect("day:current", pk)
+
+
+@needs(Right.ORGANISE)
+def federation_file(request: HttpRequest, pk: int, format: str) -> FileResponse | HttpResponse:
+    progress, champions = found(pk), "champions" in request.GET
+    if (ending := closing.FILES[progress.tournament.sport].get(format)) is None:
+        raise Http404
+    with refusals_told(request):
+        written = closing.federation_file(progress, format, champions=champions)
+        return download(progress, written.data, "champions" if champions else "results", ending=ending)
+    return redirect("day:finish", pk)
+
+
+def _files(progress: EventState) -> list[dict[str, Any]]:
+    """Each with what its format cannot hold, or why it cannot be written."""
+    files = []
+    for format in closing.FILES[progress.tournament.sport]:
+        try:
+            notes: Any = closing.federation_file(progress, format).notes
+        except Refusal as refusal:
+            notes = refusal.problems[:5]
+        files.append({"format": format, "name": _FORMAT_NAMES[format], "notes": notes})
+    return files

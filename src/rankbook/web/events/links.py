@@ -1,0 +1,55 @@
+"""The links and QR codes by which the hall reaches an event."""
+
+from typing import Literal
+from urllib.parse import urlsplit
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.events.planning import edit_hall, renew_key
+from rankbook.web.events import network
+from rankbook.web.events.pages import found, page
+from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.addresses import only_this_computer, shared_url
+from rankbook.web.shell.notices import refusals_told
+
+_KEYS: tuple[Literal["hall_key", "volunteer_key", "sign_up_key"], ...] = ("hall_key", "volunteer_key", "sign_up_key")
+
+
+@needs(Right.ORGANISE)
+def hall(request: HttpRequest, pk: int) -> HttpResponse:
+    progress = found(pk)
+    if request.method == "POST":
+        with refusals_told(request):
+            _change(request, pk)
+        return redirect("day:hall", pk)
+    day = progress.day
+    routes = {"family": day.hall_key, "wall": day.hall_key, "volunteer": day.volunteer_key, "sign-up": day.sign_up_key}
+    urls = {
+        name.replace("-", "_"): shared_url(request, reverse(f"hall:{name}", args=[key])) for name, key in routes.items()
+    }
+    is_here = network.can_let_in() and only_this_computer(request.build_absolute_uri())
+    host = urlsplit(urls["wall"]).hostname
+    others = [it for it in network.networks() if it.address != host] if is_here else []
+    unreachable = only_this_computer(urls["wall"])
+    return page(request, progress, "hall", "hall", urls=urls, unreachable=unreachable, networks=others, host=host)
+
+
+def _change(request: HttpRequest, pk: int) -> None:
+    actor, given = actor_of(request), request.POST
+    if "announcement" in given:
+        edit_hall(actor, pk, announcement="" if "clear" in given else given["announcement"])
+    for switch in given.keys() & {"full_names", "signing_up"}:
+        edit_hall(actor, pk, **{switch: bool(given[switch])})
+    for key in _KEYS:
+        if given.get("renew") == key:
+            renew_key(actor, pk, key)
+            messages.success(request, _("There is a new link. The old one no longer works."))
+    if address := given.get("address"):
+        network.let_phones_in(address)
+        edit_hall(actor, pk, address=address)
+        messages.success(request, _("Phones on the same network can now open the codes below."))

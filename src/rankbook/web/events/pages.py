@@ -1,0 +1,52 @@
+"""What an event's pages share: finding it, its frame, and its players and tables as templates draw them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from rankbook.club.book.names import search_words
+from rankbook.club.events.models import ManagedEvent
+from rankbook.club.events.seats import Seat
+from rankbook.club.events.state import EventState, state_of
+from rankbook.model.players import PlayerId
+from rankbook.tournament.draw import conditions
+from rankbook.web.shell.words import say
+
+
+class Entrant(NamedTuple):
+    id: PlayerId
+    name: str
+    strength: str
+    """The rank or the rating."""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.strength})" if self.strength else self.name
+
+
+def found(pk: int) -> EventState:
+    return state_of(get_object_or_404(ManagedEvent, pk=pk).pk)
+
+
+def page(request: HttpRequest, progress: EventState, template: str, tab: str, /, **context: Any) -> HttpResponse:
+    frame = {"title": progress.tournament.event.name, "progress": progress, "tab": tab}
+    return render(request, f"day/{template}.html", frame | context)
+
+
+def people(progress: EventState, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:
+    """Every entrant in order of name: their full one, unless others are given."""
+    tournament = progress.tournament
+    listed = [
+        Entrant(id, names[id] if names else tournament.name(id), tournament.strength(id)) for id in tournament.entries
+    ]
+    return {person.id: person for person in sorted(listed, key=lambda person: search_words(person.name))}
+
+
+def table(seat: Seat, known: Mapping[PlayerId, Entrant], **more: Any) -> dict[str, Any]:
+    return {"seat": seat, "white": known.get(seat.white), "black": known.get(seat.black), "terms": terms(seat), **more}
+
+
+def terms(seat: Seat) -> str:
+    parts = conditions(seat.handicap, seat.komi, seat.size)
+    return " · ".join(part if isinstance(part, str) else say(part) for part in parts)

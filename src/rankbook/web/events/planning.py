@@ -1,0 +1,98 @@
+"""Starting an event, and its settings."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book.models import Club
+from rankbook.club.events import planning
+from rankbook.club.events.models import ManagedEvent
+from rankbook.model.events import Sport, System
+from rankbook.web.events.pages import found, page
+from rankbook.web.events.setup_form import TEMPLATES, SetupForm
+from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import number
+from rankbook.web.shell.club import club_of
+from rankbook.web.shell.forms import note_scale, posted, refusals
+
+
+@needs(Right.RECORD)
+def index(request: HttpRequest) -> HttpResponse:
+    days, sports = (
+        ManagedEvent.objects.select_related("event").order_by("-event__start", "-pk"),
+        club_of(request).sports,
+    )
+    context = {
+        "title": _("Tournament day"),
+        "running": days.filter(closed=False),
+        "closed": days.filter(closed=True)[:5],
+        "templates": {key: it for key, it in TEMPLATES.items() if not sports or it.event.sport in (None, *sports)},
+    }
+    return render(request, "day/index.html", context)
+
+
+@needs(Right.ORGANISE)
+def create(request: HttpRequest, template: str) -> HttpResponse:
+    if template not in TEMPLATES:
+        raise Http404
+    club, event = club_of(request), TEMPLATES[template].event
+    event = replace(
+        event, start=club.today(), sport=event.sport or (Sport(club.only_sport) if club.only_sport else None)
+    )
+    form = SetupForm(posted(request), event)
+    if form.is_valid():
+        with refusals(form):
+            day = planning.create_day(actor_of(request), **form.details())
+            note_scale(request, form)
+            return redirect("day:add", day.pk)
+    fixed = {"system": event.setup.system, **({"sport": event.sport} if event.sport else {})}
+    shown = _findings(club, {name: form[name].value() for name in form.fields} | fixed)
+    context = {"title": TEMPLATES[template].title, "about": TEMPLATES[template].about, "form": form}
+    return render(request, "day/create.html", context | {"fixed": fixed, "findings": shown})
+
+
+@needs(Right.ORGANISE)
+def settings(request: HttpRequest, pk: int) -> HttpResponse:
+    progress = found(pk)
+    tournament, day = progress.tournament, progress.day
+    event = tournament.with_setup(system=tournament.system).event
+    event = replace(event, sport=tournament.sport)
+    form = SetupForm(posted(request), event, day)
+    if form.is_valid():
+        with refusals(form):
+            planning.edit_day(actor_of(request), pk, **form.details())
+            messages.success(request, _("Saved."))
+            note_scale(request, form)
+            return redirect("day:settings", pk)
+    fixed = {"system": tournament.system, "sport": tournament.sport, "players": len(tournament.entries)}
+    return page(
+        request, progress, "settings", "settings", form=form, fixed=fixed, findings=planning.findings_of(progress)
+    )
+
+
+@needs(Right.ORGANISE)
+def findings(request: HttpRequest) -> HttpResponse:
+    """Of a form as it is being filled in."""
+    return render(request, "day/findings.html", {"findings": _findings(club_of(request), request.GET.dict())})
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def take_over(request: HttpRequest, pk: int) -> HttpResponse:
+    planning.take_over(actor_of(request), pk)
+    return redirect("day:current", pk)
+
+
+def _findings(club: Club, typed: dict[str, Any]) -> list[planning.Finding]:
+    text = {name: str(typed.get(name) or "")[:300] for name in ("sport", "system", "time_control", "rounds", "players")}
+    if text["sport"] not in tuple(Sport) or text["system"] not in tuple(System):
+        return []
+    players = number(text["players"])
+    rounds = number(text["rounds"]) or (players - 1) * (2 if typed.get("twice") else 1)
+    return planning.findings(text["sport"], System(text["system"]), club.today(), text["time_control"], rounds, players)

@@ -1,0 +1,52 @@
+"""An event's print-outs, on the club's paper and in the reader's language."""
+
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpRequest
+from django.utils.text import slugify
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.stationery import style
+from rankbook.club.events.seats import draw_of, released_seats
+from rankbook.club.events.state import EventState
+from rankbook.documents.event_sheets import Sheet, name_cards_pdf, round_pdf
+from rankbook.documents.wall_chart import wall_chart_pdf
+from rankbook.web.events.pages import found
+from rankbook.web.events.prizes import PrizesForm
+from rankbook.web.shell.access import needs
+from rankbook.web.shell.downloads import file_named
+from rankbook.web.shell.words import language
+
+_SHEETS = {"pairings": (Sheet.NAMES, Sheet.TABLES), "slips": (Sheet.SLIPS,)}
+
+
+@needs(Right.RECORD)
+def round_sheet(request: HttpRequest, pk: int, round: int, sheet: str) -> FileResponse:
+    progress = found(pk)
+    if sheet not in _SHEETS or not 1 <= round <= progress.released:
+        raise Http404
+    draw = draw_of(round, released_seats(progress, round))
+    return download(progress, round_pdf(progress.tournament, draw, _SHEETS[sheet], **_style()), sheet, round)
+
+
+@needs(Right.RECORD)
+def name_cards(request: HttpRequest, pk: int) -> FileResponse:
+    progress = found(pk)
+    return download(progress, name_cards_pdf(progress.tournament, **_style()), "name-cards")
+
+
+@needs(Right.RECORD)
+def wall_chart(request: HttpRequest, pk: int) -> FileResponse:
+    progress = found(pk)
+    tournament, table = progress.tournament, progress.standings()
+    prizes = PrizesForm(request).tables(tournament, table)
+    return download(progress, wall_chart_pdf(tournament, table, **prizes, **_style()), "wall-chart")
+
+
+def download(progress: EventState, content: bytes, *words: object, ending: str = "pdf") -> FileResponse:
+    name = slugify(progress.tournament.event.name, allow_unicode=True)[:60] or "event"
+    return file_named(content, name, *words, ending=ending)
+
+
+def _style() -> dict[str, Any]:
+    return {"paper": style().paper, "language": language()}

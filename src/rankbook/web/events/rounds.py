@@ -1,0 +1,144 @@
+"""The path through a round: attendance, draft, release."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.events import drafts, entries, rounds
+from rankbook.club.events.seats import stored_seats
+from rankbook.club.events.state import EventState
+from rankbook.model.players import NOBODY
+from rankbook.web.events.forms import SeatForm, TwoForm
+from rankbook.web.events.pages import found, page, people, table
+from rankbook.web.shell.access import actor_of, needs, rights_of
+from rankbook.web.shell.asking import number
+from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.notices import refusals_told, tell
+
+
+@needs(Right.RECORD)
+def current(request: HttpRequest, pk: int) -> HttpResponse:
+    """Leads to the next step, whatever it is."""
+    progress = found(pk)
+    if Right.ORGANISE not in rights_of(request):
+        return redirect("day:results", pk, progress.released)
+    if progress.day.closed:
+        return redirect("day:finish", pk)
+    if progress.unsettled:
+        return redirect("day:results", pk, progress.unsettled[0].round)
+    if progress.draft:
+        return redirect("day:draft", pk, progress.coming)
+    if progress.released:
+        return redirect("day:results", pk, progress.released)
+    return redirect("day:attendance", pk, 1) if progress.tournament.entries else redirect("day:entries", pk)
+
+
+@needs(Right.ORGANISE)
+def attendance(request: HttpRequest, pk: int, round: int) -> HttpResponse:
+    progress, actor = found(pk), actor_of(request)
+    if request.method == "POST":
+        if "present" in request.POST:
+            entries.check_in_all(actor, pk, present=bool(request.POST["present"]))
+        else:
+            player = number(request.POST.get("here") or request.POST.get("away"))
+            entries.set_present(actor, pk, player, round, present="here" in request.POST)
+        if "HX-Request" not in request.headers:
+            return redirect("day:attendance", pk, round)
+        progress = found(pk)
+    if not _is_coming(progress, round):
+        return redirect("day:current", pk)
+    here = set(progress.present)
+    rows = [(person, player in here, progress.has_withdrawn(player)) for player, person in people(progress).items()]
+    return page(request, progress, "attendance", "rounds", round=round, step=1, rows=rows)
+
+
+@needs(Right.ORGANISE)
+def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
+    progress = found(pk)
+    if request.method == "POST":
+        with refusals_told(request):
+            keep = "afresh" not in request.POST
+            drafts.make_draft(actor_of(request), pk, round, request.POST.get("version", ""), keep_changes=keep)
+        return redirect("day:draft", pk, round)
+    if not _is_coming(progress, round):
+        return redirect("day:current", pk)
+    if progress.draft is None:
+        return redirect("day:attendance", pk, round)
+    known, breaches, seats = people(progress), drafts.warnings(progress), stored_seats(progress.draft)
+    tables = [
+        table(seat, known, index=index, breaches=[it for it in breaches if set(it.players) & set(seat.players)])
+        for index, seat in enumerate(seats)
+    ]
+    return page(
+        request,
+        progress,
+        "draft",
+        "rounds",
+        round=round,
+        step=2,
+        tables=tables,
+        stale=drafts.is_stale(progress),
+        serious=[breach for breach in breaches if breach.serious],
+        changed=any(seat.by_hand for seat in seats),
+    )
+
+
+@needs(Right.ORGANISE)
+def change(request: HttpRequest, pk: int, round: int, index: int) -> HttpResponse:
+    progress = found(pk)
+    if not (_is_coming(progress, round) and progress.draft) or drafts.is_stale(progress):
+        return redirect("day:draft", pk, round)
+    if index >= len(seats := stored_seats(progress.draft)):
+        raise Http404
+    known, seat = people(progress), seats[index]
+    places = {
+        p: _("bye") if it.is_bye else _("table %(table)s") % {"table": it.table} for it in seats for p in it.players
+    }
+    choices = [(player, f"{person} · {places[player]}") for player, person in known.items() if player in places]
+    form = SeatForm(posted(request), choices, seat, progress.draft.version, progress.tournament.sport)
+    if form.is_valid():
+        with refusals(form):
+            given = form.cleaned_data
+            two = given["white"], given.get("black", NOBODY)
+            broken = drafts.change_seat(actor_of(request), pk, given["version"], index, *two, **form.terms())
+            messages.success(request, _("Changed.") if broken else _("Changed. It breaks no rule."))
+            tell(request, messages.WARNING, [breach.reason for breach in broken if not breach.serious])
+            return redirect("day:draft", pk, round)
+    return page(request, progress, "change", "rounds", round=round, step=2, form=form, table=table(seat, known))
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def release(request: HttpRequest, pk: int, round: int) -> HttpResponse:
+    with refusals_told(request):
+        rounds.release(actor_of(request), pk, round, request.POST.get("version", ""))
+    return redirect("day:current", pk)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def unpair(request: HttpRequest, pk: int, round: int) -> HttpResponse:
+    with refusals_told(request):
+        rounds.unpair(actor_of(request), pk, round)
+    return redirect("day:current", pk)
+
+
+@needs(Right.ORGANISE)
+def latecomer(request: HttpRequest, pk: int, round: int) -> HttpResponse:
+    progress = found(pk)
+    known, free = people(progress), rounds.without_game(progress)
+    initial = {"white": free[0], "black": free[-1]} if free else {}
+    form = TwoForm(posted(request), [(player, str(known[player])) for player in free], initial=initial)
+    if form.is_valid():
+        with refusals(form):
+            tell(request, messages.WARNING, rounds.add_table(actor_of(request), pk, round, **form.cleaned_data))
+            messages.success(request, _("They have the last table."))
+            return redirect("day:results", pk, round)
+    return page(request, progress, "latecomer", "rounds", round=round, step=3, form=form, possible=len(free) > 1)
+
+
+def _is_coming(progress: EventState, round: int) -> bool:
+    return round == progress.coming <= progress.planned and not progress.day.closed

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from rankbook.web.users import views
+
+app_name = "users"
+urlpatterns = [
+    path("", views.index, name="index"),
+    path("invite/", views.invite, name="invite"),
+    path("invitations/<int:pk>/withdraw/", views.withdraw, name="withdraw"),
+    path("<int:pk>/", views.edit, name="edit"),
+    path("<int:pk>/reset/", views.reset, name="reset"),
+    path("<int:pk>/sign-out/", views.sign_out, name="sign-out"),
+]

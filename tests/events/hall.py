@@ -1,0 +1,63 @@
+"""A small event to run."""
+
+from itertools import count
+
+from rankbook.club.book.lists import adopt_rulebook
+from rankbook.club.events import drafts, entries, rounds
+from rankbook.club.events.pasted import read_pasted
+from rankbook.club.events.planning import create_day
+from rankbook.club.events.results import Report, report_result
+from rankbook.club.events.seats import released_seats, stored_seats
+from rankbook.club.events.state import state_of
+from rankbook.model.events import Setup, System
+from rankbook.model.games import Result
+from rankbook.rulebooks import load_rulebook
+from tests.club.book import TEACHER, march
+
+_keys = count()
+
+
+class Hall:
+    def __init__(self, players, system=System.GROUPS, *, sport="go", day=1, rounds=5, **details):
+        adopt_rulebook(TEACHER, None, load_rulebook("cga"))
+        days = {"start": march(day), "end": march(day)}
+        self.id = create_day(TEACHER, f"Cup {day}", sport=sport, setup=Setup(system, rounds), **days, **details).pk
+        self.notes = self.enter(players)
+
+    @property
+    def now(self):
+        return state_of(self.id)
+
+    def enter(self, players):
+        return entries.add_list(TEACHER, self.id, read_pasted(players.replace("; ", "\n"), "list"), ["list"])
+
+    def draft(self, **options):
+        now = self.now
+        drafts.make_draft(TEACHER, self.id, now.coming, now.draft.version if now.draft else "", **options)
+        return stored_seats(self.now.draft)
+
+    def release(self):
+        if self.now.draft is None:
+            self.draft()
+        rounds.release(TEACHER, self.id, self.now.coming, self.now.draft.version)
+        return self.seats()
+
+    def seats(self):
+        return released_seats(self.now, self.now.released)
+
+    def report(self, seat, result, *, seen="*", device="laptop", key=None):
+        report = Report(seat.game, Result(result), Result(seen), key or str(next(_keys)), device)
+        report_result(TEACHER, self.id, report, decides=device == "laptop")
+
+    def play(self, winner=None):
+        """A whole round, in which White wins unless `winner` has Black."""
+        for seat in self.release():
+            if not seat.is_bye:
+                self.report(seat, "0-1" if seat.black == winner else "1-0")
+
+    def chart(self, seats):
+        name = self.now.tournament.name
+        return sorted("-".join(sorted(map(name, seat.players))) for seat in seats)
+
+    def results(self):
+        return [str(seat.result) for seat in self.seats()]

@@ -1,0 +1,148 @@
+from dataclasses import replace
+
+import pytest
+
+from rankbook.club.book.players import add_player
+from rankbook.club.events import entries, planning, sign_ups
+from rankbook.club.events.pasted import read_pasted
+from rankbook.club.events.prospects import prospects
+from rankbook.model.events import System
+from rankbook.model.games import Result
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Refusal
+from rankbook.wording import say
+from tests.club.book import TEACHER, id_of, new_list
+from tests.events.hall import Hall
+
+pytestmark = pytest.mark.django_db
+FOUR = "Ann 15k; Bo 15k; Cy 12k; Di 12k"
+
+
+def entry(hall, name):
+    return hall.now.tournament.entries[id_of(name)]
+
+
+def present(hall):
+    return sorted(map(hall.now.tournament.name, hall.now.present))
+
+
+@pytest.mark.parametrize(
+    ("line", "read"),
+    [
+        ("Mei Lin 15k", ("Mei Lin", "15k", None, "")),
+        ("3. Mei Lin (15 kyu)", ("Mei Lin", "15k", None, "")),
+        ("Mei Lin\t15K\tSchool No. 21", ("Mei Lin", "15k", None, "School No. 21")),
+        ("Lin, Mei, 1250, Maple", ("Lin, Mei", None, 1250, "Maple")),
+        ("林梅，１５级", ("林梅", "15k", None, "")),
+        ("林梅 初段", ("林梅", "1d", None, "")),
+        ("Dan O'Neil-Ash", ("Dan O'Neil-Ash", None, None, "")),
+        ("School\tName\tRank\nMaple\tMei Lin\t15k", ("Mei Lin", "15k", None, "Maple")),
+        ("Zoé Martin beginner, Oak School", ("Zoé Martin", None, None, "Oak School")),
+    ],
+)
+def test_a_line_is_read_as_people_type_it(line, read):
+    (player,) = read_pasted(f"\n{line}\r\n", "list").players.values()
+    assert (player.name, player.rank and str(player.rank), player.rating, player.club) == read
+
+
+@pytest.mark.parametrize(
+    "line", ["Mei Lin 15kk", "Mei Lin 15", "15k", "Mei Lin\tMaple\t15k", "Mei Lin, Maple", "Ann 3k"]
+)
+def test_an_unclear_line_is_refused_by_its_number(line):
+    with pytest.raises(Refusal) as refusal:
+        read_pasted(f"Ann 9k\n\n{line}", "list")
+    assert say(refusal.value).startswith("list, line 3: ")
+
+
+def test_the_entry_rank_is_the_certificate_earned_last_time_and_can_only_be_raised():
+    first = Hall("Ann 15k; Bo 15k")
+    first.play(winner=id_of("Ann"))
+    first.play(winner=id_of("Ann"))
+    add_player(TEACHER, "Cy", certificate="9k")
+    second = Hall("Ann; Cy 20k", day=8)
+    assert [str(entry(second, name).rank) for name in ("Ann", "Cy")] == ["13k", "9k"]
+    assert "holds the 9k certificate" in say(second.notes[1])
+    with pytest.raises(Refusal, match="rank_too_low"):
+        entries.edit_entry(TEACHER, second.id, id_of("Ann"), rank=Rank.parse("14k"))
+    second.release()
+    entries.edit_entry(TEACHER, second.id, id_of("Ann"), rank=Rank.parse("11k"))
+    assert str(second.now.tournament.games[0].rank(id_of("Ann"))) == "11k"
+
+
+def test_whoever_has_not_checked_in_is_left_out_until_they_come():
+    hall = Hall(FOUR)
+    entries.check_in_all(TEACHER, hall.id, present=False)
+    for name in ("Ann", "Bo"):
+        entries.set_present(TEACHER, hall.id, id_of(name), 1, present=True)
+    hall.play()
+    entries.set_present(TEACHER, hall.id, id_of("Cy"), 2, present=True)
+    assert (present(hall), entry(hall, "Cy").absent) == (["Ann", "Bo", "Cy"], {1})
+
+
+def test_an_absence_lasts_a_round_and_a_withdrawal_outlasts_added_rounds():
+    hall = Hall(f"{FOUR}; Ed 9k; Flo 9k", System.SWISS, rounds=3)
+    hall.play()
+    entries.set_present(TEACHER, hall.id, id_of("Ann"), 2, present=False)
+    entries.withdraw(TEACHER, hall.id, id_of("Bo"))
+    entries.plan_rounds(TEACHER, hall.id, id_of("Cy"), {2: Result.HALF_BYE})
+    assert present(hall) == ["Di", "Ed", "Flo"]
+    hall.play()
+    planning.edit_day(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, rounds=4))
+    assert (present(hall), entry(hall, "Bo").absent) == (["Ann", "Cy", "Di", "Ed", "Flo"], {2, 3, 4})
+
+
+def test_players_go_to_the_first_section_that_takes_them():
+    hall = Hall("Ann 25k; Bo 15k; Cy 2d", sections=["20k-11k", "Open"], novices_apart=True)
+    assert [entry(hall, name).section for name in ("Ann", "Bo", "Cy")] == ["Novice", "20k-11k", "Open"]
+    entries.edit_entry(TEACHER, hall.id, id_of("Ann"), rank=Rank.parse("18k"))
+    assert entry(hall, "Ann").section == "20k-11k"
+
+
+def test_those_kept_apart_do_not_meet():
+    hall = Hall("Ann 15k; Bo 15k; Cy 15k; Di 15k")
+    for other in ("Bo", "Cy", "Di"):
+        entries.keep_apart(TEACHER, hall.id, id_of("Ann"), [id_of(other)])
+        assert f"Ann-{other}" not in hall.chart(hall.draft())
+
+
+def test_a_sign_up_enters_nobody_until_it_is_approved():
+    hall = Hall(FOUR)
+    with pytest.raises(Refusal, match="sign_up_closed"):
+        sign_ups.sign_up(hall.id, "Ed")
+    planning.edit_hall(TEACHER, hall.id, signing_up=True)
+    for name in ("Ed", "ed", "Flo"):
+        sign_ups.sign_up(hall.id, name, rank="9k")
+    ed, flo = hall.now.day.sign_ups.all()
+    assert len(present(hall)) == 4
+    sign_ups.approve(TEACHER, hall.id, [ed.id])
+    sign_ups.decline(TEACHER, hall.id, [flo.id])
+    assert (present(hall)[4:], str(entry(hall, "Ed").rank), hall.now.day.sign_ups.count()) == (["Ed"], "9k", 0)
+
+
+def test_a_family_is_told_what_the_next_win_earns():
+    hall = Hall("Ann 17k; Bo 17k")
+    hall.play(winner=id_of("Ann"))
+    told = [[say(reason) for reason in prospects(hall.now, id_of(name))] for name in ("Ann", "Bo")]
+    assert told == [
+        ["Has earned the 17k certificate so far.", "2 more wins earn the 14k certificate."],
+        ["The next win earns the 17k certificate."],
+    ]
+
+
+def test_in_chess_a_family_is_told_what_a_win_does_to_the_rating():
+    new_list("sca", sport="chess")
+    hall = Hall("Ann 1200; Bo 1200", System.DUTCH, sport="chess", time_control="10+0")
+    hall.release()
+    assert "from 1200 to 1220" in say(*prospects(hall.now, id_of("Bo")))
+
+
+def test_a_list_can_name_a_section_of_the_event():
+    hall = Hall("Ann 15k", sections=["Morning", "Evening"])
+    entries.add_list(TEACHER, hall.id, read_pasted("name,rank,section\nBo,9k,evening\nCy,9k,Night", "list"), ["list"])
+    assert [entry(hall, name).section for name in ("Bo", "Cy")] == ["Evening", "Morning"]
+
+
+def test_a_second_list_fills_in_missing_ranks_and_changes_no_other():
+    hall = Hall("Ann; Bo 15k")
+    entries.add_list(TEACHER, hall.id, read_pasted("Ann 18k\nBo 9k", "list"), ["list"])
+    assert [str(entry(hall, name).rank) for name in ("Ann", "Bo")] == ["18k", "15k"]
