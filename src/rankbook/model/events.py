@@ -1,12 +1,24 @@
 """Events, their entrants, and how they are paired and scored."""
 
+import datetime as dt
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from datetime import date
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
+from typing import TypeAlias
 
-from rankbook.model.players import PlayerId
+from rankbook.model.games import Game, Result
+from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason
+
+Competitor: TypeAlias = int
+"""Whoever is paired and placed: a player, by their id, or in a team event a team, by its number."""
+
+_UNDER = re.compile(r"\b(?:u|under)[ -]?([0-9]{1,2}|[0-9]{3,4})\b", re.IGNORECASE)
+_RATINGS = re.compile(r"\b([0-9]{3,4}) ?[-–] ?([0-9]{2,3}9)\b")  # ending in 9, so that 2025-2026 is no range
+_RANKS = re.compile(r"\b([0-9]{1,2}[kd]) ?[-–] ?([0-9]{1,2}[kd])\b", re.IGNORECASE)
 
 
 class Sport(StrEnum):
@@ -15,11 +27,24 @@ class Sport(StrEnum):
 
 
 class System(StrEnum):
+    """The registry of pairing systems: each is the module of its name in `tournament/systems`."""
+
     GROUPS = "groups"
     MCMAHON = "mcmahon"
     SWISS = "swiss"
     DUTCH = "dutch"
     ROUND_ROBIN = "round-robin"
+
+
+class RuleSet(StrEnum):
+    """The rules of Go that an event is played under."""
+
+    JAPANESE = "japanese"
+    CHINESE = "chinese"
+    KOREAN = "korean"
+    AGA = "aga"
+    FRENCH = "french"
+    ING = "ing"
 
 
 class Seeding(StrEnum):
@@ -58,6 +83,72 @@ class Entry:
     confirmed: bool = True
     grade: Rank | None = None
     """The rank that the player declared, where it is not the one used for pairing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A part of an event that is paired and placed on its own. Limits of rank and rating include their ends."""
+
+    name: str
+    weakest: Rank | None = None
+    strongest: Rank | None = None
+    min_rating: int | None = None
+    max_rating: int | None = None
+    under_age: int | None = None
+
+    @staticmethod
+    def from_name(name: str) -> "Section":
+        """With the limits that a name such as `U12`, `Under 1400`, `1200-1599` or `20k-11k` says."""
+        section = Section(name)
+        for number in map(int, _UNDER.findall(name)):
+            section = replace(section, under_age=number) if number < 100 else replace(section, max_rating=number - 1)
+        if ratings := _RATINGS.search(name):
+            section = replace(section, min_rating=int(ratings[1]), max_rating=int(ratings[2]))
+        if ranks := _RANKS.search(name):
+            with suppress(ValueError):
+                weakest, strongest = sorted(map(Rank.parse, ranks.groups()), key=lambda rank: rank.level)
+                section = replace(section, weakest=weakest, strongest=strongest)
+        return section
+
+    @property
+    def has_limits(self) -> bool:
+        return self != Section(self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    date: dt.date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    """Two competitors who meet in a round or, with NOBODY as Black, one who has the bye."""
+
+    white: Competitor
+    black: Competitor = NOBODY
+    reason: Reason | None = None
+    table: int | None = None
+    handicap: int = 0
+    """Stones placed: 0, or 2 and more. A game without stones or komi shows in `komi`."""
+    komi: float | None = None
+    size: int | None = None
+    result: Result = Result.UNFINISHED
+    """A drawn bye has `bye`, or `absent` where it earns nothing, as a round robin's rest does."""
+    games: tuple[Game, ...] = ()
+    """The boards of a team match, or the games of a knock-out's match."""
+
+    @property
+    def sides(self) -> tuple[Competitor, Competitor]:
+        return self.white, self.black
+
+    @property
+    def is_bye(self) -> bool:
+        return self.black == NOBODY
+
+    @property
+    def players(self) -> tuple[Competitor, ...]:
+        return (self.white,) if self.is_bye else self.sides
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,14 +231,15 @@ class Setup:
     """The Dutch pairing is then FIDE's to the letter: siblings and schoolmates are not kept apart."""
     apart: tuple[Apart, ...] = ()
     acceleration: tuple[Acceleration, ...] = ()
+    rule_set: RuleSet | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
     name: str
     sport: Sport | None = None
-    start: date | None = None
-    end: date | None = None
+    start: dt.date | None = None
+    end: dt.date | None = None
     place: str = ""
     country: str = ""
     director: str = ""
@@ -160,6 +252,13 @@ class Event:
     setup: Setup = Setup()
     entries: dict[PlayerId, Entry] = field(default_factory=dict)
     """In the order of the file's own list. Empty where it has none: the entrants are then those in the games."""
+    sections: tuple[Section, ...] = ()
+    """An entry names its own. One that is not listed here has the limits that its name says."""
+    rounds: tuple[Round, ...] = ()
+    """Those that have a day of their own."""
+
+    def day_of(self, round: int) -> dt.date | None:
+        return next((it.date for it in self.rounds if it.number == round), None)
 
     def renumbered(self, players: Mapping[PlayerId, PlayerId]) -> "Event":
         """With every player under their new number."""
@@ -173,3 +272,8 @@ class Event:
             acceleration=tuple(replace(one, players=these(one.players)) for one in self.setup.acceleration),
         )
         return replace(self, setup=setup, entries={players[number]: entry for number, entry in self.entries.items()})
+
+
+_PARTS = ("setup", "entries", "sections", "rounds", "teams", "matches")
+EVENT_DETAILS = tuple(it.name for it in fields(Event) if it.name not in _PARTS)
+"""The fields of an event that are plain values."""

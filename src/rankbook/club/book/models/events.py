@@ -9,7 +9,7 @@ from rankbook.club.book.fields import RankField
 from rankbook.club.book.models.club import SPORTS, Import
 from rankbook.club.book.models.players import PlayerRow
 from rankbook.club.book.terms import event_title
-from rankbook.model.events import Entry, Event, Setup, Sport
+from rankbook.model.events import EVENT_DETAILS, Entry, Event, Setup, Sport
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason
 from rankbook.wording import say
@@ -17,7 +17,7 @@ from rankbook.wording import say
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
-EVENT_COLUMNS = [field.name for field in fields(Event) if field.name not in ("setup", "entries")]
+EVENT_COLUMNS = list(EVENT_DETAILS)
 ENTRY_COLUMNS = {field.name: field.name for field in fields(Entry)} | {"club": "school"}
 _PLAIN_SETUP = Setup()
 
