@@ -73,7 +73,7 @@ def test_the_fit_is_kept_until_the_games_or_the_anchors_change(school, monkeypat
 def test_a_suggestion_on_the_entry_list_waits_to_be_accepted(school):
     hall, client, sam = Hall("Sam Stuck"), client_of("organiser"), id_of("Sam Stuck")
     add_entries(TEACHER, hall.id, dict.fromkeys(map(id_of, ("Fair 0", "Fair 1", "Puffed 0"))))
-    entry_list, accept = reverse("day:entries", args=[hall.id]), f"/advice/entries/{hall.id}/{sam}/"
+    entry_list, accept = reverse("events:entries", args=[hall.id]), f"/advice/entries/{hall.id}/{sam}/"
 
     def offered():
         return {

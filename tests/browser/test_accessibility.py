@@ -60,7 +60,7 @@ def opens_page(page, href):
 
 
 def kind_of(url):
-    return re.sub(r"(?<=^/lists/)[\w-]+|(?<=^/day/new/)[\w-]+|[\w-]{22,}|\d+", "*", urlsplit(url).path)
+    return re.sub(r"(?<=^/lists/)[\w-]+|(?<=^/events/new/)[\w-]+|[\w-]{22,}|\d+", "*", urlsplit(url).path)
 
 
 def test_no_page_has_a_serious_finding(new_page):
@@ -103,5 +103,5 @@ def test_no_page_has_a_serious_finding(new_page):
         (control := Checker()).check(page, exclude=[".menu"])
         page.close()
     assert [finding.split(": ")[1] for finding in control.findings] == ["color-contrast"]
-    assert {"/", "/lists/*/", "/players/*/", "/events/*/", "/day/*/finish/", "/hall/*/wall/"} <= checker.kinds
+    assert {"/", "/lists/*/", "/players/*/", "/events/*/", "/events/*/finish/", "/hall/*/wall/"} <= checker.kinds
     assert checker.findings == []

@@ -37,36 +37,36 @@ def texts(reply):
 
 @pytest.mark.parametrize("template", TEMPLATES)
 def test_each_template_runs_to_the_end_and_its_settings_save_unchanged(teacher, template):
-    url = f"/day/new/{template}/"
+    url = f"/events/new/{template}/"
     given = as_shown(teacher.get(url).context["form"]) | {"name": "Cup", "sport": "go", "novice_size": 13}
     given["rounds"] = 3
     teacher.post(teacher.post(url, given).url, {"text": "Ann 5k\nBo 6k\nCy 7k"})
     hall = Hall.__new__(Hall)
     hall.id = ManagedEvent.objects.get().pk
     before = hall.now.tournament.event
-    url = f"/day/{hall.id}/settings/"
+    url = f"/events/{hall.id}/settings/"
     assert teacher.post(url, as_shown(teacher.get(url).context["form"])).status_code == 302
     assert hall.now.tournament.event == before
     for _ in range(3):
         hall.play()
     assert not hall.now.rounds_left
-    assert "The event is closed" in teacher.post(f"/day/{hall.id}/finish/", follow=True).text
+    assert "The event is closed" in teacher.post(f"/events/{hall.id}/finish/", follow=True).text
     for format in closing.FILES[hall.now.tournament.sport]:
-        file = teacher.get(f"/day/{hall.id}/files/{format}/").getvalue().decode()
+        file = teacher.get(f"/events/{hall.id}/files/{format}/").getvalue().decode()
         assert set(re.findall(r"\b(?:Ann|Bo|Cy)\b", file)) == {"Ann", "Bo", "Cy"}
 
 
 def test_players_come_from_the_club_and_from_a_spreadsheet(teacher):
     hall, member = Hall(FOUR), add_player(TEACHER, "Ed Member", certificate="9k")
-    teacher.post(f"/day/{hall.id}/players/pick/", {"player": member.id})
+    teacher.post(f"/events/{hall.id}/entries/pick/", {"player": member.id})
     sheet = SimpleUploadedFile("class.csv", "Nom;Prénom;Rang\nÉté;Flo;20k\n".encode("cp1252"))
-    page = teacher.post(f"/day/{hall.id}/players/add/", {"file": sheet}, follow=True).text
+    page = teacher.post(f"/events/{hall.id}/entries/add/", {"file": sheet}, follow=True).text
     assert re.search("Ed Member.*9k.*Été Flo.*20k", page, re.S)
 
 
 def test_a_list_with_a_bad_line_enters_nobody_and_stays_typed(teacher):
     hall = Hall(FOUR)
-    page = teacher.post(f"/day/{hall.id}/players/add/", {"text": "Ed 9k\nFlo 9kk"}).text
+    page = teacher.post(f"/events/{hall.id}/entries/add/", {"text": "Ed 9k\nFlo 9kk"}).text
     assert "line 2" in page and "Ed 9k" in page and len(hall.now.present) == 4
 
 
@@ -74,7 +74,7 @@ def test_the_print_outs_name_the_players(teacher):
     hall = Hall(FOUR)
     hall.play()
     for sheet in ("rounds/1/pairings", "rounds/1/slips", "wall-chart", "name-cards"):
-        assert "Ann Quill" in texts(teacher.get(f"/day/{hall.id}/{sheet}.pdf"))
+        assert "Ann Quill" in texts(teacher.get(f"/events/{hall.id}/{sheet}.pdf"))
 
 
 def test_the_halls_pages_show_no_private_detail():
@@ -113,13 +113,13 @@ def test_a_draft_is_hidden_from_the_hall():
 def test_a_family_signs_up_and_a_raised_rank_is_flagged(teacher):
     hall = Hall(FOUR)
     add_player(TEACHER, "Ed Member", certificate="9k")
-    teacher.post(f"/day/{hall.id}/hall/", {"signing_up": "1"})
+    teacher.post(f"/events/{hall.id}/hall/", {"signing_up": "1"})
     reply = Client().post(
         f"/hall/sign-up/{hall.now.day.sign_up_key}/", {"name": "Ed Member", "rank": "3k"}, follow=True
     )
     assert "Thank you" in reply.text
-    assert "Stronger than the club's 9k" in teacher.get(f"/day/{hall.id}/players/").text
-    teacher.post(f"/day/{hall.id}/players/sign-ups/", {"approve": hall.now.day.sign_ups.get().id})
+    assert "Stronger than the club's 9k" in teacher.get(f"/events/{hall.id}/entries/").text
+    teacher.post(f"/events/{hall.id}/entries/sign-ups/", {"approve": hall.now.day.sign_ups.get().id})
     assert str(hall.now.tournament.rank(id_of("Ed Member"))) == "3k"
 
 
@@ -132,7 +132,7 @@ def test_phones_are_let_in_on_request_and_again_after_a_restart_on_the_same_netw
 
     served, hall, teacher = [], Hall(FOUR), client_of("organiser")
     monkeypatch.setattr(network, "_serve", lambda *where: served.append(where))
-    settings.BOUND, url, here = ("127.0.0.1", 8361), f"/day/{hall.id}/hall/", {"HTTP_HOST": "127.0.0.1:8361"}
+    settings.BOUND, url, here = ("127.0.0.1", 8361), f"/events/{hall.id}/hall/", {"HTTP_HOST": "127.0.0.1:8361"}
     on_network("192.168.1.20")
     assert "Let phones in" in teacher.get(url, **here).text and network.resume() == ""
     teacher.post(url, {"address": "192.168.1.20"}, **here)
@@ -147,30 +147,30 @@ def test_closing_issues_certificates_at_a_rating_tournament_alone(teacher):
     halls = Hall(FOUR), Hall("Ed 9k; Flo 9k", System.MCMAHON, day=2)
     for hall in halls:
         hall.play()
-        teacher.post(f"/day/{hall.id}/finish/")
+        teacher.post(f"/events/{hall.id}/finish/")
     assert [Certificate.objects.filter(event=hall.id).count() for hall in halls] == [2, 0]
-    assert "Quill Ann" in teacher.get(f"/day/{halls[0].id}/files/h9/").getvalue().decode()
+    assert "Quill Ann" in teacher.get(f"/events/{halls[0].id}/files/h9/").getvalue().decode()
 
 
 def test_a_game_without_komi_is_the_egds_handicap_one_and_does_not_set_the_events_komi(teacher):
     hall = Hall("Ann 4d; Bo 3d; Cy 2d; Di 1d; Ed 9k; Flo 9k")
     assert [seat.komi for seat in hall.draft()] == [0.5, 0.5, 7.5]
     hall.play()
-    file = teacher.get(f"/day/{hall.id}/files/h9/").getvalue().decode()
+    file = teacher.get(f"/events/{hall.id}/files/h9/").getvalue().decode()
     assert "KM[7.5]" in file and sorted(re.findall(r"/w(\d)", file)) == ["0", "1", "1"]
 
 
 def test_prizes_go_by_age_and_by_as_many_pupils_as_the_organiser_says(teacher):
     hall = Hall("Ann 9k, Oak; Bo 9k, Oak; Cy 9k, Oak; Di 9k, Elm")
     hall.play(winner=id_of("Di"))
-    assert "years of birth. Add them" in teacher.get(f"/day/{hall.id}/finish/?ages=10").text
+    assert "years of birth. Add them" in teacher.get(f"/events/{hall.id}/finish/?ages=10").text
     for name, born in (("Ann", "2020"), ("Bo", "2000"), ("Cy", "2000")):
         edit_player(TEACHER, id_of(name), born=born)
     for _ in range(2):
         hall.play(winner=id_of("Di"))
 
     def finish(**asked):
-        return teacher.get(f"/day/{hall.id}/finish/", asked)
+        return teacher.get(f"/events/{hall.id}/finish/", asked)
 
     def oak(**asked):
         return next(row.score for row in finish(**asked).context["clubs"] if row.club == "Oak")
@@ -178,7 +178,7 @@ def test_prizes_go_by_age_and_by_as_many_pupils_as_the_organiser_says(teacher):
     assert oak() == 3 > oak(team=1)
     division, rows = finish(ages="U10").context["podiums"][-1]
     assert (division.name, [person.name for _, person in rows]) == ("10k–6k U10", ["Ann"])
-    assert "U10" in texts(teacher.get(f"/day/{hall.id}/wall-chart.pdf?ages=U10"))
+    assert "U10" in texts(teacher.get(f"/events/{hall.id}/wall-chart.pdf?ages=U10"))
     assert "Write age limits" in finish(ages="young").text
 
 
@@ -203,10 +203,10 @@ def test_a_family_sees_no_place_before_a_round_is_over_and_no_table_after_the_ev
 
 def test_advice_without_games_waits_on_the_entrys_own_page(teacher):
     hall = Hall(FOUR)
-    assert "Enter at" not in teacher.get(f"/day/{hall.id}/players/").text
-    assert "Enter at 17k" in teacher.get(f"/day/{hall.id}/players/{id_of('Ann Quill')}/").text
+    assert "Enter at" not in teacher.get(f"/events/{hall.id}/entries/").text
+    assert "Enter at 17k" in teacher.get(f"/events/{hall.id}/entries/{id_of('Ann Quill')}/").text
 
 
 def test_an_entry_rank_typed_in_chinese_is_told_the_scale(teacher):
-    url = f"/day/{Hall(FOUR).id}/players/{id_of('Cy Reed')}/"
+    url = f"/events/{Hall(FOUR).id}/entries/{id_of('Cy Reed')}/"
     assert "4级 in China" in teacher.post(url, {"rank": "11级"}, follow=True).text

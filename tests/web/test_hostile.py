@@ -33,7 +33,7 @@ LINK = re.compile(r'\b(?:href|src|action|formaction|hx-get|value(?==\"http))="([
 FOR_ORGANISERS = ("2016-07-19", "parent@home", "Marshside", "Tibbs", "Cheque", "Copied from")
 OF_ANN = ("Quillfeather", "林小竹", "Valleyview", "Otters", "pupil-7731")
 OF_OTHERS = ("Birch", "Ed Eng", "Newcomer")
-OFTEN = {"public:page": 25, "day:file": 12}
+OFTEN = {"public:page": 25, "events:file": 12}
 """How many addresses of a route are opened, if not two."""
 
 
@@ -64,7 +64,7 @@ def unlinked(club):
     yield from (f"/account/join/{club.invitation}/", f"/account/reset/{club.reset}/", "/account/sign-in/")
     yield from (f"/players/{club.ann}/", f"/families/{club.ann}/", "/players/suggest/?q=quill", "/public/")
     yield "/players/my-rank/"
-    yield from (f"/day/{hall.id}/" for hall in (club.running, club.closed, club.chess))
+    yield from (f"/events/{hall.id}/rounds/" for hall in (club.running, club.closed, club.chess))
 
 
 def walk(club):
@@ -167,7 +167,7 @@ def test_names_stay_text_and_details_reach_only_those_with_the_right(club):
     secrets = [*(key for three in keys for key in three), club.family, Webhook.objects.get().secret]
     wrong = [(url, it) for url, reply in answers.items() for it in (*flaws(url, reply), *leaks(club, url, secrets))]
     assert wrong == []
-    assert set(unopened(club, answers)) == {"api:api-root", "day:current", "setup:first-run"}
+    assert set(unopened(club, answers)) == {"api:api-root", "events:current", "setup:first-run"}
     assert changed <= {"sessions.Session", "accounts.Token", "book.AuditEntry"}, "opening a page changes no fact"
     shown = " ".join(text_of(reply.body) for reply in answers.values() if "pdf" not in reply["Content-Type"])
     assert found(words := [*FOR_ORGANISERS, *OF_ANN, *OF_OTHERS], shown) == words

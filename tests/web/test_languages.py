@@ -82,7 +82,7 @@ def test_mail_and_a_new_design_are_in_the_clubs_language(monkeypatch):
 
 def test_french_commas_stay_out_of_attributes(public, owner):
     event = chess_open()
-    paths = [f"/players/{id_of('Ann Ash')}/", f"/events/{event}/", "/rulebooks/certificates/", "/day/new/mcmahon/"]
+    paths = [f"/players/{id_of('Ann Ash')}/", f"/events/{event}/", "/rulebooks/certificates/", "/events/new/mcmahon/"]
     for path in paths:
         reply = owner.get(path, headers={"Accept-Language": "fr"})
         assert (reply.status_code, reply["Content-Language"]) == (200, "fr")

@@ -95,7 +95,7 @@ def test_games_that_make_no_cross_table_say_why(organiser):
 
 
 def test_an_event_is_created_edited_and_deleted(organiser):
-    url = organiser.post("/events/new/", {"name": "Cup", "sport": "go", "start": "2025-03-02"}).url
+    url = organiser.post("/events/new/played-elsewhere/", {"name": "Cup", "sport": "go", "start": "2025-03-02"}).url
     assert "No games yet" in organiser.get(url).text
     answers = as_shown(organiser, f"{url}edit/")
     assert organiser.post(f"{url}edit/", answers | {"end": "2025-03-01"}).context["form"].errors

@@ -22,10 +22,9 @@ class Item(NamedTuple):
 GROUPS: "dict[StrOrPromise, list[Item]]" = {
     "": [
         Item(_("Home"), "home:index", "home"),
-        Item(_("Tournament day"), "day:index", "flag"),
+        Item(_("Events"), "events:index", "trophy"),
         Item(_("Ratings"), "lists:index", "graph"),
         Item(_("Players"), "players:index", "players"),
-        Item(_("Events"), "events:index", "trophy"),
         Item(_("Results"), "results:index", "stones"),
         Item(_("Ladders"), "ladders:index", "ladder"),
     ],

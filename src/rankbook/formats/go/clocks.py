@@ -15,6 +15,10 @@ class Overtime(StrEnum):
     """The EGF's single figure, which counts the overtime in."""
 
 
+_EGF_CLASSES = (("A", 60, 45, 75), ("B", 40, 30, 50), ("C", 25, 20, 30))
+"""Each with its least minutes: basic, basic with an increment, and adjusted."""
+
+
 class Clock(NamedTuple):
     overtime: Overtime
     minutes: float
@@ -37,3 +41,11 @@ class Clock(NamedTuple):
         """The EGF adds the time for 45 moves of byo-yomi, 60 of Canadian overtime or 120 of increment."""
         counted = {Overtime.BYO_YOMI: 45, Overtime.CANADIAN: 60, Overtime.INCREMENT: 120}.get(self.overtime, 0)
         return self.minutes + counted * self.seconds / max(self.moves, 1) / 60
+
+    def egf_class(self) -> str:
+        """Blank where the games are too fast for the EGF to rate. Class D is for play online, whatever the clock."""
+        for name, basic, fischer, adjusted in _EGF_CLASSES:
+            least = fischer if self.overtime is Overtime.INCREMENT else basic
+            if self.minutes >= least and self.adjusted_minutes >= adjusted:
+                return name
+        return ""

@@ -31,4 +31,4 @@ def accept(request: HttpRequest, pk: int, player: int) -> HttpResponse:
         entered = {"name": progress.tournament.name(player), **form.cleaned_data}
         messages.success(request, _("%(name)s is entered at %(rank)s.") % entered)
         note_scale(request, form)
-    return redirect("day:entries", pk)
+    return redirect("events:entries", pk)

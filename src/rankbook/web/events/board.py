@@ -35,12 +35,12 @@ def results(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         take_tap(request, actor_of(request), pk, decides=decides)
     progress = found(pk)
     if decides and not 1 <= round <= progress.released and "HX-Request" not in request.headers:
-        return redirect("day:current", pk)
+        return redirect("events:current", pk)
     context = board(progress, round if decides else progress.released, decides=decides)
     if "HX-Request" in request.headers:
-        return render(request, "day/board.html", context)
+        return render(request, "events/board.html", context)
     if request.method == "POST":
-        return redirect("day:results", pk, round)
+        return redirect("events:results", pk, round)
     return page(request, progress, "results", "rounds", step=3, **context)
 
 

@@ -37,7 +37,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     progress = found(pk)
     tournament, waiting = progress.tournament, list(progress.day.sign_ups.all())
     if not (tournament.entries or waiting or progress.day.closed):
-        return redirect("day:add", pk)
+        return redirect("events:add", pk)
     outside, suggested = outside_limits(tournament), offered(progress)
     rows = [
         {
@@ -90,7 +90,7 @@ def answer_sign_ups(request: HttpRequest, pk: int) -> HttpResponse:
         sign_ups.decline(actor_of(request), pk, declined)
         if approved:
             return _entered(request, pk, [*sign_ups.approve(actor_of(request), pk, approved)])
-    return redirect("day:entries", pk)
+    return redirect("events:entries", pk)
 
 
 @needs(Right.ORGANISE)
@@ -107,7 +107,7 @@ def edit(request: HttpRequest, pk: int, player: int) -> HttpResponse:
                 entries.keep_apart(op.actor, pk, player, form.cleaned_data["apart"])
             messages.success(request, _("Saved the entry of %(name)s.") % {"name": progress.tournament.name(player)})
             note_scale(request, form)
-            return redirect("day:entries", pk)
+            return redirect("events:entries", pk)
     held = strengths(progress, [find_player(player)])[player].held
     details = {"person": people(progress)[player], "held": held, "has_played": bool(progress.tournament.cards[player])}
     more = {"suggestion": offered(progress).get(player), "withdrawn": progress.has_withdrawn(player)}
@@ -120,13 +120,13 @@ def withdraw(request: HttpRequest, pk: int, player: int) -> HttpResponse:
     with refusals_told(request):
         entries.withdraw(actor_of(request), pk, player)
         messages.success(request, _("%(name)s will not be paired from now on.") % {"name": find_player(player).name})
-    return redirect("day:entries", pk)
+    return redirect("events:entries", pk)
 
 
 def _entered(request: HttpRequest, pk: int, notes: list[Reason | Note]) -> HttpResponse:
     tell(request, messages.SUCCESS, notes[:1])
     tell(request, messages.WARNING, notes[1:])
-    return redirect("day:entries", pk)
+    return redirect("events:entries", pk)
 
 
 def _members(progress: EventState) -> list[tuple[object, str]]:

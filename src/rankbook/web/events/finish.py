@@ -29,7 +29,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         with refusals_told(request):
             closing.finish(actor_of(request), pk, unplayed=frozenset(map(number, request.POST.getlist("unplayed"))))
-        return redirect("day:finish", pk)
+        return redirect("events:finish", pk)
     known = people(progress)
     context: dict[str, Any] = {
         "open_games": [(game, known[game.white], known[game.black]) for game in progress.tournament.missing_results()]
@@ -61,7 +61,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def reopen(request: HttpRequest, pk: int) -> HttpResponse:
     closing.reopen(actor_of(request), pk)
-    return redirect("day:current", pk)
+    return redirect("events:current", pk)
 
 
 @needs(Right.ORGANISE)
@@ -72,7 +72,7 @@ def federation_file(request: HttpRequest, pk: int, format: str) -> FileResponse 
     with refusals_told(request):
         written = closing.federation_file(progress, format, champions=champions)
         return download(progress, written.data, "champions" if champions else "results", ending=ending)
-    return redirect("day:finish", pk)
+    return redirect("events:finish", pk)
 
 
 def _files(progress: EventState) -> list[dict[str, Any]]:

@@ -62,7 +62,7 @@ def volunteer(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
             return redirect("hall:volunteer", day.volunteer_key)
     progress = state_of(day.pk)
     context = board(progress, 0 if day.closed else progress.released, decides=False, names=progress.hall_names)
-    template = "day/board.html" if "HX-Request" in request.headers else "hall/volunteer.html"
+    template = "events/board.html" if "HX-Request" in request.headers else "hall/volunteer.html"
     return render(request, template, context | {"title": day.event.name})
 
 

@@ -26,7 +26,7 @@ def hall(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         with refusals_told(request):
             _change(request, pk)
-        return redirect("day:hall", pk)
+        return redirect("events:hall", pk)
     day = progress.day
     routes = {"family": day.hall_key, "wall": day.hall_key, "volunteer": day.volunteer_key, "sign-up": day.sign_up_key}
     urls = {

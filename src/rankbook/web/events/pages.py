@@ -31,7 +31,7 @@ def found(pk: int) -> EventState:
 
 def page(request: HttpRequest, progress: EventState, template: str, tab: str, /, **context: Any) -> HttpResponse:
     frame = {"title": progress.tournament.event.name, "progress": progress, "tab": tab}
-    return render(request, f"day/{template}.html", frame | context)
+    return render(request, f"events/{template}.html", frame | context)
 
 
 def people(progress: EventState, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.models import Club
 from rankbook.club.events import planning
-from rankbook.club.events.models import ManagedEvent
 from rankbook.model.events import Sport, System
 from rankbook.web.events.pages import found, page
 from rankbook.web.events.setup_form import TEMPLATES, SetupForm
@@ -22,19 +21,11 @@ from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
 
 
-@needs(Right.RECORD)
-def index(request: HttpRequest) -> HttpResponse:
-    days, sports = (
-        ManagedEvent.objects.select_related("event").order_by("-event__start", "-pk"),
-        club_of(request).sports,
-    )
-    context = {
-        "title": _("Tournament day"),
-        "running": days.filter(closed=False),
-        "closed": days.filter(closed=True)[:5],
-        "templates": {key: it for key, it in TEMPLATES.items() if not sports or it.event.sport in (None, *sports)},
-    }
-    return render(request, "day/index.html", context)
+@needs(Right.ORGANISE)
+def new(request: HttpRequest) -> HttpResponse:
+    sports = club_of(request).sports
+    templates = {key: it for key, it in TEMPLATES.items() if not sports or it.event.sport in (None, *sports)}
+    return render(request, "events/new.html", {"title": _("New event"), "templates": templates})
 
 
 @needs(Right.ORGANISE)
@@ -50,11 +41,11 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
         with refusals(form):
             day = planning.create_day(actor_of(request), **form.details())
             note_scale(request, form)
-            return redirect("day:add", day.pk)
+            return redirect("events:add", day.pk)
     fixed = {"system": event.setup.system, **({"sport": event.sport} if event.sport else {})}
     shown = _findings(club, {name: form[name].value() for name in form.fields} | fixed)
     context = {"title": TEMPLATES[template].title, "about": TEMPLATES[template].about, "form": form}
-    return render(request, "day/create.html", context | {"fixed": fixed, "findings": shown})
+    return render(request, "events/create.html", context | {"fixed": fixed, "findings": shown})
 
 
 @needs(Right.ORGANISE)
@@ -69,7 +60,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
             planning.edit_day(actor_of(request), pk, **form.details())
             messages.success(request, _("Saved."))
             note_scale(request, form)
-            return redirect("day:settings", pk)
+            return redirect("events:settings", pk)
     fixed = {"system": tournament.system, "sport": tournament.sport, "players": len(tournament.entries)}
     return page(
         request, progress, "settings", "settings", form=form, fixed=fixed, findings=planning.findings_of(progress)
@@ -79,14 +70,14 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
 @needs(Right.ORGANISE)
 def findings(request: HttpRequest) -> HttpResponse:
     """Of a form as it is being filled in."""
-    return render(request, "day/findings.html", {"findings": _findings(club_of(request), request.GET.dict())})
+    return render(request, "events/findings.html", {"findings": _findings(club_of(request), request.GET.dict())})
 
 
 @needs(Right.ORGANISE)
 @require_POST
 def take_over(request: HttpRequest, pk: int) -> HttpResponse:
     planning.take_over(actor_of(request), pk)
-    return redirect("day:current", pk)
+    return redirect("events:current", pk)
 
 
 def _findings(club: Club, typed: dict[str, Any]) -> list[planning.Finding]:

@@ -24,16 +24,16 @@ def current(request: HttpRequest, pk: int) -> HttpResponse:
     """Leads to the next step, whatever it is."""
     progress = found(pk)
     if Right.ORGANISE not in rights_of(request):
-        return redirect("day:results", pk, progress.released)
+        return redirect("events:results", pk, progress.released)
     if progress.day.closed:
-        return redirect("day:finish", pk)
+        return redirect("events:finish", pk)
     if progress.unsettled:
-        return redirect("day:results", pk, progress.unsettled[0].round)
+        return redirect("events:results", pk, progress.unsettled[0].round)
     if progress.draft:
-        return redirect("day:draft", pk, progress.coming)
+        return redirect("events:draft", pk, progress.coming)
     if progress.released:
-        return redirect("day:results", pk, progress.released)
-    return redirect("day:attendance", pk, 1) if progress.tournament.entries else redirect("day:entries", pk)
+        return redirect("events:results", pk, progress.released)
+    return redirect("events:attendance", pk, 1) if progress.tournament.entries else redirect("events:entries", pk)
 
 
 @needs(Right.ORGANISE)
@@ -46,10 +46,10 @@ def attendance(request: HttpRequest, pk: int, round: int) -> HttpResponse:
             player = number(request.POST.get("here") or request.POST.get("away"))
             entries.set_present(actor, pk, player, round, present="here" in request.POST)
         if "HX-Request" not in request.headers:
-            return redirect("day:attendance", pk, round)
+            return redirect("events:attendance", pk, round)
         progress = found(pk)
     if not _is_coming(progress, round):
-        return redirect("day:current", pk)
+        return redirect("events:current", pk)
     here = set(progress.present)
     rows = [(person, player in here, progress.has_withdrawn(player)) for player, person in people(progress).items()]
     return page(request, progress, "attendance", "rounds", round=round, step=1, rows=rows)
@@ -62,11 +62,11 @@ def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         with refusals_told(request):
             keep = "afresh" not in request.POST
             drafts.make_draft(actor_of(request), pk, round, request.POST.get("version", ""), keep_changes=keep)
-        return redirect("day:draft", pk, round)
+        return redirect("events:draft", pk, round)
     if not _is_coming(progress, round):
-        return redirect("day:current", pk)
+        return redirect("events:current", pk)
     if progress.draft is None:
-        return redirect("day:attendance", pk, round)
+        return redirect("events:attendance", pk, round)
     known, breaches, seats = people(progress), drafts.warnings(progress), stored_seats(progress.draft)
     tables = [
         table(seat, known, index=index, breaches=[it for it in breaches if set(it.players) & set(seat.players)])
@@ -90,7 +90,7 @@ def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
 def change(request: HttpRequest, pk: int, round: int, index: int) -> HttpResponse:
     progress = found(pk)
     if not (_is_coming(progress, round) and progress.draft) or drafts.is_stale(progress):
-        return redirect("day:draft", pk, round)
+        return redirect("events:draft", pk, round)
     if index >= len(seats := stored_seats(progress.draft)):
         raise Http404
     known, seat = people(progress), seats[index]
@@ -106,7 +106,7 @@ def change(request: HttpRequest, pk: int, round: int, index: int) -> HttpRespons
             broken = drafts.change_seat(actor_of(request), pk, given["version"], index, *two, **form.terms())
             messages.success(request, _("Changed.") if broken else _("Changed. It breaks no rule."))
             tell(request, messages.WARNING, [breach.reason for breach in broken if not breach.serious])
-            return redirect("day:draft", pk, round)
+            return redirect("events:draft", pk, round)
     return page(request, progress, "change", "rounds", round=round, step=2, form=form, table=table(seat, known))
 
 
@@ -115,7 +115,7 @@ def change(request: HttpRequest, pk: int, round: int, index: int) -> HttpRespons
 def release(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     with refusals_told(request):
         rounds.release(actor_of(request), pk, round, request.POST.get("version", ""))
-    return redirect("day:current", pk)
+    return redirect("events:current", pk)
 
 
 @needs(Right.ORGANISE)
@@ -123,7 +123,7 @@ def release(request: HttpRequest, pk: int, round: int) -> HttpResponse:
 def unpair(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     with refusals_told(request):
         rounds.unpair(actor_of(request), pk, round)
-    return redirect("day:current", pk)
+    return redirect("events:current", pk)
 
 
 @needs(Right.ORGANISE)
@@ -136,7 +136,7 @@ def latecomer(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         with refusals(form):
             tell(request, messages.WARNING, rounds.add_table(actor_of(request), pk, round, **form.cleaned_data))
             messages.success(request, _("They have the last table."))
-            return redirect("day:results", pk, round)
+            return redirect("events:results", pk, round)
     return page(request, progress, "latecomer", "rounds", round=round, step=3, form=form, possible=len(free) > 1)
 
 
