@@ -11,6 +11,7 @@ from rankbook.club.book.models import AuditEntry, EntryRow, EventRow
 from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player
+from rankbook.club.book.sections import add_sections
 from rankbook.club.book.terms import LOOSE_GAMES as LOOSE_GAMES
 from rankbook.club.lookups import rows_where
 from rankbook.model.games import EventId
@@ -65,9 +66,8 @@ def enter(actor: Actor, event: EventId, player: PlayerId, **details: Any) -> Ent
         row = entries.filter(player=entrant).first() or entries.first() or EntryRow(event=held, player=entrant)
         if (revision := revise(row, details)).after or row.pk is None:
             row.save()
-            if row.section and row.section not in held.sections:
-                held.sections.append(row.section)
-                held.save()
+            if row.section and "section" in revision.after:
+                add_sections(held, [row.section])
             op.stale.event(held.id)
             op.log(Reason("audit.entered", player=entrant.id, event=held.id), held.id, revision)
         return row

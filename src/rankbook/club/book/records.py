@@ -12,11 +12,11 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from rankbook.club.book.aliases import Aliases, aliases, renumbered_setup
-from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
+from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow, SectionRow
 from rankbook.club.book.models.games import GAME_COLUMNS
 from rankbook.club.book.models.players import COLUMNS, player_value
 from rankbook.club.database import snapshot
-from rankbook.model.events import Entry, Event
+from rankbook.model.events import Entry, Event, Section
 from rankbook.model.games import EventId, Game, Games, Kind, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
@@ -65,7 +65,10 @@ def read_events(rows: QuerySet[EventRow], known: Aliases) -> dict[EventId, Event
     for entry in EntryRow.objects.filter(event__in=rows).order_by("id"):
         if entry.player_id not in known or known[entry.player_id] not in entries[entry.event_id]:
             entries[entry.event_id][known.get(entry.player_id, entry.player_id)] = entry.value()
-    events = {row.id: row.value(entries[row.id]) for row in rows.order_by("id")}
+    sections: dict[EventId, tuple[Section, ...]] = defaultdict(tuple)
+    for section in SectionRow.objects.filter(event__in=rows):
+        sections[section.event_id] += (section.value(),)
+    events = {row.id: row.value(entries[row.id], sections[row.id]) for row in rows.order_by("id")}
     if known:
         return {id: replace(event, setup=renumbered_setup(event.setup, known)) for id, event in events.items()}
     return events

@@ -15,6 +15,7 @@ from rankbook.club.book.merging import undo_merge
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow, Import, PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, Operation, RowT, find, operation
 from rankbook.club.book.players import change_player
+from rankbook.club.book.sections import restore_sections
 from rankbook.model.reasons import Reason, Refusal
 
 
@@ -55,6 +56,13 @@ def _undo_correction(op: Operation, entry: AuditEntry) -> object:
     return change_game(op, _as_left(GameRow, entry), entry.before)
 
 
+def _undo_event_edit(op: Operation, entry: AuditEntry) -> None:
+    event, before = _as_left(EventRow, entry), dict(entry.before)
+    if "sections" in before:
+        restore_sections(event, before.pop("sections"))
+    edit_event(op.actor, event.id, **before)
+
+
 def _undo_import(op: Operation, entry: AuditEntry) -> None:
     source = find(Import, entry.subject)
     for part in AuditEntry.objects.filter(source=source, undone=False, action__in=UNDOERS).order_by("-id"):
@@ -71,7 +79,7 @@ UNDOERS: dict[str, Callable[[Operation, AuditEntry], object]] = {
     "audit.game_voided": _undo_correction,
     "audit.player_edited": lambda op, entry: change_player(op, _as_left(PlayerRow, entry), entry.before),
     "audit.player_merged": undo_merge,
-    "audit.event_edited": lambda op, entry: edit_event(op.actor, _as_left(EventRow, entry).id, **entry.before),
+    "audit.event_edited": _undo_event_edit,
     "audit.list_edited": lambda op, entry: edit_list(op.actor, _as_left(RatingList, entry).id, **entry.before),
     "audit.rules_from": undo_rulebook,
     "audit.rules_replaced": undo_rulebook,

@@ -2,10 +2,12 @@
 
 import secrets
 
+from django.core.validators import RegexValidator
 from django.db import models
 
 from rankbook.club.book.fields import RankField
 from rankbook.club.book.models import EventRow, GameRow
+from rankbook.model.players import Player
 
 
 def new_key() -> str:
@@ -23,6 +25,8 @@ class ManagedEvent(models.Model):
     full_names = models.BooleanField(default=False)
     """Whether the pages behind the keys show full names instead of public ones."""
     signing_up = models.BooleanField(default=False)
+    sign_up_asks = models.JSONField(default=list, blank=True)
+    """The `sign_ups.Question`s that the form has, besides the name, the strength and the school."""
     address = models.CharField(max_length=45, blank=True)
     """The server's own on the hall's network, if an organiser has let phones in there. A restart does so again."""
     hall_key = models.CharField(max_length=40, unique=True, default=new_key)
@@ -74,6 +78,31 @@ class SignUp(models.Model):
     rank = RankField(null=True, blank=True)
     rating = models.FloatField(null=True, blank=True)
     school = models.CharField(max_length=200, blank=True)
+    born = models.CharField(max_length=4, blank=True, validators=[RegexValidator(r"^[0-9]{4}$")])
+    certificate = RankField(null=True, blank=True)
+    egf_pin = models.CharField(max_length=40, blank=True)
+    aga_id = models.CharField(max_length=40, blank=True)
+    fide_id = models.CharField(max_length=40, blank=True)
+    guardian_name = models.CharField(max_length=200, blank=True)
+    guardian_phone = models.CharField(max_length=40, blank=True)
+    guardian_email = models.CharField(max_length=254, blank=True)
+    may_be_named = models.BooleanField(null=True, blank=True)
+    """On public pages. None where it was not asked."""
 
     class Meta:
         ordering = ("id",)
+
+    def value(self) -> Player:
+        said = ("rank", "rating", "born", "certificate", "egf_pin", "aga_id", "fide_id")
+        return Player(self.name, club=self.school, **{name: getattr(self, name) for name in said})
+
+
+class ExplainedForfeit(models.Model):
+    """An organiser has said whether the player who lost this game by forfeit is still there."""
+
+    game = models.ForeignKey(GameRow, models.CASCADE, related_name="+")
+    white = models.BooleanField()
+    """Which of the two, since both may have stayed away."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("game", "white"), name="one_explanation"),)

@@ -9,6 +9,7 @@ from rankbook.club.book.fields import revise
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.book.sections import add_sections
 from rankbook.club.events.entries import section_for
 from rankbook.club.events.models import ManagedEvent, new_key
 from rankbook.club.events.state import EventState, running, state_of
@@ -30,7 +31,9 @@ def create_day(
 ) -> ManagedEvent:
     """`details` are those of `create_event`."""
     with operation(actor):
+        sections = details.pop("sections", ())
         event = create_event(actor, name, **details)
+        add_sections(event, sections)
         day = ManagedEvent.objects.create(event=event, novices_apart=novices_apart, schools_apart=schools_apart)
         _check(state_of(day.pk))
         return day
@@ -53,10 +56,14 @@ def edit_day(
     with running(actor, event) as (_, before):
         if (rounds := details["setup"].rounds) and rounds < before.released:
             raise Refusal(Reason("day.rounds_played", count=before.released))
+        named = before.day.event.sections
+        if "sections" in details:
+            before.day.event.section_rows.all().delete()
+            add_sections(before.day.event, details.pop("sections"))
         edit_event(actor, event, **details)
         ManagedEvent.objects.filter(pk=event).update(novices_apart=novices_apart, schools_apart=schools_apart)
         _check(after := state_of(event))
-        divided_anew = (before.day.event.sections, before.day.novices_apart) != (
+        divided_anew = (named, before.day.novices_apart) != (
             after.day.event.sections,
             novices_apart,
         )

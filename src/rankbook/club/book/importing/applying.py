@@ -19,6 +19,7 @@ from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.models.games import GAME_COLUMNS
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import edit_player
+from rankbook.club.book.sections import add_sections
 from rankbook.club.database import insert
 from rankbook.model.bulk import in_bulk
 from rankbook.model.games import EventId, Game, Games
@@ -96,9 +97,10 @@ class _Work:
                 row = EventRow(source=self.op.source)
                 setup = setup_json(renumbered_setup(event.setup, self.players))
                 revise(row, event_cells(event) | {"sport": event.sport or self.sport, "stored_setup": setup})
-                row.sections = list(dict.fromkeys(entry.section for entry in event.entries.values() if entry.section))
                 row.save()
             self.events[number] = row.id
+            if sections := [*event.sections, *filter(None, dict.fromkeys(it.section for it in event.entries.values()))]:
+                add_sections(row, sections)
             if event.entries and self._add_entries(number, row) and known:
                 self.op.stale.event(row.id)
 

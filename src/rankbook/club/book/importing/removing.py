@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Exists, ManyToOneRel, Min, OuterRef, QuerySet
 
 from rankbook.club.book import signals
-from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, Import, PlayerRow, StoredLine
+from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, Import, PlayerRow, SectionRow, StoredLine
 from rankbook.club.book.operation import Operation, RowT
 
 
@@ -30,7 +30,7 @@ def remove_import(op: Operation, source: Import) -> None:
 def _unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
     """Those to which no row of any app points."""
     for link in rows.model._meta.get_fields(include_hidden=True):
-        if isinstance(link, ManyToOneRel) and link.related_model is not StoredLine:
+        if isinstance(link, ManyToOneRel) and link.related_model not in (StoredLine, SectionRow):
             model: Any = link.related_model
             rows = rows.exclude(Exists(model._base_manager.filter(**{link.field.name: OuterRef("pk")})))
     return rows

@@ -6,6 +6,7 @@ from rankbook.club.book.models.events import EntryRow, EventRow
 from rankbook.club.book.models.games import GameRow
 from rankbook.club.book.models.lists import AdjustmentRow, Edition, RatingList
 from rankbook.club.book.models.players import PlayerRow
+from rankbook.club.book.models.sections import SectionRow
 
 __all__ = [
     "AdjustmentRow",
@@ -22,5 +23,6 @@ __all__ = [
     "PendingReplay",
     "PlayerRow",
     "RatingList",
+    "SectionRow",
     "StoredLine",
 ]

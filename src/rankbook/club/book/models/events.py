@@ -9,7 +9,7 @@ from rankbook.club.book.fields import RankField
 from rankbook.club.book.models.club import SPORTS, Import
 from rankbook.club.book.models.players import PlayerRow
 from rankbook.club.book.terms import event_title
-from rankbook.model.events import EVENT_DETAILS, Entry, Event, Setup, Sport
+from rankbook.model.events import EVENT_DETAILS, Entry, Event, Section, Setup, Sport
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason
 from rankbook.wording import say
@@ -48,8 +48,6 @@ class EventRow(models.Model):
     time_control = models.CharField(max_length=300, blank=True)
     rating_class = models.CharField(max_length=20, blank=True)
     stored_setup = models.JSONField(default=dict, blank=True)
-    sections = models.JSONField(default=list, blank=True)
-    """Their names, in order. Each entry names its own."""
 
     key = models.TextField(db_index=True, editable=False)
     first_day = models.DateField(null=True, editable=False)
@@ -74,10 +72,15 @@ class EventRow(models.Model):
     def setup(self) -> Setup:
         return _setups().validate_python(self.stored_setup) if self.stored_setup else _PLAIN_SETUP
 
-    def value(self, entries: dict[PlayerId, Entry]) -> Event:
+    @property
+    def sections(self) -> list[str]:
+        """Their names, in order."""
+        return [row.name for row in self.section_rows.all()]
+
+    def value(self, entries: dict[PlayerId, Entry], sections: tuple[Section, ...] = ()) -> Event:
         cells = {name: getattr(self, name) for name in EVENT_COLUMNS}
         cells["sport"] = Sport(self.sport) if self.sport else None
-        return Event(**cells, setup=self.setup, entries=entries)
+        return Event(**cells, setup=self.setup, entries=entries, sections=sections)
 
 
 class EntryRow(models.Model):
