@@ -19,7 +19,7 @@ from rankbook.model.events import System
 from rankbook.model.games import Result
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Refusal
-from rankbook.tournament import dutch
+from rankbook.tournament.systems import dutch
 from rankbook.wording import say
 from tests.club.book import TEACHER, id_of, load
 from tests.events.hall import Hall

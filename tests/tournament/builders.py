@@ -50,7 +50,7 @@ def who(tournament, name):
 def chart(tournament, draw):
     """A draw as `["Ann-Bo", "Cy bye"]`, White first."""
     tables = [f"{tournament.name(table.white)}-{tournament.name(table.black)}" for table in draw.tables]
-    return tables + [f"{tournament.name(bye.player)} bye" for bye in draw.byes]
+    return tables + [f"{tournament.name(bye.white)} bye" for bye in draw.byes]
 
 
 def absent(tournament, player, *rounds):

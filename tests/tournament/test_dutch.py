@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from rankbook.model.events import Acceleration, Apart, Entry, Sport
+from rankbook.model.events import Acceleration, Apart, Entry, Pairing, Sport
 from rankbook.model.games import Result
 from rankbook.model.reasons import Refusal
-from rankbook.tournament.draw import Fixed
-from rankbook.tournament.dutch import pair_dutch, start_order
 from rankbook.tournament.scores import wins
+from rankbook.tournament.systems.dutch import pair_dutch, start_order
 from rankbook.wording import say
 from tests.tournament.builders import absent, chart, play, played, who
 
@@ -78,9 +77,15 @@ def test_acceleration_pairs_the_top_half_among_themselves():
 
 def test_the_rest_are_paired_round_games_fixed_by_hand():
     event = chess()
-    assert next_round(event, [Fixed(1, 0), Fixed(2), Fixed(3)]) == ["Ed-Gil", "Hal-Flo", "Bo-Ann", "Cy bye", "Di bye"]
-    assert next_round(chess(players="Ann, Bo"), [Fixed(1, 0)]) == ["Bo-Ann"]
-    assert next_round(chess(players="Ann, Bo, Cy"), [Fixed(1, 0)]) == ["Bo-Ann", "Cy bye"]
+    assert next_round(event, [Pairing(1, 0), Pairing(2), Pairing(3)]) == [
+        "Ed-Gil",
+        "Hal-Flo",
+        "Bo-Ann",
+        "Cy bye",
+        "Di bye",
+    ]
+    assert next_round(chess(players="Ann, Bo"), [Pairing(1, 0)]) == ["Bo-Ann"]
+    assert next_round(chess(players="Ann, Bo, Cy"), [Pairing(1, 0)]) == ["Bo-Ann", "Cy bye"]
 
 
 @pytest.mark.parametrize("bond", ["household=Oak", "club=North"])

@@ -5,13 +5,11 @@ from dataclasses import replace
 import pytest
 from gacrux.berger import bergertables
 
-from rankbook.model.events import System
+from rankbook.model.events import Pairing, System
 from rankbook.model.games import UNPAIRED
 from rankbook.model.reasons import Refusal
-from rankbook.tournament.berger import berger_round
-from rankbook.tournament.draw import Fixed
-from rankbook.tournament.round_robin import pair_round_robin
 from rankbook.tournament.scores import wins
+from rankbook.tournament.systems.round_robin import berger_round, pair_round_robin
 from rankbook.wording import say
 from tests.tournament.builders import absent, chart, play, played
 
@@ -93,7 +91,7 @@ def test_a_late_entry_takes_the_empty_seat_of_an_odd_field():
 
 def test_a_game_fixed_in_round_one_still_gives_berger_tables():
     event = field(6)
-    draw = draw_of(event, 1, [Fixed(1, 0)])
+    draw = draw_of(event, 1, [Pairing(1, 0)])
     assert ("P2-P1" in chart(event, draw), draw.notes) == (True, ())
     event, _ = run(play(event, draw, random.Random(1)), range(2, 6))
     assert list(meetings(event).values()) == [1] * 15

@@ -1,17 +1,18 @@
 import datetime as dt
 import re
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
-from rankbook.model.events import Scoring, Sport, System
+from rankbook.model.events import Scoring, Section, Sport, System
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.scores import mcmahon_scores, wins
+from rankbook.tournament.sections import fitting_section, in_sections, outside_limits
 from rankbook.tournament.standings import standings
-from rankbook.tournament.standings.criteria import _FIDE, _GO
-from rankbook.tournament.standings.limits import Limits, outside_limits
-from rankbook.tournament.standings.prizes import age_groups, club_table
+from rankbook.tournament.standings.criteria import _FIDE, _GO, offered_tiebreaks, usual_tiebreaks
+from rankbook.tournament.standings.report import age_groups, club_table
 from rankbook.wording import say
 from tests.tournament.builders import absent, played, who
 
@@ -272,8 +273,46 @@ def test_limits_come_from_a_sections_name_or_the_organiser():
     players = "Ann born=2014 section=U12, Bo born=2013-12-31 section=U12, Cy 10k section=20k–11k, Di 900 section=A"
     event = begun(played(players=players), 2026, 6, 1)
     assert list(named(event, outside_limits(event))) == ["Bo", "Cy"]
-    assert who(event, "Di") in outside_limits(event, {"A": Limits(ratings=range(1000, 1400))})
-    assert Limits.from_name("League 2025-2026") == Limits()
+    limited = replace(event, event=replace(event.event, sections=(Section("A", min_rating=1000),)))
+    assert who(event, "Di") in outside_limits(limited)
+    assert not Section.from_name("League 2025-2026").has_limits
+
+
+@pytest.mark.parametrize(
+    ("sections", "player", "found"),
+    [
+        ("U10, U14", "Ann born=2014", "U14"),
+        ("U10, U14", "Ann born=2000", None),
+        ("U10, Open", "Ann", None),
+        ("Juniors, Seniors", "Ann born=2014", None),
+        ("Under 1400, Open", "Ann", "Under 1400"),
+        ("Under 1400, Open", "Ann 1400", "Open"),
+        ("1200-1599, Open", "Ann", None),
+        ("30k-11k, Open", "Ann 10k", "Open"),
+    ],
+)
+def test_a_section_is_chosen_only_where_its_limits_tell(sections, player, found):
+    event, listed = played(players=player), list(map(Section.from_name, sections.split(", ")))
+    section = fitting_section(listed, event.players[0], event.entries[0], date(2026, 6, 1))
+    assert (section and section.name) == found
+
+
+def test_sections_that_differ_only_in_name_are_not_filled_by_guess():
+    lists = {"Juniors": (), "Seniors": ()}
+    with pytest.raises(Refusal, check=lambda refusal: refusal.reason.key == "pairing.sections_alike"):
+        in_sections(played(players="Ann, Bo"), lists)
+    placed = in_sections(played(players="Ann section=seniors, Bo section=Juniors"), lists)
+    assert [entry.section for entry in placed.entries.values()] == ["Seniors", "Juniors"]
+
+
+@pytest.mark.parametrize("sport", Sport)
+@pytest.mark.parametrize("system", [System.MCMAHON, System.SWISS, System.DUTCH, System.ROUND_ROBIN])
+def test_every_tiebreak_on_offer_works_and_the_usual_ones_are_among_them(sport, system):
+    event = played("Ann-Bo 1-0, Cy-Di 1-0", sport=sport, system=system)
+    codes = [tiebreak.code for tiebreak in offered_tiebreaks(sport, system)]
+    assert [it.code for it in standings(event.with_setup(tiebreaks=tuple(codes))).tiebreaks] == codes
+    assert [it.code for it in standings(event).tiebreaks] == usual_tiebreaks(sport, system)
+    assert set(usual_tiebreaks(sport, system)) <= set(codes)
 
 
 def test_rank_groups_are_placed_apart_and_champions_get_trophies():

@@ -8,7 +8,7 @@ from rankbook.documents.event_sheets import Sheet, name_cards_pdf, round_pdf
 from rankbook.documents.wall_chart import wall_chart_pdf
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.pairing import pair
-from rankbook.tournament.standings import standings
+from rankbook.tournament.standings.report import standings_report
 from rankbook.wording import say
 from tests.tournament.builders import played
 
@@ -121,7 +121,7 @@ def test_a_name_that_no_font_has_needs_a_printed_form():
 
 def test_a_long_event_continues_its_rounds_in_a_second_table():
     event = played(*["Ann-Bo 1-0"] * 13)
-    text = " ".join(pages(wall_chart_pdf(event, standings(event))))
+    text = " ".join(pages(wall_chart_pdf(standings_report(event))))
     assert (text.count("Standings after round 13"), text.count("2w1")) == (2, 13)
 
 

@@ -11,16 +11,16 @@ from rankbook.cli.setup_options import SetupOptions
 from rankbook.formats.reports import draw_json
 from rankbook.formats.sheets.writing import games_table
 from rankbook.formats.tables import Cell, Table
-from rankbook.model.events import Sport, System
+from rankbook.model.events import Sport
 from rankbook.model.games import UNPAIRED, Game, Games, Result
 from rankbook.model.lookup import player_meant
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, some
 from rankbook.model.record import Record
 from rankbook.tournament.draw import Draw
-from rankbook.tournament.pairing import pair, planned_rounds
-from rankbook.tournament.pairing.readiness import check_round
-from rankbook.tournament.round_robin import table_rounds
+from rankbook.tournament.pairing import pair
+from rankbook.tournament.pairing.checks import check_round
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
 
@@ -36,7 +36,7 @@ class PairedRound:
 
     def report(self) -> Report:
         answer = draw_json(self.tournament, self.draw)
-        return Report(answer, [self._sheet()], self._screen(answer["games"]))
+        return Report(answer, [self._sheet()], self._screen(answer))
 
     def _sheet(self) -> Table:
         tournament = self.tournament
@@ -46,7 +46,9 @@ class PairedRound:
         table = games_table(Record(dict(tournament.players), {tournament.event_id: tournament.event}, Games(games)))
         return table._replace(rows=list(table.rows))
 
-    def _screen(self, games: list[dict[str, Any]]) -> list[Table | str]:
+    def _screen(self, answer: dict[str, Any]) -> list[Table | str]:
+        games = answer["games"]
+
         def label(player: PlayerId) -> str:
             return f"{self.tournament.name(player)} {self.tournament.rank(player) or ''}".strip()
 
@@ -57,7 +59,10 @@ class PairedRound:
             game | {"white": label(table.white), "black": label(table.black)}
             for game, table in zip(games, self.draw.tables, strict=True)
         ]
-        shown += [{"white": label(bye.player), "black": "bye", "reason": say(bye.reason)} for bye in self.draw.byes]
+        shown += [
+            {"white": label(bye.white), "black": "bye", "reason": said["reason"]}
+            for said, bye in zip(answer["byes"], self.draw.byes, strict=True)
+        ]
         title = say(Reason("tournament.round_title", event=self.tournament.event.name, round=self.draw.round))
         return [title, Table("pairings", columns, [[row.get(column) for column in columns] for row in shown])]
 
@@ -66,11 +71,11 @@ def pair_round(record: Record, round: int | None, setup: SetupOptions, options: 
     late = [player_meant(record.players, name) for name in options.enter]
     tournament = options.applied(setup.tournament(record, late))
     round = tournament.last_round + 1 if round is None else round
-    rules = setup.group_rules if tournament.system is System.GROUPS else None
-    planned = planned_rounds(tournament, rules)
-    check_round(tournament, round, planned)
-    if not planned and tournament.system is System.ROUND_ROBIN:
-        planned = table_rounds(tournament)
+    system = system_of(tournament)
+    rules = setup.group_rules if system.in_rank_groups else None
+    limit = system.round_limit(tournament, rules)
+    check_round(tournament, round, limit)
+    planned = limit or system.planned_rounds(tournament, rules)
 
     away = dict.fromkeys(players_meant(tournament, options.absent), range(round, round + 1))
     away |= dict.fromkeys(players_meant(tournament, options.withdraw), range(round, max(planned or 0, round) + 1))
@@ -96,7 +101,7 @@ def _notes(tournament: Tournament, round: int, players: list[PlayerId], joining:
     if joining:
         notes.append(Reason("tournament.joining", names=some([tournament.name(p) for p in joining]), round=round))
     back = [player for player in players if player not in joining and tournament.is_absent(player, round - 1)]
-    if back and round > tournament.last_round and tournament.system is not System.ROUND_ROBIN:
+    if back and round > tournament.last_round and not system_of(tournament).all_play_all:
         notes.append(Reason("tournament.back", names=some([tournament.name(player) for player in back])))
     return notes
 

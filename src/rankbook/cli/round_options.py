@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rankbook.cli.options import finite, gathered
-from rankbook.model.events import Apart, HandicapRule, Seeding, Sport, System
+from rankbook.model.events import Apart, HandicapRule, Pairing, Seeding, Sport
 from rankbook.model.lookup import player_meant
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 
 if TYPE_CHECKING:
-    from rankbook.tournament.draw import Fixed
     from rankbook.tournament.tournament import Tournament
 
 _MOST_STONES = 9
@@ -39,7 +38,7 @@ class RoundOptions:
     fide_rated: bool
 
     def applied(self, tournament: "Tournament") -> "Tournament":
-        self._check_system(tournament.system)
+        self._check_system(tournament)
         setup = tournament.setup
         apart = (Apart(frozenset(players_meant(tournament, names))) for names in self.apart)
         seeding = self.seeding and Seeding(self.seeding)
@@ -57,26 +56,26 @@ class RoundOptions:
             return tournament
         return replace(tournament, sport=Sport.GO, event=replace(tournament.event, komi=self.komi))
 
-    def _check_system(self, system: System) -> None:
+    def _check_system(self, tournament: "Tournament") -> None:
         """A flag that would be ignored is refused."""
-        by_score = {System.MCMAHON, System.SWISS}
+        from rankbook.tournament.systems import Setting, system_of
+
         flags = {
-            "--apart": (self.apart, set(System) - {System.ROUND_ROBIN}),
-            "--club-gap": (self.club_gap is not None, by_score),
-            "--seeding": (self.seeding, by_score),
-            "--handicap": (self.handicap, set(System) - {System.GROUPS}),
-            "--komi": (self.komi is not None, set(System) - {System.GROUPS}),
-            "--novice-size": (self.novice_size, {System.GROUPS}),
-            "--fide-rated": (self.fide_rated, {System.DUTCH}),
+            "--apart": (self.apart, Setting.APART),
+            "--club-gap": (self.club_gap is not None, Setting.CLUB_GAP),
+            "--seeding": (self.seeding, Setting.SEEDING),
+            "--handicap": (self.handicap, Setting.HANDICAP),
+            "--komi": (self.komi is not None, Setting.HANDICAP),
+            "--novice-size": (self.novice_size, Setting.NOVICES),
+            "--fide-rated": (self.fide_rated, Setting.FIDE_RATED),
         }
-        if idle := [flag for flag, (given, systems) in flags.items() if given and system not in systems]:
-            raise Refusal(*(Reason("tournament.flag_not_for_system", flag=flag, system=str(system)) for flag in idle))
+        system, name = system_of(tournament), str(tournament.system)
+        if idle := [flag for flag, (given, setting) in flags.items() if given and not system.takes(setting)]:
+            raise Refusal(*(Reason("tournament.flag_not_for_system", flag=flag, system=name) for flag in idle))
 
-    def fixed(self, tournament: "Tournament") -> list["Fixed"]:
-        from rankbook.tournament.draw import Fixed
-
-        games = [Fixed(*players_meant(tournament, names)) for names in self.fix]
-        return games + [Fixed(player) for player in players_meant(tournament, self.give_bye)]
+    def fixed(self, tournament: "Tournament") -> list[Pairing]:
+        games = [Pairing(white, black) for white, black in (players_meant(tournament, two) for two in self.fix)]
+        return games + [Pairing(player) for player in players_meant(tournament, self.give_bye)]
 
 
 def players_meant(tournament: "Tournament", names: tuple[str, ...]) -> list[PlayerId]:

@@ -47,7 +47,8 @@ class SetupOptions:
 
     def tournament(self, record: Record, late: Iterable[PlayerId] = ()) -> "Tournament":
         """The record's event, with the flags laid over its own settings."""
-        from rankbook.tournament.pairing.sections import in_sections, with_novices_apart
+        from rankbook.tournament.sections import in_sections
+        from rankbook.tournament.systems.groups import with_novices_apart
         from rankbook.tournament.tournament import Tournament
 
         tournament = Tournament.of(record, self.event, late)
@@ -62,7 +63,7 @@ class SetupOptions:
         return with_novices_apart(tournament, self.group_rules) if self.novices_apart else tournament
 
     def _set_up(self, tournament: "Tournament") -> "Tournament":
-        from rankbook.tournament.pairing.readiness import check_bar
+        from rankbook.tournament.pairing.checks import check_bar
 
         setup, scoring = tournament.setup, tournament.setup.scoring
         scoring = replace(scoring, bar=self.bar or scoring.bar, floor=self.floor or scoring.floor)

@@ -1,31 +1,29 @@
 """Standings as JSON, as sheets and on the screen."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from rankbook.cli.report import Report
 from rankbook.formats.tables import Cell, Table
 from rankbook.model.reasons import Reason, sentences
-from rankbook.tournament.standings.prizes import ClubRow
-from rankbook.tournament.standings.table import Division, Row, Standings
-from rankbook.tournament.tournament import Tournament
+from rankbook.tournament.standings.report import ClubRow, StandingsReport
+from rankbook.tournament.standings.table import Division, Row
 from rankbook.wording import say
 
 Line = dict[str, Cell]
 
 
-@dataclass(frozen=True)
-class StandingsReport:
-    tournament: Tournament
-    standings: Standings
-    ages: Standings | None
-    clubs: Sequence[ClubRow]
+def shown(report: StandingsReport, *, why: bool) -> Report:
+    return _Layout(report).whole(why=why)
 
-    def report(self, *, why: bool) -> Report:
-        standings = self.standings
-        by_age = self.ages.divisions if self.ages else ()
-        trophies = [Division(it.name, it.trophies) for it in standings.divisions if it.trophies]
+
+class _Layout:
+    def __init__(self, report: StandingsReport) -> None:
+        self.report, self.tournament, self.standings = report, report.tournament, report.standings
+
+    def whole(self, *, why: bool) -> Report:
+        report, standings = self.report, self.standings
+        by_age, trophies = report.age_groups, report.trophies
         as_json = {
             "event": self.tournament.event.name,
             "round": standings.round,
@@ -35,9 +33,9 @@ class StandingsReport:
             "players": self._players(standings.divisions),
             "trophies": self._players(trophies),
             "age_groups": self._players(by_age),
-            "clubs": [self._club(club) | {"players": self._names(club)} for club in self.clubs],
+            "clubs": [self._club(club) | {"players": self._names(club)} for club in report.clubs],
         }
-        clubs = [_table("clubs", [self._club(club) for club in self.clubs])] if self.clubs else []
+        clubs = [_table("clubs", [self._club(club) for club in report.clubs])] if report.clubs else []
         sheets = {"standings": standings.divisions, "trophies": trophies, "age groups": by_age}
         tables = [_table(name, self._lines(divisions)) for name, divisions in sheets.items() if divisions]
         screen: list[Table | str] = [self.tournament.event.name]

@@ -7,11 +7,11 @@ from unicodedata import combining, normalize
 
 from rankbook.documents.certificates import Paper
 from rankbook.documents.event_pages import Column, EventPages
-from rankbook.model.events import Sport
+from rankbook.model.events import Pairing, Sport
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason
-from rankbook.tournament.draw import Bye, Draw, Table, conditions
+from rankbook.tournament.draw import Draw, conditions
 from rankbook.tournament.tournament import Tournament
 
 
@@ -73,8 +73,7 @@ class _Round:
     def __init__(self, tournament: Tournament, draw: Draw, pages: EventPages) -> None:
         self._tournament, self._draw, self._pages = tournament, draw, pages
         self._handicaps = any(table.handicap or table.komi is not None or table.size for table in draw.tables)
-        self._seats: dict[PlayerId, Table | Bye] = {bye.player: bye for bye in draw.byes}
-        self._seats |= {player: table for table in draw.tables for player in (table.white, table.black)}
+        self._seats = {player: pairing for pairing in draw.pairings for player in pairing.players}
 
     def by_table(self) -> dict[str, Any]:
         label = self._pages.label
@@ -85,19 +84,19 @@ class _Round:
             Column(Reason("printout.black"), wide=True),
         ]
         rows: list[list[Reason | str]] = [
-            [str(table.number), label(table.white), result, label(table.black), self._conditions(table)]
+            [str(table.table), label(table.white), result, label(table.black), self._conditions(table)]
             for table, result in zip(self._draw.tables, self._results(), strict=True)
         ]
-        rows += [["", label(bye.player), _bye(bye), "", ""] for bye in self._draw.byes]
+        rows += [["", label(bye.white), _bye(bye), "", ""] for bye in self._draw.byes]
         return self._list(Reason("printout.by_table", round=self._draw.round), columns, rows)
 
     def by_name(self) -> dict[str, Any]:
         def row(player: PlayerId) -> list[Reason | str]:
             seat, name = self._seats[player], self._pages.name(player)
-            if isinstance(seat, Bye):
+            if seat.is_bye:
                 return [name, "", _bye(seat), "", ""]
             colour, other = ("printout.white", seat.black) if player == seat.white else ("printout.black", seat.white)
-            return [name, str(seat.number), Reason(colour), self._pages.label(other), self._conditions(seat)]
+            return [name, str(seat.table), Reason(colour), self._pages.label(other), self._conditions(seat)]
 
         columns = [
             Column(Reason("printout.name"), wide=True, strong=True),
@@ -125,7 +124,7 @@ class _Round:
             ),
             "slips": [
                 pages.worded(
-                    table=Reason("printout.table_number", table=table.number),
+                    table=Reason("printout.table_number", table=table.table or 0),
                     white=pages.label(table.white),
                     black=pages.label(table.black),
                     conditions=self._conditions(table),
@@ -146,9 +145,9 @@ class _Round:
         played = all(results)
         return [_WRITTEN.get(result, result.value) if result and played else "" for result in results]
 
-    def _conditions(self, table: Table) -> Reason | str:
+    def _conditions(self, table: Pairing) -> Reason | str:
         return " · ".join(map(self._pages.say, conditions(table.handicap, table.komi, table.size)))
 
 
-def _bye(bye: Bye) -> Reason:
+def _bye(bye: Pairing) -> Reason:
     return Reason("printout.bye" if bye.result is Result.BYE else "printout.rest")

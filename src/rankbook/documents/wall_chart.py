@@ -6,7 +6,7 @@ from typing import Any
 from rankbook.documents.certificates import Paper
 from rankbook.documents.event_pages import Column, EventPages
 from rankbook.model.reasons import Reason
-from rankbook.tournament.standings.prizes import ClubRow
+from rankbook.tournament.standings.report import ClubRow, StandingsReport
 from rankbook.tournament.standings.table import Division, Row, Standings, with_halves
 from rankbook.tournament.tournament import Tournament
 
@@ -16,27 +16,17 @@ _SCORE = Column(Reason("printout.score"), strong=True)
 _NAME = Column(Reason("printout.name"), wide=True, strong=True)
 
 
-def wall_chart_pdf(
-    tournament: Tournament,
-    standings: Standings,
-    *,
-    ages: Standings | None = None,
-    clubs: Sequence[ClubRow] = (),
-    paper: Paper = Paper.A4,
-    language: str = "en",
-) -> bytes:
+def wall_chart_pdf(report: StandingsReport, *, paper: Paper = Paper.A4, language: str = "en") -> bytes:
+    tournament, standings = report.tournament, report.standings
     pages = EventPages(tournament, paper, language)
     chart = _Chart(tournament, standings, pages)
     parts = [part for division in standings.divisions for part in chart.cross_tables(division)]
     key = Reason("printout.chess_key" if standings.by_fide else "printout.go_key")
     parts[-1]["notes"] = pages.texts([*[key] * bool(standings.round), *standings.legend, *standings.notes])
-    for division in standings.divisions:
-        if division.trophies:
-            parts.append(chart.prizes(Reason("printout.trophies", division=division.name), division.trophies))
-    for division in ages.divisions if ages else ():
-        parts.append(chart.prizes(Reason("common.text", text=division.name), division.rows))
-    if clubs:
-        parts.append(chart.clubs(clubs))
+    parts += [chart.prizes(Reason("printout.trophies", division=it.name), it.rows) for it in report.trophies]
+    parts += [chart.prizes(Reason("common.text", text=it.name), it.rows) for it in report.age_groups]
+    if report.clubs:
+        parts.append(chart.clubs(report.clubs))
     return pages.pdf(parts)
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from datetime import date
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from rankbook.model.events import Event
+from rankbook.model.events import Event, Pairing
 from rankbook.model.games import UNDATED, EventId
 from rankbook.model.handicap import Handicap
 from rankbook.model.ladder import Verb
@@ -131,20 +131,24 @@ def draw_json(tournament: "Tournament", draw: "Draw") -> Json:
     name = tournament.name
     games = [
         {
-            "table": table.number,
+            "table": table.table,
             "white": name(table.white),
             "black": name(table.black),
             "handicap": table.handicap,
             "komi": table.komi,
             "size": table.size,
             "section": tournament.entries[table.white].section or None,
-            "reason": say(table.reason),
+            "reason": _why(table),
         }
         for table in draw.tables
     ]
-    byes = [{"name": name(bye.player), "result": str(bye.result), "reason": say(bye.reason)} for bye in draw.byes]
+    byes = [{"name": name(bye.white), "result": str(bye.result), "reason": _why(bye)} for bye in draw.byes]
     bye = byes[0]["name"] if byes else None
     return {"round": draw.round, "system": str(tournament.system), "games": games, "bye": bye, "byes": byes}
+
+
+def _why(pairing: Pairing) -> str:
+    return say(pairing.reason) if pairing.reason else ""
 
 
 def _number(value: float | None) -> float | None:

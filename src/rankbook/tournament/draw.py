@@ -1,79 +1,69 @@
 """A paired round."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from rankbook.model.events import Competitor, Pairing
 from rankbook.model.games import UNDATED, Game, Result
-from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.tournament.tournament import Tournament
-
-
-class Fixed(NamedTuple):
-    """A game set by hand. With NOBODY as Black it gives White the bye."""
-
-    white: PlayerId
-    black: PlayerId = NOBODY
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    number: int
-    white: PlayerId
-    black: PlayerId
-    reason: Reason
-    handicap: int = 0
-    """Stones placed: 0, or 2 and more. A game without stones or komi shows in `komi`."""
-    komi: float | None = None
-    size: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Bye:
-    player: PlayerId
-    reason: Reason
-    result: Result = Result.BYE
-    """`absent` for a round robin's rest, which earns nothing."""
 
 
 @dataclass(frozen=True, slots=True)
 class Draw:
     round: int
-    tables: tuple[Table, ...]
-    byes: tuple[Bye, ...] = ()
-    """At most one for each section, apart from those given by hand."""
+    tables: tuple[Pairing, ...]
+    byes: tuple[Pairing, ...] = ()
     notes: tuple[Reason, ...] = ()
+
+    @staticmethod
+    def of(round: int, pairings: Iterable[Pairing], notes: Iterable[Reason] = ()) -> "Draw":
+        """A table without a number gets that of its place in the list."""
+        listed = list(pairings)
+        tables = (replace(it, table=it.table or n) for n, it in enumerate((p for p in listed if not p.is_bye), 1))
+        return Draw(round, tuple(tables), tuple(it for it in listed if it.is_bye), tuple(notes))
+
+    @property
+    def pairings(self) -> tuple[Pairing, ...]:
+        return self.tables + self.byes
 
     def games(self, tournament: Tournament) -> list[Game]:
         """The round's games, without results yet, and its byes."""
-        day = max((game.date for game in tournament.games), default=tournament.event.start or UNDATED)
-        blank = Game(NOBODY, NOBODY, Result.UNFINISHED, day, event=tournament.event_id, round=self.round)
-        games = [
-            blank._replace(
-                white=table.white,
-                black=table.black,
-                table=table.number,
-                handicap=None if table.komi is None and not table.handicap else table.handicap,
-                komi=table.komi,
-                size=table.size,
-                white_rank=tournament.rank(table.white),
-                black_rank=tournament.rank(table.black),
+        latest = max((game.date for game in tournament.games), default=tournament.event.start or UNDATED)
+        day = tournament.event.day_of(self.round) or latest
+        return [
+            Game(
+                *it.sides,
+                it.result if it.is_bye else Result.UNFINISHED,
+                day,
+                event=tournament.event_id,
+                round=self.round,
+                table=it.table,
+                handicap=None if it.komi is None and not it.handicap else it.handicap,
+                komi=it.komi,
+                size=it.size,
+                white_rank=tournament.rank(it.white),
+                black_rank=None if it.is_bye else tournament.rank(it.black),
             )
-            for table in self.tables
-        ]
-        return games + [
-            blank._replace(white=bye.player, result=bye.result, white_rank=tournament.rank(bye.player))
-            for bye in self.byes
+            for it in self.pairings
         ]
 
 
-def with_fixed(draw: Draw, fixed: Sequence[Fixed]) -> Draw:
-    """Games set by hand take the last tables, and byes given by hand come last."""
-    games = enumerate((game for game in fixed if game.black != NOBODY), len(draw.tables) + 1)
-    tables = (Table(number, *game, Reason("pairing.by_hand")) for number, game in games)
-    byes = (Bye(game.white, Reason("pairing.bye_by_hand")) for game in fixed if game.black == NOBODY)
-    return replace(draw, tables=(*draw.tables, *tables), byes=(*draw.byes, *byes))
+def bye(player: Competitor, reason: Reason) -> Pairing:
+    return Pairing(player, reason=reason, result=Result.BYE)
+
+
+def rest(player: Competitor, reason: Reason) -> Pairing:
+    """A round off that earns nothing."""
+    return Pairing(player, reason=reason, result=Result.ABSENT)
+
+
+def set_by_hand(fixed: Sequence[Pairing]) -> list[Pairing]:
+    """With the reason that says so."""
+    return [
+        bye(it.white, Reason("pairing.bye_by_hand")) if it.is_bye else Pairing(*it.sides, Reason("pairing.by_hand"))
+        for it in fixed
+    ]
 
 
 def conditions(handicap: int, komi: float | None, size: int | None) -> list[Reason | str]:

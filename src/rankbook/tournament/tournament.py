@@ -1,14 +1,14 @@
 """One event as pairing and standings see it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import Any
 
 from rankbook.model.events import Entry, Event, Setup, Sport, System
-from rankbook.model.games import UNDATED, UNPAIRED, EventId, Game, Result
+from rankbook.model.games import UNDATED, UNPAIRED, EventId, Game, Games, Result
 from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, some
@@ -121,6 +121,33 @@ class Tournament:
 
     def with_entries(self, changed: Mapping[PlayerId, Entry]) -> "Tournament":
         return replace(self, event=replace(self.event, entries={**self.entries, **changed}))
+
+    def among(self, players: Collection[PlayerId]) -> "Tournament":
+        """Only these entrants, and the games between them."""
+        kept = frozenset(players)
+        entries = {player: entry for player, entry in self.entries.items() if player in kept}
+        part = replace(
+            self,
+            players={player: self.players[player] for player in entries},
+            event=replace(self.event, entries=entries),
+            games=tuple(game for game in self.games if kept.issuperset(game.players)),
+        )
+        return part.with_setup(
+            apart=tuple(replace(it, players=it.players & kept) for it in self.setup.apart),
+            acceleration=tuple(replace(it, players=it.players & kept) for it in self.setup.acceleration),
+        )
+
+    def linked(self, players: Iterable[PlayerId]) -> set[PlayerId]:
+        """These, their opponents, theirs, and so on."""
+        found = set(waiting := list(players))
+        for player in waiting:
+            new = {other for game in self.cards[player].values() for other in game.players} - found
+            found |= new
+            waiting.extend(new)
+        return found
+
+    def record(self) -> Record:
+        return Record(dict(self.players), {0: self.event}, Games(game._replace(event=0) for game in self.games))
 
     def is_absent(self, player: PlayerId, round: int) -> bool:
         """Marked absent for the round, or excused from it with a bye that was asked for."""

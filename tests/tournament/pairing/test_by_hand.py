@@ -2,9 +2,8 @@
 
 import pytest
 
-from rankbook.model.events import Apart, System
+from rankbook.model.events import Apart, Pairing, System
 from rankbook.model.reasons import Refusal
-from rankbook.tournament.draw import Fixed
 from rankbook.tournament.pairing import breaches, pair
 from rankbook.wording import say
 from tests.tournament.builders import absent, chart, games_of, played, who
@@ -19,7 +18,7 @@ def refusal(event, *round, **arguments):
 
 
 def by_hand(event, text):
-    return [Fixed(*(who(event, name) for name in game.split("-"))) for game in text.split()]
+    return [Pairing(*(who(event, name) for name in game.split("-"))) for game in text.split()]
 
 
 def broken(event, text):
@@ -39,7 +38,7 @@ def test_every_system_seats_a_fixed_game_and_keeps_sections_apart(system):
     draw = pair(event, fixed=by_hand(event, "Di-Cy"))
     assert games_of(event, draw) == {"Ann Bo", "Cy Di", "Ed Flo"}
     assert "Di-Cy" in chart(event, draw)
-    assert [table.number for table in draw.tables] == [1, 2, 3]
+    assert [table.table for table in draw.tables] == [1, 2, 3]
 
 
 def test_rounds_that_cannot_be_paired():

@@ -4,8 +4,8 @@ import pytest
 
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.pairing import pair
-from rankbook.tournament.pairing.plan import usual_rules
-from rankbook.tournament.pairing.sections import champions_record, in_sections, with_novices_apart
+from rankbook.tournament.sections import in_sections
+from rankbook.tournament.systems.groups import champions_record, usual_rules, with_novices_apart
 from rankbook.wording import say
 from tests.tournament.builders import chart, games_of, played, table_of, who
 

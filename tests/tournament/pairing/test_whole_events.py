@@ -5,11 +5,10 @@ from collections import Counter
 
 import pytest
 
-from rankbook.model.events import System
+from rankbook.model.events import Pairing, System
 from rankbook.model.games import Result
 from rankbook.model.players import NOBODY
 from rankbook.model.ranks import Rank
-from rankbook.tournament.draw import Fixed
 from rankbook.tournament.pairing import pair
 from rankbook.wording import say
 from tests.tournament.builders import absent, play, played
@@ -28,7 +27,7 @@ def entered(count, chance, **setup):
 
 
 def seats(draw):
-    return [frozenset((t.white, t.black)) for t in draw.tables] + [frozenset((b.player, NOBODY)) for b in draw.byes]
+    return [frozenset((t.white, t.black)) for t in draw.tables] + [frozenset((b.white, NOBODY)) for b in draw.byes]
 
 
 def fresh_pairing_exists(players, met):
@@ -53,7 +52,7 @@ def test_nothing_is_repeated_while_another_pairing_exists(system, seed):
         assert draw == pair(event)
         assert sorted(player for seat in seats(draw) for player in seat - {NOBODY}) == sorted(present)
         assert len(draw.byes) == len(present) % 2
-        assert [table.number for table in draw.tables] == list(range(1, len(present) // 2 + 1))
+        assert [table.table for table in draw.tables] == list(range(1, len(present) // 2 + 1))
         assert all(say(seat.reason).endswith(".") for seat in (*draw.tables, *draw.byes))
         repeats = met.intersection(seats(draw))
         assert not repeats or not fresh_pairing_exists(present, met)
@@ -80,7 +79,7 @@ def test_looking_ahead_allows_for_known_absences_and_a_fixed_game(seed):
     chance, met = random.Random(seed), Counter()
     event = absent(entered(7, chance, system=System.SWISS, rounds=5), 6, 3, 4, 5)
     for number in range(1, 6):
-        draw = pair(event, fixed=[Fixed(0, 6)] * (number == 2 and frozenset((0, 6)) not in met))
+        draw = pair(event, fixed=[Pairing(0, 6)] * (number == 2 and frozenset((0, 6)) not in met))
         met.update(seats(draw))
         event = play(event, draw, chance)
     assert set(met.values()) == {1}

@@ -57,36 +57,26 @@ def command(
     output: Path | None,
 ) -> None:
     """Place the players of an event, and say what decided each place."""
-    from rankbook.cli.standings_report import StandingsReport
-    from rankbook.tournament.standings import standings
-    from rankbook.tournament.standings.prizes import age_groups, club_table
+    from rankbook.cli.standings_report import shown
+    from rankbook.tournament.standings.report import StandingsReport, standings_report
 
     def place(record: Record) -> StandingsReport:
-        tournament = setup.tournament(record)
-        table = standings(
-            tournament,
-            None if tiebreaks is None else re.split(r"[,;\s]+", tiebreaks),
+        return standings_report(
+            setup.tournament(record),
+            tiebreaks=None if tiebreaks is None else re.split(r"[,;\s]+", tiebreaks),
             after=round,
             place_by={"wins": "NBW", "mcmahon": "MMS"}.get(place_by or ""),
             rules=setup.group_rules if setup.rules else None,
+            only=only,
+            ages=ages,
+            clubs=clubs,
         )
-        table = table.only(only) if only else table
-        by_age = age_groups(tournament, table, ages) if ages else None
-        return StandingsReport(tournament, table, by_age, club_table(tournament, table, clubs) if clubs else ())
 
-    placed = place(inputs.read(None if pdf else lambda record: place(record).report(why=why).json))
-    tell([*placed.standings.notes, *(placed.ages.notes if placed.ages else ())])
+    report = place(inputs.read(None if pdf else lambda record: shown(place(record), why=why).json))
+    tell(report.notes)
     if pdf:
         from rankbook.documents.certificates import Paper
         from rankbook.documents.wall_chart import wall_chart_pdf
 
-        chart = wall_chart_pdf(
-            placed.tournament,
-            placed.standings,
-            ages=placed.ages,
-            clubs=placed.clubs,
-            paper=Paper(paper or Paper.A4),
-            language=spoken(),
-        )
-        write(chart, pdf)
-    emit(placed.report(why=why), format, output)
+        write(wall_chart_pdf(report, paper=Paper(paper or Paper.A4), language=spoken()), pdf)
+    emit(shown(report, why=why), format, output)

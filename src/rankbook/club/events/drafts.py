@@ -13,12 +13,13 @@ from rankbook.club.events.models import Round, new_key
 from rankbook.club.events.pairing_process import pair_aside
 from rankbook.club.events.seats import Seat, as_stored, seat_by_hand, seats_of, stored_seats
 from rankbook.club.events.state import EventState, check_open, running, state_of
-from rankbook.model.events import System
+from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Game
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Figure, Reason, Refusal, sentences, some
-from rankbook.tournament.draw import Draw, Fixed
+from rankbook.tournament.draw import Draw
 from rankbook.tournament.pairing import Breach, breaches
+from rankbook.tournament.systems import system_of
 
 
 def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, keep_changes: bool = True) -> None:
@@ -37,27 +38,27 @@ def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, k
     earlier = stored_seats(before.draft) if before.draft and keep_changes else []
     kept = {seat.fixed: seat for seat in earlier if seat.by_hand and set(seat.players) <= set(before.present)}
     draw, by_the_rules = _draw(before, [*kept])
-    by_players = {frozenset(fixed): seat for fixed, seat in kept.items()}
-    seats = [by_players.get(frozenset(seat.fixed), seat)._replace(table=seat.table) for seat in seats_of(draw)]
+    by_players = {frozenset(fixed.sides): seat for fixed, seat in kept.items()}
+    seats = [by_players.get(frozenset(seat.fixed.sides), seat)._replace(table=seat.table) for seat in seats_of(draw)]
     notes = [note.to_json() for note in draw.notes if note.key != "pairing.fixed_anyway"]
     known = before.draft.due if before.draft and not is_stale(before) else None
-    due = known if kept else [seat.fixed for seat in seats if by_the_rules]
+    due = known if kept else [seat.fixed.sides for seat in seats if by_the_rules]
     with running(actor, event) as (op, now):
         if is_wanted(now):
             store_draft(now, round, seats, notes=notes, basis=before.basis, due=due)
             op.log(Reason("day.audit_drafted", event=event, round=round), event)
 
 
-def _draw(progress: EventState, fixed: list[Fixed]) -> tuple[Draw, bool]:
+def _draw(progress: EventState, fixed: list[Pairing]) -> tuple[Draw, bool]:
     """And whether the event's own system made it. Without a draft there would be nothing to change by hand."""
     tournament, round = progress.to_pair, progress.coming
     options = {"fixed": fixed, "rules": progress.rules, "acquainted": _acquainted(progress)}
     try:
         return pair_aside(tournament, round, **options), True
     except Refusal as refusal:
-        if refusal.reason.key != "dutch.impossible":
+        if refusal.reason.key != system_of(tournament).no_pairing:
             raise
-    draw = pair_aside(tournament.with_setup(system=System.SWISS), round, **options)
+    draw = pair_aside(tournament.with_setup(system=system_of(tournament).fallback), round, **options)
     return replace(draw, notes=(Reason("day.no_dutch_pairing"), *draw.notes)), False
 
 
@@ -72,7 +73,7 @@ def change_seat(
     with running(actor, event) as (op, progress):
         draft = seen_draft(progress, version)
         seats = stored_seats(draft)
-        chairs = [player for seat in seats for player in seat.fixed]
+        chairs = [player for seat in seats for player in seat.fixed.sides]
         if white == black:
             raise Refusal(Reason("day.choose_two"))
         if index >= len(seats) or {white, black} - {*chairs} or seats[index].is_bye != (black == NOBODY):
@@ -81,7 +82,7 @@ def change_seat(
             if chairs[chair] != player:
                 chairs[chairs.index(player)], chairs[chair] = chairs[chair], player
         for number, (seat, *two) in enumerate(zip(seats, chairs[::2], chairs[1::2], strict=True)):
-            if seat.fixed != tuple(two):
+            if seat.fixed.sides != tuple(two):
                 seats[number] = seat_by_hand(progress, draft.number, seat.table, *two)._replace(by_hand=number == index)
         if terms:
             why = sentences(Reason("pairing.by_hand"), Reason("day.terms_by_hand"))
@@ -96,18 +97,18 @@ def warnings(progress: EventState) -> list[Breach]:
     if progress.draft is None or is_stale(progress):
         return []
     games = [seat.fixed for seat in stored_seats(progress.draft)]
-    due = _due(progress, progress.draft) if progress.tournament.system is System.DUTCH else None
+    due = _due(progress, progress.draft) if system_of(progress.tournament).prescribed else None
     return breaches(progress.to_pair, progress.coming, games, progress.rules, due)
 
 
-def _due(progress: EventState, draft: Round) -> list[Fixed]:
+def _due(progress: EventState, draft: Round) -> list[Pairing]:
     """Paired at most once for each basis. Empty where the rules give no pairing."""
     if draft.due is None:
         draft.due = []
         with suppress(Refusal):
-            draft.due = [seat.fixed for seat in seats_of(pair_aside(progress.to_pair, draft.number))]
+            draft.due = [seat.fixed.sides for seat in seats_of(pair_aside(progress.to_pair, draft.number))]
         Round.objects.filter(pk=draft.pk, basis=draft.basis).update(due=draft.due)
-    return [Fixed(*game) for game in draft.due]
+    return [Pairing(*game) for game in draft.due]
 
 
 def is_stale(progress: EventState) -> bool:

@@ -11,13 +11,12 @@ from rankbook.club.events.drafts import check_undisputed, seen_draft, store_draf
 from rankbook.club.events.models import Round
 from rankbook.club.events.seats import Seat, as_stored, draw_of, released_seats, seat_by_hand, stored_seats
 from rankbook.club.events.state import EventState, running, state_of
+from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.tournament.draw import Fixed
-from rankbook.tournament.pairing.breaches import Judge
+from rankbook.tournament.pairing.checks import Judge, check_field
 from rankbook.tournament.pairing.history import History
-from rankbook.tournament.pairing.readiness import check_field
 
 _WRITTEN = ("round", "table", "handicap", "komi", "size", "white_rank", "black_rank")
 
@@ -82,7 +81,7 @@ def add_table(actor: Actor, event: EventId, round: int, white: PlayerId, black: 
         row.seats += as_stored(added)
         row.save()
         judge = Judge(History(progress.to_pair, round), progress.rules)
-        return [breach.reason for breach in judge.game(Fixed(*two))]
+        return [breach.reason for breach in judge.game(Pairing(*two))]
 
 
 def playing_day(progress: EventState, today: date) -> date:

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from rankbook.club.events.models import Round
 from rankbook.club.events.state import EventState
-from rankbook.model.events import Sport
+from rankbook.model.events import Pairing
 from rankbook.model.games import UNPAIRED, Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
-from rankbook.tournament.draw import Bye, Draw, Fixed, Table
-from rankbook.tournament.pairing.terms import with_terms
+from rankbook.tournament.draw import Draw
+from rankbook.tournament.pairing import by_hand
 
 
 class Seat(NamedTuple):
@@ -29,8 +29,8 @@ class Seat(NamedTuple):
     """Its game in the record book. A draft has one where it has been released before."""
 
     @property
-    def fixed(self) -> Fixed:
-        return Fixed(self.white, self.black)
+    def fixed(self) -> Pairing:
+        return Pairing(self.white, self.black)
 
     @property
     def is_bye(self) -> bool:
@@ -42,28 +42,19 @@ class Seat(NamedTuple):
 
 
 def seats_of(draw: Draw) -> list[Seat]:
-    tables = [Seat(t.white, t.black, t.reason, t.number, t.handicap, t.komi, t.size) for t in draw.tables]
-    return tables + [Seat(bye.player, NOBODY, bye.reason, result=bye.result) for bye in draw.byes]
+    return [Seat(*it.sides, it.reason, it.table, it.handicap, it.komi, it.size, it.result) for it in draw.pairings]
 
 
 def draw_of(round: int, seats: Sequence[Seat]) -> Draw:
-    unknown = Reason("pairing.by_hand")
-    tables = (
-        Table(s.table or number, s.white, s.black, s.reason or unknown, s.handicap, s.komi, s.size)
-        for number, s in enumerate(seats, 1)
-        if not s.is_bye
+    return Draw.of(
+        round, (Pairing(s.white, s.black, s.reason, s.table, s.handicap, s.komi, s.size, s.result) for s in seats)
     )
-    return Draw(round, tuple(tables), tuple(Bye(s.white, s.reason or unknown, s.result) for s in seats if s.is_bye))
 
 
 def seat_by_hand(progress: EventState, round: int, table: int | None, white: PlayerId, black: PlayerId) -> Seat:
     """With the proper handicap, in which the stronger player takes White."""
-    if black == NOBODY:
-        return Seat(white, NOBODY, Reason("pairing.bye_by_hand"), result=Result.BYE, by_hand=True)
-    tables = [Table(table or 0, white, black, Reason("pairing.by_hand"))]
-    if progress.tournament.sport is Sport.GO:
-        tables = with_terms(progress.tournament.before(round), round, tables, progress.rules)
-    return seats_of(Draw(round, tuple(tables)))[0]._replace(by_hand=True)
+    it = by_hand(progress.tournament, round, white, black, table, progress.rules)
+    return Seat(*it.sides, it.reason, it.table, it.handicap, it.komi, it.size, it.result, by_hand=True)
 
 
 def as_stored(seats: Iterable[Seat]) -> list[dict[str, Any]]:

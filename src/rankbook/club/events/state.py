@@ -15,16 +15,15 @@ from rankbook.club.book.records import event_record
 from rankbook.club.database import snapshot
 from rankbook.club.events.models import ManagedEvent, ResultReport, Round
 from rankbook.club.events.short_names import short_names
-from rankbook.model.events import Apart, System
+from rankbook.model.events import Apart
 from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.pairing.history import History
-from rankbook.tournament.pairing.plan import group_rules, planned_rounds
-from rankbook.tournament.round_robin import table_rounds
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.table import Standings
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 
@@ -53,9 +52,7 @@ class EventState:
     @cached_property
     def planned(self) -> int:
         tournament = self.tournament
-        if tournament.system is not System.ROUND_ROBIN:
-            return max(planned_rounds(tournament, self.rules) or self.coming, self.released)
-        return max(table_rounds(tournament), tournament.setup.cycles, self.released)
+        return max(system_of(tournament).planned_rounds(tournament, self.rules) or self.coming, self.released)
 
     @property
     def rounds_left(self) -> range:
@@ -128,7 +125,11 @@ def state_of(event: EventId) -> EventState:
                 disputes[game].append(Result(result))
         draft = day.rounds.filter(number=tournament.last_round + 1, released=False).first()
         return EventState(
-            day, tournament, group_rules(tournament, rulebook.settings if rulebook else None), draft, dict(disputes)
+            day,
+            tournament,
+            system_of(tournament).group_rules(rulebook.settings if rulebook else None),
+            draft,
+            dict(disputes),
         )
 
 

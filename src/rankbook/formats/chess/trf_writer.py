@@ -12,11 +12,12 @@ from rankbook.formats.fields import MOST_ROUNDS
 from rankbook.formats.halves import OUTCOMES
 from rankbook.formats.single_event import SingleEvent, one_line
 from rankbook.formats.written import Written
-from rankbook.model.events import Scoring, Sport, System
+from rankbook.model.events import Scoring, Sport
 from rankbook.model.games import UNDATED, Game, Kind, Result
 from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.record import Record
 from rankbook.tournament.scores import game_points
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 _ROUNDS = 99
@@ -29,7 +30,7 @@ _HOLDS = ("sex", "fide_title", "rating", "country", "fide_id", "born", "event.ti
 def write(record: Record) -> Written:
     single = SingleEvent(record, "TRF", Sport.CHESS, most_players=MOST_PLAYERS, most_rounds=_ROUNDS)
     tournament = single.tournament
-    numbers = {player: number for number, player in enumerate(tournament.entrants, 1)}
+    numbers = {player: number for number, player in enumerate(system_of(tournament).start_order(tournament), 1)}
     places = {row.player: row.place for row in single.standings().rows}
     days = {round: {game.date for game in games} - {UNDATED} for round, games in tournament.rounds.items()}
     lines = [f"{code} {text}".rstrip() for code, text in _details(tournament) if text]
@@ -46,7 +47,7 @@ def write(record: Record) -> Written:
 
 def _details(tournament: Tournament) -> Iterator[tuple[str, str]]:
     event = tournament.event
-    all_play_all = tournament.system is System.ROUND_ROBIN
+    all_play_all = system_of(tournament).all_play_all
     yield "012", one_line(event.name) or "Tournament"
     yield "022", one_line(event.place)
     yield "032", one_line(event.country)
@@ -75,7 +76,7 @@ def _rules(tournament: Tournament) -> Iterator[str]:
     yield from ("152 W", "XXC white1") if setup.top_seed_white else ("152 B", "XXC black1")
     if any(getattr(scoring, name) != getattr(Scoring(), name) for name in SCORE_CODES.values()):
         yield "162  " + "    ".join(f"{code}{_points(getattr(scoring, name))}" for code, name in SCORE_CODES.items())
-    if tournament.system is System.ROUND_ROBIN and setup.cycles > 2:
+    if system_of(tournament).all_play_all and setup.cycles > 2:
         yield f"192 BERGER_ROUNDROBIN_G{setup.cycles}"
     if setup.tiebreaks:
         yield f"202 {one_line(','.join(setup.tiebreaks))}"

@@ -9,12 +9,13 @@ from rankbook.formats.go.listing import listed_country, listed_names, listed_ran
 from rankbook.formats.halves import OUTCOMES
 from rankbook.formats.single_event import SingleEvent, one_line
 from rankbook.formats.written import Written
-from rankbook.model.events import Sport, System
+from rankbook.model.events import Sport
 from rankbook.model.games import Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.tournament.standings import MOST_ROUNDS
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 _CLUB_WIDTH = 4
@@ -102,5 +103,5 @@ def _cell(tournament: Tournament, player: PlayerId, round: int, numbers: Mapping
     if game and game.result is not Result.ABSENT:
         return "0+" if game.result is Result.BYE else "0="
     scoring = tournament.setup.scoring
-    worth = scoring.mcmahon_absence if tournament.system is System.MCMAHON else scoring.absence
+    worth = scoring.mcmahon_absence if system_of(tournament).starts_by_rank else scoring.absence
     return "0=" if worth and tournament.is_absent(player, round) else "0-"

@@ -11,13 +11,14 @@ from rankbook.formats.go.opengotha_settings import FLOATERS, SEEDINGS
 from rankbook.formats.go.people import nominal_rating
 from rankbook.formats.single_event import SingleEvent, one_line
 from rankbook.formats.written import Written
-from rankbook.model.events import Sport, System
+from rankbook.model.events import Sport
 from rankbook.model.games import UNPAIRED, Game, Kind, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.tournament.standings.criteria import criteria
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 # OpenGotha's own limits.
@@ -178,7 +179,7 @@ def _add_settings(parent: Element, tournament: Tournament, rounds: int) -> None:
         paiMaDUDDLowerMode=codes[setup.draw_up],
         # Left out, it is three, as in a McMahon of Rankbook's.
         paiSePreferMMSDiffRatherThanSameClub=setup.club_gap
-        if tournament.system is System.MCMAHON
+        if system_of(tournament).starts_by_rank
         else setup.club_gap or 0,
         paiSePreferMMSDiffRatherThanSameCountry=setup.country_gap,
     )

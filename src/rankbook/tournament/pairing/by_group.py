@@ -10,7 +10,7 @@ from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.cga.settings import CgaSettings, Group
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.matching import Matrix
-from rankbook.tournament.pairing.method import Method, Seating, gaps, numbered
+from rankbook.tournament.pairing.weighted import Method, Seating, gaps, numbered
 from rankbook.tournament.scores import wins
 
 _WIN = 10**6

@@ -6,13 +6,13 @@ from itertools import groupby
 
 import numpy as np
 
-from rankbook.model.events import Floater, Seeding, Sport, System
+from rankbook.model.events import Floater, Seeding, Sport
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, sentences
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.matching import Matrix
-from rankbook.tournament.pairing.method import Method, Seating, gaps, numbered
-from rankbook.tournament.scores import mcmahon_scores, wins
+from rankbook.tournament.pairing.weighted import Method, Seating, gaps, numbered
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 _BYE = 10**14
@@ -31,7 +31,7 @@ _OPENING_ROUNDS = 2
 
 def pairing_scores(tournament: Tournament, round: int) -> dict[PlayerId, float]:
     """The scores by which a round is paired."""
-    scores = (mcmahon_scores if tournament.system is System.MCMAHON else wins)(tournament, round - 1)
+    scores = system_of(tournament).score(tournament, round - 1)
     for extra in tournament.setup.acceleration:
         if extra.first_round <= round <= extra.last_round:
             scores |= {player: scores[player] + extra.points for player in extra.players & scores.keys()}
@@ -43,7 +43,7 @@ class ByScore(Method):
 
     def __init__(self, history: History, players: Sequence[PlayerId]) -> None:
         self.history, self.setup = history, history.tournament.setup
-        self.mcmahon = history.tournament.system is System.MCMAHON
+        self.mcmahon = system_of(history.tournament).starts_by_rank
         self.scores = pairing_scores(history.tournament, history.round)
         self.players = sorted(players, key=self._standing, reverse=True)
         self.bands = numbered(self.scores[player] for player in self.players)

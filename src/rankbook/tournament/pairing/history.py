@@ -4,9 +4,9 @@ import hashlib
 from collections import defaultdict
 from functools import cached_property
 
-from rankbook.model.events import System
 from rankbook.model.games import FORFEITS, Game, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 _NO_CLUB = frozenset({"", "-", "?", "none", "n/a", "xx", "xxx", "xxxx", "nocb"})
@@ -19,9 +19,10 @@ class History:
         self.met: dict[PlayerId, dict[PlayerId, list[int]]] = defaultdict(dict)
         """The rounds in which two players were paired. A bye is a meeting with NOBODY. By FIDE's Dutch rules, a
         forfeit is no meeting."""
+        forfeits_count = system_of(tournament).forfeit_is_a_meeting
         for number, games in self.tournament.rounds.items():
             for game in games:
-                if game.result in FORFEITS and tournament.system is System.DUTCH:
+                if game.result in FORFEITS and not forfeits_count:
                     continue
                 if game.black != NOBODY or (game.result is Result.BYE and not game.requested):
                     self.met[game.white].setdefault(game.black, []).append(number)
@@ -56,6 +57,10 @@ class History:
         """Above 0 for a player who is due White, below for Black: by the balance, then by the last colours."""
         colours = self.colours(player)
         return -4 * sum(colours) - sum(colours[-2:]) - sum(colours[-1:])
+
+    def in_colour_order(self, one: PlayerId, other: PlayerId) -> tuple[PlayerId, PlayerId]:
+        white, black = sorted((one, other), key=lambda player: (-self.colour_due(player), self.lot(player)))
+        return white, black
 
     def sat_out(self, player: PlayerId) -> bool:
         """Missed the last round, or has won by forfeit: a bye on top of that would be hard, or unfair."""

@@ -10,11 +10,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, islice
 
+from rankbook.model.events import Pairing
 from rankbook.model.players import NOBODY, PlayerId
-from rankbook.tournament.draw import Fixed
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.matching import Costs, Pair, cheapest
+from rankbook.tournament.tournament import Tournament
 
+_USUAL_ROUNDS = 5
+"""How many rounds to leave room for, where the organiser has not said."""
+_FURTHEST_LOOK = 40
 _MOST_STEPS = 20_000
 """For one search. Limits are counted and never timed, so that every machine gives the same pairing."""
 _MOST_ALTERNATIVES = 25
@@ -31,7 +35,7 @@ class Outlook:
 
     @staticmethod
     def of(
-        history: History, nodes: Sequence[PlayerId], fixed: Sequence[Fixed], later: Sequence[Sequence[PlayerId]]
+        history: History, nodes: Sequence[PlayerId], fixed: Sequence[Pairing], later: Sequence[Sequence[PlayerId]]
     ) -> "Outlook":
         """Numbers the players of this round as `nodes` does. `fixed` are its other games."""
         fields = [[*field, *[NOBODY] * (len(field) % 2)] for field in later]
@@ -40,7 +44,11 @@ class Outlook:
         index = {player: node for node, player in enumerate(everybody)}
         unmet = []
         for player in everybody:
-            met = {player, *history.met[player], *(other for game in fixed if player in game for other in game)}
+            met = {
+                player,
+                *history.met[player],
+                *(other for game in fixed if player in game.sides for other in game.sides),
+            }
             unmet.append((1 << len(index)) - 1 - mask([index[other] for other in met if other in index]))
         return Outlook(unmet, [mask([index[player] for player in field]) for field in fields])
 
@@ -62,6 +70,13 @@ class Outlook:
             if schedule := _schedule(self.unmet, [now, *self.later[:kept]]):
                 return Outlook(self.unmet, self.later[:kept]), schedule
         return Outlook(self.unmet, ()), []
+
+
+def later_fields(tournament: Tournament, round: int, section: str, planned: int | None) -> list[list[PlayerId]]:
+    """Who of a section is expected in each round that is still to come."""
+    last = min(planned or _USUAL_ROUNDS, round + _FURTHEST_LOOK)
+    fields = map(tournament.expected, range(round + 1, last + 1))
+    return [[player for player in field if tournament.entries[player].section == section] for field in fields]
 
 
 def mask(players: Sequence[int]) -> int:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from rankbook.model.events import System
+from rankbook.model.events import Pairing
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.cga.handicap import handicap
 from rankbook.rules.cga.settings import CgaSettings
-from rankbook.tournament.draw import Table
 from rankbook.tournament.scores import mcmahon_scores
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 _USUAL_SIZE = 19
@@ -16,7 +16,7 @@ _USUAL_KOMI = 6.5
 _HANDICAP_KOMI = 0.5
 
 
-def with_terms(tournament: Tournament, round: int, tables: list[Table], rules: CgaSettings | None) -> list[Table]:
+def with_terms(tournament: Tournament, round: int, tables: list[Pairing], rules: CgaSettings | None) -> list[Pairing]:
     """The stronger player of a handicap game takes White. `rules` are those of rank groups, in that system."""
     tables = [replace(table, size=tournament.event.size or _USUAL_SIZE) for table in tables]
     if rules:
@@ -25,7 +25,7 @@ def with_terms(tournament: Tournament, round: int, tables: list[Table], rules: C
     return [_by_gap(tournament, table, levels) for table in tables]
 
 
-def _by_rulebook(tournament: Tournament, table: Table, rules: CgaSettings) -> Table:
+def _by_rulebook(tournament: Tournament, table: Pairing, rules: CgaSettings) -> Pairing:
     white, black = tournament.rank(table.white), tournament.rank(table.black)
     assert white and black, "rank groups are refused without ranks"
     if rules.group(white).novice and rules.group(black).novice:
@@ -41,7 +41,7 @@ def _by_rulebook(tournament: Tournament, table: Table, rules: CgaSettings) -> Ta
 
 def _levels(tournament: Tournament, round: int) -> dict[PlayerId, int]:
     rule = tournament.setup.handicap
-    if rule.by_score and tournament.system is not System.ROUND_ROBIN:
+    if rule.by_score and not system_of(tournament).all_play_all:
         zero = tournament.setup.scoring.zero.level
         levels = {player: int(score // 1) + zero for player, score in mcmahon_scores(tournament, round - 1).items()}
     else:
@@ -49,7 +49,7 @@ def _levels(tournament: Tournament, round: int) -> dict[PlayerId, int]:
     return {p: min(level, rule.none_above.level) for p, level in levels.items()} if rule.none_above else levels
 
 
-def _by_gap(tournament: Tournament, table: Table, levels: dict[PlayerId, int]) -> Table:
+def _by_gap(tournament: Tournament, table: Pairing, levels: dict[PlayerId, int]) -> Pairing:
     rule = tournament.setup.handicap
     ranked = tournament.rank(table.white) and tournament.rank(table.black)
     lead = levels[table.white] - levels[table.black] if ranked else 0

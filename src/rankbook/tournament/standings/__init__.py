@@ -10,16 +10,15 @@ from rankbook.model.games import UNPAIRED, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.cga.settings import CgaSettings
-from rankbook.tournament.pairing.plan import by_section, group_rules
-from rankbook.tournament.pairing.readiness import seated_twice
+from rankbook.tournament.pairing.checks import seated_twice
 from rankbook.tournament.scores import round_points, wins
-from rankbook.tournament.standings.confrontation import confront
+from rankbook.tournament.sections import by_section, outside_limits
 from rankbook.tournament.standings.criteria import POINTS, criteria
 from rankbook.tournament.standings.fide import fide_notes, fide_values
-from rankbook.tournament.standings.go import go_values
-from rankbook.tournament.standings.limits import outside_limits
+from rankbook.tournament.standings.go import confront, go_values
 from rankbook.tournament.standings.places import Placer, Placing
 from rankbook.tournament.standings.table import Cell, Division, Row, Standings, Values, score_of
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 MOST_ROUNDS = 200
@@ -47,7 +46,7 @@ def standings(
         counted = replace(counted, sport=Sport.GO)
     # Rank groups are what a teacher's sheet is paired in by default. A federation's file without a system is one list.
     assumed = tournament.setup.system is None
-    rules = None if assumed and tournament.event.sport else group_rules(tournament, rules)
+    rules = None if assumed and tournament.event.sport else system_of(tournament).group_rules(rules)
     members = _divide(counted, _listed(counted, by_fide=by_fide), rules)
     values: Values = {} if by_fide else go_values(counted, last, order)
     for players in members.values():

@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from rankbook.model.events import Sport, System
 from rankbook.model.reasons import Reason, Refusal, sentences
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 _GO = {
@@ -57,6 +59,56 @@ _FIDE: Mapping[str, tuple[Reason, str]] = {
 _MODIFIER = re.compile(r"[CM][1-9]|[PF]|L[+-]?[0-9]{1,3}|U[0-9]{1,4}|V2024|V2026")
 _LOWER_FIRST = frozenset({"CAT", "DE", "TPN"})
 _NEW_EDITION_FROM = date(2026, 3, 1)
+# By sport, and whether everybody plays everybody.
+_USUAL = {
+    (Sport.GO, False): ["SOS", "SOSOS", "DC"],
+    (Sport.GO, True): ["DC", "SODOS"],
+    (Sport.CHESS, False): ["BH/C1", "BH", "SB"],
+    (Sport.CHESS, True): ["DE", "WIN", "SB", "KS"],
+}
+
+
+class TieBreak(NamedTuple):
+    """One that an organiser can pick from a list."""
+
+    code: str
+    name: Reason
+    explanation: Reason
+
+
+_DIRECT = Reason("tiebreak.direct_name"), Reason("tiebreak.direct_about")
+_RUNNING = Reason("tiebreak.running_name"), Reason("tiebreak.running_about")
+_RATING = Reason("tiebreak.rating_name"), Reason("tiebreak.rating_about")
+_OFFERED = {
+    Sport.GO: (
+        TieBreak("SOS", Reason("tiebreak.sos_name"), Reason("tiebreak.sos_about")),
+        TieBreak("SOS-1", Reason("tiebreak.sos_cut_name", count=1), Reason("tiebreak.cut_about", count=1)),
+        TieBreak("SOS-2", Reason("tiebreak.sos_cut_name", count=2), Reason("tiebreak.cut_about", count=2)),
+        TieBreak("SOSOS", Reason("tiebreak.sosos_name"), Reason("tiebreak.sosos_about")),
+        TieBreak("DC", *_DIRECT),
+        TieBreak("SODOS", Reason("tiebreak.sodos_name"), Reason("tiebreak.sodos_about")),
+        TieBreak("CUSS", *_RUNNING),
+        TieBreak("NBW", Reason("tiebreak.wins_name"), Reason("tiebreak.nbw_about")),
+        TieBreak("RANK", Reason("tiebreak.rank_name"), Reason("tiebreak.rank_about")),
+        TieBreak("RATING", *_RATING),
+    ),
+    Sport.CHESS: (
+        TieBreak("BH/C1", Reason("tiebreak.bh_cut_name"), Reason("tiebreak.cut_about", count=1)),
+        TieBreak("BH", Reason("tiebreak.bh_name"), Reason("tiebreak.sos_about")),
+        TieBreak("BH/M1", Reason("tiebreak.bh_median_name"), Reason("tiebreak.median_about")),
+        TieBreak("SB", Reason("tiebreak.sb_name"), Reason("tiebreak.sodos_about")),
+        TieBreak("DE", *_DIRECT),
+        TieBreak("WIN", Reason("tiebreak.wins_name"), Reason("tiebreak.win_about")),
+        TieBreak("PS", *_RUNNING),
+        TieBreak("KS", Reason("tiebreak.ks_name"), Reason("tiebreak.ks_about")),
+        TieBreak("BWG", Reason("tiebreak.bwg_name"), Reason("tiebreak.bwg_about")),
+        TieBreak("ARO", Reason("tiebreak.aro_name"), Reason("tiebreak.aro_about")),
+        TieBreak("TPR", Reason("tiebreak.tpr_name"), Reason("tiebreak.tpr_about")),
+        TieBreak("RTNG", *_RATING),
+    ),
+}
+_BY_OPPOSITION = ("SOS", "BH", "ARO", "TPR", "CUSS", "PS")
+"""These say nothing where everybody has the same opponents."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +139,8 @@ SCORES = ("MMS", "NBW", "PTS")
 def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: str | None) -> tuple[Criterion, ...]:
     """Everything that orders the players, in order. Only `CAT` can come before the score."""
     own = _tidy(tournament.setup.tiebreaks)
-    if _main(own) == "MMS" and tournament.setup.system not in (None, System.MCMAHON):
+    by_rank, all_play_all = system_of(tournament).starts_by_rank, is_round_robin(tournament)
+    if _main(own) == "MMS" and tournament.setup.system and not by_rank:
         own = []  # they went with the McMahon system that the organiser has replaced
     asked = own if tiebreaks is None else _tidy(tiebreaks)
     # A plain sheet does not say which game was played, so Go's codes settle it.
@@ -95,21 +148,36 @@ def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: 
     if tournament.sport is Sport.GO or guessed or place_by:
         score = place_by or _main(own)
         if score not in ("MMS", "NBW"):
-            score = "MMS" if tournament.system is System.MCMAHON else "NBW"
+            score = "MMS" if by_rank else "NBW"
         if tiebreaks is None and (place_by or not own):
-            asked = ["DC", "SODOS"] if is_round_robin(tournament) else ["SOS", "SOSOS", "DC"]
+            asked = _USUAL[Sport.GO, all_play_all]
         lead = ["CAT"] if "CAT" in own[:1] + asked[:1] else []
         return tuple(_go(code) for code in dict.fromkeys([*lead, score, *(_spell(code, score) for code in asked)]))
     if tiebreaks is None and not own:
-        asked = ["DE", "WIN", "SB", "KS"] if is_round_robin(tournament) else ["BH/C1", "BH", "SB"]
+        asked = _USUAL[Sport.CHESS, all_play_all]
     start = tournament.first_day
     edition = 2024 if start and start < _NEW_EDITION_FROM else 2026
     return (POINTS, *(_fide(code, edition) for code in dict.fromkeys(asked) if code != POINTS.code))
 
 
+def offered_tiebreaks(sport: Sport, system: System) -> list[TieBreak]:
+    """Those that make sense in a system, with their codes as the standings head them."""
+    pairing = system_of(system)
+    score = "MMS" if pairing.starts_by_rank else "NBW"
+    idle = _BY_OPPOSITION if pairing.all_play_all else ("KS",)
+    useful = (it for it in _OFFERED[sport] if it.code != score and not it.code.startswith(idle))
+    return [it._replace(code=_spell(it.code, score)) for it in useful]
+
+
+def usual_tiebreaks(sport: Sport, system: System) -> list[str]:
+    """Those of an event that names none."""
+    pairing = system_of(system)
+    return [_spell(code, "MMS" if pairing.starts_by_rank else "NBW") for code in _USUAL[sport, pairing.all_play_all]]
+
+
 def is_round_robin(tournament: Tournament) -> bool:
     """By its setup, or because everybody has met everybody: a TRF often does not say."""
-    return System.ROUND_ROBIN in (tournament.system, tournament.usual_system)
+    return system_of(tournament).all_play_all or system_of(tournament.usual_system).all_play_all
 
 
 def _main(codes: Sequence[str]) -> str:

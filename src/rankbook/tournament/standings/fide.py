@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
-from rankbook.tournament.dutch import engine, start_order
+from rankbook.tournament import fide
 from rankbook.tournament.scores import wins
 from rankbook.tournament.standings.criteria import POINTS, Criterion, is_round_robin
 from rankbook.tournament.standings.table import Values
+from rankbook.tournament.systems.dutch import start_order
 from rankbook.tournament.tournament import Tournament
 
 STAND_IN_RATING = 1000
@@ -21,11 +22,11 @@ def fide_values(
     points = wins(tournament, after)
     values: Values = {player: {POINTS.code: points[player]} for player in players}
     if tiebreaks := [criterion for criterion in criteria if criterion != POINTS]:
-        linked = _with_opponents(tournament, players)
+        linked = tournament.linked(players)
         field = [player for player in start_order(tournament) if player in linked]
         codes = [_completed(criterion, tournament, field) for criterion in tiebreaks]
         last = max((r for player in field for r, game in tournament.cards[player].items() if r <= after), default=0)
-        found = engine.tiebreaks(tournament, last, field, codes, round_robin=is_round_robin(tournament))
+        found = fide.tiebreaks(tournament, last, field, codes, round_robin=is_round_robin(tournament))
         for player in players:
             values[player].update(zip((criterion.code for criterion in tiebreaks), found[player], strict=True))
     return values
@@ -52,12 +53,3 @@ def _completed(criterion: Criterion, tournament: Tournament, field: Sequence[Pla
         most = max(sum(game.black != NOBODY for game in tournament.cards[player].values()) for player in field)
         return f"{code}/L0/L+{most * tournament.setup.scoring.win / 2:.2f}"
     return code
-
-
-def _with_opponents(tournament: Tournament, players: Collection[PlayerId]) -> set[PlayerId]:
-    found, waiting = {*players, NOBODY}, list(players)
-    for player in waiting:
-        new = {game.opponent(player) for game in tournament.cards[player].values()} - found
-        found |= new
-        waiting.extend(new)
-    return found

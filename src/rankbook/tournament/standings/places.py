@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, sentences, some
-from rankbook.tournament.standings.confrontation import beaten
 from rankbook.tournament.standings.criteria import Criterion
+from rankbook.tournament.standings.go import beaten
 from rankbook.tournament.standings.table import Values, score_of
 from rankbook.tournament.tournament import Tournament
 

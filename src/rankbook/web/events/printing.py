@@ -11,6 +11,7 @@ from rankbook.club.events.seats import draw_of, released_seats
 from rankbook.club.events.state import EventState
 from rankbook.documents.event_sheets import Sheet, name_cards_pdf, round_pdf
 from rankbook.documents.wall_chart import wall_chart_pdf
+from rankbook.tournament.standings.report import StandingsReport
 from rankbook.web.events.pages import found
 from rankbook.web.events.prizes import PrizesForm
 from rankbook.web.shell.access import needs
@@ -40,7 +41,7 @@ def wall_chart(request: HttpRequest, pk: int) -> FileResponse:
     progress = found(pk)
     tournament, table = progress.tournament, progress.standings()
     prizes = PrizesForm(request).tables(tournament, table)
-    return download(progress, wall_chart_pdf(tournament, table, **prizes, **_style()), "wall-chart")
+    return download(progress, wall_chart_pdf(StandingsReport(tournament, table, **prizes), **_style()), "wall-chart")
 
 
 def download(progress: EventState, content: bytes, *words: object, ending: str = "pdf") -> FileResponse:

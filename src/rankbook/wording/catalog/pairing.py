@@ -85,6 +85,10 @@ MESSAGES: dict[str, Message] = {
         "{names} fit no section. Fill in their ranks or years of birth, or add a last section such as Open.",
         "names",
     ),
+    "sections_alike": N_(
+        "Nothing says who belongs in {sections}, so {names} cannot be placed. "
+        "Fill in the “section” column of the players sheet, or list a section's players after its name and an = sign."
+    ),
     "no_champions": N_("Nobody of {rank} or stronger has played a game here, so there is nothing to export."),
     "no_such_round": N_("Round {round} cannot be paired: the next round is {next}."),
     "all_played": Plural(

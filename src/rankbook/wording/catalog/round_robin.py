@@ -11,6 +11,7 @@ MESSAGES: dict[str, Message] = {
         "The field is odd, and it is {name}'s turn to rest. Everybody rests equally often, so it earns no point."
     ),
     "opponent_absent": N_("{name} was due to play {other}, who is absent, and so has a bye."),
+    "section_over": N_("{name} has no more games: this section is smaller, and has played all its rounds."),
     "game_left": N_("Everybody plays everybody, and these two still have a game to play."),
     "nobody_free": N_("{name} rests, for no point: nobody whom they still have to play is free."),
     "off_the_tables": N_(

@@ -40,7 +40,7 @@ class Pair(NamedTuple):
     """The step of FIDE's colour allocation that decided, `E.1` to `E.5`."""
 
 
-class Pairing(NamedTuple):
+class DutchRound(NamedTuple):
     pairs: Sequence[Pair]
     """In the order of the tables, the bye last."""
     scores: Mapping[PlayerId, float]
@@ -55,7 +55,7 @@ def pair(
     order: Sequence[PlayerId],
     players: Collection[PlayerId],
     apart: Iterable[Collection[PlayerId]],
-) -> Pairing | None:
+) -> DutchRound | None:
     """Pairs `players`, or gives None where the rules allow no pairing.
 
     `order` is everybody by start number, and no two of a set in `apart` meet. Earlier rounds must be finished.
@@ -85,7 +85,7 @@ def pair(
     if sorted(p for two in pairs for p in two[:2] if p != NOBODY) != sorted(players):
         return None
     states = {player: engine.competitors[numbers[player]] for player in players}
-    return Pairing(
+    return DutchRound(
         pairs, {p: float(state["acc"]) for p, state in states.items()}, {p: s["cop"][0] for p, s in states.items()}
     )
 

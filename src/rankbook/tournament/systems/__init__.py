@@ -1,0 +1,137 @@
+"""The pairing systems. Each member of `System` is the module of its name here, whose `SYSTEM` is a `PairingSystem`.
+
+Nothing else asks which system an event has: it asks `system_of` what that system does.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rankbook.model.events import Competitor, Pairing, Sport, System
+from rankbook.model.players import name_key
+from rankbook.model.reasons import Reason
+from rankbook.tournament.draw import Draw
+from rankbook.tournament.scores import wins
+from rankbook.tournament.tournament import Tournament
+
+if TYPE_CHECKING:
+    from rankbook.rules.cga.settings import CgaSettings
+    from rankbook.tournament.pairing.history import History
+
+
+class Setting(Enum):
+    """What an organiser can choose in some systems, and not in others."""
+
+    ROUNDS = auto()
+    CYCLES = auto()
+    BAR = auto()
+    """With the floor, and corrections to starting scores."""
+    HANDICAP = auto()
+    """With the komi."""
+    BYE = auto()
+    APART = auto()
+    SEEDING = auto()
+    CLUB_GAP = auto()
+    NOVICES = auto()
+    """With the rest of the rank groups' rulebook."""
+    FIDE_RATED = auto()
+    ACCELERATION = auto()
+
+
+@dataclass(frozen=True)
+class Field:
+    """One section, to be paired for one round."""
+
+    tournament: Tournament
+    history: "History"
+    section: str
+    players: Sequence[Competitor]
+    """Those who are present, with those in `fixed`."""
+    fixed: Sequence[Pairing]
+    rules: "CgaSettings | None"
+    acquainted: Mapping[frozenset[Competitor], int]
+
+    @property
+    def round(self) -> int:
+        return self.history.round
+
+    @property
+    def free(self) -> list[Competitor]:
+        seated = {player for pairing in self.fixed for player in pairing.players}
+        return [player for player in self.players if player not in seated]
+
+
+class PairingSystem(ABC):
+    settings: frozenset[Setting]
+
+    in_rank_groups = False
+    """Players are paired, placed and given handicaps by a rulebook's rank groups."""
+    starts_by_rank = False
+    """The score is McMahon's, with a head start."""
+    all_play_all = False
+    by_weight = False
+    """The pairing is the best of many, so it can be forced into a rematch."""
+    prescribed = False
+    """The rules give one right pairing, and any other departs from them."""
+    forfeit_is_a_meeting = True
+    fallback: System | None = None
+    """What can pair a round that this system refuses with the reason `no_pairing`."""
+    no_pairing = ""
+
+    def takes(self, setting: Setting) -> bool:
+        return setting in self.settings
+
+    @abstractmethod
+    def pair(self, field: Field) -> Draw:
+        """Tables are numbered, and Go's handicaps set, by the caller."""
+
+    def check(self, tournament: Tournament, players: Sequence[Competitor]) -> list[Reason]:
+        """Refuses a field that the system cannot pair, and gives notes on one that it can."""
+        return []
+
+    def score(self, tournament: Tournament, after: int | None = None) -> dict[Competitor, float]:
+        """After a round, by default the last that has a pairing. After round 0 it is the starting score."""
+        return wins(tournament, after)
+
+    def start_order(self, tournament: Tournament) -> list[Competitor]:
+        """By start number where everybody has one, and otherwise by strength."""
+        if all(entry.number for entry in tournament.entries.values()):
+            return list(tournament.entrants)
+        start = self.score(tournament, 0)
+
+        def strength(player: Competitor) -> tuple[float, float, float, str]:
+            entry = tournament.entries[player]
+            level = entry.rank.level if entry.rank and tournament.sport is Sport.GO else -99
+            return -start[player], -level, -(entry.rating or 0), name_key(tournament.name(player))
+
+        return sorted(tournament.entrants, key=strength)
+
+    def group_rules(self, rules: "CgaSettings | None") -> "CgaSettings | None":
+        """The rulebook of the rank groups, in a system that has them."""
+        return None
+
+    def round_limit(self, tournament: Tournament, rules: "CgaSettings | None" = None) -> int | None:
+        """The number of rounds that the organiser, or the rulebook, has set."""
+        return tournament.setup.rounds
+
+    def planned_rounds(self, tournament: Tournament, rules: "CgaSettings | None" = None) -> int | None:
+        """How many rounds the event takes, where that is known."""
+        return self.round_limit(tournament, rules)
+
+    def is_finished(self, tournament: Tournament, rules: "CgaSettings | None" = None) -> bool:
+        planned = self.planned_rounds(tournament, rules)
+        return bool(planned and planned <= tournament.last_round) and not tournament.missing_results()
+
+
+def system_of(event: Tournament | System) -> PairingSystem:
+    return _load(event if isinstance(event, System) else event.system)
+
+
+@cache
+def _load(name: System) -> PairingSystem:
+    system: PairingSystem = import_module(f"{__name__}.{name.name.lower()}").SYSTEM
+    return system
