@@ -66,8 +66,8 @@ def test_more_games_take_no_more_queries():
 
 
 def test_a_lone_refused_game_is_tried_once(monkeypatch):
-    tried, check = [], recording._check
-    monkeypatch.setattr(recording, "_check", lambda row: (tried.append(row.white.name), check(row)))
+    tried, check = [], recording.check_players
+    monkeypatch.setattr(recording, "check_players", lambda row: (tried.append(row.white.name), check(row)))
     with operation(TEACHER):
         (refusal,) = record_each(TEACHER, [game("Di", "Di")])
     assert (refusal.reason.key, tried) == ("file.self_play", ["Di"])
@@ -101,7 +101,7 @@ def failing_once_di_is_there(monkeypatch, module, name, error):
 
 
 @pytest.mark.parametrize("place", range(3))
-@pytest.mark.parametrize("step", [(recording, "_check"), (recording, "_write"), (live, "follow")])
+@pytest.mark.parametrize("step", [(recording, "check_players"), (recording, "_add"), (live, "follow")])
 def test_a_bug_that_one_game_meets_fails_nobody_elses(monkeypatch, step, place):
     failing_once_di_is_there(monkeypatch, *step, ZeroDivisionError())
     games, expected = [game("Ann", "Bo"), game("Bo", "Cy")], ["Ann", "Bo"]

@@ -1,19 +1,58 @@
-"""Recording results, and putting them right."""
+"""The one way in which a game is recorded, given its result, corrected or struck out."""
 
+import datetime as dt
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, Unpack
 
-from rankbook.club.book import signals
-from rankbook.club.book.events import named_event, note_day
-from rankbook.club.book.fields import Revision, revise
+from rankbook.club.book import positions, signals
+from rankbook.club.book.admitting import Tables, check_day, check_players, check_room, check_rounds, check_seats
+from rankbook.club.book.events import check_open, named_event, note_games, refresh_events
+from rankbook.club.book.fields import Revision, as_json, revise
 from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player, kept_player, named_player
 from rankbook.club.lookups import look_ahead, remembering, rows_where
-from rankbook.model.games import UNPAIRED, EventId, Result
+from rankbook.model.games import EventId, Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
+
+_TURNED: Mapping[str, Result] = {
+    Result.WHITE_WINS: Result.BLACK_WINS,
+    Result.BLACK_WINS: Result.WHITE_WINS,
+    Result.WHITE_BY_FORFEIT: Result.BLACK_BY_FORFEIT,
+    Result.BLACK_BY_FORFEIT: Result.WHITE_BY_FORFEIT,
+}
+"""A result as the other player has it."""
+_SEATING = frozenset({"white", "black", "event", "round", "void"})
+
+
+class GameDetails(TypedDict, total=False):
+    date: dt.date | None
+    """By default the club's today, or the day of the table that the result is for."""
+    time: dt.time | None
+    round: int | None
+    table: int | None
+    handicap: int | None
+    komi: float | None
+    size: int | None
+    moves: int | None
+    time_control: str | None
+    kind: Kind | None
+    white_rank: Rank | None
+    black_rank: Rank | None
+    colours_known: bool
+    requested: bool
+
+
+class GameChanges(GameDetails, total=False):
+    white: PlayerId
+    black: PlayerId | None
+    event: EventId
+    result: Result
+    void: bool
 
 
 class Submission(NamedTuple):
@@ -23,7 +62,7 @@ class Submission(NamedTuple):
     black: PlayerId | str | None
     result: Result | str
     details: Mapping[str, Any]
-    """Columns of `GameRow`. The `date` is by default the club's today."""
+    """As `GameDetails`."""
     event: EventId | str = ""
     white_id: str = ""
     """The school's number, as `black_id` is."""
@@ -37,26 +76,47 @@ class Submission(NamedTuple):
 class Recorded(NamedTuple):
     game: GameRow
     is_new: bool
-    """False where the key had been used already, and nothing more was recorded."""
+    """False where the book had this result already, under its key or at its table, and nothing was changed."""
 
 
 def record_game(
-    actor: Actor, white: PlayerId | str, black: PlayerId | str | None, result: Result | str, **details: Any
+    actor: Actor,
+    white: PlayerId | str,
+    black: PlayerId | str | None,
+    result: Result | str,
+    *,
+    event: EventId | str = "",
+    white_id: str = "",
+    black_id: str = "",
+    sport: str = "",
+    key: str = "",
+    **details: Unpack[GameDetails],
 ) -> Recorded:
-    """`details` are the other fields of `Submission`, and columns of `GameRow`."""
-    fields = {name: details.pop(name) for name in Submission._field_defaults if name in details}
-    return record_games(actor, [Submission(white, black, result, details, **fields)])[0]
+    return record_games(actor, [Submission(white, black, result, details, event, white_id, black_id, sport, key)])[0]
 
 
 def record_games(actor: Actor, games: Sequence[Submission]) -> list[Recorded]:
-    """All or none, in a few queries however many they are."""
+    """All or none, in a few queries however many they are. A result for a table that is paired fills that table."""
     with operation(actor) as op, remembering():
         _look_ahead(games)
         keyed: dict[str, GameRow] = {}
-        recorded = [_admit(op, game, keyed) for game in games]
-        if rows := [row for row, is_new in recorded if is_new]:
-            _write(op, rows)
-        return recorded
+        read = [_read(op, game, keyed) for game in games]
+        fresh = [(game, row) for game, (row, is_new) in zip(games, read, strict=True) if is_new]
+        tables, filled, added = Tables([row for _, row in fresh]), {}, []
+        for game, row in fresh:
+            if table := tables.of(row):
+                filled[id(row)] = Recorded(table, _fill(op, table, row, game))
+            else:
+                added.append((game, row))
+        if rows := [row for _, row in added]:
+            _time_the_undated(op, added)
+            for event, theirs in _by_event(rows).items():
+                check_room(event)
+                check_rounds(event, theirs)
+            _add(op, rows)
+            entries = (op.entry(Reason("audit.game_recorded", **_figures(row)), row.id) for row in rows)
+            AuditEntry.objects.bulk_create(entries)
+        return [filled.get(id(recorded.game), recorded) for recorded in read]
 
 
 def record_each(actor: Actor, games: Sequence[Submission]) -> list[Recorded | Refusal]:
@@ -69,6 +129,22 @@ def record_each(actor: Actor, games: Sequence[Submission]) -> list[Recorded | Re
     return [outcome for game in games for outcome in record_each(actor, [game])]
 
 
+def add_paired_games(op: Operation, event: EventRow, games: Sequence[Game]) -> list[GameRow]:
+    """The tables and byes of a round that is paired here, for a caller who logs the round."""
+    if not event.paired_here:
+        event.paired_here, event.finished = True, event.closed
+        event.save(update_fields=("paired_here", "finished"))
+    rows = [GameRow(event=event) for _ in games]
+    players = PlayerRow.objects.in_bulk({player for game in games for player in game.players})
+    for row, game in zip(rows, games, strict=True):
+        row.white, row.black = players[game.white], players.get(game.black)
+        revise(row, {name: getattr(game, name) for name in ("result", *GameDetails.__annotations__)})
+        check_players(row)
+    if rows:
+        _add(op, rows)
+    return rows
+
+
 def _look_ahead(games: Sequence[Submission]) -> None:
     sides = [side for game in games for side in ((game.white, game.white_id), (game.black, game.black_id))]
     look_ahead(GameRow, "key", (_digest(game.key) for game in games if game.key))
@@ -76,8 +152,8 @@ def _look_ahead(games: Sequence[Submission]) -> None:
     look_ahead(PlayerRow, "key", (name_key(name) for name, number in sides if isinstance(name, str) and not number))
 
 
-def _admit(op: Operation, game: Submission, keyed: dict[str, GameRow]) -> Recorded:
-    """Checks the game, and adds its players and event but not itself. `keyed` has the games admitted before it."""
+def _read(op: Operation, game: Submission, keyed: dict[str, GameRow]) -> Recorded:
+    """Checks the game, and adds its players and event but not itself. `keyed` has the games read before it."""
     row = GameRow()
     if game.key:
         asked = (game.white, game.black, game.result, game.event, game.white_id, game.black_id, game.sport)
@@ -89,43 +165,92 @@ def _admit(op: Operation, game: Submission, keyed: dict[str, GameRow]) -> Record
             return Recorded(earlier, False)
         keyed[key] = row
     revise(row, {**game.details, "result": game.result, "date": game.details.get("date") or op.club.today()})
+    check_day(row.date, row.result, op.club.today())
     if isinstance(game.event, str):
-        row.event = named_event(op, game.event, row.date, game.sport or op.club.only_sport)
+        day = row.date if game.details.get("date") else None
+        row.event = named_event(op, game.event, day, game.sport or op.club.only_sport)
     else:
         row.event = find(EventRow, game.event)
     row.white = _player(op, game.white, game.white_id, row.event.sport)
     if game.black_id or game.black not in (None, "", NOBODY):
         row.black = _player(op, game.black or "", game.black_id, row.event.sport)
-    _check(row)
-    note_day(row.event, row.date)
+    check_players(row)
     return Recorded(row, True)
 
 
-def _write(op: Operation, rows: Sequence[GameRow]) -> None:
+def _player(op: Operation, given: PlayerId | str, number: str, sport: str) -> PlayerRow:
+    return named_player(op, given, number, sport) if isinstance(given, str) else find_player(given)
+
+
+def _fill(op: Operation, table: GameRow, said: GameRow, game: Submission) -> bool:
+    """Gives a table the result and the details that were sent. Returns whether it changed."""
+    changes = {name: getattr(said, name) for name, given in game.details.items() if given not in (None, "")}
+    changes.pop("colours_known", None)
+    is_turned = said.white_id != table.white_id
+    result = _TURNED.get(said.result, said.result) if is_turned else said.result
+    if said.result == Result.UNFINISHED or result == table.result:
+        return False
+    names = {"white": table.white.name, "round": table.round or 0}
+    if table.result != Result.UNFINISHED:
+        raise Refusal(Reason("book.table_decided", result=table.result, game=table.id, **names))
+    if not is_turned:
+        changes["result"] = result
+    elif not said.colours_known:
+        other = {"white_rank": "black_rank", "black_rank": "white_rank"}
+        changes = {other.get(name, name): given for name, given in changes.items()} | {"result": result}
+    elif (table.handicap or 0) > 1 and "handicap" not in changes:
+        raise Refusal(Reason("book.handicap_turned", **names))
+    else:
+        ranks = {"white_rank": table.black_rank, "black_rank": table.white_rank}
+        changes = ranks | changes | {"white": said.white_id, "black": said.black_id, "result": said.result}
+    if said.key:
+        table.key, table.request = said.key, said.request
+    return bool(_correct(op, table, changes))
+
+
+def _time_the_undated(op: Operation, games: Sequence[tuple[Submission, GameRow]]) -> None:
+    """A game with no date was played just now, so it follows any of today's that have a time."""
+    if all(game.details.get("date") or row.time for game, row in games):
+        return
+    now = op.club.now().replace(microsecond=0)
+    timed = positions.of_round(now.date(), dt.time(0, 0, 1), 0, None), positions.of_round(now.date(), dt.time.max, 0, 0)
+    follows = GameRow.objects.filter(position__range=timed).exists()
+    for game, row in games:
+        if row.time:
+            follows |= row.date == now.date()
+        elif follows and not game.details.get("date") and not row.event.paired_here:
+            row.time = now.time()
+
+
+def _by_event(rows: Sequence[GameRow]) -> dict[EventRow, list[GameRow]]:
+    events = defaultdict(list)
+    for row in rows:
+        events[row.event].append(row)
+    return events
+
+
+def _add(op: Operation, rows: Sequence[GameRow]) -> None:
+    events = _by_event(rows)
+    for event, theirs in events.items():
+        check_room(event)
+        if event.paired_here:
+            check_seats(event, [row.value() for row in theirs])
     for number, row in enumerate(rows, take_game_ids(op, len(rows))):
         row.id = number
         row.place()
         op.stale.since(row.position)
         _note_news(op, row)
     GameRow.objects.bulk_create(rows)
-    AuditEntry.objects.bulk_create(op.entry(Reason("audit.game_recorded", **_figures(row)), row.id) for row in rows)
+    for event, theirs in events.items():
+        note_games(op, event, theirs)
     for row in rows:
         signals.game_recorded.send(None, operation=op, game=row)
 
 
-def correct_game(actor: Actor, game: int, *, why: str = "", **changes: Any) -> AuditEntry | None:
-    """Changes columns of `GameRow`, with players and the event by id. Returns the entry to undo it by, if any."""
+def correct_game(actor: Actor, game: int, *, why: str = "", **changes: Unpack[GameChanges]) -> AuditEntry | None:
+    """Returns the entry to undo it by, if anything changed."""
     with operation(actor) as op:
-        row = find(GameRow, game)
-        if not (revision := change_game(op, row, changes)).after:
-            return None
-        if revision.before.get("result") == Result.UNFINISHED:
-            _note_news(op, row)
-        if revision.after.get("void"):
-            what = Reason("audit.game_voided", **_figures(row))
-        else:
-            what = Reason("audit.game_corrected", **_figures(row))
-        return op.log(what, row.id, revision, why)
+        return _correct(op, find(GameRow, game), changes, why)
 
 
 def void_game(actor: Actor, game: int, why: str = "") -> AuditEntry | None:
@@ -133,26 +258,87 @@ def void_game(actor: Actor, game: int, why: str = "") -> AuditEntry | None:
     return correct_game(actor, game, why=why, void=True)
 
 
+def _correct(op: Operation, row: GameRow, changes: Mapping[str, Any], why: str = "") -> AuditEntry | None:
+    """A game's first result is no correction, and the log says so."""
+    if not (revision := change_game(op, row, changes)).after:
+        return None
+    if revision.after.get("void"):
+        what = Reason("audit.game_voided", **_figures(row))
+    elif revision.before.get("result") == Result.UNFINISHED:
+        _note_news(op, row)
+        what = Reason("audit.game_decided", **_figures(row))
+    else:
+        what = Reason("audit.game_corrected", **_figures(row))
+    return op.log(what, row.id, revision, why)
+
+
 def change_game(op: Operation, row: GameRow, changes: Mapping[str, Any]) -> Revision:
     """Saves the changes and has the ratings follow, for a caller who logs them."""
-    old_position = row.position
-    if (revision := amend(row, changes)).after:
-        row.original = revision.before | (row.original or {})
+    return change_games(op, [(row, changes)])[0]
+
+
+def change_games(
+    op: Operation, changes: Sequence[tuple[GameRow, Mapping[str, Any]]], *, corrects: bool = True
+) -> list[Revision]:
+    """Several at once. Without `corrects` they are not marked as corrected: their round is moved or taken back."""
+    revisions, events, seated = [], set(), []
+    for row, cells in changes:
+        old_position, old_event, was_open = row.position, row.event_id, row.result == Result.UNFINISHED
+        revisions.append(revision := _amend(row, cells, op.club.today()))
+        if not revision.after:
+            continue
+        if corrects or row.source_id:
+            _remember(row, revision.before, was_open=was_open)
         row.save()
-        note_day(row.event, row.date)
         op.stale.since(min(old_position, row.position))
+        seated += [row] if _is_seated_anew(row, revision) else []
+        decides = "result" in revision.after and (row.event.source_id or row.event.finished) and row.round
+        if decides or not revision.after.keys().isdisjoint(("date", "event", "round", "void")):
+            events |= {old_event, row.event_id}
         signals.game_corrected.send(None, operation=op, game=row, before=revision.before)
-    return revision
+    for event, theirs in _by_event(seated).items():
+        check_seats(event, [row.value() for row in theirs])
+    if events:
+        refresh_events(op, events)
+    return revisions
+
+
+def _remember(row: GameRow, before: Mapping[str, Any], *, was_open: bool) -> None:
+    """What was first said of the game, as far as it differs now. Until it has a result there is nothing to correct."""
+    first = {**({} if was_open and not row.source_id else before), **(row.original or {})}
+    if was_open or row.result == Result.UNFINISHED:
+        first.pop("result", None)
+    differing = {name: cell for name, cell in first.items() if cell != as_json(row.serializable_value(name))}
+    row.original = differing or None
 
 
 def amend(row: GameRow, changes: Mapping[str, Any]) -> Revision:
     """Makes and checks the changes without saving them."""
+    revision = _amend(row, changes, Club.objects.get().today())
+    if _is_seated_anew(row, revision):
+        check_seats(row.event, [row.value()])
+    return revision
+
+
+def _amend(row: GameRow, changes: Mapping[str, Any], today: dt.date) -> Revision:
     revision = revise(row, {name: None if name == "black" and new == NOBODY else new for name, new in changes.items()})
-    row.event, row.white = find(EventRow, row.event_id), find(PlayerRow, row.white_id)
-    row.black = find(PlayerRow, row.black_id) if row.black_id else None
-    _check(row)
+    changed = revision.after.keys()
+    if "event" in changed:
+        row.event = find(EventRow, row.event_id)
+    if not changed.isdisjoint(("white", "black")):
+        row.white, row.black = find(PlayerRow, row.white_id), find(PlayerRow, row.black_id) if row.black_id else None
+    check_players(row)
+    if not (row.void or changed.isdisjoint(("date", "result", "void"))):
+        check_day(row.date, row.result, today)
+        if row.result == Result.UNFINISHED and "date" not in changed:
+            check_open(row.event)
     row.place()
     return revision
+
+
+def _is_seated_anew(row: GameRow, revision: Revision) -> bool:
+    left_absence = revision.before.get("result") == Result.ABSENT
+    return not row.void and (left_absence or not _SEATING.isdisjoint(revision.after))
 
 
 def take_game_ids(op: Operation, count: int) -> int:
@@ -166,18 +352,6 @@ def _note_news(op: Operation, row: GameRow) -> None:
     """For a game that had no result until now. What a file brings is history."""
     if not (row.result == Result.UNFINISHED or row.void or op.source):
         op.stale.news.update(kept_player(player).id for player in (row.white, row.black) if player)
-
-
-def _player(op: Operation, given: PlayerId | str, number: str, sport: str) -> PlayerRow:
-    return named_player(op, given, number, sport) if isinstance(given, str) else find_player(given)
-
-
-def _check(row: GameRow) -> None:
-    white = kept_player(row.white)
-    if (row.black_id is None) != (row.result in UNPAIRED):
-        raise Refusal(Reason("book.needs_opponent" if row.black_id is None else "book.no_opponent", result=row.result))
-    if row.black and kept_player(row.black) == white and not row.void:
-        raise Refusal(Reason("file.self_play", name=white.name))
 
 
 def _figures(row: GameRow) -> dict[str, Any]:

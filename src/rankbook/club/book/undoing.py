@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Model
 
-from rankbook.club.book.events import edit_event
+from rankbook.club.book.events import change_event
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.games import change_game
 from rankbook.club.book.importing.removing import remove_import
@@ -52,6 +52,13 @@ def _cell(row: Model, name: str) -> Any:
     return as_json(row.serializable_value(name))
 
 
+def _undo_recording(op: Operation, entry: AuditEntry) -> object:
+    game = find(GameRow, entry.subject)
+    if (game.original or {}).keys() - {"void"} or game.result != entry.figures["result"]:
+        raise Refusal(Reason("book.changed_since"))
+    return change_game(op, game, {"void": True})
+
+
 def _undo_correction(op: Operation, entry: AuditEntry) -> object:
     return change_game(op, _as_left(GameRow, entry), entry.before)
 
@@ -60,7 +67,7 @@ def _undo_event_edit(op: Operation, entry: AuditEntry) -> None:
     event, before = _as_left(EventRow, entry), dict(entry.before)
     if "sections" in before:
         restore_sections(event, before.pop("sections"))
-    edit_event(op.actor, event.id, **before)
+    change_event(op, event, before)
 
 
 def _undo_import(op: Operation, entry: AuditEntry) -> None:
@@ -73,7 +80,7 @@ def _undo_import(op: Operation, entry: AuditEntry) -> None:
 
 
 UNDOERS: dict[str, Callable[[Operation, AuditEntry], object]] = {
-    "audit.game_recorded": lambda op, entry: change_game(op, find(GameRow, entry.subject), {"void": True}),
+    "audit.game_recorded": _undo_recording,
     "audit.game_corrected": _undo_correction,
     "audit.game_decided": _undo_correction,
     "audit.game_voided": _undo_correction,

@@ -10,9 +10,11 @@ from rankbook.club.book import ratings
 from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.cache.replay_worker import attend, is_updating
 from rankbook.club.book.club import the_club
+from rankbook.club.book.events import close_event
 from rankbook.club.book.games import correct_game
-from rankbook.club.book.models import RatingList
+from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.book.records import counted_games
 from rankbook.club.events.drafts import check_undisputed, tables_named
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.state import EventState, state_of
@@ -51,24 +53,33 @@ class ListOutcome(NamedTuple):
 def close(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset()) -> None:
     """Refused over an open game, unless its id is among those said to be `unplayed`, which both players lose."""
     with operation(actor) as op:
-        if (progress := state_of(event)).day.closed:
+        if (row := find(EventRow, event)).closed:
             return
-        if not progress.released:
+        games = counted_games().filter(event=row)
+        if row.is_loose or not games.exclude(result__in=(Result.ABSENT, Result.HALF_BYE)).exists():
             raise Refusal(Reason("day.nothing_played"))
-        check_undisputed(progress)
-        missing = progress.tournament.missing_results()
+        if ManagedEvent.objects.filter(pk=event).exists():
+            _clear_up(actor, state_of(event))
+        missing = [game.value() for game in games.filter(result=Result.UNFINISHED)]
         if unasked := [game for game in missing if game.id not in unplayed]:
             raise Refusal(Reason("day.games_open", tables=tables_named(unasked)))
         for game in missing:
             correct_game(actor, game.id or 0, result=Result.BOTH_LOSE)
-        for game in progress.tournament.games:
-            if (game.round or 0) > progress.released:  # a bye asked for in a round that never came
-                correct_game(actor, game.id or 0, void=True)
-        progress.day.rounds.filter(released=False).delete()
-        progress.day.sign_ups.all().delete()
-        ManagedEvent.objects.filter(pk=event).update(closed=True, signing_up=False)
+        close_event(op, event)
         op.log(Reason("day.audit_closed", event=event), event)
     attend(RatingList.objects.values_list("id", flat=True))  # titles wait for the last results to be rated
+
+
+def _clear_up(actor: Actor, state: EventState) -> None:
+    if not state.released:
+        raise Refusal(Reason("day.nothing_played"))
+    check_undisputed(state)
+    for game in state.tournament.games:
+        if (game.round or 0) > state.released:  # a bye asked for in a round that never came
+            correct_game(actor, game.id or 0, void=True)
+    state.day.rounds.filter(number__gt=state.released).delete()
+    state.day.sign_ups.all().delete()
+    ManagedEvent.objects.filter(pk=state.id).update(signing_up=False)
 
 
 def finish(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset()) -> None:
@@ -80,8 +91,8 @@ def finish(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset
 
 def reopen(actor: Actor, event: EventId) -> None:
     with operation(actor) as op:
-        if find(ManagedEvent, event).closed:
-            ManagedEvent.objects.filter(pk=event).update(closed=False)
+        if find(EventRow, event).finished:
+            EventRow.objects.filter(pk=event).update(finished=False, closed=False)
             op.log(Reason("day.audit_reopened", event=event), event)
 
 

@@ -23,7 +23,9 @@ def _erase(ids: list[int], **_: Any) -> None:
 
     SignUp.objects.filter(id__in=[row.id for row in _sign_ups(names)]).delete()
     played = Q(event__entries__player__in=ids) | Q(event__games__white__in=ids) | Q(event__games__black__in=ids)
-    days = ManagedEvent.objects.filter(Q(pk__in=ManagedEvent.objects.filter(played).values("pk")) | Q(closed=False))
+    days = ManagedEvent.objects.filter(
+        Q(pk__in=ManagedEvent.objects.filter(played).values("pk")) | Q(event__closed=False)
+    )
     for day in days:
         if mentions(day.announcement):
             day.announcement = ""

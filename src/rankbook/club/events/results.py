@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from rankbook.club.book.games import change_game, correct_game
+from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import GameRow
-from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.events.models import ManagedEvent, ResultReport
 from rankbook.club.events.state import check_open
 from rankbook.model.games import UNPAIRED, EventId, Result
-from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason, Refusal
 
 
@@ -44,7 +43,7 @@ def report_result(actor: Actor, event: EventId, report: Report, *, decides: bool
         differs = report.result != game.result
         taken = differs and (may_replace or game.result == Result.UNFINISHED)
         if taken:
-            _enter(op, game, report.result)
+            correct_game(actor, game.id, result=report.result)
         elif differs:
             op.log(Reason("day.audit_disputed", event=event, table=game.table or 0, round=game.round or 0), event)
         if decides and has_seen:
@@ -57,13 +56,3 @@ def report_result(actor: Actor, event: EventId, report: Report, *, decides: bool
             taps.exclude(device=report.device).update(taken=False)
         cells = {"key": report.key, "device": report.device, "result": report.result}
         ResultReport.objects.create(game=game, taken=taken, disputed=differs and not taken, **cells)
-
-
-def _enter(op: Operation, game: GameRow, result: Result) -> None:
-    """A game's first result is no correction, and the log says so."""
-    if game.result != Result.UNFINISHED:
-        correct_game(op.actor, game.id, result=result)
-        return
-    revision = change_game(op, game, {"result": result})
-    figures = {"player": game.white_id, "opponent": game.black_id or NOBODY, "event": game.event_id}
-    op.log(Reason("audit.game_decided", result=str(result), **figures), game.id, revision)

@@ -29,7 +29,11 @@ class NewGame(Body):
     white: Text = Field(min_length=1, examples=["Mei Lin"])
     black: Text | None = Field(None, description="Empty for a bye.", examples=["Omar Aziz"])
     result: Text = Field(min_length=1, examples=["1-0", "0-1", "1/2-1/2", "B+R", "bye"])
-    date: Text | None = Field(None, description="By default the club's today.", examples=["2025-03-01 14:30"])
+    date: Text | None = Field(
+        None,
+        description="By default the club's today. A time with a zone is put on the club's clock.",
+        examples=["2025-03-01 14:30", "2025-03-01T14:30:00.456Z"],
+    )
     time: Text | None = None
     event: Text | None = None
     round: Cell = None
@@ -56,9 +60,7 @@ class NewGames(Body):
 class GameDetails(Schema):
     result: Result | None = None
     date: dt.date | None = None
-    time: Annotated[str, Field(pattern=r"^[0-9]{2}:[0-9]{2}(:[0-9]{2})?$")] | None = Field(
-        None, description="On the club's clock.", examples=["14:30:00"]
-    )
+    time: Text | None = Field(None, description="On the club's clock.", examples=["14:30:00"])
     round: Count | None = None
     table: int | None = None
     handicap: Count | None = None
@@ -75,6 +77,7 @@ class GameDetails(Schema):
 class GameChanges(GameDetails, Body):
     """Only the keys that are given change, and null clears one."""
 
+    time: Annotated[str, Field(pattern=r"^[0-9]{2}:[0-9]{2}(:[0-9]{2})?$")] | None = None
     white: Id | None = None
     black: Id | None = None
     event: Id | None = None
@@ -104,6 +107,7 @@ class GamesQuery(Paging):
 def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
     """Records one game, and adds players who are named for the first time. It answers once the game is on disk.
 
+    If its event has a table of these two players that waits for a result, that game is given the result and returned.
     Its `Idempotency-Key` is kept for as long as the game is, whichever token sent it.
     """
     actor, key = token_actor(request), request.headers.get(KEY_HEADER, "")

@@ -37,6 +37,30 @@ MESSAGES: dict[str, Message] = {
     ),
     "event_has_games": N_("{name} has games, so it cannot be deleted. Undo its import, or void the games instead."),
     "event_backwards": N_("The event would end on {end}, before it starts on {start}. Correct one of the dates."),
+    "event_closed": N_(
+        "{name} is finished, and one more game could change its places and certificates. "
+        "Choose another event, or have an organiser reopen it first."
+    ),
+    "no_table": N_(
+        "{name} is paired here, and has no table for this game. Check the names, or give the round of an extra game."
+    ),
+    "seat_taken": N_(
+        "{name} already has a game or a bye in round {round} of {event}. Check the round, or void that game first."
+    ),
+    "round_not_due": N_("Round {round} of {name} is not due. Check the round, or enter the missing results first."),
+    "table_decided": N_(
+        "The game of {white} in round {round} already has the result {result}. To change it, correct game {game}."
+    ),
+    "handicap_turned": N_(
+        "{white} has White in round {round}, and gives a handicap. Name the colours that way round, or give the "
+        "handicap that was played."
+    ),
+    "played_far_ahead": N_("A game cannot have been played on {day}, which is over a year from now. Correct the date."),
+    "date_far_ahead": N_("{day} is over a year from now."),
+    "date_long_ago": N_("{day} is over a year ago."),
+    "date_ahead": N_("{day} is still to come."),
+    "date_unread": N_('"{value}" is no date, or could be two. Write it like 2025-03-01 or 2025-03-01T14:30:00Z.'),
+    "time_unread": N_('"{value}" is no time of day, or not that of the date. Write it like 14:30 or 14:30:00+01:00.'),
     "key_reused": N_("This idempotency key was used for another game. Give each game a key of its own."),
     "needs_opponent": N_("The result {result} needs two players. Name Black, or make it a bye."),
     "no_opponent": N_("The result {result} is for one player alone. Leave Black empty, or change the result."),

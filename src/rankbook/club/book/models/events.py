@@ -8,7 +8,7 @@ from django.utils.translation import get_language, to_locale
 from rankbook.club.book.fields import RankField
 from rankbook.club.book.models.club import SPORTS, Import
 from rankbook.club.book.models.players import PlayerRow
-from rankbook.club.book.terms import event_title
+from rankbook.club.book.terms import LOOSE_GAMES, event_title
 from rankbook.model.events import EVENT_DETAILS, Entry, Event, Section, Setup, Sport
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason
@@ -49,9 +49,16 @@ class EventRow(models.Model):
     rating_class = models.CharField(max_length=20, blank=True)
     stored_setup = models.JSONField(default=dict, blank=True)
 
+    finished = models.BooleanField(default=False, editable=False)
+    """It was closed, or it came from a file with every result in."""
+    closed = models.BooleanField(default=False, editable=False)
+    """Somebody has said that it is finished. It takes no more games or entries, but its games can be corrected."""
+    paired_here = models.BooleanField(default=False, editable=False)
+    """Each of its games then has a round, and nobody has two in one."""
+
     key = models.TextField(db_index=True, editable=False)
     first_day = models.DateField(null=True, editable=False)
-    """With `last_day`, spans the declared days and those of every game that the event has had. For sorting."""
+    """With `last_day`, spans the declared days and those of its games that are not void."""
     last_day = models.DateField(null=True, editable=False, db_index=True)
     source = models.ForeignKey(Import, models.PROTECT, null=True, editable=False, related_name="+")
 
@@ -63,10 +70,15 @@ class EventRow(models.Model):
         super().save(*args, **kwargs)
 
     def index(self, *played: Any) -> None:
-        """Fills the derived columns, given the days of new games."""
+        """Fills the derived columns, given the days of new games. `events.refresh_events` can also narrow the span."""
         known = (self.first_day, self.last_day, self.start, self.end, *played)
         days = [day for day in known if day and day != day.min]
         self.key, self.first_day, self.last_day = name_key(self.name), min(days, default=None), max(days, default=None)
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it only gathers the games that name no event."""
+        return self.name == LOOSE_GAMES
 
     @property
     def setup(self) -> Setup:

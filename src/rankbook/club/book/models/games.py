@@ -43,7 +43,7 @@ class GameRow(models.Model):
 
     position = models.CharField(max_length=40, editable=False)
     original = models.JSONField(null=True, editable=False)
-    """The first value of each corrected field, by which a file that is imported again still finds the game."""
+    """The first value of each field that stands corrected, by which a file imported again still finds the game."""
     key = models.CharField(max_length=64, null=True, editable=False)
     """The digest of the caller's idempotency key."""
     request = models.CharField(max_length=64, null=True, editable=False)
@@ -51,7 +51,10 @@ class GameRow(models.Model):
     source = models.ForeignKey(Import, models.PROTECT, null=True, editable=False, related_name="+")
 
     class Meta:
-        indexes = (models.Index(fields=["position"], name="play_order"),)
+        indexes = (
+            models.Index(fields=["position"], name="play_order"),
+            models.Index(fields=["event", "round"], condition=models.Q(round__isnull=False), name="by_round"),
+        )
         constraints = (models.UniqueConstraint(fields=["key"], condition=models.Q(key__isnull=False), name="one_key"),)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
@@ -59,6 +62,8 @@ class GameRow(models.Model):
         super().save(*args, **kwargs)
 
     def place(self) -> None:
+        """Play order goes by the second, and so does the time that is kept."""
+        self.time = self.time and self.time.replace(microsecond=0)
         self.position = positions.within(positions.of_round(self.date, self.time, self.event_id, self.round), self.id)
 
     def value(self) -> Game:

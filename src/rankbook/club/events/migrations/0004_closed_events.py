@@ -1,0 +1,20 @@
+"""An event is closed in the book itself, and so is one that was not run here but has had its certificates."""
+
+from django.db import migrations
+
+
+def close_events(apps, schema_editor):
+    events = apps.get_model("book", "EventRow").objects
+    certified = apps.get_model("awards", "Certificate").objects.filter(revoked=None).values("event")
+    events.filter(id__in=certified, finished=True).update(closed=True)
+    for managed in apps.get_model("day", "ManagedEvent").objects.all():
+        is_paired = managed.event.games.filter(void=False, black__isnull=False).exists()
+        events.filter(id=managed.pk).update(finished=managed.closed, closed=managed.closed, paired_here=is_paired)
+    if schema_editor.connection.vendor == "postgresql":
+        schema_editor.connection.check_constraints()  # or no later migration could alter these tables
+
+
+class Migration(migrations.Migration):
+    dependencies = [("day", "0003_sign_up_questions"), ("book", "0004_finished"), ("awards", "0001_initial")]
+
+    operations = [migrations.RunPython(close_events), migrations.RemoveField("managedevent", "closed")]
