@@ -2,8 +2,8 @@ from html.parser import HTMLParser
 
 import pytest
 
+from rankbook.club.awards.judging import verdicts_of
 from rankbook.club.book import lists, players
-from rankbook.club.book.certifying import earned_certificates
 from rankbook.model.events import Sport
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import load_rulebook, preset_names
@@ -50,7 +50,7 @@ def cup(name, day):
 
 
 def anns_certificates():
-    return [str(v.certificate) for v in earned_certificates().verdicts if v.wins == 3]
+    return [str(v.certificate) for v in verdicts_of(None) if v.wins == 3]
 
 
 @pytest.fixture

@@ -74,17 +74,15 @@ def test_a_suggestion_on_the_entry_list_waits_to_be_accepted(school):
     hall, client, sam = Hall("Sam Stuck"), client_of("organiser"), id_of("Sam Stuck")
     add_entries(TEACHER, hall.id, dict.fromkeys(map(id_of, ("Fair 0", "Fair 1", "Puffed 0"))))
     entry_list, accept = reverse("events:entries", args=[hall.id]), f"/advice/entries/{hall.id}/{sam}/"
+    advice = f"/advice/entries/{hall.id}/"
+    assert f'hx-get="{advice}"' in client.get(entry_list).text
 
     def offered():
-        return {
-            row["person"].id: row["suggestion"].rank
-            for row in client.get(entry_list).context["rows"]
-            if row["suggestion"]
-        }
+        return {player: each.rank for player, _, _, each in client.get(advice).context["suggested"]}
 
     ((player, rank),) = offered().items()
     assert (player, str(hall.now.tournament.rank(sam))) == (sam, "20k")
-    assert f'value="{rank}">Enter at {rank}' in client.get(entry_list).text
+    assert f'value="{rank}">Enter at {rank}' in client.get(advice).text
     client.post(accept, {"rank": str(rank)})
     assert (hall.now.tournament.rank(sam), offered()) == (rank, {})
     hall.release()

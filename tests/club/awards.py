@@ -53,8 +53,4 @@ def certificate_of(name):
 
 def states(event):
     lines = status.event_awards(event).lines
-    return {
-        line.player.name: f"{line.state} {(line.certificate or line.entitlement).earned}".strip()
-        for line in lines
-        if line.state != "nothing"
-    }
+    return {line.player.name: f"{line.state} {line.award.earned}".strip() for line in lines if line.state != "nothing"}

@@ -4,11 +4,13 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from rankbook.club.awards import champions, fees, holders, issuing, printing, statements, stationery, status
+from rankbook.club.awards import champions, fees, holders, issuing, printing, statements, stationery
 from rankbook.club.awards.champions import Rated
+from rankbook.club.awards.holdings import holding
 from rankbook.club.awards.models import Certificate, Receipt
+from rankbook.club.awards.pending import pending
 from rankbook.club.awards.serials import new_serial, tidy_serial
-from rankbook.club.book import audit, careers, events, merging, players, privacy, undoing
+from rankbook.club.book import audit, events, merging, players, privacy, undoing
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Import, PlayerRow
 from rankbook.club.publishing.site import edit_site, the_site
@@ -25,7 +27,7 @@ def pages(pdf):
 
 
 def flags():
-    return {line.player.name: say(line.flag) for line in status.flagged()}
+    return {line.player.name: say(line.flag) for line in pending().flagged}
 
 
 def refusal(act, *arguments):
@@ -170,7 +172,7 @@ def test_dan_certificates_follow_the_rating_after_each_event(issued):
     autumn = issued + 1
     champions.enter_ratings(TEACHER, autumn, {id_of("Ed Eng"): Rated(330, 17)})
     assert (states(autumn), flags()) == ({"Ed Eng": "ready 4d"}, {})
-    assert "5d takes a rating of 425" in say(careers.certificates_of(PlayerRow.objects.get(name="Ed Eng")).dan)
+    assert "5d takes a rating of 425" in say(holding(PlayerRow.objects.get(name="Ed Eng")).dan)
 
 
 def test_a_newer_players_sheet_does_not_flag_a_dan_certificate(issued):

@@ -5,6 +5,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from rankbook.club.awards.effects import correction_effects
 from rankbook.club.book import audit, club, events, games, lists, players, ratings, signals, undoing
 from rankbook.club.book.cache import replay_worker
 from rankbook.club.book.cache.verifying import repair, verify
@@ -139,7 +140,7 @@ def test_the_preview_names_the_certificates_that_would_change():
     lists.adopt_rulebook(TEACHER, None, load_rulebook("cga"))
     rounds = "".join(f"{n},Ann,Child {n},{'1-0' if n <= 3 else '0-1'},15k,15k\n" for n in range(1, 6))
     load("round,white,black,result,white_rank,black_rank\n" + rounds)
-    effects = preview_correction(GameRow.objects.get(round=1).id, result="0-1").certificates
+    effects = correction_effects(preview_correction(GameRow.objects.get(round=1).id, result="0-1").game)
     assert [f"{each.player} {each.before} to {each.after}" for each in effects] == [
         "Ann 10k to 13k",
         "Child 1 None to 15k",

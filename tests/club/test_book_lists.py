@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from rankbook.club.awards.matchups import matchup
 from rankbook.club.book import events, games, lists, players, ratings, undoing
 from rankbook.club.book.cache import verifying
 from rankbook.club.book.club import the_club
-from rankbook.club.book.matchups import matchup
 from rankbook.club.book.models import Checkpoint, History, RatingList, StoredLine
 from rankbook.club.book.stakes import stakes
 from rankbook.model.games import Result

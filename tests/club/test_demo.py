@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from rankbook.club.advice.advising import club_advice
+from rankbook.club.awards.judging import verdicts_of
 from rankbook.club.book import ratings
-from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.club import the_club
 from rankbook.club.book.duplicates import likely_duplicates
 from rankbook.club.book.models import RatingList
@@ -31,7 +31,7 @@ def test_the_demo_has_what_its_pages_are_there_to_show():
         (cast.CLOSED_CLASS, "inflated")
     ]
 
-    verdicts = earned_certificates().verdicts
+    verdicts = verdicts_of(None)
     assert sum(bool(verdict.certificate) for verdict in verdicts) > 50
     assert [verdict.player for verdict in verdicts].count(id_of(cast.STUCK)) == 1
     classes = (

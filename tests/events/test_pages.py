@@ -203,8 +203,8 @@ def test_a_family_sees_no_place_before_a_round_is_over_and_no_table_after_the_ev
 
 def test_advice_without_games_waits_on_the_entrys_own_page(teacher):
     hall = Hall(FOUR)
-    assert "Enter at" not in teacher.get(f"/events/{hall.id}/entries/").text
-    assert "Enter at 17k" in teacher.get(f"/events/{hall.id}/entries/{id_of('Ann Quill')}/").text
+    assert "Enter at" not in teacher.get(f"/advice/entries/{hall.id}/").text
+    assert "Enter at 17k" in teacher.get(f"/advice/entries/{hall.id}/?player={id_of('Ann Quill')}").text
 
 
 def test_an_entry_rank_typed_in_chinese_is_told_the_scale(teacher):

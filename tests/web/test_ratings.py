@@ -123,8 +123,8 @@ def test_a_certificate_shows_with_its_reason_and_what_the_next_takes(owner):
         result = "1-0" if number < 4 else "0-1"
         play(f"Ann-{opponent} {result}", event="Spring", round=number, white_rank="15k", black_rank="15k")
     text = words(page_of(owner, "Ann"))
-    held = re.search(r"Certificate (\d+k)", text)[1]
-    assert f"{held} Spring 1 Mar 2025 Entered at 15k and won 3 of 5" in text
+    held = re.search(r"Rank (\d+k)", text)[1]
+    assert f"{held} Spring Not yet issued 1 Mar 2025 Entered at 15k and won 3 of 5" in text
     assert re.search(rf"next rating tournament as {held}: \d wins? \d+k certificate", text)
 
 

@@ -34,6 +34,8 @@ def entry_rank(
     held, estimate = evidence.held(player), evidence.estimate(player)
     usual = Cga(settings).default_entry_rank(evidence.players[player], held) or evidence.rank(player)
     weakest = settings.groups[0].weakest.level
+    if raised := evidence.raised.get(player):
+        usual, weakest = _stronger(raised, usual), max(weakest, raised.level)
     if player in evidence.anchors:
         rank = _stronger(evidence.declared[player], held)
         return rank, Reason("advice.enter", rank=rank)
@@ -47,7 +49,7 @@ def entry_rank(
         _stronger(usual or evidence.declared[player], held),
         Rank.at(round(estimate.level - _CAUTION * estimate.deviation)),
     )
-    if Flag.INFLATED in flags and held:
+    if Flag.INFLATED in flags and held and not raised:
         return held, Reason("advice.enter_inflated", rank=held)
     if Flag.UNDER_RANKED in flags and cautious.level > usual.level:
         return cautious, Reason("advice.enter_higher", rank=cautious, usual=usual)

@@ -24,16 +24,27 @@ class Tally(NamedTuple):
     """The wins of somebody whose rank is true."""
 
 
+class Earned(NamedTuple):
+    player: PlayerId
+    date: date
+    certificate: Rank
+
+
 class Evidence:
     def __init__(
         self,
         record: Record,
-        verdicts: Sequence[Verdict],
+        verdicts: Iterable[Verdict | Earned],
         today: date,
         classes: Mapping[PlayerId, str],
         fit: Callable[..., RankFit] = fit_ranks,
+        raised: Mapping[PlayerId, Rank] | None = None,
     ) -> None:
-        """`classes` says who is taught together. `fit` may be one that remembers its last answer."""
+        """`classes` says who is taught together. `fit` may be one that remembers its last answer.
+
+        `raised` has the ranks above their certificates to which a teacher has raised children.
+        """
+        self.raised = raised or {}
         self.players, self.today = record.players, today
         rated = _dated(rateable(record.games), today)
         self.games: dict[PlayerId, list[Game]] = {player: [] for player in record.players}
@@ -64,11 +75,13 @@ class Evidence:
 
     def held(self, player: PlayerId, before: date = date.max) -> Rank | None:
         earned = [rank for day, rank in self.earned[player] if day < before]
-        return earned[-1] if earned else self.players[player].certificate
+        ranks = filter(None, (self.players[player].certificate, *earned))
+        return max(ranks, key=lambda rank: rank.level, default=None)
 
     def rank(self, player: PlayerId) -> Rank | None:
-        """The rank that they go by: the certificate held, else the one last entered at, else the players sheet's."""
-        return self.held(player) or next(reversed(self._written[player]), None) or self.declared.get(player)
+        """The rank that they go by: a raise, the certificate held, the one last entered at, or the players sheet's."""
+        written = next(reversed(self._written[player]), None)
+        return self.raised.get(player) or self.held(player) or written or self.declared.get(player)
 
     def tally(self, games: Iterable[tuple[PlayerId, Game, Rank]]) -> Tally:
         """Each game with the player whose side is taken, and the rank to hold them to."""

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 from rankbook.analysis.advice.advising import anchor_notes
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
-from rankbook.analysis.advice.evidence import Evidence
+from rankbook.analysis.advice.evidence import Earned, Evidence
 from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
-from rankbook.club.book.certifying import earned_certificates
+from rankbook.club.awards.holdings import holdings
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.records import book_record
 from rankbook.club.database import snapshot
 from rankbook.model.events import Sport
+from rankbook.model.games import UNDATED
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
@@ -63,9 +64,15 @@ def club_advice() -> ClubAdvice:
     with snapshot():
         today, record = the_club().today(), _go_record(book_record())
         rulebook = rulebook_on(None, today)
-        verdicts = [verdict for verdict in earned_certificates(record).verdicts if not verdict.waiting]
         rows = {row.id: row for row in PlayerRow.objects.filter(erased=False) if row.id in record.players}
-    evidence = Evidence(record, verdicts, today, {key: _class(row) for key, row in rows.items()}, _fit)
+        held = holdings(rows.values())
+    earned = [
+        Earned(player, each.date or UNDATED, each.rank)
+        for player, holding in held.items()
+        for each in reversed(holding.gained)
+    ]
+    raised = {player: holding.raised for player, holding in held.items() if holding.raised}
+    evidence = Evidence(record, earned, today, {key: _class(row) for key, row in rows.items()}, _fit, raised)
     children = advise_children(evidence, rulebook.settings if rulebook else usual_rules())
     return ClubAdvice(rows, [child for child in children if child.player in rows], evidence)
 

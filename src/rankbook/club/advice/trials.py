@@ -1,24 +1,24 @@
-"""What a rulebook would have made of the club's real games, had it applied all along."""
+"""What a rulebook would make of the club's real games: from a day on, or had it applied all along."""
 
 from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Max
 
+from rankbook.club.awards.effects import CertificateEffect, certificate_effects
+from rankbook.club.awards.judging import Judged, go_events, judge
 from rankbook.club.book.cache.replay import Replay
 from rankbook.club.book.cache.scope import Scope
-from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.models import Edition, RatingList
-from rankbook.club.book.preview import CertificateEffect, ListEffect, certificate_effects, list_effect
+from rankbook.club.book.preview import ListEffect, list_effect
 from rankbook.club.book.ratings import listings
-from rankbook.club.book.records import book_record, counted_games
+from rankbook.club.book.records import counted_games
 from rankbook.club.database import snapshot
 from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Note
 from rankbook.rulebooks import Rulebook
-from rankbook.rules.cga.engine import Certification
 
 
 class CertificateTrial(NamedTuple):
@@ -33,12 +33,12 @@ class CertificateTrial(NamedTuple):
 
 def try_on_certificates(rulebook: Rulebook) -> CertificateTrial:
     with snapshot():
-        record = book_record()
-        old, new = earned_certificates(record), earned_certificates(record, _all_along(rulebook))
-        changes = certificate_effects(old, new)
+        events = set(go_events().values_list("id", flat=True))
+        old, new = (judge(None, noting=events, editions=each) for each in (None, [_all_along(rulebook)]))
+        changes = certificate_effects(old.verdicts, new.verdicts)
     changes.sort(key=lambda change: (-(change.event.last_day or UNDATED).toordinal(), change.player.key))
-    problems = [note for note in new.notes if note not in old.notes]
-    return CertificateTrial(changes, (_count(old), _count(new)), (old.fees_total, new.fees_total), problems)
+    problems = [note for event, notes in new.notes.items() for note in notes if note not in old.notes.get(event, ())]
+    return CertificateTrial(changes, (_count(old), _count(new)), (_fees(old), _fees(new)), problems)
 
 
 def try_on_list(rating_list: RatingList, rulebook: Rulebook) -> ListEffect:
@@ -63,5 +63,9 @@ def _all_along(rulebook: Rulebook) -> Edition:
     return Edition(name=rulebook.name, text=rulebook.text)
 
 
-def _count(certification: Certification) -> int:
-    return sum(verdict.certificate is not None for verdict in certification.verdicts)
+def _count(judged: Judged) -> int:
+    return sum(verdict.certificate is not None for verdict in judged.verdicts)
+
+
+def _fees(judged: Judged) -> float:
+    return round(sum(verdict.fee for verdict in judged.verdicts), 2)

@@ -1,5 +1,5 @@
-"""Issued certificates and diplomas, and their fees.
+"""Go certificates and chess titles: what is earned, issued and held.
 
-For a whole event: `issuing.issue_event`, then `printing.event_pdf` and `statements.fee_list_pdf`.
-`status.event_awards` says beforehand who gets what.
+`holdings` says what a child holds, enters at next and could earn. `status.event_awards` says who gets what at an
+event, `issuing` issues and revokes, and `printing` prints. `judging` is the one place that applies the rules.
 """

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from rankbook.club.awards.models import DanRating
 from rankbook.club.awards.status import AwardLine, event_awards
-from rankbook.club.book.aliases import all_ids
-from rankbook.club.book.certifying import dan_ratings
+from rankbook.club.book.aliases import aliases, all_ids
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words
@@ -29,7 +28,8 @@ def champions_of(event: EventId) -> list[AwardLine]:
 
 
 def entered_ratings(event: EventId) -> dict[PlayerId, Rated]:
-    return {player: Rated(*figures) for player, figures in dan_ratings()[event].items()}
+    known, rows = aliases(), DanRating.objects.filter(event=event).order_by("id")
+    return {known.get(row.player_id, row.player_id): Rated(row.rating, row.games) for row in rows}
 
 
 def by_the_rating(line: AwardLine) -> Reason:

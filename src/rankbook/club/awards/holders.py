@@ -1,7 +1,7 @@
 """Issued certificates with who holds them, school by school."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -24,7 +24,8 @@ class Held(NamedTuple):
 
 def holders(certificates: QuerySet[Certificate]) -> list[Held]:
     with snapshot():
-        rows, known, schools = list(certificates.select_related("event")), aliases(), Schools()
+        rows, known = list(certificates.select_related("event")), aliases()
+        schools = Schools({row.event_id for row in rows})
         players = PlayerRow.objects.in_bulk({known.get(row.player_id, row.player_id) for row in rows})
     found = ((row, players[known.get(row.player_id, row.player_id)]) for row in rows)
     return [Held(row, player, schools.of(player, row.event_id)) for row, player in found]
@@ -47,8 +48,9 @@ def of_school(held: Iterable[Held], school: str | None) -> list[Held]:
 class Schools:
     """A child's school is the one that they were entered under, else their own."""
 
-    def __init__(self) -> None:
-        known, entries = aliases(), EntryRow.objects.exclude(school="").values_list("player", "event", "school")
+    def __init__(self, events: Collection[EventId]) -> None:
+        known, rows = aliases(), EntryRow.objects.filter(event__in=events).exclude(school="")
+        entries = rows.values_list("player", "event", "school")
         self._entered = {(known.get(player, player), event): school for player, event, school in entries}
 
     def of(self, player: PlayerRow, event: EventId) -> str:

@@ -5,20 +5,23 @@ from typing import Any
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
-from rankbook.club.awards.models import Certificate, DanRating, Payment, Receipt
-from rankbook.club.book.aliases import aliases
-from rankbook.club.book.certifying import DanRatings
+from rankbook.club.awards import pending
+from rankbook.club.awards.models import Certificate, DanRating, Payment, PendingCounts, Receipt
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
-from rankbook.club.book.signals import dan_ratings_wanted, player_erased, player_exported
+from rankbook.club.book.signals import player_erased, player_exported, repairing, verifying
 from rankbook.model.reasons import Reason, Refusal
 
 
-@receiver(dan_ratings_wanted)
-def _add_ratings(ratings: DanRatings, **_: Any) -> None:
-    known = aliases()
-    for row in DanRating.objects.order_by("id"):
-        ratings[row.event_id][known.get(row.player_id, row.player_id)] = row.rating, row.games
+@receiver(verifying)
+def _verify(problems: list[Reason], **_: Any) -> None:
+    if not pending.is_sound():
+        problems.append(Reason("awards.verify_counts"))
+
+
+@receiver(repairing)
+def _repair(**_: Any) -> None:
+    PendingCounts.objects.all().delete()
 
 
 @receiver(pre_delete, sender=EventRow)

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Mapping
 from django.utils import timezone
 
 from rankbook.club.awards import champions
-from rankbook.club.awards.entitlements import Entitlement, title_lists
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import award_of
 from rankbook.club.awards.serials import new_serial
-from rankbook.club.awards.status import AwardLine, State, event_awards, line_of
+from rankbook.club.awards.status import AwardLine, Entitlement, State, event_awards, line_of
+from rankbook.club.awards.titles import title_lists
 from rankbook.club.book.cache.replay_worker import is_updating
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import EventRow
@@ -27,11 +27,12 @@ def issue_event(
     """Issues what is earned and not yet issued, all or none, and returns the new ones. Asking twice issues nothing.
 
     `final` says that missing results will not come. `only` has the `AwardLine.key`s of those to issue, and is the one
-    way to issue a revoked certificate afresh. A name that would not print is refused.
+    way to issue a revoked certificate afresh, or one to somebody who played no game.
+    A name that would not print is refused.
     """
     with operation(actor) as op:
-        states = [State.READY, *([State.WAITING] if final else []), *([] if only is None else [State.REVOKED])]
-        lines = event_awards(find(EventRow, event).id).having(*states)
+        asked = [] if only is None else [State.REVOKED, State.UNPLAYED]
+        lines = event_awards(find(EventRow, event).id).having(State.READY, *[State.WAITING] * final, *asked)
         return _issue(op, (line for line in lines if only is None or line.key in only))
 
 
@@ -50,7 +51,7 @@ def replace(actor: Actor, certificate: int) -> Certificate:
     """Revokes a flagged certificate, and issues what the results now earn. A waived fee stays waived."""
     with operation(actor) as op:
         line = _flagged(old := find(Certificate, certificate))
-        if not can_replace(line):
+        if not line.can_be_replaced:
             raise Refusal(Reason("awards.nothing_instead"))
         revoke(actor, old.id)
         (new,) = _issue(op, [line])
@@ -59,9 +60,20 @@ def replace(actor: Actor, certificate: int) -> Certificate:
         return new
 
 
-def can_replace(line: AwardLine) -> bool:
-    now = line.entitlement
-    return bool(line.flag and now and now.earned and not now.waiting and not line.repeats)
+def follow_results(actor: Actor, certificates: Collection[int]) -> tuple[int, int]:
+    """Settles these flagged certificates as the results stand. Returns how many were replaced, and only revoked."""
+    with operation(actor):
+        replaced = revoked = 0
+        for row in Certificate.objects.filter(id__in=certificates).order_by("date", "id"):
+            if not ((line := line_of(row)) and line.flag):
+                continue
+            if line.can_be_replaced:
+                replace(actor, row.id)
+                replaced += 1
+            else:
+                revoke(actor, row.id)
+                revoked += 1
+        return replaced, revoked
 
 
 def keep(actor: Actor, certificate: int) -> None:

@@ -88,3 +88,15 @@ class Picture(models.Model):
     """One of `PICTURES`."""
     suffix = models.CharField(max_length=4)
     content = models.BinaryField()
+
+
+class PendingCounts(models.Model):
+    """The one row in which `pending` remembers each event's counts. It is derived, so no backup holds it."""
+
+    version = models.CharField(max_length=40)
+    entry = models.BigIntegerField()
+    """The last one in the audit log when they were counted."""
+    counts = models.JSONField()
+
+    class Meta:
+        db_table = "cache_awards"

@@ -6,12 +6,13 @@ from dataclasses import replace
 from rankbook.club.awards import stationery
 from rankbook.club.awards.holders import Held, holders, of_school
 from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.status import State, event_awards
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.publishing.site import the_site, verification_path
 from rankbook.documents.certificates import Award, Design, Kind, certificate_png, certificates_pdf
 from rankbook.model.games import EventId
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Reason, Refusal, some
 
 
 def award_of(certificate: Certificate, player: PlayerRow, club: Club, address: str = "") -> Award:
@@ -37,7 +38,9 @@ def printable(event: EventId, school: str | None = None) -> list[Held]:
 
 
 def event_pdf(event: EventId, school: str | None = None) -> bytes:
-    """A page for each of `printable`. Refuses if there is none."""
+    """A page for each of `printable`. Refuses if there is none, and while one of the event's is flagged."""
+    if flagged := event_awards(event).having(State.FLAGGED):
+        raise Refusal(Reason("awards.settle_first", names=some([line.player.name for line in flagged], 5)))
     return held_pdf(printable(event, school))
 
 

@@ -1,31 +1,68 @@
 """What was issued, set beside what the results earn today. A flag is worked out, so no correction can miss it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
+from typing import TypeAlias
 
-from rankbook.club.awards.entitlements import Entitlement, go_entitlements, title_entitlements
+from django.db.models import QuerySet
+
 from rankbook.club.awards.holders import Schools
+from rankbook.club.awards.judging import Outcome, go_events, judge, order_of, players_at
 from rankbook.club.awards.models import Certificate
-from rankbook.club.book.aliases import aliases
+from rankbook.club.awards.titles import EarnedTitle, earned_titles
+from rankbook.club.book.aliases import aliases, ids_of
 from rankbook.club.book.models import EventRow, PlayerRow
-from rankbook.club.book.records import counted_games
+from rankbook.club.book.records import counted_games, read_players
 from rankbook.club.database import snapshot
-from rankbook.model.games import EventId, Result
+from rankbook.model.games import UNDATED, EventId, Result
 from rankbook.model.players import PlayerId
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason, sentences
-from rankbook.rules.sca.settings import Title
 from rankbook.rules.sca.titles import is_held
+
+_Slot: TypeAlias = tuple[PlayerId, EventId | str]
 
 
 class State(StrEnum):
     NOTHING = "nothing"
     """Nothing is earned, and nothing was issued."""
     WAITING = "waiting"
+    UNPLAYED = "unplayed"
+    """It is earned without a game played, so it is issued only if the teacher says so."""
     READY = "ready"
     ISSUED = "issued"
     FLAGGED = "flagged"
     REVOKED = "revoked"
+
+
+@dataclass(frozen=True, slots=True)
+class Entitlement:
+    """A child's outcome at a Go event, which may be no certificate; or a title."""
+
+    player: PlayerId
+    event: EventId
+    date: date | None
+    reason: Reason
+    rank: Rank | None = None
+    title_code: str = ""
+    title: str = ""
+    performance: int | None = None
+    fee: int = 0
+    currency: str = ""
+    waiting: bool = False
+    """A result of theirs is missing."""
+    played: bool = True
+    champion: bool = False
+    first_timer: bool = False
+    brought: bool = False
+    """A title that the student moved in with, which is on paper already."""
+
+    @property
+    def earned(self) -> str:
+        return str(self.rank or self.title)
 
 
 @dataclass
@@ -50,7 +87,19 @@ class AwardLine:
             return State.REVOKED
         if not (self.entitlement and earned) or self.player.erased:
             return State.NOTHING
-        return State.WAITING if self.entitlement.waiting else State.READY
+        if self.entitlement.waiting:
+            return State.WAITING
+        return State.READY if self.entitlement.played else State.UNPLAYED
+
+    @property
+    def award(self) -> Certificate | Entitlement | None:
+        """The one to name beside the player: what is on paper, else what is earned."""
+        return self.certificate if self.state in (State.ISSUED, State.FLAGGED, State.REVOKED) else self.entitlement
+
+    @property
+    def can_be_replaced(self) -> bool:
+        now = self.entitlement
+        return bool(self.flag and now and now.earned and not now.waiting and not self.repeats)
 
     @property
     def key(self) -> str:
@@ -75,30 +124,103 @@ class Awards:
 
 def event_awards(event: EventId) -> Awards:
     """A line for every child whom the event judged, and for each title earned or issued at it."""
-    everything = all_awards()
-    name = EventRow.objects.filter(id=event).values_list("name", flat=True).first()
-    notes = [note for note in everything.notes if note.reason.figures.get("event") == name]
-    return Awards([line for line in everything.lines if line.event.id == event], notes)
-
-
-def flagged() -> list[AwardLine]:
-    return all_awards().having(State.FLAGGED) if Certificate.objects.filter(revoked=None).exists() else []
+    with snapshot():
+        ranks, titles = rank_awards([event], noting=True), title_awards(players_at([event]))
+    return Awards([*ranks.lines, *(line for line in titles if line.event.id == event)], ranks.notes)
 
 
 def line_of(certificate: Certificate) -> AwardLine | None:
     """None for a revoked one that another has followed."""
-    return next((line for line in all_awards().lines if line.certificate == certificate), None)
+    lines = rank_awards([certificate.event_id]).lines if certificate.rank else title_awards([certificate.player_id])
+    return next((line for line in lines if line.certificate == certificate), None)
 
 
-def all_awards() -> Awards:
+def rank_awards(events: Collection[EventId], *, noting: bool = False) -> Awards:
+    """Event by event, from the strongest entry down."""
     with snapshot():
-        (go, notes), known = go_entitlements(), aliases()
-        due = {_slot(each.player, each.event, each.title_code): each for each in (*go, *_titles())}
-        issued: dict[tuple[PlayerId, EventId | str], list[Certificate]] = defaultdict(list)
-        for each in Certificate.objects.order_by("id"):
-            issued[_slot(known.get(each.player_id, each.player_id), each.event_id, each.title_code)].append(each)
-        players = PlayerRow.objects.in_bulk({player for player, _ in (*due, *issued)})
-        events, schools, lines = EventRow.objects.in_bulk(), Schools(), []
+        outcomes: list[Outcome] = []
+        notes: list[Note] = []
+        if orders := sorted(map(order_of, go_events().filter(id__in=events))):
+            after_last = orders[-1][0], orders[-1][1] + 1
+            judged = judge(players_at(events), since=orders[0], before=after_last, noting=events if noting else ())
+            outcomes = [it for each in judged.histories.values() for it in each.outcomes if it.event.id in events]
+            names = {player: history.sheet.name for player, history in judged.histories.items()}
+            outcomes.sort(key=lambda it: names[it.verdict.player])
+            outcomes.sort(key=lambda it: (order_of(it.event), -it.verdict.entry_rank.level, -it.verdict.wins))
+            notes = [note for each in judged.notes.values() for note in each]
+        issued = Certificate.objects.filter(event__in=events, rank__isnull=False)
+        return Awards(_lines(map(_for_rank, outcomes), issued), notes)
+
+
+def title_awards(players: Collection[PlayerId] | None) -> list[AwardLine]:
+    """Of these players, or with None of all."""
+    with snapshot():
+        ids, issued = None if players is None else ids_of(players), Certificate.objects.filter(rank=None)
+        return _lines(_for_titles(earned_titles(ids)), issued if ids is None else issued.filter(player__in=ids))
+
+
+def _for_rank(outcome: Outcome) -> Entitlement:
+    verdict, rules = outcome.verdict, outcome.rules
+    return Entitlement(
+        verdict.player,
+        verdict.event,
+        _day(verdict.date),
+        verdict.reason,
+        verdict.certificate,
+        fee=round(verdict.fee * 100),
+        currency=rules.currency,
+        waiting=verdict.waiting,
+        played=outcome.played,
+        champion=rules.group(verdict.entry_rank) is rules.champions,
+        first_timer=verdict.held is None,
+    )
+
+
+def _for_titles(titles: list[EarnedTitle]) -> list[Entitlement]:
+    if not titles:
+        return []
+    known = aliases()
+    unfinished = counted_games().filter(result=Result.UNFINISHED, event__in={each.norm.event for each in titles})
+    playing = {
+        (event, known.get(player, player))
+        for event, *players in unfinished.values_list("event", "white", "black")
+        for player in players
+    }
+    sheets = read_players(PlayerRow.objects.filter(id__in={each.player for each in titles}))
+    return [
+        Entitlement(
+            player,
+            norm.event,
+            _day(norm.date),
+            Reason("awards.title_earned", performance=norm.performance, needed=title.performance),
+            title_code=title.code,
+            title=title.name,
+            performance=norm.performance,
+            waiting=(norm.event, player) in playing,
+            brought=is_held(title, sheets[player].titles),
+        )
+        for player, title, norm in titles
+    ]
+
+
+def _day(day: date) -> date | None:
+    return None if day == UNDATED else day
+
+
+def _lines(entitlements: Iterable[Entitlement], certificates: QuerySet[Certificate]) -> list[AwardLine]:
+    due, rows = (
+        {_slot(it.player, it.event, it.title_code): it for it in entitlements},
+        list(certificates.order_by("id")),
+    )
+    if not (due or rows):
+        return []
+    known, lines = aliases(), []
+    issued: dict[_Slot, list[Certificate]] = defaultdict(list)
+    for each in rows:
+        issued[_slot(known.get(each.player_id, each.player_id), each.event_id, each.title_code)].append(each)
+    players = PlayerRow.objects.in_bulk({player for player, _ in (*due, *issued)})
+    events = EventRow.objects.in_bulk({*(it.event for it in due.values()), *(it.event_id for it in rows)})
+    schools = Schools(events)
     for slot in due | issued:
         player, entitlement = players[slot[0]], due.get(slot)
         shown = [each for each in issued[slot] if not each.revoked] or issued[slot][-1:]
@@ -109,34 +231,16 @@ def all_awards() -> Awards:
             )
             line.flag = _flag(line, certificate, events)
             lines.append(line)
-        if entitlement and not shown and not _brought(player, entitlement):
+        if entitlement and not shown and not entitlement.brought:
             lines.append(
                 AwardLine(player, events[entitlement.event], schools.of(player, entitlement.event), entitlement)
             )
-    # That note speaks of the command line. Each line says for itself that it is waiting.
-    return Awards(lines, [note for note in notes if note.reason.key != "cga.results_missing"])
+    return lines
 
 
-def _slot(player: PlayerId, event: EventId, title_code: str) -> tuple[PlayerId, EventId | str]:
+def _slot(player: PlayerId, event: EventId, title_code: str) -> _Slot:
     """A player has one certificate for an event, and one diploma for a title."""
     return player, title_code or event
-
-
-def _titles() -> list[Entitlement]:
-    if not (titles := title_entitlements()):
-        return []
-    known, unfinished = aliases(), counted_games().filter(result=Result.UNFINISHED)
-    playing = {
-        (event, known.get(player, player))
-        for event, *players in unfinished.values_list("event", "white", "black")
-        for player in players
-    }
-    return [replace(title, waiting=(title.event, title.player) in playing) for title in titles]
-
-
-def _brought(player: PlayerRow, entitlement: Entitlement) -> bool:
-    """A title that a student moved in with is on paper already."""
-    return bool(entitlement.title) and is_held(Title(entitlement.title_code, entitlement.title, 0, 1), player.titles)
 
 
 def _flag(line: AwardLine, certificate: Certificate, events: dict[int, EventRow]) -> Reason | None:

@@ -1,43 +1,21 @@
-"""One player across the book: their lists, their graph, their titles and their certificates."""
+"""One player across the book: their lists and their graph."""
 
 from collections.abc import Iterator
 from datetime import date
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from rankbook.club.book.aliases import aliases, all_ids, played_by
+from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.cache.store import listing_of
-from rankbook.club.book.certifying import dan_ratings, earned_certificates
 from rankbook.club.book.club import the_club
-from rankbook.club.book.events import LOOSE_GAMES
-from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.models import EventRow, GameRow, PlayerRow, RatingList, StoredLine
+from rankbook.club.book.models import GameRow, RatingList, StoredLine
 from rankbook.club.book.ratings import PlayerRating, stored_changes
-from rankbook.club.book.records import counted_games, read_events, read_games, read_players
-from rankbook.club.database import snapshot
-from rankbook.model.events import Sport
+from rankbook.club.book.records import counted_games
 from rankbook.model.games import UNDATED
 from rankbook.model.players import PlayerId
-from rankbook.model.ranks import Rank
-from rankbook.model.reasons import Reason, sentences
-from rankbook.model.record import Record
-from rankbook.rules.cga.engine import Cga, Verdict
-from rankbook.rules.cga.promotion import by_rating, next_step
+from rankbook.model.reasons import Reason
 from rankbook.rules.igs.engine import Igs
 from rankbook.rules.igs.graph import daily_graph
 from rankbook.rules.system import Listing
-
-
-class Certificates(NamedTuple):
-    held: Rank | None
-    verdicts: list[tuple[Verdict, str]]
-    """Newest first, each with its event's name."""
-    entry_rank: Rank | None
-    """At the next event, unless a teacher raises it."""
-    steps: list[tuple[int, Rank]]
-    """The wins at that event that would each earn a better certificate."""
-    dan: Reason | None
-    """For a champion, whose certificates follow a rating instead."""
 
 
 def lists_of(player: PlayerId) -> list[tuple[RatingList, Listing]]:
@@ -82,46 +60,6 @@ def rating_graph(rating_list: RatingList, rating: PlayerRating) -> list[tuple[da
             deviation = next(_deviations(change.reason), deviation)
         points.append((change.date, after, deviation))
     return points
-
-
-def certificates_of(player: PlayerRow) -> Certificates | None:
-    """None where the club gives no certificates, or the player has no Go rank to start from."""
-    if (rulebook := rulebook_on(None, the_club().today())) is None:
-        return None
-    record, settings = _own_go_events(player.id), rulebook.settings
-    verdicts = [verdict for verdict in earned_certificates(record).verdicts if verdict.player == player.id]
-    earned = [verdict.certificate for verdict in verdicts if verdict.certificate and not verdict.waiting]
-    held = earned[-1] if earned else player.certificate
-    entry = Cga(settings).default_entry_rank(player.value(), held) or (verdicts[-1].entry_rank if verdicts else None)
-    if entry is None:
-        return None
-    steps, wins = [], 0
-    while step := next_step(settings, entry, wins, held):
-        steps.append(step)
-        wins = step[0]
-    champion = settings.group(entry) is settings.champions
-    entered = dan_ratings()
-    ratings = [
-        (player.cga_rating, player.cga_games),
-        *filter(None, (entered[v.event].get(player.id) for v in verdicts)),
-    ]
-    by_the_rating = by_rating(settings, *ratings[-1], held)[1]
-    dan = sentences(Reason("cga.champion"), by_the_rating) if champion else None
-    return Certificates(
-        held, [(each, record.events[each.event].name) for each in reversed(verdicts)], entry, steps, dan
-    )
-
-
-def _own_go_events(player: PlayerId) -> Record:
-    with snapshot():
-        known = aliases()
-        events = EventRow.objects.filter(id__in=GameRow.objects.filter(played_by(all_ids(player))).values("event"))
-        events = events.exclude(sport=Sport.CHESS).exclude(name=LOOSE_GAMES)
-        games = read_games(counted_games().filter(event__in=events), known)
-        players = read_players(
-            PlayerRow.objects.filter(id__in={player, *games.column("white"), *games.column("black")})
-        )
-        return Record(players, read_events(events, known), games)
 
 
 def _deviations(figure: object) -> Iterator[float]:

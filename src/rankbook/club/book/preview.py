@@ -2,25 +2,20 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rankbook.club.book import positions
 from rankbook.club.book.aliases import aliases, renumbered_game
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
-from rankbook.club.book.certifying import earned_certificates
 from rankbook.club.book.games import amend
-from rankbook.club.book.lists import editions_of
-from rankbook.club.book.models import EventRow, GameRow, PendingReplay, PlayerRow, RatingList
+from rankbook.club.book.models import GameRow, PendingReplay, PlayerRow, RatingList
 from rankbook.club.book.operation import find
 from rankbook.club.book.positions import PlayOrder
-from rankbook.club.book.records import book_record
 from rankbook.club.database import snapshot
 from rankbook.model.bulk import in_bulk
 from rankbook.model.games import Game, Games
-from rankbook.model.ranks import Rank
-from rankbook.rules.cga.engine import Certification
 from rankbook.rules.system import Listing
 
 
@@ -46,18 +41,12 @@ class ListEffect(NamedTuple):
     """Those whose line would read differently: awards first, then the largest moves."""
 
 
-class CertificateEffect(NamedTuple):
-    player: PlayerRow
-    event: EventRow
-    before: Rank | None
-    after: Rank | None
-
-
 @dataclass(frozen=True)
 class Preview:
     lists: list[ListEffect]
     """Only those that change."""
-    certificates: list[CertificateEffect]
+    game: GameRow
+    """As it would be. It is not saved."""
 
 
 def preview_correction(game: int, **changes: Any) -> Preview:
@@ -68,7 +57,7 @@ def preview_correction(game: int, **changes: Any) -> Preview:
         amend(row, changes)
         swap = _Swap(row, min(old_position, row.position))
         effects = (_list_effect(rating_list, swap) for rating_list in RatingList.objects.all())
-        return Preview([effect for effect in effects if effect.players], _certificate_effects(swap))
+        return Preview([effect for effect in effects if effect.players], row)
 
 
 class _Swap:
@@ -124,19 +113,3 @@ def _shown(listing: Listing, decimals: int) -> object:
 
 def _awards(listing: Listing) -> object:
     return listing.rank, listing.titles, [(norm.title, norm.event) for norm in listing.norms or ()]
-
-
-def _certificate_effects(swap: _Swap) -> list[CertificateEffect]:
-    if not editions_of(None):
-        return []
-    record = book_record()
-    changed = replace(record, games=swap.within(record.games, positions.START, positions.END))
-    return certificate_effects(earned_certificates(record), earned_certificates(changed))
-
-
-def certificate_effects(before: Certification, after: Certification) -> list[CertificateEffect]:
-    old, new = ({(v.player, v.event): v.certificate for v in each.verdicts} for each in (before, after))
-    differing = [key for key in old | new if old.get(key) != new.get(key)]
-    players = PlayerRow.objects.in_bulk({player for player, _ in differing})
-    events = EventRow.objects.in_bulk({event for _, event in differing})
-    return [CertificateEffect(players[key[0]], events[key[1]], old.get(key), new.get(key)) for key in differing]

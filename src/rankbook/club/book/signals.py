@@ -41,6 +41,3 @@ verifying = Signal()
 
 repairing = Signal()
 """A receiver throws its cache away, and replays it."""
-
-dan_ratings_wanted = Signal()
-"""`ratings`: a dict to which a receiver adds, by event and player, the CGA rating and games entered after it."""

@@ -6,10 +6,10 @@ from django.db.models import Q
 
 from rankbook.club.awards import fees, issuing
 from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.pending import pending
 from rankbook.club.awards.stationery import edit_stationery
-from rankbook.club.awards.status import State, all_awards
 from rankbook.club.book.games import correct_game
-from rankbook.club.book.models import PlayerRow, RatingList
+from rankbook.club.book.models import EventRow, PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
@@ -25,7 +25,7 @@ _SHARE_PAID = 0.85
 def hand_out(teacher: Actor, random: Random) -> None:
     with operation(teacher):
         edit_stationery(teacher, signatory=teacher.label, role="Head teacher")
-        events = dict.fromkeys(line.event for line in all_awards().having(State.READY))
+        events = EventRow.objects.filter(id__in=pending().ready).order_by("first_day", "id")
         *issued, last = [event for event in events if event.sport == Sport.GO]
         for event in events:
             if event != last:

@@ -2,12 +2,12 @@
 
 from datetime import date
 
-from rankbook.club.book.careers import certificates_of
+from rankbook.club.awards.holdings import career_of, holding, main_list
 from rankbook.club.book.lists import rulebook_on
+from rankbook.club.book.models import EventRow
 from rankbook.club.book.players import find_player
 from rankbook.club.book.stakes import stakes
 from rankbook.club.events.state import EventState
-from rankbook.club.events.strengths import main_list
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId
@@ -28,9 +28,13 @@ def _certificates(progress: EventState, player: PlayerId) -> list[Reason]:
         return []
     if rules.group(entry) is rules.champions:
         return [Reason("cga.champion")]
-    held = None
-    if career := certificates_of(find_player(player)):
-        held = next((verdict.held for verdict, _ in career.verdicts if verdict.event == progress.id), career.held)
+    child = find_player(player)
+    here = next((each for each in career_of(child).outcomes if each.event.id == progress.id), None)
+    if here and here.certificate:
+        return [Reason("day.earned", rank=here.certificate)]
+    if here and (here.is_revoked or (progress.day.closed and here.verdict.certificate and not here.played)):
+        return [here.reason]
+    held = here.verdict.held if here else holding(child, before=EventRow.objects.get(id=progress.id)).counted
     card = tournament.cards[player]
     scored = score(rules.wins, player, [game for game in card.values() if game.result is not Result.ABSENT])
     later = [n for n in progress.rounds_left if n not in card and n not in tournament.entries[player].absent]

@@ -1,18 +1,15 @@
 """The rank and rating with which a player enters, unless a teacher says otherwise."""
 
 from collections.abc import Collection
-from datetime import date
 from typing import NamedTuple
 
-from rankbook.club.book.certifying import earned_certificates
-from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.models import PlayerRow, RatingList
+from rankbook.club.awards.holdings import holdings, main_list
+from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.ratings import listings
 from rankbook.club.events.state import EventState
 from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
-from rankbook.rules.cga.engine import Cga
 from rankbook.rules.system import Listing
 
 
@@ -23,11 +20,6 @@ class Strength(NamedTuple):
     """The certificate held before this event."""
 
 
-def main_list(sport: Sport) -> RatingList | None:
-    """The club's first list for this game, or else its first for every game."""
-    return RatingList.objects.filter(sport__in=(sport, "")).order_by("-sport", "id").first()
-
-
 def strengths(progress: EventState, players: Collection[PlayerRow]) -> dict[PlayerId, Strength]:
     tournament = progress.tournament
     rating_list = main_list(tournament.sport)
@@ -35,18 +27,13 @@ def strengths(progress: EventState, players: Collection[PlayerRow]) -> dict[Play
     if tournament.sport is Sport.CHESS:
         return {row.id: Strength(rating=_rating(row, lines.get(row.id))) for row in players}
 
-    day = tournament.first_day or date.max
-    rulebook = rulebook_on(None, day)
-    verdicts = [it for it in earned_certificates().verdicts if it.event != progress.id and it.date <= day]
-    earned = {it.player: it.certificate for it in verdicts if it.certificate}
-    last_entered = {it.player: it.entry_rank for it in verdicts}
+    held = holdings(players, before=EventRow.objects.get(id=progress.id))
 
     def strength(row: PlayerRow) -> Strength:
-        held, line = earned.get(row.id, row.certificate), lines.get(row.id)
-        on_paper = Cga(rulebook.settings).default_entry_rank(row.value(), held) if rulebook else row.rank or held
+        holding, line = held[row.id], lines.get(row.id)
         by_results = line.rank.plain if line and line.rank and line.games and not line.provisional else None
-        ranks = (on_paper, last_entered.get(row.id), by_results)
-        return Strength(next(filter(None, ranks if progress.rules else (by_results, *ranks)), None), held=held)
+        ranks = (holding.entry, by_results) if progress.rules else (by_results, holding.entry)
+        return Strength(next(filter(None, ranks), None), held=holding.counted)
 
     return {row.id: strength(row) for row in players}
 

@@ -1,9 +1,10 @@
 """Judges each event in turn. A certificate earned at one is held at the next."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from typing import TypeAlias
 
 from rankbook.model.games import UNDATED, EventId, Game, Result
 from rankbook.model.players import Player, PlayerId
@@ -14,6 +15,9 @@ from rankbook.rules.cga import explaining
 from rankbook.rules.cga.promotion import by_rating, by_wins
 from rankbook.rules.cga.scores import score
 from rankbook.rules.cga.settings import CgaSettings
+
+Seats: TypeAlias = Mapping[PlayerId, list[Game]]
+"""Each child's games and byes at one event, without the rounds that they missed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,21 +85,23 @@ class Cga:
         final: bool = False,
     ) -> Certification:
         """One event, given the certificates held before it. Verdicts run from the strongest entry down."""
-        seats: dict[PlayerId, list[Game]] = defaultdict(list)
-        for game in games:
-            for player in game.players:
-                seats[player] += [game] if game.result is not Result.ABSENT else []
+        seats = seats_of(games)
         entries = self._entry_ranks(record, event, games, held)
-        self._check(record, event, seats, entries)
+        names = {player: record.players[player].name for player in seats}
+        problems = self.length_problems(record.events[event].name, seats, names)
+        if unranked := [names[player] for player, own in seats.items() if own and player not in entries]:
+            problems.append(Reason("cga.no_entry_rank", event=record.events[event].name, names=some(unranked)))
+        if problems:
+            raise Refusal(*problems)
         last_day = max((game.date for game in games), default=UNDATED)
         verdicts = [
-            self._verdict(
-                record.players[player], player, event, last_day, seats[player], entry, held.get(player), final
-            )
+            self.verdict(record.players[player], player, event, last_day, seats[player], entry, held.get(player), final)
             for player, entry in entries.items()
         ]
         verdicts.sort(key=lambda v: (-v.entry_rank.level, -v.wins, record.players[v.player].name))
-        return Certification(verdicts, [Note(reason) for reason in self._remarks(record, event, seats, verdicts)])
+        waiting = [verdict.player for verdict in verdicts if verdict.waiting]
+        remarks = self.remarks(record.events[event].name, seats, names, waiting)
+        return Certification(verdicts, [Note(reason) for reason in remarks])
 
     def default_entry_rank(self, player: Player, held: Rank | None) -> Rank | None:
         """The entry rank where the event gives none."""
@@ -116,23 +122,24 @@ class Cga:
             if (rank := written.get(player) or self.default_entry_rank(record.players[player], held.get(player)))
         }
 
-    def _check(
-        self, record: Record, event: EventId, seats: Mapping[PlayerId, list[Game]], entries: Mapping[PlayerId, Rank]
-    ) -> None:
-        name, most, problems = record.events[event].name, self.settings.games, []
-        overworked = [record.players[player].name for player, games in seats.items() if len(games) > most]
-        if overworked and self.settings.more_games == "refuse":
-            problems.append(Reason("cga.too_many_games", event=name, names=some(overworked), most=most))
-        if self.settings.fewer_games == "refuse" and (played := max(map(len, seats.values()), default=0)) < most:
-            problems.append(Reason("cga.too_few_games", event=name, played=played, games=most))
-        if unranked := [
-            record.players[player].name for player, games in seats.items() if games and player not in entries
-        ]:
-            problems.append(Reason("cga.no_entry_rank", event=name, names=some(unranked)))
-        if problems:
-            raise Refusal(*problems)
+    def length_problems(self, event: str, seats: Seats, names: Mapping[PlayerId, str]) -> list[Reason]:
+        """Why an event is too long or too short for these rules to judge."""
+        most, problems = self.settings.games, []
+        if overworked := self.overworked(seats):
+            who = some([names[player] for player in overworked])
+            problems.append(Reason("cga.too_many_games", event=event, names=who, most=most))
+        if self.is_too_short(seats):
+            problems.append(Reason("cga.too_few_games", event=event, played=_rounds(seats), games=most))
+        return problems
 
-    def _verdict(
+    def overworked(self, seats: Seats) -> list[PlayerId]:
+        refuses = self.settings.more_games == "refuse"
+        return [player for player, games in seats.items() if refuses and len(games) > self.settings.games]
+
+    def is_too_short(self, seats: Seats) -> bool:
+        return self.settings.fewer_games == "refuse" and _rounds(seats) < self.settings.games
+
+    def verdict(
         self,
         row: Player,
         player: PlayerId,
@@ -165,20 +172,31 @@ class Cga:
         fee = settings.fee(earned if settings.fee_for == "certificate" else entry) if earned else 0
         return Verdict(player, event, day, entry, held, scored.wins, scored.games, earned, fee, reason, waiting)
 
-    def _remarks(
-        self, record: Record, event: EventId, seats: Mapping[PlayerId, list[Game]], verdicts: Sequence[Verdict]
+    def remarks(
+        self, event: str, seats: Seats, names: Mapping[PlayerId, str], waiting: Sequence[PlayerId] = ()
     ) -> list[Reason]:
-        name, remarks = record.events[event].name, []
-        if (played := max(map(len, seats.values()), default=0)) < self.settings.games:
-            remarks.append(Reason("cga.short_event", event=name, played=played, games=self.settings.games))
-        if waiting := [record.players[verdict.player].name for verdict in verdicts if verdict.waiting]:
-            remarks.append(Reason("cga.results_missing", event=name, names=some(waiting)))
+        remarks = []
+        if (played := _rounds(seats)) < self.settings.games:
+            remarks.append(Reason("cga.short_event", event=event, played=played, games=self.settings.games))
+        if waiting:
+            remarks.append(Reason("cga.results_missing", event=event, names=some([names[each] for each in waiting])))
         for player, games in seats.items():
             ranks = tuple(dict.fromkeys(rank.plain for game in games if (rank := game.rank(player))))
             if len(ranks) > 1:
-                who = record.players[player].name
-                remarks.append(Reason("cga.two_ranks", event=name, name=who, ranks=ranks, first=ranks[0]))
+                remarks.append(Reason("cga.two_ranks", event=event, name=names[player], ranks=ranks, first=ranks[0]))
         return remarks
+
+
+def seats_of(games: Iterable[Game]) -> Seats:
+    seats: dict[PlayerId, list[Game]] = defaultdict(list)
+    for game in games:
+        for player in game.players:
+            seats[player] += [game] if game.result is not Result.ABSENT else []
+    return dict(seats)
+
+
+def _rounds(seats: Seats) -> int:
+    return max(map(len, seats.values()), default=0)
 
 
 def differences(record: Record, ours: Certification, theirs: Certification, their_name: str) -> list[Note]:

@@ -1,16 +1,18 @@
 """The `strength` rating system: live updates between fits of the whole history."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Container, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from rankbook.model.events import Event
 from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Game, Games
 from rankbook.model.players import Player, PlayerId
-from rankbook.model.ranks import Rank
+from rankbook.model.ranks import STRONGEST_DAN, Rank
 from rankbook.model.reasons import Note, Reason
 from rankbook.rules.strength import explain, live
 from rankbook.rules.strength.arrays import POINTS
@@ -23,6 +25,7 @@ from rankbook.rules.system import Adjustment, Listing, RatingSystem, never_rated
 
 # `advance` refits the strengths once this share of the history has been applied only live.
 STALE_SHARE = 0.004
+_LEVELS = range(-30, STRONGEST_DAN)
 
 
 class Estimate(NamedTuple):
@@ -150,6 +153,14 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
             deviation=deviation,
             last_played=standing.last_played,
         )
+
+    def rank_at(self, rating: float) -> Rank | None:
+        """The Go rank whose newcomers the list starts nearest to this rating. None if it has seen no ranks."""
+        if self.model.middle_rank is None:
+            return None
+        starts = (live.rating(self.model, StrengthStanding(Start(rank=level), rank=level)) for level in _LEVELS)
+        rising = list(accumulate(starts, max))
+        return Rank.at(_LEVELS[bisect_left([(low + high) / 2 for low, high in pairwise(rising)], rating)])
 
     def graph(self, player: PlayerId) -> list[Estimate]:
         """The player's rating on each day played, as the latest fit sees it with hindsight."""

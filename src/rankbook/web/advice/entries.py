@@ -1,9 +1,9 @@
-"""The button that accepts a suggested rank."""
+"""Suggested ranks on an entry list, and the button that accepts one."""
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -12,12 +12,26 @@ from rankbook.club.advice import entries
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.events.pages import found
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import number_in
 from rankbook.web.shell.forms import RankField, note_scale
 from rankbook.web.shell.notices import refusals_told
 
 
 class _Accepted(forms.Form):
     rank = RankField()
+
+
+@needs(Right.ORGANISE)
+def suggestions(request: HttpRequest, pk: int) -> HttpResponse:
+    """Advice that rests on no games waits on each entry's own page: a new club would have it for everybody."""
+    progress, only = found(pk), number_in(request, "player")
+    tournament = progress.tournament
+    suggested = [
+        (player, tournament.name(player), tournament.entries[player].rank, each)
+        for player, each in entries.offered(progress).items()
+        if (player == only if only else each.games or not tournament.entries[player].rank)
+    ]
+    return render(request, "advice/suggestions.html", {"suggested": suggested, "event": pk})
 
 
 @needs(Right.ORGANISE)

@@ -6,9 +6,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from rankbook.club.advice.recent_games import Play, play_of
-from rankbook.club.awards.holdings import Holdings, holdings_of
+from rankbook.club.awards.holdings import Holding, holding
 from rankbook.club.book import careers
-from rankbook.club.book.careers import Certificates
 from rankbook.club.book.models import Club, PlayerRow, RatingList
 from rankbook.club.book.ratings import PlayerRating, player_rating
 from rankbook.documents.progress_report import Chart, Part, ProgressReport
@@ -25,30 +24,32 @@ _MOST_AWARDS = 6
 
 def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
     """A fit is left out, since its estimate would say what the advice says."""
-    play, certificates = play_of(player.id), careers.certificates_of(player)
-    holdings = holdings_of(player, certificates)
-    lists = (each for each, _listing in careers.lists_of(player.id) if each.chosen or not holdings.held)
+    play, go = play_of(player.id), holding(player)
+    certificates = bool(go.rules and go.entry)
+    lists = (each for each, _listing in careers.lists_of(player.id) if each.chosen or not go.counted)
     ratings = ((each, player_rating(each, player.id, limit=1)) for each in lists)
     rating_list, rating = next((pair for pair in ratings if pair[1] and pair[1].system.exact), (None, None))
     wins = sum(game.points(player.id) == 1 for game in play.this_year)
     figures = [(_("Games in a year"), str(len(play.this_year))), (pgettext("number of games", "Won"), str(wins))]
     charts = []
-    if holdings.held:
-        figures.insert(0, (_("Certificate"), str(holdings.held)))
-        if graph := _certificate_graph(club, player, holdings, play):
+    if go.counted:
+        figures.insert(0, (_("Certificate"), str(go.counted)))
+        if graph := _certificate_graph(club, go, play):
             charts.append(Chart(_("Certificate over time"), graph, steps=True))
+    if go.raised and go.rules:
+        figures.insert(0, (_("Rank"), str(go.raised)))
     if rating_list and rating and (graph := showing.graph(rating_list, rating)):
         charts.append(Chart(rating_list.name, graph, steps=False))
-    if rating and rating.listing.rank and holdings.held:
-        rating = None  # a list's rank beside the certificate's would be two answers to one question
+    if rating and rating.listing.rank and rating.listing.rank != go.rank and go.rank:
+        rating = None  # a list's rank beside the child's own would be two answers to one question
     if rating_list and rating:
         figures.append((rating_list.name, str(rating.listing.rank or figure(rating.listing.rating, rating.decimals))))
     games = [
         (day(game.date), opponent.public_name, str(event), say(outcome(game.points(player.id))))
         for game, opponent, event in play.latest
     ]
-    awards = list(_awards(player, holdings, rating))[:_MOST_AWARDS]
-    goals = [(goal,) for goal in _goals(certificates, holdings, rating_list, rating)]
+    awards = list(_awards(go, rating))[:_MOST_AWARDS]
+    goals = [(goal,) for goal in _goals(go, rating_list, rating)]
     return ProgressReport(
         title=_("Progress report"),
         name=player.value().printed_name(given_first=club.given_first),
@@ -71,35 +72,31 @@ def _about_ranks() -> str:
     return " ".join((counting, _("Ranks are North American and European ones: a 15k here is about 4k in China.")))
 
 
-def _certificate_graph(club: Club, player: PlayerRow, holdings: Holdings, play: Play) -> Graph | None:
+def _certificate_graph(club: Club, go: Holding, play: Play) -> Graph | None:
     first = next((game.date for game in play.games if game.date != UNDATED), None)
-    points = [Point(first, player.certificate.level)] if first and player.certificate else []
-    points += [Point(each.date, each.rank.level) for each in reversed(holdings.gained) if each.date]
+    points = [Point(when, each.rank.level) for each in reversed(go.gained) if (when := each.date or first)]
+    points.sort(key=lambda point: point.day)
     if points and points[-1].day < club.today():
         points.append(Point(club.today(), points[-1].value))
     return draw(points, steps=True, label=lambda level: str(Rank.at(round(level))))
 
 
-def _awards(player: PlayerRow, holdings: Holdings, rating: PlayerRating | None) -> Iterator[tuple[str, ...]]:
+def _awards(go: Holding, rating: PlayerRating | None) -> Iterator[tuple[str, ...]]:
     """The latest first: what, where and when."""
     for code, name in showing.titles(rating) if rating else ():
         yield code, name, ""
-    for rank, event, when in holdings.gained:
-        yield str(rank), event, day(when)
-    if player.certificate:
-        yield str(player.certificate), _("Held already"), ""
+    for each in go.gained:
+        yield str(each.rank), each.where or _("Held already"), day(each.date)
 
 
-def _goals(
-    certificates: Certificates | None, holdings: Holdings, rating_list: RatingList | None, rating: PlayerRating | None
-) -> Iterator[str]:
-    if certificates and certificates.dan:
-        yield say(certificates.dan)
-    for wins, rank in holdings.steps[:1]:
+def _goals(go: Holding, rating_list: RatingList | None, rating: PlayerRating | None) -> Iterator[str]:
+    if go.dan:
+        yield say(go.dan)
+    for wins, rank in go.steps[:1]:
         yield ngettext(
             "Entering the next rating tournament as %(entry)s, %(wins)d win earns the %(rank)s certificate.",
             "Entering the next rating tournament as %(entry)s, %(wins)d wins earn the %(rank)s certificate.",
             wins,
-        ) % {"entry": certificates and certificates.entry_rank, "wins": wins, "rank": rank}
+        ) % {"entry": go.entry, "wins": wins, "rank": rank}
     for goal in rating.goals[:1] if rating else ():
         yield _("%(list)s: %(goal)s") % {"list": rating_list, "goal": say(goal)}

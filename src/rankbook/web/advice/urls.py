@@ -6,6 +6,7 @@ app_name = "advice"
 urlpatterns = [
     path("", views.children, name="index"),
     path("groups/", views.groups, name="groups"),
+    path("entries/<int:pk>/", entries.suggestions, name="suggestions"),
     path("entries/<int:pk>/<int:player>/", entries.accept, name="accept"),
     path("progress/<int:pk>/", views.progress, name="progress"),
     path("progress/<int:pk>/report.pdf", views.progress_file, name="progress-pdf"),

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.matchups import matchup
+from rankbook.club.awards.matchups import matchup
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.players import find_player
 from rankbook.club.book.ratings import PlayerChange, list_page, player_rating

@@ -1,12 +1,11 @@
 """The club's certificates, and one of them."""
 
-from collections import Counter
-
 from django.contrib import messages
 from django.db.models import Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -15,19 +14,25 @@ from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.fees import fees_of
 from rankbook.club.awards.holders import Held, holders
 from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.pending import pending
 from rankbook.club.awards.serials import tidy_serial
-from rankbook.club.awards.status import State, all_awards, flagged, line_of
+from rankbook.club.awards.status import line_of
+from rankbook.club.book.events import latest_events
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.players import search_players
 from rankbook.club.publishing.site import the_site
 from rankbook.documents.certificates import name_problems
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.awards.forms import RevokeForm
 from rankbook.web.shell.access import actor_of, needs
-from rankbook.web.shell.asking import search_in
+from rankbook.web.shell.asking import number, search_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.notices import refusals_told
 from rankbook.web.shell.paging import page_of
+
+_MOST_EVENTS = 10
 
 
 @needs(Right.ORGANISE)
@@ -37,13 +42,14 @@ def index(request: HttpRequest) -> HttpResponse:
         found = search_players(search).order_by()
         named = Q(player__in=found) | Q(player__merged_into__in=found)
         rows = rows.filter(named | Q(serial__startswith=tidy_serial(search) or "none"))
-    page, awards = page_of(request, rows, 30), all_awards()
-    ready = Counter(line.event for line in awards.having(State.READY))
+    page, (ready, flagged) = page_of(request, rows, 30), pending()
+    unissued = latest_events().filter(id__in=ready)[: None if "all" in request.GET else _MOST_EVENTS]
     context = {
         "title": _("Certificates"),
-        "flagged": (undermined := awards.having(State.FLAGGED)),
-        "flagged_ids": {line.certificate.id for line in undermined if line.certificate},
-        "ready": sorted(ready.items(), key=lambda pair: str(pair[0].last_day or ""), reverse=True),
+        "flagged": flagged,
+        "flagged_ids": {line.certificate.id for line in flagged if line.certificate},
+        "ready": [(event, ready[event.id]) for event in unissued],
+        "more_ready": len(ready) - len(unissued),
         "page": page,
         "issued": holders(rows.filter(id__in=[row.id for row in page])),
         "search": search,
@@ -54,7 +60,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def flags(request: HttpRequest) -> HttpResponse:
-    return render(request, "awards/flag_notice.html", {"flag_count": len(flagged())})
+    return render(request, "awards/flag_notice.html", {"flag_count": len(pending().flagged)})
 
 
 @needs(Right.ORGANISE)
@@ -67,7 +73,6 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "player": player,
         "school": school,
         "line": line,
-        "can_replace": line and issuing.can_replace(line),
         "problems": name_problems([printing.award_of(certificate, player, club_of(request))]),
         "fee": next(iter(fees_of(Certificate.objects.filter(id=pk))), None),
         "site": the_site(),
@@ -90,7 +95,7 @@ def reprint(request: HttpRequest, pk: int) -> FileResponse:
 @needs(Right.ORGANISE)
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     certificate, player, _school = _held(pk)
-    form, back = RevokeForm(posted(request)), reverse("awards:show", args=[pk])
+    form, back = RevokeForm(posted(request)), way_back(request, reverse("awards:show", args=[pk]))
     if form.is_valid():
         with refusals(form):
             issuing.revoke(actor_of(request), pk, form.cleaned_data["why"])
@@ -118,6 +123,30 @@ def replace(request: HttpRequest, pk: int) -> HttpResponse:
     new = issuing.replace(actor_of(request), pk)
     messages.success(request, _("The old certificate is revoked, and this one is issued in its place."))
     return redirect("awards:show", new.id)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def settle(request: HttpRequest) -> HttpResponse:
+    """The decisions on a list of flags."""
+    with refusals_told(request):
+        if "keep" in request.POST:
+            issuing.keep(actor_of(request), number(request.POST["keep"]))
+            messages.success(request, _("The certificate stands."))
+        else:
+            flagged = [number(each) for each in request.POST.get("follow", "").split()]
+            replaced, revoked = issuing.follow_results(actor_of(request), flagged)
+            if not (replaced or revoked):
+                raise Refusal(Reason("awards.not_flagged"))
+            done = _("Certificates replaced: %(replaced)d. Revoked, with none in their place: %(revoked)d.")
+            messages.success(request, done % {"replaced": replaced, "revoked": revoked})
+    return redirect(way_back(request, reverse("awards:index")))
+
+
+def way_back(request: HttpRequest, usual: str) -> str:
+    """The page that asked for a decision, if it is one of ours."""
+    asked = request.POST.get("next") or request.GET.get("next", "")
+    return asked if asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None) else usual
 
 
 def _held(pk: int) -> Held:

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
@@ -21,6 +22,7 @@ from rankbook.documents.typesetting import unprintable
 from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
 from rankbook.model.reasons import Refusal
+from rankbook.web.awards.certificates import way_back
 from rankbook.web.awards.forms import SheetForm, names_form, ratings_form
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
@@ -37,7 +39,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     earners = [
         (line, line.player.value().printed_name(given_first=given_first))
         for line in awards.lines
-        if line.state is not State.NOTHING
+        if line.state not in (State.NOTHING, State.UNPLAYED)
     ]
     return event_page(
         request,
@@ -51,6 +53,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         others=nothing,
         ready=len(awards.having(State.READY)),
         waiting=len(awards.having(State.WAITING)),
+        unplayed=awards.having(State.UNPLAYED),
         flagged=awards.having(State.FLAGGED),
         schools=by_school(printing.printable(pk)),
         champions=sum(bool(line.entitlement and line.entitlement.champion) for line in awards.lines),
@@ -70,7 +73,7 @@ def issue(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("awards:names" if is_a_name else "awards:event", pk)
     done = ngettext("Issued %(count)d certificate.", "Issued %(count)d certificates.", count) % {"count": count}
     messages.success(request, done if count else _("Nothing was left to issue."))
-    return redirect("awards:event", pk)
+    return redirect(way_back(request, reverse("awards:event", args=[pk])))
 
 
 @needs(Right.ORGANISE)

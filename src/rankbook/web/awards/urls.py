@@ -6,6 +6,7 @@ app_name = "awards"
 urlpatterns = [
     path("certificates/", certificates.index, name="index"),
     path("certificates/flags/", certificates.flags, name="flags"),
+    path("certificates/settle/", certificates.settle, name="settle"),
     path("certificates/<int:pk>/", certificates.show, name="show"),
     path("certificates/<int:pk>/preview.png", certificates.picture, name="picture"),
     path("certificates/<int:pk>/certificate.pdf", certificates.reprint, name="reprint"),

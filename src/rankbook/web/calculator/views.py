@@ -5,8 +5,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.matchups import matchup
 from rankbook.club.book.cache.replay import system_of
-from rankbook.club.book.matchups import matchup
 from rankbook.club.book.stakes import stakes
 from rankbook.web.calculator.forms import PlayersForm, RanksForm
 from rankbook.web.shell.access import needs

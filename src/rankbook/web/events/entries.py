@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.advice.entries import offered
 from rankbook.club.book.operation import operation
 from rankbook.club.book.players import find_player, present_players
 from rankbook.club.events import entries, sign_ups
@@ -33,12 +32,11 @@ _MOST_TO_PICK = 900
 
 @needs(Right.ORGANISE)
 def index(request: HttpRequest, pk: int) -> HttpResponse:
-    """Advice that rests on no games waits on each entry's own page: a new club would have it on every line."""
     progress = found(pk)
     tournament, waiting = progress.tournament, list(progress.day.sign_ups.all())
     if not (tournament.entries or waiting or progress.day.closed):
         return redirect("events:add", pk)
-    outside, suggested = outside_limits(tournament), offered(progress)
+    outside = outside_limits(tournament)
     rows = [
         {
             "person": person,
@@ -47,7 +45,6 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
             "withdrawn": progress.has_withdrawn(player),
             "away": sorted(entry.absent.intersection(progress.rounds_left)),
             "problems": outside.get(player, ()),
-            "suggestion": it if (it := suggested.get(player)) and (it.games or not entry.rank) else None,
         }
         for player, person in people(progress).items()
     ]
@@ -110,7 +107,7 @@ def edit(request: HttpRequest, pk: int, player: int) -> HttpResponse:
             return redirect("events:entries", pk)
     held = strengths(progress, [find_player(player)])[player].held
     details = {"person": people(progress)[player], "held": held, "has_played": bool(progress.tournament.cards[player])}
-    more = {"suggestion": offered(progress).get(player), "withdrawn": progress.has_withdrawn(player)}
+    more = {"withdrawn": progress.has_withdrawn(player)}
     return page(request, progress, "entry", "players", form=form, **details, **more)
 
 

@@ -39,7 +39,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
         standings, due = progress.standings(), fees.fees(event=pk)
         prizes = (form := PrizesForm(request)).tables(progress.tournament, standings)
         divisions = [*standings.divisions, *(prizes["ages"].divisions if prizes["ages"] else ())]
-        earned = (line for line in awards.lines if line.state is not State.NOTHING)
+        earned = (line for line in awards.lines if line.state not in (State.NOTHING, State.REVOKED, State.UNPLAYED))
         context |= {
             **prizes,
             "prizes_form": form,
@@ -47,6 +47,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
             "issued": awards.having(State.ISSUED, State.FLAGGED),
             "unissued": awards.having(State.READY),
             "flagged": awards.having(State.FLAGGED),
+            "unplayed": awards.having(State.UNPLAYED),
             "notes": awards.notes,
             "fees": due and fees.totals(due),
             "podiums": [(it, [(row, known[row.player]) for row in it.rows if row.place <= 3]) for it in divisions],

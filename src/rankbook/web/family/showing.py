@@ -8,14 +8,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from rankbook.club.awards import fees
-from rankbook.club.awards.holdings import holdings_of
+from rankbook.club.awards.holdings import career_of
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.stationery import picture
 from rankbook.club.book import careers
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club
-from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.models import Club, EventRow, PlayerRow
+from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.players import present_players
 from rankbook.club.database import snapshot
 from rankbook.model.players import PlayerId
@@ -60,28 +59,30 @@ def _child(child: PlayerRow, club: Club, names: EventNames) -> dict[str, Any]:
 
     played = [each for each, listing in careers.lists_of(child.id) if listing.games]
     ratings = ratings_of(child.id, [each for each in played if each.chosen] or played)
-    go, rulebook = careers.certificates_of(child), rulebook_on(None, club.today())
+    holding, outcomes = career_of(child)
+    go = holding if holding.rules and holding.entry else None
     issued = Certificate.objects.filter(player__in=all_ids(child.id)).select_related("event")
     certificates = list(issued.filter(revoked=None).order_by("-date", "-id"))
-    gained, held, steps = holdings_of(child, go)
-    points = [Point(each.date, each.rank.level) for each in reversed(gained) if each.date]
+    held = holding.counted
+    points = [Point(each.date, each.rank.level) for each in reversed(holding.gained) if each.date]
     outings = outings_of(child.id, ratings, name)
-    latest = [(verdict, EventRow(id=verdict.event, name=event)) for verdict, event in (go.verdicts[:1] if go else ())]
-    for event in (*(each.event for each in certificates), *(each.event for each in outings), *(it for _, it in latest)):
+    latest = outcomes[:1]
+    for event in [each.event for each in certificates] + [each.event for each in outings] + [it.event for it in latest]:
         names.screened(event)
     return {
         "id": child.id,
         "name": child.value().printed_name(given_first=club.given_first),
         "go": go,
         "held": held,
-        "steps": steps,
-        "climbed": min(max(held.level, _BEGINNER), 0) - _BEGINNER if held else 0,
-        "games": rulebook.settings.games if rulebook else None,
+        "holding": holding,
+        "steps": holding.steps,
+        "climbed": min(max(rank.level, _BEGINNER), 0) - _BEGINNER if (rank := holding.raised or held) else 0,
+        "games": holding.rules.games if holding.rules else None,
         "ranks": draw(points, label=lambda level: str(Rank.at(int(level))) if level % 1 == 0 else ""),
         "ratings": ratings,
         # A list's rank beside the certificate's would be two answers to one question, so it stays in its own card.
         "aims": [rated for rated in ratings if rated.rating.goals and not (go and rated.rating.listing.rank)],
-        "coming": held if held not in {child.certificate, *(each.rank for each in certificates)} else None,
+        "elsewhere": [each for each in holding.gained if each.elsewhere and each.date],
         "title": next((rated.titles[0][1] for rated in ratings if rated.titles), ""),
         "certificates": certificates,
         "latest": latest,

@@ -1,19 +1,25 @@
 """A player's figures, in the shapes that their page draws."""
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from rankbook.club.awards.holdings import main_list
 from rankbook.club.book.careers import rating_graph
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.ratings import PlayerChange, PlayerRating
+from rankbook.model.events import Sport
 from rankbook.model.games import FORFEITS, Game, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.rules.igs.engine import Igs
 from rankbook.rules.igs.ranks import bar
+from rankbook.rules.strength.engine import Strength
 from rankbook.rules.system import Norm
 from rankbook.web.shell.graph import Graph, Point, draw
+
+_RANGE = NormalDist().inv_cdf(0.9)
 
 
 class ChangeLine(NamedTuple):
@@ -59,6 +65,21 @@ def outcome(player: PlayerId, game: Game | None) -> tuple[str, str]:
 
 def graph(rating_list: RatingList, rating: PlayerRating) -> Graph | None:
     return draw([Point(*point) for point in rating_graph(rating_list, rating)], steps=isinstance(rating.system, Igs))
+
+
+def gives_rank(rating_list: RatingList) -> bool:
+    """A list that the club did not choose, such as a ladder's own, shows no rank beside that of one that it did."""
+    return rating_list.chosen or main_list(Sport.GO) == rating_list
+
+
+def plays_like(rating: PlayerRating) -> tuple[Rank, Rank, Rank] | None:
+    """A fitted rating as a Go rank, with the weaker and the stronger end of its 80% range."""
+    system, listing = rating.system, rating.listing
+    if not (isinstance(system, Strength) and listing.games and listing.rating is not None):
+        return None
+    margin = _RANGE * (listing.deviation or 0)
+    rank, low, high = (system.rank_at(listing.rating + side * margin) for side in (0, -1, 1))
+    return (rank, low, high) if rank and low and high else None
 
 
 def promotion_bar(rating: PlayerRating) -> PromotionBar | None:

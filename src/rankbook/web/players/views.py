@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.html import format_html_join
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.holdings import career_of
 from rankbook.club.book import careers
 from rankbook.club.book.declaring import may_declare
 from rankbook.club.book.leaders import is_still_open, place_of
@@ -31,7 +32,8 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     context["lists"] = [*lists, chosen] if chosen and chosen not in lists else lists
     context["may_declare"] = own_player(request) == player.id and may_declare(player)
     if not chosen or chosen.sport != "chess":
-        context["certificates"] = careers.certificates_of(player)
+        context["holding"], context["outcomes"] = career_of(player)
+        context["list_gives_rank"] = chosen and showing.gives_rank(chosen)
     return render(request, "players/show.html", context | (_in_list(request, player, chosen) if chosen else {}))
 
 
@@ -65,6 +67,7 @@ def _in_list(request: HttpRequest, player: PlayerRow, rating_list: RatingList) -
         "place": place_of(rating_list, player, figure) if is_placed and figure is not None else None,
         "rows": [showing.game_row(player.id, change) for change in rating.changes],
         "graph": showing.graph(rating_list, rating),
+        "plays_like": showing.plays_like(rating) if rating_list.sport != "chess" else None,
         "bar": showing.promotion_bar(rating),
         "titles": showing.titles(rating),
         "norms": showing.norms(rating),

@@ -9,10 +9,9 @@ from django.db.models import F
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from rankbook.club.awards.entitlements import title_lists
 from rankbook.club.awards.holders import Held, holders
 from rankbook.club.awards.models import Certificate
-from rankbook.club.awards.title_holders import highest_dans, highest_titles
+from rankbook.club.awards.titles import highest_dans, highest_titles, title_lists
 from rankbook.club.book import careers
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.effects import correction_effects
 from rankbook.club.book import audit
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import GameRow
@@ -54,7 +55,9 @@ def _confirmed(request: HttpRequest, row: GameRow, changes: dict[str, Any], **co
         correct_game(actor_of(request), row.id, why=reason.cleaned_data["why"], **changes)
         messages.success(request, _("Done, and the ratings follow. If that was a mistake, undo it below."))
         return redirect("results:game", row.id)
-    return _page(request, "preview", row, preview=preview_correction(row.id, **changes), reason=reason, **context)
+    preview = preview_correction(row.id, **changes)
+    certificates = correction_effects(preview.game)
+    return _page(request, "preview", row, preview=preview, certificates=certificates, reason=reason, **context)
 
 
 def _page(request: HttpRequest, template: str, row: GameRow, **context: Any) -> HttpResponse:

@@ -2,6 +2,10 @@ from rankbook.wording.messages import N_, Message
 
 MESSAGES: dict[str, Message] = {
     "title_earned": N_("A performance of {performance}, where the title takes {needed}."),
+    "was_issued": N_("The school issued the {rank} certificate."),
+    "was_revoked": N_("The school has withdrawn this event's certificate."),
+    "no_game_played": N_("No game was played, so there is no certificate unless the school decides otherwise."),
+    "verify_counts": N_("The stored counts of certificates to issue, or flagged, differ from what the results give."),
     # Flags
     "flag_nothing": N_("It was issued for {issued}, but the results now earn no certificate."),
     "flag_other_rank": N_("It was issued for {issued}, but the results now earn {earned}."),
@@ -10,6 +14,9 @@ MESSAGES: dict[str, Message] = {
     "flag_other_event": N_("The title is still held, but it is now earned at {name}."),
     "flag_twice": N_("The player has an earlier certificate for the same thing."),
     # Refusals
+    "settle_first": N_(
+        "The record has changed since the certificates of {names} were issued. Decide on them first, and then print."
+    ),
     "nothing_instead": N_("The results earn nothing to issue in its place. Revoke it, or let it stand."),
     "cannot_print": N_("Rankbook's fonts have no {characters}. Spell the name another way."),
     "not_flagged": N_("That certificate is no longer flagged, so nothing was changed."),

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from rankbook.club.book.careers import certificates_of
+from rankbook.club.awards.holdings import holdings
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import PlayerRow, RatingList
@@ -32,12 +32,13 @@ def matchup(rating_list: RatingList, one: PlayerId, other: PlayerId) -> Matchup:
     first, second, today = find_player(one), find_player(other), the_club().today()
     rulebook = rulebook_on(rating_list.id, today)
     ranks: list[Rank | None] = [None, None]
+    held = holdings([first, second])
     if rulebook and rulebook.gives_handicaps:
         lines = listings(rating_list, [first.id, second.id])
-        ranks = [lines[player.id].rank if player.id in lines else player.rank for player in (first, second)]
+        ranks = [lines[player.id].rank if player.id in lines else held[player.id].entry for player in (first, second)]
     elif (rating_list.sport or the_club().only_sport) == Sport.GO:
         rulebook = rulebook_on(None, today)
-        ranks = [found.entry_rank if (found := certificates_of(player)) else None for player in (first, second)]
+        ranks = [held[player.id].entry for player in (first, second)]
     if not (rulebook and ranks[0] and ranks[1]):
         return Matchup(first, second, None)
     proper = rulebook.handicap(ranks[1], ranks[0])
