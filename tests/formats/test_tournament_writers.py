@@ -19,7 +19,7 @@ from rankbook.model.record import Record
 from rankbook.wording import say
 from tests.formats.tournament_files import chart, read
 
-TARGETS = ["trf", "h9", "opengotha", "aga"]
+TARGETS = ["trf", "h9", "opengotha", "aga", "tou"]
 DAY = date(2025, 3, 1)
 PAIRED = [result for result in Result if result not in UNPAIRED]
 NAMES = ["Ash", "de la Mère", "O'Neil", "林", "Şen", "Box-Cole", "3d"]
@@ -83,6 +83,18 @@ def test_opengotha_reads_back(record):
 def test_h9_reads_back(record):
     fields = ("family_name", "rank", "egf_pin")
     assert facts(there_and_back(record, "h9"), *fields) == facts(record, *fields)
+
+
+@given(events(Sport.GO, [Result.WHITE_WINS, Result.BLACK_WINS, Result.DRAW]))
+def test_tou_reads_back(record):
+    record.players = {n: replace(one, ffg_licence=f"990000{n}") for n, one in record.players.items()}
+    fields = ("family_name", "rank", "ffg_licence")
+    assert facts(there_and_back(record, "tou"), *fields) == facts(record, *fields)
+
+
+@given(events(Sport.CHESS, [result for result in PAIRED if result is not Result.BOTH_WIN], byes=()))
+def test_pgn_reads_back(record):
+    assert facts(there_and_back(record, "pgn"), "rating", "fide_id") == facts(record, "rating", "fide_id")
 
 
 @given(events(Sport.GO, [Result.WHITE_WINS, Result.BLACK_WINS, Result.UNFINISHED], byes=()))
@@ -152,7 +164,7 @@ def test_games_without_a_round_of_their_own_are_given_one(target, round):
     [
         ("aga", Game(0, 1, Result.DRAW), "so 1 is left out"),
         ("aga", Game(0, 1, Result.WHITE_WINS, kind=Kind.FREE), "so 1 is left out"),
-        ("aga", Game(0, 1, Result.WHITE_WINS), "Temporary numbers"),
+        ("aga", Game(0, 1, Result.WHITE_WINS), "made-up numbers"),
         ("aga", Game(0, 1, Result.WHITE_WINS), "has no date"),
         ("h9", Game(0, 1, Result.WHITE_WINS, kind=Kind.FREE), "marked as a forfeit"),
         ("h9", Game(0, 1, Result.WHITE_WINS, handicap=13), "written as nine"),
@@ -160,8 +172,10 @@ def test_games_without_a_round_of_their_own_are_given_one(target, round):
         ("h9", Game(0, 1, Result.WHITE_WINS), "family name for Bo Li"),
         ("opengotha", Game(0, NOBODY, Result.HALF_BYE), "written as an absence"),
         ("opengotha", Game(0, 1, Result.WHITE_WINS), "30k is written"),
+        ("tou", Game(0, 1, Result.WHITE_BY_FORFEIT), "written as not played"),
+        ("pgn", Game(0, NOBODY, Result.BYE), "so 1 is left out"),
         ("trf", Game(0, 1, Result.WHITE_WINS, colours_known=False), "colours are unknown"),
-        ("trf", Game(0, 1, Result.WHITE_WINS, handicap=2, moves=40), "cannot hold email, handicap and moves"),
+        ("trf", Game(0, 1, Result.WHITE_WINS, handicap=2, moves=40), "cannot hold e-mail addresses, handicaps and numbers of moves"),
     ],
 )
 def test_what_is_not_held_is_named(target, game, note):

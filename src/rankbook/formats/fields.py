@@ -30,10 +30,10 @@ def rank_in(text: str) -> Rank | None:
         return None
 
 
-def numbered_lines(builder: RecordBuilder, fallback: str = "cp1252") -> Iterator[tuple[int, str]]:
+def numbered_lines(builder: RecordBuilder, declared: str | None = None) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, without their trailing spaces or DOS's end-of-file mark."""
     line = 1
-    for piece in builder.source.pieces(fallback):
+    for piece in builder.source.pieces(declared):
         position = 0
         for match in re.finditer(r".+", piece):
             line += piece.count("\n", position, match.start())

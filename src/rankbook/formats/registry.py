@@ -15,6 +15,7 @@ READERS = {
     "PGN": "chess.pgn",
     "TRF": "chess.trf",
     "AGA results": "go.aga",
+    "FFG table": "go.ffg",
     "EGD table": "go.egd",
 }
 """Modules with `recognises(head)` and `read(source)`, in the order in which they are asked. Sheets are not here."""
@@ -28,6 +29,8 @@ WRITERS = {
     "h9": "go.egd_writer:write",
     "opengotha": "go.opengotha_writer:write",
     "aga": "go.aga_writer:write",
+    "tou": "go.ffg_writer:write",
+    "pgn": "chess.pgn_writer:write",
 }
 
 
@@ -44,7 +47,12 @@ def read_recognised(source: Source) -> Record | None:
 
 
 def convert(record: Record, target: str) -> Written:
-    """The record in one of the formats of `WRITERS`."""
+    """The record in one of the formats of `WRITERS`. The notes begin with what a federation would find missing."""
     path, function = WRITERS[target].split(":")
     write: Callable[[Record], Written] = getattr(import_module(f"rankbook.formats.{path}"), function)
-    return write(record)
+    data, notes = write(record)
+    if path.startswith(("go.", "chess.")):
+        from rankbook.formats.needs import gaps
+
+        notes = (*(gap.reason for gap in gaps(record, target)), *notes)
+    return Written(data, notes)

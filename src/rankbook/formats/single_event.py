@@ -8,6 +8,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from rankbook.formats.fields import MOST_CELLS
+from rankbook.formats.spellings import in_ascii
 from rankbook.formats.written import Written
 from rankbook.model.events import Event, Sport
 from rankbook.model.games import UNDATED, UNPAIRED, Game, Games, Result
@@ -17,18 +18,48 @@ from rankbook.model.record import Record
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.table import Standings
 from rankbook.tournament.tournament import Tournament
+from rankbook.wording.messages import N_
 
 LONGEST_TEXT = 200
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _NAMES = frozenset({"name", "family_name", "given_name"})
 _PAIRING = frozenset({"white", "black", "result", "event", "round", "colours_known", "requested", "id", "kind"})
 _OF_THE_EVENT = {"date": "start", "size": "size", "time_control": "time_control"}
+_WORDS = {
+    N_("the school's own numbers"): "id",
+    N_("other names"): "print_name native_name aliases",
+    N_("clubs"): "club",
+    N_("classes"): "school_class",
+    N_("families"): "household",
+    N_("sections"): "section",
+    N_("countries"): "country",
+    N_("sexes"): "sex",
+    N_("dates of birth"): "born",
+    N_("e-mail addresses"): "email",
+    N_("other federations' numbers"): "egf_pin aga_id ffg_licence fide_id",
+    N_("titles"): "fide_title titles",
+    N_("ranks"): "rank white_rank black_rank level",
+    N_("ratings"): "rating cga_rating peak deviation volatility",
+    N_("certificates"): "certificate",
+    N_("each game's own date and time"): "date time",
+    N_("table numbers"): "table",
+    N_("handicaps"): "handicap",
+    N_("each game's own komi"): "komi",
+    N_("board sizes"): "size",
+    N_("numbers of moves"): "moves",
+    N_("time controls"): "time_control",
+}
+"""What a teacher calls the fields of `Player` and `Game`."""
 
 
 def one_line(text: str, without: str = "", most: int = LONGEST_TEXT) -> str:
     """Text that cannot break a file: control characters and those in `without` become spaces."""
     plain = _UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).translate(dict.fromkeys(map(ord, without), " "))
     return " ".join(plain.split())[:most].strip()
+
+
+def ascii_line(text: str, without: str = "", most: int = LONGEST_TEXT) -> str:
+    return one_line(in_ascii(one_line(text)), without, most)
 
 
 def only_event(record: Record, name: str) -> Record:
@@ -58,7 +89,8 @@ class SingleEvent:
         games = _once_a_round(played.games)
         if games != played.games or None in record.games.column("round"):
             self.notes.append(Reason("export.rounds_numbered"))
-        self.tournament = replace(played, games=games, event=_with_conditions(played.event, games, sport), sport=sport)
+        event = replace(with_conditions(played.event, games), sport=sport)
+        self.tournament = replace(played, games=games, event=event, sport=sport)
         self.rounds = max(self.tournament.rounds, default=0)
         """The last with a game, a bye or an absence."""
         if self.rounds > (most_rounds := min(most_rounds, MOST_CELLS // len(played.entries))):
@@ -93,7 +125,7 @@ class SingleEvent:
             if name not in {*holds, *_PAIRING} and any(not self._is_kept(game, name, holds) for game in games):
                 lost.append(name)
         if lost:
-            self.notes.append(Reason("export.columns", format=self.format, columns=tuple(lost)))
+            self.notes.append(Reason("export.columns", format=self.format, columns=_in_words(lost)))
         return Written(text.encode(), tuple(self.notes))
 
     def _is_kept(self, game: Game, name: str, holds: Collection[str]) -> bool:
@@ -105,6 +137,12 @@ class SingleEvent:
         if name == "komi" and game.handicap and value in (0, 0.5):
             return True
         return f"event.{name}" in holds and value == getattr(self.tournament.event, _OF_THE_EVENT.get(name, name))
+
+
+def _in_words(lost: Iterable[str]) -> tuple[Reason, ...]:
+    words = {field: text for text, named in _WORDS.items() for field in named.split()}
+    texts = dict.fromkeys(words.get(field, N_("other details of the players")) for field in lost)
+    return tuple(Reason("common.term", text=text) for text in texts)
 
 
 def _once_a_round(games: tuple[Game, ...]) -> tuple[Game, ...]:
@@ -122,7 +160,7 @@ def _once_a_round(games: tuple[Game, ...]) -> tuple[Game, ...]:
     return tuple(moved)
 
 
-def _with_conditions(event: Event, games: tuple[Game, ...], sport: Sport) -> Event:
+def with_conditions(event: Event, games: tuple[Game, ...]) -> Event:
     """A sheet keeps on each game what these formats keep once."""
 
     def usual(values: Iterable[Any]) -> Any:
@@ -133,7 +171,6 @@ def _with_conditions(event: Event, games: tuple[Game, ...], sport: Sport) -> Eve
     days = [game.date for game in games if game.date != UNDATED and game.result is not Result.ABSENT]
     return replace(
         event,
-        sport=sport,
         start=event.start or min(days, default=None),
         end=event.end or max(days, default=event.start),
         size=event.size or usual(game.size for game in games),

@@ -4,6 +4,7 @@ import codecs
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import BinaryIO, Literal
 
@@ -13,14 +14,11 @@ from rankbook.model.reasons import Note, Place, Reason, Refusal
 HEAD_BYTES = 16_384
 _PIECE = 65_536
 """Small enough for a piece's cells to stay in the processor's cache."""
-SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
+"""Windows extends each East Asian encoding, and files go by the name of the narrower one."""
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CANDIDATES = (*_UNICODE, "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
+"""Given every encoding that it knows, chardet takes a short list of names for a rare one."""
 
 
 @dataclass(frozen=True)
@@ -79,67 +77,67 @@ class Source:
 
     def head(self) -> str:
         """The first lines, decoded well enough to tell the format."""
-        start = self.data(HEAD_BYTES)
-        encoding = evident_encoding(start) or "utf-8"
-        try:
-            text = codecs.getincrementaldecoder(encoding)().decode(start)
-        except UnicodeError:
-            text = start.decode(evident_encoding(start) or self.named_encoding() or "cp1252", errors="replace")
+        text = self.data(HEAD_BYTES).decode(self._choose(self._guess, None)[0], errors="replace")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
-    def text(self, fallback: str = "cp1252") -> str:
-        """The whole text with \\n line ends: by its byte-order mark, UTF-8, `--encoding`, or else `fallback`."""
-        return "".join(self.pieces(fallback))
+    def text(self) -> str:
+        """The whole text, with \\n line ends."""
+        return "".join(self.pieces())
 
-    def pieces(self, fallback: str = "cp1252", length: int = _PIECE) -> Iterator[str]:
+    def pieces(self, declared: str | None = None, length: int = _PIECE) -> Iterator[str]:
         """The same text a little at a time, each piece ending where a line does unless that is past the limit."""
-        self.encoding = self.encoding or self._find_encoding(fallback)
+        self.encoding = self.encoding or self.encoding_for(self._guess, declared)
         size = self.size()
-        with io.TextIOWrapper(self.open(), self.encoding) as file:
-            # A short first piece, because a reader is slowest on the piece in which everything is new to it.
-            while piece := file.read(length if file.buffer.tell() else HEAD_BYTES):
-                yield piece + file.readline(LONGEST_LINE)
-                if self.progress:
-                    self.progress(file.buffer.tell() / size)
-
-    def named_encoding(self) -> str | None:
-        """Windows extends each East Asian encoding, and files go by the name of the narrower one."""
-        if not self.options.encoding:
-            return None
         try:
-            b"text".decode(self.options.encoding, errors="ignore")
-        except (LookupError, ValueError) as error:
-            raise Refusal(Reason("file.encoding_unknown", encoding=self.options.encoding)) from error
-        name = codecs.lookup(self.options.encoding).name
-        return SUPERSETS.get(name, name)
-
-    def _find_encoding(self, fallback: str) -> str:
-        evident, named = evident_encoding(self.data(HEAD_BYTES)), self.named_encoding()
-        for encoding in [evident] if evident else ["utf-8", named or fallback]:
-            if self._is_valid(encoding):
-                if encoding not in (evident, named, "utf-8"):
-                    self.notes.append(Note(Reason("file.encoding_assumed", encoding=encoding), Place(self.name)))
-                return encoding
-        raise self.refusal(Reason("file.encoding_wrong", encoding=evident or self.options.encoding or "UTF-8"))
-
-    def _is_valid(self, encoding: str) -> bool:
-        decoder = codecs.getincrementaldecoder(encoding)()
-        try:
-            with self.open() as file:
-                while piece := file.read(_PIECE):
-                    decoder.decode(piece)
-            decoder.decode(b"", final=True)
+            with io.TextIOWrapper(self.open(), self.encoding) as file:
+                # A short first piece, because a reader is slowest on the piece in which everything is new to it.
+                while piece := file.read(length if file.buffer.tell() else HEAD_BYTES):
+                    yield piece + file.readline(LONGEST_LINE)
+                    if self.progress:
+                        self.progress(file.buffer.tell() / size)
         except UnicodeError:
-            return False
-        return True
+            raise self.refusal(Reason("file.encoding_wrong", encoding=self.encoding)) from None
+
+    def encoding_for(self, guess: str, declared: str | None) -> str:
+        """The encoding to read in, with a note where it is no more than the guess."""
+        encoding, assumed = self._choose(guess, declared)
+        note = Note(Reason("file.encoding_assumed", encoding=encoding), Place(self.name))
+        if assumed and note not in self.notes:
+            self.notes.append(note)
+        return encoding
+
+    def _choose(self, guess: str, declared: str | None) -> tuple[str, bool]:
+        """Unicode comes first: an editor that saves as UTF-8 leaves the file's declaration as it was."""
+        named = self.options.encoding and _codec(self.options.encoding)
+        if named is None and self.options.encoding:
+            raise Refusal(Reason("file.encoding_unknown", encoding=self.options.encoding))
+        if guess in _UNICODE:
+            return guess, False
+        stated = _codec(declared or "")
+        chosen = named or (stated if stated not in _UNICODE else None)
+        return chosen or guess, not chosen
+
+    @cached_property
+    def _guess(self) -> str:
+        """From the first piece that is more than ASCII, however far into a long file that is."""
+        with self.open() as file:
+            while piece := file.read(_PIECE) + file.readline(_PIECE):
+                if not piece.isascii() or b"\0" in piece:
+                    return guessed_encoding(piece)
+        return "utf-8"
 
 
-def evident_encoding(start: bytes) -> str | None:
-    """By the byte-order mark, or by the zero that is every other byte of UTF-16."""
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 8 + 4 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def guessed_encoding(sample: bytes) -> str:
+    import chardet
+
+    return chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)["encoding"] or "cp1252"
+
+
+def _codec(name: str) -> str | None:
+    """Python's name for an encoding of text, if it is one."""
+    try:
+        b"text".decode(name, errors="ignore")
+    except (LookupError, ValueError):
+        return None
+    known = codecs.lookup(name).name
+    return _SUPERSETS.get(known, known)

@@ -25,7 +25,6 @@ ON_PAGES: dict[str, Message] = {
         "The first word is written as the family name for {names}. Their details can say otherwise."
     ),
     "export.no_games": N_("The {format} format reports games, and there are none for it."),
-    "export.no_rank": N_("The {format} format needs a rank of 30k or stronger, so 30k is written for {names}."),
     "export.too_many_players": N_("The {format} format holds {most} players, and there are {count}."),
     "export.too_many_rounds": N_("The {format} format holds {most} rounds here, and these games take {count}."),
     "fide.nobody_rated": N_(

@@ -14,7 +14,7 @@ from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.results import Style, typed_result
 from rankbook.formats.source import Source
 from rankbook.model.events import Sport
-from rankbook.model.games import POINTS, UNPAIRED, Game, Result
+from rankbook.model.games import POINTS, UNPAIRED, Game, Kind, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.model.reasons import Reason, some
 from rankbook.model.record import Record
@@ -23,7 +23,7 @@ from rankbook.model.time_control import time_control
 _SIDES = ("white", "black")
 _WANTED = frozenset(
     {"event", "broadcastname", "site", "date", "eventdate", "utcdate", "utctime", "round", "board", "result"}
-    | {"timecontrol", *(side + tag for side in _SIDES for tag in ("", "elo", "title", "fideid"))}
+    | {"timecontrol", "termination", *(side + tag for side in _SIDES for tag in ("", "elo", "title", "fideid"))}
 )
 _FIRST_TAGS = re.compile(
     r'^[ \t\ufeff]*\[ ?(?:Event|Site|Date|Round|White|Black|Result)[ \t]*"', re.MULTILINE | re.IGNORECASE
@@ -32,6 +32,8 @@ _ROUND = re.compile(r"(?:round|rd|r)? ?([0-9]{1,4})(?:[.-](?:([0-9]{1,4})|\?)(?:
 _UTC = re.compile(r"[0-9]{4}\.[0-9]{2}\.[0-9]{2} (?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
 _FIDE_ID = re.compile(r"[1-9][0-9]{0,11}")
 _STANDARD_RESULTS = {result.value: result for result in Result if result not in UNPAIRED}
+_UNPLAYED = re.compile(r"unplayed|not played|(?<!time )forfeit|forfait|default|no.?show|walk.?over|kampflos|abandoned")
+_AS_FORFEIT = {Result.WHITE_WINS: Result.WHITE_BY_FORFEIT, Result.BLACK_WINS: Result.BLACK_BY_FORFEIT}
 _UNNAMED = frozenset({"", "?", "??", "-", "NN", "N.N.", "N.N", "?, ?"})
 
 
@@ -69,6 +71,8 @@ class _Reader:
         if NOBODY not in (white, black):
             clock = time_control(values.get("timecontrol", ""), in_seconds=True)
             game = Game(white, black, result, event=event, round=round, table=board, time_control=clock)
+            if result is Result.DRAW and _is_unplayed(tags):
+                game = game._replace(kind=Kind.FREE)
             self.records.add(game, day, tags.line)
         elif result is Result.UNFINISHED:
             name = self.builder.record.players[max(white, black)].name
@@ -78,7 +82,18 @@ class _Reader:
             self.records.add(Game(max(white, black), NOBODY, worth, event=event, round=round), day, tags.line)
 
     def _result(self, tags: Tags) -> Result:
-        """The tag's word goes before the movetext's."""
+        """The tag's word goes before the movetext's, and a game that was never played is a forfeit."""
+        result, ending = self._written_result(tags), cells.plain(tags.values.get("termination", ""))
+        if (after_moves := typed_result(tags.termination)) and POINTS[after_moves.result] != POINTS[result]:
+            reason = Reason("game_record.two_results", tag=str(result), moves=tags.termination)
+            self.records.note(reason, tags.line)
+        if not _is_unplayed(tags):
+            return result
+        if result is Result.DRAW:
+            self.records.note(Reason("game_record.unplayed_draw"), tags.line)
+        return Result.BOTH_LOSE if "double" in ending else _AS_FORFEIT.get(result, result)
+
+    def _written_result(self, tags: Tags) -> Result:
         written = known(tags.values.get("result", "")) or tags.termination or "*"
         if standard := _STANDARD_RESULTS.get(written):
             return standard
@@ -119,6 +134,12 @@ class _Reader:
             player = replace(player, id=fide_id)
         namesakes.append(self.builder.add_player(player))
         return namesakes[-1]
+
+
+def _is_unplayed(tags: Tags) -> bool:
+    """It has no moves, and its Termination tag or its comment says why. A "time forfeit" was played."""
+    said = cells.plain(f"{tags.values.get('termination', '')} {tags.comment}")
+    return not tags.has_moves and bool(_UNPLAYED.search(said))
 
 
 def _round_and_board(values: Mapping[str, str]) -> tuple[int | None, int | None]:

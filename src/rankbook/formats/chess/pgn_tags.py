@@ -15,6 +15,7 @@ _ESCAPED_VALUE = re.compile(rf'((?:[^"\\]|\\.){{0,{LONGEST_CELL}}})"\s{{0,99}}\]
 _VALUE_END = re.compile(r'"\s{0,99}\]')
 _MOVES = re.compile(r'(?:[^{;\[]+|\{[^}]*\}|\[(?!\s{0,9}[\w+#=:-]{1,255}\s{0,99}")){0,1000}')
 """Up to a tag, or a comment that goes on to the end of the line."""
+_MOVE = re.compile(r"[a-h][1-8]|O-O")
 _COMMENT = re.compile(r"\{[^}]*\}")
 _ESCAPE = re.compile(r'\\(["\\])')
 _MISTYPED_TAG = re.compile(r'\[\s{0,9}(?:White|Black|Result)[\s:=]{1,9}[^\s:="]', re.IGNORECASE)
@@ -29,6 +30,9 @@ class Tags:
     """By lower-case names."""
     last_moves: str = ""
     """The end of the movetext, without comments."""
+    has_moves: bool = False
+    comment: str = ""
+    """The start of the movetext, kept only while there is no move in it."""
 
     @property
     def termination(self) -> str:
@@ -90,7 +94,10 @@ class _Scanner:
                 position = moves.end()
                 if bare := _COMMENT.sub(" ", moves[0]).strip(_BLANK):
                     self.game.last_moves = bare[-20:]
+                    self.game.has_moves = self.game.has_moves or bool(_MOVE.search(bare))
                     depth += bare.count("(") - bare.count(")")
+                if not self.game.has_moves:
+                    self.game.comment = (self.game.comment + moves[0][:200])[:200]
             elif text[position] == "{":
                 self.comment_line = line
                 return

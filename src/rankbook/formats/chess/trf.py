@@ -11,6 +11,7 @@ from rankbook.formats.entrants import Entrants
 from rankbook.formats.fields import check_size, numbered_lines
 from rankbook.formats.halves import Half, Outcome, join_halves
 from rankbook.formats.source import Source
+from rankbook.formats.spellings import Spellings
 from rankbook.model.events import Entry, Scoring
 from rankbook.model.games import Game, Kind, Result
 from rankbook.model.players import NOBODY
@@ -57,12 +58,15 @@ def read(source: Source) -> Record:
 
 
 def _read_lines(entrants: Entrants, header: Header) -> list[Row]:
-    builder, rows = entrants.builder, []
+    builder, rows, spellings = entrants.builder, [], Spellings()
     for line, text in numbered_lines(builder):
         if not text.lstrip().startswith("001"):
             header.add(text, line)
+            spellings.take(text)
         elif row := read_row(builder, text.lstrip(), line):
-            entrants.add(row.number, row.player, Entry(row.number, rating=row.player.rating), line)
+            entrants.add(
+                row.number, spellings.restored(row.player, ", "), Entry(row.number, rating=row.player.rating), line
+            )
             rows.append(row)
             check_size(builder, len(rows) * len(row.cells), line)
     builder.finish()  # A faulty line would only be blamed again by each of its opponents.

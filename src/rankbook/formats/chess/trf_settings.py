@@ -130,7 +130,11 @@ class Header:
         return Setup(
             system=System.ROUND_ROBIN if all_play_all else System.DUTCH if system else None,
             rounds=rounds,
-            cycles=int(cycles[1]) if cycles else 2 if all_play_all and "DOUBLE" in system else 1,
+            cycles=int(cycles[1])
+            if cycles
+            else 2
+            if all_play_all and "DOUBLE" in system + self._text("092").upper()
+            else 1,
             tiebreaks=tuple(code for code in codes if code != "PTS" and individual),
             scoring=scoring,
             top_seed_white=self._text("152")[:1].upper() != "B" if self.lines["152"] else "black1" not in configured,

@@ -1,23 +1,29 @@
 """Writes FIDE's Tournament Report File: TRF16, with the lines of TRF26 and of JaVaFo that pairing programs read."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import groupby
 
 from rankbook.formats.chess.trf import CODES, UNRATED_CODES
 from rankbook.formats.chess.trf_rows import CELL_WIDTH, FIRST_CELL, MOST_PLAYERS, NAME_WIDTH
 from rankbook.formats.chess.trf_settings import SCORE_CODES
+from rankbook.formats.chess.trf_system import system_code
 from rankbook.formats.fields import MOST_ROUNDS
 from rankbook.formats.halves import OUTCOMES
-from rankbook.formats.single_event import SingleEvent, one_line
+from rankbook.formats.single_event import SingleEvent, ascii_line, one_line
+from rankbook.formats.spellings import spelling_comments
 from rankbook.formats.written import Written
 from rankbook.model.events import Scoring, Sport
 from rankbook.model.games import UNDATED, Game, Kind, Result
 from rankbook.model.players import NOBODY, Player, PlayerId
+from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
+from rankbook.model.time_control import time_control
+from rankbook.tournament.dutch import start_order
 from rankbook.tournament.scores import game_points
-from rankbook.tournament.systems import system_of
+from rankbook.tournament.standings.criteria import Criterion
+from rankbook.tournament.standings.fide import STAND_IN_RATING
 from rankbook.tournament.tournament import Tournament
 
 _ROUNDS = 99
@@ -30,14 +36,19 @@ _HOLDS = ("sex", "fide_title", "rating", "country", "fide_id", "born", "event.ti
 def write(record: Record) -> Written:
     single = SingleEvent(record, "TRF", Sport.CHESS, most_players=MOST_PLAYERS, most_rounds=_ROUNDS)
     tournament = single.tournament
-    numbers = {player: number for number, player in enumerate(system_of(tournament).start_order(tournament), 1)}
-    places = {row.player: row.place for row in single.standings().rows}
+    dutch = tournament.system is System.DUTCH
+    order = start_order(tournament) if dutch else tournament.entrants
+    numbers = {player: number for number, player in enumerate(order, 1)}
+    table = single.standings()
+    places = {row.player: row.place for row in table.rows}
     days = {round: {game.date for game in games} - {UNDATED} for round, games in tournament.rounds.items()}
     lines = [f"{code} {text}".rstrip() for code, text in _details(tournament) if text]
     if any(days.values()):
         written = (f"{min(days[n]):%y/%m/%d}" if days.get(n) else "" for n in range(1, single.rounds + 1))
         lines.append(("132".ljust(FIRST_CELL) + "".join(day.ljust(CELL_WIDTH) for day in written)).rstrip())
-    lines += _rules(tournament)
+    lines += _rules(single, numbers, table.tiebreaks)
+    spellings = ((_written_name(player), one_line(listed_name(player))) for player in tournament.players.values())
+    lines += [f"### {comment}" for comment in spelling_comments(spellings)]
     lines += [_row(tournament, player, numbers, places.get(player, 0)) for player in numbers]
     lines += _constraints(tournament, numbers)
     _note_losses(single, numbers)
@@ -47,39 +58,50 @@ def write(record: Record) -> Written:
 
 def _details(tournament: Tournament) -> Iterator[tuple[str, str]]:
     event = tournament.event
-    all_play_all = system_of(tournament).all_play_all
-    yield "012", one_line(event.name) or "Tournament"
-    yield "022", one_line(event.place)
-    yield "032", one_line(event.country)
+    all_play_all = tournament.system is System.ROUND_ROBIN
+    yield "012", ascii_line(event.name) or "Tournament"
+    yield "022", ascii_line(event.place)
+    yield "032", ascii_line(event.country).upper()
     yield "042", _day(event.start)
     yield "052", _day(event.end)
     yield "062", str(len(tournament.entries))
     yield "072", str(sum(bool(_rating(entry.rating)) for entry in tournament.entries.values()))
     double = "Double " * (tournament.setup.cycles == 2)
     yield "092", f"Individual: {double}Round-Robin" if all_play_all else "Individual: Swiss-System"
-    yield "102", one_line(event.director)
-    if clock := re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?)\+([0-9]{1,5})", event.time_control):
+    yield "102", ascii_line(event.director)
+    if clock := re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?)\+([0-9]{1,5})", time_control(event.time_control)):
         yield "122", f"{clock[1]} minutes + {clock[2]} seconds per move"
         yield "222", f"{round(60 * float(clock[1]))}+{clock[2]}".removesuffix("+0")
     else:
-        yield "122", one_line(event.time_control)
+        yield "122", ascii_line(event.time_control)
 
 
 def _day(day: date | None) -> str:
     return day.isoformat().replace("-", "/") if day else ""
 
 
-def _rules(tournament: Tournament) -> Iterator[str]:
+def _rules(single: SingleEvent, numbers: Mapping[PlayerId, int], tiebreaks: Sequence[Criterion]) -> Iterator[str]:
+    tournament = single.tournament
     setup, scoring = tournament.setup, tournament.setup.scoring
-    if setup.rounds:
-        yield from (f"{code} {max(setup.rounds, tournament.last_round)}" for code in ("142", "XXR"))
+    rounds = max(setup.rounds or 1, tournament.last_round)
+    if not setup.rounds:
+        single.notes.append(Reason("export.rounds_unplanned", count=rounds))
+    yield from (f"{code} {rounds}" for code in ("142", "XXR"))
     yield from ("152 W", "XXC white1") if setup.top_seed_white else ("152 B", "XXC black1")
     if any(getattr(scoring, name) != getattr(Scoring(), name) for name in SCORE_CODES.values()):
         yield "162  " + "    ".join(f"{code}{_points(getattr(scoring, name))}" for code, name in SCORE_CODES.items())
-    if system_of(tournament).all_play_all and setup.cycles > 2:
-        yield f"192 BERGER_ROUNDROBIN_G{setup.cycles}"
-    if setup.tiebreaks:
-        yield f"202 {one_line(','.join(setup.tiebreaks))}"
+    yield "182 Rankbook"
+    code, remark = system_code(tournament.with_setup(rounds=rounds), list(numbers))
+    single.notes += [remark] if remark else []
+    yield f"192 {code}"
+    # A checker leaves a tie-break by ratings empty unless it is told what the unrated count as.
+    unrated = any(not entry.rating for entry in tournament.entries.values())
+    codes = [f"{one.code}/U{STAND_IN_RATING}" if unrated and _needs_stand_in(one) else one.code for one in tiebreaks]
+    yield f"202 {','.join(codes)}" if codes else "212 PTS"
+
+
+def _needs_stand_in(criterion: Criterion) -> bool:
+    return criterion.name in ("ARO", "TPR", "PTP", "APRO", "APPO", "RTNG") and not criterion.modifier("U")
 
 
 def _constraints(tournament: Tournament, numbers: Mapping[PlayerId, int]) -> Iterator[str]:
@@ -104,9 +126,9 @@ def _row(tournament: Tournament, id: PlayerId, numbers: Mapping[PlayerId, int], 
     cells = (_cell(card[n], id, numbers) if n in card else "" for n in range(1, max(card, default=0) + 1))
     sex = {"m": "m", "f": "w", "w": "w"}.get(player.sex[:1].lower(), " ")
     return (
-        f"001 {numbers[id]:4} {sex}{one_line(player.fide_title, most=3):>3} "
-        f"{one_line(_name(player), most=NAME_WIDTH):{NAME_WIDTH}} {_rating(entry.rating):>4} "
-        f"{_fitting(player.country, 3):3} {_fitting(player.fide_id, _ID_WIDTH):>{_ID_WIDTH}} "
+        f"001 {numbers[id]:4} {sex}{ascii_line(player.fide_title, most=3):>3} "
+        f"{_written_name(player):{NAME_WIDTH}} {_rating(entry.rating):>4} "
+        f"{_fitting(player.country, 3).upper():3} {_fitting(player.fide_id, _ID_WIDTH):>{_ID_WIDTH}} "
         f"{_fitting(player.born, 10).replace('-', '/'):10} {_points(total)} {place:4}  "
         f"{''.join(cell.ljust(CELL_WIDTH) for cell in cells)}"
     ).removesuffix("  ")
@@ -120,9 +142,14 @@ def _cell(game: Game, player: PlayerId, numbers: Mapping[PlayerId, int]) -> str:
     return f"{numbers[game.opponent(player)]:4} {'w' if player == game.white else 'b'} {codes[outcome]}"
 
 
-def _name(player: Player) -> str:
+def listed_name(player: Player) -> str:
     has_both = player.family_name and player.given_name and "," not in player.name
     return f"{player.family_name}, {player.given_name}" if has_both else player.name
+
+
+def _written_name(player: Player) -> str:
+    """FIDE's checkers count columns in bytes and bbpPairings in letters, so only ASCII suits them both."""
+    return ascii_line(listed_name(player), most=NAME_WIDTH)
 
 
 def _rating(rating: float | None) -> str:
@@ -131,7 +158,7 @@ def _rating(rating: float | None) -> str:
 
 def _fitting(text: str, width: int) -> str:
     """Half an id or a federation would be somebody else's."""
-    return one_line(text) if len(one_line(text)) <= width else ""
+    return ascii_line(text) if len(ascii_line(text)) <= width else ""
 
 
 def _points(points: float) -> str:
@@ -141,8 +168,7 @@ def _points(points: float) -> str:
 def _note_losses(single: SingleEvent, numbers: Mapping[PlayerId, int]) -> None:
     tournament = single.tournament
     players, entries = tournament.players, tournament.entries
-    names = {id: _name(player) for id, player in players.items()}
-    single.note_players("export.respelt", (id for id in names if one_line(names[id], most=NAME_WIDTH) != names[id]))
+    single.note_players("export.respelt", (id for id, one in players.items() if _written_name(one) != listed_name(one)))
     unfit = (
         id
         for id, player in players.items()

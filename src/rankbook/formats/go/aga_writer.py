@@ -28,8 +28,6 @@ def write(record: Record) -> Written:
     tournament = single.tournament
     if not any(map(_is_reported, tournament.games)):
         raise Refusal(Reason("export.no_games", format=single.format))
-    if not tournament.event.start:
-        single.notes.append(Reason("export.no_date", format=single.format))
     left_out = (game for game in tournament.games if not _is_reported(game) and game.result is not Result.ABSENT)
     single.note_games("export.not_reported", left_out)
     names, ranks = listed_names(single, without=",#="), listed_ranks(single, declared=True)
@@ -55,7 +53,6 @@ def _ids(single: SingleEvent) -> tuple[dict[PlayerId, int], list[int]]:
     uses = Counter(given.values())
     ids = {number: id for number, id in given.items() if id and uses[id] == 1}
     missing = [number for number in players if number not in ids]
-    single.note_players("export.temporary_ids", missing)
     last = _LAST_ID
     for taken in sorted(uses, reverse=True):
         if last - len(missing) < taken <= last:
@@ -73,6 +70,7 @@ def _heading(event: Event, temporary: list[int]) -> Iterator[str]:
     if director := one_line(event.director):
         yield f"# td={director}"
     if temporary:
+        yield "# NOT READY TO SEND: the numbers on the next line are made up, and are not AGA ids."
         yield f"# {TEMPORARY_IDS}={temporary[0]}-{temporary[-1]}"
 
 

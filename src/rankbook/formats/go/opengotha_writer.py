@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rankbook.formats.go.clocks import Clock, Overtime
 from rankbook.formats.go.egd import MOST_STONES
-from rankbook.formats.go.listing import WEAKEST, listed_country, listed_names, listed_ranks
+from rankbook.formats.go.listing import WEAKEST, listed_country, listed_handicap, listed_names, listed_ranks
 from rankbook.formats.go.opengotha import DATA_VERSION, RESULT_CODES, player_key
 from rankbook.formats.go.opengotha_settings import FLOATERS, SEEDINGS
 from rankbook.formats.go.people import nominal_rating
@@ -50,7 +50,7 @@ def write(record: Record) -> Written:
                 tableNumber=table,
                 whitePlayer=keys[game.white],
                 blackPlayer=keys[game.black],
-                handicap=min(game.handicap or 0, MOST_STONES),
+                handicap=listed_handicap(game, tournament.event),
                 knownColor=game.colours_known,
                 result=RESULT_CODES[game.result],
             )
@@ -60,7 +60,7 @@ def write(record: Record) -> Written:
     _note_losses(single)
     indent(root, "")
     text = f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
-    keeps_clock = _clock(tournament.event.time_control)
+    keeps_clock = _clock(tournament.event.time_control)["basicTime"]
     return single.written(text, holds=(*_HOLDS, "event.time_control") if keeps_clock else _HOLDS)
 
 
@@ -195,9 +195,10 @@ def _criteria(tournament: Tournament) -> list[str]:
 
 
 def _clock(time_control: str) -> dict[str, object]:
+    """Without a clock OpenGotha assumes its own, which is class A. No time at all gives no class."""
     clock = Clock.parse(time_control)
     if not clock or clock.overtime is Overtime.ADJUSTED:
-        return {}
+        clock = Clock(Overtime.INCREMENT, 0)
     seconds = round(clock.seconds)
     overtimes: dict[Overtime, tuple[str, dict[str, int]]] = {
         Overtime.INCREMENT: ("FISCHER" if seconds else "SUDDENDEATH", {"fischerTime": seconds}),

@@ -1,17 +1,17 @@
 """SGF game records and collections: who played, on what terms, and who won."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 from typing import TypeVar
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.game_records import GameRecords, known
 from rankbook.formats.go import sgf_values
-from rankbook.formats.go.sgf_encoding import sgf_text
 from rankbook.formats.go.sgf_trees import START, Tree, trees
 from rankbook.formats.sheets import cells
-from rankbook.formats.source import Source
+from rankbook.formats.source import Source, guessed_encoding
 from rankbook.model.events import Sport
 from rankbook.model.games import Game, Result
 from rankbook.model.reasons import Reason
@@ -24,6 +24,8 @@ _WANTED = frozenset(
     | {"TE", "RD", "KO", "LT"}  # The Nihon Ki-in's event, date, komi and overtime.
     | {"TT", "RL"}  # Fox's overtime, and a property that only Fox writes.
 )
+_DECLARED = re.compile(rb"CA\s{0,9}\[\s{0,9}(?:x-)?([-\w]{1,30})\s{0,9}\]")
+_COMMENT = re.compile(rb"(?<![A-Z])C\[[^\]]*\]")
 _USUAL_SIZE = 19
 _ROOT = re.compile(r"\b(?:GM|FF|SZ|PB|PW)\[")
 _ROUND = re.compile(r"(?:round|rd\.?|r|game|第)? ?0*([1-9][0-9]{0,2})(?:[轮局]|回戦)?(?: ?\(.*\))?", re.IGNORECASE)
@@ -41,12 +43,35 @@ def read(source: Source) -> Record:
     builder = RecordBuilder(source)
     records = GameRecords(builder, Sport.GO)
     records.check_count(b"PW[")
-    for tree in trees(sgf_text(source), _WANTED, builder):
+    for tree in trees(_text(source), _WANTED, builder):
         if (game := tree.properties.get("GM") or "1") != "1":
             builder.problem(Reason("game_record.not_go", text=cells.shown(game)), tree.line)
         else:
             _add_game(tree, records)
     return records.finish()
+
+
+def _text(source: Source) -> str:
+    """Decoded before it is parsed, since a Shift-JIS letter can end in a backslash."""
+    texts = []
+    for part in _parts(source.data()):
+        declared = _DECLARED.search(part)
+        # Servers cut comments in the middle of a letter, so those say nothing about the encoding.
+        sample = _COMMENT.sub(b"", part)
+        guess = "utf-8" if sample.isascii() and b"\0" not in sample else guessed_encoding(sample)
+        source.encoding = source.encoding_for(guess, declared[1].decode() if declared else None)
+        texts.append(part.decode(source.encoding, errors="replace"))
+    return "".join(texts).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _parts(data: bytes) -> Iterator[bytes]:
+    """A collection that was joined from several files may declare another encoding from game to game."""
+    starts, last, searched = [0], None, 0
+    for declared in _DECLARED.finditer(data):
+        if last not in (None, declared[1]) and (start := data.rfind(b"(;", searched, declared.start())) > 0:
+            starts.append(start)
+        last, searched = declared[1], declared.end()
+    return (data[start:end] for start, end in pairwise([*starts, len(data)]))
 
 
 def _add_game(tree: Tree, records: GameRecords) -> None:

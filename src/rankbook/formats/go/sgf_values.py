@@ -25,6 +25,8 @@ _KOMI_IN_POINTS = re.compile(r"[黒黑]?(\d{1,3})目(半)?(?:コミ出し)?")
 _KOMI_IN_STONES = re.compile(r"(?:黑贴)?(\d)又([13])/4子")
 _FOX_KOMI = 200
 """From here up a komi is in hundredths, whoever wrote it."""
+_MOST_KOMI_STONES = 4
+"""A komi in hundredths from 200 up to this counts stones. A larger one, such as 650, counts points."""
 _FIRST_DATE = re.compile(r"[12]\d{3}[-./]\d\d?[-./]\d\d?(?:[ T]\d\d?:\d\d(?::\d\d)?)?|^[12]\d{3}(?:-\d\d)?(?=[,~]|$)")
 _SIZE = re.compile(r"(\d\d?)(?: ?[:x] ?\1)?路?")
 _OVERTIMES = {
@@ -60,6 +62,8 @@ def komi(text: str, *, fox: bool) -> float | None:
         return None
     if abs(number) >= _FOX_KOMI or (fox and number and number % 25 == 0):
         number /= 100
+        if 2 <= number <= _MOST_KOMI_STONES:
+            return 2 * number
     if abs(number) >= _FOX_KOMI:
         return None
     return 2 * number if number % 0.5 == 0.25 else number

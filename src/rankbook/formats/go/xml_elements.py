@@ -1,6 +1,5 @@
 """An XML file's elements, handed over one at a time. No tree is built, and no entity is ever expanded."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -33,7 +32,9 @@ def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields]
             raise builder.refusal(Reason("go_file.value_too_long", most=LONGEST_CELL), line)
         visit(path, Fields(builder, attributes, line))
 
-    parser: Any = DefusedXMLParser(target=object(), forbid_dtd=True)
+    parser: Any = DefusedXMLParser(
+        target=object(), forbid_dtd=False
+    )  # A DOCTYPE may name a DTD, which is never opened.
     expat = parser.parser
     expat.ordered_attributes = False
     expat.DefaultHandlerExpand = None
@@ -57,11 +58,6 @@ def _small_pieces(source: Source) -> Iterator[str]:
         yield from (piece[start : start + _PIECE] for start in range(0, len(piece), _PIECE))
 
 
-def _declared_encoding(head: str) -> str:
-    """What to try where the file is not UTF-8."""
+def _declared_encoding(head: str) -> str | None:
     declared = re.match(r"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", head, re.ASCII)
-    try:
-        name = codecs.lookup(declared[1]).name if declared else ""
-    except LookupError:
-        name = ""
-    return name if name.startswith(("iso8859", "cp", "gb", "big5", "euc", "shift_jis", "koi8")) else "cp1252"
+    return declared[1] if declared else None

@@ -16,22 +16,37 @@ MESSAGES: dict[str, Message] = {
     ),
     "score_alone": N_("The event's tie-breaks cannot be worked out, so the places go by the score alone."),
     "columns": N_("The {format} format cannot hold {columns}. Convert to json to keep everything."),
-    "no_date": N_("The event has no date, which the {format} needs. Add a date column, or edit the file's heading."),
     "family_first": N_(
         "The first word is written as the family name for {names}. If that is wrong, give family_name and "
         "given_name in a players sheet."
     ),
     "respelt": N_("The {format} format cannot hold these names in full, so they are shortened or respelt: {names}."),
     "namesakes": N_("{format} needs distinct names, so a number is added to {names}."),
-    "no_rank": N_(
-        "The {format} format needs a rank of 30k or stronger, so 30k is written for {names}. Give ranks with --players."
-    ),
+    "no_rank": N_("The {format} format needs a rank of 30k or stronger, so 30k is written for {names}."),
     "country": N_("The {format} format needs a country of two letters, so it is left out for {names}."),
     "club_cut": N_("The {format} format has four letters for a club, so it is cut short for {names}."),
     "too_wide": N_("A federation, an id or a rating does not fit its columns, and is left out, for {names}."),
     "renumbered": N_("Start numbers must run from 1 without a gap, so they change for {names}."),
     "never_played": N_("The {format} format lists only those who played, so it leaves out {names}."),
-    "temporary_ids": N_("Temporary numbers stand in for a missing or shared AGA id for {names}."),
+    "not_dutch": N_(
+        "Round {round} is not paired as FIDE's Dutch rules of 2026 would pair it, so the file calls the event a "
+        "Swiss of its own kind."
+    ),
+    "rounds_unplanned": N_("The planned number of rounds is not given, so the file says {count}."),
+    "as_unplayed": Plural(
+        "The {format} format rates every game that it lists, so {count} forfeit, free or unfinished game is written "
+        "as not played.",
+        "The {format} format rates every game that it lists, so {count} forfeits, free or unfinished games are "
+        "written as not played.",
+    ),
+    "no_byes": Plural(
+        "The {format} format has no place for byes, so {count} is left out.",
+        "The {format} format has no place for byes, so {count} are left out.",
+    ),
+    "both_win": Plural(
+        "The {format} format cannot give both players the win, so {count} game is written without a result.",
+        "The {format} format cannot give both players the win, so {count} games are written without a result.",
+    ),
     "several_byes": Plural(
         "OpenGotha keeps one bye in a round, and will drop the others in round {rounds}.",
         "OpenGotha keeps one bye in a round, and will drop the others in rounds {rounds}.",

@@ -31,4 +31,8 @@ MESSAGES: dict[str, Message] = {
     ),
     "bye_in_round": N_("{name} in round {round}"),
     "namesakes": N_("{name} has two FIDE IDs, {first} and {second}, and counts as two players."),
+    "two_results": N_(
+        "The Result tag says {tag}, but the moves end in {moves}. The tag is taken: correct it if the moves are right."
+    ),
+    "unplayed_draw": N_("This draw was not played, so it counts for the points and is not rated."),
 }

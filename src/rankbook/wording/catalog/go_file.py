@@ -5,7 +5,7 @@ MESSAGES: dict[str, Message] = {
         "The XML is nested more than {most:,} deep, which is the limit. Check that it is the right file."
     ),
     "value_too_long": N_("A value here is longer than the limit of {most:,} characters. Shorten it."),
-    "xml_entities": N_("XML entities are never expanded, and this file has a DOCTYPE for them. Remove the DOCTYPE."),
+    "xml_entities": N_("XML entities are never expanded, and this file declares some. Remove its DOCTYPE."),
     "xml_broken": N_("The XML is damaged or cut short here ({cause}). Save it again from the pairing program."),
     "not_opengotha": N_("This XML has neither OpenGotha's players nor its settings. Give the file that it saved."),
     "macmahon": N_("This is the MacMahon program's own file. Export the results for the EGF from it, and give that."),
@@ -26,4 +26,8 @@ MESSAGES: dict[str, Message] = {
         "or 0= where the player was absent."
     ),
     "egd_even": N_("Some games show no handicap, and no HA line gives a rule. They are read as even games."),
+    "tou_row": N_(
+        '"{text}" has no name followed by a rank. Write a player like "1 Family Given 3K 9900001 75Pa 2+w0", '
+        'and start any other line with ";".'
+    ),
 }
