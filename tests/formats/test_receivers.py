@@ -21,7 +21,7 @@ from rankbook.model.games import Game, Games, Result
 from rankbook.model.players import NOBODY, Player
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
-from rankbook.tournament.pairing import pair_round
+from rankbook.tournament.pairing import pair
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
 from tests.formats.tournament_files import read
@@ -40,9 +40,11 @@ def swiss(rounds=3, **setup):
     event = Event("Open", Sport.CHESS, DAY, DAY, "Delft", "NED", "Ida Judge", time_control="90 min + 30 s")
     record = Record(players, {0: replace(event, setup=Setup(System.DUTCH, rounds, fide_rated=True, **setup))})
     for round in range(1, rounds + 1):
-        draw = pair_round(Tournament.of(record))
+        draw = pair(Tournament.of(record))
         results = (Result.WHITE_WINS, Result.DRAW, Result.BLACK_WINS)
-        record.games.extend(Game(t.white, t.black, r, DAY, round=round) for t, r in zip(draw.tables, results, strict=True))
+        record.games.extend(
+            Game(t.white, t.black, r, DAY, round=round) for t, r in zip(draw.tables, results, strict=True)
+        )
         record.games.extend(Game(bye.player, NOBODY, Result.BYE, DAY, round=round) for bye in draw.byes)
     return record
 
@@ -186,7 +188,9 @@ def test_a_complete_event_lacks_nothing(target):
     ],
 )
 def test_what_a_bare_event_lacks_is_listed_and_noted(target, of_event, of_players):
-    record = Record({0: Player("林小雨"), 1: Player("Bo Li")}, {0: Event("Cup")}, Games([Game(0, 1, Result.WHITE_WINS)]))
+    record = Record(
+        {0: Player("林小雨"), 1: Player("Bo Li")}, {0: Event("Cup")}, Games([Game(0, 1, Result.WHITE_WINS)])
+    )
     found = gaps(record, target)
     assert [gap.field for gap in found if not gap.players] == of_event.split()
     assert [gap.field for gap in found if gap.players] == of_players.split()

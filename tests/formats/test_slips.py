@@ -54,7 +54,7 @@ def test_likely_slips_get_a_note(text, note):
 
 
 def test_a_wrong_guess_at_the_encoding_is_named_as_the_cause():
-    assert problems((HEADER + "王明,李华,白胜\n").encode("gb18030"))[-1] == (None, "file.encoding_assumed")
+    assert problems((HEADER + "王明,李华,不详\n").encode("gb18030"))[-1] == (None, "file.encoding_assumed")
 
 
 def test_a_chinese_name_with_a_space_is_the_same_player():

@@ -175,7 +175,11 @@ def test_games_without_a_round_of_their_own_are_given_one(target, round):
         ("tou", Game(0, 1, Result.WHITE_BY_FORFEIT), "written as not played"),
         ("pgn", Game(0, NOBODY, Result.BYE), "so 1 is left out"),
         ("trf", Game(0, 1, Result.WHITE_WINS, colours_known=False), "colours are unknown"),
-        ("trf", Game(0, 1, Result.WHITE_WINS, handicap=2, moves=40), "cannot hold e-mail addresses, handicaps and numbers of moves"),
+        (
+            "trf",
+            Game(0, 1, Result.WHITE_WINS, handicap=2, moves=40),
+            "cannot hold e-mail addresses, handicaps and numbers of moves",
+        ),
     ],
 )
 def test_what_is_not_held_is_named(target, game, note):

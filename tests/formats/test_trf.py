@@ -3,8 +3,11 @@ from datetime import date
 
 import pytest
 
+from rankbook.formats.registry import convert
 from rankbook.model.events import Acceleration, Apart, System
 from rankbook.model.games import Kind
+from rankbook.tournament.scores import wins
+from rankbook.tournament.tournament import Tournament
 from tests.formats.records import notes
 from tests.formats.tournament_files import chart, read, refused
 
@@ -176,3 +179,17 @@ def test_the_encoded_time_control_wins():
 )
 def test_refusals(lines, cause):
     assert cause in refused(trf(*lines))
+
+
+def test_a_bye_given_in_advance_does_not_end_its_round():
+    rows = [f"001 {n:4}      {name:33} 1500{'':28}" for n, name in enumerate(("Ann", "Bo", "Cy"), 1)]
+    record = read("\n".join(["012 Cup", f"{rows[0]} 1.0    1  0000 - U", *rows[1:]]))
+    assert (Tournament.of(record).last_round, chart(record), record.notes) == (0, ["1 Ann bye"], [])
+
+
+@pytest.mark.parametrize(("line", "code", "worth"), [("162  X 0.3", "?", 0.3), ("", "?", 0.5), ("162  X 0.5", " ", 0)])
+def test_an_adjourned_game_is_worth_what_the_file_says(line, code, worth):
+    rows = [f"001 {n:4}      P{n:<32} 1500{'':28}{worth:4.1f}    1  {3 - n:4} {'wb'[n - 1]} {code}" for n in (1, 2)]
+    record = read("\n".join(["012 Cup", line, *rows]))
+    assert (wins(Tournament.of(record), 1), record.notes) == ({0: worth, 1: worth}, [])
+    assert read(convert(record, "trf").data).events[0].setup.scoring.unfinished == worth

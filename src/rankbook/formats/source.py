@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,7 +18,7 @@ _PIECE = 65_536
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 """Windows extends each East Asian encoding, and files go by the name of the narrower one."""
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CANDIDATES = (*_UNICODE, "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
+_CANDIDATES = (*_UNICODE, "cp1252", "gb18030", "big5", "cp932", "cp949")
 """Given every encoding that it knows, chardet takes a short list of names for a rare one."""
 
 
@@ -130,7 +131,9 @@ class Source:
 def guessed_encoding(sample: bytes) -> str:
     import chardet
 
-    return chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)["encoding"] or "cp1252"
+    # chardet would take the é of a lone "Zoé" for a Cyrillic letter.
+    candidates = (*_CANDIDATES, "cp1251") if re.search(rb"[\x80-\xff]{3}", sample) else _CANDIDATES
+    return chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"] or "cp1252"
 
 
 def _codec(name: str) -> str | None:

@@ -171,6 +171,8 @@ class Scoring:
     zero: Rank = field(default_factory=lambda: Rank.parse("30k"))
     categories: tuple[Rank, ...] = ()
     """The weakest rank of each rank category but the last, strongest first."""
+    unfinished: float = 0
+    """What an adjourned game counts as for each player, until it has a result."""
 
 
 @dataclass(frozen=True, slots=True)

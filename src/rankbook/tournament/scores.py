@@ -22,7 +22,7 @@ def start_score(tournament: Tournament, player: PlayerId) -> int:
 def game_points(game: Game, player: PlayerId, scoring: Scoring) -> float:
     """What a game, bye or absence is worth. As in TRF, a forfeit lost earns no more than an absence."""
     if game.result is Result.UNFINISHED:
-        return 0
+        return scoring.unfinished
     if game.result is Result.ABSENT:
         return scoring.absence
     if game.result is Result.BYE and not game.requested:

@@ -44,9 +44,8 @@ def read(source: Source) -> Record:
     entrants = Entrants(builder)
     header = Header(entrants)
     rows = _read_lines(entrants, header)
-    paired = max(
-        (n for row in rows for n, cell in enumerate(row.cells, 1) if cell.opponent or cell.code == "U"), default=0
-    )
+    paired = _rounds_paired(rows)
+    header.has_adjourned = any(cell.opponent and cell.code in ("?", "X") for row in rows for cell in row.cells)
     announced = header.announced(paired + 1)
     last = max([0, *(len(row.cells) for row in rows), *(round for _, round in announced)])
     check_size(builder, len(rows) * last)
@@ -55,6 +54,14 @@ def read(source: Source) -> Record:
     event = header.event(paired)
     _check_totals(entrants, rows, event.setup.scoring, paired)
     return entrants.finish(event, header.round_days(event))
+
+
+def _rounds_paired(rows: Sequence[Row]) -> int:
+    """A round with no game is paired once everybody has a cell in it. Until then its bye is one given in advance."""
+    paired = max((n for row in rows for n, cell in enumerate(row.cells, 1) if cell.opponent), default=0)
+    while all(codes := [row.cell(paired + 1).code for row in rows]) and "U" in codes:
+        paired += 1
+    return paired
 
 
 def _read_lines(entrants: Entrants, header: Header) -> list[Row]:

@@ -26,6 +26,7 @@ _SCORES = SCORE_CODES | {
     "WL": "loss",
     "BL": "loss",
     "Z": "absence",
+    "X": "unfinished",
     "ZPB": "absence",
     "PAB": "bye",
     "BBW": "win",
@@ -43,6 +44,8 @@ class Header:
         self.entrants = entrants
         self.builder = entrants.builder
         self.lines: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+        self.has_adjourned = False
+        """A blank result is a game still being played, which counts for nothing."""
         self._cells = 0
 
     def add(self, text: str, line: int) -> None:
@@ -155,6 +158,7 @@ class Header:
             loss=worth.get("loss", usual.loss),
             bye=worth.get("bye", win),
             absence=worth.get("absence", usual.absence),
+            unfinished=worth.get("unfinished", worth.get("draw", usual.draw)) if self.has_adjourned else 0,
         )
 
     def _players(self, numbers: range | list[int], line: int) -> frozenset[PlayerId]:

@@ -10,7 +10,7 @@ from rankbook.formats.chess.trf_rows import CELL_WIDTH, FIRST_CELL, MOST_PLAYERS
 from rankbook.formats.chess.trf_settings import SCORE_CODES
 from rankbook.formats.chess.trf_system import system_code
 from rankbook.formats.fields import MOST_ROUNDS
-from rankbook.formats.halves import OUTCOMES
+from rankbook.formats.halves import OUTCOMES, Outcome
 from rankbook.formats.single_event import SingleEvent, ascii_line, one_line
 from rankbook.formats.spellings import spelling_comments
 from rankbook.formats.written import Written
@@ -88,8 +88,9 @@ def _rules(single: SingleEvent, numbers: Mapping[PlayerId, int], tiebreaks: Sequ
         single.notes.append(Reason("export.rounds_unplanned", count=rounds))
     yield from (f"{code} {rounds}" for code in ("142", "XXR"))
     yield from ("152 W", "XXC white1") if setup.top_seed_white else ("152 B", "XXC black1")
-    if any(getattr(scoring, name) != getattr(Scoring(), name) for name in SCORE_CODES.values()):
-        yield "162  " + "    ".join(f"{code}{_points(getattr(scoring, name))}" for code, name in SCORE_CODES.items())
+    worths = SCORE_CODES | ({"X": "unfinished"} if scoring.unfinished else {})
+    if any(getattr(scoring, name) != getattr(Scoring(), name) for name in worths.values()):
+        yield "162  " + "    ".join(f"{code}{_points(getattr(scoring, name))}" for code, name in worths.items())
     yield "182 Rankbook"
     code, remark = system_code(tournament.with_setup(rounds=rounds), list(numbers))
     single.notes += [remark] if remark else []
@@ -123,7 +124,10 @@ def _row(tournament: Tournament, id: PlayerId, numbers: Mapping[PlayerId, int], 
     missed = Game(id, NOBODY, Result.ABSENT)
     card = dict.fromkeys([*range(1, ahead), *(entry.absent & {ahead})], missed) | dict(tournament.cards[id])
     total = sum(game_points(game, id, tournament.setup.scoring) for game in card.values())
-    cells = (_cell(card[n], id, numbers) if n in card else "" for n in range(1, max(card, default=0) + 1))
+    cells = (
+        _cell(card[n], id, numbers, tournament.setup.scoring) if n in card else ""
+        for n in range(1, max(card, default=0) + 1)
+    )
     sex = {"m": "m", "f": "w", "w": "w"}.get(player.sex[:1].lower(), " ")
     return (
         f"001 {numbers[id]:4} {sex}{ascii_line(player.fide_title, most=3):>3} "
@@ -134,11 +138,12 @@ def _row(tournament: Tournament, id: PlayerId, numbers: Mapping[PlayerId, int], 
     ).removesuffix("  ")
 
 
-def _cell(game: Game, player: PlayerId, numbers: Mapping[PlayerId, int]) -> str:
+def _cell(game: Game, player: PlayerId, numbers: Mapping[PlayerId, int], scoring: Scoring) -> str:
     if game.black == NOBODY:
         return f"0000 - {'F' if game.result is Result.BYE and game.requested else _BYES[game.result]}"
     outcome = OUTCOMES[game.result][player != game.white]
     codes = CODES | UNRATED_CODES if game.kind in (Kind.FREE, Kind.PAIR) else CODES
+    codes = codes | {Outcome.OPEN: "?"} if scoring.unfinished else codes
     return f"{numbers[game.opponent(player)]:4} {'w' if player == game.white else 'b'} {codes[outcome]}"
 
 
