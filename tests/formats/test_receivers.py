@@ -45,7 +45,7 @@ def swiss(rounds=3, **setup):
         record.games.extend(
             Game(t.white, t.black, r, DAY, round=round) for t, r in zip(draw.tables, results, strict=True)
         )
-        record.games.extend(Game(bye.player, NOBODY, Result.BYE, DAY, round=round) for bye in draw.byes)
+        record.games.extend(Game(bye.white, NOBODY, Result.BYE, DAY, round=round) for bye in draw.byes)
     return record
 
 
@@ -107,7 +107,8 @@ def test_a_trf_claims_bergers_tables_only_where_they_were_used(rounds, code):
         for round, pairs in enumerate(rounds.split(","), 1)
         for white, black in pairs.split()
     )
-    lines = trf_lines(Record({n: Player(f"P{n}") for n in range(4)}, {0: Event("Cup")}, games))
+    numbered = {n: Entry(n + 1) for n in range(4)}
+    lines = trf_lines(Record({n: Player(f"P{n}") for n in range(4)}, {0: Event("Cup", entries=numbered)}, games))
     assert (lines["192"], lines["142"]) == (code, "3")
 
 

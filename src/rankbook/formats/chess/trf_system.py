@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rankbook.model.events import System
 from rankbook.model.games import UNPAIRED, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
-from rankbook.tournament.dutch import engine
+from rankbook.tournament import fide
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 _MOST_REPAIRED = 400
@@ -15,13 +15,13 @@ _MOST_REPAIRED = 400
 
 def system_code(tournament: Tournament, order: Sequence[PlayerId]) -> tuple[str, Reason | None]:
     """The code, and why it is not the one that the event's system would suggest. `order` is by start number."""
-    setup = tournament.setup
-    if tournament.system is System.ROUND_ROBIN:
+    setup, system = tournament.setup, system_of(tournament)
+    if system.all_play_all:
         if setup.cycles > 2:
             return f"BERGER_ROUNDROBIN_G{setup.cycles}", None
         double = "DOUBLE" * (setup.cycles == 2)
         return f"BERGER_{double}ROUNDROBIN" if _follows_berger(tournament, order) else "CUSTOM_ROUNDROBIN", None
-    if tournament.system is not System.DUTCH or (len(order) > _MOST_REPAIRED and not setup.fide_rated):
+    if not system.prescribed or (len(order) > _MOST_REPAIRED and not setup.fide_rated):
         return "CUSTOM_SWISS", None
     for round in range(1, tournament.last_round + 1) if len(order) <= _MOST_REPAIRED else ():
         if not _is_dutch(tournament, round, order):
@@ -34,7 +34,7 @@ def _is_dutch(tournament: Tournament, round: int, order: Sequence[PlayerId]) -> 
     if not games or tournament.before(round).missing_results():
         return False
     apart = [a.players for a in tournament.setup.apart if a.first_round <= round <= (a.last_round or round)]
-    pairing = engine.pair(tournament, round, order, tournament.present(round), apart)
+    pairing = fide.pair(tournament, round, order, tournament.present(round), apart)
     byes = [game for game in tournament.rounds[round] if game.result is Result.BYE and not game.requested]
     played = {(game.white, game.black) for game in games} | {(game.white, NOBODY) for game in byes}
     return pairing is not None and {(pair.white, pair.black) for pair in pairing.pairs} == played

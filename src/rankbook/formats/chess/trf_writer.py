@@ -20,10 +20,10 @@ from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 from rankbook.model.time_control import time_control
-from rankbook.tournament.dutch import start_order
 from rankbook.tournament.scores import game_points
 from rankbook.tournament.standings.criteria import Criterion
 from rankbook.tournament.standings.fide import STAND_IN_RATING
+from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
 
 _ROUNDS = 99
@@ -36,8 +36,7 @@ _HOLDS = ("sex", "fide_title", "rating", "country", "fide_id", "born", "event.ti
 def write(record: Record) -> Written:
     single = SingleEvent(record, "TRF", Sport.CHESS, most_players=MOST_PLAYERS, most_rounds=_ROUNDS)
     tournament = single.tournament
-    dutch = tournament.system is System.DUTCH
-    order = start_order(tournament) if dutch else tournament.entrants
+    order = system_of(tournament).start_order(tournament)
     numbers = {player: number for number, player in enumerate(order, 1)}
     table = single.standings()
     places = {row.player: row.place for row in table.rows}
@@ -58,7 +57,7 @@ def write(record: Record) -> Written:
 
 def _details(tournament: Tournament) -> Iterator[tuple[str, str]]:
     event = tournament.event
-    all_play_all = tournament.system is System.ROUND_ROBIN
+    all_play_all = system_of(tournament).all_play_all
     yield "012", ascii_line(event.name) or "Tournament"
     yield "022", ascii_line(event.place)
     yield "032", ascii_line(event.country).upper()
