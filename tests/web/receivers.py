@@ -81,6 +81,9 @@ class _Mail(StreamRequestHandler):
                 self.wfile.write(b"354 go on\r\n")
                 text = b"".join(iter(self.rfile.readline, b".\r\n"))
                 self.server.got.append(email.message_from_bytes(text, policy=email.policy.default))
+                if self.server.verdicts:
+                    self.wfile.write(self.server.verdicts.pop(0) + b"\r\n")
+                    continue
             if verb == b"AUTH":
                 self.server.sign_ins.append(line.split()[-1])
             self.wfile.write(self.server.answers.get(verb, b"250 fine") + b"\r\n")
@@ -90,7 +93,7 @@ class _Mail(StreamRequestHandler):
 def mail_receiver(tls=None):
     with _running(_Mail, tls) as server:
         server.answers = {b"EHLO": b"250-hello\r\n250 AUTH PLAIN", b"AUTH": b"235 welcome"}
-        server.sign_ins = []
+        server.sign_ins, server.verdicts = [], []
         yield server
 
 

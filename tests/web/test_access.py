@@ -20,6 +20,7 @@ pytestmark = pytest.mark.django_db
 
 # Opening a route to strangers is a decision, so it is made twice: in the view, and here.
 PUBLIC = {
+    "account:code",
     "account:join",
     "account:reset",
     "account:sign-in",

@@ -22,11 +22,12 @@ def sign_in(username, password=PASSWORD, address="127.0.0.1", onward=""):
 
 
 def secret_in(reply):
+    reply = reply.client.get(reply.url) if reply.status_code == 302 else reply
     return re.search(r'id="secret" readonly value="([^"]+)"', reply.text)[1]
 
 
-def invitation(owner, role="volunteer"):
-    return secret_in(owner.post("/people/invite/", {"name": "Vera Volunteer", "role": role}))
+def invitation(owner, role="volunteer", name="Vera Volunteer"):
+    return secret_in(owner.post("/people/invite/", {"name": name, "role": role}))
 
 
 def test_a_username_is_recognised_as_a_phone_types_it():
@@ -86,7 +87,7 @@ def test_a_refused_form_keeps_what_was_typed_and_the_invitation(owner, typed, sa
 
 
 def test_an_expired_or_withdrawn_invitation_is_dead(owner):
-    withdrawn, expired = invitation(owner), invitation(owner)
+    withdrawn, expired = invitation(owner), invitation(owner, name="Val")
     owner.post(f"/people/invitations/{Link.objects.earliest('pk').pk}/withdraw/")
     assert [Client().get(url).status_code for url in (withdrawn, expired)] == [400, 200]
     Link.objects.update(expires=timezone.now())
@@ -135,6 +136,7 @@ def test_the_invitations_of_a_former_owner_stop_working(owner):
 def test_a_link_for_a_phone_has_the_address_on_the_network(owner, settings):
     settings.NETWORK_URL = "http://laptop.test:8361"
     reply = owner.post("/people/invite/", {"name": "Vera", "role": "player"}, headers={"Host": "127.0.0.1:8361"})
+    reply = owner.get(reply.url)
     assert secret_in(reply).startswith("http://laptop.test:8361/account/join/") and 'class="qr"' in reply.text
 
 
@@ -150,7 +152,7 @@ def test_queries_do_not_grow_with_people_invitations_or_tokens(owner):
     def grow(names):
         for name in names:
             person("player", name)
-            invitation(owner)
+            invitation(owner, name=name)
             owner.post("/tokens/new/", {"name": name, "scopes": ["read"]})
         return [queries(owner, url) for url in ("/people/", "/tokens/")]
 

@@ -13,7 +13,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from django.db import connection
 
+from rankbook.club import schema
 from tests.web.receivers import until, web_receiver
 from tests.web.serving import Served, environment, rankbook
 
@@ -155,3 +157,25 @@ def test_the_deployment_check_tells_of_a_weak_key(tmp_path, capsys):
 def test_a_wrong_setting_stops_the_start(tmp_path, options, variables, named):
     done = rankbook("serve", "--data", tmp_path, "--port", 0, *options, **variables)
     assert done.returncode == 2 and named in done.stderr
+
+
+def test_a_body_past_the_largest_import_is_refused_before_it_is_sent(tmp_path):
+    with Served("serve", "--data", tmp_path) as served, closing(HTTPConnection(urlsplit(served.url).netloc)) as asking:
+        asking.request("POST", "/account/sign-in/", headers={"Content-Length": str(211 * 1024 * 1024)})
+        assert asking.getresponse().status == 413
+
+
+@pytest.mark.skipif(not POSTGRESQL, reason="needs PostgreSQL")
+@pytest.mark.django_db
+def test_the_opening_lock_ends_with_its_transaction_and_is_on_no_working_connection():
+    def holders():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_stat_clear_snapshot()")
+            return cursor.execute(
+                "SELECT state, pid = pg_backend_pid() FROM pg_locks JOIN pg_stat_activity USING (pid) "
+                "WHERE locktype = 'advisory' AND datname = current_database()"
+            ).fetchall()
+
+    with schema.locked():
+        assert holders() == [("idle in transaction", False)]
+    until(lambda: not holders())

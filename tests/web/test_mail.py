@@ -1,5 +1,7 @@
 import base64
 import re
+import socket
+import threading
 from datetime import timedelta
 
 import pytest
@@ -11,6 +13,7 @@ from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player, export_player
 from rankbook.club.ladders import challenges, managing, members
 from rankbook.club.ladders.upkeep import tend_ladders
+from rankbook.club.outbox import delivery
 from rankbook.club.outbox.delivery import deliver_due
 from rankbook.club.outbox.models import Message
 from rankbook.club.outbox.smtp import mail_server
@@ -19,7 +22,7 @@ from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, id_of
 from tests.web.outbox import challenged, deliver_waiting
 from tests.web.people import PASSWORD, client_of, person
-from tests.web.receivers import mail_receiver, tls_for_loopback
+from tests.web.receivers import mail_receiver, tls_for_loopback, until
 
 pytestmark = pytest.mark.django_db
 CLUB = "https://club.example.org"
@@ -36,7 +39,7 @@ def smtp(monkeypatch):
 
 def received(smtp):
     deliver_due()
-    return [(mail["To"], mail["Subject"]) for mail in smtp.got]
+    return [(mail["To"], mail["Subject"].strip()) for mail in smtp.got]
 
 
 def path_in(mail):
@@ -116,7 +119,7 @@ def test_the_password_is_not_sent_to_a_server_that_offers_no_encryption(smtp, mo
     monkeypatch.setenv("RANKBOOK_SMTP_URL", f"smtp://club:secret@127.0.0.1:{smtp.port}")
     challenged(email="ann@example.org")
     assert (received(smtp), smtp.sign_ins) == ([], [])
-    assert "STARTTLS" in Message.objects.get().trouble.figures["cause"]
+    assert Message.objects.get().trouble.key == "outbox.not_offered"
 
 
 def test_smtps_needs_a_certificate_that_is_trusted(smtp, tmp_path, monkeypatch):
@@ -143,3 +146,46 @@ def test_a_wrong_setting_is_refused_without_showing_it(smtp, monkeypatch, settin
     with pytest.raises(Refusal, match="bad_") as refusal:
         mail_server()
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(("verdict", "tried_again"), [(b"554 looks like spam", False), (b"452 no room", True)])
+def test_a_refusal_of_one_mails_text_holds_no_other_back(smtp, owner, verdict, tried_again):
+    smtp.verdicts = [verdict]
+    for name in ("first", "second"):
+        owner.post("/mail/", {"address": f"{name}@example.org"})
+    deliver_due()
+    first, second = Message.objects.order_by("id")
+    assert (first.trouble.key, bool(first.due), bool(second.sent)) == ("outbox.text_refused", tried_again, True)
+    assert verdict.decode() in (page := owner.get("/mail/").text) and "b&#x27;" not in page
+
+
+@pytest.mark.parametrize(
+    ("verb", "answer", "key"),
+    [(b"AUTH", b"535 no", "sign_in_refused"), (b"MAIL", b"550 not you", "no_answer"), (b"QUIT", b"500 what", None)],
+)
+def test_the_mail_servers_own_trouble_is_named_and_tried_again(smtp, owner, verb, answer, key):
+    smtp.answers[verb] = answer
+    owner.post("/mail/", {"address": "me@example.org"})
+    deliver_due()
+    mail = Message.objects.get()
+    assert (mail.trouble and mail.trouble.key, bool(mail.due)) == (key and f"outbox.{key}", bool(key))
+
+
+def test_a_mail_server_that_says_nothing_is_given_up_on(smtp, owner, monkeypatch):
+    monkeypatch.setattr("rankbook.club.outbox.smtp._SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("RANKBOOK_SMTP_URL", f"smtp+plain://127.0.0.1:{silent.getsockname()[1]}")
+        owner.post("/mail/", {"address": "me@example.org"})
+        deliver_due()
+    assert Message.objects.get().trouble.key == "outbox.timed_out"
+
+
+def test_a_webhook_is_sent_while_the_mail_server_hangs(monkeypatch):
+    hanging, posted, threads = threading.Event(), threading.Event(), []
+    monkeypatch.setattr(delivery, "_deliver_mail", hanging.wait)
+    monkeypatch.setattr(delivery, "_deliver_webhooks", posted.set)
+    monkeypatch.setattr(delivery, "_run", lambda deliver, _called: threads.append(deliver()))
+    delivery.start()
+    assert posted.wait(30)
+    hanging.set()
+    until(lambda: len(threads) == 2)

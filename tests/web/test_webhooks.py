@@ -220,7 +220,7 @@ def test_https_needs_a_certificate_that_is_trusted(receiver, tmp_path, monkeypat
     with web_receiver(tls) as secure:
         add_webhook(TEACHER, secure.url.replace("http:", "https:"), [Topic.GAME_RECORDED])
         play("Ann-Bo 1-0")
-        assert heard(secure) == [] and "CERTIFICATE" in Message.objects.get().trouble.figures["cause"]
+        assert heard(secure) == [] and Message.objects.get().trouble.key == "outbox.bad_certificate"
         monkeypatch.setenv("SSL_CERT_FILE", certificate)
         deliver_waiting()
         assert len(secure.got) == 1 and Message.objects.get().sent
@@ -258,3 +258,20 @@ def test_the_owner_adds_tests_edits_and_removes_a_webhook(receiver, owner, monke
     assert "Switched off" in owner.get("/webhooks/").text
     owner.post(f"{page}remove/")
     assert "No webhooks" in owner.get("/webhooks/").text
+
+
+def test_the_log_names_the_game_the_message_and_the_attempt(receiver, owner):
+    webhook, receiver.status = listen(receiver), 500
+    (game,) = play("Ann-Bo 1-0")
+    deliver_due()
+    deliver_waiting()
+    page = owner.get(f"/webhooks/{webhook.id}/").text
+    assert all(words in page for words in (f"Game {game}: Ann – Bo", receiver.got[0][0]["webhook-id"], "Attempt 2."))
+
+
+def test_a_webhook_that_is_off_promises_no_new_attempt(receiver, owner):
+    webhook, receiver.status = listen(receiver), 410
+    play("Ann-Bo 1-0")
+    deliver_due()
+    page = owner.post(f"/webhooks/{webhook.id}/retry/", follow=True).text
+    assert ("Switch it on first" in page, "Try the failed" in page, Message.objects.get().due) == (True, False, None)

@@ -38,11 +38,10 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
 
     from rankbook.club.book.cache import replay_worker
     from rankbook.club.outbox import delivery
-    from rankbook.web.events.network import HALL_LIMITS
-    from rankbook.web.hosting import proxy_options
+    from rankbook.web.hosting import proxy_options, waitress_options
 
-    options = HALL_LIMITS | proxy_options()
-    server = create_server(get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Rankbook", **options)
+    options = waitress_options() | proxy_options()
+    server = create_server(get_wsgi_application(), sockets=[listener], threads=_THREADS, **options)
     import_module("rankbook.web.urls")  # imports every view now, and not during the first request
     gc.freeze()  # or each full collection would pause a request to look through all of that again
     replay_worker.start()

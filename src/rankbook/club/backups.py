@@ -32,7 +32,7 @@ from rankbook.model.reasons import Note, Place, Reason, Refusal
 _FORMAT = "rankbook-backup"
 _MANIFEST = "manifest.json"
 _DERIVED = "cache_"
-_SESSIONS = "django_session"
+_SESSIONS = ("django_session", "accounts_device")
 """Left empty: whoever read a session's key in a backup would be signed in."""
 _ROWS_IN_A_LINE = 1000
 _DRAFT = ".rankbook-{}.part"
@@ -97,7 +97,7 @@ def dump(file: IO[bytes]) -> None:
         migrations, tables = schema.applied(), {}
         for model in _facts(migrations):
             fields, count = model._meta.local_concrete_fields, 0
-            kept = model._base_manager.none() if model._meta.db_table == _SESSIONS else model._base_manager.all()
+            kept = model._base_manager.none() if model._meta.db_table in _SESSIONS else model._base_manager.all()
             rows = kept.order_by("pk").values_list(*(field.attname for field in fields)).iterator()
             with archive.open(f"{model._meta.db_table}.jsonl", "w", force_zip64=True) as member:
                 while batch := list(islice(rows, _ROWS_IN_A_LINE)):

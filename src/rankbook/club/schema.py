@@ -1,5 +1,6 @@
 """Which version of the tables a database has, and moving it to another."""
 
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeAlias
@@ -17,6 +18,7 @@ Migration: TypeAlias = tuple[str, str]
 """An app's label, and the name of one of its migrations."""
 
 _OPENING_LOCK = int.from_bytes(b"rankbook")
+_SECONDS_BETWEEN_TRIES = 0.1
 
 
 def applied() -> list[Migration]:
@@ -68,14 +70,24 @@ def changing() -> Iterator[None]:
 
 @contextmanager
 def locked() -> Iterator[None]:
-    """Keeps workers on other machines from migrating PostgreSQL at the same time."""
+    """Keeps workers on other machines from migrating PostgreSQL at the same time.
+
+    A pooler such as PgBouncer lends a server connection for one transaction, so a session's lock would be left on
+    whichever it lent. This is a transaction's lock, on a connection of its own. Whoever waits holds none meanwhile.
+    """
     if is_sqlite():
         yield
         return
-    with plain_failures(), connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_OPENING_LOCK])
+    holder = connection.copy()
     try:
+        with plain_failures(), holder.cursor() as cursor:
+            holder.set_autocommit(False)
+            while not cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_OPENING_LOCK]).fetchone()[0]:
+                holder.rollback()
+                time.sleep(_SECONDS_BETWEEN_TRIES)
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield
     finally:
-        with suppress(Error), connection.cursor() as cursor:  # a lost connection has let go already
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_OPENING_LOCK])
+        with suppress(Error):  # a lost connection has let go already
+            holder.rollback()
+        holder.close()

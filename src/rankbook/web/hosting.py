@@ -7,10 +7,15 @@ from urllib.parse import urlsplit
 from django.core import checks
 
 from rankbook.club.config import public_url
+from rankbook.formats.limits import MOST_BYTES
 from rankbook.model.reasons import Reason, Refusal
 
 _REQUESTS_A_MINUTE = 30_000
 _YEAR = 365 * 24 * 3600
+_MB = 1024 * 1024
+LARGEST_UPLOAD = MOST_BYTES + 10 * _MB
+"""The largest import, with room for its files' names."""
+LARGEST_FROM_PHONE = 10 * _MB
 
 
 def hosted_settings() -> dict[str, Any]:
@@ -33,6 +38,20 @@ def hosted_settings() -> dict[str, Any]:
             "CSRF_COOKIE_SECURE": True,
         }
     return settings
+
+
+def waitress_options(largest_body: int = LARGEST_UPLOAD) -> dict[str, Any]:
+    """Waitress puts a whole body on disk before any view can refuse it, and by default takes 1 GiB from anybody.
+
+    Each phone keeps connections open, so with its own limit on those a hall of families would shut the volunteers out.
+    """
+    return {
+        "ident": "Rankbook",
+        "max_request_body_size": largest_body,
+        "connection_limit": 200,
+        "channel_timeout": 20,
+        "cleanup_interval": 5,
+    }
 
 
 def proxy_options() -> dict[str, Any]:

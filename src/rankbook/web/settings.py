@@ -37,6 +37,7 @@ _SETTINGS: dict[str, Any] = {
         "django_htmx.middleware.HtmxMiddleware",
         "rankbook.web.shell.access.Gate",
         "django.middleware.csrf.CsrfViewMiddleware",
+        "rankbook.web.account.sessions.SignedIn",
         "rankbook.web.shell.club.ClubTime",
         "rankbook.web.ladders.visitors.Presence",
         "rankbook.web.shell.errors.Refusals",

@@ -1,3 +1,4 @@
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -7,7 +8,7 @@ from rankbook.cli.book import data_option, use_book
 _EXAMPLES = """\b
 Examples:
   rankbook token "Game server"
-  rankbook token "School website" --scope read
+  rankbook token "School website" --scope read --until 2030-12-31
 
 The owner sees and revokes tokens on the club's page "API tokens"."""
 _SCOPES = ("read", "record", "organise")
@@ -23,12 +24,13 @@ _SCOPES = ("read", "record", "organise")
     default=_SCOPES,
     help="What the token may do; repeat it for several. Default: all, an organiser's rights.",
 )
+@click.option("--until", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Its last day. Default: none.")
 @data_option
-def command(name: str, scopes: tuple[str, ...], data: Path) -> None:
+def command(name: str, scopes: tuple[str, ...], until: datetime | None, data: Path) -> None:
     """Print a new API token. It cannot be shown again."""
     use_book(data, create=True)
 
     from rankbook.club.accounts.rights import Right
     from rankbook.club.accounts.tokens import create_token
 
-    click.echo(create_token(name, map(Right, scopes)))
+    click.echo(create_token(name, map(Right, scopes), until=until.date() if until else None))

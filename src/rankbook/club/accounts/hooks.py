@@ -4,8 +4,9 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from rankbook.club.accounts.models import Link, User
+from rankbook.club.accounts.models import Device, Link, User
 from rankbook.club.accounts.rights import Role
+from rankbook.club.accounts.sessions import end_sessions
 from rankbook.club.book.models import AuditEntry
 from rankbook.club.book.signals import player_erased, player_exported
 
@@ -16,8 +17,10 @@ def _erase(ids: list[int], **_: Any) -> None:
     Link.objects.filter(player__in=ids).delete()
     for user in User.objects.filter(player__in=ids, role=Role.PLAYER):
         user.name, user.username, user.email, user.is_active = "", f"Erased {user.pk}", "", False
+        user.totp_secret, user.recovery_digests = "", []
         user.set_unusable_password()
         user.save()
+        end_sessions(user)
         Link.objects.filter(user=user).delete()
         AuditEntry.objects.filter(user=user.pk).update(actor=str(user))
         for entry in AuditEntry.objects.filter(action__startswith="accounts.person_", subject=user.pk):
@@ -29,3 +32,7 @@ def _erase(ids: list[int], **_: Any) -> None:
 @receiver(player_exported)
 def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
     data["accounts"] = list(User.objects.filter(player__in=ids).values("name", "username", "email", "role"))
+    data["devices"] = [
+        {"browser": device.agent, "address": device.address, "last_used": device.last_used.isoformat()}
+        for device in Device.objects.filter(user__player__in=ids)
+    ]

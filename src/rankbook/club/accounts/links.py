@@ -11,6 +11,7 @@ from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.people import add_user, change_password, has_owner, refuse_second_account
 from rankbook.club.accounts.rights import Role
 from rankbook.club.book.operation import operation
+from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal
 
 LIFETIME = {
@@ -26,8 +27,13 @@ def first_run_link() -> str | None:
 
 
 def invite(name: str, role: str, issuer: User, player: int | None = None) -> str:
-    refuse_second_account(player)
-    return _issue(Link.Purpose.INVITATION, name=name, role=role, issuer=issuer, player_id=player)
+    """Nobody is given two, since the spare one would outlast their access."""
+    with operation(issuer.actor):
+        refuse_second_account(player)
+        for earlier in open_links(Link.Purpose.INVITATION).filter(player=player):
+            if player or name_key(earlier.name) == name_key(name):
+                raise Refusal(Reason("accounts.invited_already", name=earlier.name))
+        return _issue(Link.Purpose.INVITATION, name=name, role=role, issuer=issuer, player_id=player)
 
 
 def withdraw_invitation(invitation: int) -> None:

@@ -1,6 +1,7 @@
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.sessions.models import Session
 from django.db import models
 from django.utils import timezone
 
@@ -26,6 +27,12 @@ class User(AbstractBaseUser):
     """Who they are as a player. Like any fact, it keeps the id when that player is merged into another."""
     is_active = models.BooleanField(default=True)
     joined = models.DateTimeField(default=timezone.now)
+    totp_secret = models.CharField(max_length=64, blank=True)
+    """Blank without a second factor. Checking a code needs it, so it cannot be hashed."""
+    totp_step = models.BigIntegerField(default=0)
+    """The half minute of the last code that was taken. No code works twice."""
+    recovery_digests = models.JSONField(default=list, blank=True)
+    """Of the recovery codes that are left."""
 
     objects: ClassVar[Users] = Users()
     USERNAME_FIELD = "username"
@@ -40,6 +47,25 @@ class User(AbstractBaseUser):
     @property
     def rights(self) -> frozenset[Right]:
         return RIGHTS[self.role] if self.is_active else frozenset()
+
+
+class AccessPolicy(models.Model):
+    """The owner's choices about signing in. There is one row, or none until something has been chosen."""
+
+    staff_need_second_factor = models.BooleanField(default=False)
+    """Owners and organisers."""
+
+
+class Device(models.Model):
+    """Where a session is. Like the sessions, it is in no backup."""
+
+    session = models.OneToOneField(Session, models.CASCADE, related_name="device")
+    user = models.ForeignKey(User, models.CASCADE, related_name="devices")
+    agent = models.CharField(max_length=500, blank=True)
+    """The browser's `User-Agent`."""
+    address = models.CharField(max_length=64, blank=True)
+    last_used = models.DateTimeField(default=timezone.now)
+    """Noted once a day."""
 
 
 class Link(models.Model):
@@ -79,6 +105,10 @@ class Token(models.Model):
     """The secret's last characters, by which its holder can tell it from others."""
     scopes = models.JSONField(default=list)
     created = models.DateTimeField(default=timezone.now)
+    maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="tokens")
+    """None for one that a command printed."""
+    expires = models.DateTimeField(null=True)
+    """The last moment of its last day."""
     last_used = models.DateField(null=True)
     revoked = models.DateTimeField(null=True)
 
@@ -86,5 +116,9 @@ class Token(models.Model):
         return self.name
 
     @property
+    def works(self) -> bool:
+        return not self.revoked and (self.expires is None or timezone.now() <= self.expires)
+
+    @property
     def rights(self) -> frozenset[Right]:
-        return frozenset() if self.revoked else frozenset(map(Right, self.scopes))
+        return frozenset(map(Right, self.scopes)) if self.works else frozenset()

@@ -3,13 +3,14 @@
 from typing import TypedDict
 
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.crypto import get_random_string
 
-from rankbook.club.accounts.models import Link, User
-from rankbook.club.accounts.rights import Right, Role
+from rankbook.club.accounts.models import Link, Token, User
+from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.accounts.sessions import end_sessions
 from rankbook.club.accounts.signing_in import forget_attempts
+from rankbook.club.accounts.tokens import revoke_token
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.models import AuditEntry
 from rankbook.club.book.operation import Actor, operation
@@ -22,6 +23,8 @@ class SignIn(TypedDict):
     password: str
 
 
+READABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+"""Characters that nobody takes for one another."""
 DEMO_SIGN_IN = SignIn(username="demo", password="demo")
 DEMO_PLAYER_SIGN_IN = SignIn(username="player", password="demo")
 
@@ -52,8 +55,9 @@ def find_user(username: str | None) -> User:
     raise Refusal(Reason("accounts.nobody"))
 
 
-def change_password(user: User, password: str) -> None:
-    """Also signs the person out everywhere, as Django ties each session to the password."""
+def change_password(user: User, password: str, *, keep_session: str | None = None) -> None:
+    """Also signs the person out everywhere else."""
+    end_sessions(user, but=keep_session)
     user.set_password(password)
     user.save(update_fields=["password"])
     Link.objects.filter(user=user).delete()
@@ -62,13 +66,13 @@ def change_password(user: User, password: str) -> None:
 
 def random_password(user: User) -> str:
     """Sets a password that is easy to read off a screen and type, and returns it."""
-    password = "-".join(get_random_string(4, "abcdefghjkmnpqrstuvwxyz23456789") for _ in range(4))
+    password = "-".join(get_random_string(4, READABLE) for _ in range(4))
     change_password(user, password)
     return password
 
 
 def change_access(actor: Actor, user: User, *, role: str, active: bool, player: PlayerId | None) -> None:
-    """The club always keeps an owner, and the links that somebody issued end with their right to issue them."""
+    """The club always keeps an owner, and the links and tokens that somebody made end with their right to do so."""
     with operation(actor) as op:
         if player != user.player_id or not user.is_active:
             refuse_second_account(player, user)
@@ -76,12 +80,31 @@ def change_access(actor: Actor, user: User, *, role: str, active: bool, player: 
             if list(User.objects.filter(role=Role.OWNER, is_active=True)) == [user]:
                 raise Refusal(Reason("accounts.last_owner", name=str(user)))
             Link.objects.filter(Q(issuer=user) if active else Q(issuer=user) | Q(user=user)).delete()
+            for token in working_tokens(user):
+                revoke_token(token, by=actor)
+        if not active or RIGHTS[role] < user.rights:
+            _invitations_of(user).delete()
         User.objects.filter(pk=user.pk).update(role=role, is_active=active, player=player)
         if active and (role != user.role or not user.is_active):
             op.log(Reason("accounts.person_role", name=str(user), role=role), user.pk)
         elif user.is_active and not active:
             end_sessions(user)  # or they would work again, should the person come back
             op.log(Reason("accounts.person_left", name=str(user)), user.pk)
+
+
+def working_tokens(maker: User) -> list[Token]:
+    return [token for token in maker.tokens.order_by("id") if token.works]
+
+
+def _invitations_of(user: User) -> QuerySet[Link]:
+    """Those that may be theirs, with which they could come back. A namesake is soon invited again."""
+    invitations = Link.objects.filter(purpose=Link.Purpose.INVITATION)
+    theirs = [
+        link.pk
+        for link in invitations
+        if name_key(link.name) == name_key(user.name) or (link.player_id and link.player_id == user.player_id)
+    ]
+    return invitations.filter(pk__in=theirs)
 
 
 def may_undo(user: User, entry: AuditEntry) -> bool:

@@ -21,7 +21,8 @@ MOST_FOR_EITHER = 50
 def check_password(username: str, password: str, address: str) -> User:
     """The person with this name and password. The refusal does not say which of the two was wrong."""
     keys = {"account": _account_key(username), "address": digest(address)}
-    _count_attempt(keys)
+    if minutes := count_attempt(keys):
+        raise Refusal(Reason("accounts.throttled", count=minutes))
     user = authenticate(username=username, password=password)
     if not isinstance(user, User):
         raise Refusal(Reason("accounts.wrong_password"))
@@ -38,13 +39,13 @@ def _account_key(username: str) -> str:
 
 
 @transaction.atomic
-def _count_attempt(keys: dict[str, str]) -> None:
-    """Counts before the slow password check, so that attempts made side by side cannot all slip under the limit."""
+def count_attempt(keys: dict[str, str]) -> int:
+    """Gives the minutes to wait, or 0. Call it before the check, so that attempts side by side cannot all slip in."""
     now = timezone.now()
     Attempt.objects.filter(time__lte=now - WINDOW).delete()
     limits = [(keys, MOST_FOR_BOTH), *(({name: key}, MOST_FOR_EITHER) for name, key in keys.items())]
     for match, most in limits:
         if oldest := Attempt.objects.filter(**match).order_by("-time")[most - 1 : most].first():
-            minutes = math.ceil((oldest.time + WINDOW - now).total_seconds() / 60)
-            raise Refusal(Reason("accounts.throttled", count=minutes))
+            return math.ceil((oldest.time + WINDOW - now).total_seconds() / 60)
     Attempt.objects.create(**keys)
+    return 0

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
-from rankbook.club.outbox.failures import Unreachable, cause_of
+from rankbook.club.outbox.failures import Unreachable, unreachable
 from rankbook.model.reasons import Reason, Refusal
 
 _PORTS = {"http": 80, "https": 443}
@@ -41,7 +41,7 @@ def checked_addresses(target: Target) -> list[str]:
     try:
         found = [str(each[4][0]) for each in socket.getaddrinfo(target.host, target.port, type=socket.SOCK_STREAM)]
     except OSError as error:
-        raise Unreachable(Reason("outbox.unknown_host", host=target.host, cause=cause_of(error))) from error
+        raise unreachable(target.host, error) from error
     allowed = allowed_networks()
     for text in found:
         address = _meant(ip_address(text))

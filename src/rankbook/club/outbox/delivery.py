@@ -3,6 +3,7 @@
 import logging
 import random
 import threading
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import close_old_connections, transaction
@@ -25,12 +26,15 @@ _REST = timedelta(seconds=30)
 _ROUNDS_EVERY = 5
 
 _log = logging.getLogger(__name__)
-_called = threading.Event()
+_mail_called, _webhooks_called = threading.Event(), threading.Event()
 
 
 def start() -> None:
-    """Call once in each serving process. A slow receiver holds up this thread, and nothing else."""
-    threading.Thread(target=_run, name="rankbook-outbox", daemon=True).start()
+    """Call once in each serving process. Mail and webhooks have a thread each, so that neither waits for the other."""
+    threading.Thread(target=_run, args=[_deliver_mail, _mail_called], name="rankbook-mail", daemon=True).start()
+    threading.Thread(
+        target=_run, args=[_deliver_webhooks, _webhooks_called], name="rankbook-webhooks", daemon=True
+    ).start()
 
 
 def refuse_bad_settings() -> None:
@@ -39,14 +43,26 @@ def refuse_bad_settings() -> None:
 
 
 def call() -> None:
-    """Has the thread look at once, when the present transaction has committed."""
-    transaction.on_commit(_called.set)
+    """Has the threads look at once, when the present transaction has committed."""
+    transaction.on_commit(_mail_called.set)
+    transaction.on_commit(_webhooks_called.set)
 
 
 def deliver_due() -> None:
+    """What the two threads do, here and now."""
+    _deliver_mail()
+    _deliver_webhooks()
+
+
+def _deliver_mail() -> None:
+    while _deliver_next(None):
+        pass
+
+
+def _deliver_webhooks() -> None:
     """Receivers take turns, so that one's backlog delays no other."""
     active = Webhook.objects.filter(active=True).values_list("id", flat=True)
-    while sum(map(_deliver_next, [None, *active.all()])):
+    while sum(map(_deliver_next, active.all())):
         pass
 
 
@@ -57,6 +73,8 @@ def failed(webhook: Webhook | None) -> QuerySet[Message]:
 
 def retry(webhook: Webhook | None) -> int:
     """Starts the failed ones afresh, and gives their number."""
+    if webhook and not webhook.active:
+        raise Refusal(Reason("outbox.switched_off"))
     count = failed(webhook).update(due=timezone.now(), attempts=0)
     call()
     return count
@@ -67,15 +85,15 @@ def forget_old() -> None:
         old.delete()
 
 
-def _run() -> None:
+def _run(deliver: Callable[[], None], called: threading.Event) -> None:
     while True:
-        _called.clear()
+        called.clear()
         try:
             close_old_connections()
-            deliver_due()
+            deliver()
         except Exception:  # the messages are safe, and the next round tries again
             _log.exception("The outbox could not be worked through")
-        _called.wait(_ROUNDS_EVERY)
+        called.wait(_ROUNDS_EVERY)
 
 
 def _due(webhook: int | None) -> QuerySet[Message]:

@@ -47,10 +47,10 @@ def _moved(sender: RatingList, moves: list[Move], **_: Any) -> None:
             continue
         if move.after.rank != move.before.rank:
             ranks = {"before": as_json(move.before.rank), "after": as_json(move.after.rank)}
-            announce(Topic.RANK_CHANGED, [move.player], partial(data, move, **ranks))
+            announce(Topic.RANK_CHANGED, [move.player], partial(data, move, **ranks), sender)
         for title in move.after.titles or ():
             if title not in (move.before.titles or ()):
-                announce(Topic.TITLE_EARNED, [move.player], partial(data, move, title=title))
+                announce(Topic.TITLE_EARNED, [move.player], partial(data, move, title=title), sender)
 
 
 @receiver(ladder_signals.challenge_issued)

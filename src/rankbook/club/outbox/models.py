@@ -1,5 +1,7 @@
+import json
 import uuid
 from enum import StrEnum
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -16,6 +18,7 @@ class Topic(StrEnum):
     RANK_CHANGED = "rank.changed"
     TITLE_EARNED = "title.earned"
     CHALLENGE_ISSUED = "challenge.issued"
+    CHALLENGE_CHANGED = "challenge.changed"
     CHALLENGE_ENDED = "challenge.ended"
 
 
@@ -24,6 +27,8 @@ class Webhook(models.Model):
     secret = models.CharField(max_length=100)
     """As it was shown: signing needs it, so it cannot be hashed."""
     topics = models.JSONField(default=list)
+    lists = models.JSONField(default=list)
+    """The ids of the lists whose ranks and titles it is told. With none, those that the club has chosen."""
     active = models.BooleanField(default=True)
 
     def __str__(self) -> str:
@@ -55,6 +60,17 @@ class Message(models.Model):
 
     class Meta:
         indexes = (models.Index(fields=["webhook", "due"], condition=models.Q(due__isnull=False), name="waiting"),)
+
+    @property
+    def public_id(self) -> str:
+        """What a receiver gets as `webhook-id`."""
+        return f"msg_{self.key.hex}"
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """Of a webhook's payload."""
+        data: dict[str, Any] = json.loads(self.body)["data"]
+        return data
 
     @property
     def trouble(self) -> Reason | None:

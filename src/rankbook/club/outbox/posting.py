@@ -14,7 +14,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 
 from rankbook import __version__
 from rankbook.club.outbox.addresses import Target, checked_addresses, target_of
-from rankbook.club.outbox.failures import Gone, Unreachable, cause_of
+from rankbook.club.outbox.failures import Gone, unreachable
 from rankbook.club.outbox.models import Message, Webhook
 from rankbook.model.reasons import Reason, Refusal
 
@@ -37,7 +37,7 @@ def signed_headers(secret: str, id: str, timestamp: int, body: bytes) -> dict[st
 def post(webhook: Webhook, message: Message) -> None:
     """A redirect is a failure and is never followed, so it cannot lead past the check of the address."""
     target, body = target_of(webhook.url), message.body.encode()
-    headers = signed_headers(webhook.secret, f"msg_{message.key.hex}", int(time.time()), body)
+    headers = signed_headers(webhook.secret, message.public_id, int(time.time()), body)
     headers |= {"Content-Type": "application/json", "User-Agent": f"Rankbook/{__version__}"}
     try:
         with _connected(target) as connection:
@@ -45,7 +45,7 @@ def post(webhook: Webhook, message: Message) -> None:
             with connection.getresponse() as reply:
                 status = reply.status
     except (OSError, HTTPException) as error:
-        raise Unreachable(Reason("outbox.no_answer", host=target.host, cause=cause_of(error))) from error
+        raise unreachable(target.host, error) from error
     if status == HTTPStatus.GONE:
         raise Gone(Reason("outbox.gone"))
     if status // 100 == 3:

@@ -3,19 +3,21 @@
 import os
 import re
 import smtplib
-import ssl
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
-from email.message import EmailMessage
 from email.utils import format_datetime, parseaddr
 from urllib.parse import unquote, urlsplit
 
-from rankbook.club.outbox.failures import Gone, Unreachable, cause_of
+from django.core.mail import EmailMessage
+from django.core.mail.backends.smtp import EmailBackend
+
+from rankbook.club.outbox.failures import Gone, Unreachable, printable, unreachable
 from rankbook.club.outbox.models import Message
 from rankbook.model.reasons import Reason, Refusal
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 _SECONDS = 15
+_CLOSING = 421
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]+(\.[\w-]+)+", re.ASCII)
 
 
@@ -51,33 +53,45 @@ def mail_server() -> MailServer | None:
 def send(message: Message, text: str) -> None:
     if not (server := mail_server()):
         raise Unreachable(Reason("outbox.no_mail"))
-    domain = parseaddr(server.sender)[1].partition("@")[2]
-    mail = EmailMessage()
-    mail["From"], mail["To"], mail["Subject"] = server.sender, message.address, " ".join(message.subject.split())
-    mail["Date"], mail["Message-ID"] = format_datetime(message.created), f"<{message.key.hex}@{domain}>"
-    mail["Auto-Submitted"] = "auto-generated"
-    mail.set_content(text, cte="quoted-printable")
+    headers = {
+        "Date": format_datetime(message.created),
+        "Message-ID": f"<{message.key.hex}@{parseaddr(server.sender)[1].partition('@')[2]}>",
+        "Auto-Submitted": "auto-generated",
+    }
+    mail = EmailMessage(" ".join(message.subject.split()), text, server.sender, [message.address], headers=headers)
+    backend = EmailBackend(
+        server.host,
+        server.port,
+        server.username,
+        server.password,
+        use_tls=server.scheme == "smtp",
+        use_ssl=server.scheme == "smtps",
+        timeout=_SECONDS,
+    )
     try:
-        _hand_over(server, domain, mail)
-    except smtplib.SMTPRecipientsRefused as error:
-        ((status, said),) = error.recipients.values()
-        reason = Reason("outbox.mail_refused", status=status, cause=cause_of(said.decode(errors="replace")))
-        raise (Gone if status // 100 == 5 else Refusal)(reason) from error
-    except (OSError, UnicodeError) as error:
-        raise Unreachable(Reason("outbox.no_answer", host=server.host, cause=cause_of(error))) from error
+        backend.open()
+        backend.send_messages([mail])
+    except (OSError, ValueError) as error:
+        raise _failure(server.host, error) from error
+    finally:
+        with suppress(OSError):  # a mail that has been taken must not be sent again
+            backend.close()
 
 
-def _hand_over(server: MailServer, domain: str, mail: EmailMessage) -> None:
-    if server.scheme == "smtps":
-        context = ssl.create_default_context()
-        smtp: smtplib.SMTP = smtplib.SMTP_SSL(server.host, server.port, domain, timeout=_SECONDS, context=context)
-    else:
-        smtp = smtplib.SMTP(server.host, server.port, domain, timeout=_SECONDS)
-    with closing(smtp):
-        if server.scheme == "smtp":
-            smtp.starttls(context=ssl.create_default_context())
-        if server.username:
-            smtp.login(server.username, server.password)
-        smtp.send_message(mail)
-        with suppress(OSError):  # the mail has been taken
-            smtp.quit()
+def _failure(host: str, error: Exception) -> Refusal:
+    """A refusal of the address or of the text concerns this mail alone, and with a status of 5xx is for good."""
+    match error:
+        case smtplib.SMTPRecipientsRefused():
+            ((status, said),) = error.recipients.values()
+            reason = Reason("outbox.mail_refused", status=status, cause=printable(said))
+        case smtplib.SMTPDataError(smtp_code=status, smtp_error=said):
+            reason = Reason("outbox.text_refused", status=status, cause=printable(said))
+        case smtplib.SMTPAuthenticationError(smtp_code=status, smtp_error=said):
+            return Unreachable(Reason("outbox.sign_in_refused", status=status, cause=printable(said)))
+        case smtplib.SMTPResponseException(smtp_code=status, smtp_error=said):
+            return Unreachable(Reason("outbox.no_answer", host=host, cause=f"{status} {printable(said)}"))
+        case smtplib.SMTPNotSupportedError():
+            return Unreachable(Reason("outbox.not_offered", host=host))
+        case _:
+            return unreachable(host, error)
+    return (Unreachable if status == _CLOSING else Gone if status // 100 == 5 else Refusal)(reason)

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
+from rankbook.club.book.models import RatingList
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.lookups import rows_where
 from rankbook.club.outbox import delivery
@@ -17,19 +18,22 @@ from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 
 
-def add_webhook(actor: Actor, url: str, topics: Iterable[Topic]) -> Webhook:
+def add_webhook(actor: Actor, url: str, topics: Iterable[Topic], lists: Iterable[int] = ()) -> Webhook:
     host = _checked_host(url)
     with operation(actor) as op:
-        webhook = Webhook.objects.create(url=url, topics=list(topics), secret=new_secret())
+        webhook = Webhook.objects.create(url=url, topics=list(topics), lists=list(lists), secret=new_secret())
         op.log(Reason("outbox.webhook_added", host=host), webhook.id)
         return webhook
 
 
-def edit_webhook(actor: Actor, webhook: int, url: str, topics: Iterable[Topic], *, active: bool) -> None:
+def edit_webhook(
+    actor: Actor, webhook: int, url: str, topics: Iterable[Topic], lists: Iterable[int] = (), *, active: bool
+) -> None:
     """One that is switched off gets no new messages, and keeps those that were waiting."""
     host = _checked_host(url) if active else target_of(url).host
     with operation(actor) as op:
-        Webhook.objects.filter(id=find(Webhook, webhook).id).update(url=url, topics=list(topics), active=active)
+        row = Webhook.objects.filter(id=find(Webhook, webhook).id)
+        row.update(url=url, topics=list(topics), lists=list(lists), active=active)
         op.log(Reason("outbox.webhook_edited", host=host), webhook)
         delivery.call()
 
@@ -47,10 +51,20 @@ def send_test(webhook: Webhook) -> None:
     _queue([webhook], "test", {}, ())
 
 
-def announce(topic: Topic, players: Sequence[PlayerId | None], data: Callable[[], dict[str, Any]]) -> None:
+def announce(
+    topic: Topic,
+    players: Sequence[PlayerId | None],
+    data: Callable[[], dict[str, Any]],
+    rating_list: RatingList | None = None,
+) -> None:
     """Call it inside the operation. `data` is worked out only if somebody listens."""
-    if listening := [webhook for webhook in rows_where(Webhook, "active", True) if topic in webhook.topics]:
+    listening = [webhook for webhook in rows_where(Webhook, "active", True) if topic in webhook.topics]
+    if listening := [webhook for webhook in listening if not rating_list or _follows(webhook, rating_list)]:
         _queue(listening, topic, data(), players)
+
+
+def _follows(webhook: Webhook, rating_list: RatingList) -> bool:
+    return rating_list.id in webhook.lists if webhook.lists else rating_list.chosen
 
 
 def _queue(webhooks: list[Webhook], topic: str, data: dict[str, Any], players: Sequence[PlayerId | None]) -> None:

@@ -6,8 +6,10 @@ from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.accounts.models import User
 from rankbook.web.account.passwords import refuse_obvious
+from rankbook.web.shell.forms import described
 
 _USERNAME = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}
+_CODE = _USERNAME | {"autocomplete": "one-time-code"}
 
 
 class Password(forms.CharField):
@@ -62,3 +64,33 @@ class ResetForm(ChoosingForm):
 class PasswordForm(ChoosingForm):
     current = Password(label=_("Current password"))
     password = NewPassword(label=_("New password"))
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label=_("Code"),
+        help_text=_("The six digits in your authenticator app, or a recovery code."),
+        max_length=40,
+        widget=forms.TextInput(_CODE),
+    )
+
+
+class NewFactorForm(forms.Form):
+    code = forms.CharField(
+        label=_("The code that the app shows"), max_length=40, widget=forms.TextInput(_CODE | {"inputmode": "numeric"})
+    )
+    password = Password(label=_("Your password"))
+
+
+class FactorForm(CodeForm):
+    wish = forms.ChoiceField(
+        label=_("What to do"),
+        widget=forms.RadioSelect,
+        choices=[
+            ("codes", described(_("Make new recovery codes"), _("The old ones stop working."))),
+            ("move", described(_("Move it to a new phone"), _("The old phone works until the new one is set up."))),
+            ("off", described(_("Switch it off"), _("Your password alone will sign you in."))),
+        ],
+    )
+    password = Password(label=_("Your password"))
+    field_order = ("wish", "password")

@@ -1,21 +1,77 @@
-"""Beginning a signed-in session."""
+"""Beginning a signed-in session, and what each request of one must pass."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from django.contrib import auth
-from django.http import HttpRequest
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+from django_htmx.http import HttpResponseClientRedirect
 
 from rankbook.club.accounts.models import User
+from rankbook.club.accounts.rights import Right
+from rankbook.club.accounts.second_factor import is_required_of
+from rankbook.club.accounts.sessions import note_device
+from rankbook.web.shell.access import access_of, signed_in
+from rankbook.web.shell.addresses import client_address
 from rankbook.web.shell.logs import note
 
 LIFETIME = timedelta(days=14)
+_TIME_FOR_CODE = timedelta(minutes=10)
 
 
 def begin_session(request: HttpRequest, user: User) -> None:
     """Django alone would keep the key of somebody who signs in again, and prolong a session whenever it is written."""
+    request.session.pop("awaited", None)
     auth.login(request, user)
     request.session.cycle_key()
     request.session.set_expiry(timezone.now() + LIFETIME)
     request.session.clear_expired()
+    list_device(request)
     note(request, "signed-in")
+
+
+def admit(request: HttpRequest, user: User, onward: str) -> HttpResponse:
+    """For somebody who has shown their password. With a second factor, they are not signed in before its code."""
+    if not user.totp_secret:
+        begin_session(request, user)
+        return redirect(onward)
+    request.session.flush()
+    request.session["awaited"] = {"user": user.pk, "password": user.get_session_auth_hash(), "onward": onward}
+    request.session.set_expiry(timezone.now() + _TIME_FOR_CODE)
+    return redirect("account:code")
+
+
+def awaited(request: HttpRequest) -> tuple[User, str] | None:
+    """Whose code is wanted, and the page that they asked for."""
+    waiting = request.session.get("awaited")
+    user = waiting and User.objects.filter(pk=waiting["user"], is_active=True).first()
+    return (user, waiting["onward"]) if user and user.get_session_auth_hash() == waiting["password"] else None
+
+
+def list_device(request: HttpRequest) -> None:
+    """Once a day, so that reading writes nothing."""
+    key = request.session.session_key or ""
+    if request.session.get("listed") != (mark := f"{timezone.now().date()} {key[:8]}"):
+        with suppress(DatabaseError):  # a full disk must not stop reading
+            note_device(signed_in(request), key, request.headers.get("User-Agent", ""), client_address(request))
+            request.session["listed"] = mark
+
+
+class SignedIn(MiddlewareMixin):
+    """Lists the device. Somebody who lacks a second factor that is required gets no page but the one to set it up."""
+
+    def process_view(self, request: HttpRequest, view: Callable[..., Any], *arguments: object) -> HttpResponse | None:
+        if not isinstance(access_of(view), Right):
+            return None
+        list_device(request)
+        user = signed_in(request)
+        if user.totp_secret or not is_required_of(user) or request.path == (url := reverse("account:set-up-factor")):
+            return None
+        return HttpResponseClientRedirect(url) if "HX-Request" in request.headers else redirect(url)

@@ -1,18 +1,19 @@
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook import __version__
-from rankbook.club.accounts import links, people
+from rankbook.club.accounts import links, people, sessions
 from rankbook.club.accounts.models import Link
 from rankbook.club.accounts.rights import Right
 from rankbook.club.outbox.mail import can_reset
 from rankbook.club.outbox.smtp import mail_server
 from rankbook.web.account.forms import JoinForm, PasswordForm, ResetForm, SignInForm
 from rankbook.web.account.passwords import holder_of
-from rankbook.web.account.sessions import begin_session
+from rankbook.web.account.sessions import admit, begin_session, list_device
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.shell.addresses import own_path
 from rankbook.web.shell.forms import posted, refusals
@@ -25,8 +26,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(posted(request))
     if form.is_valid():
         with refusals(form):
-            begin_session(request, holder_of(request, **form.cleaned_data))
-            return redirect(onward)
+            return admit(request, holder_of(request, **form.cleaned_data), onward)
     context = {
         "title": _("Sign in"),
         "form": form,
@@ -64,9 +64,9 @@ def reset(request: HttpRequest, secret: str) -> HttpResponse:
     link = links.find_link(Link.Purpose.RESET, secret)
     form = ResetForm(posted(request), user=link.user)
     if form.is_valid():
-        begin_session(request, links.reset_password(link, form.cleaned_data["password"]))
+        user = links.reset_password(link, form.cleaned_data["password"])
         messages.success(request, _("Your password is changed."))
-        return redirect("home:index")
+        return admit(request, user, reverse("home:index"))
     lead = _("Your username is “%(username)s”.") % {"username": link.user and link.user.username}
     context = {"title": _("Choose a new password"), "lead": lead, "submit": _("Save and sign in")}
     return render(request, "account/link.html", context | {"form": form})
@@ -79,10 +79,42 @@ def index(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             holder_of(request, user.username, form.cleaned_data["current"])
-            people.change_password(user, form.cleaned_data["password"])
+            people.change_password(user, form.cleaned_data["password"], keep_session=request.session.session_key)
             auth.update_session_auth_hash(request, user)
+            list_device(request)
             note(request, "password-changed")
             messages.success(request, _("Your password is changed, and your other devices are signed out."))
             return redirect("account:index")
     context = {"title": _("Your account"), "form": form, "submit": _("Change the password"), "mails": mail_server()}
     return render(request, "account/index.html", context | {"version": __version__})
+
+
+@needs(Right.READ)
+def devices(request: HttpRequest) -> HttpResponse:
+    rows = [
+        (device, _device_name(device.agent), device.session_id == request.session.session_key)
+        for device in sessions.devices_of(signed_in(request))
+    ]
+    return render(request, "account/devices.html", {"title": _("Your devices"), "devices": rows})
+
+
+@needs(Right.READ)
+@require_POST
+def sign_out_device(request: HttpRequest) -> HttpResponse:
+    """The one that is named, or else all but this one."""
+    user, device = signed_in(request), request.POST.get("device", "")
+    if device.isdecimal():
+        sessions.end_session(user, int(device[:18]))
+        messages.success(request, _("That device is signed out."))
+    else:
+        sessions.end_sessions(user, but=request.session.session_key)
+        messages.success(request, _("Your other devices are signed out."))
+    note(request, "signed-out")
+    return redirect("account:devices")
+
+
+def _device_name(agent: str) -> str:
+    from ua_parser import parse_os, parse_user_agent
+
+    parts = [part.family for part in (parse_user_agent(agent), parse_os(agent)) if part]
+    return " · ".join(parts) or _("Unknown browser")

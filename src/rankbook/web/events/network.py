@@ -4,17 +4,16 @@ import ipaddress
 import socket
 import threading
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import ifaddr
 from django.conf import settings
 
 from rankbook.model.reasons import Reason, Refusal
+from rankbook.web.hosting import LARGEST_FROM_PHONE, waitress_options
 from rankbook.web.settings import setting
 
 _VIRTUAL = ("docker", "veth", "br-", "virbr", "vmnet", "vmware", "virtual", "tun", "utun", "tap")
-HALL_LIMITS: dict[str, Any] = {"connection_limit": 200, "channel_timeout": 20, "cleanup_interval": 5}
-"""Each phone keeps connections open. With waitress's own limits a hall of families would shut the volunteers out."""
 _listening: set[str] = set()
 _turn = threading.Lock()
 
@@ -72,5 +71,5 @@ def _serve(address: str, port: int) -> None:
         listener = socket.create_server((address, port))
     except OSError as error:
         raise Refusal(Reason("day.network_refused", cause=error.strerror or "")) from error
-    server = create_server(get_wsgi_application(), sockets=[listener], ident="Rankbook", **HALL_LIMITS)
+    server = create_server(get_wsgi_application(), sockets=[listener], **waitress_options(LARGEST_FROM_PHONE))
     threading.Thread(target=server.run, daemon=True).start()

@@ -1,6 +1,9 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from rankbook.club.book.models import RatingList
 from rankbook.club.outbox.models import Topic
 from rankbook.web.account.forms import Password
 from rankbook.web.shell.forms import described
@@ -11,6 +14,7 @@ _MEANINGS = {
     Topic.RANK_CHANGED: _("A new result changes a player's rank."),
     Topic.TITLE_EARNED: _("A new result earns a title."),
     Topic.CHALLENGE_ISSUED: _("A player challenges another on a ladder."),
+    Topic.CHALLENGE_CHANGED: _("A ladder game is reported or disputed, or becomes a standard game."),
     Topic.CHALLENGE_ENDED: _("A ladder game is decided, forfeited or called off."),
 }
 
@@ -28,6 +32,20 @@ class WebhookForm(forms.Form):
         initial=list(Topic),
         widget=forms.CheckboxSelectMultiple,
     )
+    lists = forms.TypedMultipleChoiceField(
+        label=_("Ranks and titles of which lists"),
+        help_text=_("With none ticked, all but a list that Rankbook made by itself, such as the ladders' own."),
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, data: Any, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, initial=initial)
+        if len(lists := list(RatingList.objects.values_list("id", "name"))) > 1:
+            self.fields["lists"].choices = lists  # type: ignore[attr-defined]
+        else:
+            del self.fields["lists"]
 
 
 class EditWebhookForm(WebhookForm):

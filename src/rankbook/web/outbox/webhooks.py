@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.book.models import RatingList
 from rankbook.club.outbox import webhooks
 from rankbook.club.outbox.addresses import target_of
 from rankbook.club.outbox.models import Webhook
@@ -35,7 +36,8 @@ def create(request: HttpRequest) -> HttpResponse:
 @needs(Right.OWN)
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     webhook = get_object_or_404(Webhook, pk=pk)
-    context = {"title": target_of(webhook.url).host, "webhook": webhook}
+    context: dict[str, object] = {"title": target_of(webhook.url).host, "webhook": webhook}
+    context["lists"] = RatingList.objects.filter(id__in=webhook.lists)
     return render(request, "outbox/webhook.html", context | log_of(request, webhook))
 
 

@@ -4,7 +4,7 @@ from django.utils.translation import pgettext_lazy
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.tokens import LONGEST_NAME, SCOPES
-from rankbook.web.shell.forms import described
+from rankbook.web.shell.forms import DateInput, described
 
 _MEANINGS = {
     Right.READ: _("Fetch lists, games and events."),
@@ -25,4 +25,7 @@ class TokenForm(forms.Form):
         coerce=Right,
         initial=[Right.READ],
         widget=forms.CheckboxSelectMultiple,
+    )
+    until = forms.DateField(
+        label=_("Last day"), help_text=_("Leave it blank for a token with no end."), required=False, widget=DateInput
     )

@@ -12,12 +12,13 @@ from rankbook.club.accounts.tokens import create_token, revoke_token
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.secrets import show_next, show_once
 from rankbook.web.tokens.forms import TokenForm
 
 
 @needs(Right.OWN)
 def index(request: HttpRequest) -> HttpResponse:
-    tokens = Token.objects.order_by(F("revoked").desc(nulls_first=True), "-created")
+    tokens = Token.objects.select_related("maker").order_by(F("revoked").desc(nulls_first=True), "-created")
     return render(request, "tokens/index.html", {"title": _("API tokens"), "page": page_of(request, tokens)})
 
 
@@ -26,13 +27,15 @@ def create(request: HttpRequest) -> HttpResponse:
     form = TokenForm(posted(request))
     if form.is_valid():
         with refusals(form):
-            context = {
-                "title": form.cleaned_data["name"],
-                "secret": create_token(**form.cleaned_data, by=actor_of(request)),
-            }
-            return render(request, "tokens/created.html", context)
+            secret = create_token(**form.cleaned_data, by=actor_of(request))
+            return show_next(request, "tokens:created", title=form.cleaned_data["name"], secret=secret)
     page = {"title": _("New API token"), "submit": _("Create the token"), "cancel": reverse("tokens:index")}
     return render(request, "shell/form_page.html", {"form": form, **page})
+
+
+@needs(Right.OWN)
+def created(request: HttpRequest) -> HttpResponse:
+    return show_once(request, "tokens/created.html", "tokens:index")
 
 
 @needs(Right.OWN)

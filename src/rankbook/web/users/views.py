@@ -5,15 +5,19 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from rankbook.club.accounts import links, people
+from rankbook.club.accounts import links, people, second_factor
 from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.sessions import end_sessions
+from rankbook.club.config import public_url
+from rankbook.club.outbox.models import Webhook
 from rankbook.web.shell.access import actor_of, needs, signed_in
 from rankbook.web.shell.addresses import only_this_computer, shared_url
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.logs import note
+from rankbook.web.shell.notices import refusals_told
 from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.secrets import show_next, show_once
 from rankbook.web.users.forms import AccessForm, InvitationForm
 
 
@@ -23,6 +27,8 @@ def index(request: HttpRequest) -> HttpResponse:
         "title": _("People"),
         "page": page_of(request, User.objects.order_by("-is_active", "name", "pk")),
         "invitations": links.open_links(Link.Purpose.INVITATION).order_by("expires"),
+        "is_public": bool(public_url()),
+        "factor_required": second_factor.is_required_of(signed_in(request)),
     }
     return render(request, "users/index.html", context)
 
@@ -55,14 +61,24 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk)
     form = AccessForm(posted(request), initial={"role": user.role, "active": user.is_active, "player": user.player_id})
+    tokens = ", ".join(f"“{token}”" for token in people.working_tokens(user))
     if form.is_valid():
         with refusals(form):
             people.change_access(actor_of(request), user, **form.cleaned_data)
             messages.success(request, _("Saved what %(name)s may do.") % {"name": user})
+            if Right.OWN in user.rights - User.objects.get(pk=pk).rights:
+                _tell_of_former_owner(request, tokens)
             return redirect("home:index" if user == request.user else "users:index")
     lead = _("Signs in as “%(username)s”.") % {"username": user.username}
     context = {"title": str(user), "lead": lead, "person": user, "form": form, "cancel": reverse("users:index")}
-    return render(request, "users/form.html", context)
+    return render(request, "users/form.html", context | {"tokens": tokens})
+
+
+def _tell_of_former_owner(request: HttpRequest, tokens: str) -> None:
+    if tokens:
+        messages.warning(request, _("The API tokens that they made no longer work: %(names)s.") % {"names": tokens})
+    if Webhook.objects.filter(active=True).exists():
+        messages.warning(request, _("Webhooks go on sending. Check that none leads to a server of theirs."))
 
 
 @needs(Right.OWN)
@@ -83,7 +99,33 @@ def sign_out(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("users:index")
 
 
+@needs(Right.OWN)
+@require_POST
+def remove_factor(request: HttpRequest, pk: int) -> HttpResponse:
+    """An owner changes their own under their account, which asks for a code."""
+    user = get_object_or_404(User.objects.exclude(pk=signed_in(request).pk), pk=pk)
+    second_factor.switch_off(actor_of(request), user)
+    end_sessions(user)
+    note(request, "second-factor-off", user)
+    messages.success(request, _("%(name)s is signed out everywhere, and has no second factor.") % {"name": user})
+    return redirect("users:index")
+
+
+@needs(Right.OWN)
+@require_POST
+def require_factor(request: HttpRequest) -> HttpResponse:
+    with refusals_told(request):
+        second_factor.require_of_staff(signed_in(request), request.POST.get("required") == "yes")
+        messages.success(request, _("Saved."))
+    return redirect("users:index")
+
+
+@needs(Right.OWN)
+def link(request: HttpRequest) -> HttpResponse:
+    return show_once(request, "users/link.html", "users:index")
+
+
 def _show_link(request: HttpRequest, title: str, path: str, purpose: Link.Purpose) -> HttpResponse:
     url = shared_url(request, path)
-    context = {"title": title, "url": url, "days": links.LIFETIME[purpose].days, "local": only_this_computer(url)}
-    return render(request, "users/link.html", context)
+    days = links.LIFETIME[purpose].days
+    return show_next(request, "users:link", title=title, url=url, days=days, local=only_this_computer(url))

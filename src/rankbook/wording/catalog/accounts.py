@@ -21,4 +21,20 @@ MESSAGES: dict[str, Message] = {
     "token_revoked": N_("Revoked the API token “{name}”."),
     "token_name": N_("Give the token a name of 1 to {most} characters that says which program uses it."),
     "token_scopes": N_("Give the token one or more of the scopes {scopes}."),
+    "token_until": N_("Give the token a last day from today on, or none."),
+    "invited_already": N_(
+        "{name} has an invitation that still works. Withdraw it under “People” to make another. For a namesake, add "
+        "something that tells the two apart."
+    ),
+    "wrong_code": N_("That code is not right. Type the one that your app shows now, and check your phone's clock."),
+    "used_code": N_("That code has been used. Wait until your app shows the next one."),
+    "codes_throttled": Plural(
+        "Too many wrong codes. Try again in {count} minute.", "Too many wrong codes. Try again in {count} minutes."
+    ),
+    "own_factor_first": N_("Set up your own second factor first, under “Your account”."),
+    "factor_stays": N_("The club requires a second factor of owners and organisers. You can move it to a new phone."),
+    "factor_required": N_("Required a second factor of owners and organisers."),
+    "factor_optional": N_("Stopped requiring a second factor."),
+    "person_factor_on": N_("{name} set up a second factor."),
+    "person_factor_off": N_("Removed the second factor of {name}."),
 }

@@ -22,4 +22,14 @@ MESSAGES: dict[str, Message] = {
     "webhook_added": N_("Added a webhook to {host}."),
     "webhook_edited": N_("Changed the webhook to {host}."),
     "webhook_removed": N_("Removed the webhook to {host}."),
+    "timed_out": N_("{host} did not answer in time."),
+    "not_listening": N_("{host} refused the connection. Check the port, and that its program is running."),
+    "bad_certificate": N_("The certificate of {host} is not trusted ({cause})."),
+    "no_tls": N_("No encrypted connection could be made with {host}. Check the port, and how its address begins."),
+    "broke_off": N_("The connection to {host} ended without a proper answer."),
+    "text_refused": N_("The mail server refused this message ({status} {cause})."),
+    "sign_in_refused": N_("The mail server refused the user and password in RANKBOOK_SMTP_URL ({status} {cause})."),
+    "not_offered": N_(
+        "{host} does not offer the encryption (STARTTLS) or the sign-in that RANKBOOK_SMTP_URL asks for."
+    ),
 }

@@ -1,0 +1,106 @@
+"""A second factor: codes from an authenticator app (TOTP, RFC 6238), and recovery codes for a lost phone."""
+
+import re
+
+import pyotp
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+from pyotp.exceptions import OTPVerificationError
+
+from rankbook.club.accounts.hashing import digest
+from rankbook.club.accounts.models import AccessPolicy, Attempt, User
+from rankbook.club.accounts.people import READABLE
+from rankbook.club.accounts.rights import Right
+from rankbook.club.accounts.signing_in import count_attempt
+from rankbook.club.book.lock import write_lock
+from rankbook.club.book.operation import Actor, operation
+from rankbook.model.reasons import Reason, Refusal
+
+_RECOVERY_CODES = 10
+
+
+def new_totp_secret() -> str:
+    return pyotp.random_base32()
+
+
+def app_link(secret: str, username: str, club: str) -> str:
+    """What the QR code holds. A colon would part the club's name from the username too early."""
+    name, issuer = (text.replace(":", " ")[:60] for text in (username, club or "Rankbook"))
+    return pyotp.TOTP(secret).provisioning_uri(name, issuer_name=issuer)
+
+
+def is_required_of(user: User) -> bool:
+    return Right.ORGANISE in user.rights and AccessPolicy.objects.filter(staff_need_second_factor=True).exists()
+
+
+def require_of_staff(owner: User, required: bool) -> None:
+    """The owner goes first, and so knows what is asked of the others."""
+    if required and not owner.totp_secret:
+        raise Refusal(Reason("accounts.own_factor_first"))
+    with operation(owner.actor) as op:
+        AccessPolicy.objects.update_or_create(id=1, defaults={"staff_need_second_factor": required})
+        op.log(Reason("accounts.factor_required") if required else Reason("accounts.factor_optional"))
+
+
+def switch_on(user: User, secret: str, code: str) -> list[str]:
+    """`code` shows that their app has the secret, which replaces any earlier one. Returns the recovery codes."""
+    if not (step := _step_of(secret, code)):
+        raise Refusal(Reason("accounts.wrong_code"))
+    with operation(user.actor) as op:
+        user.totp_secret, user.totp_step = secret, step
+        user.save(update_fields=["totp_secret", "totp_step"])
+        op.log(Reason("accounts.person_factor_on", name=str(user)), user.pk)
+        return new_recovery_codes(user)
+
+
+def switch_off(actor: Actor, user: User) -> None:
+    """Where one is required, they set up another at their next sign-in."""
+    with operation(actor) as op:
+        if User.objects.filter(pk=user.pk).exclude(totp_secret="").update(totp_secret="", recovery_digests=[]):
+            op.log(Reason("accounts.person_factor_off", name=str(user)), user.pk)
+        Attempt.objects.filter(**_attempt_keys(user)).delete()
+
+
+def new_recovery_codes(user: User) -> list[str]:
+    """The earlier ones stop working."""
+    codes = ["-".join(get_random_string(4, READABLE) for _ in range(4)) for _ in range(_RECOVERY_CODES)]
+    user.recovery_digests = [digest(_plain(code)) for code in codes]
+    user.save(update_fields=["recovery_digests"])
+    return codes
+
+
+def check_code(user: User, code: str) -> bool:
+    """Uses up a code from the app or a recovery code, or refuses. True for a recovery code."""
+    with write_lock():
+        if minutes := count_attempt(keys := _attempt_keys(user)):
+            raise Refusal(Reason("accounts.codes_throttled", count=minutes))
+    with write_lock():
+        user.refresh_from_db()
+        if recovery := digest(_plain(code)) in user.recovery_digests:
+            user.recovery_digests.remove(digest(_plain(code)))
+        elif not (user.totp_secret and (step := _step_of(user.totp_secret, code))):
+            raise Refusal(Reason("accounts.wrong_code"))
+        elif step <= user.totp_step:
+            raise Refusal(Reason("accounts.used_code"))
+        else:
+            user.totp_step = step
+        user.save(update_fields=["totp_step", "recovery_digests"])
+        Attempt.objects.filter(**keys).delete()
+    return recovery
+
+
+def _attempt_keys(user: User) -> dict[str, str]:
+    """Whoever guesses codes has the password already, so the tight limit holds for all addresses together."""
+    return dict.fromkeys(("account", "address"), f"code {user.pk}")
+
+
+def _step_of(secret: str, code: str) -> int | None:
+    """The half minute whose code this is. The phone's clock may be one ahead or behind."""
+    try:
+        return pyotp.TOTP(secret).verify_and_get_timecode(_plain(code), for_time=timezone.now(), valid_window=1)
+    except OTPVerificationError:
+        return None
+
+
+def _plain(code: str) -> str:
+    return re.sub(r"[\s-]", "", code).lower()
