@@ -47,5 +47,5 @@ def count_attempt(keys: dict[str, str]) -> int:
     for match, most in limits:
         if oldest := Attempt.objects.filter(**match).order_by("-time")[most - 1 : most].first():
             return math.ceil((oldest.time + WINDOW - now).total_seconds() / 60)
-    Attempt.objects.create(**keys)
+    Attempt.objects.create(time=now, **keys)
     return 0
