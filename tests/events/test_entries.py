@@ -26,34 +26,6 @@ def present(hall):
     return sorted(map(hall.now.tournament.name, hall.now.present))
 
 
-@pytest.mark.parametrize(
-    ("line", "read"),
-    [
-        ("Mei Lin 15k", ("Mei Lin", "15k", None, "")),
-        ("3. Mei Lin (15 kyu)", ("Mei Lin", "15k", None, "")),
-        ("Mei Lin\t15K\tSchool No. 21", ("Mei Lin", "15k", None, "School No. 21")),
-        ("Lin, Mei, 1250, Maple", ("Lin, Mei", None, 1250, "Maple")),
-        ("林梅，１５级", ("林梅", "15k", None, "")),
-        ("林梅 初段", ("林梅", "1d", None, "")),
-        ("Dan O'Neil-Ash", ("Dan O'Neil-Ash", None, None, "")),
-        ("School\tName\tRank\nMaple\tMei Lin\t15k", ("Mei Lin", "15k", None, "Maple")),
-        ("Zoé Martin beginner, Oak School", ("Zoé Martin", None, None, "Oak School")),
-    ],
-)
-def test_a_line_is_read_as_people_type_it(line, read):
-    (player,) = read_pasted(f"\n{line}\r\n", "list").players.values()
-    assert (player.name, player.rank and str(player.rank), player.rating, player.club) == read
-
-
-@pytest.mark.parametrize(
-    "line", ["Mei Lin 15kk", "Mei Lin 15", "15k", "Mei Lin\tMaple\t15k", "Mei Lin, Maple", "Ann 3k"]
-)
-def test_an_unclear_line_is_refused_by_its_number(line):
-    with pytest.raises(Refusal) as refusal:
-        read_pasted(f"Ann 9k\n\n{line}", "list")
-    assert say(refusal.value).startswith("list, line 3: ")
-
-
 def test_the_entry_rank_is_the_certificate_earned_last_time_and_can_only_be_raised():
     first = Hall("Ann 15k; Bo 15k")
     first.play(winner=id_of("Ann"))

@@ -186,7 +186,7 @@ def test_children_with_one_short_name_are_told_apart_without_giving_a_name_away(
     hall = Hall(
         "Mei Ashgrove 9k; Mei Appleby 9k; Mei Bell 9k; Bo Li 9k; Bo Lu 9k; 王小明 9k; 王小红 9k; 王明 9k; 李小龙 9k"
     )
-    expected = ["Mei As.", "Mei Ap.", "Mei B.", "Bo L.", "Bo L.", "王○明", "王○红", "王○○", "李○○"]
+    expected = ["Mei As.", "Mei Ap.", "Mei B.", "Bo …i", "Bo …u", "王○明", "王○红", "○明", "李○○"]
     assert sorted(hall.now.hall_names.values()) == sorted(expected)
 
 

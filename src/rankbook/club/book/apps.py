@@ -1,3 +1,4 @@
+from importlib import import_module
 from typing import Any
 
 from django.apps import AppConfig
@@ -12,6 +13,7 @@ class Book(AppConfig):
     label = "book"
 
     def ready(self) -> None:
+        import_module(f"{self.name}.matching.answers")
         post_migrate.connect(_prepare, sender=self)
         connection_created.connect(keep_only_if_writable)
 

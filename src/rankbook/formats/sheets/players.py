@@ -1,6 +1,7 @@
 """The players sheet."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -154,7 +155,7 @@ def player_of(row: dict[str, Any]) -> Player:
 
 def _add_players(rows: list[tuple[int, Player]], builder: RecordBuilder) -> None:
     first: dict[tuple[str, str], tuple[int, Player]] = {}
-    for line, player in rows:
+    for line, player in _with_namesakes_apart(rows):
         if not player.name:
             if not any(problem.place and problem.place.line == line for problem in builder.problems[-20:]):
                 builder.problem(Reason("sheet.name_missing"), line)
@@ -166,3 +167,22 @@ def _add_players(rows: list[tuple[int, Player]], builder: RecordBuilder) -> None
             builder.problem(Reason("sheet.player_twice", name=player.name, line=earlier_line), line)
         elif not is_dummy(player.name):
             builder.add_player(player)
+
+
+def _with_namesakes_apart(rows: list[tuple[int, Player]]) -> list[tuple[int, Player]]:
+    """Rows of one name are two children where a detail shows it. Each gets its line as an id, for games to name."""
+    kinds: dict[str, dict[tuple[str, ...], int]] = defaultdict(dict)
+    firsts = [
+        line if player.id else kinds[name_key(player.name)].setdefault(_particulars(player), line)
+        for line, player in rows
+    ]
+    several = {name for name, found in kinds.items() if any(len(set(it) - {""}) > 1 for it in zip(*found, strict=True))}
+    return [
+        (line, replace(player, id=player.id or f"#{first}") if name_key(player.name) in several else player)
+        for (line, player), first in zip(rows, firsts, strict=True)
+    ]
+
+
+def _particulars(player: Player) -> tuple[str, ...]:
+    numbers = (player.fide_id, player.egf_pin, player.aga_id, player.ffg_licence)
+    return name_key(player.club), name_key(player.school_class), name_key(player.household), player.born[:4], *numbers

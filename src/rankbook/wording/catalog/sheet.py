@@ -45,7 +45,8 @@ MESSAGES: dict[str, Message] = {
     "opponent_missing": N_("{name} has no opponent and no result. Fill them in, or write bye as the result."),
     "name_missing": N_("This row has no name. Fill it in, or delete the row."),
     "player_twice": N_(
-        "{name} is also on line {line}, with other details. Delete one row, or give namesakes different ids."
+        "{name} is also on line {line}, with other details. Delete one row or, for two children, give each a school, "
+        "class or birth year in a column of its own."
     ),
     "player_repeated": N_("{name} is also on line {line}, and counts once."),
     "action_lacks": N_("This {action} has no {column}. Fill it in."),

@@ -6,6 +6,7 @@ from django.db.models import Exists, ManyToOneRel, Min, OuterRef, QuerySet
 
 from rankbook.club.book import signals
 from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, Import, PlayerRow, SectionRow, StoredLine
+from rankbook.club.book.models.matching import LookupKey
 from rankbook.club.book.operation import Operation, RowT
 
 
@@ -22,6 +23,7 @@ def remove_import(op: Operation, source: Import) -> None:
     players = _unused(PlayerRow.objects.filter(source=source, merged_into=None))
     op.stale.lines(players.values_list("id", flat=True))
     AuditEntry.objects.filter(action="audit.player_edited", player__in=players.values("id")).update(before={}, after={})
+    LookupKey.objects.filter(player__in=players.values("id")).delete()
     players.delete()
     source.undone = True
     source.save()

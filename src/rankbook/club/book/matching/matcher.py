@@ -1,0 +1,255 @@
+"""The one function that says who a written person is: the same as a player of the book, new, or to be asked about."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+from typing import TypeAlias
+
+from rankbook.club.book.matching.comparing import (
+    Candidate,
+    Conflict,
+    Spelling,
+    as_answered,
+    compare,
+    conflicts_between,
+)
+from rankbook.club.book.matching.directory import FEDERATION_NUMBERS, Directory, digest, number_of
+from rankbook.club.book.names import spelling_key
+from rankbook.formats.roster import words_key
+from rankbook.model.players import NOBODY, Player, PlayerId
+from rankbook.model.reasons import Reason, Refusal
+
+Answers: TypeAlias = Mapping[int, PlayerId | None]
+"""By line: a player of the book, None for "somebody new", or `LEAVE_OUT`."""
+LEAVE_OUT: PlayerId = NOBODY
+_Fit: TypeAlias = Callable[[Player, Candidate], tuple[int, ...]]
+_MOST_COMPARED = 50
+"""Of a list's own earlier namesakes."""
+
+
+class Verdict(StrEnum):
+    SAME = "same"
+    NEW = "new"
+    ASK = "ask"
+    LEFT_OUT = "left_out"
+    """Only ever a teacher's answer."""
+
+
+class Ground(StrEnum):
+    """What a verdict rests on."""
+
+    NAME = "name"
+    NUMBER = "number"
+    REORDERED = "reordered"
+    """The same words in another order."""
+    REMEMBERED = "remembered"
+    CHOSEN = "chosen"
+    UNKNOWN = "unknown"
+    NEAR = "near"
+    """New, though the candidates have nearly this name."""
+    CONFLICT = "conflict"
+    """To be asked about; or the same all the same, where nobody can be asked."""
+    SEVERAL = "several"
+    TWICE = "twice"
+    """An earlier line may be the same person."""
+    ERASED = "erased"
+    """Where the verdict is `SAME`, the player is an erased one, and stays so."""
+
+
+class Asking(Enum):
+    """What becomes of a doubt."""
+
+    TEACHER = auto()
+    NOBODY = auto()
+    """A command or the API: the likeliest player is taken, unless several fit or one person is implausible."""
+    SAME_CHILD = auto()
+    """Likewise, and the caller has said that details which differ are changes."""
+
+
+@dataclass(frozen=True)
+class PlayerMatch:
+    written: Player
+    verdict: Verdict
+    ground: Ground
+    player: PlayerId | None = None
+    """In the book, where the verdict is `SAME`."""
+    candidates: tuple[Candidate, ...] = ()
+    """Whom the line may mean, the likeliest first."""
+    erased: PlayerId | None = None
+    """An erased player who had this name."""
+
+    @property
+    def candidate(self) -> Candidate | None:
+        """How the line compares with `player`."""
+        return next((candidate for candidate in self.candidates if candidate.id == self.player), None)
+
+
+def match_player(written: Player, *, sport: str = "", asking: Asking = Asking.TEACHER) -> PlayerMatch:
+    return match_players({0: written}, sport=sport, asking=asking)[0]
+
+
+def match_players(
+    lines: Mapping[int, Player],
+    answers: Answers | None = None,
+    *,
+    sport: str = "",
+    asking: Asking = Asking.TEACHER,
+    context: str = "",
+    only_a_list: bool = False,
+) -> dict[int, PlayerMatch]:
+    """Writes nothing. Two lines are two people, so no player is found for two namesakes.
+
+    `context` names the file or sender: what a teacher answered about it settles even a bare name with several bearers.
+    With `only_a_list` no game depends on a line, so one that may repeat another is asked about.
+    """
+    answers = answers or {}
+    book = Directory(list(lines.values()), sport, filter(None, answers.values()))
+    erased = _erased_namesakes(lines)
+    matches: dict[int, PlayerMatch] = {}
+    namesakes: dict[str, list[int]] = defaultdict(list)
+    for number, line in lines.items():
+        candidates = _candidates(line, book, sport, asking)
+        matches[number] = match = PlayerMatch(line, Verdict.ASK, Ground.SEVERAL, None, candidates, erased.get(number))
+        if number in answers:
+            matches[number] = _as_chosen(match, answers[number], book, sport)
+        namesakes[words_key(spelling_key(line.name))].append(number)
+    for group in namesakes.values():
+        if context:
+            _recall(matches, group, book, digest(context))
+        _share_out(matches, group, asking)
+        for place, number in enumerate(group):
+            if matches[number].verdict is Verdict.ASK:
+                matches[number] = _left_over(matches[number], book, sport, asking)
+            if only_a_list and asking is Asking.TEACHER and _repeats(matches, number, group[:place][:_MOST_COMPARED]):
+                matches[number] = replace(matches[number], verdict=Verdict.ASK, ground=Ground.TWICE)
+    return matches
+
+
+def strength_of(line: Player) -> str:
+    return str(line.rank or line.certificate or line.rating or "")
+
+
+def _erased_namesakes(lines: Mapping[int, Player]) -> dict[int, PlayerId]:
+    return {}
+
+
+def _candidates(line: Player, book: Directory, sport: str, asking: Asking) -> tuple[Candidate, ...]:
+    found = {known.id: it for known in book.alike(line) if (it := compare(line, known, sport))}
+    found = {id: it for id, it in found.items() if _is_worth_a_thought(line, it, asking)}
+    for answer in book.answers(line):
+        if known := book.find(answer.player_id):
+            candidate = found.get(known.id) or compare(line, known, sport) or Candidate(known, Spelling.OTHER)
+            found[known.id] = as_answered(candidate, same_strength=answer.strength == strength_of(line))
+    return tuple(sorted(found.values(), key=lambda it: _fit(line, it), reverse=True))
+
+
+def _is_worth_a_thought(line: Player, candidate: Candidate, asking: Asking) -> bool:
+    if asking is not Asking.TEACHER and Conflict.NUMBER in candidate.conflicts:
+        return False
+    if candidate.spelling >= Spelling.REORDERED or (candidate.numbered and candidate.spelling >= Spelling.KIN):
+        return True
+    numbers = ((number_of(line, kind), number_of(candidate.known.player, kind)) for kind in FEDERATION_NUMBERS)
+    return asking is Asking.TEACHER and any(ours and ours == theirs for ours, theirs in numbers)
+
+
+def _fit(line: Player, candidate: Candidate) -> tuple[int, ...]:
+    return not candidate.conflicts, candidate.numbered, candidate.spelling, candidate.agreements
+
+
+def _likelihood(line: Player, candidate: Candidate) -> tuple[int, ...]:
+    """Where nobody can be asked, a number outweighs a name, and an equal rank or rating breaks a tie."""
+    known = candidate.known
+    as_strong = line.rank in known.ranks if line.rank else line.rating in known.ratings
+    return not candidate.is_implausible, candidate.numbered, *_fit(line, candidate), as_strong
+
+
+def _as_chosen(match: PlayerMatch, answer: PlayerId | None, book: Directory, sport: str) -> PlayerMatch:
+    if answer is None or answer == LEAVE_OUT:
+        return replace(match, verdict=Verdict.NEW if answer is None else Verdict.LEFT_OUT, ground=Ground.CHOSEN)
+    if answer in book.erased:
+        return replace(match, verdict=Verdict.SAME, ground=Ground.ERASED, player=answer)
+    if not (known := book.find(answer)):
+        raise Refusal(Reason("book.not_found"))
+    chosen = compare(match.written, known, sport) or Candidate(known, Spelling.OTHER)
+    others = (candidate for candidate in match.candidates if candidate.id != known.id)
+    return replace(match, verdict=Verdict.SAME, ground=Ground.CHOSEN, player=known.id, candidates=(chosen, *others))
+
+
+def _recall(matches: dict[int, PlayerMatch], group: Sequence[int], book: Directory, context: int) -> None:
+    for number in group:
+        match = matches[number]
+        given = [answer for answer in book.answers(match.written) if answer.context == context]
+        if len(group) > 1:
+            given = [answer for answer in given if answer.strength == strength_of(match.written)]
+        found = {known.id for answer in given if (known := book.find(answer.player_id))}
+        if match.verdict is Verdict.ASK and len(found) == 1 and found.isdisjoint(matches[n].player for n in group):
+            matches[number] = replace(match, verdict=Verdict.SAME, ground=Ground.REMEMBERED, player=found.pop())
+
+
+def _share_out(matches: dict[int, PlayerMatch], group: Sequence[int], asking: Asking) -> None:
+    """Among lines of one name, a line gets a player when each fits the other better than any rival does."""
+    fit: _Fit = _fit if asking is Asking.TEACHER else _likelihood
+    while True:
+        taken = {matches[number].player for number in group}
+        waiting = {number: matches[number] for number in group if matches[number].verdict is Verdict.ASK}
+        by_line: dict[int, dict[int, tuple[int, ...]]] = defaultdict(dict)
+        by_player: dict[int, dict[int, tuple[int, ...]]] = defaultdict(dict)
+        for number, match in waiting.items():
+            free = tuple(candidate for candidate in match.candidates if candidate.id not in taken)
+            matches[number] = replace(match, candidates=free)
+            for candidate in free:
+                by_line[number][candidate.id] = by_player[candidate.id][number] = fit(match.written, candidate)
+        wanted = {player: _best(rivals) for player, rivals in by_player.items()}
+        pairs = [(n, player) for n, fits in by_line.items() if (player := _best(fits)) and wanted[player] == n]
+        if not pairs and asking is not Asking.TEACHER and 1 < len(by_line) == len(by_player):
+            in_order = zip(by_line, sorted(by_player), strict=True)  # the same list of namesakes again
+            pairs = [(number, player) for number, player in in_order if player in by_line[number]]
+        settled = {number: same for number, player in pairs if (same := _as_same(matches[number], player, asking))}
+        if not settled:
+            return
+        matches.update(settled)
+
+
+def _best(fits: Mapping[int, tuple[int, ...]]) -> int | None:
+    most = max(fits.values())
+    first, *rivals = (key for key, fit in fits.items() if fit == most)
+    return None if rivals else first
+
+
+def _as_same(match: PlayerMatch, player: PlayerId, asking: Asking) -> PlayerMatch | None:
+    """None where it is too doubtful."""
+    same = replace(match, verdict=Verdict.SAME, player=player)
+    candidate = next(candidate for candidate in match.candidates if candidate.id == player)
+    if candidate.conflicts:
+        doubtful = asking is Asking.TEACHER or (asking is Asking.NOBODY and candidate.is_implausible)
+        return None if doubtful or match.erased else replace(same, ground=Ground.CONFLICT)
+    if candidate.remembered:
+        return replace(same, ground=Ground.REMEMBERED)
+    if candidate.numbered:
+        return replace(same, ground=Ground.NUMBER)
+    if match.erased and asking is Asking.TEACHER:
+        return None
+    return replace(same, ground=Ground.REORDERED if candidate.spelling is Spelling.REORDERED else Ground.NAME)
+
+
+def _left_over(match: PlayerMatch, book: Directory, sport: str, asking: Asking) -> PlayerMatch:
+    fitting = [candidate for candidate in match.candidates if not candidate.conflicts]
+    if match.erased and asking is Asking.TEACHER:
+        return replace(match, ground=Ground.ERASED)
+    if match.erased and not fitting:
+        return replace(match, verdict=Verdict.SAME, ground=Ground.ERASED, player=match.erased)
+    if match.candidates:
+        return replace(match, ground=Ground.SEVERAL if fitting else Ground.CONFLICT)
+    compared = (compare(match.written, known, sport) for known in book.near(match.written))
+    near = tuple(it for it in compared if it and it.spelling is Spelling.NEAR and Conflict.NUMBER not in it.conflicts)
+    return replace(match, verdict=Verdict.NEW, ground=Ground.NEAR if near else Ground.UNKNOWN, candidates=near)
+
+
+def _repeats(matches: Mapping[int, PlayerMatch], number: int, earlier: Sequence[int]) -> bool:
+    """Whether nothing tells a new line from an earlier one, as when a family signs up again with another rank."""
+    match = matches[number]
+    if match.verdict is not Verdict.NEW or match.ground is Ground.CHOSEN:
+        return False
+    others = (matches[other].written for other in earlier if matches[other].verdict is not Verdict.LEFT_OUT)
+    return any(other.id == match.written.id and not conflicts_between(match.written, other) for other in others)
