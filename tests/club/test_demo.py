@@ -35,6 +35,8 @@ def test_the_demo_has_what_its_pages_are_there_to_show():
     assert sum(bool(verdict.certificate) for verdict in verdicts) > 50
     assert [verdict.player for verdict in verdicts].count(id_of(cast.STUCK)) == 1
     classes = (
-        counted_games().filter(white__school_class=cast.CLOSED_CLASS).values_list("black__school_class", flat=True)
+        counted_games()
+        .filter(white__class_row__name=cast.CLOSED_CLASS)
+        .values_list("black__class_row__name", flat=True)
     )
     assert Counter(classes)[cast.CLOSED_CLASS] > 0.75 * len(classes)

@@ -9,7 +9,9 @@ from rankbook import __version__
 from rankbook.club.book.cache import replay_worker
 from rankbook.club.book.cache.rebuild import start_afresh
 from rankbook.club.book.fields import revise
+from rankbook.club.book.handover import finish_old_merges
 from rankbook.club.book.lock import write_lock
+from rankbook.club.book.matching.directory import add_missing_keys
 from rankbook.club.book.models import Club, RatingList
 from rankbook.club.book.operation import Actor, operation
 from rankbook.model.events import Sport
@@ -45,6 +47,8 @@ def prepare() -> None:
             Club.objects.create()
             elo = RatingList.objects.create(slug="elo", name="Elo", chosen=False)
             elo.editions.create(name="elo", text=preset_text("elo"))
+    finish_old_merges()
+    add_missing_keys()
     outdated = RatingList.objects.exclude(cache__version=__version__)
     if outdated.exists():
         with write_lock():

@@ -1,7 +1,9 @@
 """Columns that hold our own values, and checked changes to a row."""
 
 import math
+import re
 from collections.abc import Mapping
+from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -38,6 +40,14 @@ class RankField(_Field):
 
     def get_prep_value(self, value: Rank | str | None) -> str | None:
         return str(value) if value else None
+
+
+def validate_born(born: str) -> None:
+    """A year, a month or a day of the calendar."""
+    try:
+        date.fromisoformat(f"{born}-01-01"[:10] if re.fullmatch(r"\d{4}(-\d\d){0,2}", born) else "")
+    except ValueError as error:
+        raise ValidationError(str(error)) from error
 
 
 class Revision(NamedTuple):

@@ -9,6 +9,7 @@ from django.db.models.functions import RowNumber
 from rankbook.club.book.cache.replay import blank_system
 from rankbook.club.book.cache.store import Present, cache_of, listing_of
 from rankbook.club.book.club import the_club
+from rankbook.club.book.membership import outsiders
 from rankbook.club.book.models import Edition, PlayerRow, RatingList, StoredLine
 from rankbook.club.database import snapshot
 from rankbook.rulebooks import Rulebook
@@ -64,4 +65,5 @@ def is_still_open(rating_list: RatingList) -> bool:
 
 def _live() -> QuerySet[StoredLine]:
     shown = StoredLine.objects.filter(generation=F("cache__generation"), player__erased=False, player__merged_into=None)
-    return shown.filter(rating__isnull=False, active_until__gte=the_club().today())
+    today = the_club().today()
+    return shown.filter(rating__isnull=False, active_until__gte=today).exclude(player__in=outsiders(today))

@@ -1,50 +1,128 @@
 """Two rows that are one person."""
 
+from typing import Any
+
 from django.db.models import Q
 
 from rankbook.club.book import signals
-from rankbook.club.book.aliases import all_ids
-from rankbook.club.book.fields import as_json
-from rankbook.club.book.models import AuditEntry, PlayerRow
+from rankbook.club.book.fields import Revision
+from rankbook.club.book.figures import own_figures, strongest
+from rankbook.club.book.handover import hand_back, hand_over
+from rankbook.club.book.households import children_of
+from rankbook.club.book.membership import status_of
+from rankbook.club.book.models import AuditEntry, EntryRow, Household, Membership, PlayerRow, RatingList, Status
+from rankbook.club.book.models.players import FIGURES, GROUPS
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import change_player, find_player
+from rankbook.club.book.players import change_player, details_of, living_player, untouched_since
+from rankbook.club.book.ratings import listings
 from rankbook.club.book.records import counted_games
+from rankbook.club.book.rehearsal import replayed
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 
+_BLANK = (None, "", [])
+_OF_ONE_SPELLING = ("given_name", "family_name", "print_name", "display_name")
+
 
 def merge_players(actor: Actor, duplicate: PlayerId, into: PlayerId) -> AuditEntry:
-    """The duplicate's facts are read as the other's from now on, and its details fill the other's blanks."""
+    """The other takes the duplicate's facts and every title of both. Its details fill the other's blanks."""
     with operation(actor) as op:
-        extra, kept = find_player(duplicate), find_player(into)
-        if extra.id == kept.id:
-            raise Refusal(Reason("book.merge_same", name=kept.name))
-        if extra.erased:
-            raise Refusal(Reason("book.player_erased"))
-        ours, theirs = all_ids(kept.id), all_ids(extra.id)
-        met = Q(white__in=ours, black__in=theirs) | Q(white__in=theirs, black__in=ours)
-        if game := counted_games().filter(met).select_related("event").first():
-            raise Refusal(Reason("book.merge_met", name=extra.name, other=kept.name, event=game.event.name))
+        extra, kept = living_player(duplicate), living_player(into)
+        _refuse_two_people(extra, kept)
+        titles = _titles(extra, kept)
+        _note_stale(op, extra, kept)
         extra.merged_into = kept
         extra.save()
-        revision = change_player(op, kept, _inherited(extra, kept))
-        op.stale.player(kept.id)
+        moving, emptied = _households(extra, kept)
+        revision = change_player(op, kept, _inherited(extra, kept) | moving)
+        starts = [change_player(op, kept, cells) for cells in _inherited_starts(extra, kept)]
+        hand_over(extra, kept, emptied)
+        starts += _keep_titles(op, kept, titles)
+        revision.after["starts"] = [each._asdict() for each in starts if each.after]
+        today = op.club.today()
+        if status_of(extra.id, today) == Status.MEMBER != status_of(kept.id, today):
+            revision.after["joined"] = kept.memberships.create(status=Status.MEMBER, start=today).id
         signals.player_merged.send(None, operation=op, duplicate=extra, kept=kept, undone=False)
         return op.log(Reason("audit.player_merged", player=kept.id, opponent=extra.id), extra.id, revision)
 
 
 def undo_merge(op: Operation, entry: AuditEntry) -> None:
     extra, kept = find(PlayerRow, entry.subject), find(PlayerRow, entry.player)
-    op.stale.player(kept.id)
-    untouched = {name: old for name, old in entry.before.items() if as_json(getattr(kept, name)) == entry.after[name]}
-    change_player(op, kept, untouched)
+    op.stale.player(living_player(kept.id).id)
+    hand_back(extra)
+    extra.refresh_from_db()
+    kept.refresh_from_db()
+    for start in reversed(entry.after.get("starts", [])):
+        change_player(op, kept, untouched_since(kept, Revision(**start)))
+    change_player(op, kept, untouched_since(kept, Revision(entry.before, entry.after)))
+    Membership.objects.filter(id=entry.after.get("joined", 0)).delete()
     extra.merged_into = None
     extra.save()
+    _note_stale(op, extra, kept)
     signals.player_merged.send(None, operation=op, duplicate=extra, kept=kept, undone=True)
 
 
-def _inherited(extra: PlayerRow, kept: PlayerRow) -> dict[str, object]:
-    columns = [field.name for field in PlayerRow._meta.concrete_fields if field.editable and not field.primary_key]
-    blanks = {name: getattr(extra, name) for name in columns if getattr(kept, name) in (None, "", [])}
+def _refuse_two_people(extra: PlayerRow, kept: PlayerRow) -> None:
+    if extra.id == kept.id:
+        raise Refusal(Reason("book.merge_same", name=kept.name))
+    met = Q(white=kept, black=extra) | Q(white=extra, black=kept)
+    if game := counted_games().filter(met).select_related("event").first():
+        raise Refusal(Reason("book.merge_met", name=extra.name, other=kept.name, event=game.event.name))
+
+
+def _note_stale(op: Operation, extra: PlayerRow, kept: PlayerRow) -> None:
+    op.stale.player(extra.id)
+    op.stale.player(kept.id)
+    for event in EntryRow.objects.filter(player=extra, event__entries__player=kept).values_list("event", flat=True):
+        op.stale.event(event)
+
+
+def _households(extra: PlayerRow, kept: PlayerRow) -> tuple[dict[str, Household], Household | None]:
+    """Where the kept player moves to, if anywhere, and the household that is left with no children."""
+    ours, theirs = kept.household_row, extra.household_row
+    if theirs is None or theirs == ours:
+        return {}, None
+    if ours is None or (not ours.name and children_of(ours.id).count() == 1):
+        return {"household": theirs}, ours
+    return {}, None if children_of(theirs.id).exists() else theirs
+
+
+def _inherited(extra: PlayerRow, kept: PlayerRow) -> dict[str, Any]:
+    ours, theirs = details_of(kept), details_of(extra)
+    passed_over = (*FIGURES, *GROUPS, "sport", *(() if extra.key == kept.key else _OF_ONE_SPELLING))
+    details = {name: theirs[name] for name in ours if name not in passed_over and ours[name] in _BLANK}
+    if not kept.school_row:
+        details["school"] = extra.school_row
+    if not kept.class_row and kept.school_row in (None, extra.school_row):
+        details["school_class"] = extra.class_row
     names = {name_key(name): name for name in (*kept.aliases, extra.name, *extra.aliases)}
-    return blanks | {"aliases": [name for key, name in names.items() if key != kept.key]}
+    return details | {"aliases": [name for key, name in names.items() if key != kept.key]}
+
+
+def _inherited_starts(extra: PlayerRow, kept: PlayerRow) -> list[dict[str, Any]]:
+    """In each game, the kept player's figures stand. Titles add up, and the stronger certificate is held."""
+    figures, changes = own_figures(kept), []
+    for sport, theirs in own_figures(extra).starts.items():
+        ours = figures.start(sport or extra.sport)
+        cells = {name: cell for name, cell in theirs.cells().items() if getattr(ours, name) in _BLANK}
+        cells["titles"] = list(dict.fromkeys((*ours.titles, *theirs.titles)))
+        cells["certificate"] = strongest((ours.certificate, theirs.certificate))
+        changes.append(cells | {"figures_for": sport or extra.sport})
+    return changes
+
+
+def _titles(extra: PlayerRow, kept: PlayerRow) -> dict[RatingList, list[str]]:
+    both = {each: listings(each, [kept.id, extra.id]).values() for each in RatingList.objects.all()}
+    return {each: [title for line in lines for title in line.titles or ()] for each, lines in both.items()}
+
+
+def _keep_titles(op: Operation, kept: PlayerRow, held: dict[RatingList, list[str]]) -> list[Revision]:
+    """A title is for life. One that the joined games would no longer earn becomes one that they came with."""
+    revisions = []
+    for rating_list, titles in held.items():
+        own = own_figures(kept).start(rating_list.sport).titles
+        if earned := [title for title in dict.fromkeys(titles) if title not in own]:
+            line = replayed(rating_list, op.stale.of_list(rating_list.id)).get(kept.id)
+            if lost := [title for title in earned if title not in ((line and line.titles) or ())]:
+                revisions.append(change_player(op, kept, {"titles": [*own, *lost], "figures_for": rating_list.sport}))
+    return revisions

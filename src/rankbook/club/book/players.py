@@ -1,19 +1,86 @@
 """Adding, editing and finding players."""
 
-from typing import Any
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any, TypedDict, Unpack
 
 from django.db.models import QuerySet
 
-from rankbook.club.book.fields import Revision, revise
-from rankbook.club.book.models import AuditEntry, PlayerRow
-from rankbook.club.book.models.players import CONTACT_DETAILS
+from rankbook.club.book.fields import Revision, as_json, revise
+from rankbook.club.book.figures import change_start, own_figures
+from rankbook.club.book.groups import Placing, checked_name
+from rankbook.club.book.matching.directory import add_keys
+from rankbook.club.book.models import (
+    AuditEntry,
+    FigureKind,
+    FigureRow,
+    Household,
+    Membership,
+    PlayerRow,
+    School,
+    SchoolClass,
+    Status,
+)
+from rankbook.club.book.models.players import COLUMNS, FIGURES, GROUPS
 from rankbook.club.book.names import search_words
+from rankbook.club.book.naming import carried_over
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.lookups import rows_where
 from rankbook.model.players import PlayerId, name_key
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
 
 _MOST_WORDS = 10
+_READ_BY_LISTS = frozenset({"sport", "born", "school_class", "class_row", "fide_title", "subscriber", *FIGURES})
+
+
+class Details(TypedDict, total=False):
+    """Any may also be given as text, and None clears one."""
+
+    number: str
+    given_name: str
+    family_name: str
+    family_first: bool
+    print_name: str
+    native_name: str
+    display_name: str
+    aliases: list[str]
+    school: School | str
+    school_class: SchoolClass | str
+    household: Household | str
+    country: str
+    sex: str
+    born: str
+    email: str
+    egf_pin: str
+    aga_id: str
+    ffg_licence: str
+    fide_id: str
+    fide_title: str
+    sport: str
+    subscriber: bool
+
+    figures_for: str
+    """The game to which the starting figures below belong, by default `sport`."""
+    rank: Rank | str | None
+    rating: float | None
+    level: str
+    certificate: Rank | str | None
+    cga_rating: float | None
+    cga_games: int | None
+    as_of: date | None
+    games: int | None
+    last_played: date | None
+    peak: float | None
+    titles: list[str]
+    deviation: float | None
+    volatility: float | None
+    confidence: float | None
+    anchor: bool
+
+
+class Changes(Details, total=False):
+    name: str
 
 
 def present_players() -> QuerySet[PlayerRow]:
@@ -39,43 +106,155 @@ def kept_player(row: PlayerRow) -> PlayerRow:
     return find_player(row.merged_into_id) if row.merged_into_id else row
 
 
-def add_player(actor: Actor, name: str, **details: Any) -> PlayerRow:
-    """`details` are columns of `PlayerRow`, typed or as text. A namesake needs a `number`."""
+def living_player(player: PlayerId) -> PlayerRow:
+    """The same, for a change: one who has been erased is refused."""
+    if (row := find_player(player)).erased:
+        raise Refusal(Reason("book.player_erased"))
+    return row
+
+
+def details_of(row: PlayerRow, sport: str = "") -> dict[str, Any]:
+    """As `edit_player` takes them, with the starting figures of one game: by default their main one."""
+    own = (name for name in (*COLUMNS.values(), "sport", "family_first") if name not in FIGURES)
+    return {name: getattr(row, name) for name in own} | own_figures(row).start(sport).cells()
+
+
+def check_details(details: Mapping[str, Any]) -> None:
+    """Refuses what could not be stored. It writes nothing."""
+    own, groups, figures = _parted(details)
+    revise(PlayerRow(), own)
+    revise(FigureRow(), figures)
+    for detail, name in groups.items():
+        checked_name(detail, name)
+
+
+def add_player(
+    actor: Actor, name: str, *, namesake: bool = False, membership: str = Status.MEMBER, **details: Unpack[Details]
+) -> PlayerRow:
+    """A name that is taken needs a `number`, or `namesake` to say that this is somebody else."""
     with operation(actor) as op:
-        row = PlayerRow()
-        revise(row, {"name": name, **details})
-        _refuse_lookalike(row)
-        row.save()
-        op.stale.lines([row.id])
+        (row,) = add_players(op, [{"name": name, "membership": membership, **details}])
+        _refuse_number_twice(row)
+        if not (namesake or row.number) and present_players().filter(key=row.key).exclude(id=row.id).exists():
+            raise Refusal(Reason("book.name_taken", name=row.name))
         op.log(Reason("audit.player_added", player=row.id))
         return row
 
 
-def edit_player(actor: Actor, player: PlayerId, **changes: Any) -> AuditEntry | None:
+def add_players(op: Operation, players: Iterable[Mapping[str, Any]]) -> list[PlayerRow]:
+    """Each is a `name`, any `Details` and perhaps a `membership`. The caller has made sure that they are new."""
+    rows, starts, memberships, placing = [], [], [], Placing()
+    for details in players:
+        own, groups, figures = _parted(details)
+        row = PlayerRow(source=op.source)
+        revise(row, own)
+        placing.place(row, groups)
+        row.index_names()
+        rows.append(row)
+        if figures:
+            start = FigureRow(player=row, sport=details.get("figures_for") or row.sport, source=op.source)
+            starts += [start] if revise(start, figures).after else []
+        if (status := details.get("membership", Status.MEMBER)) != Status.MEMBER:
+            memberships.append(Membership(player=row, start=date.min))
+            revise(memberships[-1], {"status": status})
+    add_keys(PlayerRow.objects.bulk_create(rows, batch_size=500))
+    FigureRow.objects.bulk_create(starts, batch_size=500)
+    Membership.objects.bulk_create(memberships, batch_size=500)
+    if rows:
+        op.stale.lines(row.id for row in rows)
+    return rows
+
+
+def edit_player(actor: Actor, player: PlayerId, **changes: Unpack[Changes]) -> AuditEntry | None:
     """Returns the entry to undo it by, or None if nothing changed. A former name is kept as an alias.
 
-    Starting figures apply from the player's first game. To change a rating from now on, `adjust` it.
+    This corrects the record: starting figures apply from the player's first game. A raise does not.
     """
     with operation(actor) as op:
-        row = find_player(player)
-        if "name" in changes and name_key(changes["name"] or "") != row.key:
-            others = [*changes.get("aliases", row.aliases), row.name]
-            changes["aliases"] = [name for name in others if name_key(name) != name_key(changes["name"] or "")]
-        revision = change_player(op, row, changes)
+        row = living_player(player)
+        revision = change_player(op, row, {**changes, **_names_that_follow(row, changes)})
         return op.log(Reason("audit.player_edited", player=row.id), row.id, revision) if revision.after else None
 
 
-def change_player(op: Operation, row: PlayerRow, changes: dict[str, Any]) -> Revision:
+def change_player(op: Operation, row: PlayerRow, changes: Mapping[str, Any]) -> Revision:
     """Saves the changes and has the ratings follow, for a caller who logs them."""
     if row.erased:
         raise Refusal(Reason("book.player_erased"))
-    revision = revise(row, changes)
-    if revision.after.keys() & {"name", "number"}:
-        _refuse_lookalike(row)
-    if revision.after.keys() - CONTACT_DETAILS:
+    own, groups, figures = _parted(changes)
+    parts = [revise(row, own), Placing().place(row, groups)]
+    if "number" in parts[0].after:
+        _refuse_number_twice(row)
+    if "sport" in parts[0].after and not figures:
+        _move_only_start(row, parts[0].before["sport"])
+    if figures:
+        parts.append(change_start(row, changes.get("figures_for") or "", figures, op.source))
+    revision = Revision(
+        *({name: cell for part in side for name, cell in part.items()} for side in zip(*parts, strict=True))
+    )
+    if revision.after.keys() & _READ_BY_LISTS:
         op.stale.player(row.id)
     row.save()
     return revision
+
+
+def untouched_since(row: PlayerRow, change: Revision) -> dict[str, Any]:
+    """What would take a logged change back, in those details that have not been changed again."""
+    now = details_of(row, change.after.get("figures_for", ""))
+    now |= {column: row.serializable_value(column) for column in GROUPS.values()}
+    return {
+        name: old
+        for name, old in change.before.items()
+        if name == "figures_for" or (name in now and as_json(now[name]) == change.after[name])
+    }
+
+
+def undo_edit(op: Operation, entry: AuditEntry) -> None:
+    row = find(PlayerRow, entry.subject)
+    back = untouched_since(row, Revision(entry.before, entry.after))
+    if len(back) < len(entry.before):
+        raise Refusal(Reason("book.changed_since"))
+    change_player(op, row, back)
+
+
+def _parted(details: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+    """The row's own columns, the school, class and household, and the starting figures."""
+    own = {name: cell for name, cell in details.items() if name not in ("figures_for", "membership")}
+    groups = {name: own.pop(name) for name in GROUPS if name in own}
+    for detail, column in GROUPS.items():
+        if column in own:  # as the log has them
+            id, model = own.pop(column), PlayerRow._meta.get_field(column).related_model
+            groups[detail] = id and find(model, id)  # type: ignore[arg-type,type-var]
+    return own, groups, {name: own.pop(name) for name in FIGURES if name in own}
+
+
+def _names_that_follow(row: PlayerRow, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A player has one name: whichever form of it is corrected, the others follow, unless they are changed too."""
+    texts = ("name", "given_name", "family_name", "print_name", "display_name")
+    new = {name: " ".join((changes.get(name, getattr(row, name)) or "").split()) for name in texts}
+    old, parts = row.parted_name, (new["given_name"], new["family_name"])
+    name = old._replace(family_first=bool(changes.get("family_first", row.family_first)))
+    if parts == (old.given, old.family):
+        name = name.respelled(new["name"]) if new["name"] != old.full else name
+    else:
+        name = (
+            name.reparted(*parts)
+            if new["name"] == old.full
+            else name._replace(full=new["name"], given=parts[0], family=parts[1])
+        )
+    follow: dict[str, Any] = {"name": name.full, "given_name": name.given, "family_name": name.family}
+    for chosen in ("print_name", "display_name"):
+        if new[chosen] == getattr(row, chosen):
+            follow[chosen] = carried_over(new[chosen], old.full, name.full)
+    if name_key(name.full) != row.key:
+        others = [*(changes.get("aliases", row.aliases) or ()), row.name]
+        follow["aliases"] = [each for each in others if name_key(each) != name_key(name.full)]
+    return follow
+
+
+def _move_only_start(row: PlayerRow, old_sport: str) -> None:
+    """A player who was put down for the wrong game takes their figures along."""
+    if row.sport and old_sport and list(own_figures(row).starts) == [old_sport]:
+        row.figures.filter(kind=FigureKind.START).update(sport=row.sport)
 
 
 def named_player(op: Operation, name: str, number: str = "", sport: str = "") -> PlayerRow:
@@ -104,9 +283,6 @@ def _bearers(name: str) -> list[PlayerRow]:
     return [row for row in alike if key in map(name_key, row.aliases)]
 
 
-def _refuse_lookalike(row: PlayerRow) -> None:
-    others = present_players().exclude(id=row.id or 0).order_by()
-    if row.number and (holder := others.filter(number=row.number).first()):
+def _refuse_number_twice(row: PlayerRow) -> None:
+    if row.number and (holder := present_players().exclude(id=row.id).filter(number=row.number).first()):
         raise Refusal(Reason("book.number_taken", number=row.number, name=holder.name))
-    if not row.number and others.filter(key=name_key(row.name)).exists():
-        raise Refusal(Reason("book.name_taken", name=row.name))

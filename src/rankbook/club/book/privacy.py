@@ -8,6 +8,9 @@ from django.db.models import Model, Q
 from rankbook.club.book import audit, ratings, signals
 from rankbook.club.book.aliases import aliases, all_ids, played_by
 from rankbook.club.book.fields import as_json
+from rankbook.club.book.fingerprints import keep_fingerprints
+from rankbook.club.book.groups import Placing
+from rankbook.club.book.households import children_of
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import (
     AdjustmentRow,
@@ -15,14 +18,20 @@ from rankbook.club.book.models import (
     Edition,
     EntryRow,
     EventRow,
+    FigureKind,
+    FigureRow,
     GameRow,
+    Guardian,
+    Household,
     Import,
+    Membership,
+    Merge,
     PlayerRow,
     RatingList,
 )
-from rankbook.club.book.models.players import CONTACT_DETAILS
+from rankbook.club.book.models.players import CONTACT_DETAILS, GROUPS
 from rankbook.club.book.operation import Actor, Operation, operation
-from rankbook.club.book.players import find_player
+from rankbook.club.book.players import details_of, find_player
 from rankbook.club.database import forget_deleted, snapshot
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
@@ -32,12 +41,17 @@ from rankbook.wording import say
 def export_player(actor: Actor, player: PlayerId, language: str = "en") -> dict[str, Any]:
     """JSON values for the family who asks. Opponents appear under their public names."""
     with snapshot():
-        ids = all_ids(find_player(player).id)
+        ids = all_ids((kept := find_player(player)).id)
         entries = EntryRow.objects.filter(player__in=ids).select_related("event")
         log = audit.entries(player=ids[0])
         data = {
-            "player": _cells(find_player(player)),
-            "merged_duplicates": [_cells(row) for row in PlayerRow.objects.filter(id__in=ids[1:])],
+            "player": {"uid": str(kept.uid)} | _details(kept),
+            "figures": [
+                {"game": row.sport, "kind": row.kind, **_cells(row)} for row in FigureRow.objects.filter(player__in=ids)
+            ],
+            "membership": [_cells(row) for row in Membership.objects.filter(player__in=ids)],
+            "guardians": [_cells(row) for row in Guardian.objects.filter(household__players=kept)],
+            "merged_duplicates": [_details(row) for row in PlayerRow.objects.filter(id__in=ids[1:])],
             "entries": [{"event": entry.event.name, **_cells(entry)} for entry in entries],
             "games": _games(ids),
             "adjustments": [_cells(row) for row in AdjustmentRow.objects.filter(player__in=ids)],
@@ -60,11 +74,16 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
             raise Refusal(Reason("book.player_erased"))
         ids = all_ids(kept.id)
         signals.player_erased.send(None, operation=op, ids=ids)
+        homes = list(Household.objects.filter(players__in=ids).distinct())
         for row in PlayerRow.objects.filter(id__in=ids):
             mentions = Mentions(spellings(row))
             _forget_in_file_names(row, mentions)
             _forget_in_remarks(op, mentions)
+            keep_fingerprints(op.club, kept.id, spellings(row))
             _blank(row, kept.id)
+        _forget_households(homes)
+        FigureRow.objects.filter(player__in=ids).exclude(kind=FigureKind.START).update(why="", issuer="")
+        Merge.objects.filter(duplicate__in=ids).update(set_aside=[])
         EntryRow.objects.filter(player__in=ids).update(school="")
         for adjustment in AdjustmentRow.objects.filter(player__in=ids):
             op.stale.since(adjustment.position, adjustment.rating_list_id)  # its words are in the stored changes
@@ -77,15 +96,26 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
 
 def _blank(row: PlayerRow, number: PlayerId) -> None:
     """A year of birth or a class stays only where some list's ratings rest on it."""
-    for name in CONTACT_DETAILS:
+    for name in CONTACT_DETAILS - GROUPS.keys():
         setattr(row, name, [] if name == "aliases" else "")
     by_age = any(edition.rulebook.engine == "fide" for edition in Edition.objects.all())
     row.born = row.born[:4] if by_age else ""
-    if name_key(row.school_class) not in {name_key(each.school_class) for each in RatingList.objects.all()}:
-        row.school_class = ""
+    is_listed = name_key(row.school_class) in {name_key(each.school_class) for each in RatingList.objects.all()}
+    Placing().place(row, {"school": "", "school_class": row.school_class if is_listed else ""})
+    row.household_row = None
     row.name = row.display_name = f"Erased player {number}"
     row.erased = True
     row.save()
+
+
+def _forget_households(homes: list[Household]) -> None:
+    """A brother or a sister keeps the household as it is."""
+    for home in homes:
+        if not children_of(home.id).exists():
+            home.guardians.all().delete()
+            home.name = ""
+            home.save()
+            AuditEntry.objects.filter(action="people.household_renamed", subject=home.id).update(before={}, after={})
 
 
 def _forget_in_remarks(op: Operation, mentions: Mentions) -> None:
@@ -98,6 +128,10 @@ def _forget_in_remarks(op: Operation, mentions: Mentions) -> None:
         if mentions(entry.figures["name"]):
             entry.figures["name"] = "–"
             entry.save()
+    for figure in FigureRow.objects.exclude(why=""):
+        if mentions(figure.why):
+            figure.why = "–"
+            figure.save()
     for adjustment in AdjustmentRow.objects.all():
         if mentions(adjustment.why):
             adjustment.why = "–"
@@ -117,6 +151,10 @@ def _forget_in_file_names(row: PlayerRow, mentions: Mentions) -> None:
             event.name = f"Event {event.id}"
             event.save()
             AuditEntry.objects.filter(action__startswith="audit.event_", subject=event.id).update(before={}, after={})
+
+
+def _details(row: PlayerRow) -> dict[str, Any]:
+    return {name: as_json(cell) for name, cell in details_of(row).items()}
 
 
 def _cells(row: Model) -> dict[str, Any]:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from rankbook.club.book.cache import replay_worker, store
 from rankbook.club.book.cache.packing import StoredChange, from_bytes
 from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.club import the_club
+from rankbook.club.book.membership import outsiders
 from rankbook.club.book.models import Checkpoint, EventRow, History, PlayerRow, RatingList
 from rankbook.club.book.players import search_players
 from rankbook.club.book.records import games_by_id
@@ -74,12 +75,24 @@ class PlayerRating:
 
 
 def list_page(
-    rating_list: RatingList, *, active: bool | None = None, search: str = "", offset: int = 0, limit: int = 50
+    rating_list: RatingList,
+    *,
+    active: bool | None = None,
+    search: str = "",
+    among: QuerySet[PlayerRow] | None = None,
+    offset: int = 0,
+    limit: int = 50,
 ) -> ListPage:
-    """Best first, without erased players. `active` picks the live list (True) or the inactive players (False)."""
+    """Best first, of today's members or of those `among` whom to list, and never of erased players.
+
+    `active` picks the live list (True) or the inactive players (False).
+    """
     with snapshot():
         system, today = system_of(rating_list), the_club().today()
         rows = store.shown_lines(rating_list).filter(player__erased=False, player__merged_into=None)
+        rows = (
+            rows.exclude(player__in=outsiders(today)) if among is None else rows.filter(player__in=among.values("id"))
+        )
         if active is not None:
             is_live = Q(active_until__gte=today)
             rows = rows.filter(is_live if active else ~is_live)
@@ -94,7 +107,9 @@ def list_page(
             total = rows.count()
             places = list(enumerate(ordered[min(offset, total) : min(offset + limit, total)], offset + 1))
         shown = store.shown_lines(rating_list).filter(player__in=[player for _, player in places])
-        stored = {row.player_id: row for row in shown.select_related("player").defer("state")}
+        stored = {
+            row.player_id: row for row in shown.select_related("player__school_row", "player__class_row").defer("state")
+        }
         lines = []
         for place, player in places:
             row = stored[player]

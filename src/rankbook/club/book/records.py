@@ -12,17 +12,20 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from rankbook.club.book.aliases import Aliases, aliases, renumbered_setup
+from rankbook.club.book.figures import starting_cells
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow, SectionRow
 from rankbook.club.book.models.games import GAME_COLUMNS
-from rankbook.club.book.models.players import COLUMNS, player_value
+from rankbook.club.book.models.players import COLUMNS, FIGURES, player_value, start_among
 from rankbook.club.database import snapshot
-from rankbook.model.events import Entry, Event, Section
+from rankbook.model.events import Entry, Event, Section, Sport
 from rankbook.model.games import EventId, Game, Games, Kind, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
 
 _ROWS_AT_ONCE = 10_000
+_OWN_COLUMNS = [column for column in COLUMNS.values() if column not in FIGURES]
+_ONLY_IN_GO = ("rank", "certificate", "cga_rating", "cga_games", "anchor")
 _GAME_CELLS = [Cast(column, TextField()) if column == "date" else column for column in GAME_COLUMNS.values()]
 """The driver would parse every date, and most of them are the same."""
 
@@ -48,7 +51,8 @@ def event_record(event: EventId) -> Record:
         events = read_events(EventRow.objects.filter(id=event), known)
         games = read_games(counted_games().filter(event=event), known)
         named = {*games.column("white"), *games.column("black"), *(events[event].entries if events else ())}
-        return Record(read_players(PlayerRow.objects.filter(id__in=named)), events, games)
+        sport = events[event].sport if events else None
+        return Record(read_players(PlayerRow.objects.filter(id__in=named), sport or ""), events, games)
 
 
 def counted_games() -> QuerySet[GameRow]:
@@ -56,8 +60,16 @@ def counted_games() -> QuerySet[GameRow]:
     return GameRow.objects.filter(void=False).order_by("position")
 
 
-def read_players(rows: QuerySet[PlayerRow]) -> dict[PlayerId, Player]:
-    return {cells["id"]: player_value(cells) for cells in rows.order_by("id").values("id", *COLUMNS.values())}
+def read_players(rows: QuerySet[PlayerRow], sport: str = "") -> dict[PlayerId, Player]:
+    """Each as they started in one game. By default it is their main one, with any Go rank and certificate besides."""
+    players, starts = {}, starting_cells(rows.order_by().values("id"))
+    for cells in rows.order_by("id").values("id", "sport", *_OWN_COLUMNS):
+        if own := starts.get(cells["id"]):
+            cells |= start_among(own, cells["sport"], sport) or {}
+            if not sport and Sport.GO in own:
+                cells |= {name: own[Sport.GO][name] for name in _ONLY_IN_GO}
+        players[cells["id"]] = player_value(cells)
+    return players
 
 
 def read_events(rows: QuerySet[EventRow], known: Aliases) -> dict[EventId, Event]:

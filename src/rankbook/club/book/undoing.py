@@ -9,12 +9,15 @@ from django.db.models import Model
 from rankbook.club.book.events import change_event
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.games import change_game
+from rankbook.club.book.households import undo_renaming
 from rankbook.club.book.importing.removing import remove_import
 from rankbook.club.book.lists import edit_list, undo_adjustment, undo_rulebook
+from rankbook.club.book.membership import undo_membership
 from rankbook.club.book.merging import undo_merge
-from rankbook.club.book.models import AuditEntry, EventRow, GameRow, Import, PlayerRow, RatingList
+from rankbook.club.book.models import AuditEntry, EventRow, GameRow, Import, RatingList
 from rankbook.club.book.operation import Actor, Operation, RowT, find, operation
-from rankbook.club.book.players import change_player
+from rankbook.club.book.players import undo_edit
+from rankbook.club.book.raising import undo_figure
 from rankbook.club.book.sections import restore_sections
 from rankbook.model.reasons import Reason, Refusal
 
@@ -84,7 +87,11 @@ UNDOERS: dict[str, Callable[[Operation, AuditEntry], object]] = {
     "audit.game_corrected": _undo_correction,
     "audit.game_decided": _undo_correction,
     "audit.game_voided": _undo_correction,
-    "audit.player_edited": lambda op, entry: change_player(op, _as_left(PlayerRow, entry), entry.before),
+    "audit.player_edited": undo_edit,
+    "people.raised": undo_figure,
+    "people.certificate_held": undo_figure,
+    **dict.fromkeys(("people.made_member", "people.made_guest", "people.left"), undo_membership),
+    "people.household_renamed": undo_renaming,
     "audit.player_merged": undo_merge,
     "audit.event_edited": _undo_event_edit,
     "audit.list_edited": lambda op, entry: edit_list(op.actor, _as_left(RatingList, entry).id, **entry.before),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from rankbook.club.book.figures import own_figures
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.ratings import listings
@@ -66,7 +67,7 @@ def on_clock_of(club: Club, denial: Denial) -> Denied:
 def rows_of(known: Mapping[PlayerId, PlayerId], players: Iterable[PlayerId]) -> dict[PlayerId, PlayerRow]:
     """Who each of these now is, given the `known` aliases."""
     kept = {player: known.get(player, player) for player in players}
-    columns = ("name", "number", "games", "erased", "subscriber", "merged_into")
+    columns = ("name", "number", "sport", "erased", "subscriber", "merged_into")
     rows = PlayerRow.objects.only(*columns).in_bulk(set(kept.values()))
     if len(rows) < len(set(kept.values())):
         raise Refusal(Reason("book.not_found"))
@@ -82,7 +83,8 @@ def as_joiner(ladder: LadderRow, row: PlayerRow) -> Player:
     if not ladder.rating_list:
         return Player(row.name)
     listing = listings(ladder.rating_list, [row.id]).get(row.id)
-    joiner = Player(row.name, games=(row.games or 0) + (listing.games if listing else 0), confidence=0)
+    moved_in_with = own_figures(row).start(ladder.rating_list.sport).games or 0
+    joiner = Player(row.name, games=moved_in_with + (listing.games if listing else 0), confidence=0)
     if listing and listing.deviation is not None:
         return replace(joiner, confidence=ladder.settings.joining.confidence_of(listing.deviation))
     return joiner

@@ -2,16 +2,15 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from rankbook.club.book.aliases import aliases
+from rankbook.club.book.households import children_of, household_of
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import Actor, operation
-from rankbook.club.book.players import find_player, present_players
+from rankbook.club.book.players import living_player, present_players
 from rankbook.club.publishing.models import FamilyLink
-from rankbook.model.players import PlayerId, name_key
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason
 
 _SECRET_BYTES = 18
 
@@ -19,29 +18,33 @@ _SECRET_BYTES = 18
 class Family(NamedTuple):
     children: list[PlayerRow]
     links: list[FamilyLink]
-    """Newest first. There are several only where children with links were later put in one household."""
+    """Newest first. There are several only where two households with links have become one."""
 
 
-def household_key(player: PlayerRow) -> str | PlayerId:
+def household_key(player: PlayerRow) -> int:
     """Equal for the children of one household. A child with none is a household of one."""
-    return name_key(player.household) or player.id
+    return player.household_row_id or -player.id
 
 
 def families() -> list[Family]:
-    return _with_links(present_players())
+    found: dict[int, Family] = defaultdict(lambda: Family([], []))
+    for player in present_players():
+        found[household_key(player)].children.append(player)
+    for link in FamilyLink.objects.order_by("-id"):
+        if link.household_id in found:
+            found[link.household_id].links.append(link)
+    return list(found.values())
 
 
 def family_of(player: PlayerId) -> Family:
-    row = find_player(player)
-    if row.erased:
-        raise Refusal(Reason("book.player_erased"))
-    housed = present_players().exclude(household="") if name_key(row.household) else [row]
-    return _with_links(child for child in housed if household_key(child) == household_key(row))[0]
+    row = living_player(player)
+    return _family_in(row.household_row_id) if row.household_row_id else Family([row], [])
 
 
 def family_behind(secret: str) -> Family | None:
+    """None, too, once its household has no children left."""
     link = FamilyLink.objects.filter(secret=secret).first()
-    return family_of(link.player_id) if link else None
+    return family if link and (family := _family_in(link.household_id)).children else None
 
 
 def give_link(actor: Actor, player: PlayerId) -> FamilyLink:
@@ -50,7 +53,9 @@ def give_link(actor: Actor, player: PlayerId) -> FamilyLink:
         if (family := family_of(player)).links:
             return family.links[0]
         op.log(Reason("publishing.link_made", player=player))
-        return FamilyLink.objects.create(player=find_player(player), secret=secrets.token_urlsafe(_SECRET_BYTES))
+        return FamilyLink.objects.create(
+            household=household_of(family.children[0]), secret=secrets.token_urlsafe(_SECRET_BYTES)
+        )
 
 
 def withdraw_link(actor: Actor, player: PlayerId) -> None:
@@ -72,13 +77,5 @@ def give_missing_links(actor: Actor) -> None:
                 give_link(actor, family.children[0].id)
 
 
-def _with_links(players: Iterable[PlayerRow]) -> list[Family]:
-    found: dict[str | PlayerId, Family] = defaultdict(lambda: Family([], []))
-    homes, known = {}, aliases()
-    for player in players:
-        homes[player.id] = found[household_key(player)]
-        homes[player.id].children.append(player)
-    for link in FamilyLink.objects.order_by("-id"):
-        if home := homes.get(known.get(link.player_id, link.player_id)):
-            home.links.append(link)
-    return list(found.values())
+def _family_in(household: int) -> Family:
+    return Family(list(children_of(household)), list(FamilyLink.objects.filter(household=household).order_by("-id")))

@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from rankbook.club.book.models import PlayerRow, RatingList
+from rankbook.club.book.models import Household, PlayerRow, RatingList
 
 LONGEST_ADDRESS = 160
 """Leaves room for a serial number's page within what a certificate's QR code can hold."""
@@ -29,9 +29,9 @@ class Unlisted(models.Model):
 
 
 class FamilyLink(models.Model):
-    """Opens the page of a player and of all who now share their household."""
+    """Opens the page of the children who are in a household now."""
 
-    player = models.ForeignKey(PlayerRow, models.CASCADE, related_name="+")
+    household = models.ForeignKey(Household, models.CASCADE, related_name="+")
     secret = models.CharField(max_length=64, unique=True)
     """Stored as it is, so that a teacher can hand the same link out again."""
     made = models.DateTimeField(default=timezone.now)

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 from django.db.models import QuerySet
 
-from rankbook.club.book.aliases import aliases, all_ids
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import RatingList
 from rankbook.club.book.operation import Actor, find, operation
@@ -66,8 +65,7 @@ def verification_path(serial: str) -> str:
 
 
 def unlisted_players() -> set[PlayerId]:
-    known = aliases()
-    return {known.get(player, player) for player in Unlisted.objects.values_list("player", flat=True)}
+    return set(Unlisted.objects.values_list("player", flat=True))
 
 
 def set_unlisted(actor: Actor, player: PlayerId, unlisted: bool) -> None:
@@ -78,5 +76,5 @@ def set_unlisted(actor: Actor, player: PlayerId, unlisted: bool) -> None:
         if unlisted:
             Unlisted.objects.create(player=row)
         else:
-            Unlisted.objects.filter(player__in=all_ids(row.id)).delete()
+            Unlisted.objects.filter(player=row).delete()
         op.log(Reason("publishing.unlisted" if unlisted else "publishing.listed", player=row.id), row.id)

@@ -39,7 +39,8 @@ def index(request: HttpRequest) -> HttpResponse:
 @needs(Right.ORGANISE)
 def add(request: HttpRequest) -> HttpResponse:
     club = club_of(request)
-    blank = PlayerRow(**{name: request.GET.get(name, "") for name in _CARRIED_OVER})
+    blank = PlayerRow()
+    vars(blank).update({name: request.GET.get(name, "") for name in _CARRIED_OVER})
     form = PlayerForm(posted(request), club.sports, blank)
     if form.is_valid():
         with refusals(form):

@@ -13,7 +13,15 @@ from rankbook.club.book.records import counted_games
 from rankbook.club.publishing.site import unlisted_players
 from rankbook.model.players import PlayerId
 
-NAME_COLUMNS = ("name", "native_name", "given_name", "family_name", "display_name", "aliases")
+NAME_COLUMNS = (
+    "name",
+    "native_name",
+    "given_name",
+    "family_name",
+    "family_first",
+    "display_name",
+    "aliases",
+)
 
 
 class Person(NamedTuple):

@@ -1,15 +1,16 @@
 """The part of the book that one list takes."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db.models import Max
 
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.cache.lazy import Lazy
+from rankbook.club.book.figures import starting_cells
 from rankbook.club.book.models import EventRow, PlayerRow, RatingList
-from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, player_value
+from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, FIGURES, player_value, start_among
 from rankbook.club.book.positions import START, PlayOrder
 from rankbook.club.book.records import counted_games, read_events, read_games
 from rankbook.model.events import Event
@@ -18,10 +19,7 @@ from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.rules.system import Adjustment
 
 _FULL_BOARD = 19
-_FIGURES = [column for column in COLUMNS.values() if column not in CONTACT_DETAILS]
-_NO_START: dict[str, Any] = dict.fromkeys(
-    ("rank", "rating", "certificate", "as_of", "games", "last_played", "peak", "deviation", "volatility")
-) | {"level": "", "titles": ()}
+_READ_BY_ENGINES = [column for column in COLUMNS.values() if column not in CONTACT_DETAILS and column not in FIGURES]
 
 
 class Stretch(NamedTuple):
@@ -103,15 +101,16 @@ class Scope:
     def _players(self, ids: Collection[int] | None) -> dict[PlayerId, Player]:
         rows = PlayerRow.objects.filter(merged_into=None) if ids is None else PlayerRow.objects.filter(id__in=ids)
         players, wanted_class = {}, name_key(self.list.school_class)
-        for cells in rows.values("id", "sport", "school_class", "name", *_FIGURES):
+        starts = starting_cells(rows.values("id") if ids is None else ids)
+        for cells in rows.values("id", "sport", "name", *_READ_BY_ENGINES):
             if cells["id"] in self.aliases:
                 continue
-            member = self._members[cells["id"]] = _Membership(
+            own = starts.get(cells["id"], {})
+            self._members[cells["id"]] = _Membership(
                 in_class=not wanted_class or name_key(cells["school_class"]) == wanted_class,
-                of_sport=not self.list.sport or cells["sport"] in ("", self.list.sport),
+                of_sport=not self.list.sport or cells["sport"] in ("", self.list.sport) or self.list.sport in own,
             )
-            player = player_value(cells)
-            players[cells["id"]] = player if member.of_sport else replace(player, **_NO_START)
+            players[cells["id"]] = player_value(cells | (start_among(own, cells["sport"], self.list.sport) or {}))
         return players
 
     def _events(self, ids: Collection[int] | None) -> dict[EventId, Event]:

@@ -18,7 +18,7 @@ from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, I
 from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.models.games import GAME_COLUMNS
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import edit_player
+from rankbook.club.book.players import add_players, edit_player
 from rankbook.club.book.sections import add_sections
 from rankbook.club.database import insert
 from rankbook.model.bulk import in_bulk
@@ -78,14 +78,9 @@ class _Work:
     def add_players(self) -> None:
         sports = {event.sport or self.sport for event in self.record.events.values()} or {self.sport}
         shared = {"sport": sports.pop() if len(sports) == 1 else "", "school_class": self.choices.school_class}
-        rows = {number: PlayerRow(source=self.op.source) for number in self.plan.players if number not in self.players}
-        for number, row in rows.items():
-            revise(row, shared | given_details(self.record.players[number]))
-            row.index_names()
-        PlayerRow.objects.bulk_create(rows.values(), batch_size=500)
-        self.players |= {number: row.id for number, row in rows.items()}
-        if rows:
-            self.op.stale.lines(row.id for row in rows.values())
+        new = [number for number in self.plan.players if number not in self.players]
+        rows = add_players(self.op, (shared | given_details(self.record.players[number]) for number in new))
+        self.players |= {number: row.id for number, row in zip(new, rows, strict=True)}
 
     def add_events(self) -> None:
         for number, event in sorted(self.record.events.items()):

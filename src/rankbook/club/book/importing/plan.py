@@ -12,7 +12,9 @@ from rankbook.club.book.importing.games import ChangedGame, match_games
 from rankbook.club.book.importing.players import Match, PlayerMatch, given_details, match_players
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.models.events import ENTRY_COLUMNS, EVENT_COLUMNS
-from rankbook.club.book.models.players import CONTACT_DETAILS
+from rankbook.club.book.models.players import CONTACT_DETAILS, FIGURES, GROUPS
+from rankbook.club.book.players import check_details
+from rankbook.club.book.records import read_players
 from rankbook.club.database import snapshot
 from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Entry, Event
@@ -80,7 +82,8 @@ def plan_import(record: Record, files: Sequence[str], choices: Choices | None = 
         new_games = record.games
         if found.known:
             new_games = new_games.take([place for place in range(len(games)) if place not in found.known])
-        details = _details(players, from_sheet=record.has_players_sheet)
+        sports = {event.sport or choices.sport for event in record.events.values()} or {choices.sport}
+        details = _details(players, sports.pop() if len(sports) == 1 else "", from_sheet=record.has_players_sheet)
     return ImportPlan(players, found.events, new_games, len(found.known), found.changed, found.missing, *details)
 
 
@@ -114,7 +117,7 @@ def _refuse_what_does_not_fit(record: Record) -> None:
     problems = []
     for name, model, cells in rows:
         try:
-            revise(model(), cells)
+            check_details(cells) if model is PlayerRow else revise(model(), cells)
         except Refusal as refusal:
             reasons = (problem.reason for problem in refusal.problems)
             problems += [Reason("importing.about", name=name[:40], what=what) if name else what for what in reasons]
@@ -123,10 +126,12 @@ def _refuse_what_does_not_fit(record: Record) -> None:
 
 
 def _details(
-    players: Mapping[PlayerId, PlayerMatch], *, from_sheet: bool
+    players: Mapping[PlayerId, PlayerMatch], sport: str, *, from_sheet: bool
 ) -> tuple[dict[PlayerId, dict[str, Any]], dict[PlayerId, dict[str, Any]]]:
     """Only a players sheet says where somebody starts: a later event's rating must not rewrite their past."""
     rows = PlayerRow.objects.filter(erased=False).in_bulk([match.player for match in players.values() if match.player])
+    stored = read_players(PlayerRow.objects.filter(id__in=rows), sport)
+    sheet = {id: given_details(player) for id, player in stored.items()}
     added: dict[PlayerId, dict[str, Any]] = {}
     changed: dict[PlayerId, dict[str, Any]] = {}
     for match in players.values():
@@ -137,9 +142,19 @@ def _details(
         del given["name"]
         if others := [name for name in spellings if name_key(name) not in map(name_key, (row.name, *row.aliases))]:
             added.setdefault(row.id, {})["aliases"] = row.aliases = [*row.aliases, *others]
-        for column, old in revise(row, given).before.items():
+        known = sheet[row.id]
+        for column, old in ((column, known.get(column)) for column in given if _differs(column, known, given)):
             if old in (None, "", []) and (from_sheet or column in CONTACT_DETAILS or column == "born"):
                 added.setdefault(row.id, {})[column] = given[column]
             elif from_sheet:
                 changed.setdefault(row.id, {})[column] = given[column]
+    for details in (*added.values(), *changed.values()):
+        if sport and details.keys() & FIGURES:
+            details["figures_for"] = sport
     return added, changed
+
+
+def _differs(column: str, known: Mapping[str, Any], given: Mapping[str, Any]) -> bool:
+    if column in GROUPS:
+        return name_key(known.get(column, "")) != name_key(given[column])
+    return bool(known.get(column) != given[column])

@@ -5,7 +5,22 @@ from typing import Any
 from django.db.models import Exists, ManyToOneRel, Min, OuterRef, QuerySet
 
 from rankbook.club.book import signals
-from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, Import, PlayerRow, SectionRow, StoredLine
+from rankbook.club.book.models import (
+    AuditEntry,
+    EntryRow,
+    EventRow,
+    FigureKind,
+    FigureRow,
+    GameRow,
+    Household,
+    Import,
+    Membership,
+    PlayerRow,
+    School,
+    SchoolClass,
+    SectionRow,
+    StoredLine,
+)
 from rankbook.club.book.models.matching import LookupKey
 from rankbook.club.book.operation import Operation, RowT
 
@@ -24,15 +39,19 @@ def remove_import(op: Operation, source: Import) -> None:
     op.stale.lines(players.values_list("id", flat=True))
     AuditEntry.objects.filter(action="audit.player_edited", player__in=players.values("id")).update(before={}, after={})
     LookupKey.objects.filter(player__in=players.values("id")).delete()
+    groups = list(players.values_list("class_row", "school_row", "household_row"))
     players.delete()
+    for model, ids in zip((SchoolClass, School, Household), zip(*groups, strict=True), strict=False):
+        _unused(model.objects.filter(id__in=set(ids))).delete()
     source.undone = True
     source.save()
 
 
 def _unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
-    """Those to which no row of any app points."""
+    """Those to which no row of any app points, other than their own start and membership."""
     for link in rows.model._meta.get_fields(include_hidden=True):
-        if isinstance(link, ManyToOneRel) and link.related_model not in (StoredLine, SectionRow):
+        if isinstance(link, ManyToOneRel) and link.related_model not in (StoredLine, SectionRow, Membership):
             model: Any = link.related_model
-            rows = rows.exclude(Exists(model._base_manager.filter(**{link.field.name: OuterRef("pk")})))
+            pointing = model._base_manager.filter(**{link.field.name: OuterRef("pk")})
+            rows = rows.exclude(Exists(pointing.exclude(kind=FigureKind.START) if model is FigureRow else pointing))
     return rows

@@ -4,8 +4,9 @@ from rankbook.club.book.models.cache import Cache, Checkpoint, History, PendingR
 from rankbook.club.book.models.club import AuditEntry, Club, Import
 from rankbook.club.book.models.events import EntryRow, EventRow
 from rankbook.club.book.models.games import GameRow
+from rankbook.club.book.models.groups import Guardian, Household, School, SchoolClass
 from rankbook.club.book.models.lists import AdjustmentRow, Edition, RatingList
-from rankbook.club.book.models.players import PlayerRow
+from rankbook.club.book.models.players import FigureKind, FigureRow, Fingerprint, Membership, Merge, PlayerRow, Status
 from rankbook.club.book.models.sections import SectionRow
 
 __all__ = [
@@ -17,12 +18,22 @@ __all__ = [
     "Edition",
     "EntryRow",
     "EventRow",
+    "FigureKind",
+    "FigureRow",
+    "Fingerprint",
     "GameRow",
+    "Guardian",
     "History",
+    "Household",
     "Import",
+    "Membership",
+    "Merge",
     "PendingReplay",
     "PlayerRow",
     "RatingList",
+    "School",
+    "SchoolClass",
     "SectionRow",
+    "Status",
     "StoredLine",
 ]

@@ -1,4 +1,5 @@
 from datetime import date, datetime
+from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -22,6 +23,8 @@ class Club(models.Model):
     """Whether certificates print the given name before the family name."""
     last_game = models.BigIntegerField(default=0, editable=False)
     """The highest id that a game has had."""
+    salt = models.UUIDField(default=uuid4, editable=False)
+    """Keys the fingerprints of erased names."""
 
     def now(self) -> datetime:
         """On the club's own clock."""

@@ -5,7 +5,7 @@ from django.db import models
 
 from rankbook.club.book.fields import RankField
 from rankbook.club.book.models.club import SPORTS
-from rankbook.club.book.models.players import PlayerRow
+from rankbook.club.book.models.players import FigureRow, PlayerRow
 from rankbook.rulebooks import Rulebook, parse_rulebook
 
 _parse = lru_cache(maxsize=64)(parse_rulebook)
@@ -58,3 +58,5 @@ class AdjustmentRow(models.Model):
     rank = RankField(null=True, blank=True)
     why = models.CharField(max_length=500)
     position = models.CharField(max_length=40, editable=False)
+    figure = models.ForeignKey(FigureRow, models.CASCADE, null=True, editable=False, related_name="adjustments")
+    """The raise or the certificate that it carries onto this list."""

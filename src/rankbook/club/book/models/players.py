@@ -1,17 +1,31 @@
+"""A player, and the dated facts about them."""
+
+from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+from uuid import uuid4
 
-from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models.functions import Coalesce
 
-from rankbook.club.book.fields import RankField
+from rankbook.club.book.fields import RankField, validate_born
 from rankbook.club.book.models.club import SPORTS, Import
+from rankbook.club.book.models.groups import Household, School, SchoolClass
 from rankbook.club.book.names import discreet_name, search_words
+from rankbook.club.book.naming import Name
 from rankbook.model.players import Player, name_key
 
 COLUMNS = {field.name: field.name for field in fields(Player) if field.name != "section"}
 COLUMNS |= {"id": "number", "club": "school"}
-"""The column that holds each field of `Player`. The book keeps a section with the entry."""
+"""The book's name for each field of `Player`. It keeps a section with the entry."""
+GROUPS = {"school": "school_row", "school_class": "class_row", "household": "household_row"}
+"""The details that name a row, and the column that points to it."""
+FIGURES = (
+    *("rank", "rating", "level", "certificate", "cga_rating", "cga_games", "as_of", "games", "last_played", "peak"),
+    *("titles", "deviation", "volatility", "confidence", "anchor"),
+)
+"""The details that say where a player starts in one game. They are columns of `FigureRow`."""
 CONTACT_DETAILS = frozenset(
     {"name", "number", "family_name", "given_name", "print_name", "native_name", "display_name", "aliases"}
     | {"school", "household", "country", "sex", "email", "egf_pin", "aga_id", "ffg_licence", "fide_id"}
@@ -20,39 +34,155 @@ CONTACT_DETAILS = frozenset(
 
 
 def player_value(cells: dict[str, Any]) -> Player:
-    """Of some or all of a row's cells, by column."""
+    """Of some or all of a player's details."""
     values = {name: cells[column] for name, column in COLUMNS.items() if column in cells}
-    values.update(aliases=tuple(cells.get("aliases", ())), titles=tuple(cells["titles"]))
+    values.update(aliases=tuple(cells.get("aliases", ())), titles=tuple(cells.get("titles", ())))
     return Player(**values)
 
 
+def _discreet(name: Name) -> str:
+    return discreet_name(name.full, *(name.parts() if name.family_first else (name.given, name.family)))
+
+
+class PlayerManager(models.Manager["PlayerRow"]):
+    """Reads `school`, `school_class` and `household` with the row, and lets queries use them as columns."""
+
+    def get_queryset(self) -> models.QuerySet["PlayerRow"]:
+        names = {name: Coalesce(f"{column}__name", models.Value("")) for name, column in GROUPS.items()}
+        return super().get_queryset().annotate(**names)
+
+
 class PlayerRow(models.Model):
+    uid = models.UUIDField(default=uuid4, unique=True, editable=False)
+    """Permanent, and the same in every book that the player reaches."""
     name = models.CharField(max_length=200)
+    """In full, as the club writes it. The given and the family name are parts of it."""
     number = models.CharField(max_length=100, blank=True, db_index=True)
     """The school's own: the players sheet's `id`."""
     family_name = models.CharField(max_length=200, blank=True)
     given_name = models.CharField(max_length=200, blank=True)
+    family_first = models.BooleanField(default=False, blank=True)
+    """Whether `name` starts with the family name, where the parts are not given."""
     print_name = models.CharField(max_length=200, blank=True)
     native_name = models.CharField(max_length=200, blank=True)
     display_name = models.CharField(max_length=200, blank=True)
     """As chosen for public pages, which use `public_name`."""
     aliases = models.JSONField(default=list, blank=True)
-    school = models.CharField(max_length=200, blank=True)
-    """The players sheet's `club`."""
-    school_class = models.CharField(max_length=100, blank=True)
-    household = models.CharField(max_length=200, blank=True)
+    school_row = models.ForeignKey(School, models.PROTECT, null=True, blank=True, related_name="players")
+    class_row = models.ForeignKey(SchoolClass, models.PROTECT, null=True, blank=True, related_name="players")
+    household_row = models.ForeignKey(Household, models.PROTECT, null=True, blank=True, related_name="players")
+    """None until a link, a guardian or a fee needs one."""
     country = models.CharField(max_length=100, blank=True)
     sex = models.CharField(max_length=20, blank=True)
-    born = models.CharField(max_length=10, blank=True, validators=[RegexValidator(r"^\d{4}(-\d\d){0,2}$")])
+    born = models.CharField(max_length=10, blank=True, validators=[validate_born])
     email = models.CharField(max_length=254, blank=True)
     egf_pin = models.CharField(max_length=40, blank=True)
     aga_id = models.CharField(max_length=40, blank=True)
     ffg_licence = models.CharField(max_length=40, blank=True)
     fide_id = models.CharField(max_length=40, blank=True)
     fide_title = models.CharField(max_length=40, blank=True)
-
     sport = models.CharField(max_length=10, blank=True, choices=SPORTS)
-    """The game that the starting figures below belong to. Blank for any."""
+    """Their main game, or blank for both. They also play any other in which they have starting figures."""
+    subscriber = models.BooleanField(default=False)
+
+    key = models.TextField(db_index=True, editable=False)
+    """`name_key` of the name."""
+    search = models.TextField(editable=False)
+    """`search_words` of every name, the main one first, so that it also sorts."""
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="duplicates")
+    """The other player has this one's facts. The row stays, so that its id and names still lead to them."""
+    erased = models.BooleanField(default=False, editable=False)
+    source = models.ForeignKey(Import, models.PROTECT, null=True, editable=False, related_name="+")
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.index_names()
+        super().save(*args, **kwargs)
+        self._forget_what_was_read()
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        super().refresh_from_db(*args, **kwargs)
+        self._forget_what_was_read()
+
+    def _forget_what_was_read(self) -> None:
+        for name in (*GROUPS, "start"):
+            vars(self).pop(name, None)
+
+    def index_names(self) -> None:
+        names = (self.name, self.print_name, self.native_name, self.display_name, self.number, *self.aliases)
+        self.key, self.search = name_key(self.name), " ".join(search_words(" ".join(names)))
+
+    @cached_property
+    def school(self) -> str:
+        return str(self.school_row or "")
+
+    @cached_property
+    def school_class(self) -> str:
+        return str(self.class_row or "")
+
+    @cached_property
+    def household(self) -> str:
+        return str(self.household_row or "")
+
+    @property
+    def parted_name(self) -> Name:
+        return Name(self.name, self.given_name, self.family_name, self.family_first)
+
+    def printed_name(self, given_first: bool = True) -> str:
+        """For a certificate."""
+        return self.print_name or self.parted_name.in_order(given_first=given_first)
+
+    @property
+    def public_name(self) -> str:
+        return self.display_name or _discreet(self.parted_name)
+
+    @property
+    def verified_name(self) -> str:
+        """The public name on a certificate's own page, which follows a name that was mended for printing."""
+        return self.display_name or _discreet(self.parted_name.respelled(self.print_name or self.name))
+
+    @cached_property
+    def start(self) -> "FigureRow":
+        """In their main game. It takes a query: `figures.figures_of` reads many players' at once."""
+        starts = {row.sport: row for row in self.figures.all() if row.kind == FigureKind.START} if self.pk else {}
+        return start_among(starts, self.sport, "") or FigureRow()
+
+    def __getattr__(self, name: str) -> Any:
+        if name in FIGURES:
+            return getattr(self.start, name)
+        raise AttributeError(name)
+
+    def value(self) -> Player:
+        return player_value({column: getattr(self, column) for column in COLUMNS.values()})
+
+
+class FigureKind(models.TextChoices):
+    START = "start"
+    """Where they stood before their first game here."""
+    RAISE = "raise"
+    CERTIFICATE = "certificate"
+    """One that somebody else issued."""
+
+
+class FigureRow(models.Model):
+    """What is known of a player's strength in one game, other than by results."""
+
+    player = models.ForeignKey(PlayerRow, models.CASCADE, related_name="figures", editable=False)
+    sport = models.CharField(max_length=10, blank=True, choices=SPORTS, editable=False)
+    """Blank only for a start that was given without saying for which game."""
+    kind = models.CharField(max_length=20, choices=FigureKind, default=FigureKind.START, editable=False)
+    date = models.DateField(null=True, blank=True)
+    """None for a start."""
+    counts_from = models.DateField(null=True, editable=False)
+    """The first day of the events that it may touch: after any that the player had played when it was recorded."""
+    why = models.CharField(max_length=500, blank=True)
+    issuer = models.CharField(max_length=200, blank=True)
+    source = models.ForeignKey(Import, models.PROTECT, null=True, editable=False, related_name="+")
+
     rank = RankField(null=True, blank=True)
     rating = models.FloatField(null=True, blank=True)
     level = models.CharField(max_length=100, blank=True)
@@ -67,32 +197,56 @@ class PlayerRow(models.Model):
     deviation = models.FloatField(null=True, blank=True)
     volatility = models.FloatField(null=True, blank=True)
     confidence = models.FloatField(null=True, blank=True)
-    subscriber = models.BooleanField(default=False)
     anchor = models.BooleanField(default=False)
 
-    key = models.TextField(db_index=True, editable=False)
-    """`name_key` of the name."""
-    search = models.TextField(editable=False)
-    """`search_words` of every name, the main one first, so that it also sorts."""
-    merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="duplicates")
-    """Facts keep this row's id, and are read as the other player's."""
-    erased = models.BooleanField(default=False, editable=False)
-    source = models.ForeignKey(Import, models.PROTECT, null=True, editable=False, related_name="+")
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("player", "sport"), condition=models.Q(kind="start"), name="one_start"),
+        )
 
-    def __str__(self) -> str:
-        return self.name
+    def cells(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FIGURES}
 
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        self.index_names()
-        super().save(*args, **kwargs)
 
-    def index_names(self) -> None:
-        names = (self.name, self.print_name, self.native_name, self.display_name, self.number, *self.aliases)
-        self.key, self.search = name_key(self.name), " ".join(search_words(" ".join(names)))
+StartT = TypeVar("StartT")
 
-    @property
-    def public_name(self) -> str:
-        return self.display_name or discreet_name(self.name, self.given_name, self.family_name)
 
-    def value(self) -> Player:
-        return player_value(vars(self))
+def start_among(starts: Mapping[str, StartT], plays: str, sport: str) -> StartT | None:
+    """Which of a player's starts, by game and oldest first, holds in a game: by default in their main one."""
+    wanted = sport or plays
+    if wanted in starts:
+        return starts[wanted]
+    if not wanted:
+        return next(iter(starts.values()), None)
+    return starts.get("") if plays in ("", wanted) else None
+
+
+class Status(models.TextChoices):
+    MEMBER = "member"
+    GUEST = "guest"
+    LEFT = "left"
+
+
+class Membership(models.Model):
+    """Holds from its day until the next one's. A player with none is a member."""
+
+    player = models.ForeignKey(PlayerRow, models.CASCADE, related_name="memberships", editable=False)
+    status = models.CharField(max_length=10, choices=Status)
+    start = models.DateField()
+
+
+class Merge(models.Model):
+    """What a duplicate handed over, so that it can be handed back."""
+
+    duplicate = models.OneToOneField(PlayerRow, models.CASCADE, related_name="merge")
+    moved = models.JSONField(default=list)
+    """For each column: its model and name, the id that it had and the one that it got, and the rows' ids."""
+    set_aside = models.JSONField(default=list)
+    """The rows that the other player had a twin of, as Django serialises them."""
+
+
+class Fingerprint(models.Model):
+    """Of one of an erased player's names. It can confirm a name that is offered, and cannot be read."""
+
+    player = models.ForeignKey(PlayerRow, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, db_index=True)

@@ -1,0 +1,102 @@
+"""A household: its children, its name and its guardians."""
+
+from typing import TypedDict, Unpack
+
+from django.db.models import QuerySet
+
+from rankbook.club.book.fields import Revision, revise
+from rankbook.club.book.models import AuditEntry, Guardian, Household, PlayerRow
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.players import edit_player, living_player, present_players
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.wording.languages import LANGUAGES
+
+
+class Contact(TypedDict, total=False):
+    name: str
+    phone: str
+    email: str
+    language: str
+
+
+def household_of(player: PlayerRow) -> Household:
+    """A player who has none is given one of their own, so call it inside an operation."""
+    if player.household_row is None:
+        stored = Household.objects.filter(players=player.id).first()
+        player.household_row = stored or Household.objects.create()
+        PlayerRow.objects.filter(id=player.id).update(household_row=player.household_row)
+    return player.household_row
+
+
+def children_of(household: int) -> QuerySet[PlayerRow]:
+    return present_players().filter(household_row=household)
+
+
+def rename_household(actor: Actor, player: PlayerId, name: str) -> AuditEntry | None:
+    """That of this player. Its children, link and account stay as they are."""
+    with operation(actor) as op:
+        home = household_of(row := living_player(player))
+        if not (revision := revise(home, {"name": name})).after:
+            return None
+        home.save()
+        return op.log(Reason("people.household_renamed", player=row.id), home.id, revision)
+
+
+def move_to_household(actor: Actor, player: PlayerId, sibling: PlayerId | None) -> AuditEntry | None:
+    """Into another child's household, or with None into a new one. The old one keeps its link and its guardians."""
+    with operation(actor):
+        home = Household.objects.create() if sibling is None else household_of(living_player(sibling))
+        return edit_player(actor, player, household=home)
+
+
+def add_guardian(actor: Actor, player: PlayerId, **contact: Unpack[Contact]) -> Guardian:
+    """To this player's household. One whom it has already, with nothing different, is not added again."""
+    with operation(actor) as op:
+        row = Guardian(household=household_of(child := living_player(player)))
+        revision = _revise(row, contact)
+        if known := row.household.guardians.filter(**revision.after).first():
+            return known
+        row.save()
+        op.log(Reason("people.guardian_added", player=child.id), row.id)
+        return row
+
+
+def edit_guardian(actor: Actor, player: PlayerId, guardian: int, **contact: Unpack[Contact]) -> None:
+    """The log keeps no contact details, so there is no undoing this."""
+    with operation(actor) as op:
+        child, row = _guardian_of(player, guardian)
+        if _revise(row, contact).after:
+            row.save()
+            op.log(Reason("people.guardian_edited", player=child.id), row.id)
+
+
+def remove_guardian(actor: Actor, player: PlayerId, guardian: int) -> None:
+    with operation(actor) as op:
+        child, row = _guardian_of(player, guardian)
+        op.log(Reason("people.guardian_removed", player=child.id), row.id)
+        row.delete()
+
+
+def undo_renaming(_op: Operation, entry: AuditEntry) -> None:
+    home = find(Household, entry.subject)
+    if home.name != entry.after.get("name"):
+        raise Refusal(Reason("book.changed_since"))
+    revise(home, entry.before)
+    home.save()
+
+
+def _guardian_of(player: PlayerId, guardian: int) -> tuple[PlayerRow, Guardian]:
+    child, row = living_player(player), find(Guardian, guardian)
+    if row.household_id != child.household_row_id:
+        raise Refusal(Reason("book.not_found"))
+    return child, row
+
+
+def _revise(row: Guardian, contact: Contact) -> Revision:
+    revision = revise(row, contact)
+    if not str(row):
+        raise Refusal(Reason("people.guardian_blank"))
+    if row.language and row.language not in LANGUAGES:
+        raise Refusal(Reason("book.value_wrong", field="language", value=row.language))
+    return revision
