@@ -4,6 +4,7 @@ from rankbook.club.awards import status
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book import games, lists
 from rankbook.club.book.models import EventRow, GameRow
+from rankbook.club.fees import accounts
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, id_of, load, new_list
 
@@ -49,6 +50,12 @@ def correct(white, black, result):
 
 def certificate_of(name):
     return Certificate.objects.filter(player=id_of(name)).latest("id")
+
+
+def fee_of(name, entry=False):
+    """Their one fee for a certificate, or for an entry."""
+    (fee,) = (fee for fee in accounts.every_fee(players=[id_of(name)]) if fee.is_entry == entry)
+    return fee
 
 
 def states(event):

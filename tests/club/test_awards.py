@@ -4,15 +4,16 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from rankbook.club.awards import champions, fees, holders, issuing, printing, statements, stationery
+from rankbook.club.awards import champions, holders, issuing, printing, stationery
 from rankbook.club.awards.champions import Rated
 from rankbook.club.awards.holdings import holding
-from rankbook.club.awards.models import Certificate, Receipt
+from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.pending import pending
 from rankbook.club.awards.serials import new_serial, tidy_serial
 from rankbook.club.book import audit, events, merging, players, privacy, undoing
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Import, PlayerRow
+from rankbook.club.fees import accounts
 from rankbook.club.publishing.site import edit_site, the_site
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say
@@ -76,14 +77,11 @@ def test_a_name_that_would_not_print_stops_everything_until_it_is_mended():
     assert PlayerRow.objects.get(name="Ann Ash").print_name == ""
 
 
-def test_certificates_and_fee_lists_split_by_school(issued):
+def test_certificates_split_by_school(issued):
     everybody = pages(printing.event_pdf(issued))
     assert [name in page for name, page in zip(("Cy Cole", "Ann Ash", "Bo Ash"), everybody, strict=True)] == [True] * 3
     (birch,) = pages(printing.event_pdf(issued, "birch  school"))
     assert certificate_of("Cy Cole").serial in birch
-    summary, birch, maple = pages(statements.fee_list_pdf(issued))
-    assert "Maple School 2 $20 $0 $0 $20 Total 3 $30" in summary
-    assert ("Cy Cole" in birch, "Ash" in birch, "Ann Ash 15k $10" in maple) == (True, False, True)
 
 
 def test_a_qr_code_needs_the_public_address(issued):
@@ -129,37 +127,9 @@ def test_a_title_is_issued_as_a_diploma_and_flagged_when_it_is_lost():
     event = chess_open()
     issuing.issue_event(TEACHER, event)
     (page,) = pages(printing.event_pdf(event))
-    assert ("Chess Conqueror" in page, "1417" in page, fees.fees()) == (True, True, [])
+    assert ("Chess Conqueror" in page, "1417" in page, accounts.fees()) == (True, True, [])
     correct("Star Pupil", "Pawn A", "0-1")
     assert flags() == {"Star Pupil": "The results no longer earn this title."}
-
-
-def test_fees_are_paid_waived_and_owed_back(issued):
-    ann, bo, cy = (certificate_of(name).id for name in ("Ann Ash", "Bo Ash", "Cy Cole"))
-    receipt = fees.take_payment(TEACHER, [ann, bo], payer="Pat Ash", method="Cash")
-    assert "Nothing is due" in refusal(fees.take_payment, TEACHER, [ann])
-    fees.waive(TEACHER, [cy])
-    assert fees.totals(fees.fees(event=issued)) == ("$30", "$20", "$10", "$0")
-    (page,) = pages(statements.receipt_pdf(receipt))
-    assert ("Pat Ash" in page, "Total $20" in page) == (True, True)
-    issuing.revoke(TEACHER, bo)
-    assert fees.totals(fees.fees(players=[id_of("Bo Ash")])).due == "−$10"
-    fees.cancel_receipt(TEACHER, receipt.id)
-    assert fees.totals(fees.fees()) == ("$20", "$0", "$10", "$10")
-
-
-def test_replacing_a_paid_certificate_leaves_the_family_owing_nothing(issued):
-    fees.take_payment(TEACHER, [certificate_of("Ann Ash").id])
-    correct("Ann Ash", "Di Dunn", "0-1")
-    assert issuing.replace(TEACHER, certificate_of("Ann Ash").id).earned == "18k"
-    (fee,) = fees.fees(players=[id_of("Ann Ash")])
-    assert (flags(), fee.held.certificate.earned, fee.totals) == ({}, "18k", ("$10", "$10", "$0", "$0"))
-    assert fees.fees_of(Certificate.objects.filter(id=fee.held.certificate.id)) == [fee]
-    issuing.revoke(TEACHER, fee.held.certificate.id)
-    (fee,) = fees.fees(players=[id_of("Ann Ash")])
-    assert fee.refund == "$10"
-    fees.take_payment(TEACHER, [fee.held.certificate.id])
-    assert [each.due for each in fees.fees(players=[id_of("Ann Ash")])] == [0]
 
 
 def test_dan_certificates_follow_the_rating_after_each_event(issued):
@@ -186,7 +156,7 @@ def test_a_merged_players_certificate_and_fee_follow_them(issued):
     kept = players.add_player(TEACHER, "Cyrus Cole")
     merging.merge_players(TEACHER, id_of("Cy Cole"), kept.id)
     assert (states(issued)["Cyrus Cole"], flags()) == ("issued 18k", {})
-    assert fees.totals(fees.fees(players=[kept.id])).due == "$10"
+    assert accounts.totals(accounts.fees(players=[kept.id])).due == "$10"
 
 
 def test_undoing_the_import_keeps_the_certificates_and_their_event(issued):
@@ -197,13 +167,12 @@ def test_undoing_the_import_keeps_the_certificates_and_their_event(issued):
 
 def test_export_has_a_players_certificates_and_erasure_clears_the_words_about_them(issued):
     ann = certificate_of("Ann Ash")
-    fees.take_payment(TEACHER, [ann.id], payer="Pat Ash")
     issuing.revoke(TEACHER, ann.id, "Ann moved away")
     data = privacy.export_player(TEACHER, ann.player_id)
-    assert (data["certificates"][0]["serial"], data["payments"][0]["payer"]) == (ann.serial, "Pat Ash")
+    assert data["certificates"][0]["serial"] == ann.serial
     privacy.erase_player(TEACHER, ann.player_id)
-    stored = str([*Certificate.objects.values(), *Receipt.objects.values(), *audit.entries().values()])
-    assert ("Ann" in stored, "Pat" in stored, fees.totals(fees.fees()).paid) == (False, False, "$10")
+    stored = str([*Certificate.objects.values(), *audit.entries().values()])
+    assert "Ann" not in stored
 
 
 def test_stationery_refuses_words_that_would_not_print():

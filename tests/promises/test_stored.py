@@ -12,7 +12,7 @@ from tests.web.serving import Served, rankbook, submit, visitor
 
 releases = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda release: release.name)
 
-MOVED = {"day_day": "day_managedevent", "day_tap": "day_resultreport"}
+MOVED = {"day_day": "day_managedevent", "day_tap": "day_resultreport", "awards_receipt": "fees_receipt"}
 """Where a released table's rows are now."""
 
 
@@ -45,6 +45,7 @@ def test_a_club_opens_whole(release, kept_as, tmp_path):
         assert rankbook("restore", release / "club.backup", *data).returncode == 0
     assert rankbook("backup", tmp_path / "again.backup", *data).returncode == 0
     rows = {MOVED.get(table, table): count for table, count in kept["rows"].items()}
+    rows.pop("awards_payment", None)  # now lines of the ledger, which test_ledger_upgrade.py adds up
     assert differences(rows, rows_in(tmp_path / "again.backup")) == []
     verified = rankbook("verify", *data)
     assert verified.returncode == 0, verified.stdout + verified.stderr

@@ -9,7 +9,7 @@ from django.utils import timezone
 from rankbook.club.accounts import links, tokens
 from rankbook.club.accounts.people import add_user
 from rankbook.club.accounts.rights import Right
-from rankbook.club.awards import fees, issuing, stationery
+from rankbook.club.awards import issuing, stationery
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book import games, lists, players
 from rankbook.club.book.club import edit_club
@@ -17,6 +17,7 @@ from rankbook.club.book.events import edit_event
 from rankbook.club.book.models import GameRow, RatingList
 from rankbook.club.book.operation import operation
 from rankbook.club.events import closing, entries, planning, sign_ups
+from rankbook.club.fees import accounts, payments
 from rankbook.club.ladders import challenges, managing, members
 from rankbook.club.outbox.models import Topic, Webhook
 from rankbook.club.outbox.posting import new_secret
@@ -108,7 +109,9 @@ class HostileClub:
         stationery.edit_stationery(TEACHER, pictures=pictures, signatory=hostile("Signer"), role=hostile("Head"))
         issuing.issue_event(TEACHER, self.closed.id)
         hers = Certificate.objects.get(player=self.ann)
-        fees.take_payment(TEACHER, [hers.id], payer=hostile("Grandma Tibbs"), method=hostile("Cheque"))
+        payments.take_payment(
+            TEACHER, [accounts.fee_for(hers).id], payer=hostile("Grandma Tibbs"), method=hostile("Cheque")
+        )
         issuing.revoke(TEACHER, Certificate.objects.exclude(id=hers.id)[0].id, "Copied from “Annie Quillfeather”!")
 
     def _ladder(self):

@@ -1,10 +1,9 @@
-"""The organiser's pages for certificates and fees."""
+"""The organiser's pages for certificates."""
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from rankbook.club.awards import fees, issuing, stationery
-from rankbook.club.awards.models import Certificate, Receipt
+from rankbook.club.awards import issuing, stationery
 from rankbook.club.book import players
 from rankbook.club.book.club import the_club
 from tests.club.awards import certificate_of, correct, spring_cup, states
@@ -62,36 +61,6 @@ def test_champions_ratings_are_typed_or_imported(organiser):
     assert "no rating for Ed Eng and Flo Fay" in organiser.post(url, {"import": "yes", "sheet": strangers}).text
     organiser.post(url, {f"rating-{ed}": "", f"games-{ed}": ""})
     assert "Ed Eng" not in states(event)
-
-
-def test_a_household_pays_on_one_receipt_and_cannot_settle_anothers_fee(organiser):
-    issuing.issue_event(TEACHER, spring_cup())
-    url, every = f"/fees/players/{id_of('Bo Ash')}/", [each.id for each in Certificate.objects.all()]
-    assert "Tick the fees first" in organiser.post(url, {}).text
-    organiser.post(url, {"certificate": every, "payer": "Pat Ash"})
-    assert "Nothing is due" in organiser.post(url, {"certificate": every}).text
-    assert fees.totals(fees.fees()) == ("$30", "$20", "$0", "$10")
-    assert body(organiser.get(f"/fees/receipts/{Receipt.objects.get().id}.pdf")).startswith(b"%PDF")
-    grouped = {
-        by: organiser.get("/fees/", {"by": by}).context["page"] for by in ("household", "child", "school", "event")
-    }
-    assert {by: [(row["name"], row["totals"].due) for row in page] for by, page in grouped.items()} == {
-        "household": [("Cy Cole", "$10"), ("Ash", "$0")],
-        "child": [("Cy Cole", "$10"), ("Ann Ash", "$0"), ("Bo Ash", "$0")],
-        "school": [("Birch School", "$10"), ("Maple School", "$0")],
-        "event": [("Spring Cup", "$10")],
-    }
-
-
-def test_the_export_keeps_a_name_from_running_as_a_formula(organiser):
-    issuing.issue_event(TEACHER, event := spring_cup())
-    players.edit_player(TEACHER, id_of("Cy Cole"), household="=1+1")
-    rows = body(organiser.get("/fees/export/", {"to": "csv", "event": event, "school": "Birch School"})).decode()
-    serial = certificate_of("Cy Cole").serial
-    assert rows.splitlines()[1:] == [
-        f"Spring Cup,2025-03-01,Birch School,'=1+1,Cy Cole,18k,{serial},no,$,10.0,0.0,0.0,10.0,"
-    ]
-    assert body(organiser.get("/fees/export/")).startswith(b"PK")
 
 
 def test_a_flagged_certificate_is_found_by_its_serial_number_and_replaced_once(organiser):

@@ -59,7 +59,7 @@ def unlinked(club):
             values = known | {"slug": slug, "challenge": club.challenge.id}
             query = f"?one={club.ann}&other={club.others[0]}" if name == "api:read_matchup" else ""
             yield reverse(name, kwargs={key: values[key] for key in samples}) + query
-    yield from (reverse(name, args=[club.closed.id]) for name in ("awards:fee-list", "awards:champions"))
+    yield from (reverse(name, args=[club.closed.id]) for name in ("fees:list", "awards:champions"))
     yield from (club.upload, "/healthz", "/account/forgotten/")
     yield from (f"/account/join/{club.invitation}/", f"/account/reset/{club.reset}/", "/account/sign-in/")
     yield from (f"/players/{club.ann}/", f"/families/{club.ann}/", "/players/suggest/?q=quill", "/public/")
@@ -186,7 +186,7 @@ def test_erasure_reaches_every_table(club):
     def holders():
         return {table: held for table, rows in everything_stored().items() if (held := found(words, str(rows)))}
 
-    assert {"idempotency.KeptAnswer", "outbox.Message", "day.Round", "day.SignUp", "awards.Receipt"} < holders().keys()
+    assert {"idempotency.KeptAnswer", "outbox.Message", "day.Round", "day.SignUp", "fees.Receipt"} < holders().keys()
     privacy.erase_player(TEACHER, club.ann)
     assert holders() == {}
 

@@ -9,16 +9,17 @@ from posixpath import dirname, join, normpath
 import pytest
 from django.test import Client
 
-from rankbook.club.awards import fees, issuing, stationery
+from rankbook.club.awards import issuing, stationery
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book import lists, merging, players, privacy
 from rankbook.club.book.models import PlayerRow, RatingList
+from rankbook.club.fees import payments
 from rankbook.club.publishing import families, site
 from rankbook.documents.images import check_image
 from rankbook.model.reasons import Refusal
 from rankbook.web.public import pages
 from rankbook.web.public.files import publish, site_files
-from tests.club.awards import certificate_of, chess_open, correct, spring_cup
+from tests.club.awards import certificate_of, chess_open, correct, fee_of, spring_cup
 from tests.club.book import TEACHER, elo, id_of, load, play
 
 pytestmark = pytest.mark.django_db
@@ -71,7 +72,7 @@ def test_nothing_published_holds_a_private_detail(cup, owner, tmp_path):
     players.edit_player(TEACHER, ann, name="Annie Quillfeather", **PRIVATE)
     load("date,white,black,result\n2025-05-01,Annie Quillfeather,Bo Ash,1-0\n", "Annie_Quillfeather.csv", sport="chess")
     lists.adjust(TEACHER, elo().id, ann, rating=1400, why="Upset by the divorce")
-    fees.take_payment(TEACHER, [certificate_of("Cy Cole").id], payer="Grandma Tibbs", method="Cheque 4417")
+    payments.take_payment(TEACHER, [fee_of("Cy Cole").id], payer="Grandma Tibbs", method="Cheque 4417")
     issuing.revoke(TEACHER, certificate_of("Bo Ash").id, "Caught copying moves")
     stationery.edit_stationery(TEACHER, signatory="Olive Inkwell")
     site.set_unlisted(TEACHER, id_of("Flo Fay"), True)
@@ -190,7 +191,7 @@ def test_a_familys_link_shows_its_own_children_until_it_is_replaced(cup):
 
 def test_a_family_opens_only_its_own_certificates_and_only_once_they_are_paid_for(cup):
     secret, certificates = families.give_link(TEACHER, id_of("Ann Ash")).secret, Certificate.objects.order_by("id")
-    fees.take_payment(TEACHER, [certificate_of(name).id for name in ("Ann Ash", "Cy Cole")])
+    payments.take_payment(TEACHER, [fee_of(name).id for name in ("Ann Ash", "Cy Cole")])
     replies = {it.player.name: Client().get(f"/family/{secret}/certificates/{it.serial}.pdf") for it in certificates}
     assert {name: reply.status_code for name, reply in replies.items()} == {
         "Ann Ash": 200,

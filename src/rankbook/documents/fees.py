@@ -10,25 +10,25 @@ from rankbook.documents.dates import long_date
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.wording import say
 
-Amounts: TypeAlias = tuple[str, str, str, str]
-"""Charged, paid, waived and due."""
+Amounts: TypeAlias = tuple[str, ...]
+"""Charged, paid, waived, due and, on a list that has any, to refund."""
 Words: TypeAlias = Reason | str
 
-_AMOUNTS = (Reason("fees.fee"), Reason("fees.paid"), Reason("fees.waived"), Reason("fees.due"))
+_AMOUNTS = (
+    Reason("fees.fee"),
+    Reason("fees.paid"),
+    Reason("fees.waived"),
+    Reason("fees.due"),
+    Reason("fees.to_refund"),
+)
 
 
 class Item(NamedTuple):
-    """The certificate that a fee is for."""
+    """Whose fee it is, and for what."""
 
     name: str
-    earned: str
+    what: Words
     event: str
-    serial: str
-    revoked: bool
-
-    @property
-    def what(self) -> Words:
-        return Reason("fees.revoked", earned=self.earned) if self.revoked else self.earned
 
 
 class FeeRow(NamedTuple):
@@ -42,13 +42,21 @@ class SchoolFees(NamedTuple):
     total: Amounts
 
 
-class Receipt(NamedTuple):
+class ReceiptLine(NamedTuple):
+    item: Item
+    amount: str
+    is_set_off: bool
+    """It goes the other way than the receipt as a whole."""
+
+
+class ReceiptPage(NamedTuple):
     number: int
     date: date
     payer: str
     method: str
-    lines: Sequence[tuple[Item, str]]
+    lines: Sequence[ReceiptLine]
     total: str
+    is_refund: bool
     cancelled: bool
 
 
@@ -58,11 +66,12 @@ def fee_list_pdf(event: str, schools: Sequence[SchoolFees], total: Amounts, issu
         raise Refusal(Reason("fees.none"))
     pages, heading, is_split = _Pages(issuer, style), Reason("fees.list"), len(schools) > 1
     names = [each.school or (Reason("fees.no_school") if is_split else "") for each in schools]
+    headings = _AMOUNTS[: len(total)]
     if is_split:
         pages.add(
             heading,
             [(Reason("fees.event"), event)],
-            [Reason("fees.school"), Reason("fees.certificates"), *_AMOUNTS],
+            [Reason("fees.school"), Reason("fees.count"), *headings],
             [[name, str(len(each.rows)), *each.total] for name, each in zip(names, schools, strict=True)],
             [Reason("fees.total"), str(sum(len(each.rows) for each in schools)), *total],
             words=1,
@@ -71,7 +80,7 @@ def fee_list_pdf(event: str, schools: Sequence[SchoolFees], total: Amounts, issu
         pages.add(
             heading,
             [(Reason("fees.event"), event), (Reason("fees.school"), name)],
-            [Reason("fees.name"), Reason("fees.certificate"), *_AMOUNTS],
+            [Reason("fees.name"), Reason("fees.for"), *headings],
             [[item.name, item.what, *amounts] for item, amounts in each.rows],
             [Reason("fees.total"), "", *each.total],
             words=2,
@@ -79,20 +88,27 @@ def fee_list_pdf(event: str, schools: Sequence[SchoolFees], total: Amounts, issu
     return pages.pdf()
 
 
-def receipt_pdf(receipt: Receipt, issuer: Issuer, style: Style) -> bytes:
-    pages = _Pages(issuer, style)
+def receipt_pdf(receipt: ReceiptPage, issuer: Issuer, style: Style) -> bytes:
+    if receipt.is_refund:
+        heading = Reason("fees.refund_cancelled" if receipt.cancelled else "fees.refund", number=receipt.number)
+    else:
+        heading = Reason("fees.receipt_cancelled" if receipt.cancelled else "fees.receipt", number=receipt.number)
+    pages, column = _Pages(issuer, style), Reason("fees.refunded_column" if receipt.is_refund else "fees.paid")
     pages.add(
-        Reason("fees.receipt_cancelled" if receipt.cancelled else "fees.receipt", number=receipt.number),
+        heading,
         [
             (Reason("fees.date"), long_date(receipt.date)),
-            (Reason("fees.payer"), receipt.payer),
+            (Reason("fees.payee" if receipt.is_refund else "fees.payer"), receipt.payer),
             (Reason("fees.method"), receipt.method),
         ],
-        [Reason("fees.name"), Reason("fees.certificate"), Reason("fees.event"), Reason("fees.paid")],
-        [[item.name, item.what, item.event, amount] for item, amount in receipt.lines],
+        [Reason("fees.name"), Reason("fees.for"), Reason("fees.event"), column],
+        [
+            [item.name, Reason("fees.set_off", what=item.what) if is_set_off else item.what, item.event, amount]
+            for item, amount, is_set_off in receipt.lines
+        ],
         [Reason("fees.total"), "", "", receipt.total],
         words=3,
-        closing="" if receipt.cancelled else Reason("fees.thanks"),
+        closing="" if receipt.cancelled or receipt.is_refund else Reason("fees.thanks"),
     )
     return pages.pdf()
 

@@ -30,7 +30,7 @@ GROUPS: "dict[StrOrPromise, list[Item]]" = {
     ],
     _("Families"): [
         Item(_("Certificates"), "awards:index", "award"),
-        Item(_("Fees"), "awards:fees", "coins"),
+        Item(_("Fees"), "fees:index", "coins"),
         Item(_("Family links"), "family:index", "link"),
         Item(_("Public pages"), "public:settings", "globe"),
     ],

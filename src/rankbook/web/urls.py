@@ -21,6 +21,7 @@ urlpatterns = [
     path("ladders/", include("rankbook.web.ladders.urls")),
     path("calculator/", include("rankbook.web.calculator.urls")),
     path("", include("rankbook.web.awards.urls")),
+    path("", include("rankbook.web.fees.urls")),
     path("", include("rankbook.web.family.urls")),
     path("", include("rankbook.web.public.urls")),
     path("", include("rankbook.web.outbox.urls")),

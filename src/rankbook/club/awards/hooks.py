@@ -6,7 +6,7 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from rankbook.club.awards import pending
-from rankbook.club.awards.models import Certificate, DanRating, Payment, PendingCounts, Receipt
+from rankbook.club.awards.models import Certificate, DanRating, PendingCounts
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.signals import player_erased, player_exported, repairing, verifying
@@ -32,13 +32,10 @@ def _keep_event(instance: EventRow, **_: Any) -> None:
 
 @receiver(player_erased)
 def _erase(ids: list[int], **_: Any) -> None:
-    """The amounts stay, so that the accounts still add up."""
     Certificate.objects.filter(player__in=ids).update(why_revoked="")
-    Receipt.objects.filter(payments__certificate__player__in=ids).update(payer="", method="")
     mentions = Mentions(name for row in PlayerRow.objects.filter(id__in=ids) for name in spellings(row))
-    for model, column in ((Certificate, "why_revoked"), (Receipt, "payer")):
-        written = model.objects.exclude(**{column: ""}).values_list("id", column)
-        model.objects.filter(id__in=[id for id, text in written if mentions(text)]).update(**{column: ""})
+    written = Certificate.objects.exclude(why_revoked="").values_list("id", "why_revoked")
+    Certificate.objects.filter(id__in=[id for id, text in written if mentions(text)]).update(why_revoked="")
 
 
 @receiver(player_exported)
@@ -53,21 +50,8 @@ def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
             "why_revoked": row.why_revoked,
             "fee": row.fee / 100,
             "currency": row.currency,
-            "waived": row.waived,
         }
         for row in Certificate.objects.filter(player__in=ids).select_related("event").order_by("id")
-    ]
-    data["payments"] = [
-        {
-            "receipt": row.receipt_id,
-            "date": str(row.receipt.date),
-            "payer": row.receipt.payer,
-            "method": row.receipt.method,
-            "cancelled": row.receipt.cancelled,
-            "serial": row.certificate.serial,
-            "amount": row.amount / 100,
-        }
-        for row in Payment.objects.filter(certificate__player__in=ids).select_related("receipt", "certificate")
     ]
     ratings = DanRating.objects.filter(player__in=ids).select_related("event")
     data["cga_ratings"] = [{"event": row.event.name, "rating": row.rating, "games": row.games} for row in ratings]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from django.dispatch import Signal
 from django.utils import timezone
 
 from rankbook.club.awards import champions
@@ -19,6 +20,9 @@ from rankbook.documents.certificates import name_problems
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
+
+certificates_changed = Signal()
+"""`operation`, `event`: one of its certificates was issued or revoked. The ledger's charges follow it."""
 
 
 def issue_event(
@@ -45,6 +49,7 @@ def revoke(actor: Actor, certificate: int, why: str = "") -> None:
         row.revoked = timezone.now()
         row.save()
         op.log(Reason("awards.revoked", player=row.player_id, earned=row.earned, event=row.event_id), row.id, why=why)
+        certificates_changed.send(None, operation=op, event=row.event_id)
 
 
 def replace(actor: Actor, certificate: int) -> Certificate:
@@ -55,8 +60,6 @@ def replace(actor: Actor, certificate: int) -> Certificate:
             raise Refusal(Reason("awards.nothing_instead"))
         revoke(actor, old.id)
         (new,) = _issue(op, [line])
-        new.waived = old.waived
-        new.save()
         return new
 
 
@@ -117,6 +120,8 @@ def _issue(op: Operation, lines: Iterable[AwardLine]) -> list[Certificate]:
         if entitlement.champion:
             champions.pin_rating(line.player, entitlement.event)
         op.log(Reason("awards.issued", player=row.player_id, earned=row.earned, event=row.event_id), row.id)
+    for event in {row.event_id for row in rows}:
+        certificates_changed.send(None, operation=op, event=event)
     return rows
 
 

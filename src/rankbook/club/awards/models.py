@@ -31,28 +31,10 @@ class Certificate(models.Model):
 
     fee = models.BigIntegerField(default=0)
     currency = models.TextField(blank=True)
-    waived = models.BooleanField(default=False)
 
     @property
     def earned(self) -> str:
         return str(self.rank or self.title)
-
-
-class Receipt(models.Model):
-    """Its id is its number."""
-
-    date = models.DateField()
-    payer = models.CharField(max_length=200, blank=True)
-    method = models.CharField(max_length=100, blank=True)
-    cancelled = models.BooleanField(default=False)
-
-
-class Payment(models.Model):
-    """A line of a receipt. A refund is negative."""
-
-    receipt = models.ForeignKey(Receipt, models.PROTECT, related_name="payments")
-    certificate = models.ForeignKey(Certificate, models.PROTECT, related_name="payments")
-    amount = models.BigIntegerField()
 
 
 class DanRating(models.Model):

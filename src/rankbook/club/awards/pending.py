@@ -29,6 +29,7 @@ _Counts: TypeAlias = dict[EventId, tuple[int, int]]
 _BESIDE_THE_POINT = (
     *("accounts.", "fees.", "outbox.", "publishing."),
     *("audit.list_", "audit.adjusted", "audit.player_added", "audit.player_exported", "awards.stationery_edited"),
+    *("awards.paid", "awards.receipt_cancelled", "awards.waived", "awards.charged"),
 )
 _MOVES = {"date", "start", "end", "event", "white", "black", "sport", "name"}
 """Changes to a game or an event after which the entry no longer names all that it touched."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from django.db import models, transaction
+from django.dispatch import Signal
 
 from rankbook.club.book.cache import live, replay_worker
 from rankbook.club.book.cache.marks import Staleness
@@ -18,6 +19,9 @@ from rankbook.model.reasons import Reason, Refusal
 
 RowT = TypeVar("RowT", bound=models.Model)
 _LONGEST_WHY = 2000
+
+events_changed = Signal()
+"""`operation`, `events`: the ids of those whose details or entries it changed. Sent once, as the operation ends."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +86,8 @@ def operation(actor: Actor) -> Iterator[Operation]:
             token = _running.set(running := Operation(actor, club))
             try:
                 yield running
+                if running.stale.events:
+                    events_changed.send(None, operation=running, events=running.stale.events)
             finally:
                 _running.reset(token)
             behind = live.follow(running.stale)

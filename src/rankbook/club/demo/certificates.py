@@ -4,7 +4,7 @@ from random import Random
 
 from django.db.models import Q
 
-from rankbook.club.awards import fees, issuing
+from rankbook.club.awards import issuing
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.pending import pending
 from rankbook.club.awards.stationery import edit_stationery
@@ -14,6 +14,7 @@ from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.demo import cast
+from rankbook.club.fees import accounts, payments
 from rankbook.club.publishing.families import give_link, household_key
 from rankbook.club.publishing.site import edit_site
 from rankbook.model.events import Sport
@@ -39,14 +40,14 @@ def hand_out(teacher: Actor, random: Random) -> None:
 
 
 def _collect_fees(teacher: Actor, random: Random, linked: PlayerRow) -> None:
-    waived, *charged = fees.fees()
-    fees.waive(teacher, [waived.held.certificate.id])
+    waived, *charged = accounts.fees()
+    payments.waive(teacher, [waived.id])
     households: dict[object, list[int]] = {}
     for fee in charged:
-        households.setdefault(household_key(fee.held.player), []).append(fee.held.certificate.id)
-    for household, certificates in households.items():
+        households.setdefault(household_key(fee.player), []).append(fee.id)
+    for household, fees in households.items():
         if household == household_key(linked) or random.random() < _SHARE_PAID:
-            fees.take_payment(teacher, certificates, method=random.choice(("Cash", "Bank transfer")))
+            payments.take_payment(teacher, fees, method=random.choice(("Cash", "Bank transfer")))
 
 
 def _undermine_one(teacher: Actor, event: int) -> None:

@@ -1,1 +1,1 @@
-"""Issuing certificates and diplomas, their design, and their fees."""
+"""Issuing certificates and diplomas, and their design."""

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import issuing, printing
-from rankbook.club.awards.fees import fees_of
 from rankbook.club.awards.holders import Held, holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.pending import pending
@@ -20,6 +19,7 @@ from rankbook.club.awards.status import line_of
 from rankbook.club.book.events import latest_events
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.players import search_players
+from rankbook.club.fees.accounts import fee_for
 from rankbook.club.publishing.site import the_site
 from rankbook.documents.certificates import name_problems
 from rankbook.model.reasons import Reason, Refusal
@@ -74,7 +74,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "school": school,
         "line": line,
         "problems": name_problems([printing.award_of(certificate, player, club_of(request))]),
-        "fee": next(iter(fees_of(Certificate.objects.filter(id=pk))), None),
+        "fee": fee_for(certificate),
         "site": the_site(),
     }
     return render(request, "awards/show.html", context)

@@ -43,7 +43,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     return event_page(
         request,
-        "event",
+        "awards/event.html",
         event,
         notes=awards.notes,
         earners=earners,
@@ -145,4 +145,4 @@ def champions(request: HttpRequest, pk: int) -> HttpResponse:
 def event_page(request: HttpRequest, template: str, event: EventRow, **context: Any) -> HttpResponse:
     """A tab of the event's own page."""
     shared = {"title": event.name, "event": event, "sport": sport_of(event)}
-    return render(request, f"awards/{template}.html", shared | context)
+    return render(request, template, shared | context)

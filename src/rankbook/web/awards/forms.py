@@ -143,10 +143,3 @@ class SheetForm(forms.Form):
 
 class RevokeForm(forms.Form):
     why = forms.CharField(label=_("Why"), max_length=500, required=False, help_text=_("Only organisers see this."))
-
-
-class PaymentForm(forms.Form):
-    payer = forms.CharField(label=_("Received from"), max_length=200, required=False)
-    method = forms.CharField(
-        label=_("Method"), max_length=100, required=False, widget=forms.TextInput({"list": "methods"})
-    )

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from rankbook.web.awards import certificates, design, events, fees
+from rankbook.web.awards import certificates, design, events
+from rankbook.web.fees.views import of_event
 
 app_name = "awards"
 urlpatterns = [
@@ -21,11 +22,5 @@ urlpatterns = [
     path("events/<int:pk>/certificates/preview.png", events.preview, name="preview"),
     path("events/<int:pk>/certificates.pdf", events.pdf, name="event-pdf"),
     path("events/<int:pk>/champions/", events.champions, name="champions"),
-    path("events/<int:pk>/fees/", fees.of_event, name="event-fees"),
-    path("events/<int:pk>/fees.pdf", fees.fee_list, name="fee-list"),
-    path("fees/", fees.index, name="fees"),
-    path("fees/export/", fees.export, name="export"),
-    path("fees/players/<int:pk>/", fees.account, name="account"),
-    path("fees/receipts/<int:pk>.pdf", fees.receipt, name="receipt"),
-    path("fees/receipts/<int:pk>/cancel/", fees.cancel, name="cancel"),
+    path("events/<int:pk>/fees/", of_event, name="event-fees"),
 ]

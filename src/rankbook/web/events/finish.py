@@ -7,11 +7,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.awards import fees
 from rankbook.club.awards.status import Awards, State, event_awards
 from rankbook.club.book.names import search_words
 from rankbook.club.events import closing
 from rankbook.club.events.state import EventState
+from rankbook.club.fees import accounts
 from rankbook.model.reasons import Refusal
 from rankbook.web.events.pages import found, page, people
 from rankbook.web.events.printing import download
@@ -36,7 +36,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if progress.released:
         awards = event_awards(pk) if closing.gives_awards(progress) else Awards()
-        standings, due = progress.standings(), fees.fees(event=pk)
+        standings, due = progress.standings(), accounts.fees(event=pk)
         prizes = (form := PrizesForm(request)).tables(progress.tournament, standings)
         divisions = [*standings.divisions, *(prizes["ages"].divisions if prizes["ages"] else ())]
         earned = (line for line in awards.lines if line.state not in (State.NOTHING, State.REVOKED, State.UNPLAYED))
@@ -49,7 +49,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
             "flagged": awards.having(State.FLAGGED),
             "unplayed": awards.having(State.UNPLAYED),
             "notes": awards.notes,
-            "fees": due and fees.totals(due),
+            "fees": due and accounts.totals(due),
             "podiums": [(it, [(row, known[row.player]) for row in it.rows if row.place <= 3]) for it in divisions],
         }
     if progress.day.closed:

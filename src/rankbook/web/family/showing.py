@@ -7,7 +7,6 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from rankbook.club.awards import fees
 from rankbook.club.awards.holdings import career_of
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.stationery import picture
@@ -17,6 +16,7 @@ from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.players import present_players
 from rankbook.club.database import snapshot
+from rankbook.club.fees import accounts
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.web.public import assets
@@ -31,11 +31,13 @@ _BEGINNER = -30
 def family_page(children: list[PlayerRow], secret: str = "") -> str:
     """Without a secret, the page stands alone: its styles are in it, and it leads nowhere."""
     with snapshot():
-        club, logo, owed = the_club(), picture("logo"), fees.fees(players=[child.id for child in children])
+        club, logo, owed = the_club(), picture("logo"), accounts.fees(players=[child.id for child in children])
         sheet = f"{assets.FOLDER}/site.css"
         inline = f"data:text/css;base64,{b64encode(assets.fixed()[sheet]).decode()}"
         names = EventNames(present_players().exclude(id__in=[child.id for child in children]).only(*NAME_COLUMNS))
         shown = [_child(child, club, names) for child in children]
+        for fee in owed:
+            names.screened(fee.event)
         context = {
             "title": ", ".join(child["name"] for child in shown),
             "club": club.name,
@@ -46,8 +48,9 @@ def family_page(children: list[PlayerRow], secret: str = "") -> str:
             "served": bool(secret),
             "children": shown,
             "first_in_go": next((child["id"] for child in shown if child["go"]), None),
-            "due": fees.totals(owed).due if sum(fee.due for fee in owed) > 0 else "",
-            "unpaid": fees.withheld(owed),
+            "fees": owed,
+            "totals": accounts.totals(owed),
+            "unpaid": accounts.withheld(owed),
         }
         return render_to_string("family/page.html", context)
 

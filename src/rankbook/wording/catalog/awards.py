@@ -23,7 +23,6 @@ MESSAGES: dict[str, Message] = {
     "not_printed": N_("A revoked certificate is not printed, nor that of an erased player."),
     "updating": N_("The ratings are being brought up to date, which may change the titles. Try again in a moment."),
     "event_has_certificates": N_("Certificates were issued for {name}, so it stays on record."),
-    "nothing_due": N_("Nothing is due on those certificates. They may just have been paid for or waived."),
     "rating_twice": N_("The sheet has more than one row for {name}. Remove the other, or type that rating in."),
     "no_ratings": N_(
         "The sheet has no rating for {names}. It needs the columns name, cga_rating and cga_games, "
@@ -37,6 +36,7 @@ MESSAGES: dict[str, Message] = {
     "stationery_edited": N_("Changed how certificates look."),
     "paid": N_("Recorded {amount} for {player} on receipt {number}."),
     "receipt_cancelled": N_("Cancelled receipt {number}."),
+    # No longer written, but a book's log may hold them
     "waived": N_("Waived the fee of {player} for {earned} at {event}."),
     "charged": N_("Charged {player} again for {earned} at {event}."),
 }

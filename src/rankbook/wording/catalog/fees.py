@@ -1,24 +1,63 @@
-from rankbook.wording.messages import N_, Message
+from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
+    # Refusals
     "none": N_("There are no fees to list. A fee falls due when its certificate is issued."),
-    "list": N_("Certificate fees"),
+    "nothing_due": N_("Nothing is due on those fees. They may just have been paid or waived."),
+    "nothing_waived": N_("None of those fees is waived. Tick the waived fee that you want to charge again."),
+    "changed_meanwhile": N_(
+        "Something was recorded here after you opened the page, so this was not. Check the figures, then go on."
+    ),
+    "bad_amount": N_("The amount must be between {least} and {most:,}."),
+    "too_much": N_("{amount} is more than the {most} that is open on the ticked fees. Give {most} or less."),
+    "several_currencies": N_("The ticked fees are in different currencies. Tick those of one currency at a time."),
+    "day_to_come": N_("{day} is still to come. Give the day on which the money changed hands."),
+    "cancelled_already": N_("Receipt no. {number} is cancelled already."),
+    "refunded_since": Plural(
+        "Money from receipt no. {number} has since been refunded on no. {refunds}. Cancel that one first.",
+        "Money from receipt no. {number} has since been refunded on nos. {refunds}. Cancel those first.",
+    ),
+    "event_has_receipts": N_("Money has changed hands for {name}, so it stays on record."),
+    # The audit log
+    "entry_fee_set": N_("Set the entry fee of {event} to {amount}."),
+    "entry_fee_dropped": N_("Made the entry to {event} free."),
+    "refunded": N_("Refunded {amount} for {player} on receipt {number}."),
+    "waiver_given": N_("Waived {amount} for {player} at {event}."),
+    "waiver_taken_back": N_("Charged {player} the waived {amount} for {event} again."),
+    "passed_on": N_("Passed {amount} on to the association."),
+    "passing_cancelled": N_("Cancelled the record of {amount} passed on to the association."),
+    # A household's ledger
+    "line_charged": N_("Charged"),
+    "line_charge_dropped": N_("Charge taken back"),
+    "line_waiver_dropped": N_("Waiver taken back"),
+    "line_payment_cancelled": N_("Payment cancelled"),
+    "line_refund_cancelled": N_("Refund cancelled"),
+    # On paper
+    "list": N_("Fee list"),
+    "refund": N_("Refund no. {number}"),
+    "refund_cancelled": N_("Refund no. {number}: cancelled"),
     "receipt": N_("Receipt no. {number}"),
     "receipt_cancelled": N_("Receipt no. {number}: cancelled"),
     "event": N_("Event"),
     "school": N_("School"),
     "no_school": N_("No school given"),
     "name": N_("Name"),
-    "certificate": N_("Certificate"),
-    "certificates": N_("Certificates"),
+    "for": N_("Fee for"),
+    "count": N_("Fees"),
+    "entry": N_("Entry fee"),
+    "entry_dropped": N_("Entry fee (no longer charged)"),
+    "set_off": N_("{what}, set against the rest"),
     "revoked": N_("{earned} (revoked)"),
     "fee": N_("Fee"),
     "paid": N_("Paid"),
     "waived": N_("Waived"),
     "due": N_("Due"),
+    "to_refund": N_("To refund"),
+    "refunded_column": N_("Refunded"),
     "total": N_("Total"),
     "date": N_("Date"),
     "payer": N_("Received from"),
+    "payee": N_("Paid to"),
     "method": N_("Method"),
     "thanks": N_("With thanks."),
 }

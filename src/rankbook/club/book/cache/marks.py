@@ -21,6 +21,8 @@ class Staleness:
     players: set[PlayerId] = field(default_factory=set)
     news: set[PlayerId] = field(default_factory=set)
     """The players of the new results among the changes. If there are any, `ratings_moved` is due."""
+    events: set[EventId] = field(default_factory=set)
+    """Those whose details or entries have changed."""
 
     def since(self, position: PlayOrder | None, rating_list: int | None = None) -> None:
         """A fact at this position was added, changed or taken away."""
@@ -46,6 +48,7 @@ class Staleness:
 
     def event(self, event: EventId) -> None:
         """Something about this event or its entries has changed."""
+        self.events.add(event)
         self.since(GameRow.objects.filter(event=event).aggregate(first=Min("position"))["first"])
 
     def of_list(self, rating_list: int) -> PlayOrder | None:

@@ -1,0 +1,84 @@
+"""What the record book's changes mean for the ledger."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+
+from rankbook.club.awards.issuing import certificates_changed
+from rankbook.club.book import signals
+from rankbook.club.book.aliases import all_ids
+from rankbook.club.book.mentions import Mentions, spellings
+from rankbook.club.book.models import EntryRow, EventRow, Import, PlayerRow
+from rankbook.club.book.operation import Operation, events_changed
+from rankbook.club.fees.charging import follow, priced
+from rankbook.club.fees.models import LedgerLine, Receipt, Remittance
+from rankbook.model.games import EventId
+from rankbook.model.reasons import Reason, Refusal
+
+
+@receiver(certificates_changed)
+def _charge_certificates(operation: Operation, event: EventId, **_: Any) -> None:
+    follow(operation, event)
+
+
+@receiver(events_changed)
+def _charge_entries(operation: Operation, events: set[EventId], **_: Any) -> None:
+    for event in priced(events):
+        follow(operation, event)
+
+
+@receiver(signals.player_merged)
+def _charge_one_entry_each(operation: Operation, kept: PlayerRow, duplicate: PlayerRow, undone: bool, **_: Any) -> None:
+    entries = EntryRow.objects.filter(player__in={*all_ids(kept.id), *all_ids(duplicate.id)})
+    operation.stale.events.update(entries.values_list("event", flat=True))
+    if undone:  # what was recorded while they were one goes back with the certificate or entry that it was for
+        theirs = entries.filter(player=duplicate).exclude(event__in=entries.filter(player=kept).values("event"))
+        for_theirs = Q(certificate__player=duplicate) | Q(certificate=None, event__in=theirs.values("event"))
+        LedgerLine.objects.filter(for_theirs, player=kept).update(player=duplicate)
+
+
+@receiver(signals.import_undone)
+def _forget_entries(source: Import, **_: Any) -> None:
+    """An entry that is taken back before anything is paid leaves no line, so its player can go with it."""
+    same = Q(event=OuterRef("event"), player=OuterRef("player"))
+    taken_back = Exists(EntryRow.objects.filter(same, source=source))
+    paid = Exists(LedgerLine.objects.filter(same, certificate=None, receipt__isnull=False))
+    LedgerLine.objects.filter(taken_back, ~paid, certificate=None).delete()
+
+
+@receiver(pre_delete, sender=EventRow)
+def _keep_event(instance: EventRow, **_: Any) -> None:
+    receipts = LedgerLine.objects.filter(event=instance, receipt__isnull=False)
+    if receipts.exists() or Remittance.objects.filter(event=instance).exists():
+        raise Refusal(Reason("fees.event_has_receipts", name=instance.name))
+
+
+@receiver(signals.player_erased)
+def _erase(ids: list[int], **_: Any) -> None:
+    """The amounts stay, so that the accounts still add up."""
+    Receipt.objects.filter(lines__player__in=ids).update(payer="", method="")
+    mentions = Mentions(name for row in PlayerRow.objects.filter(id__in=ids) for name in spellings(row))
+    for model, column in ((Receipt, "payer"), (Receipt, "method"), (Remittance, "note")):
+        written = model.objects.exclude(**{column: ""}).values_list("id", column)
+        model.objects.filter(id__in=[id for id, text in written if mentions(text)]).update(**{column: ""})
+
+
+@receiver(signals.player_exported)
+def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
+    lines = LedgerLine.objects.filter(player__in=ids).select_related("event", "certificate", "receipt")
+    data["ledger"] = [
+        {
+            "date": str(line.date),
+            "kind": line.kind,
+            "amount": line.amount / 100,
+            "currency": line.currency,
+            "event": line.event.name,
+            "serial": line.certificate and line.certificate.serial,
+            "receipt": line.receipt_id,
+            "payer": line.receipt and line.receipt.payer,
+            "method": line.receipt and line.receipt.method,
+        }
+        for line in lines.order_by("id")
+    ]

@@ -1,0 +1,165 @@
+"""What a teacher records: payments, refunds and waivers, and fees passed on to the association.
+
+Fees are named by `Fee.id`. `seen` is the last of their lines that the teacher had before them: if another has been
+written since, as when a page is sent twice, the operation is refused.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
+
+from rankbook.club.book.fields import revise
+from rankbook.club.book.models import EventRow
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.fees.accounts import Fee, fees_with, written
+from rankbook.club.fees.charging import check_amount, line_of
+from rankbook.club.fees.models import LedgerLine, LineKind, Receipt, Remittance
+from rankbook.model.games import EventId
+from rankbook.model.reasons import Reason, Refusal, some
+
+
+def take_payment(
+    actor: Actor,
+    fees: Collection[int],
+    *,
+    amount: int | None = None,
+    payer: str = "",
+    method: str = "",
+    day: date | None = None,
+    seen: int | None = None,
+) -> Receipt:
+    """Settles the fees on one receipt. What is to be refunded on some is set against what is due on the others.
+
+    `amount` is what changes hands, where that is only a part. It goes to the oldest fee first.
+    """
+    with operation(actor) as op:
+        if not (open_fees := [fee for fee in _as_seen(fees, seen) if fee.balance]):
+            raise Refusal(Reason("fees.nothing_due"))
+        parts = [(fee, fee.balance) for fee in open_fees]
+        if amount is not None:
+            sign = -1 if sum(fee.balance for fee in open_fees) < 0 else 1
+            set_off = [(fee, part) for fee, part in parts if part * sign < 0]
+            paying = [(fee, abs(part)) for fee, part in parts if part * sign > 0]
+            credit = sum(abs(part) for _, part in set_off)
+            _check_part(open_fees, amount, sum(part for _, part in paying) - credit)
+            parts = [*set_off, *((fee, part * sign) for fee, part in _spread(paying, amount + credit))]
+        receipt = Receipt(date=_day(op, day))
+        revise(receipt, {"payer": payer, "method": method})
+        receipt.save()
+        for fee, part in parts:
+            line = line_of(fee, LineKind.PAYMENT if part > 0 else LineKind.REFUND, abs(part), receipt.date)
+            line.receipt = receipt
+            line.save()
+            figures = {"player": fee.player.id, "amount": written([(fee.currency, abs(part))]), "number": receipt.id}
+            op.log(Reason("awards.paid" if part > 0 else "fees.refunded", **figures), receipt.id)
+        return receipt
+
+
+def cancel_receipt(actor: Actor, receipt: int) -> None:
+    """For one that was made by mistake. It keeps its number, and its fees stand as if it had not been made."""
+    with operation(actor) as op:
+        lines = find(Receipt, receipt).lines.order_by("id")
+        if is_cancelled(lines):
+            raise Refusal(Reason("fees.cancelled_already", number=receipt))
+        for fee in fees_with(lines):
+            taken = sum(it.amount for it in fee.lines if it.receipt_id == receipt and it.kind == LineKind.PAYMENT)
+            if taken and taken > fee.paid:
+                refunds = {line.receipt_id for line in fee.lines if line.kind == LineKind.REFUND}
+                later = [number for number in fee.receipts if number in refunds]
+                raise Refusal(Reason("fees.refunded_since", number=receipt, refunds=some(later), count=len(later)))
+        for line in lines:
+            line.pk, line.date, line.amount = None, op.club.today(), -line.amount
+            line.save(force_insert=True)
+        op.log(Reason("awards.receipt_cancelled", number=receipt), receipt)
+
+
+def is_cancelled(lines_of_receipt: Collection[LedgerLine]) -> bool:
+    return any(line.amount < 0 for line in lines_of_receipt)
+
+
+def waive(actor: Actor, fees: Collection[int], *, amount: int | None = None, seen: int | None = None) -> str:
+    """Lets the family off what is still due, or `amount` of it. Returns how much that is, as it is written."""
+    with operation(actor) as op:
+        parts = [(fee, part) for fee in _as_seen(fees, seen) if (part := min(fee.due, fee.charged - fee.waived)) > 0]
+        if not parts:
+            raise Refusal(Reason("fees.nothing_due"))
+        if amount is not None:
+            _check_part([fee for fee, _ in parts], amount, sum(part for _, part in parts))
+            parts = list(_spread(parts, amount))
+        return _write_waivers(op, parts)
+
+
+def charge_again(actor: Actor, fees: Collection[int], *, seen: int | None = None) -> str:
+    """Takes their waivers back. Returns how much that is, as it is written."""
+    with operation(actor) as op:
+        if not (parts := [(fee, -fee.waived) for fee in _as_seen(fees, seen) if fee.waived]):
+            raise Refusal(Reason("fees.nothing_waived"))
+        return _write_waivers(op, parts)
+
+
+def pass_on(
+    actor: Actor,
+    amount: int,
+    currency: str,
+    *,
+    event: EventId | None = None,
+    day: date | None = None,
+    note: str = "",
+    seen: int | None = None,
+) -> Remittance:
+    """Records what the school has sent to the association. `seen` is the id of the last such record, or 0."""
+    check_amount(amount)
+    with operation(actor) as op:
+        if seen is not None and Remittance.objects.filter(id__gt=seen).exists():
+            raise Refusal(Reason("fees.changed_meanwhile"))
+        row = Remittance(date=_day(op, day), amount=amount, event=find(EventRow, event) if event else None)
+        revise(row, {"currency": currency, "note": note})
+        row.save()
+        op.log(Reason("fees.passed_on", amount=written([(row.currency, amount)])), row.id)
+        return row
+
+
+def cancel_remittance(actor: Actor, remittance: int) -> None:
+    with operation(actor) as op:
+        row = find(Remittance, remittance)
+        if row.reverses_id or Remittance.objects.filter(reverses=row).exists():
+            raise Refusal(Reason("book.undone_already"))
+        same = {"currency": row.currency, "event_id": row.event_id}
+        Remittance.objects.create(date=op.club.today(), amount=-row.amount, reverses=row, **same)
+        op.log(Reason("fees.passing_cancelled", amount=written([(row.currency, row.amount)])), row.id)
+
+
+def _as_seen(fees: Collection[int], seen: int | None) -> list[Fee]:
+    found = fees_with(LedgerLine.objects.filter(id__in=fees))
+    if seen is not None and any(fee.lines[-1].id > seen for fee in found):
+        raise Refusal(Reason("fees.changed_meanwhile"))
+    return found
+
+
+def _check_part(fees: Sequence[Fee], amount: int, whole: int) -> None:
+    check_amount(amount)
+    if len({fee.currency for fee in fees}) > 1:
+        raise Refusal(Reason("fees.several_currencies"))
+    if amount > whole:
+        currency = fees[0].currency
+        raise Refusal(Reason("fees.too_much", amount=written([(currency, amount)]), most=written([(currency, whole)])))
+
+
+def _spread(parts: Sequence[tuple[Fee, int]], amount: int) -> Iterator[tuple[Fee, int]]:
+    for fee, most in parts:
+        if part := min(most, amount):
+            amount -= part
+            yield fee, part
+
+
+def _write_waivers(op: Operation, parts: Sequence[tuple[Fee, int]]) -> str:
+    for fee, part in parts:
+        line_of(fee, LineKind.WAIVER, part, op.club.today()).save()
+        figures = {"player": fee.player.id, "event": fee.event.id, "amount": written([(fee.currency, abs(part))])}
+        op.log(Reason("fees.waiver_given" if part > 0 else "fees.waiver_taken_back", **figures), fee.id)
+    return written((fee.currency, abs(part)) for fee, part in parts)
+
+
+def _day(op: Operation, given: date | None) -> date:
+    if given and given > op.club.today():
+        raise Refusal(Reason("fees.day_to_come", day=given))
+    return given or op.club.today()

@@ -1,0 +1,1 @@
+"""What families owe and have paid, and what the school has passed on."""
