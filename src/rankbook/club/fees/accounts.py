@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 
 from rankbook.club.awards.holders import Schools
 from rankbook.club.awards.models import Certificate
-from rankbook.club.book.aliases import aliases, ids_of
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.database import snapshot
 from rankbook.club.fees.models import EntryPrice, LedgerLine, LineKind
@@ -123,7 +122,7 @@ def fees(
 def every_fee(event: EventId | None = None, players: Iterable[PlayerId] | None = None) -> list[Fee]:
     """Also those that came to nothing, oldest first."""
     lines = LedgerLine.objects.all() if event is None else LedgerLine.objects.filter(event=event)
-    return _added_up(lines if players is None else lines.filter(player__in=ids_of(players)))
+    return _added_up(lines if players is None else lines.filter(player__in=list(players)))
 
 
 def fees_with(lines: QuerySet[LedgerLine]) -> list[Fee]:
@@ -135,10 +134,8 @@ def fees_with(lines: QuerySet[LedgerLine]) -> list[Fee]:
 def _added_up(lines: QuerySet[LedgerLine]) -> list[Fee]:
     groups: dict[tuple[PlayerId, EventId, bool, str], list[LedgerLine]] = defaultdict(list)
     with snapshot():
-        known = aliases()
         for line in lines.order_by("id"):
-            player = known.get(line.player_id, line.player_id)
-            groups[player, line.event_id, line.certificate_id is None, line.currency].append(line)
+            groups[line.player_id, line.event_id, line.certificate_id is None, line.currency].append(line)
         if not groups:
             return []
         players = PlayerRow.objects.in_bulk({key[0] for key in groups})

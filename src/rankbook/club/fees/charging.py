@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from datetime import date
 
 from rankbook.club.awards.models import Certificate
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.fields import LARGEST_NUMBER, revise
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EntryRow, EventRow
@@ -61,17 +60,16 @@ def follow(op: Operation, event: EventId) -> None:
 
 def missing_charges(event: EventId, day: date) -> list[LedgerLine]:
     """Not saved. What is taken back comes first."""
-    known, issued = aliases(), Certificate.objects.filter(event=event, fee__gt=0)
-    holders = dict(issued.values_list("id", "player"))
     lacking: Counter[tuple[PlayerId, int | None, str]] = Counter()
-    for id, fee, currency in issued.filter(revoked=None).order_by("id").values_list("id", "fee", "currency"):
-        lacking[holders[id], id, currency] = fee
+    standing = Certificate.objects.filter(event=event, revoked=None).order_by("id")
+    for player, id, currency, fee in standing.values_list("player", "id", "currency", "fee"):
+        lacking[player, id, currency] = fee
     if price := EntryPrice.objects.filter(event=event).first():
         for player in EntryRow.objects.filter(event=event).order_by("id").values_list("player", flat=True):
-            lacking[known.get(player, player), None, price.currency] = price.amount
+            lacking[player, None, price.currency] = price.amount
     charged = LedgerLine.objects.filter(event=event, kind=LineKind.CHARGE).order_by("id")
     for player, certificate, currency, amount in charged.values_list("player", "certificate", "currency", "amount"):
-        lacking[holders[certificate] if certificate else known.get(player, player), certificate, currency] -= amount
+        lacking[player, certificate, currency] -= amount
     return [
         LedgerLine(
             date=day,

@@ -8,7 +8,6 @@ from django.dispatch import receiver
 
 from rankbook.club.awards.issuing import certificates_changed
 from rankbook.club.book import signals
-from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EntryRow, EventRow, Import, PlayerRow
 from rankbook.club.book.operation import Operation, events_changed
@@ -31,7 +30,7 @@ def _charge_entries(operation: Operation, events: set[EventId], **_: Any) -> Non
 
 @receiver(signals.player_merged)
 def _charge_one_entry_each(operation: Operation, kept: PlayerRow, duplicate: PlayerRow, undone: bool, **_: Any) -> None:
-    entries = EntryRow.objects.filter(player__in={*all_ids(kept.id), *all_ids(duplicate.id)})
+    entries = EntryRow.objects.filter(player__in=(kept, duplicate))
     operation.stale.events.update(entries.values_list("event", flat=True))
     if undone:  # what was recorded while they were one goes back with the certificate or entry that it was for
         theirs = entries.filter(player=duplicate).exclude(event__in=entries.filter(player=kept).values("event"))

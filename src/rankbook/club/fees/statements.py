@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rankbook.club.awards import stationery
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.models import EventRow
 from rankbook.club.book.operation import find
 from rankbook.club.fees import accounts
 from rankbook.club.fees.accounts import Fee, Totals, written
@@ -163,7 +163,7 @@ def receipt_pdf(receipt: Receipt) -> bytes:
 def fees_table(listed: Sequence[Fee]) -> Table:
     rows = [
         (
-            *(fee.event.name, issued.date if issued else fee.event.first_day, fee.school, household_name(fee.player)),
+            *(fee.event.name, issued.date if issued else fee.event.first_day, fee.school, fee.player.household),
             fee.player.name,
             *((issued.earned, issued.serial, bool(issued.revoked)) if issued else ("", "", False)),
             fee.currency,
@@ -181,17 +181,13 @@ def fees_table(listed: Sequence[Fee]) -> Table:
 def lines_table(listed: Sequence[Fee]) -> Table:
     rows = [
         (
-            *(line.date, line.kind, line.currency, line.amount / 100, household_name(fee.player), fee.player.name),
+            *(line.date, line.kind, line.currency, line.amount / 100, fee.player.household, fee.player.name),
             *(fee.event.name, _subject(fee), each.certificate.serial if each.certificate else "", line.receipt_id),
         )
         for each in statement(listed)
         for line, fee in [each]
     ]
     return Table("ledger", _LINE_COLUMNS, rows)
-
-
-def household_name(player: PlayerRow) -> str:
-    return player.household
 
 
 def _subject(fee: Fee) -> str:
@@ -208,7 +204,7 @@ def summary_of(receipt: Receipt) -> ReceiptSummary:
 
 
 def _item(fee: Fee, certificate: Certificate | None, given_first: bool) -> pages.Item:
-    name = fee.player.value().printed_name(given_first=given_first)
+    name = fee.player.printed_name(given_first)
     if certificate is None:
         return pages.Item(name, Reason("fees.entry" if fee.charged else "fees.entry_dropped"), fee.event.name)
     what = Reason("fees.revoked", earned=certificate.earned) if certificate.revoked else certificate.earned

@@ -101,7 +101,7 @@ def account(request: HttpRequest, pk: int) -> HttpResponse:
     if (totals := accounts.totals(listed)).is_owed and not totals.owes:
         form.fields["payer"].label = _("Paid to")
     context = {
-        "title": statements.household_name(player) or player.name,
+        "title": player.household or player.name,
         "children": children,
         "fees": listed,
         "ticked": ticked if form.is_bound else [fee.id for fee in listed if fee.balance],
@@ -207,8 +207,8 @@ def _names(by: str, group: list[Fee]) -> tuple[str, str]:
     if by == "school":
         return first.school or _("No school given"), ""
     children = ", ".join(dict.fromkeys(fee.player.name for fee in group))
-    if by == "household" and (household := statements.household_name(first.player)):
-        return household, children
+    if by == "household" and first.player.household:
+        return first.player.household, children
     earned = ", ".join(fee.certificate.earned for fee in group if fee.certificate)
     return children, " · ".join(filter(None, (earned, first.school)))
 
