@@ -13,6 +13,7 @@ from rankbook.tournament.sections import fitting_section, in_sections, outside_l
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.criteria import _FIDE, _GO, offered_tiebreaks, usual_tiebreaks
 from rankbook.tournament.standings.report import age_groups, club_table
+from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
 from tests.tournament.builders import absent, played, who
 
@@ -354,3 +355,30 @@ def test_clubs_count_their_best_players_then_their_places():
     assert table(8) == [(1, "North", 5), (2, "South", 4), (3, "East", 0)]
     assert "best-placed player decides" in say(club_table(event, standings(event), 2)[1].reason)
     assert "Nobody has a school or club" in refusal(club_table, played(*SWISS), standings(played(*SWISS)), 4)
+
+
+def test_games_without_rounds_leave_nobody_with_a_missed_round():
+    record = played("Ann-Bo 1-0, Bo-Cy 1-0, Cy-Di 0-1, Di-Ann 1-0").record()
+    record.games.set_column("round", [None] * 4)
+    event = Tournament.of(record)
+    assert column(event, "BH") == {"Ann": 3, "Bo": 1, "Cy": 3, "Di": 1}
+    assert column(event, "BH/C1") == column(event, "SOSW-1") == {"Ann": 2, "Bo": 1, "Cy": 2, "Di": 1}
+    assert column(event, "SB") == {"Ann": 1, "Bo": 0, "Cy": 0, "Di": 1}
+    assert [note.key for note in standings(event).notes] == ["standings.no_rounds"]
+
+
+def test_exploits_weigh_an_opponent_by_how_much_stronger_they_were():
+    event = played("Ann-Bo 0-1, Cy-Di 1-0 2", "Ann-Cy 1-0, Di-Bo 0-1", players="Ann 1k, Bo 2k, Cy 3k, Di 5k", **GO)
+    assert column(event, "EXT") == {"Ann": 0, "Bo": 2, "Cy": 3, "Di": 7}
+    assert column(event, "EXR") == {"Ann": 0, "Bo": 2, "Cy": 0, "Di": 0}
+
+
+def test_an_unknown_tiebreak_of_the_events_own_is_left_out_with_a_note():
+    table = standings(played("Ann-Bo 1-0", tiebreaks=("NBW", "XYZ", "SOSW"), **GO))
+    assert [it.code for it in table.criteria] == ["NBW", "SOSW"]
+    assert [note.key for note in table.notes] == ["standings.tiebreaks_left_out"]
+
+
+def test_an_adjourned_game_counts_what_the_event_says():
+    table = standings(played("Ann-Bo *", scoring=Scoring(unfinished=0.5), **CHESS))
+    assert ([row.score for row in table.rows], table.notes[0].key) == ([0.5, 0.5], "standings.adjourned")

@@ -26,6 +26,8 @@ class Tournament:
     sport: Sport
     usual_system: System
     """The system to use while the setup names none."""
+    has_rounds: bool = True
+    """False where the games came without any, so that a round in which somebody has no game means nothing."""
 
     @staticmethod
     def of(record: Record, event: EventId | str | None = None, late: Iterable[PlayerId] = ()) -> "Tournament":
@@ -36,13 +38,14 @@ class Tournament:
         parts = [event] if isinstance(event, int) else _choose_event(record, event)
         event_id = parts[0]
         rows = [row for row, other in enumerate(record.games.column("event")) if other in parts]
-        games = tuple(_with_rounds(record.games.take(rows)))
+        given = record.games.take(rows)
+        games, has_rounds = tuple(_with_rounds(given)), not rows or any(given.column("round"))
         found = record.events.get(event_id, Event(""))
         entries = _entries(record, found, games, late, only=len(record.events) <= len(parts))
         sport = found.sport or _sport(entries, games)
         players = {player: record.players[player] for player in entries}
         usual = _usual_system(found.sport or (sport if _has_strengths(entries) else None), entries, games)
-        return Tournament(players, replace(found, entries=entries), games, event_id, sport, usual)
+        return Tournament(players, replace(found, entries=entries), games, event_id, sport, usual, has_rounds)
 
     @property
     def setup(self) -> Setup:

@@ -8,12 +8,12 @@ from dataclasses import replace
 from rankbook.model.events import Sport
 from rankbook.model.games import UNPAIRED, Result
 from rankbook.model.players import PlayerId
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.pairing.checks import seated_twice
 from rankbook.tournament.scores import round_points, wins
 from rankbook.tournament.sections import by_section, outside_limits
-from rankbook.tournament.standings.criteria import POINTS, criteria
+from rankbook.tournament.standings.criteria import POINTS, criteria, unknown_tiebreaks
 from rankbook.tournament.standings.fide import fide_notes, fide_values
 from rankbook.tournament.standings.go import confront, go_values
 from rankbook.tournament.standings.places import Placer, Placing
@@ -37,6 +37,8 @@ def standings(
     `tiebreaks` replace the event's own, and `place_by` (`MMS` or `NBW`) its score. A `groups` event is placed
     within the rank groups of `rules`, by default `cga`.
     """
+    if unknown := unknown_tiebreaks(tournament) if tiebreaks is None else []:
+        tournament = tournament.with_setup(tiebreaks=tuple(c for c in tournament.setup.tiebreaks if c not in unknown))
     order = criteria(tournament, tiebreaks, place_by)
     by_fide = order[0] == POINTS
     last = _last_counted(tournament, after, by_fide=by_fide)
@@ -73,8 +75,14 @@ def standings(
     notes = fide_notes(counted, order) + [note for breaches in outside_limits(counted).values() for note in breaches]
     if assumed and rules and len(members) > 1:
         notes.append(Reason("standings.groups_assumed"))
-    if missing := counted.missing_results():
-        notes.insert(0, Reason("standings.provisional", count=len(missing)))
+    if unknown:
+        notes.append(Reason("standings.tiebreaks_left_out", codes=some(unknown)))
+    if not tournament.has_rounds:
+        notes.append(Reason("standings.no_rounds"))
+    if (missing := len(counted.missing_results())) and (worth := tournament.setup.scoring.unfinished):
+        notes.insert(0, Reason("standings.adjourned", count=missing, points=worth))
+    elif missing:
+        notes.insert(0, Reason("standings.provisional", count=missing))
     return Standings(last, order, divisions, tuple(notes))
 
 
@@ -85,7 +93,7 @@ def _last_counted(tournament: Tournament, after: int | None, *, by_fide: bool) -
     last = tournament.last_round if after is None else after
     if last > MOST_ROUNDS:
         raise Refusal(Reason("standings.too_many_rounds", rounds=last, most=MOST_ROUNDS))
-    if not by_fide:
+    if not by_fide or tournament.setup.scoring.unfinished:
         return last
     rounds = tournament.before(last + 1).rounds
     results = {number: {game.result for game in games} - UNPAIRED for number, games in rounds.items()}

@@ -26,6 +26,8 @@ _GO = {
     "SODOSW": Reason("tiebreak.sodos"),
     "CUSSM": Reason("tiebreak.running"),
     "CUSSW": Reason("tiebreak.running"),
+    "EXT": Reason("tiebreak.exploits_tried"),
+    "EXR": Reason("tiebreak.exploits_won"),
     "DC": Reason("tiebreak.direct"),
     "SDC": Reason("tiebreak.direct_wins"),
     "CAT": Reason("tiebreak.category"),
@@ -158,6 +160,18 @@ def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: 
     start = tournament.first_day
     edition = 2024 if start and start < _NEW_EDITION_FROM else 2026
     return (POINTS, *(_fide(code, edition) for code in dict.fromkeys(asked) if code != POINTS.code))
+
+
+def unknown_tiebreaks(tournament: Tournament) -> list[str]:
+    """Those of the event's own that Rankbook cannot compute. Other programs have a few more."""
+
+    def is_known(code: str) -> bool:
+        try:
+            return bool(criteria(tournament, [code], None))
+        except Refusal:
+            return False
+
+    return [code for code in tournament.setup.tiebreaks if not is_known(code)]
 
 
 def offered_tiebreaks(sport: Sport, system: System) -> list[TieBreak]:

@@ -1,11 +1,11 @@
 """FIDE's tie-breaks, through gacrux."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.tournament import fide
-from rankbook.tournament.scores import wins
+from rankbook.tournament.scores import game_points, wins
 from rankbook.tournament.standings.criteria import POINTS, Criterion, is_round_robin
 from rankbook.tournament.standings.table import Values
 from rankbook.tournament.systems.dutch import start_order
@@ -26,10 +26,25 @@ def fide_values(
         field = [player for player in start_order(tournament) if player in linked]
         codes = [_completed(criterion, tournament, field) for criterion in tiebreaks]
         last = max((r for player in field for r, game in tournament.cards[player].items() if r <= after), default=0)
-        found = fide.tiebreaks(tournament, last, field, codes, round_robin=is_round_robin(tournament))
+        no_rounds_missed = is_round_robin(tournament) or not tournament.has_rounds
+        found = fide.tiebreaks(tournament, last, field, codes, round_robin=no_rounds_missed)
         for player in players:
             values[player].update(zip((criterion.code for criterion in tiebreaks), found[player], strict=True))
+            if not tournament.has_rounds:
+                sums = (criterion for criterion in tiebreaks if criterion.name in ("BH", "SB"))
+                values[player].update({it.code: _over_games(tournament, player, it, points) for it in sums})
     return values
+
+
+def _over_games(
+    tournament: Tournament, player: PlayerId, criterion: Criterion, points: Mapping[PlayerId, float]
+) -> float:
+    """Buchholz or Sonneborn-Berger without rounds, where gacrux would cut a gap in place of the weakest opponent."""
+    games = (game for game in tournament.cards[player].values() if game.black != NOBODY)
+    met = sorted((points[game.opponent(player)], game_points(game, player, tournament.setup.scoring)) for game in games)
+    high = int(criterion.modifier("M") or 0)
+    counted = met[int(criterion.modifier("C") or high) : max(len(met) - high, 0)]
+    return sum(score * (own if criterion.name == "SB" else 1) for score, own in counted)
 
 
 def fide_notes(tournament: Tournament, criteria: Sequence[Criterion]) -> list[Reason]:

@@ -31,6 +31,8 @@ def go_values(tournament: Tournament, after: int, criteria: Sequence[Criterion])
                 return tournament.entries[player].rating
             case "DC" | "SDC":
                 return 0
+            case "EXT" | "EXR":
+                return scales["W"].exploits(player, won_only=code == "EXR")
         name, _, dropped = code.partition("-")
         scale = scales[name[-1]]
         sums: dict[str, Callable[[PlayerId], float]] = {"SOSOS": scale.sosos, "SODOS": scale.sodos, "CUSS": scale.cuss}
@@ -63,9 +65,23 @@ class _Scale:
         self._running = self._running or [self._score_after(self._tournament, r + 1) for r in range(self._after)]
         return sum(scores[player] for scores in self._running)
 
+    def exploits(self, player: PlayerId, *, won_only: bool) -> float:
+        """Each opponent's wins, once for a fair game, twice if they were a stone too strong, and thrice for more."""
+
+        def weight(game: Game) -> int:
+            own, other = (
+                rank.level if (rank := self._tournament.rank(p)) else 0 for p in (player, game.opponent(player))
+            )
+            uphill = (game.handicap or 0) * (1 if player == game.white else -1) + other - own
+            return min(max(uphill + 1, 0), 3)
+
+        games = (game for game in self._games(player) if game and (game.points(player) == 1 or not won_only))
+        return sum(self.scores[game.opponent(player)] * weight(game) for game in games)
+
     def _games(self, player: PlayerId) -> Iterator[Game | None]:
         """None for each round without an opponent."""
-        games = map(self._tournament.cards[player].get, range(1, self._after + 1))
+        card = self._tournament.cards[player]
+        games = (card.get(round) for round in range(1, self._after + 1) if round in card or self._tournament.has_rounds)
         return (game if game and game.black != NOBODY else None for game in games)
 
     def _start(self, player: PlayerId) -> float:

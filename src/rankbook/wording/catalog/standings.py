@@ -27,6 +27,16 @@ MESSAGES: dict[str, Message] = {
         "{count} game has no result yet and counts as no points, so the places can still change.",
         "{count} games have no result yet and count as no points, so the places can still change.",
     ),
+    "adjourned": Plural(
+        "{count} game is adjourned and counts as {points} for each player, so the places can still change.",
+        "{count} games are adjourned and count as {points} for each player, so the places can still change.",
+    ),
+    "tiebreaks_left_out": Plural(
+        "The event's tie-break {codes} is not one that Rankbook computes, so it is left out.",
+        "The event's tie-breaks {codes} are not ones that Rankbook computes, so they are left out.",
+        "codes",
+    ),
+    "no_rounds": N_("The games have no rounds. They are shown in their order, and nobody counts as having missed one."),
     "stand_in_rating": Plural(
         "{count} unrated player counts as {rating} in {codes}. For another rating, add it to the code: ARO/U1400.",
         "{count} unrated players count as {rating} in {codes}. For another rating, add it to the code: ARO/U1400.",

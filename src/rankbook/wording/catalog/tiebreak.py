@@ -13,6 +13,8 @@ MESSAGES: dict[str, Message] = {
     "running": N_("the sum of the scores after each round"),
     "direct": N_("the games between the level players"),
     "direct_wins": N_("wins over the level players, where all have met"),
+    "exploits_tried": N_("the opponents' wins, counting more for opponents who were stronger than the handicap"),
+    "exploits_won": N_("the wins of the opponents beaten, counting more for those stronger than the handicap"),
     "category": N_("rank category"),
     "rank": N_("rank"),
     "rating": N_("rating"),
