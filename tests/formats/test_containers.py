@@ -65,9 +65,12 @@ def test_a_stray_cell_in_the_far_corner_brings_nothing_down():
     assert problems(edited(SHEET, b"</sheetData>", far)) == [(None, "sheet.workbook_too_large")]
 
 
-def test_a_cell_that_shows_an_error_gets_a_note():
-    error = b'<row r="3"><c r="C3" t="e"><v>#REF!</v></c></row></sheetData>'
-    assert notes(read(edited(SHEET, b"</sheetData>", error))) == ["sheet.error_cells"]
+def test_a_cell_that_shows_an_error_is_refused_as_in_a_csv():
+    names = b"".join(
+        b'<c r="%s3" t="inlineStr"><is><t>%s</t></is></c>' % cell for cell in ((b"A", b"Cy"), (b"B", b"Di"))
+    )
+    error = b'<row r="3">' + names + b'<c r="C3" t="e"><f>A9</f><v>#REF!</v></c></row></sheetData>'
+    assert problems(edited(SHEET, b"</sheetData>", error)) == [(3, "sheet.unknown_result")]
 
 
 def test_bad_workbooks():

@@ -127,7 +127,7 @@ def test_rounds_that_are_open_or_not_yet_paired():
 
 
 def test_ranks_are_not_taken_for_missing_names():
-    assert problems("No,Rank,R1\n1,3k,2+\n2,4k,1-") == [("file.unknown_format", None)]
+    assert problems("No,Rank,R1\n1,3k,2+\n2,4k,1-") == [("sheet.no_name_column", 1)]
 
 
 def test_namesakes_stay_apart():

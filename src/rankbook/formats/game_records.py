@@ -72,7 +72,9 @@ class GameRecords:
 
     def finish(self) -> Record:
         if self._nameless:
-            self.builder.note(Reason("game_record.nameless", lines=some(self._nameless), count=len(self._nameless)))
+            reason = Reason("game_record.nameless", lines=some(self._nameless), count=len(self._nameless))
+            # A folder of game records may well hold a problem or a review among them.
+            (self.builder.note if self._lines or self.builder.source.packed else self.builder.problem)(reason)
         if untold := sum(max(count - _MOST_NOTES, 0) for count in self._noted.values()):
             self.builder.note(Reason("game_record.more_notes", count=untold))
         column, games = DateColumn(self.builder), self.builder.record.games

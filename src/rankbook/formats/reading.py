@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
@@ -54,7 +55,8 @@ def read_described(
 
 def players_parts(players: Source | Sequence[Source] | None, notes: list[Note]) -> list[Part]:
     """What was given as the players sheet. Of a file that has games too, only the players count."""
-    parts = _parts(unpacked([players] if isinstance(players, Source) else players or []), notes, None)
+    sources = unpacked([players] if isinstance(players, Source) else players or [])
+    parts = _parts([replace(source, players_only=True) for source in sources], notes, None)
     sheets = [part for part in parts if part.record.has_players_sheet] or parts
     return [
         Part(source, Record(record.players, notes=record.notes, has_players_sheet=True)) for source, record in sheets

@@ -50,6 +50,8 @@ class Source:
     """What it was recognised as."""
     packed: bool = False
     """Found in a folder or a zip, where a file of no known format is skipped rather than refused."""
+    players_only: bool = False
+    """Given as the players sheet, so that nothing is lost if its games cannot be read."""
     progress: Callable[[float], None] | None = None
     """Told the share of the file that has been read."""
     path: Path | None = None

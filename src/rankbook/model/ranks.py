@@ -61,8 +61,8 @@ def looks_chinese(written: str) -> bool:
 
 
 _GRADE_WORDS = {
-    **dict.fromkeys(("k", "kyu", "kyū", "级", "級", "급", "gup", "geup"), Grade.KYU),
-    **dict.fromkeys(("d", "dan", "段", "단"), Grade.DAN),
+    **dict.fromkeys(("k", "kyu", "kyū", "级", "級", "급", "gup", "geup", "к", "кю"), Grade.KYU),
+    **dict.fromkeys(("d", "dan", "段", "단", "д", "дан"), Grade.DAN),
     **dict.fromkeys(("p", "pro", "danpro", "prodan"), Grade.PRO),
 }
 _WRITTEN = re.compile(r"(\d{1,2}|[初초一二三四五六七八九十]{1,3})(?:st|nd|rd|th|er|ème|e)?[-.]?([^\W\d]+)\.?([+?*]?)")

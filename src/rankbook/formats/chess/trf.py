@@ -76,6 +76,8 @@ def _read_lines(entrants: Entrants, header: Header) -> list[Row]:
             )
             rows.append(row)
             check_size(builder, len(rows) * len(row.cells), line)
+    if header.unread:
+        builder.note(Reason("file.lines_unread", lines=some(header.unread), count=len(header.unread)))
     builder.finish()  # A faulty line would only be blamed again by each of its opponents.
     return rows
 

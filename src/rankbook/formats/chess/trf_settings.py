@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from rankbook.formats.chess.trf_rows import CELL_WIDTH, FIRST_CELL
 from rankbook.formats.entrants import Entrants
 from rankbook.formats.fields import MOST_ROUNDS, Fields, check_size, number_in
+from rankbook.formats.limits import MOST_PROBLEMS
 from rankbook.model.events import Acceleration, Apart, Event, Scoring, Setup, Sport, System
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
@@ -44,6 +45,8 @@ class Header:
         self.entrants = entrants
         self.builder = entrants.builder
         self.lines: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+        self.unread: list[int] = []
+        """The lines that have no code, and are no comments."""
         self.has_adjourned = False
         """A blank result is a game still being played, which counts for nothing."""
         self._cells = 0
@@ -53,6 +56,8 @@ class Header:
             self._cells += len(text) // CELL_WIDTH + 1
             check_size(self.builder, self._cells, line)
             self.lines[text[:3].upper()].append((text, line))
+        elif not _CODE.match(text) and not re.match(r"#|[A-Z]{3} ", text) and len(self.unread) < MOST_PROBLEMS:
+            self.unread.append(line)
 
     def event(self, rounds_paired: int) -> Event:
         encoded = self._text("222")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from rankbook.formats.crosstables.notation import (
@@ -24,11 +24,12 @@ from rankbook.model.players import name_key
 _OWN_HEADINGS = {
     heading_key(heading): column
     for column, headings in {
-        "name": "naam nombre nome navn namn nimi spieler teilnehmer jméno nazwisko имя фио игрок",
+        "name": "naam nombre nome navn namn nimi spieler teilnehmer jméno nazwisko имя фио игрок "
+        "ім'я імя піб гравець участник учасник",
         "rating": "rtgi rtgint eloi fide_rating irtg gor рейт рейтинг",
         "national_rating": "rtgn rtgnat elon loc nrtg dwz twz",
-        "club": "club/city verein/ort verein team",
-        "country": "feder land co cn nat фед",
+        "club": "club/city verein/ort verein team клуб klub",
+        "country": "feder land co cn nat фед страна країна",
         "id": "loc_id",
         "fide_id": "intl_id",
         "egf_pin": "pin",
@@ -39,6 +40,8 @@ _OWN_HEADINGS = {
 }
 _START_NUMBER = frozenset({"no", "nr", "sno", "snr", "num", "number", "startno", "startnumber", "序号", "编号", "番号"})
 _RANK = frozenset({"rk", "gr", "grade", "level", "niveau", "strength", "kyudan", "dankyu"})
+_NOT_RANKS = frozenset({"cat", "category", "group", "form", "year", "klasse"})
+_US_CHESS = ["pair", "playername"]
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,3})(\D*)")
 _CHINESE_NUMBERS = str.maketrans({numeral: str(n) for n, numeral in enumerate("一二三四五六七八九十", 1)})
 _PLACE = re.compile(r"[(=#]?([0-9]{1,5})[.)=]?")
@@ -73,6 +76,8 @@ class Layout:
     is_grid: bool = False
     second_table: int | None = None
     """The line on which another table begins."""
+    skipped: list[int] = field(default_factory=list)
+    """The lines among the players' that are not a player's."""
 
     def grid_cell(self, row: Row, opponent: int) -> str:
         """A double round robin may have two columns under each heading."""
@@ -83,11 +88,13 @@ class Layout:
 def find_layout(sheet: Sequence[Sequence[str]]) -> Layout | None:
     """None where the rows hold no cross table. A row's place is its line."""
     rows = [Row(line, row) for line, row in enumerate(sheet, 1) if any(map(str.strip, row))]
+    rows = _on_one_line(rows)
     headers = ((at, columns) for at, row in enumerate(rows[:TOP_ROWS]) if (columns := player_columns(row.cells)))
     for at, columns in islice(headers, _MOST_HEADERS):
-        if layout := _under(rows[:at], rows[at], columns, rows[at + 1 :]):
+        header = _over_the_names(rows[at], columns, rows[at + 1 :])
+        if layout := _under(rows[:at], header, player_columns(header.cells), rows[at + 1 :]):
             return layout
-    return _without_name_heading(rows)
+    return _without_name_heading([row for row in rows if any(map(str.isalnum, "".join(row.cells)))])
 
 
 def player_columns(headings: Sequence[str]) -> dict[str, int]:
@@ -101,6 +108,34 @@ def player_columns(headings: Sequence[str]) -> dict[str, int]:
         if key in _OWN_HEADINGS:
             columns.setdefault(_OWN_HEADINGS[key], at)
     return columns
+
+
+def _on_one_line(rows: list[Row]) -> list[Row]:
+    """US Chess gives each player a second line, with the state, the id and rating, and each round's colour."""
+    top = next((at for at, row in enumerate(rows[:TOP_ROWS]) if [*map(heading_key, row.cells[:2])] == _US_CHESS), None)
+    if top is None:
+        return rows
+    joined, filled = rows[:top], [row for row in rows[top:] if any(map(str.isalnum, "".join(row.cells)))]
+    for first, second in pairwise([*filled, Row(0, [])]):
+        if [*map(heading_key, first.cells[:2])] == _US_CHESS:
+            rounds = [second.at(at) for at in range(3, len(first.cells))]
+            joined.append(Row(first.line, ["No", "Name", "Rating", "US Chess ID", "Total", *rounds]))
+        elif first.at(0).strip().isdecimal():
+            id, _, rated = second.at(1).partition("/")
+            rating = re.search(r"R: *([0-9]{3,4})", rated.partition("->")[0])
+            played = [(cell, second.at(at).strip()) for at, cell in enumerate(first.cells[3:], 3)]
+            rounds = [f"{cell}({colour})" if names_opponent(cell) and colour else cell for cell, colour in played]
+            joined.append(Row(first.line, [*first.cells[:2], rating[1] if rating else "", id, first.at(2), *rounds]))
+    return joined
+
+
+def _over_the_names(header: Row, columns: Mapping[str, int], below: list[Row]) -> Row:
+    """Moved to the right where the rows begin with more cells than it has, so that places stand under "Name"."""
+    name, sample = columns.get("name", columns.get("family_name", 0)), below[:TOP_ROWS]
+    shifts = (n for n in range(4) if 2 * sum(_is_name(row.at(name + n)) for row in sample) > len(sample))
+    is_placed = 2 * sum(bool(_PLACE.fullmatch(compact(row.at(name)))) for row in sample) > len(sample)
+    shift = next(shifts, 0) if is_placed or not any(row.at(name).strip(" -") for row in sample) else 0
+    return Row(header.line, [*[""] * shift, *header.cells])
 
 
 def _under(above: list[Row], header: Row, columns: dict[str, int], below: list[Row]) -> Layout | None:
@@ -181,6 +216,7 @@ def _filled(layout: Layout, below: list[Row], name: int) -> Layout:
     """Adds the players' rows, without footers, rules or the header where it comes again."""
     heading, repeated = heading_key(layout.header.at(name)), 0
     waiting: list[Row] = []
+    passed: list[int] = []
     is_numbered = bool(below) and any(_place(row, name) for row in below[:3])
     for row in below:
         text = row.at(name)
@@ -193,10 +229,13 @@ def _filled(layout: Layout, below: list[Row], name: int) -> Layout:
             if repeated and layout.rows and _place(row, name) == 1:
                 layout.second_table = repeated
                 break
+            layout.skipped += passed if layout.rows else []
             layout.rows += [*waiting, row]
-            waiting = []
+            waiting, passed = [], []
         elif named and not is_numbered and len(set(row.cells)) > 1:
             waiting.append(row)  # A player with no games, if more players follow.
+        elif any(map(str.isalnum, "".join(row.cells))):
+            passed.append(row.line)
     layout.columns = _with_rank(layout)
     starts = [at for at, heading in enumerate(layout.header.cells) if heading_key(heading) in _START_NUMBER]
     layout.start_numbers = next(filter(None, (_numbers_in(layout.rows, at) for at in starts[:3])), None)
@@ -217,6 +256,11 @@ def _with_rank(layout: Layout) -> dict[str, int]:
     headed = [at for at, heading in enumerate(layout.header.cells) if heading_key(heading) in _RANK]
     for at in (layout.columns.get("rank"), layout.columns.get("level"), *headed[:3]):
         if at is not None and any(rank_in(row.at(at)) for row in layout.rows):
+            return columns | {"rank": at}
+    # Ranks are plain to see under a heading in any language.
+    for at in sorted(set(range(min(layout.results.values(), default=0))) - set(columns.values())):
+        ranks = [rank_in(row.at(at)) for row in layout.rows[:TOP_ROWS]]
+        if 2 * sum(map(bool, ranks)) > len(ranks) and heading_key(layout.header.at(at)) not in _NOT_RANKS:
             return columns | {"rank": at}
     return columns
 

@@ -24,13 +24,21 @@ _COLOUR = "wbsznбч"
 _CHESS = re.compile(rf"(?P<opponent>[0-9]{{1,5}})(?P<colour>[{_COLOUR}])(?P<mark>[-+10½=*?]?)(?P<forfeit>[fk]?)")
 _SWISS_PERFECT = re.compile(r"(?P<opponent>[0-9]{0,5}):(?P<mark>[-+=wdl]?)")
 _SIGN_FIRST = re.compile(rf"(?P<mark>[-+=])(?P<before>[{_COLOUR}]?)(?P<opponent>[0-9]{{1,5}})/?(?P<after>[{_COLOUR}]?)")
+_POINTS_FIRST = re.compile(
+    r"(?P<points>[10]|1[⁄/]2|0?[.,]5)(?P<forfeit>f?) (?P<before>[wb]?) ?"
+    r"(?:(?P<opponent>[0-9]{1,5})|bye|-+) ?(?P<after>[wb]?)"
+)
+"""Vega's, which has only a space between the points and the opponent."""
+_SIGNED_FORFEIT = re.compile(r"(?P<mark>[-+])f(?P<opponent>[0-9]{1,5})")
 _LETTER_FIRST = re.compile(r"(?P<mark>[wdlxf])(?P<opponent>[0-9]{1,5})(?:\(?(?P<colour>[wb])\)?)?")
 _WORD_LAST = re.compile(rf"(?P<opponent>[0-9]{{1,5}})(?P<mark>[{''.join(_WORDS)}])")
 _HALF = re.compile(r"1[⁄/]2|(?<![0-9])0?[.,]50?$")
 _UNPAIRED = {
-    **dict.fromkeys(("bye", "free", "+", "b", "exempt", "exe", "spielfrei", "轮空", "輪空"), Result.BYE),
-    **dict.fromkeys(("½", "-½", "=", "h", "halfbye", "half-bye", "½bye"), Result.HALF_BYE),
-    **dict.fromkeys(("", "0", "-0", "-", "--", "---", "u", "z", "absent", "abs", "缺席", "请假"), Result.ABSENT),
+    **dict.fromkeys(("bye", "free", "+", "+bye", "b", "x", "exempt", "exe", "spielfrei", "轮空", "輪空"), Result.BYE),
+    **dict.fromkeys(("½", "-½", "=", "h", "halfbye", "half-bye", "½bye", "=bye"), Result.HALF_BYE),
+    **dict.fromkeys(
+        ("", "0", "-0", "-", "--", "---", "u", "z", "f", "-bye", "absent", "abs", "缺席", "请假"), Result.ABSENT
+    ),
 }
 _LONGEST = 40
 
@@ -57,6 +65,12 @@ def compact(cell: str) -> str:
 def pairing(cell: str) -> Pairing | None:
     """`-1` is left out: it is a bye unless the table puts signs first."""
     text = compact(cell)
+    if vega := _POINTS_FIRST.fullmatch(cells.plain(cell[:_LONGEST])):
+        points = compact(vega["points"])
+        outcome = _FORFEITS["+" if points == "1" else "-"] if vega["forfeit"] else _POINTS[points]
+        return Pairing(int(vega["opponent"] or 0), outcome, vega["before"] or vega["after"], style="chess")
+    if forfeit := _SIGNED_FORFEIT.fullmatch(text):
+        return Pairing(int(forfeit["opponent"]), _FORFEITS[forfeit["mark"]], style="sign first")
     if go := CELL.fullmatch(text):
         outcome = (go["forfeit"] and _FORFEITS.get(go["mark"])) or _SIGNS.get(go["mark"], Outcome.OPEN)
         return Pairing(

@@ -38,6 +38,9 @@ _READ: dict[str, Callable[[str], Any]] = {
 }
 
 
+DETAILS = frozenset(_READ)
+
+
 def add_players(layout: Layout, entrants: Entrants) -> None:
     columns = {column: at for column, at in layout.columns.items() if column in _READ}
     if (before := columns.get("name", 0) - 1) >= 0 and not layout.header.at(before).strip():

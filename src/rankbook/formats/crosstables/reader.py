@@ -1,13 +1,14 @@
 """A cross table's games, each of which must be the same in both players' rows."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.crosstables.details import event_of
 from rankbook.formats.crosstables.layout import Layout, find_layout
 from rankbook.formats.crosstables.notation import Notation, Pairing, compact, grid_outcomes
+from rankbook.formats.crosstables.other_columns import follow_scores, note_unread
 from rankbook.formats.crosstables.people import add_players
 from rankbook.formats.crosstables.text import text_layout
 from rankbook.formats.entrants import Entrants
@@ -18,7 +19,7 @@ from rankbook.formats.sheets import cells
 from rankbook.formats.source import Source
 from rankbook.model.events import Sport
 from rankbook.model.games import Game, Result
-from rankbook.model.players import NOBODY
+from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, some
 from rankbook.model.record import Record
 
@@ -67,8 +68,27 @@ def _read(layout: Layout | None, builder: RecordBuilder) -> None:
     else:
         for round in sorted(layout.results):
             _read_round(layout, notation, round, entrants)
-    _check_totals(layout, entrants)
+    _check_width(layout, builder)
+    points: defaultdict[PlayerId, float] = defaultdict(float)
+    for game in builder.record.games:
+        for player in game.players:
+            points[player] += game.points(player)
+    _check_totals(layout, entrants, points)
     entrants.finish(event_of(layout, sport, builder))
+    note_unread(layout, entrants, follow_scores(layout, entrants, points))
+
+
+def _check_width(layout: Layout, builder: RecordBuilder) -> None:
+    """Under a header that is too short the wrong columns are taken for rounds, and their cells are not to blame."""
+    headings, *widths = (
+        max((at for at, cell in enumerate(row.cells, 1) if cell.strip()), default=0)
+        for row in (layout.header, *layout.rows)
+    )
+    if builder.problems and layout.header.line and 2 * sum(width > headings for width in widths) > len(widths):
+        builder.problems.clear()
+        raise builder.refusal(
+            Reason("crosstable.short_header", headings=headings, cells=max(widths)), layout.header.line
+        )
 
 
 def _sport(layout: Layout, notation: Notation) -> Sport | None:
@@ -126,16 +146,12 @@ def _read_grid(layout: Layout, entrants: Entrants) -> None:
             entrants.add_game(Game(entrants.ids[first], entrants.ids[second], result, colours_known=False))
 
 
-def _check_totals(layout: Layout, entrants: Entrants) -> None:
+def _check_totals(layout: Layout, entrants: Entrants, points: Mapping[PlayerId, float]) -> None:
     """Where most totals differ they count something else, such as McMahon points, and prove nothing."""
-    halves = Counter[int]()
-    for game in entrants.builder.record.games:
-        for player in game.players:
-            halves[player] += int(2 * game.points(player))
     wrong = []
     for number, row in zip(layout.numbers, layout.rows, strict=True):
         total = number_in(compact(row.at(layout.columns.get("points"))).replace("½", ".5"))
-        if total is not None and (player := entrants.ids[number]) != NOBODY and 2 * total != halves[player]:
+        if total is not None and (player := entrants.ids[number]) != NOBODY and total != points[player]:
             wrong.append((entrants.name(number), row.line))
     if 0 < len(wrong) <= len(layout.rows) / 2:
         entrants.builder.note(Reason("crosstable.totals", names=some([name for name, _ in wrong])), wrong[0][1])

@@ -11,7 +11,7 @@ from rankbook.formats.sheets.grid import TOP_ROWS
 
 _ONE_CELL = re.compile(
     r"\b(?:round|rd\.?|rnd|ronde|runde) (?=\d)|\b(?:loc|intl|fide) (?=id\b)|\b(?:first|last|family|given) (?=name\b)"
-    r"|(?<!\S)\d\d? (?=(?:kyu|dan)\b)",
+    r"|(?<!\S)\d\d? (?=(?:kyu|dan|кю|дан)\b)",
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(r"[\t;|]|,.*,|[-+=½]\s*,")
@@ -23,12 +23,13 @@ _WIDEST = 2000
 
 def text_layout(lines: Sequence[str]) -> Layout | None:
     """Cuts by position where the columns are in line, which alone shows an empty cell, and otherwise by counting."""
-    texts = [_ONE_CELL.sub(lambda cell: cell[0].replace(" ", "_"), line[:_WIDEST].rstrip()) for line in lines]
+    texts = [_ONE_CELL.sub(lambda cell: cell[0].replace(" ", "_"), _unruled(line[:_WIDEST])) for line in lines]
     filled = [at for at, text in enumerate(texts) if any(map(str.isalnum, text))]
     header = next((at for at in filled[:TOP_ROWS] if _is_header(texts[at])), None)
     body = [at for at in filled if (header is None or at > header) and _is_row(texts[at])]
     if len(body) < 2 or any(_SEPARATOR.search(texts[at]) for at in [*body[:2], body[0] if header is None else header]):
         return None
+    header = _unknown_header(texts, filled, body) if header is None else header
     table = body if header is None else [header, *body]
     layouts = []
     for cut in (_by_position, _by_counting):
@@ -38,6 +39,22 @@ def text_layout(lines: Sequence[str]) -> Layout | None:
         if layout := find_layout(rows):
             layouts.append(layout)
     return max(layouts, key=_fit, default=None)
+
+
+def _unruled(line: str) -> str:
+    """Vega draws one rule between the players and their rounds."""
+    return (line.replace(" | ", "   ") if line.count("|") == 1 else line).rstrip()
+
+
+def _unknown_header(texts: Sequence[str], filled: Sequence[int], body: Sequence[int]) -> int | None:
+    """The line above the rows, if it has a word for each round and reaches as far as they do, which no title does."""
+    above = [at for at in filled if at < body[0]]
+    if not above:
+        return None
+    text, rounds = texts[above[-1]], [word for word in re.finditer(r"\S+", texts[body[0]]) if names_opponent(word[0])]
+    has_columns = len(text.split()) > len(rounds) + 1 and "  " in text.strip() and ":" not in text
+    reach = len("".join(map(_widened, text)))
+    return above[-1] if rounds and has_columns and reach > rounds[-1].start() else None
 
 
 def _is_header(text: str) -> bool:
@@ -71,7 +88,9 @@ def _by_position(texts: Sequence[str], has_header: bool) -> list[list[str]]:
         starts = [start for start, end in spans if wide[0][start:end].strip() or start == spans[0][0]]
     else:
         worded = [any(text[start:end].strip()[:1].isalpha() for text in wide) for start, end in spans]
-        more_name = [False, *(before and this for before, this in pairwise(worded))]
+        # After a name of two words, the next column of words is a club or a town.
+        whole = [2 * sum(" " in text[start:end].strip() for text in wide) > len(wide) for start, end in spans]
+        more_name = [False, *(worded[at] and worded[at + 1] and not whole[at] for at in range(len(spans) - 1))]
         starts = [
             start
             for (start, end), is_more in zip(spans, more_name, strict=True)
@@ -89,7 +108,7 @@ def _by_counting(texts: Sequence[str], has_header: bool) -> list[list[str]]:
     rows = [text.split() for text in texts]
     if has_header:
         columns = player_columns(rows[0])
-        name = columns.get("name", columns.get("family_name", 0))
+        name = columns.get("name", columns.get("family_name", int(bool(_PLACE.fullmatch(rows[1][0])))))
         after, header, rows = len(rows[0]) - name - 1, [["", *rows[0][name:]]], rows[1:]
     else:
         after, header = min(map(_words_after_name, rows)), []

@@ -16,7 +16,7 @@ from rankbook.formats.source import Source
 from rankbook.formats.spellings import Spellings
 from rankbook.model.events import Entry, Event, HandicapRule, Scoring, Setup, Sport, System
 from rankbook.model.games import Game, Kind, Result
-from rankbook.model.players import NOBODY
+from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 from rankbook.tournament.scores import mcmahon_scores
@@ -159,8 +159,7 @@ def _unnamed_columns(rows: Sequence[Row], rounds: int) -> list[str]:
 
 
 def _take_scores(record: Record, entrants: Entrants, rows: Sequence[Row], columns: Sequence[str]) -> None:
-    """Where a comment names the score columns, they give the system. The table has no bar, floor or top group, so each
-    McMahon start is what leads to the score that it shows."""
+    """Where a comment names the score columns, they give the system."""
     main = next((column for column in columns if column != "CAT"), "")
     if main not in ("MMS", "NBW"):
         return
@@ -171,7 +170,19 @@ def _take_scores(record: Record, entrants: Entrants, rows: Sequence[Row], column
     setup = replace(event.setup, system=system, tiebreaks=criteria, scoring=Scoring(absence=0.5))
     record.events[0] = replace(event, setup=setup)
     if system is System.MCMAHON:
-        scores, column = mcmahon_scores(Tournament.of(record), event.setup.rounds), columns.index(main)
-        for number, row in enumerate(rows, 1):
-            if (player := entrants.ids[number]) != NOBODY and (shown := row.score(column)) is not None:
-                event.entries[player] = replace(event.entries[player], correction=math.floor(shown - scores[player]))
+        shown = {entrants.ids[number]: row.score(columns.index(main)) for number, row in enumerate(rows, 1)}
+        place_by_mcmahon(
+            record, {n: score for n, score in shown.items() if n != NOBODY and score is not None}, criteria
+        )
+
+
+def place_by_mcmahon(record: Record, shown: Mapping[PlayerId, float], criteria: tuple[str, ...]) -> None:
+    """A table has no bar, floor or top group, so each McMahon start is what leads to the score that it shows."""
+    event = record.events[0]
+    halves = any(score % 1 for score in shown.values())
+    scoring = replace(event.setup.scoring, round_down=not halves)
+    setup = replace(event.setup, system=System.MCMAHON, tiebreaks=criteria, scoring=scoring)
+    record.events[0] = replace(event, sport=Sport.GO, setup=setup)
+    scores = mcmahon_scores(Tournament.of(record), setup.rounds)
+    for player, score in shown.items():
+        event.entries[player] = replace(event.entries[player], correction=math.floor(score - scores[player]))

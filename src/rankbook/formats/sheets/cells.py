@@ -17,7 +17,14 @@ T = TypeVar("T")
 TOTALS = frozenset({"total", "totals", "合计", "总计"})
 """How a row of sums begins."""
 _NOTHING = frozenset({"", "-", "--", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "nan", "\\n", "无"})
-_UNRANKED = frozenset({"nr", "unranked", "unrated", "new", "no", "无级", "无段", "无级别"})
+_UNRANKED = frozenset(
+    {
+        *("nr", "ur", "unr", "unrat", "unrated", "notrated", "norating", "unranked", "ug", "ungraded", "new", "no"),
+        *("nc", "nonclassé", "nonclasse", "unbewertet", "ohne", "бр", "无级", "无段", "无级别", "无等级分", "未定级"),
+    }
+)
+_PROVISIONAL = re.compile(r"(\d{3,4}) ?(?:[*?ek]|p\d{0,2}|\(p\))")
+"""A rating with a federation's mark for one that rests on few games."""
 _YES = frozenset({"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "oui", "o", "vrai", "wahr", "ja", "是", "有"})
 _NO = frozenset({"no", "n", "false", "f", "0", "0.0", "non", "faux", "falsch", "nein", "否"})
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad\0"))
@@ -98,8 +105,12 @@ def identifier(cell: str) -> str:
     return "" if is_blank(cell) else re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", text(cell))
 
 
+def _is_unranked(cell: str) -> bool:
+    return re.sub(r"[ ./()-]", "", plain(cell)) in _UNRANKED
+
+
 def rank(cell: str) -> Rank | None:
-    if is_blank(cell) or plain(cell) in _UNRANKED:
+    if is_blank(cell) or _is_unranked(cell):
         return None
     with suppress(ValueError):
         return Rank.parse(text(cell).removeprefix("业余"))
@@ -115,8 +126,10 @@ def flag(column: str, cell: str) -> bool:
 def number(column: str, low: float, high: float, cell: str) -> float | None:
     """`1,500` is fifteen hundred in a column whose values can be so large, and one and a half in any other."""
     written = plain(cell).lstrip("'").removesuffix("%").strip().replace("1⁄2", ".5")
-    if written in _NOTHING or written in _UNRANKED:
+    if written in _NOTHING or _is_unranked(cell):
         return None
+    if "rating" in column and (provisional := _PROVISIONAL.fullmatch(written)):
+        written = provisional[1]
     if high >= 10_000 and (grouped := _GROUPED.fullmatch(written)):
         whole = written.replace(grouped["mark"], "")
         if high > 100_000 or grouped["rest"] or (grouped["mark"] != "." and abs(int(whole)) <= high):

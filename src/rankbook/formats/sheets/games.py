@@ -16,6 +16,7 @@ from rankbook.formats.sheets.doubts import doubts
 from rankbook.formats.sheets.grid import Block, Sheet
 from rankbook.formats.sheets.headers import Header, heading_key
 from rankbook.formats.sheets.outcomes import Outcome, Outcomes
+from rankbook.formats.sheets.results import Style, typed_result
 from rankbook.model.events import Event
 from rankbook.model.games import POINTS, EventId, Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
@@ -26,6 +27,7 @@ _ROUND = re.compile(r"(?:round|ronde|rd|r|table|board|#|第)?[ .]*(.*?) ?(?:st|n
 _KINDS = {"rated": Kind.NORMAL, "normal": Kind.NORMAL, "unrated": Kind.FREE, "friendly": Kind.FREE, "rengo": Kind.PAIR}
 _ID_MARK = "\ud800"
 """Joins a name and an id. No text that was read from a file has a lone surrogate."""
+_SCORE_SIGN = re.compile(r"[+½=*]|\d ?[-–:/]")
 _NO_OPPONENT = frozenset({"absent", "n/a", "none", "no game", "nobody", "缺席"})
 
 
@@ -154,6 +156,8 @@ class _GamesReader:
             self.builder.note(doubt)
         if games and not self.event_ids:
             self._event("")
+        if self.skipped and not games and not self.builder.problems:
+            self.builder.problem(Reason("sheet.no_game_read"), self.header.line)
         if lines := self.skipped:
             self.builder.note(Reason("sheet.rows_skipped", lines=some(lines), count=len(lines)))
         if lines := self.no_result:
@@ -200,9 +204,11 @@ class _GamesReader:
     def _player(self, cell: str) -> PlayerId:
         written, _, id = cell.partition(_ID_MARK)
         name = cells.name(written)
-        if is_dummy(name) or name.lower() in _NO_OPPONENT or not name.strip("-–— "):
+        if is_dummy(name) or (name.lower() in _NO_OPPONENT and cells.is_blank(id)) or not name.strip("-–— "):
             self.has_nobody = True
             return NOBODY
+        if _SCORE_SIGN.search(name) and typed_result(name):
+            raise BadCell(Reason("sheet.result_as_name", text=cells.shown(name)))
         self.name_is_result |= self.outcomes.beware(name)
         return self.builder.player(name, id and cells.identifier(id))
 
@@ -233,6 +239,9 @@ class _GamesReader:
         if NOBODY in (white, black):
             return self._alone(block, row, columns)
         if cells.is_blank(cell):
+            typed = typed_result(name := players[black].name)
+            if typed and typed.style is Style.WORD and len(name) > 3:
+                self.builder.problem(Reason("sheet.result_as_name", text=name), line)
             self.no_result.append(line)
             return Result.UNFINISHED
         return self.outcomes.of_row(cell, players[white].name, players[black].name, line)

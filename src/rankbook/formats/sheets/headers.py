@@ -180,6 +180,11 @@ def missing_game_columns(rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[int
     return None
 
 
+def nameless_players_header(rows: Iterable[tuple[int, Sequence[str]]]) -> int | None:
+    """The line that has headings of a players sheet, in a sheet where none is for the names."""
+    return next((line for line, cells in rows if len(cells) > 1 and _columns(cells, _PLAYERS)[0]), None)
+
+
 def _columns(cells: Sequence[str], headings: Mapping[str, tuple[str, int]]) -> tuple[dict[str, int], list[str]]:
     found: dict[str, list[tuple[int, int]]] = {}
     for index, cell in enumerate(cells):

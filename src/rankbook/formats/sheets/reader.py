@@ -8,7 +8,7 @@ from rankbook.formats.limits import MOST_CROSS_TABLE_CELLS, MOST_CROSS_TABLE_ROW
 from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.games import read_games
 from rankbook.formats.sheets.grid import Sheet
-from rankbook.formats.sheets.headers import Content, Header, heading_key, missing_game_columns
+from rankbook.formats.sheets.headers import Content, Header, heading_key, missing_game_columns, nameless_players_header
 from rankbook.formats.sheets.players import read_players
 from rankbook.formats.source import Source
 from rankbook.model.reasons import Note, Place, Reason, Refusal, some
@@ -32,6 +32,9 @@ def read_sheets(source: Source, sheets: list[Sheet]) -> list[Record]:
                 unknown.append(sheet)
         except Refusal as refusal:
             problems += in_line_order(refusal.problems)
+    if not (records or problems or source.packed):
+        lists = ((sheet, line) for sheet in unknown if (line := nameless_players_header(sheet.top)))
+        problems += [Note(Reason("sheet.no_name_column"), Place(source.name, line, one.name)) for one, line in lists]
     if problems:
         raise Refusal(*problems)
     source.notes += [Note(Reason("sheet.skipped"), Place(source.name, sheet=one.name)) for one in unknown if records]
@@ -52,6 +55,28 @@ def checked_header(header: Header, builder: RecordBuilder) -> Header:
     return header
 
 
+def _note_unheaded(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
+    """Of those with words. One with numbers alone only counts the rows."""
+    rows = [row for line, row in sheet.top if line > header.line]
+    blank = [at for at, heading in enumerate(header.cells) if not heading.strip()]
+    worded = [
+        at for at in blank if 2 * sum(any(map(str.isalpha, "".join(row[at : at + 1]))) for row in rows) > len(rows)
+    ]
+    if worded:
+        builder.note(Reason("sheet.unheaded_unread", columns=some([at + 1 for at in worded])), header.line)
+
+
+def _has_results(sheet: Sheet, header: Header) -> bool:
+    """Rounds 1 and 2 with figures under them, and a total: the table of an event, and no mere list of players."""
+    keys = [heading_key(cell) for cell in header.cells]
+    rounds = [at for at, key in enumerate(keys) if re.fullmatch(r"(?:r|rd|rnd|round|ronde|第)?[12](?:rd|轮)?", key)]
+    rows = [row for line, row in sheet.top if line > header.line]
+    filled = [
+        at for at in rounds if 2 * sum(any(map(str.isnumeric, "".join(row[at : at + 1]))) for row in rows) > len(rows)
+    ]
+    return len(filled) > 1 and any(re.fullmatch(r"total|pts|points|score|wins|总分|积分", key) for key in keys)
+
+
 def _is_worked_out(sheet: Sheet) -> bool:
     """Standings or a cross table, which beside the games would only repeat them or mistake places for ranks."""
     if sheet.header and sheet.header.content is Content.GAMES:
@@ -66,6 +91,7 @@ def _read(sheet: Sheet, builder: RecordBuilder, *, several: bool) -> bool:
     if header and header.content is Content.GAMES:
         round = _ROUND.fullmatch(cells.plain(sheet.name))
         event = f"{source.stem} {sheet.name}" if several and not round else source.stem
+        _note_unheaded(sheet, header, builder)
         read_games(sheet, checked_header(header, builder), builder, event)
         if round and not (games := builder.record.games).has("round"):
             games.set_column("round", [int(round[1])] * len(games))
@@ -78,6 +104,9 @@ def _read(sheet: Sheet, builder: RecordBuilder, *, several: bool) -> bool:
     elif lacking := missing_game_columns(sheet.top):
         raise builder.refusal(Reason("sheet.column_missing", column=lacking[1][0]), lacking[0])
     elif header:
+        if not source.players_only and _has_results(sheet, header):
+            raise builder.refusal(Reason("sheet.rounds_unread"), header.line)
+        _note_unheaded(sheet, header, builder)
         read_players(sheet, checked_header(header, builder), builder)
     else:
         return False

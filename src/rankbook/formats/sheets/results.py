@@ -42,7 +42,8 @@ _SPELLINGS = {
     "égalité remis 和 和棋 和局 平 平局 持碁 무승부",
     Result.BOTH_LOSE: "-/- -:- 0-0 0:0 0f-0f 0-0f 0-0ff f-f bothlose doubleforfeit 双负 双方弃权",
     Result.BOTH_WIN: "+/+ +:+ bothwin 双胜",
-    Result.UNFINISHED: "* ? unfinished notfinished pending ongoing adjourned void noresult 未完 未完成",
+    Result.UNFINISHED: "* ? unfinished notfinished pending ongoing adjourned void noresult 未完 未完成 "
+    "tbc tba tbd tbp tobeplayed notplayedyet notyetplayed toplay postponed pp p-p adj a-a inprogress àjouer reporté",
     Result.BYE: "bye fullbye full-bye exempt 轮空 輪空",
     Result.HALF_BYE: "half-bye halfbye half_bye 1/2bye 1/2-bye half-pointbye halfpointbye",
     Result.ABSENT: "absent absence zero-bye zerobye 缺席 请假",
@@ -56,6 +57,18 @@ _COLOUR = re.compile(
     r"|r|res|resign|resignation|abandon|t|time|temps|[\d./]*(?:points?|pts?)?"
     r"|(?:中盘|中盤|中押し?|불계|[\d./]*[目子집]?半?)[胜勝승]ち?(?:[\d./又]+[目子]半?)?)"
 )
+_DEFAULT = re.compile(r"\(?(?:by)?(?:default(?:ed)?|def|dflt|forfeit|forfait|kampflos|ff|[dfk])\.?\)?")
+_DEFAULTS = {
+    spelling.replace("w", walkover): result
+    for result, spellings in {
+        Result.WHITE_BY_FORFEIT: "1-f 1-0f 1f-0 1f-0f w-f w-0",
+        Result.BLACK_BY_FORFEIT: "f-1 0-1f 0f-1 0f-1f f-w 0-w",
+        Result.BOTH_LOSE: "f-f 0-0f 0f-0f doublef",
+    }.items()
+    for spelling in spellings.split()
+    for walkover in ("w/o", "wo")
+}
+"""With each word for a default made into f. The word stands for whoever failed to come."""
 _JANUARY_2000 = re.compile(r"(jan[a-z]*\.?|0?1)[-/]?(20)?00|(20)?00[-/年]?(jan|0?1月?)")
 
 
@@ -67,6 +80,8 @@ def typed_result(cell: str) -> Typed | None:
         return None
     if result := _KNOWN.get(written.removesuffix(".")):
         return Typed(result, Style.SCORE if result in OTHER_WAY else Style.WORD)
+    if default := _DEFAULTS.get(_DEFAULT.sub("f", written.replace("walkover", "wo"))):
+        return Typed(default, Style.SCORE if default in OTHER_WAY else Style.WORD)
     if colour := _COLOUR.fullmatch(written):
         result = Result.BLACK_BY_FORFEIT if colour["forfeit"] else Result.BLACK_WINS
         style = Style.COLOUR if colour["white"] or colour["black"] else Style.B

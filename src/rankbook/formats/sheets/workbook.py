@@ -82,16 +82,11 @@ def _zipped_kind(source: Source) -> str:
         kind = next((kind for part, kind in _KINDS.items() if part in archive.namelist()), "")
         if kind == "ods" and "mimetype" in archive.namelist() and b"spreadsheet" not in archive.read("mimetype"):
             return ""
-        has_errors = False
         for entry in archive.infolist() if kind else ():
             with archive.open(entry) as part:
                 while piece := part.read(1 << 20):
-                    if entry.filename.endswith((".xml", ".rels")):
-                        if b"<!ENTITY" in piece:
-                            raise source.refusal(Reason("sheet.entities"))
-                        has_errors = has_errors or b' t="e"' in piece or b'value-type="error"' in piece
-    if has_errors:  # calamine gives such a cell as an empty one
-        source.notes.append(Note(Reason("sheet.error_cells"), Place(source.name)))
+                    if entry.filename.endswith((".xml", ".rels")) and b"<!ENTITY" in piece:
+                        raise source.refusal(Reason("sheet.entities"))
     return kind
 
 

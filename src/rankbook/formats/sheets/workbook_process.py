@@ -4,11 +4,13 @@ calamine sets aside memory for every cell between a sheet's corners and ends the
 a file of two kilobytes could bring a server down. Here it brings down only this process.
 """
 
+import re
 import sys
 from collections.abc import Iterator
 from datetime import datetime, time
 from io import BytesIO
 from itertools import count
+from zipfile import ZipFile
 
 CELL, SHEET, HIDDEN = "\x1f", "\x1e", "\x1d"
 MERGED = "\x1c"
@@ -37,10 +39,28 @@ def _merged_cells(ranges: list[tuple[tuple[int, int], tuple[int, int]]], first_c
         yield [column for column, last_row in last_rows.items() if row <= last_row]
 
 
+def _with_errors_as_text(workbook: bytes) -> BytesIO:
+    """calamine gives a cell that shows #REF! as an empty one. Retyped as text, it reads as it would in a CSV."""
+    if not workbook.startswith(b"PK"):
+        return BytesIO(workbook)
+    with ZipFile(BytesIO(workbook)) as archive:
+        sheets = [name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/.*\.xml|content\.xml", name)]
+        if not any(mark in part for part in map(archive.read, sheets) for mark in (b' t="e"', b'value-type="error"')):
+            return BytesIO(workbook)
+        with ZipFile(retyped := BytesIO(), "w") as copy:
+            for name in dict.fromkeys(archive.namelist()):
+                part = archive.read(name)
+                if name in sheets:
+                    part = part.replace(b' t="e"', b' t="str"').replace(b' office:string-value=""', b"")
+                copy.writestr(name, part)
+    retyped.seek(0)
+    return retyped
+
+
 def _write_sheets(most_bytes: int, longest_cell: int) -> int:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_filelike(BytesIO(sys.stdin.buffer.read()))
+    book = CalamineWorkbook.from_filelike(_with_errors_as_text(sys.stdin.buffer.read()))
     write = sys.stdout.buffer.write
     for about in book.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:

@@ -9,7 +9,7 @@ from rankbook.model.events import Sport
 from rankbook.model.games import EventId, Game, Games
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
-from rankbook.model.reasons import Reason, Refusal, sentences, some
+from rankbook.model.reasons import Note, Reason, Refusal, sentences, some
 from rankbook.rules.egf.settings import EgfSettings
 from rankbook.rules.spans import rated_span
 from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated, outcome
@@ -57,6 +57,7 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
     sport = Sport.GO
     decimals = 1
     period: OpenEvents | None
+    _on_small_boards = 0
 
     def enter(self, player: PlayerId, game: Game | None) -> EgfStanding:
         row = self.players[player]
@@ -90,6 +91,7 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         period.ends[game.event] = rated_span(event, game, self.settings.longest_event_days)[1]
         seats = period.seats.setdefault(game.event, {})
         resets = {player: self._seat(seats, player, game) for player in game.players if player not in seats}
+        self._on_small_boards += game.size not in (None, 19)
         white, black = seats[game.white].frozen, seats[game.black].frozen
         expected = self._expected(game, white, black)
         weight = self.settings.weight(event.rating_class if event else "", game.time_control)
@@ -103,6 +105,9 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
                 rating = self.peek(player, game).rating
                 rating = None if rating is None else max(self._running(player, rating), self.settings.floor)
                 self.changes.append(Change(player, game.date, game, rating, rating, reason, rated=False))
+
+    def notes(self) -> list[Note]:
+        return [Note(Reason("egf.small_board", count=self._on_small_boards))] if self._on_small_boards else []
 
     def advance(self, day: date) -> None:
         self._close([event for event, end in self.period.ends.items() if end < day] if self.period else [])

@@ -18,4 +18,13 @@ MESSAGES: dict[str, Message] = {
         "This is Swiss-Manager's own file, which only Swiss-Manager can read. "
         "Export the tournament from there as a FIDE report (TRF), and give that file."
     ),
+    "short_header": N_(
+        "The header has {headings} cells and the rows have {cells}, so the rounds cannot be told from the other "
+        "columns. Give every column a heading."
+    ),
+    "mcmahon": N_("Column {column} is taken as the McMahon score, so the players are placed by it and not by wins."),
+    "other_order": N_(
+        "The table's places do not follow the points of its games, and no column says what they follow. Rankbook "
+        "places by the points."
+    ),
 }

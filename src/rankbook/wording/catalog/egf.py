@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message
+from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
     "game": N_(
@@ -15,4 +15,10 @@ MESSAGES: dict[str, Message] = {
         "or a rank in the white_rank and black_rank columns."
     ),
     "unknown_class": N_("it must be one of the classes, which are {classes}."),
+    "small_board": Plural(
+        "The EGF rates only games on the 19×19 board. {count} game on another size is rated here as if it were on "
+        "that one, handicap stones included. Mark it as free to leave it out.",
+        "The EGF rates only games on the 19×19 board. {count} games on other sizes are rated here as if they were on "
+        "that one, handicap stones included. Mark them as free to leave them out.",
+    ),
 }

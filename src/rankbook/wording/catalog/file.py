@@ -45,4 +45,7 @@ MESSAGES: dict[str, Message] = {
         "{count} game has no date, and takes its event's first day.",
         "{count} games have no date, and take their event's first day.",
     ),
+    "lines_unread": Plural(
+        "Line {lines} was not understood, and was not read.", "Lines {lines} were not understood, and were not read."
+    ),
 }

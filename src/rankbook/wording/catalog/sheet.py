@@ -28,7 +28,8 @@ MESSAGES: dict[str, Message] = {
         "A spreadsheet turned {count} results into the date {text}. They were read as 1-0.",
     ),
     "unknown_result": N_(
-        '"{text}" is not a result. Write 1-0 if White won, 0-1 if Black won, 1/2-1/2, or the winner\'s name.'
+        '"{text}" is not a result. Write 1-0 if White won, 0-1 if Black won, 1/2-1/2, or the winner\'s name. '
+        "For a game won by default write +/- or -/+, and for one still to be played *."
     ),
     "unknown_rank": N_('"{text}" is not a rank. Write it like 15k or 3d, or leave the cell empty.'),
     "unknown_date": N_('"{text}" is not a date. Write it like 2020-11-08.'),
@@ -83,7 +84,23 @@ MESSAGES: dict[str, Message] = {
     "error_as_name": N_("{text} is a spreadsheet's error, and no name. Correct the formula, or type the name."),
     "levels_are_ranks": N_("The Go ranks in the level column were read as the players' ranks."),
     "confidence_shares": N_("The confidence column was read as percentages: 0.45 is 45%."),
-    "error_cells": N_("Some cells show errors such as #REF!, and count as empty. Check that none of them matters."),
+    "result_as_name": N_(
+        '"{text}" is a result, and stands in a player\'s column. The row may be a cell short: look for a missing comma.'
+    ),
+    "no_name_column": N_(
+        'This looks like a list of players, but no column is headed "name". Give that heading to the column of names, '
+        'or "family name" and "given name" to two.'
+    ),
+    "unheaded_unread": Plural(
+        "Column {columns} has no heading, and was not read.",
+        "Columns {columns} have no heading, and were not read.",
+        "columns",
+    ),
+    "no_game_read": N_("No row under this header holds a game. Each needs both players, and the result in its column."),
+    "rounds_unread": N_(
+        "This has a column for each round, but its cells do not name the opponents, so no games can be read. Write "
+        "them like 12+ or 5w1. If it is only a list of players, delete the rounds' columns."
+    ),
     "hidden": N_("This sheet is hidden, and was skipped."),
     "entities": N_("This workbook declares XML entities, which are never expanded. Save it again from a spreadsheet."),
     "workbook_too_large": N_(
