@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rankbook.club.book.players import add_player
-from rankbook.club.events import entries, planning, sign_ups
+from rankbook.club.events import attendance, entries, planning, sign_ups
 from rankbook.club.events.pasted import read_pasted
 from rankbook.club.events.prospects import prospects
 from rankbook.model.events import System
@@ -43,31 +43,24 @@ def test_the_entry_rank_is_the_certificate_earned_last_time_and_can_only_be_rais
 
 def test_whoever_has_not_checked_in_is_left_out_until_they_come():
     hall = Hall(FOUR)
-    entries.check_in_all(TEACHER, hall.id, present=False)
+    attendance.check_in_all(TEACHER, hall.id, present=False)
     for name in ("Ann", "Bo"):
-        entries.set_present(TEACHER, hall.id, id_of(name), 1, present=True)
+        attendance.set_present(TEACHER, hall.id, id_of(name), 1, present=True)
     hall.play()
-    entries.set_present(TEACHER, hall.id, id_of("Cy"), 2, present=True)
+    attendance.set_present(TEACHER, hall.id, id_of("Cy"), 2, present=True)
     assert (present(hall), entry(hall, "Cy").absent) == (["Ann", "Bo", "Cy"], {1})
 
 
 def test_an_absence_lasts_a_round_and_a_withdrawal_outlasts_added_rounds():
     hall = Hall(f"{FOUR}; Ed 9k; Flo 9k", System.SWISS, rounds=3)
     hall.play()
-    entries.set_present(TEACHER, hall.id, id_of("Ann"), 2, present=False)
-    entries.withdraw(TEACHER, hall.id, id_of("Bo"))
-    entries.plan_rounds(TEACHER, hall.id, id_of("Cy"), {2: Result.HALF_BYE})
+    attendance.set_present(TEACHER, hall.id, id_of("Ann"), 2, present=False)
+    attendance.withdraw(TEACHER, hall.id, id_of("Bo"))
+    attendance.plan_rounds(TEACHER, hall.id, id_of("Cy"), {2: Result.HALF_BYE})
     assert present(hall) == ["Di", "Ed", "Flo"]
     hall.play()
     planning.edit_day(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, rounds=4))
     assert (present(hall), entry(hall, "Bo").absent) == (["Ann", "Cy", "Di", "Ed", "Flo"], {2, 3, 4})
-
-
-def test_players_go_to_the_first_section_that_takes_them():
-    hall = Hall("Ann 25k; Bo 15k; Cy 2d", sections=["20k-11k", "Open"], novices_apart=True)
-    assert [entry(hall, name).section for name in ("Ann", "Bo", "Cy")] == ["Novice", "20k-11k", "Open"]
-    entries.edit_entry(TEACHER, hall.id, id_of("Ann"), rank=Rank.parse("18k"))
-    assert entry(hall, "Ann").section == "20k-11k"
 
 
 def test_those_kept_apart_do_not_meet():
@@ -106,12 +99,6 @@ def test_in_chess_a_family_is_told_what_a_win_does_to_the_rating():
     hall = Hall("Ann 1200; Bo 1200", System.DUTCH, sport="chess", time_control="10+0")
     hall.release()
     assert "from 1200 to 1220" in say(*prospects(hall.now, id_of("Bo")))
-
-
-def test_a_list_can_name_a_section_of_the_event():
-    hall = Hall("Ann 15k", sections=["Morning", "Evening"])
-    entries.add_list(TEACHER, hall.id, read_pasted("name,rank,section\nBo,9k,evening\nCy,9k,Night", "list"), ["list"])
-    assert [entry(hall, name).section for name in ("Bo", "Cy")] == ["Evening", "Morning"]
 
 
 def test_a_second_list_fills_in_missing_ranks_and_changes_no_other():

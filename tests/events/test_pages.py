@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.players import add_player, edit_player
-from rankbook.club.events import closing, planning
+from rankbook.club.events import closing, federation, planning
 from rankbook.club.events.models import ManagedEvent
 from rankbook.model.events import System
 from rankbook.web.events import network
@@ -51,7 +51,7 @@ def test_each_template_runs_to_the_end_and_its_settings_save_unchanged(teacher, 
         hall.play()
     assert not hall.now.rounds_left
     assert "The event is closed" in teacher.post(f"/events/{hall.id}/finish/", follow=True).text
-    for format in closing.FILES[hall.now.tournament.sport]:
+    for format in federation.FILES[hall.now.tournament.sport]:
         file = teacher.get(f"/events/{hall.id}/files/{format}/").getvalue().decode()
         assert set(re.findall(r"\b(?:Ann|Bo|Cy)\b", file)) == {"Ann", "Bo", "Cy"}
 

@@ -10,7 +10,7 @@ from rankbook.club.book.models import GameRow
 from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player
 from rankbook.club.config import database_url
-from rankbook.club.events import closing, drafts, entries, pairing_process, planning, rounds
+from rankbook.club.events import attendance, closing, drafts, pairing_process, planning, rounds
 from rankbook.club.events.models import ManagedEvent, Round, SignUp
 from rankbook.club.events.seats import stored_seats
 from rankbook.club.events.sign_ups import sign_up
@@ -52,7 +52,7 @@ def test_a_double_click_pairs_and_releases_once():
 def test_a_draft_is_not_released_after_the_attendance_changed():
     hall = Hall(FOUR)
     hall.draft()
-    entries.set_present(TEACHER, hall.id, id_of("Bo"), 1, present=False)
+    attendance.set_present(TEACHER, hall.id, id_of("Bo"), 1, present=False)
     with refused("day.draft_stale"):
         hall.release()
     assert "Bo" not in " ".join(hall.chart(hall.draft()))

@@ -12,6 +12,7 @@ from rankbook.club.book.records import counted_games
 from rankbook.club.events.models import Round, new_key
 from rankbook.club.events.pairing_process import pair_aside
 from rankbook.club.events.seats import Seat, as_stored, seat_by_hand, seats_of, stored_seats
+from rankbook.club.events.sections import check_placed
 from rankbook.club.events.state import EventState, check_open, running, state_of
 from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Game
@@ -35,6 +36,7 @@ def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, k
         return
     check_open(before.day)
     check_undisputed(before)
+    check_placed(before)
     earlier = stored_seats(before.draft) if before.draft and keep_changes else []
     kept = {seat.fixed: seat for seat in earlier if seat.by_hand and set(seat.players) <= set(before.present)}
     draw, by_the_rules = _draw(before, [*kept])

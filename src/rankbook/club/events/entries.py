@@ -1,26 +1,37 @@
-"""Who plays: entering, checking in, missing a round and withdrawing."""
+"""Who plays, at what strength, and whom they are not to meet."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
-from rankbook.club.book.events import edit_event, enter, remove_entry
-from rankbook.club.book.games import correct_game, record_game, void_game
+from rankbook.club.book.events import edit_event, enter
+from rankbook.club.book.games import correct_game
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.importing.plan import Choices
-from rankbook.club.book.operation import Actor, operation
+from rankbook.club.book.models import EventRow
+from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.players import find_player
-from rankbook.club.events.rounds import playing_day
+from rankbook.club.book.sections import add_sections
+from rankbook.club.events.models import ManagedEvent
+from rankbook.club.events.sections import has_met_anybody, left_to_place, move_entries, section_for, section_names
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.club.events.strengths import strengths
 from rankbook.model.events import Apart, Entry, Sport
-from rankbook.model.games import EventId, Result
+from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
+from rankbook.tournament.pairing import by_hand
 from rankbook.tournament.pairing.readiness import MOST_PLAYERS
-from rankbook.tournament.pairing.sections import in_sections
+
+
+class EntryChanges(TypedDict, total=False):
+    rank: Rank | None
+    rating: float | None
+    school: str
+    section: str
+    correction: int
 
 
 def add_entries(actor: Actor, event: EventId, players: Mapping[PlayerId, Player | None]) -> list[Reason]:
@@ -28,31 +39,34 @@ def add_entries(actor: Actor, event: EventId, players: Mapping[PlayerId, Player 
 
     A latecomer is absent from the rounds that have been released.
     """
-    with running(actor, event) as (_, progress):
+    with running(actor, event) as (_, state):
         written = {find_player(player).id: said or Player("") for player, said in players.items()}
-        rows = [find_player(player) for player in written if player not in progress.tournament.entries]
-        _check_size(len(rows) + len(progress.tournament.entries))
-        usual, notes = strengths(progress, rows), [Reason("day.entered", count=len(rows))]
+        rows = [find_player(player) for player in written if player not in state.tournament.entries]
+        _check_size(len(rows) + len(state.tournament.entries))
+        usual, notes = strengths(state, rows), [Reason("day.entered", count=len(rows))]
+        sections = {name_key(name): name for name in section_names(state) if name}
         for row in rows:
             said, (rank, rating, held) = written[row.id], usual[row.id]
-            if progress.tournament.sport is Sport.CHESS:
+            if state.tournament.sport is Sport.CHESS:
                 rating = said.rating if rating is None else rating
-            elif said.rank and _is_too_low(progress, said.rank, held):
+            elif said.rank and _is_too_low(state, said.rank, held):
                 notes.append(Reason("day.entered_as_held", name=row.name, rank=said.rank, held=held or ""))
                 rank = held
             else:
                 rank = said.rank.plain if said.rank else rank
-            listed = (name for name in progress.day.event.sections if name_key(name) == name_key(said.section))
-            section = next(listed, None) or section_for(progress, row.value(), Entry(rank=rank, rating=rating))
-            missed = range(1, progress.coming)
+            section = sections.get(name_key(said.section))
+            if said.section and sections and not section:
+                notes.append(Reason("sections.not_listed", name=row.name, section=said.section))
+            section = section or section_for(state, row.value(), Entry(rank=rank, rating=rating))
+            missed = range(1, state.coming)
             enter(actor, event, row.id, rank=rank, rating=rating, section=section, school=said.club, absent=[*missed])
-        known = {player: said for player, said in written.items() if player in progress.tournament.entries}
-        return notes + _enter_again(actor, event, progress, known)
+        known = {player: said for player, said in written.items() if player in state.tournament.entries}
+        return notes + _enter_again(actor, event, state, known) + left_to_place(state_of(event))
 
 
-def _enter_again(actor: Actor, event: EventId, progress: EventState, known: Mapping[PlayerId, Player]) -> list[Reason]:
+def _enter_again(actor: Actor, event: EventId, state: EventState, known: Mapping[PlayerId, Player]) -> list[Reason]:
     """A list gives its rank to an entry that has none, and changes nothing else."""
-    tournament, ranked, left = progress.tournament, [], []
+    tournament, ranked, left = state.tournament, [], []
     for player, said in known.items():
         if said.rank and tournament.sport is Sport.GO and not tournament.entries[player].rank:
             edit_entry(actor, event, player, rank=said.rank.plain)
@@ -66,9 +80,9 @@ def _enter_again(actor: Actor, event: EventId, progress: EventState, known: Mapp
 def add_list(actor: Actor, event: EventId, record: Record, files: Sequence[str]) -> list[Reason]:
     """Enters everybody in a record, and adds to the club those whom it does not have. Games are left out."""
     _check_size(len(record.players))
-    with running(actor, event) as (_, progress):
+    with running(actor, event) as (_, state):
         people = Record(record.players, has_players_sheet=record.has_players_sheet)
-        done = apply_import(actor, people, files, Choices(sport=progress.tournament.sport))
+        done = apply_import(actor, people, files, Choices(sport=state.tournament.sport))
         notes = add_entries(actor, event, {done.players[key]: player for key, player in record.players.items()})
         alike = (match for match in done.plan.new_players if match.candidates)
         return notes + [
@@ -77,114 +91,97 @@ def add_list(actor: Actor, event: EventId, record: Record, files: Sequence[str])
         ]
 
 
-def section_for(progress: EventState, player: Player, entry: Entry) -> str:
-    """The first section whose name takes the player, or failing that the last."""
-    rules = progress.rules
-    novices = rules.groups[0].name if rules and progress.day.novices_apart else None
-    if rules and novices and entry.rank and rules.group(entry.rank).novice:
-        return novices
-    if not (sections := [name for name in progress.day.event.sections if name != novices]):
-        return ""
-    alone = replace(progress.tournament, players={0: player}, games=())
-    alone = replace(alone, event=replace(alone.event, entries={0: entry}))
-    try:
-        return in_sections(alone, dict.fromkeys(sections, ())).entries[0].section
-    except Refusal:
-        return str(sections[-1])
+def put_entry(actor: Actor, event: EventId, player: PlayerId, **changes: Unpack[EntryChanges]) -> list[Reason]:
+    """Enters a player in any event, or changes their entry. One that is run here has its checks, as in the pages."""
+    with operation(actor):
+        player = find_player(player).id
+        if not ManagedEvent.objects.filter(pk=event).exists():
+            enter(actor, event, player, **changes)
+            return []
+        if section := changes.get("section"):
+            add_sections(find(EventRow, event), [section])
+        if player not in state_of(event).tournament.entries:
+            add_entries(actor, event, {player: Player("", rank=changes.get("rank"), section=section or "")})
+        return edit_entry(actor, event, player, **changes)
 
 
-def edit_entry(actor: Actor, event: EventId, player: PlayerId, **changes: Any) -> None:
-    """`changes` are columns of `EntryRow`. A new rank is written on games already paired, and may move a section."""
-    with running(actor, event) as (_, progress):
-        tournament, entry = progress.tournament, _entry(progress, player)
-        if (rank := changes.get("rank")) and rank != entry.rank:
-            held = strengths(progress, [find_player(player)])[player].held
-            if _is_too_low(progress, rank, held):
-                raise Refusal(Reason("day.rank_too_low", name=tournament.name(player), held=held or ""))
-            for game in tournament.cards[player].values():
-                side: dict[str, Any] = {"white_rank" if game.white == player else "black_rank": rank}
-                correct_game(actor, game.id or 0, **side)
-            sections = [
-                section_for(progress, tournament.players[player], it) for it in (entry, replace(entry, rank=rank))
-            ]
-            if not tournament.cards[player] and changes.get("section", entry.section) == entry.section == sections[0]:
-                changes["section"] = sections[1]
-        enter(actor, event, player, **changes)
+def edit_entry(
+    actor: Actor, event: EventId, player: PlayerId, *, reset_handicap: bool = True, **changes: Unpack[EntryChanges]
+) -> list[Reason]:
+    """Returns what else came of it.
+
+    A new rank is written on the games already paired, and gives one that has no result its proper handicap unless told
+    not to. Somebody whom the limits placed follows them to another section.
+    """
+    with running(actor, event) as (_, state):
+        tournament, before = state.tournament, entry_of(state, player)
+        person, chosen = tournament.players[player], changes.pop("section", before.section)
+        row = enter(actor, event, player, **changes)
+        after = replace(before, rank=row.rank or before.rank, rating=row.rating)
+        notes = _rerank(actor, state, player, after.rank, reset_handicap) if after.rank != before.rank else []
+        if chosen != before.section:
+            return notes + move_entries(actor, event, [player], chosen)[1:]
+        was, now = (section_for(state, person, entry) for entry in (before, after))
+        if was == before.section != now and not has_met_anybody(state, player):
+            enter(actor, event, player, section=now)
+            moved = Reason("sections.followed", name=person.name, section=now)
+            notes += [moved] if now else left_to_place(state_of(event))
+        return notes
+
+
+def _rerank(actor: Actor, state: EventState, player: PlayerId, rank: Rank | None, reset_handicap: bool) -> list[Reason]:
+    name, games = state.tournament.name(player), state.tournament.cards[player].values()
+    held = strengths(state, [find_player(player)])[player].held
+    if rank and _is_too_low(state, rank, held):
+        raise Refusal(Reason("day.rank_too_low", name=name, held=held or ""))
+    notes, reranked = [], state_of(state.id)
+    for game in games:
+        side: dict[str, Any] = {"white_rank" if game.white == player else "black_rank": rank}
+        correct_game(actor, game.id or 0, **side)
+        if game.result is Result.UNFINISHED and state.tournament.sport is Sport.GO:
+            notes += _follow_rank(actor, reranked, game, reset_handicap)
+    if any(game.was_played for game in games):
+        notes.append(Reason("entries.played_handicaps_stay"))
+    return notes
+
+
+def _follow_rank(actor: Actor, state: EventState, game: Game, reset_handicap: bool) -> list[Reason]:
+    tournament, round, table = state.tournament, game.round or 0, game.table or 0
+    proper = by_hand(tournament, round, game.white, game.black, table, state.rules)
+    if (proper.white, proper.handicap, proper.komi) == (game.white, game.handicap or 0, game.komi):
+        return [Reason("entries.handicap_same", table=table)]
+    if reset_handicap:
+        ranks = {"white_rank": tournament.rank(proper.white), "black_rank": tournament.rank(proper.black)}
+        terms: dict[str, Any] = {name: getattr(proper, name) for name in ("white", "black", "handicap", "komi")}
+        correct_game(actor, game.id or 0, **terms | ranks)
+    key = "entries.handicap_reset" if reset_handicap else "entries.handicap_kept"
+    stones, black = proper.handicap, tournament.name(proper.black)
+    return [Reason(key, table=table, black=black, stones=stones, komi=proper.komi or 0)]
 
 
 def keep_apart(actor: Actor, event: EventId, player: PlayerId, others: Collection[PlayerId]) -> None:
     """Replaces the list of those whom this player is not to meet."""
-    with running(actor, event) as (_, progress):
-        if set(others) != kept_from(progress, player):
-            setup = progress.tournament.setup
+    with running(actor, event) as (_, state):
+        if set(others) != kept_from(state, player):
+            setup = state.tournament.setup
             rules = [rule for rule in setup.apart if not (player in rule.players and len(rule.players) == 2)]
             rules += [Apart(frozenset({player, other})) for other in others]
             edit_event(actor, event, setup=replace(setup, apart=tuple(rules)))
 
 
-def kept_from(progress: EventState, player: PlayerId) -> set[PlayerId]:
-    twos = (rule.players for rule in progress.tournament.setup.apart if len(rule.players) == 2)
+def kept_from(state: EventState, player: PlayerId) -> set[PlayerId]:
+    twos = (rule.players for rule in state.tournament.setup.apart if len(rule.players) == 2)
     return {other for two in twos if player in two for other in two - {player}}
 
 
-def plan_rounds(actor: Actor, event: EventId, player: PlayerId, plans: Mapping[int, Result | None]) -> None:
-    """For rounds still to come: `absent`, a half-point bye, or None to play."""
-    with running(actor, event) as (op, progress):
-        absent = set(_entry(progress, player).absent)
-        for round, plan in plans.items():
-            if round not in progress.rounds_left:
-                raise Refusal(Reason("day.moved_on"))
-            absent = absent | {round} if plan is Result.ABSENT else absent - {round}
-            ahead = progress.tournament.cards[player].get(round)
-            if ahead and ahead.result is not plan:
-                void_game(actor, ahead.id or 0)
-            if plan is Result.HALF_BYE and not (ahead and ahead.result is plan):
-                day, rank = playing_day(progress, op.club.today()), progress.tournament.rank(player)
-                record_game(actor, player, None, plan, event=event, round=round, date=day, white_rank=rank)
-        enter(actor, event, player, absent=absent)
-
-
-def set_present(actor: Actor, event: EventId, player: PlayerId, round: int, *, present: bool) -> None:
-    """Before round 1 this is the check-in: whoever has not come is left out of every round until they do."""
-    with running(actor, event) as (_, progress):
-        if round != progress.coming:
-            raise Refusal(Reason("day.moved_on"))
-        _entry(progress, player)
-        if present:
-            rounds = progress.rounds_left if progress.has_withdrawn(player) else [round]
-            plan_rounds(actor, event, player, dict.fromkeys(rounds))
-        elif round > 1:
-            plan_rounds(actor, event, player, {round: Result.ABSENT})
-        if present or round == 1:
-            enter(actor, event, player, confirmed=present)
-
-
-def check_in_all(actor: Actor, event: EventId, *, present: bool) -> None:
-    """With `present` false, starts a check-in at the door. Planned absences stay as they are."""
-    with running(actor, event) as (_, progress):
-        if progress.released:
-            raise Refusal(Reason("day.moved_on"))
-        for player in progress.tournament.entries:
-            enter(actor, event, player, confirmed=present)
-
-
-def withdraw(actor: Actor, event: EventId, player: PlayerId) -> None:
-    """From the rounds to come. Somebody who has not been paired yet is taken off the list."""
-    with operation(actor):
-        plan_rounds(actor, event, player, dict.fromkeys(state_of(event).rounds_left, Result.ABSENT))
-        if not state_of(event).tournament.cards[player]:
-            keep_apart(actor, event, player, ())
-            remove_entry(actor, event, player)
-
-
-def _entry(progress: EventState, player: PlayerId) -> Entry:
-    if player not in progress.tournament.entries:
+def entry_of(state: EventState, player: PlayerId) -> Entry:
+    if player not in state.tournament.entries:
         raise Refusal(Reason("book.not_found"))
-    return progress.tournament.entries[player]
+    return state.tournament.entries[player]
 
 
-def _is_too_low(progress: EventState, rank: Rank, held: Rank | None) -> bool:
-    return bool(progress.rules and held and rank.level < held.level)
+def _is_too_low(state: EventState, rank: Rank, held: Rank | None) -> bool:
+    return bool(state.rules and held and rank.level < held.level)
 
 
 def _check_size(players: int) -> None:

@@ -1,24 +1,28 @@
 """Setting an event up to be run, and what the hall may see of it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict, Unpack
+
+from django.db.models import Max, Q
 
 from rankbook.club.book.events import create_event, edit_event, enter
 from rankbook.club.book.fields import revise
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.operation import Actor, find, operation
-from rankbook.club.book.sections import add_sections
-from rankbook.club.events.entries import section_for
 from rankbook.club.events.models import ManagedEvent, new_key
+from rankbook.club.events.sections import SectionEdit, follow_limits, novices_section, set_sections
 from rankbook.club.events.state import EventState, running, state_of
-from rankbook.model.events import Sport, System
+from rankbook.formats.go.clocks import Clock
+from rankbook.model.events import Section, Setup, Sport, System
 from rankbook.model.games import EventId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.tournament.pairing.readiness import check_bar
 from rankbook.tournament.standings.criteria import criteria
+from rankbook.tournament.systems import system_of
 
 
 class Finding(NamedTuple):
@@ -26,16 +30,45 @@ class Finding(NamedTuple):
     reason: Reason
 
 
+class Plan(TypedDict, total=False):
+    """What an organiser decides of an event that is run here."""
+
+    sport: str
+    start: date | None
+    end: date | None
+    place: str
+    size: int | None
+    komi: float | None
+    time_control: str
+    setup: Setup
+
+
+class HallChanges(TypedDict, total=False):
+    announcement: str
+    full_names: bool
+    signing_up: bool
+    sign_up_asks: list[str]
+    address: str
+
+
 def create_day(
-    actor: Actor, name: str, *, novices_apart: bool = False, schools_apart: bool = False, **details: Any
+    actor: Actor,
+    name: str,
+    *,
+    sections: Sequence[Section | str] = (),
+    novices_apart: bool = False,
+    schools_apart: bool = False,
+    **plan: Unpack[Plan],
 ) -> ManagedEvent:
-    """`details` are those of `create_event`."""
+    """A section given by its name has the limits that the name says."""
     with operation(actor):
-        sections = details.pop("sections", ())
-        event = create_event(actor, name, **details)
-        add_sections(event, sections)
+        rating_class = _egf_class(plan.get("time_control", "")) if plan.get("sport") == Sport.GO else ""
+        event = create_event(actor, name, rating_class=rating_class, **plan)
         day = ManagedEvent.objects.create(event=event, novices_apart=novices_apart, schools_apart=schools_apart)
         _check(state_of(day.pk))
+        if sections:
+            drawn = (Section.from_name(it) if isinstance(it, str) else it for it in sections)
+            set_sections(actor, day.pk, [SectionEdit(section) for section in drawn])
         return day
 
 
@@ -50,34 +83,48 @@ def take_over(actor: Actor, event: EventId) -> None:
 
 
 def edit_day(
-    actor: Actor, event: EventId, *, novices_apart: bool = False, schools_apart: bool = False, **details: Any
-) -> None:
-    """New sections are filled afresh. Those who were away for the last round stay away for any that are added."""
-    with running(actor, event) as (_, before):
-        if (rounds := details["setup"].rounds) and rounds < before.released:
+    actor: Actor,
+    event: EventId,
+    *,
+    novices_apart: bool | None = None,
+    schools_apart: bool | None = None,
+    **plan: Unpack[Plan],
+) -> list[Reason]:
+    """What is not given stays. Returns what came of it for the sections.
+
+    Those who were away for the last round stay away for any that are added. The EGF class follows the clock, unless
+    somebody has set another.
+    """
+    with running(actor, event) as (op, before):
+        was = before.tournament.event
+        if (rounds := plan.get("setup", was.setup).rounds) and rounds < before.released:
             raise Refusal(Reason("day.rounds_played", count=before.released))
-        named = before.day.event.sections
-        if "sections" in details:
-            before.day.event.section_rows.all().delete()
-            add_sections(before.day.event, details.pop("sections"))
-        edit_event(actor, event, **details)
-        ManagedEvent.objects.filter(pk=event).update(novices_apart=novices_apart, schools_apart=schools_apart)
+        clock, rating_class = plan.get("time_control", was.time_control), was.rating_class
+        if before.tournament.sport is Sport.GO and clock != was.time_control:
+            rating_class = _egf_class(clock) if rating_class in ("", _egf_class(was.time_control)) else rating_class
+        edit_event(actor, event, rating_class=rating_class, **plan)
+        day, switches = find(ManagedEvent, event), {"novices_apart": novices_apart, "schools_apart": schools_apart}
+        if changed := revise(day, {name: on for name, on in switches.items() if on is not None}).after:
+            day.save()
+            op.log(Reason("entries.audit_settings", event=event), event)
         _check(after := state_of(event))
-        divided_anew = (named, before.day.novices_apart) != (
-            after.day.event.sections,
-            novices_apart,
-        )
-        if divided_anew and after.released:
-            raise Refusal(Reason("day.sections_fixed"))
         for player, entry in after.tournament.entries.items():
-            if divided_anew:
-                enter(actor, event, player, section=section_for(after, after.tournament.players[player], entry))
             if after.planned > before.planned and before.planned in entry.absent:
                 enter(actor, event, player, absent=entry.absent.union(range(before.planned, after.planned + 1)))
+        if "novices_apart" not in changed:
+            return []
+        if after.released:
+            raise Refusal(Reason("sections.novices_fixed"))
+        day.event.section_rows.filter(name=novices_section(before) or "").delete()
+        return follow_limits(actor, before)
 
 
-def edit_hall(actor: Actor, event: EventId, **changes: Any) -> None:
-    """Any of `announcement`, `full_names`, `signing_up` and `address`. An announcement's words are not logged."""
+def edit_hall(actor: Actor, event: EventId, **changes: Unpack[HallChanges]) -> None:
+    """An announcement's words are not logged."""
+    _change_hall(actor, event, changes)
+
+
+def _change_hall(actor: Actor, event: EventId, changes: Mapping[str, object]) -> None:
     with operation(actor) as op:
         day = find(ManagedEvent, event)
         if revise(day, changes).after:
@@ -87,7 +134,14 @@ def edit_hall(actor: Actor, event: EventId, **changes: Any) -> None:
 
 def renew_key(actor: Actor, event: EventId, key: Literal["hall_key", "volunteer_key", "sign_up_key"]) -> None:
     """The old link stops working."""
-    edit_hall(actor, event, **{key: new_key()})
+    _change_hall(actor, event, {key: new_key()})
+
+
+def under_way() -> list[EventRow]:
+    """Those that are run here and not finished, the earliest first. Each has `round`, the latest that is out."""
+    paired = Q(games__void=False, games__black__isnull=False)
+    events = EventRow.objects.filter(day__isnull=False, finished=False)
+    return list(events.annotate(round=Max("games__round", filter=paired)).order_by("first_day", "id"))
 
 
 def hall_addresses() -> list[str]:
@@ -100,20 +154,28 @@ def hall_addresses() -> list[str]:
 def findings(sport: str, system: System, day: date, time_control: str, rounds: int, players: int) -> list[Finding]:
     """What the club's rules make of such an event: whether it is rated, and can give norms or certificates."""
     found = []
-    if system is System.GROUPS and rulebook_on(None, day) is None:
+    if system_of(system).in_rank_groups and rulebook_on(None, day) is None:
         found.append(Finding(False, Reason("day.no_certificates")))
     for rating_list in RatingList.objects.filter(sport__in=(sport, "")):
         if (rulebook := rulebook_on(rating_list.id, day)) and isinstance(rulebook.settings, ScaSettings):
             found += _by_academy_rules(rulebook.settings, rating_list.name, time_control, rounds, players)
     if sport == Sport.CHESS and not found:
         found.append(Finding(False, Reason("day.no_norm_list")))
+    if sport == Sport.GO and not system_of(system).in_rank_groups and (clock := Clock.parse(time_control)):
+        minutes, name = clock.adjusted_minutes, clock.egf_class()
+        why = Reason("entries.egf_class", name=name, minutes=minutes) if name else None
+        found.append(Finding(bool(name), why or Reason("entries.egf_too_fast", minutes=minutes)))
     return found
 
 
-def findings_of(progress: EventState) -> list[Finding]:
-    tournament = progress.tournament
+def findings_of(state: EventState) -> list[Finding]:
+    tournament = state.tournament
     day, clock = tournament.first_day or date.max, tournament.event.time_control
-    return findings(tournament.sport, tournament.system, day, clock, progress.planned, len(tournament.entries))
+    return findings(tournament.sport, tournament.system, day, clock, state.planned, len(tournament.entries))
+
+
+def _egf_class(time_control: str) -> str:
+    return clock.egf_class() if (clock := Clock.parse(time_control)) else ""
 
 
 def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: int, players: int) -> list[Finding]:
@@ -138,9 +200,9 @@ def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: 
     return [Finding(True, why), on_norms]
 
 
-def _check(progress: EventState) -> None:
-    rules, scoring = progress.rules, progress.tournament.setup.scoring
-    if rules and rules.more_games == "refuse" and progress.planned > rules.games:
+def _check(state: EventState) -> None:
+    rules, scoring = state.rules, state.tournament.setup.scoring
+    if rules and rules.more_games == "refuse" and state.planned > rules.games:
         raise Refusal(Reason("day.too_many_rounds", most=rules.games))
     check_bar(scoring)
-    criteria(replace(progress.tournament, games=()), None, None)
+    criteria(replace(state.tournament, games=()), None, None)

@@ -69,6 +69,11 @@ class EventState:
         games = self.tournament.games
         return [game for game in games if game.result is Result.UNFINISHED or game.id in self.disputes]
 
+    @property
+    def settled_through(self) -> int:
+        """The last round up to which no game is open or disputed."""
+        return min((game.round or 1 for game in self.unsettled), default=self.coming) - 1
+
     @cached_property
     def to_pair(self) -> Tournament:
         """With those who have not checked in left out of the rounds to come, and schools kept apart if asked."""
@@ -107,7 +112,10 @@ class EventState:
         return {row.id: row.name for row in rows} if self.day.full_names else short_names(rows)
 
     def has_withdrawn(self, player: PlayerId) -> bool:
-        return len(self.rounds_left) > 1 and self.tournament.entries[player].absent.issuperset(self.rounds_left)
+        """Away from here to the end."""
+        return self.planned > 1 and self.tournament.entries[player].absent.issuperset(
+            self.rounds_left or [self.planned]
+        )
 
     def standings(self, after: int | None = None) -> Standings:
         return standings(self.tournament, after=after, rules=self.rules)

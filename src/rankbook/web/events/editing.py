@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import events
 from rankbook.club.book.models import Club, EventRow
+from rankbook.web.events.pages import event_page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import DateInput, EditForm, optional_text, posted, refusals
@@ -40,6 +41,9 @@ class EventForm(EditForm):
         if (event.sport or club.only_sport) == "chess":
             for name in ("size", "komi", "rating_class"):
                 del self.fields[name]
+        if hasattr(event, "day"):  # these are set with its pairing
+            for name in ("sport", "time_control", "size", "komi"):
+                self.fields.pop(name, None)
 
 
 @needs(Right.ORGANISE)
@@ -61,7 +65,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
             events.edit_event(actor_of(request), event.id, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("events:show", event.id)
-    return render(request, "events/form.html", {"title": _("Edit details"), "form": form, "event": event})
+    return event_page(request, event, "details", "settings", form=form)
 
 
 @needs(Right.ORGANISE)

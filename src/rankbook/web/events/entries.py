@@ -1,4 +1,6 @@
-"""The entry list, and the three ways onto it."""
+"""The entry list, and each entry."""
+
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,9 +11,10 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.operation import operation
 from rankbook.club.book.players import find_player, present_players
-from rankbook.club.events import entries, sign_ups
+from rankbook.club.events import attendance, entries, sign_ups
 from rankbook.club.events.pasted import read_pasted
 from rankbook.club.events.planning import findings_of
+from rankbook.club.events.sections import section_names, unplaced
 from rankbook.club.events.state import EventState
 from rankbook.club.events.strengths import strengths
 from rankbook.formats.reading import read_sources
@@ -19,7 +22,9 @@ from rankbook.formats.source import Source
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Note, Reason
 from rankbook.tournament.standings.limits import outside_limits
-from rankbook.web.events.forms import EntrantsForm, EntryForm
+from rankbook.tournament.systems import system_of
+from rankbook.web.events.entry_forms import EntryForm
+from rankbook.web.events.forms import EntrantsForm
 from rankbook.web.events.pages import found, page, people
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
@@ -36,22 +41,49 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, waiting = progress.tournament, list(progress.day.sign_ups.all())
     if not (tournament.entries or waiting or progress.day.closed):
         return redirect("events:add", pk)
-    outside = outside_limits(tournament)
-    rows = [
-        {
-            "person": person,
-            "entry": (entry := tournament.entries[player]),
-            "group": progress.rules.group(entry.rank).name if progress.rules and entry.rank else "",
-            "withdrawn": progress.has_withdrawn(player),
-            "away": sorted(entry.absent.intersection(progress.rounds_left)),
-            "problems": outside.get(player, ()),
-        }
-        for player, person in people(progress).items()
+    by_strength = request.GET.get("by", "strength" if system_of(tournament).starts_by_rank else "name") == "strength"
+    rows = _rows(progress, by_strength=by_strength)
+    sections, waiting_for_one = section_names(progress), set(unplaced(progress))
+    named = dict.fromkeys([*sections, *(row["entry"].section for row in rows)])
+    groups = [
+        (name, [row for row in rows if row["entry"].section == name and row["person"].id not in waiting_for_one])
+        for name in named
     ]
     members = {row.key: row for row in present_players().filter(key__in=[name_key(it.name) for it in waiting])}
     usual = strengths(progress, members.values()) if members else {}
     asking = [(it, member := members.get(name_key(it.name)), member and usual[member.id]) for it in waiting]
-    return page(request, progress, "entries", "players", rows=rows, sign_ups=asking, findings=findings_of(progress))
+    return page(
+        request,
+        progress,
+        "entries",
+        "players",
+        rows=rows,
+        groups=[(name, members) for name, members in groups if name or members],
+        unplaced=[row for row in rows if row["person"].id in waiting_for_one],
+        sections=sections if any(sections) and not progress.day.closed else [],
+        by_strength=by_strength,
+        sign_ups=asking,
+        findings=findings_of(progress),
+    )
+
+
+def _rows(state: EventState, *, by_strength: bool) -> list[dict[str, Any]]:
+    tournament, system, known = state.tournament, system_of(state.tournament), people(state)
+    outside = outside_limits(tournament)
+    starts = system.score(tournament, 0) if system.starts_by_rank else {}
+    return [
+        {
+            "person": known[player],
+            "entry": (entry := tournament.entries[player]),
+            "born": tournament.players[player].birth_year,
+            "start": starts.get(player),
+            "group": state.rules.group(entry.rank).name if state.rules and entry.rank else "",
+            "withdrawn": state.has_withdrawn(player),
+            "away": sorted(entry.absent.intersection(state.rounds_left)),
+            "problems": outside.get(player, ()),
+        }
+        for player in (system.start_order(tournament) if by_strength else known)
+    ]
 
 
 @needs(Right.ORGANISE)
@@ -99,10 +131,11 @@ def edit(request: HttpRequest, pk: int, player: int) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             with operation(actor_of(request)) as op:
-                entries.edit_entry(op.actor, pk, player, **{name: form.cleaned_data[name] for name in form.columns})
-                entries.plan_rounds(op.actor, pk, player, form.plans())
+                notes = entries.edit_entry(op.actor, pk, player, **form.changes())
+                attendance.plan_rounds(op.actor, pk, player, form.plans())
                 entries.keep_apart(op.actor, pk, player, form.cleaned_data["apart"])
             messages.success(request, _("Saved the entry of %(name)s.") % {"name": progress.tournament.name(player)})
+            tell(request, messages.WARNING, notes)
             note_scale(request, form)
             return redirect("events:entries", pk)
     held = strengths(progress, [find_player(player)])[player].held
@@ -115,7 +148,7 @@ def edit(request: HttpRequest, pk: int, player: int) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, pk: int, player: int) -> HttpResponse:
     with refusals_told(request):
-        entries.withdraw(actor_of(request), pk, player)
+        attendance.withdraw(actor_of(request), pk, player)
         messages.success(request, _("%(name)s will not be paired from now on.") % {"name": find_player(player).name})
     return redirect("events:entries", pk)
 

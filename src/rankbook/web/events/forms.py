@@ -1,20 +1,13 @@
 """Forms for entries and tables."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from rankbook.club.events.entries import kept_from
 from rankbook.club.events.seats import Seat
-from rankbook.club.events.state import EventState
-from rankbook.model.events import Sport, System
-from rankbook.model.games import Result
+from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
-from rankbook.web.events.pages import Entrant, people
-from rankbook.web.shell.forms import RankField, optional_text
 
 LARGEST_LIST = 5_000_000
 """Bytes."""
@@ -40,67 +33,6 @@ class EntrantsForm(forms.Form):
             raise forms.ValidationError(_("Type or paste some names, or choose a file."))
         if file and file.size > LARGEST_LIST:
             self.add_error("file", _("The file is too large for a list of players. Save the list alone, as CSV."))
-
-
-class StrengthForm(forms.Form):
-    """Asks for a rank in Go, and a rating in chess."""
-
-    rank = RankField(
-        label=_("Entry rank"), required=False, help_text=_("On the North American and European scale, such as 15k.")
-    )
-    rating = forms.FloatField(
-        label=_("Rating"), required=False, min_value=0, max_value=9999, widget=forms.NumberInput({"step": "any"})
-    )
-    school = optional_text(_("School or club"), 200)
-
-    def __init__(self, data: Any, progress: EventState, **options: Any) -> None:
-        super().__init__(data, **options)
-        if progress.tournament.sport is Sport.GO:
-            self.fields["rank"].required = progress.rules is not None
-        del self.fields["rating" if progress.tournament.sport is Sport.GO else "rank"]
-
-
-class EntryForm(StrengthForm):
-    section = forms.ChoiceField(label=_("Section"), required=False)
-    correction = forms.IntegerField(label=_("McMahon correction"), required=False, min_value=-30, max_value=30)
-    apart = forms.TypedMultipleChoiceField(
-        label=_("Not to be paired with"), required=False, coerce=int, widget=forms.CheckboxSelectMultiple
-    )
-
-    def __init__(self, data: Any, progress: EventState, player: PlayerId) -> None:
-        tournament = progress.tournament
-        entry, card = tournament.entries[player], tournament.cards[player]
-        initial = {name: getattr(entry, name) for name in ("rank", "section", "correction")}
-        initial |= {"rating": entry.rating and round(entry.rating), "school": entry.club}
-        super().__init__(data, progress, initial=initial | {"apart": list(kept_from(progress, player))})
-        fields: dict[str, Any] = self.fields
-        fields["apart"].choices = _choices(person for person in people(progress).values() if person.id != player)
-        sections = dict.fromkeys([*progress.day.event.sections, *(it.section for it in tournament.entries.values())])
-        fields["section"].choices = [(name, name or "–") for name in sections]
-        if not any(sections):
-            del fields["section"]
-        if tournament.system is not System.MCMAHON:
-            del fields["correction"]
-        self.columns, self._rounds = [name for name in fields if name != "apart"], progress.rounds_left
-        plans = [
-            ("", pgettext_lazy("in a round", "Plays")),
-            (Result.ABSENT.value, _("Absent")),
-            (Result.HALF_BYE.value, _("Half-point bye")),
-        ]
-        for n in self._rounds:
-            plan = card[n].result.value if n in card else Result.ABSENT.value if n in entry.absent else ""
-            label = gettext("Round %(round)s") % {"round": n}
-            fields[f"round{n}"] = forms.ChoiceField(label=label, choices=plans, initial=plan, required=False)
-
-    def details(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.columns]
-
-    def rounds(self) -> list[forms.BoundField]:
-        return [self[f"round{round}"] for round in self._rounds]
-
-    def plans(self) -> dict[int, Result | None]:
-        given = {round: self.cleaned_data[f"round{round}"] for round in self._rounds}
-        return {n: Result(plan) if plan else None for n, plan in given.items() if f"round{n}" in self.changed_data}
 
 
 class TwoForm(forms.Form):
@@ -133,7 +65,3 @@ class SeatForm(TwoForm):
         stones, komi = self.cleaned_data.get("handicap"), self.cleaned_data.get("komi")
         terms: dict[str, Any] = {} if stones is None else {"handicap": stones if stones > 1 else 0}
         return terms | ({"komi": komi} if komi is not None else {"komi": 0.5} if stones else {})
-
-
-def _choices(listed: Iterable[Entrant]) -> list[tuple[PlayerId, str]]:
-    return [(person.id, str(person)) for person in listed]

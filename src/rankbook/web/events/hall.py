@@ -2,7 +2,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -19,17 +18,13 @@ from rankbook.model.players import PlayerId
 from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Reason
 from rankbook.web.events.board import board, device_of, take_tap
-from rankbook.web.events.forms import StrengthForm
+from rankbook.web.events.entry_forms import SignUpForm
 from rankbook.web.events.pages import people, table
 from rankbook.web.shell.access import public
+from rankbook.web.shell.club import club_of
 from rankbook.web.shell.errors import error_page
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.notices import tell
-
-
-class SignUpForm(StrengthForm):
-    name = forms.CharField(label=_("The player's full name"), max_length=200)
-    field_order = ("name",)
 
 
 def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., HttpResponse]]:
@@ -80,7 +75,7 @@ def child(request: HttpRequest, day: ManagedEvent, player: int) -> HttpResponse:
     if player not in (known := people(progress, progress.hall_names)):
         raise Http404
     seat, card = seats_by_player(progress).get(player), progress.tournament.cards[player]
-    divisions = progress.standings(after=progress.completed).divisions if progress.completed else ()
+    divisions = progress.standings(after=progress.settled_through).divisions if progress.settled_through else ()
     placed = next(((it.name, row) for it in divisions for row in it.rows if row.player == player), None)
     return _page(
         request,
@@ -90,16 +85,14 @@ def child(request: HttpRequest, day: ManagedEvent, player: int) -> HttpResponse:
         now=seat and table(seat, known, opponent=known.get(card[progress.released].opponent(player))),
         games=[(game, known.get(game.opponent(player)), game.points(player)) for game in card.values()],
         placed=placed,
-        prospects=prospects(progress, player),
+        prospects=[] if any(game.id in progress.disputes for game in card.values()) else prospects(progress, player),
     )
 
 
 @keyed("sign_up_key")
 def sign_up(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
     progress = state_of(day.pk)
-    form = SignUpForm(posted(request), progress)
-    if "rank" in form.fields:
-        form.fields["rank"].label = _("Rank")
+    form = SignUpForm(posted(request), progress, club_of(request).today())
     if form.is_valid():
         with refusals(form):
             sign_ups.sign_up(progress.id, **form.cleaned_data)

@@ -5,13 +5,17 @@ from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.planning import edit_hall, renew_key
+from rankbook.club.events.sign_ups import Question, questions
+from rankbook.model.events import Sport
 from rankbook.web.events import network
+from rankbook.web.events.entry_forms import QUESTIONS
 from rankbook.web.events.pages import found, page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.addresses import only_this_computer, shared_url
@@ -36,15 +40,29 @@ def hall(request: HttpRequest, pk: int) -> HttpResponse:
     host = urlsplit(urls["wall"]).hostname
     others = [it for it in network.networks() if it.address != host] if is_here else []
     unreachable = only_this_computer(urls["wall"])
-    return page(request, progress, "hall", "hall", urls=urls, unreachable=unreachable, networks=others, host=host)
+    asked, is_go = questions(progress), progress.tournament.sport is Sport.GO
+    asks = [(it, label, it in asked) for it, label in QUESTIONS.items() if is_go or it is not Question.CERTIFICATE]
+    context = {"urls": urls, "unreachable": unreachable, "networks": others, "host": host, "asks": asks}
+    return page(request, progress, "hall", "hall", **context)
+
+
+@needs(Right.RECORD)
+def wall(request: HttpRequest, pk: int) -> HttpResponse:
+    """Where a wall screen that is signed in finds its new address."""
+    return redirect("hall:wall", get_object_or_404(ManagedEvent, pk=pk).hall_key)
 
 
 def _change(request: HttpRequest, pk: int) -> None:
     actor, given = actor_of(request), request.POST
     if "announcement" in given:
         edit_hall(actor, pk, announcement="" if "clear" in given else given["announcement"])
-    for switch in given.keys() & {"full_names", "signing_up"}:
-        edit_hall(actor, pk, **{switch: bool(given[switch])})
+    if "full_names" in given:
+        edit_hall(actor, pk, full_names=bool(given["full_names"]))
+    if "signing_up" in given:
+        edit_hall(actor, pk, signing_up=bool(given["signing_up"]))
+    if "asking" in given:
+        edit_hall(actor, pk, sign_up_asks=[it.value for it in Question if it in given.getlist("asks")])
+        messages.success(request, _("Saved."))
     for key in _KEYS:
         if given.get("renew") == key:
             renew_key(actor, pk, key)

@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from rankbook.club.book.models import EventRow
 from rankbook.club.book.names import search_words
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.seats import Seat
 from rankbook.club.events.state import EventState, state_of
 from rankbook.model.players import PlayerId
 from rankbook.tournament.draw import conditions
+from rankbook.web.events.setup_form import RULE_SETS
+from rankbook.web.shell.labels import sport_of
 from rankbook.web.shell.words import say
 
 
@@ -29,9 +32,20 @@ def found(pk: int) -> EventState:
     return state_of(get_object_or_404(ManagedEvent, pk=pk).pk)
 
 
-def page(request: HttpRequest, progress: EventState, template: str, tab: str, /, **context: Any) -> HttpResponse:
-    frame = {"title": progress.tournament.event.name, "progress": progress, "tab": tab}
+def event_page(request: HttpRequest, event: EventRow, template: str, tab: str, /, **context: Any) -> HttpResponse:
+    frame = {
+        "title": str(event),
+        "event": event,
+        "sport": sport_of(event),
+        "tab": tab,
+        "rule_set": RULE_SETS.get(event.setup.rule_set),
+    }
     return render(request, f"events/{template}.html", frame | context)
+
+
+def page(request: HttpRequest, progress: EventState, template: str, tab: str, /, **context: Any) -> HttpResponse:
+    """Of an event that is run here."""
+    return event_page(request, progress.day.event, template, tab, progress=progress, **context)
 
 
 def people(progress: EventState, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:

@@ -14,11 +14,14 @@ from rankbook.club.book.models import Club
 from rankbook.club.events import planning
 from rankbook.model.events import Sport, System
 from rankbook.web.events.pages import found, page
-from rankbook.web.events.setup_form import TEMPLATES, SetupForm
+from rankbook.web.events.setup_form import TEMPLATES, ClockForm, SetupForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
+from rankbook.web.shell.notices import tell
+
+_SWITCHES = ("novices_apart", "schools_apart")
 
 
 @needs(Right.ORGANISE)
@@ -39,7 +42,7 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
     form = SetupForm(posted(request), event)
     if form.is_valid():
         with refusals(form):
-            day = planning.create_day(actor_of(request), **form.details())
+            day = planning.create_day(actor_of(request), **form.given("name", "sections", *_SWITCHES), **form.plan())
             note_scale(request, form)
             return redirect("events:add", day.pk)
     fixed = {"system": event.setup.system, **({"sport": event.sport} if event.sport else {})}
@@ -57,8 +60,9 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     form = SetupForm(posted(request), event, day)
     if form.is_valid():
         with refusals(form):
-            planning.edit_day(actor_of(request), pk, **form.details())
+            notes = planning.edit_day(actor_of(request), pk, **form.given(*_SWITCHES), **form.plan())
             messages.success(request, _("Saved."))
+            tell(request, messages.INFO, notes)
             note_scale(request, form)
             return redirect("events:settings", pk)
     fixed = {"system": tournament.system, "sport": tournament.sport, "players": len(tournament.entries)}
@@ -84,6 +88,8 @@ def _findings(club: Club, typed: dict[str, Any]) -> list[planning.Finding]:
     text = {name: str(typed.get(name) or "")[:300] for name in ("sport", "system", "time_control", "rounds", "players")}
     if text["sport"] not in tuple(Sport) or text["system"] not in tuple(System):
         return []
+    if "minutes" in typed:
+        text["time_control"] = clock.clock() if (clock := ClockForm(typed)).is_valid() else ""
     players = number(text["players"])
     rounds = number(text["rounds"]) or (players - 1) * (2 if typed.get("twice") else 1)
     return planning.findings(text["sport"], System(text["system"]), club.today(), text["time_control"], rounds, players)

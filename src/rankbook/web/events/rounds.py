@@ -7,14 +7,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.events import drafts, entries, rounds
+from rankbook.club.events import drafts, rounds
 from rankbook.club.events.seats import stored_seats
 from rankbook.club.events.state import EventState
 from rankbook.model.players import NOBODY
 from rankbook.web.events.forms import SeatForm, TwoForm
 from rankbook.web.events.pages import found, page, people, table
 from rankbook.web.shell.access import actor_of, needs, rights_of
-from rankbook.web.shell.asking import number
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.notices import refusals_told, tell
 
@@ -34,25 +33,6 @@ def current(request: HttpRequest, pk: int) -> HttpResponse:
     if progress.released:
         return redirect("events:results", pk, progress.released)
     return redirect("events:attendance", pk, 1) if progress.tournament.entries else redirect("events:entries", pk)
-
-
-@needs(Right.ORGANISE)
-def attendance(request: HttpRequest, pk: int, round: int) -> HttpResponse:
-    progress, actor = found(pk), actor_of(request)
-    if request.method == "POST":
-        if "present" in request.POST:
-            entries.check_in_all(actor, pk, present=bool(request.POST["present"]))
-        else:
-            player = number(request.POST.get("here") or request.POST.get("away"))
-            entries.set_present(actor, pk, player, round, present="here" in request.POST)
-        if "HX-Request" not in request.headers:
-            return redirect("events:attendance", pk, round)
-        progress = found(pk)
-    if not _is_coming(progress, round):
-        return redirect("events:current", pk)
-    here = set(progress.present)
-    rows = [(person, player in here, progress.has_withdrawn(player)) for player, person in people(progress).items()]
-    return page(request, progress, "attendance", "rounds", round=round, step=1, rows=rows)
 
 
 @needs(Right.ORGANISE)

@@ -1,14 +1,17 @@
 from django.urls import path
 
 from rankbook.web.events import (
+    attendance,
     board,
     editing,
     entries,
+    files,
     finish,
     links,
     planning,
     printing,
     rounds,
+    sections,
     views,
 )
 
@@ -26,6 +29,8 @@ urlpatterns = [
     path("<int:pk>/delete/", editing.delete, name="delete"),
     path("<int:pk>/take-over/", planning.take_over, name="take-over"),
     path("<int:pk>/settings/", planning.settings, name="settings"),
+    path("<int:pk>/sections/", sections.edit, name="sections"),
+    path("<int:pk>/entries/move/", sections.move, name="move"),
     path("<int:pk>/entries/", entries.index, name="entries"),
     path("<int:pk>/entries/add/", entries.add, name="add"),
     path("<int:pk>/entries/pick/", entries.pick, name="pick"),
@@ -33,7 +38,7 @@ urlpatterns = [
     path("<int:pk>/entries/<int:player>/", entries.edit, name="entry"),
     path("<int:pk>/entries/<int:player>/withdraw/", entries.withdraw, name="withdraw"),
     path("<int:pk>/rounds/", rounds.current, name="current"),
-    path("<int:pk>/rounds/<int:round>/attendance/", rounds.attendance, name="attendance"),
+    path("<int:pk>/rounds/<int:round>/attendance/", attendance.roll, name="attendance"),
     path("<int:pk>/rounds/<int:round>/draft/", rounds.draft, name="draft"),
     path("<int:pk>/rounds/<int:round>/draft/<int:index>/", rounds.change, name="change"),
     path("<int:pk>/rounds/<int:round>/release/", rounds.release, name="release"),
@@ -44,7 +49,9 @@ urlpatterns = [
     path("<int:pk>/name-cards.pdf", printing.name_cards, name="cards"),
     path("<int:pk>/wall-chart.pdf", printing.wall_chart, name="chart"),
     path("<int:pk>/hall/", links.hall, name="hall"),
+    path("<int:pk>/wall/", links.wall, name="wall"),
     path("<int:pk>/finish/", finish.finish, name="finish"),
     path("<int:pk>/reopen/", finish.reopen, name="reopen"),
-    path("<int:pk>/files/<slug:format>/", finish.federation_file, name="file"),
+    path("<int:pk>/files/", files.index, name="files"),
+    path("<int:pk>/files/<slug:format>/", files.download, name="file"),
 ]

@@ -11,13 +11,14 @@ from rankbook.club.book.events import latest_events
 from rankbook.club.book.models import EntryRow, EventRow, GameRow
 from rankbook.club.book.placings import event_standings
 from rankbook.club.book.records import counted_games
+from rankbook.club.events.planning import under_way
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Refusal
 from rankbook.web.events import cross_table
+from rankbook.web.events.pages import event_page
 from rankbook.web.results.showing import games_page
 from rankbook.web.shell.access import needs
 from rankbook.web.shell.asking import number_in, search_in
-from rankbook.web.shell.labels import sport_of
 from rankbook.web.shell.paging import page_of
 
 _MOST_ROUND_TABS = 40
@@ -25,17 +26,19 @@ _MOST_ROUND_TABS = 40
 
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
-    events = latest_events()
-    for word in name_key(search_in(request).replace("\0", " ")).split():
+    events, search = latest_events(), search_in(request)
+    for word in name_key(search.replace("\0", " ")).split():
         events = events.filter(key__contains=word)
-    page = page_of(request, events, 30)
+    running = [] if search else under_way()
+    page = page_of(request, events.exclude(id__in=[event.id for event in running]), 30)
     played = counted_games().filter(black__isnull=False)
     games, entries = (
         dict(rows.filter(event__in=list(page)).order_by().values_list("event").annotate(Count("id")))
         for rows in (played, EntryRow.objects.all())
     )
     rows = [(event, entries.get(event.id), games.get(event.id, 0)) for event in page]
-    return render(request, "events/index.html", {"title": _("Events"), "page": page, "rows": rows})
+    context = {"title": _("Events"), "page": page, "rows": rows, "under_way": running if page.number == 1 else []}
+    return render(request, "events/index.html", context)
 
 
 @needs(Right.READ)
@@ -46,7 +49,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     except Refusal as refusal:
         return _page(request, "show", event, problems=refusal.problems[:10])
     if placed is None:
-        return _games(request, event, only=True)
+        return _games(request, event, only=not hasattr(event, "day"))
     tournament, table = placed
     divisions = cross_table.divisions(tournament, table, search_in(request))
     rounds = range(1, table.round + 1)
@@ -83,5 +86,4 @@ def _games(request: HttpRequest, event: EventRow, *, only: bool = False) -> Http
 
 
 def _page(request: HttpRequest, template: str, event: EventRow, **context: Any) -> HttpResponse:
-    shared = {"title": str(event), "event": event, "sport": sport_of(event)}
-    return render(request, f"events/{template}.html", shared | context)
+    return event_page(request, event, template, "standings", **context)

@@ -26,7 +26,7 @@ def wall(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
     """Left to itself, it shows the pairings while games are being played, and the standings between rounds."""
     progress = state_of(day.pk)
     known, asked = people(progress, progress.hall_names), request.GET.get("show", "")
-    show = asked if asked in _VIEWS else "names" if progress.completed < progress.released else "standings"
+    show = asked if asked in _VIEWS else "names" if progress.settled_through < progress.released else "standings"
     context: dict[str, Any] = {"title": progress.day.event.name, "progress": progress, "asked": asked}
     if not progress.released:
         show, context["entrants"] = "entrants", known.values()
@@ -37,7 +37,7 @@ def wall(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
     elif show == "tables":
         context["tables"] = [table(seat, known) for seat in released_seats(progress, progress.released)]
     else:
-        standings = context["standings"] = progress.standings(after=progress.completed)
+        standings = context["standings"] = progress.standings(after=progress.settled_through)
         context["divisions"] = [(it.name, [(row, known[row.player]) for row in it.rows]) for it in standings.divisions]
     if not only_this_computer(url := shared_url(request, reverse("hall:family", args=[day.hall_key]))):
         context["family_url"] = url

@@ -15,6 +15,7 @@ from rankbook.club.book.events import LOOSE_GAMES, latest_events
 from rankbook.club.book.leaders import summaries
 from rankbook.club.book.players import find_player, present_players
 from rankbook.club.book.records import counted_games
+from rankbook.club.events.planning import under_way
 from rankbook.web.ladders.cards import cards
 from rankbook.web.shell.access import needs, public, signed_in
 
@@ -25,13 +26,15 @@ _LATEST_EVENTS = 5
 
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
-    events = latest_events().exclude(name=LOOSE_GAMES)
+    running = under_way()
+    events = latest_events().exclude(name=LOOSE_GAMES).exclude(id__in=[event.id for event in running])
     player = signed_in(request).player_id
     context = {
         "title": _("Home"),
         "players": present_players().count(),
         "has_games": counted_games().exists(),
         "is_new_and_alone": timezone.now() - signed_in(request).joined < _NEW_FOR and _is_alone(),
+        "under_way": running,
         "events": events[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
         "ladders": cards(request) if player else [],

@@ -18,6 +18,8 @@ function filterNames() {
     for (const row of rows) row.hidden = !words.every((word) => fits(bare(row.dataset.name), word));
     if (rows.some((row) => !row.hidden)) break;
   }
+  const nobody = document.querySelector("[data-nobody]");
+  if (nobody) nobody.hidden = !words.join("") || rows.some((row) => !row.hidden);
 }
 
 document.addEventListener("input", (event) => event.target.matches("[data-filter]") && filterNames());
@@ -28,6 +30,6 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("click", (event) => {
   // Each step's button is where the last one was, so a double click on Pair would release a draft unseen.
   if (event.detail > 1 && event.target.closest(".day-next .button")) event.preventDefault();
-  const form = event.target.closest("[data-tick-all]")?.form;
-  form?.querySelectorAll("[data-name]:not([hidden]) input").forEach((box) => (box.checked = true));
+  const list = event.target.closest("[data-tick-all]")?.closest("section, form");
+  list?.querySelectorAll("[data-name]:not([hidden]) input").forEach((box) => (box.checked = true));
 });

@@ -49,8 +49,20 @@ async function poll() {
   const stop = new AbortController();
   setTimeout(() => stop.abort(), 2 * POLL_MS);
   try {
-    const text = await (await fetch(location.href, { signal: stop.signal })).text();
-    const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("screen").innerHTML;
+    let reply = await fetch(location.href, { signal: stop.signal });
+    const replaced = reply.status === 404; // only a screen that is signed in is told the new link
+    if (replaced) reply = await fetch(one("screen").dataset.moved, { signal: stop.signal });
+    const screen = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("screen");
+    if (replaced && !screen) {
+      one("screen").hidden = one("offline").hidden = true;
+      one("replaced").hidden = false;
+      return;
+    }
+    if (replaced) {
+      history.replaceState(null, "", reply.url + location.search);
+      return poll();
+    }
+    const fresh = screen.innerHTML;
     if (fresh !== shown) one("screen").innerHTML = shown = fresh;
     one("offline").hidden = true;
   } catch {
