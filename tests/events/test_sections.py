@@ -16,7 +16,7 @@ from rankbook.club.events.sections import SectionEdit
 from rankbook.model.events import Section, System
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
-from tests.club.book import TEACHER, id_of
+from tests.club.book import TEACHER, id_of, march
 from tests.events.hall import Hall
 from tests.web.people import client_of
 
@@ -160,8 +160,9 @@ def test_each_sections_trf_passes_fides_checkers(tmp_path):
 def test_an_imported_event_has_sections_and_files_and_its_import_can_be_undone():
     hall, teacher = chess(FOUR, "Under 1400", "Open"), client_of("organiser")
     hall.play()
-    tournament = hall.now.tournament
-    record = replace(tournament, event=replace(tournament.event, name="Elsewhere")).record()
+    played, day = hall.now.tournament, march(20)
+    games = tuple(game._replace(date=day, id=None) for game in played.games)
+    record = replace(played, games=games, event=replace(played.event, name="Elsewhere", start=day, end=day)).record()
     apply_import(TEACHER, record, ["elsewhere.json"], Choices())
     event = EventRow.objects.get(name="Elsewhere")
     assert event.sections == ["Under 1400", "Open"]

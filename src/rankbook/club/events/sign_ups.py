@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import TypedDict, Unpack
 
 from rankbook.club.book.fields import revise
+from rankbook.club.book.households import add_guardian
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.events.entries import add_list
 from rankbook.club.events.models import ManagedEvent, SignUp
@@ -66,11 +67,13 @@ def sign_up(event: EventId, name: str, **answers: Unpack[Answers]) -> None:
 
 
 def settle(actor: Actor, row: SignUp, player: PlayerId) -> None:
-    """Ends an approved sign-up. A wish not to be named is kept.
+    """Ends an approved sign-up. Its guardian joins the household, and a wish not to be named is kept.
 
     A yes puts nobody back on the public pages whom the club has taken off them.
     """
     with operation(actor):
+        if row.guardian_name:
+            add_guardian(actor, player, name=row.guardian_name, phone=row.guardian_phone, email=row.guardian_email)
         if row.may_be_named is False:
             set_unlisted(actor, player, True)
         row.delete()

@@ -1,7 +1,6 @@
 from django.urls import path
 
 from rankbook.web.awards import certificates, design, events
-from rankbook.web.fees.views import of_event
 
 app_name = "awards"
 urlpatterns = [
@@ -22,5 +21,4 @@ urlpatterns = [
     path("events/<int:pk>/certificates/preview.png", events.preview, name="preview"),
     path("events/<int:pk>/certificates.pdf", events.pdf, name="event-pdf"),
     path("events/<int:pk>/champions/", events.champions, name="champions"),
-    path("events/<int:pk>/fees/", of_event, name="event-fees"),
 ]

@@ -7,6 +7,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.events import attendance
 from rankbook.club.events.attendance import Whereabouts
 from rankbook.club.events.sections import unplaced
+from rankbook.club.fees.accounts import entry_fees
 from rankbook.web.events.pages import found, page, people
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
@@ -25,7 +26,7 @@ def roll(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         state = found(pk)
     if round != state.coming or not state.rounds_left or state.day.closed:
         return redirect("events:current", pk)
-    known, here = people(state), set(state.present)
+    known, here, fees = people(state), set(state.present), entry_fees(pk)
     return page(
         request,
         state,
@@ -33,7 +34,10 @@ def roll(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         "rounds",
         round=round,
         step=1,
-        rows=[(person, player in here, state.has_withdrawn(player), None) for player, person in known.items()],
+        rows=[
+            (person, player in here, state.has_withdrawn(player), fees.get(player)) for player, person in known.items()
+        ],
+        has_fees=bool(fees),
         forfeits=[(known[player], game) for player, game in attendance.open_forfeits(state).items()],
         unplaced=[known[player].name for player in unplaced(state) if player in here],
     )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
@@ -10,17 +10,13 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.status import Awards, State, event_awards
 from rankbook.club.book.names import search_words
 from rankbook.club.events import closing
-from rankbook.club.events.state import EventState
 from rankbook.club.fees import accounts
-from rankbook.model.reasons import Refusal
+from rankbook.web.events import files
 from rankbook.web.events.pages import found, page, people
-from rankbook.web.events.printing import download
 from rankbook.web.events.prizes import PrizesForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.notices import refusals_told
-
-_FORMAT_NAMES = {"h9": "EGD (h9)", "aga": "AGA", "opengotha": "OpenGotha", "trf": "FIDE (TRF)", "csv": "CSV"}
 
 
 @needs(Right.ORGANISE)
@@ -54,7 +50,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
         }
     if progress.day.closed:
         lists = [(it, [(known[move.player], move) for move in it.movements]) for it in closing.outcomes(progress)]
-        context |= {"lists": lists, "files": _files(progress), "has_champions": closing.has_champions(progress)}
+        context |= {"lists": lists, "files": files.listed(progress.tournament, progress.rules)}
     return page(request, progress, "finish", "finish", **context)
 
 
@@ -63,26 +59,3 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
 def reopen(request: HttpRequest, pk: int) -> HttpResponse:
     closing.reopen(actor_of(request), pk)
     return redirect("events:current", pk)
-
-
-@needs(Right.ORGANISE)
-def federation_file(request: HttpRequest, pk: int, format: str) -> FileResponse | HttpResponse:
-    progress, champions = found(pk), "champions" in request.GET
-    if (ending := closing.FILES[progress.tournament.sport].get(format)) is None:
-        raise Http404
-    with refusals_told(request):
-        written = closing.federation_file(progress, format, champions=champions)
-        return download(progress, written.data, "champions" if champions else "results", ending=ending)
-    return redirect("events:finish", pk)
-
-
-def _files(progress: EventState) -> list[dict[str, Any]]:
-    """Each with what its format cannot hold, or why it cannot be written."""
-    files = []
-    for format in closing.FILES[progress.tournament.sport]:
-        try:
-            notes: Any = closing.federation_file(progress, format).notes
-        except Refusal as refusal:
-            notes = refusal.problems[:5]
-        files.append({"format": format, "name": _FORMAT_NAMES[format], "notes": notes})
-    return files

@@ -14,6 +14,7 @@ from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.prospects import prospects
 from rankbook.club.events.seats import Seat, released_seats
 from rankbook.club.events.state import EventState, state_of
+from rankbook.club.fees.accounts import entry_price
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Reason
@@ -101,7 +102,7 @@ def sign_up(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
             if looks_chinese(request.POST.get("rank", "")):
                 tell(request, messages.INFO, [Reason("handicap.chinese_scale")])
             return redirect("hall:sign-up", day.sign_up_key)
-    return _page(request, progress, "sign_up", form=form)
+    return _page(request, progress, "sign_up", form=form, price=entry_price(progress.id))
 
 
 def _page(request: HttpRequest, progress: EventState, template: str, **context: Any) -> HttpResponse:

@@ -13,6 +13,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.planning import edit_hall, renew_key
 from rankbook.club.events.sign_ups import Question, questions
+from rankbook.club.fees.accounts import entry_price
 from rankbook.model.events import Sport
 from rankbook.web.events import network
 from rankbook.web.events.entry_forms import QUESTIONS
@@ -43,7 +44,7 @@ def hall(request: HttpRequest, pk: int) -> HttpResponse:
     asked, is_go = questions(progress), progress.tournament.sport is Sport.GO
     asks = [(it, label, it in asked) for it, label in QUESTIONS.items() if is_go or it is not Question.CERTIFICATE]
     context = {"urls": urls, "unreachable": unreachable, "networks": others, "host": host, "asks": asks}
-    return page(request, progress, "hall", "hall", **context)
+    return page(request, progress, "hall", "hall", price=entry_price(pk), **context)
 
 
 @needs(Right.RECORD)

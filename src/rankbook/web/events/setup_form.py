@@ -19,6 +19,7 @@ from rankbook.web.shell.labels import SPORTS
 from rankbook.web.shell.words import say
 
 _MOST_STONES = 9
+_USUAL_SIZE = 19
 _TIEBREAK_PLACES = 4
 
 
@@ -322,7 +323,8 @@ class SetupForm(ClockForm):
 
 def _initial(event: Event, day: ManagedEvent | None) -> dict[str, Any]:
     setup, rule = event.setup, event.setup.handicap
-    initial = {name: getattr(event, name) for name in ("name", "start", "time_control", "size", "komi")}
+    initial = {name: getattr(event, name) for name in ("name", "start", "time_control", "komi")}
+    initial["size"] = event.size or _USUAL_SIZE
     same = ("rounds", "novice_size", "fide_rated", "rule_set", "early_seeding", "late_seeding", "club_gap")
     initial |= {name: getattr(setup, name) for name in same}
     initial |= {
