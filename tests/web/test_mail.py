@@ -137,6 +137,9 @@ def test_mail_is_exported_with_its_player_and_erased_with_either(smtp):
     challenged(email="ann@example.org")
     assert [mail["to"] for mail in export_player(TEACHER, id_of("Ann Example"))["mail"]] == ["ann@example.org"]
     erase_player(TEACHER, id_of("Bo Sample"))
+    (called_off,) = Message.objects.all()
+    assert "Bo" not in called_off.subject + called_off.body
+    erase_player(TEACHER, id_of("Ann Example"))
     assert not Message.objects.exists()
 
 

@@ -11,6 +11,7 @@ from django.db.models import Model
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.book.players import kept_player
+from rankbook.club.ladders.models import Answer
 from rankbook.club.ladders.reading import ChallengeView
 
 Json: TypeAlias = dict[str, Any]
@@ -18,6 +19,7 @@ _GAME_CELLS = (
     *("id", "result", "date", "time", "round", "table", "handicap", "komi", "size", "moves", "time_control"),
     *("kind", "white_rank", "black_rank", "void"),
 )
+_ANSWERS: dict[str, str | None] = {Answer.CHALLENGER_WON: "win", Answer.DEFENDER_WON: "win", Answer.OTHER: None}
 
 
 def cells_of(row: Model, columns: Iterable[str]) -> Json:
@@ -42,11 +44,15 @@ def game_json(row: GameRow) -> Json:
 def challenge_json(bout: ChallengeView) -> Json:
     row = bout.row
     return {
-        **{name: getattr(row, name) for name in ("id", "issued", "deadline", "standard", "ended")},
+        **{name: getattr(row, name) for name in ("id", "issued", "deadline", "counts_from", "standard", "ended")},
         **{side: player_json(getattr(bout, side)) for side in ChallengeView._fields[1:]},
         "ladder": row.ladder.slug,
         "state": "ended" if row.ended else "disputed" if row.disputed else "reported" if row.reporter_id else "open",
         "terms": row.terms | {"gamepoints": row.gamepoints},
+        "answers": [
+            {"player": player_json(player), "outcome": _ANSWERS.get(answer, answer), "winner": player_json(winner)}
+            for player, answer, winner in bout.answers
+        ],
         "outcome": row.outcome or None,
         "game": row.game_id,
     }

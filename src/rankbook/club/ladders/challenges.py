@@ -5,19 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
-from zoneinfo import ZoneInfo
 
-from rankbook.club.book.games import record_game
-from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, Operation, find
-from rankbook.club.book.records import counted_games
 from rankbook.club.ladders import signals
-from rankbook.club.ladders.models import ChallengeRow, Outcome
+from rankbook.club.ladders.endings import end_as_reported, end_game, is_next
+from rankbook.club.ladders.models import Answer, ChallengeRow, Outcome
 from rankbook.club.ladders.stored import StoredLadder
 from rankbook.club.ladders.turns import Denied, admit, named, turn
 from rankbook.club.ladders.upkeep import follow_ratings
-from rankbook.model.games import Kind, Result
 from rankbook.model.ladder import Verb
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
@@ -36,6 +31,7 @@ def challenge(
             challenger_id=pair[0],
             defender_id=pair[1],
             issued=stored.now,
+            clock_started=stored.now,
             challenger_is_white=white,
             terms=asdict(terms),
         )
@@ -46,26 +42,57 @@ def challenge(
 
 
 def report(
-    actor: Actor, challenge: int, player: PlayerId, winner: PlayerId | None, *, at: datetime | None = None
+    actor: Actor,
+    challenge: int,
+    player: PlayerId,
+    winner: PlayerId | None,
+    *,
+    confirming: bool = False,
+    at: datetime | None = None,
 ) -> ChallengeRow:
-    """One player's word on the result, with None for a draw. It stops the deadline.
+    """One player's word on the result, with None for a draw. It stops the deadline. Either may change their word.
 
-    The other player's word ends the game if it agrees, and is a dispute if it does not. Either may change their word.
+    The game ends when the two agree, and is in dispute while they do not. A player who is `confirming` means to agree
+    with what they have read, and is refused if the other's word is no longer that.
     """
     with _unfinished(actor, challenge, at) as (op, stored, game):
-        reporter, won = _side(stored, game, player), winner and _side(stored, game, winner)
-        if game.reporter_id == game.other(reporter):
-            if won == game.winner_id:
-                _end(op, stored, game, Outcome.WIN if won else Outcome.DRAW, won)
-            else:
-                game.disputed = True
-                game.save()
-        elif (game.reporter_id, game.winner_id) != (reporter, won):
+        side, answer = _side(stored, game, player), game.answer_for(winner and _side(stored, game, winner))
+        if answer == (game.reply if side == game.reporter_id else game.report):
+            _refuse_out_of_turn(stored, game)
+            game.report, game.reply = answer, ""
+            game.save(update_fields=["report", "reply"])
+            end_as_reported(op, stored, game)
+        elif confirming:
+            raise Denied("report-changed", Reason("ladders.report_changed"))
+        elif game.reporter_id == game.other(side):
+            _reply(op, game, answer)
+        elif answer != game.report:
             if not game.reporter_id and stored.open_between(*game.players) is game:
-                stored.add(stored.action(Verb.REPORT, reporter, game.other(reporter)), game)
-            game.reporter_id, game.winner_id, game.disputed = reporter, won, False
+                stored.add(stored.action(Verb.REPORT, side, game.other(side)), game)
+            game.reporter_id, game.report, game.reported = side, answer, stored.now
+            game.clock_stopped = game.clock_stopped or stored.now
             game.save()
-            signals.result_reported.send(None, operation=op, challenge=game)
+            told = signals.answer_changed if game.disputed else signals.result_reported
+            told.send(None, operation=op, challenge=game)
+        return game
+
+
+def deny_played(actor: Actor, challenge: int, player: PlayerId, *, at: datetime | None = None) -> ChallengeRow:
+    """Answers the other's report with "not played", which disputes it. From its reporter, it takes the report back."""
+    with _unfinished(actor, challenge, at) as (op, stored, game):
+        if (side := _side(stored, game, player)) == game.reporter_id:
+            _take_back(op, stored, game, side)
+        if game.reporter_id:
+            _reply(op, game, Answer.NOT_PLAYED)
+        return game
+
+
+def take_back(actor: Actor, challenge: int, player: PlayerId, *, at: datetime | None = None) -> ChallengeRow:
+    """The other's result, if they gave one, then waits for an answer. Else the deadline runs on from where it stood."""
+    with _unfinished(actor, challenge, at) as (op, stored, game):
+        if (side := _side(stored, game, player)) != game.reporter_id and not game.disputed:
+            raise Denied("nothing-reported", Reason("ladders.nothing_reported"))
+        _take_back(op, stored, game, side)
         return game
 
 
@@ -75,26 +102,41 @@ def settle(
     outcome: Outcome,
     winner: PlayerId | None = None,
     *,
+    moves: int | None = None,
+    komi: float | None = None,
     at: datetime | None = None,
-    **details: Any,
 ) -> ChallengeRow:
-    """An organiser's or a game server's word, which needs no confirming. `details` are columns of `GameRow`."""
+    """An organiser's or a game server's word, which needs no confirming."""
     with _unfinished(actor, challenge, at) as (op, stored, game):
         if (winner is not None) != (outcome in (Outcome.WIN, Outcome.FORFEIT)):
             raise Denied("wrong-winner", Reason("ladders.wrong_winner"))
-        _end(op, stored, game, outcome, winner and _side(stored, game, winner), **details)
+        _refuse_out_of_turn(stored, game)
+        end_game(
+            op, stored, game, outcome, winner and _side(stored, game, winner), details={"moves": moves, "komi": komi}
+        )
         if not game.game_id or game.disputed:
             pair = {"player": game.challenger_id, "opponent": game.defender_id}
             op.log(Reason("ladders.audit_settled", name=stored.row.name, **pair), game.id)
         return game
 
 
-def logged_as(game: ChallengeRow) -> tuple[Verb, PlayerId, PlayerId]:
-    """The line of the log for a game that has ended."""
-    if game.winner_id is None:
-        return Verb.DRAW if game.outcome == Outcome.DRAW else Verb.CANCEL, *game.players
-    loser = game.other(game.winner_id)
-    return (Verb.WIN, game.winner_id, loser) if game.outcome == Outcome.WIN else (Verb.FORFEIT, loser, game.winner_id)
+def _reply(op: Operation, game: ChallengeRow, answer: Answer) -> None:
+    if answer != game.reply:
+        told, game.reply = signals.answer_changed if game.disputed else signals.result_disputed, answer
+        game.save()
+        told.send(None, operation=op, challenge=game)
+
+
+def _take_back(op: Operation, stored: StoredLadder, game: ChallengeRow, side: PlayerId) -> None:
+    left = game.reply if side == game.reporter_id else game.report
+    if left in (Answer.CHALLENGER_WON, Answer.DEFENDER_WON, Answer.DRAW):
+        game.reporter_id, game.report, game.reported = game.other(side), left, stored.now
+    else:
+        game.clock_started += stored.now - (game.clock_stopped or stored.now)
+        game.reporter_id, game.report, game.reported, game.clock_stopped = None, "", None, None
+    game.reply = ""
+    game.save()
+    signals.answer_changed.send(None, operation=op, challenge=game)
 
 
 @contextmanager
@@ -119,38 +161,6 @@ def _side(stored: StoredLadder, game: ChallengeRow, player: PlayerId) -> PlayerI
     raise Denied("not-their-game", Reason("ladders.not_their_game", name=name, opponent=opponent))
 
 
-def _end(
-    op: Operation, stored: StoredLadder, game: ChallengeRow, outcome: Outcome, winner: PlayerId | None, **details: Any
-) -> None:
-    first = stored.open_between(*game.players)
-    if first is not game and not game.standard:
+def _refuse_out_of_turn(stored: StoredLadder, game: ChallengeRow) -> None:
+    if not is_next(stored, game):
         raise Denied("older-game-first", Reason("ladders.older_game_first"))
-    game.ended, game.outcome, game.winner_id = stored.now, outcome, winner
-    if outcome in (Outcome.WIN, Outcome.DRAW):
-        game.game = _record(op, game, stored.now, details)
-    game.save()
-    # In the log, a standard game's result would be taken for that of the pair's new challenge.
-    if first in (game, None):
-        stored.add(stored.action(*logged_as(game)), game)
-    stored.save()
-    signals.challenge_ended.send(None, operation=op, challenge=game)
-
-
-def _record(op: Operation, game: ChallengeRow, now: datetime, details: dict[str, Any]) -> GameRow:
-    """It has a time of day only if today's latest game has one, so that it follows that game and needs no replay."""
-    ended, terms = now.astimezone(ZoneInfo(op.club.time_zone)), game.terms
-    latest = counted_games().reverse().values_list("date", "time").first()
-    result = {game.white_id: Result.WHITE_WINS, game.black_id: Result.BLACK_WINS}.get(game.winner_id or 0, Result.DRAW)
-    return record_game(
-        op.actor,
-        game.white_id,
-        game.black_id,
-        result,
-        sport=game.ladder.sport,
-        date=ended.date(),
-        time=ended.time() if latest and latest[0] == ended.date() and latest[1] else None,
-        size=terms["size"] or None,
-        handicap=terms["handicap"] if terms["size"] else None,
-        kind=Kind.FREE if not terms["rated"] else Kind.NORMAL if game.standard else Kind.LADDER,
-        **details,
-    ).game

@@ -20,6 +20,7 @@ from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.ladder.engine import Move
 
 _MOST_MOVES = 20_000
+_RESULTS = (Verb.WIN, Verb.DRAW)
 
 
 class Happening(NamedTuple):
@@ -48,7 +49,8 @@ def happenings(facts: Iterable[Fact]) -> list[Happening]:
             if fact.verb == Verb.WIN:
                 climb = Reason("ladders.and_climbed", opponent=str(opponent), **climb.figures)
         what = None if climb and fact.verb == Verb.WIN else _what(fact, str(player), str(opponent))
-        told.append(Happening(fact, player, opponent, climb is not None, sentences(what, climb)))
+        unanswered = Reason("ladders.unanswered") if fact.details == TIMED and fact.verb in _RESULTS else None
+        told.append(Happening(fact, player, opponent, climb is not None, sentences(what, climb, unanswered)))
     return told
 
 
@@ -62,7 +64,7 @@ def _what(fact: Fact, name: str, opponent: str) -> Reason:
         Verb.WIN: "ladders.beat",
         Verb.DRAW: "ladders.drew",
         Verb.FORFEIT: "ladders.overdue" if fact.details == TIMED else "ladders.forfeited",
-        Verb.CANCEL: "ladders.cancelled",
+        Verb.CANCEL: "ladders.lapsed" if fact.details == TIMED else "ladders.cancelled",
     }
     return Reason(keys[fact.verb], name=name, opponent=opponent)
 

@@ -11,8 +11,8 @@ from rankbook.club.book.aliases import aliases, all_ids
 from rankbook.club.book.models import GameRow, PlayerRow, RatingList
 from rankbook.club.book.operation import Operation
 from rankbook.club.ladders import replay, upkeep
-from rankbook.club.ladders.challenges import logged_as
-from rankbook.club.ladders.models import ChallengeRow, Fact, LadderRow, MemberRow, Outcome
+from rankbook.club.ladders.endings import end_game, logged_as
+from rankbook.club.ladders.models import ChallengeRow, Fact, Holiday, LadderRow, MemberRow, Outcome
 from rankbook.club.ladders.turns import turn
 from rankbook.model.games import Result
 from rankbook.model.ladder import ENDINGS, Verb
@@ -86,14 +86,13 @@ def _merge(kept: PlayerRow, undone: bool, **_: Any) -> None:
 @receiver(signals.player_erased)
 def _erase(operation: Operation, ids: list[PlayerId], **_: Any) -> None:
     """They leave every ladder, and their unfinished games are called off. The logs hold only their id."""
+    Holiday.objects.filter(player__in=ids).delete()
     for ladder in LadderRow.objects.values_list("id", flat=True):
         with turn(operation.actor, ladder) as (_op, stored):
             seat = stored.seat(ids[0])
-            for game in sorted(stored.unfinished.values(), key=lambda game: game.standard):
+            for game in sorted(stored.unfinished.values(), key=lambda game: (game.standard, game.id)):
                 if not game.ended and not set(game.players).isdisjoint(ids):
-                    game.ended, game.outcome, game.winner_id = stored.now, Outcome.CANCELLED, None
-                    game.save()
-                    stored.add(stored.action(*logged_as(game)), game)
+                    end_game(operation, stored, game, Outcome.CANCELLED, erased=ids)
             if stored.engine.members[seat].on_ladder:
                 stored.add(stored.action(Verb.WITHDRAW, seat))
 

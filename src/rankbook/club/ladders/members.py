@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from rankbook.club.book.aliases import ids_of
+from rankbook.club.book.aliases import all_ids, ids_of
 from rankbook.club.book.fields import revise
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.ladders import signals
-from rankbook.club.ladders.models import LadderRow, MemberRow
+from rankbook.club.ladders.models import Holiday, LadderRow, MemberRow
 from rankbook.club.ladders.turns import admit, as_joiner, named, turn
 from rankbook.club.ladders.upkeep import CLOCK, follow_ratings
 from rankbook.model.ladder import Verb
@@ -41,7 +41,7 @@ def withdraw(actor: Actor, ladder: int, player: PlayerId, *, at: datetime | None
 
 
 def remove(actor: Actor, ladder: int, player: PlayerId) -> None:
-    """An organiser's doing."""
+    """An organiser's doing. The rules may call their open challenges off, but never one that has been reported."""
     with turn(actor, ladder) as (op, stored):
         seat = stored.seat(player)
         admit(op, stored, leaving := stored.action(Verb.REMOVE, seat), named(stored, seat))
@@ -52,9 +52,12 @@ def remove(actor: Actor, ladder: int, player: PlayerId) -> None:
 
 
 def set_holiday(actor: Actor, player: PlayerId, away: bool, *, at: datetime | None = None) -> None:
-    """On every ladder of the club, whether or not the player is on it."""
+    """On every ladder of the club, whether or not the player is on it, and on those that open later."""
     with operation(actor):
         kept = find_player(player).id
+        Holiday.objects.filter(player__in=all_ids(kept)).delete()
+        if away:
+            Holiday.objects.create(player_id=kept)
         for ladder in LadderRow.objects.values_list("id", flat=True):
             with turn(actor, ladder, at) as (_, stored):
                 stored.add(stored.action(Verb.HOLIDAY if away else Verb.BACK, stored.seat(kept)))

@@ -53,6 +53,18 @@ class Outcome(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+class Answer(models.TextChoices):
+    """What a player says of a game."""
+
+    CHALLENGER_WON = "challenger"
+    DEFENDER_WON = "defender"
+    DRAW = "draw"
+    NOT_PLAYED = "not-played"
+    """Only as a reply."""
+    OTHER = "other"
+    """A reply that 0.1.0 took, which kept only that it differed."""
+
+
 class ChallengeRow(models.Model):
     """One game, from the challenge to its end."""
 
@@ -62,6 +74,8 @@ class ChallengeRow(models.Model):
     challenger_id: PlayerId
     defender_id: PlayerId
     issued = models.DateTimeField()
+    clock_started = models.DateTimeField()
+    """The deadline counts from it. It is `issued`, plus the time for which reports that were taken back stood."""
     challenger_is_white = models.BooleanField()
     terms = models.JSONField()
     """The rulebook's `game` table, as the players were given it."""
@@ -70,10 +84,16 @@ class ChallengeRow(models.Model):
 
     reporter = _player(null=True, db_index=False)
     reporter_id: PlayerId | None
+    report = models.CharField(max_length=10, blank=True, choices=Answer)
+    reply = models.CharField(max_length=10, blank=True, choices=Answer)
+    """The other player's answer, where it differs."""
+    clock_stopped = models.DateTimeField(null=True)
+    """When a result was first reported."""
+    reported = models.DateTimeField(null=True)
+    """Since when the report, as it now reads, has waited for an answer."""
+
     winner = _player(null=True, db_index=False)
     winner_id: PlayerId | None
-    """As reported, until the game has ended. None for a draw."""
-    disputed = models.BooleanField(default=False)
     ended = models.DateTimeField(null=True)
     outcome = models.CharField(max_length=10, blank=True, choices=Outcome)
     game = models.OneToOneField(GameRow, models.PROTECT, null=True, related_name="+")
@@ -100,6 +120,23 @@ class ChallengeRow(models.Model):
     def other(self, player: PlayerId) -> PlayerId:
         return self.defender_id if player == self.challenger_id else self.challenger_id
 
+    def answer_for(self, winner: PlayerId | None) -> Answer:
+        """That this player won, or for None that it was drawn."""
+        return {self.challenger_id: Answer.CHALLENGER_WON, self.defender_id: Answer.DEFENDER_WON}.get(
+            winner or 0, Answer.DRAW
+        )
+
+    def winner_by(self, answer: str) -> PlayerId | None:
+        winners: dict[str, PlayerId] = {
+            Answer.CHALLENGER_WON: self.challenger_id,
+            Answer.DEFENDER_WON: self.defender_id,
+        }
+        return winners.get(answer)
+
+    @property
+    def disputed(self) -> bool:
+        return bool(self.reply)
+
     @property
     def gamepoints(self) -> bool:
         """Whether the game costs them."""
@@ -109,7 +146,20 @@ class ChallengeRow(models.Model):
     def deadline(self) -> datetime | None:
         """When the defender forfeits, unless a result has been reported."""
         days = self.ladder.settings.results.deadline_days
-        return self.issued + timedelta(days) if days and not (self.ended or self.standard or self.reporter_id) else None
+        runs = days and not (self.ended or self.standard or self.reporter_id)
+        return self.clock_started + timedelta(days) if runs else None
+
+    @property
+    def counts_from(self) -> datetime | None:
+        """When the report counts as confirmed, unless it has been answered."""
+        days = self.ladder.settings.results.confirm_days
+        return self.reported + timedelta(days) if days and self.reported and not (self.ended or self.reply) else None
+
+
+class Holiday(models.Model):
+    """The player's flag is set. Each ladder logs that too, and one that opens later takes it from here."""
+
+    player = models.OneToOneField(PlayerRow, models.CASCADE, related_name="+")
 
 
 class Fact(models.Model):
@@ -141,7 +191,7 @@ class LadderCache(models.Model):
     version = models.CharField(max_length=40)
     """Of the Rankbook that wrote it. Any other replays the log."""
     time = models.DateTimeField()
-    """Of the latest fact. No later one is dated before it, whatever the workers' clocks say."""
+    """The latest of any fact."""
     order = models.BinaryField()
     """Players' ids from the top, packed: a climb rewrites one value, however many it passes."""
     ratings = models.BinaryField()

@@ -47,6 +47,12 @@ class LadderPage:
     own: MemberView | None
 
 
+class AnswerView(NamedTuple):
+    player: PlayerRow
+    answer: str
+    winner: PlayerRow | None
+
+
 class ChallengeView(NamedTuple):
     """A challenge, with who its players now are."""
 
@@ -57,6 +63,16 @@ class ChallengeView(NamedTuple):
     black: PlayerRow
     reporter: PlayerRow | None
     winner: PlayerRow | None
+    """As reported, until the game has ended."""
+
+    @property
+    def answers(self) -> list[AnswerView]:
+        """The report, and then a reply that differs."""
+        sides = {self.row.challenger_id: self.challenger, self.row.defender_id: self.defender}
+        if not (reporter := self.row.reporter_id):
+            return []
+        given = ((reporter, self.row.report), (self.row.other(reporter), self.row.reply))
+        return [AnswerView(sides[side], said, sides.get(self.row.winner_by(said) or 0)) for side, said in given if said]
 
 
 def up_to_date(row: LadderRow) -> LadderRow:
@@ -125,6 +141,11 @@ def challenges_of(row: LadderRow, player: PlayerId | None = None) -> QuerySet[Ch
     return found.filter(Q(challenger__in=(ids := all_ids(player))) | Q(defender__in=ids)) if player else found
 
 
+def disputes() -> QuerySet[ChallengeRow]:
+    """On all ladders, oldest first."""
+    return ChallengeRow.objects.filter(ended=None).exclude(reply="").select_related("ladder").order_by("id")
+
+
 def bouts(challenges: Iterable[ChallengeRow]) -> list[ChallengeView]:
     listed = list(challenges)
     rows = rows_of(aliases(), {player for row in listed for player in row.players})
@@ -136,7 +157,7 @@ def bouts(challenges: Iterable[ChallengeRow]) -> list[ChallengeView]:
             rows[row.white_id],
             rows[row.black_id],
             rows.get(row.reporter_id or 0),
-            rows.get(row.winner_id or 0),
+            rows.get((row.winner_id if row.ended else row.winner_by(row.report)) or 0),
         )
         for row in listed
     ]

@@ -24,16 +24,17 @@ class _Replay(NamedTuple):
 
 
 def _replayed(row: LadderRow) -> _Replay:
-    engine, moves, time = Ladder(row.settings), {}, aware(datetime.min)
+    engine, moves, latest = Ladder(row.settings), {}, aware(datetime.min)
     facts = row.facts.order_by("id").values_list("id", "time", "verb", "player", "opponent", "value", "details")
     for id, time, verb, player, opponent, value, details in facts.iterator():
+        latest = max(latest, time)
         if verb == RULES and details:
             engine.settings = settings_of(details["text"])
         elif verb != WARNING and (
             move := engine.apply(Action(naive(time), Verb(verb), player, opponent or NOBODY, value))
         ):
             moves[id] = move
-    return _Replay(engine, moves, time)
+    return _Replay(engine, moves, latest)
 
 
 def rebuild(row: LadderRow) -> None:

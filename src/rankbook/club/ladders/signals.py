@@ -9,10 +9,22 @@ challenge_issued = Signal()
 """`challenge` (a `ChallengeRow`)."""
 
 result_reported = Signal()
-"""`challenge`, whose `reporter` waits for the other player to confirm its `winner` (None for a draw)."""
+"""`challenge`, whose `reporter` waits for the other player to confirm its `report`."""
+
+result_disputed = Signal()
+"""`challenge`, whose `reply` has begun to differ from its `report`."""
+
+answer_changed = Signal()
+"""`challenge`: a player has taken their answer back, or changed it within a dispute."""
+
+challenge_released = Signal()
+"""`challenge`, which has become a standard game, and `leaver`: the id of its player who left the ladder."""
 
 challenge_ended = Signal()
-"""`challenge`, which has ended: `outcome` says how. Forfeits and an organiser's rulings send it too."""
+"""`challenge`, which has ended: `outcome` says how. However it ends, it sends this.
+
+`agreed` is True where the two players ended it. `erased` has the ids of a player whose erasure calls it off.
+"""
 
 absence_warned = Signal()
 """`ladder` (a `LadderRow`), `player` (an id), `removal` (when they will be removed unless they come online)."""

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -18,6 +19,8 @@ from rankbook.rules.ladder.engine import Challenge, Ladder, Member, Move
 MEMBER_COLUMNS = ("rating", "subscriber", "on_holiday", "on_ladder", "last_online")
 TIMED = {"timed": True}
 """The details of a forfeit or a removal that time brought."""
+CLOCK_SLACK = timedelta(hours=1)
+"""Workers' clocks may differ by so much. A fact that is further ahead was dated by a wrong clock."""
 _NOTABLE = ENDINGS | {Verb.JOIN, Verb.WITHDRAW, Verb.REMOVE, Verb.CHALLENGE}
 _MOST_NAMED = 2000
 """Players that one query names. For more, it reads the whole ladder."""
@@ -64,12 +67,17 @@ class StoredLadder:
     def __init__(self, row: LadderRow, at: datetime | None = None) -> None:
         self.row = row
         self.cache = LadderCache.objects.get(ladder=row)
-        self.now = max((at or timezone.now()).replace(microsecond=0), self.cache.time)
+        now = (at or timezone.now()).replace(microsecond=0)
+        self._latest = now if self.cache.time > now + CLOCK_SLACK else self.cache.time
+        """No new fact is dated before it."""
+        self.now = max(now, self._latest)
         self.engine = Ladder(row.settings)
         self.engine.order, self.engine.ratings = unpacked(self.cache)
         self.aliases: Aliases = aliases()
         self.unfinished: dict[int, ChallengeRow] = {}
         """Of the players fetched, as they were then."""
+        self.released: list[tuple[ChallengeRow, PlayerId]] = []
+        """Games that a player's leaving has called off or made standard, with that player. Nobody is told yet."""
         self._cells: dict[PlayerId, tuple[Any, ...]] = {}
         self._facts: list[tuple[Fact, Move | None]] = []
 
@@ -108,9 +116,12 @@ class StoredLadder:
         if game.ended is None:
             self.unfinished[game.id] = game
             if not game.standard:
-                self.engine.open(Challenge(*game.players), naive(game.issued), played=bool(game.reporter_id))
-        elif game.outcome != Outcome.CANCELLED and (
-            self.row.settings.limits.standard_games_delay_rematch or not game.standard
+                # The row keeps the deadline, which in a club can stop and start again.
+                self.engine.open(Challenge(*game.players), naive(game.issued), played=True)
+        elif (
+            game.outcome != Outcome.CANCELLED
+            and game.ended <= self.now + CLOCK_SLACK
+            and (self.row.settings.limits.standard_games_delay_rematch or not game.standard)
         ):
             self.engine.last_games[pair] = max(naive(game.ended), self.engine.last_games.get(pair, datetime.min))
 
@@ -129,6 +140,7 @@ class StoredLadder:
     def add(self, action: Action, challenge: ChallengeRow | None = None, details: Any = None) -> Move | None:
         """Applies an admitted action, and logs it."""
         self.fetch({action.player, action.opponent} - {NOBODY})
+        action = replace(action, time=max(action.time, naive(self._latest)))
         member = self.engine.members[action.player]
         leaves_games = action.verb in (Verb.WITHDRAW, Verb.REMOVE) and bool(member.outgoing or member.incoming)
         move = self.engine.apply(action)
@@ -148,17 +160,20 @@ class StoredLadder:
         return move
 
     def _release_games(self, leaving: Action, time: datetime) -> None:
+        """A game that has been played and reported is never called off."""
         void = leaving.verb is Verb.REMOVE and self.row.settings.leaving.games_after_removal == "void"
         for game in [game for game in self._open() if leaving.player in game.players]:
-            if void:
+            if void and not game.reporter_id:
                 game.ended, game.outcome, game.winner_id = time, Outcome.CANCELLED, None
             else:
                 game.standard = True
             game.save()
+            self.released.append((game, leaving.player))
 
     def note(self, fact: Fact, move: Move | None = None) -> None:
         fact.ladder = self.row
-        fact.time = self.cache.time = max(fact.time, self.cache.time)
+        fact.time = self._latest = max(fact.time, self._latest)
+        self.cache.time = max(fact.time, self.cache.time)
         self._facts.append((fact, move))
 
     def save(self) -> None:

@@ -10,6 +10,7 @@ from rankbook.club.book.figures import own_figures
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.ratings import listings
+from rankbook.club.ladders.endings import tell_of_released
 from rankbook.club.ladders.models import LadderRow
 from rankbook.club.ladders.replay import ensure_caches
 from rankbook.club.ladders.stored import StoredLadder, aware
@@ -40,6 +41,7 @@ def turn(actor: Actor, ladder: int, at: datetime | None = None) -> Iterator[tupl
         except Denied as error:
             denied = error
         stored.save()
+        tell_of_released(op, stored)
     if denied:
         raise denied
 

@@ -1,6 +1,7 @@
-"""What happens to a ladder though nobody acts: forfeits, warnings and removals fall due, and ratings move."""
+"""What happens to a ladder though nobody acts: deadlines, warnings and removals fall due, and ratings move."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value
@@ -12,11 +13,14 @@ from rankbook.club.book.cache.store import shown_lines
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.club.ladders import signals
+from rankbook.club.ladders.endings import end_as_reported, end_game, is_next, tell_of_released
 from rankbook.club.ladders.models import WARNING, ChallengeRow, Fact, LadderRow, MemberRow, Outcome
 from rankbook.club.ladders.replay import ensure_caches
 from rankbook.club.ladders.stored import TIMED, StoredLadder, aware, naive
 from rankbook.model.ladder import Verb
 from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Refusal
+from rankbook.rules.ladder.engine import Challenge
 
 CLOCK = Actor("Rankbook")
 _LONG_LADDER = 1000
@@ -33,7 +37,7 @@ def tend_ladders() -> None:
 def tend(row: LadderRow, *, defer_replay: bool = False) -> None:
     """In a hurry, a long ladder's ratings are left to the next challenge or the background, seconds later."""
     now = timezone.now()
-    due = _unplayed(row, now).exists() or _absent(row, now).exists() or _unwarned(row, now).exists()
+    due = _overdue(row, now).exists() or _absent(row, now).exists() or _unwarned(row, now).exists()
     if due or (not (defer_replay and _members(row)[_LONG_LADDER:].exists()) and _drift(row)):
         with operation(CLOCK) as op:
             if current := LadderRow.objects.filter(id=row.id).first():
@@ -44,23 +48,41 @@ def tend(row: LadderRow, *, defer_replay: bool = False) -> None:
 
 
 def pass_time(op: Operation, ladder: StoredLadder) -> None:
-    """Before anything is fetched. Each forfeit and removal is dated when it fell due."""
-    games = _unplayed(ladder.row, ladder.now).values_list("challenger", "defender")
+    """Before anything is fetched. Each thing is dated when it fell due, and is the clock's doing, whoever is acting."""
+    games = list(_overdue(ladder.row, ladder.now))
     absent = _absent(ladder.row, ladder.now).values_list("player", flat=True)
-    ladder.fetch({*absent, *(player for pair in games for player in pair)})
-    removed, forfeited = [], []
-    for due in ladder.engine.overdue(naive(ladder.now)):
-        if due.verb is Verb.REMOVE:
-            ladder.add(due, details=TIMED)
-            removed.append(due.player)
-        elif game := ladder.open_between(due.player, due.opponent):
-            ladder.add(due, game, TIMED)
-            game.ended, game.outcome, game.winner_id = aware(due.time), Outcome.FORFEIT, due.opponent
-            game.save()
-            forfeited.append(game)
+    ladder.fetch({*absent, *(player for game in games for player in game.players)})
+    actor, op.actor = op.actor, CLOCK
+    try:
+        for due, id in sorted((game.deadline or game.counts_from or ladder.now, game.id) for game in games):
+            _remove_absent(op, ladder, due - timedelta(microseconds=1))
+            _end_overdue(op, ladder, ladder.unfinished[id])
+        _remove_absent(op, ladder, ladder.now)
+    finally:
+        op.actor = actor
+
+
+def _end_overdue(op: Operation, ladder: StoredLadder, game: ChallengeRow) -> None:
+    """Unless a removal has changed it meanwhile. One that cannot end yet waits, and holds nothing else up."""
+    if not is_next(ladder, game):
+        return
+    if game.counts_from:
+        with suppress(Refusal):
+            end_as_reported(op, ladder, game, game.counts_from)
+    elif due := game.deadline:
+        if ladder.engine.at_deadline(Challenge(*game.players), naive(due)).verb is Verb.FORFEIT:
+            end_game(op, ladder, game, Outcome.FORFEIT, game.challenger_id, due=due)
+        else:
+            end_game(op, ladder, game, Outcome.CANCELLED, due=due)
+
+
+def _remove_absent(op: Operation, ladder: StoredLadder, until: datetime) -> None:
+    removed = []
+    for due in ladder.engine.overdue(naive(until)):
+        ladder.add(due, details=TIMED)
+        removed.append(due.player)
     ladder.save()
-    for game in forfeited:
-        signals.challenge_ended.send(None, operation=op, challenge=game)
+    tell_of_released(op, ladder)
     for player in removed:
         signals.player_removed.send(None, operation=op, ladder=ladder.row, player=player, absent=True)
 
@@ -135,7 +157,11 @@ def _unwarned(row: LadderRow, now: datetime) -> QuerySet[MemberRow]:
     return near if rules.warning_days else near.none()
 
 
-def _unplayed(row: LadderRow, now: datetime) -> QuerySet[ChallengeRow]:
-    days = row.settings.results.deadline_days
-    late = row.challenges.filter(ended=None, standard=False, reporter=None, issued__lte=now - timedelta(days))
-    return late if days else late.none()
+def _overdue(row: LadderRow, now: datetime) -> QuerySet[ChallengeRow]:
+    """Past their deadline, or reported too long ago without an answer."""
+    rules, late = row.settings.results, Q(pk__in=())
+    if rules.deadline_days:
+        late |= Q(standard=False, reporter=None, clock_started__lte=now - timedelta(rules.deadline_days))
+    if rules.confirm_days:
+        late |= Q(reply="", reported__lte=now - timedelta(rules.confirm_days))
+    return row.challenges.filter(late, ended=None)

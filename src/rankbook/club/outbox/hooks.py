@@ -1,5 +1,6 @@
 """What the club's doings put in the outbox. Imports and replays send none of these signals."""
 
+from collections.abc import Collection
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q
 from django.dispatch import receiver
 
+from rankbook.club.accounts.rights import Right
 from rankbook.club.book import signals
 from rankbook.club.book.cache.live import Move
 from rankbook.club.book.fields import as_json
@@ -18,7 +20,7 @@ from rankbook.club.ladders import signals as ladder_signals
 from rankbook.club.ladders.models import ChallengeRow, LadderRow
 from rankbook.club.ladders.reading import bouts
 from rankbook.club.outbox.delivery import forget_old
-from rankbook.club.outbox.mail import tell_player
+from rankbook.club.outbox.mail import tell_holders, tell_player
 from rankbook.club.outbox.models import Message, Topic
 from rankbook.club.outbox.webhooks import announce
 from rankbook.club.payloads import Json, challenge_json, game_json, player_json
@@ -63,16 +65,78 @@ def _challenged(operation: Operation, challenge: ChallengeRow, **_: Any) -> None
 
 
 @receiver(ladder_signals.result_reported)
-def _reported(challenge: ChallengeRow, **_: Any) -> None:
+def _reported(operation: Operation, challenge: ChallengeRow, **_: Any) -> None:
+    _changed(challenge)
     if reporter := challenge.reporter_id:
         names = {"name": find_player(reporter).public_name, "ladder": challenge.ladder.name}
-        subject, text = Reason("mail.reported_subject", **names), Reason("mail.reported", **names)
-        tell_player(challenge.other(reporter), subject, text, _page(challenge.ladder), reporter)
+        counts = Reason("mail.counts_from", time=_local(operation, due)) if (due := challenge.counts_from) else None
+        subject, text = Reason("mail.reported_subject", **names), sentences(Reason("mail.reported", **names), counts)
+        tell_player(challenge.other(reporter), subject, text, _game_page(challenge), reporter)
+
+
+@receiver(ladder_signals.result_disputed)
+def _disputed(challenge: ChallengeRow, **_: Any) -> None:
+    _changed(challenge)
+    ladder, page = challenge.ladder.name, _game_page(challenge)
+    tell_holders(Right.ORGANISE, Reason("mail.dispute_subject", ladder=ladder), Reason("mail.dispute"), page)
+    if reporter := challenge.reporter_id:
+        names = {"name": find_player(replier := challenge.other(reporter)).public_name, "ladder": ladder}
+        tell_player(reporter, Reason("mail.disputed_subject", **names), Reason("mail.disputed", **names), page, replier)
+
+
+@receiver(ladder_signals.answer_changed)
+def _answer_changed(operation: Operation, challenge: ChallengeRow, **_: Any) -> None:
+    """Where that starts a clock, whoever stands to lose by it is told."""
+    if challenge.reporter_id and not challenge.disputed:
+        _reported(operation, challenge)
+        return
+    _changed(challenge)
+    if challenge.deadline:
+        ladder, deadline = challenge.ladder.name, Reason("mail.deadline", time=_local(operation, challenge.deadline))
+        subject, text = Reason("mail.open_again_subject"), sentences(Reason("mail.open_again", ladder=ladder), deadline)
+        tell_player(challenge.defender_id, subject, text, _game_page(challenge))
+
+
+@receiver(ladder_signals.challenge_released)
+def _released(challenge: ChallengeRow, leaver: PlayerId, **_: Any) -> None:
+    _changed(challenge)
+    names = {"name": find_player(leaver).public_name, "ladder": challenge.ladder.name}
+    subject, text = Reason("mail.released_subject", **names), Reason("mail.released", **names)
+    tell_player(challenge.other(leaver), subject, text, _game_page(challenge), leaver)
 
 
 @receiver(ladder_signals.challenge_ended)
-def _ended(challenge: ChallengeRow, **_: Any) -> None:
-    announce(Topic.CHALLENGE_ENDED, challenge.players, partial(_challenge, challenge))
+def _ended(challenge: ChallengeRow, agreed: bool, erased: Collection[PlayerId], **_: Any) -> None:
+    """No mail tells of a result that the two agreed, or that their game server sent. None names an erased player."""
+    players = [player for player in challenge.players if player not in erased]
+    announce(Topic.CHALLENGE_ENDED, players, lambda: _without_names(_challenge(challenge), erased))
+    if agreed or (challenge.game_id and not challenge.reporter_id):
+        return
+    for player in players:
+        opponent = None if erased else challenge.other(player)
+        name = find_player(opponent).public_name if opponent else Reason("mail.somebody_gone")
+        text = Reason(_ending(challenge, player), name=name, ladder=challenge.ladder.name)
+        tell_player(player, Reason("mail.ended_subject"), text, _page(challenge.ladder), opponent)
+
+
+def _ending(challenge: ChallengeRow, player: PlayerId) -> str:
+    if not challenge.winner_id:
+        return "mail.drawn" if challenge.game_id else "mail.called_off"
+    if challenge.winner_id == player:
+        return "mail.won" if challenge.game_id else "mail.won_by_forfeit"
+    return "mail.lost" if challenge.game_id else "mail.lost_by_forfeit"
+
+
+def _changed(challenge: ChallengeRow) -> None:
+    announce(Topic.CHALLENGE_CHANGED, challenge.players, partial(_challenge, challenge))
+
+
+def _without_names(payload: Json, erased: Collection[PlayerId]) -> Json:
+    for part in (payload, *payload["answers"]):
+        for named in part.values():
+            if isinstance(named, dict) and named.get("id") in erased:
+                named.update(name="", number=None)
+    return payload
 
 
 @receiver(ladder_signals.absence_warned)
@@ -113,3 +177,7 @@ def _local(operation: Operation, time: datetime) -> datetime:
 
 def _page(ladder: LadderRow) -> str:
     return f"/ladders/{ladder.slug}/"
+
+
+def _game_page(challenge: ChallengeRow) -> str:
+    return f"{_page(challenge.ladder)}games/{challenge.id}/"

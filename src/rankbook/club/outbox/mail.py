@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from rankbook.club.accounts.models import Link, User
-from rankbook.club.accounts.rights import Role
+from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lock import write_lock
@@ -44,8 +44,17 @@ def tell_player(player: PlayerId, subject: Reason, text: Reason, path: str, oppo
         return
     accounts = User.objects.filter(player__in=all_ids(player), is_active=True)
     if address := next(filter(is_address, (*map(own_address, accounts), find_player(player).email)), ""):
-        link = f"\n\n{url}{path}" if (url := public_url()) else ""
-        _queue(address, subject, _words(text) + link, player=player, opponent=opponent)
+        _queue(address, subject, _with_link(text, path), player=player, opponent=opponent)
+
+
+def tell_holders(right: Right, subject: Reason, text: Reason, path: str) -> None:
+    """Everybody who has this right and an address. Name no player: their erasure would not find these."""
+    if mail_server():
+        users = User.objects.filter(
+            role__in=[role for role, rights in RIGHTS.items() if right in rights], is_active=True
+        )
+        for address in sorted(set(map(own_address, users)) - {""}):
+            _queue(address, subject, _with_link(text, path))
 
 
 def can_reset() -> bool:
@@ -80,6 +89,10 @@ def _refuse_bad_address(address: str) -> None:
 
 def _words(reason: Reason) -> str:
     return say(reason, the_club().language)
+
+
+def _with_link(text: Reason, path: str) -> str:
+    return _words(text) + (f"\n\n{url}{path}" if (url := public_url()) else "")
 
 
 def _queue(address: str, subject: Reason, body: str, **more: Any) -> None:

@@ -119,8 +119,14 @@ class Ladder:
     def _next_forfeit(self, now: datetime) -> Action | None:
         if (days := self.settings.results.deadline_days) and (oldest := next(iter(self.unplayed), None)):
             due = later(self.challenges[oldest], days)
-            return Action(due, Verb.FORFEIT, oldest.defender, oldest.challenger) if due <= now else None
+            return self.at_deadline(oldest, due) if due <= now else None
         return None
+
+    def at_deadline(self, challenge: Challenge, time: datetime) -> Action:
+        """The defender forfeits. Where a holiday protects them, the game is called off instead."""
+        if self.settings.limits.holiday_protects and self.members[challenge.defender].on_holiday:
+            return Action(time, Verb.CANCEL, *challenge)
+        return Action(time, Verb.FORFEIT, challenge.defender, challenge.challenger)
 
     def _next_removal(self, now: datetime) -> Action | None:
         days = self.settings.leaving.absent_days
@@ -199,8 +205,8 @@ class Ladder:
         self._update(member, on_ladder=False, rating=member.rating)
         issued = [Challenge(player, defender) for defender in member.outgoing]
         for challenge in {*issued, *(Challenge(challenger, player) for challenger in member.incoming)}:
+            self.standard_games[frozenset(challenge)] += keep_games or challenge not in self.unplayed
             self._close(challenge)
-            self.standard_games[frozenset(challenge)] += keep_games
         if not self.settings.leaving.flags_outlast:
             member.on_holiday = member.subscriber = False
         return Move(player, position, None)

@@ -16,7 +16,7 @@ class Replayed(NamedTuple):
     ladder: Ladder
     refused: list[tuple[Action, Denial]]
     overdue: list[Action]
-    """The removals for absence and the forfeits that time brought."""
+    """The removals for absence and the ends of challenges that time brought."""
 
     def timed(self, verb: Verb) -> list[Action]:
         return [action for action in self.overdue if action.verb is verb]
@@ -39,7 +39,10 @@ def replay_log(
         if as_of and action.time > as_of:
             break
         pass_time(action.time)
-        if action.verb in (Verb.REMOVE, Verb.FORFEIT) and replace(action, value=None, line=None) in overdue:
+        if (
+            action.verb in (Verb.REMOVE, Verb.FORFEIT, Verb.CANCEL)
+            and replace(action, line=None, value=None) in overdue
+        ):
             continue  # a club's log notes these too
         if denial := decide(ladder, action, players):
             ladder.notice(action)

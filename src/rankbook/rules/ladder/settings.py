@@ -75,6 +75,8 @@ class Results:
     positions_at: Literal["end", "challenge"]
     deadline_days: Days = 0
     """After so long without a result the defender forfeits. 0 for never."""
+    confirm_days: Days = 7
+    """In a club, a report that gets no answer for so long counts as confirmed. 0 for never."""
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,9 @@ class NewChallenge(Body):
 
 class LadderReport(Body):
     player: Id = Field(description="Who says so.")
-    winner: Id | None = Field(description="Null for a draw.")
+    winner: Id | None = Field(description="Null for a draw, or if it was not played.")
+    played: bool = Field(True, description="False disputes the other's report, and takes the player's own back.")
+    confirming: bool = Field(False, description="Refused, and no dispute, unless it agrees with the other's word.")
 
 
 class LadderResult(Body):
@@ -110,6 +112,12 @@ class LadderMember(LadderLine):
     positions: list[Position]
 
 
+class LadderAnswer(Schema):
+    player: PlayerName
+    outcome: Literal["win", "draw", "not-played"] | None = Field(description="Null for a reply that 0.1.0 took.")
+    winner: PlayerName | None
+
+
 class LadderChallenge(Schema):
     id: int
     ladder: str = Field(description="Its slug.")
@@ -119,11 +127,13 @@ class LadderChallenge(Schema):
     black: PlayerName
     issued: datetime
     deadline: datetime | None
+    counts_from: datetime | None = Field(description="When the report counts, unless it has been answered.")
     state: Literal["open", "reported", "disputed", "ended"]
     standard: bool = Field(description="A player left the ladder, so it moves nobody and costs gamepoints.")
     terms: GameTerms
     reporter: PlayerName | None
     winner: PlayerName | None = Field(description="As reported, until it has ended.")
+    answers: list[LadderAnswer] = Field(description="The report, and then a reply that differs.")
     outcome: Outcome | None
     ended: datetime | None
     game: int | None = Field(description="The id of the recorded game.")

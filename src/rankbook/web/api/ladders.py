@@ -8,8 +8,10 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.ladders import challenges, history, managing, members
 from rankbook.club.ladders.models import ChallengeRow, LadderRow, Outcome
 from rankbook.club.ladders.reading import bouts, challenges_of, ladder_page, up_to_date
+from rankbook.club.ladders.turns import Denied
 from rankbook.club.payloads import Json, challenge_json
 from rankbook.formats.tables import csv_bytes
+from rankbook.model.reasons import Reason
 from rankbook.web.api import ladder_shapes as shapes
 from rankbook.web.api.scopes import Scope, token_actor
 from rankbook.web.api.shapes import Id, Paging, paged
@@ -137,17 +139,25 @@ def read_challenge(request: HttpRequest, slug: str, challenge: int) -> Json:
 @router.post(_CHALLENGE + "/reports", response=shapes.LadderChallenge, auth=_RECORD)
 def report_result(request: HttpRequest, slug: str, challenge: int, said: shapes.LadderReport) -> Json:
     """One player's word. The other's confirms the result if it agrees, and disputes it if it does not."""
-    return _challenge_json(challenges.report(token_actor(request), _game(slug, challenge).id, said.player, said.winner))
+    actor, game = token_actor(request), _game(slug, challenge).id
+    if said.played:
+        return _challenge_json(challenges.report(actor, game, said.player, said.winner, confirming=said.confirming))
+    if said.winner:
+        raise Denied("wrong-winner", Reason("ladders.wrong_winner"))
+    return _challenge_json(challenges.deny_played(actor, game, said.player))
+
+
+@router.delete(_CHALLENGE + "/reports/{int:player}", response=shapes.LadderChallenge, auth=_RECORD)
+def take_report_back(request: HttpRequest, slug: str, challenge: int, player: int) -> Json:
+    """With no result left standing, the deadline runs on from where it stopped."""
+    return _challenge_json(challenges.take_back(token_actor(request), _game(slug, challenge).id, player_at(player)))
 
 
 @router.post(_CHALLENGE + "/result", response=shapes.LadderChallenge, auth=_RECORD)
 def settle_challenge(request: HttpRequest, slug: str, challenge: int, result: shapes.LadderResult) -> Json:
     """The server's own word, which needs no confirming. It records the game: do not send that to `/games` too."""
-    details = result.model_dump(include={"moves", "komi"}, exclude_none=True)
-    game = _game(slug, challenge).id
-    return _challenge_json(
-        challenges.settle(token_actor(request), game, Outcome(result.outcome), result.winner, **details)
-    )
+    actor, game, outcome = token_actor(request), _game(slug, challenge).id, Outcome(result.outcome)
+    return _challenge_json(challenges.settle(actor, game, outcome, result.winner, moves=result.moves, komi=result.komi))
 
 
 @router.post("/presence", response={204: None}, auth=_RECORD)

@@ -66,11 +66,18 @@ def challenge(request: HttpRequest, slug: str) -> HttpResponse:
 @needs(Right.READ)
 @require_POST
 def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    game, said = get_object_or_404(ladder_at(slug).challenges, pk=pk), request.POST.get("winner")
+    game, actor = get_object_or_404(ladder_at(slug).challenges, pk=pk), actor_of(request)
+    said = request.POST.get("confirm") or request.POST.get("winner")
     with refusals_told(request):
-        game = challenges.report(actor_of(request), pk, _acting(request), None if said == "draw" else player_at(said))
-        if game.ended:
-            messages.success(request, _("The result is confirmed."))
+        if said == "back":
+            challenges.take_back(actor, pk, _acting(request))
+            messages.success(request, _("Your answer is taken back."))
+        elif said == "not-played":
+            challenges.deny_played(actor, pk, _acting(request))
+        else:
+            winner = None if said == "draw" else player_at(said)
+            if challenges.report(actor, pk, _acting(request), winner, confirming="confirm" in request.POST).ended:
+                messages.success(request, _("The result is confirmed."))
     return redirect("ladders:game", slug, game.id)
 
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from django.http import HttpRequest
 
+from rankbook.club.accounts.rights import Right
 from rankbook.club.ladders.models import LadderRow
-from rankbook.club.ladders.reading import LadderPage, challenges_of, ladder_page
+from rankbook.club.ladders.reading import ChallengeView, LadderPage, bouts, challenges_of, disputes, ladder_page
 from rankbook.club.ladders.replay import ensure_caches
-from rankbook.web.shell.access import own_player
+from rankbook.web.shell.access import own_player, rights_of
 
 _LEADERS = 5
 
@@ -32,3 +33,8 @@ def cards(request: HttpRequest) -> list[Card]:
         for ladder in LadderRow.objects.select_related("rating_list")
     ]
     return sorted(found, key=lambda card: not (card.found.own and card.found.own.position))
+
+
+def disputes_to_settle(request: HttpRequest) -> list[ChallengeView]:
+    """What `ladders/disputes.html` takes."""
+    return bouts(disputes()) if Right.ORGANISE in rights_of(request) else []

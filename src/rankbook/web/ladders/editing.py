@@ -72,6 +72,14 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @needs(Right.ORGANISE)
+@require_POST
+def mend_dates(request: HttpRequest, slug: str) -> HttpResponse:
+    managing.mend_dates(actor_of(request), ladder_at(slug).id)
+    messages.success(request, _("Nothing on this ladder is dated in the future now."))
+    return redirect("ladders:show", slug)
+
+
+@needs(Right.ORGANISE)
 def add_member(request: HttpRequest, slug: str) -> HttpResponse:
     ladder, form = ladder_at(slug), MemberForm(posted(request))
     if form.is_valid():

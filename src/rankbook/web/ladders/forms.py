@@ -18,6 +18,7 @@ _OPTIONS = {
     "draw": "results.draw",
     "places": "reach.places",
     "deadline_days": "results.deadline_days",
+    "confirm_days": "results.confirm_days",
     "size": "game.size",
 }
 """The key of the rulebook that each field sets."""
@@ -62,9 +63,12 @@ class LadderForm(forms.Form):
             ("leapfrog", _("The lower player moves to just above the other")),
         ],
     )
-    places = forms.IntegerField(label=_("Range"), help_text=_("Places up that anybody may challenge."), min_value=0)
+    places = forms.IntegerField(label=_("Range"), help_text=_("Places up that anybody may challenge."), min_value=1)
     deadline_days = forms.FloatField(
         label=_("Deadline in days"), help_text=_("Then the defender forfeits. 0 for never."), min_value=0
+    )
+    confirm_days = forms.FloatField(
+        label=_("Days to answer a report"), help_text=_("Then it counts. 0 for never."), min_value=0
     )
     size = forms.IntegerField(
         label=_("Board size"), help_text=_("0 leaves it to the players."), min_value=0, max_value=99
@@ -78,7 +82,7 @@ class LadderForm(forms.Form):
 
     def __init__(self, data: Any, ladder: LadderRow) -> None:
         values = {field: getattr(getattr(ladder.settings, key.split(".")[0]), field) for field, key in _OPTIONS.items()}
-        values["deadline_days"] = f"{values['deadline_days']:g}"
+        values |= {field: f"{values[field]:g}" for field in ("deadline_days", "confirm_days")}
         super().__init__(data, initial={"name": ladder.name, "text": ladder.rules, **values})
         if ladder.sport == Sport.CHESS:
             del self.fields["size"]

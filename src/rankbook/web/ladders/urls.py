@@ -23,6 +23,7 @@ urlpatterns = [
     path("<slug:slug>/players/<int:pk>/subscriber/", actions.subscriber, name="subscriber"),
     path("<slug:slug>/add/", editing.add_member, name="add"),
     path("<slug:slug>/edit/", editing.edit, name="edit"),
+    path("<slug:slug>/dates/", editing.mend_dates, name="mend-dates"),
     path("<slug:slug>/delete/", editing.delete, name="delete"),
     path("<slug:slug>/log.csv", editing.log, name="log"),
     path("<slug:slug>/rules.toml", editing.rulebook, name="rulebook"),

@@ -2,6 +2,7 @@ from datetime import date
 from typing import Any
 
 from django.db.models import F
+from django.db.models.lookups import Exact
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -9,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.ladders import history as past
+from rankbook.club.ladders.managing import dated_ahead
 from rankbook.club.ladders.models import LadderRow
-from rankbook.club.ladders.reading import bouts, challenges_of, ladder_page, up_to_date
+from rankbook.club.ladders.reading import bouts, challenges_of, disputes, ladder_page, up_to_date
 from rankbook.model.players import PlayerId
 from rankbook.web.ladders.cards import cards
 from rankbook.web.ladders.visitors import ladder_at, player_at, represented
@@ -45,16 +47,16 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "acting": f"?as={other}" if other else "",
         "bouts": bouts(challenges_of(ladder, viewer).filter(ended=None)) if viewer else [],
         "happenings": past.happenings(past.notable_facts(ladder)[:_LATEST]),
-        "disputes": Right.ORGANISE in rights_of(request)
-        and ladder.challenges.filter(ended=None, disputed=True).count(),
     }
+    if Right.ORGANISE in rights_of(request):
+        context |= {"disputes": bouts(disputes().filter(ladder=ladder)), "dated_ahead": dated_ahead(ladder)}
     return _page(request, "show", ladder, context)
 
 
 @needs(Right.READ)
 def games(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = up_to_date(ladder_at(slug))
-    order = ("-disputed", F("reporter").desc(nulls_last=True), "id")
+    order = (Exact(F("reply"), "").asc(), F("reporter").desc(nulls_last=True), "id")
     page = page_of(request, ladder.challenges.filter(ended=None).order_by(*order))
     return _page(request, "games", ladder, {"page": page, "bouts": bouts(page)})
 
@@ -71,6 +73,9 @@ def game(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "terms": bout.row.terms,
         "opponent": sides.get(player or 0),
         "me": player,
+        "answers": bout.answers if player in sides or Right.ORGANISE in rights_of(request) else [],
+        "mine": next((each for each in bout.answers if each.player.id == player), None),
+        "theirs": next((each for each in bout.answers if each.player.id != player), None),
         "happenings": past.happenings(past.notable_facts(ladder).filter(challenge=bout.row)),
     }
     return _page(request, "game", ladder, context)
@@ -94,6 +99,9 @@ def member(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     ladder, player = up_to_date(ladder_at(slug)), player_at(pk)
     found, page = ladder_page(ladder, player, limit=1), page_of(request, past.notable_facts(ladder, player), 20)
     graph, best = _graph(ladder, player)
+    games = bouts(challenges_of(ladder, player).filter(ended=None))
+    voids = ladder.settings.leaving.games_after_removal == "void"
+    called_off = sum(voids and not (game.row.standard or game.reporter) for game in games)
     context = {
         "title": found.own and found.own.player.name,
         "found": found,
@@ -102,7 +110,9 @@ def member(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "best": best,
         "page": page,
         "happenings": past.happenings(page),
-        "bouts": bouts(challenges_of(ladder, player).filter(ended=None)),
+        "bouts": games,
+        "called_off": called_off,
+        "made_standard": sum(not game.row.standard for game in games) - called_off,
     }
     return _page(request, "member", ladder, context)
 

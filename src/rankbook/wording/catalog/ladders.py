@@ -34,4 +34,10 @@ MESSAGES: dict[str, Message] = {
     "verify_members": N_("what is stored about {names} differs from a fresh replay."),
     "verify_moves": N_("the stored history of positions differs from a fresh replay."),
     "verify_challenges": N_("the open challenges differ from those in its log."),
+    "lapsed": N_("The game of {name} and {opponent} was called off at the deadline, as {opponent} was on holiday."),
+    "unanswered": N_("The report got no answer, and so it counts."),
+    "report_changed": N_("The other player has changed their answer, so nothing was confirmed. Read it again."),
+    "nothing_reported": N_("This player has given no answer that could be taken back."),
+    "no_range": N_("With a range of 0 nobody could challenge the top. Give “reach.places” 1 or more."),
+    "audit_dates": N_("Brought the dates of the ladder {name} back from the future."),
 }

@@ -22,4 +22,24 @@ MESSAGES: dict[str, Message] = {
     ),
     "test_subject": N_("Test"),
     "test": N_("Rankbook can send mail to this address."),
+    "counts_from": N_("If you do not answer, it counts from {time}."),
+    "dispute_subject": N_("A result on “{ladder}” is disputed"),
+    "dispute": N_("The two players disagree. Unless they agree first, it waits for an organiser to settle it."),
+    "disputed_subject": N_("{name} disputes your report"),
+    "disputed": N_(
+        "{name} has given another answer about your game on the ladder “{ladder}”. If they are right, accept it. "
+        "Otherwise an organiser will settle it."
+    ),
+    "open_again_subject": N_("Your game is open again"),
+    "open_again": N_("The report of your game on the ladder “{ladder}” has been taken back."),
+    "released_subject": N_("{name} has left the ladder"),
+    "released": N_("{name} has left the ladder “{ladder}”. Your game is now a standard game, which moves nobody."),
+    "ended_subject": N_("Your ladder game has ended"),
+    "somebody_gone": N_("a player who has left the club"),
+    "called_off": N_("Your game with {name} on the ladder “{ladder}” has been called off."),
+    "drawn": N_("Your game with {name} on the ladder “{ladder}” counts as a draw."),
+    "won": N_("Your game with {name} on the ladder “{ladder}” counts as your win."),
+    "lost": N_("Your game with {name} on the ladder “{ladder}” counts as your loss."),
+    "won_by_forfeit": N_("You have won your game with {name} on the ladder “{ladder}” by forfeit."),
+    "lost_by_forfeit": N_("You have lost your game with {name} on the ladder “{ladder}” by forfeit."),
 }
