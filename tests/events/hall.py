@@ -4,10 +4,10 @@ from itertools import count
 
 from rankbook.club.book.lists import adopt_rulebook
 from rankbook.club.events import drafts, entries, rounds
+from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.pasted import read_pasted
 from rankbook.club.events.planning import create_day
 from rankbook.club.events.results import Report, report_result
-from rankbook.club.events.seats import released_seats, stored_seats
 from rankbook.club.events.state import state_of
 from rankbook.model.events import Setup, System
 from rankbook.model.games import Result
@@ -34,7 +34,7 @@ class Hall:
     def draft(self, **options):
         now = self.now
         drafts.make_draft(TEACHER, self.id, now.coming, now.draft.version if now.draft else "", **options)
-        return stored_seats(self.now.draft)
+        return drafts.draft_pairings(self.now)
 
     def release(self):
         if self.now.draft is None:
@@ -43,7 +43,7 @@ class Hall:
         return self.seats()
 
     def seats(self):
-        return released_seats(self.now, self.now.released)
+        return released_pairings(self.now, self.now.released)
 
     def report(self, seat, result, *, seen="*", device="laptop", key=None):
         report = Report(seat.game, Result(result), Result(seen), key or str(next(_keys)), device)

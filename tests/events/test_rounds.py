@@ -11,8 +11,7 @@ from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player
 from rankbook.club.config import database_url
 from rankbook.club.events import attendance, closing, drafts, pairing_process, planning, rounds
-from rankbook.club.events.models import ManagedEvent, Round, SignUp
-from rankbook.club.events.seats import stored_seats
+from rankbook.club.events.models import ManagedEvent, PairingRow, SignUp
 from rankbook.club.events.sign_ups import sign_up
 from rankbook.club.events.state import state_of
 from rankbook.model.events import System
@@ -34,7 +33,7 @@ def refused(key):
 
 def seat_together(hall, index, white, black=None, **terms):
     two = id_of(white), id_of(black) if black else NOBODY
-    return drafts.change_seat(TEACHER, hall.id, hall.now.draft.version, index, *two, **terms)
+    return drafts.change_pairing(TEACHER, hall.id, hall.now.draft.version, index, *two, **terms)
 
 
 def test_a_double_click_pairs_and_releases_once():
@@ -76,7 +75,7 @@ def test_any_change_by_hand_leaves_everybody_one_seat(index):
     is_bye = hall.draft()[index].is_bye
     for white, black in (("Ann", "Ed"), ("Ed", "Ann"), ("Cy", "Bo"), ("Di", "Cy")):
         seat_together(hall, index, white, None if is_bye else black)
-        seats = stored_seats(hall.now.draft)
+        seats = drafts.draft_pairings(hall.now)
         assert sorted(player for seat in seats for player in seat.players) == sorted(hall.now.present)
         assert id_of(white) in seats[index].players
 
@@ -86,8 +85,8 @@ def test_unpairing_keeps_the_results_of_tables_that_stay():
     hall.play()
     rounds.unpair(TEACHER, hall.id, 1)
     assert hall.now.released == 0
-    first, second, _ = stored_seats(hall.now.draft)
-    drafts.change_seat(TEACHER, hall.id, hall.now.draft.version, 0, first.white, second.black)
+    first, second, _ = drafts.draft_pairings(hall.now)
+    drafts.change_pairing(TEACHER, hall.id, hall.now.draft.version, 0, first.white, second.black)
     hall.release()
     assert hall.results() == ["*", "*", "1-0"]
 
@@ -218,7 +217,7 @@ def test_erasure_leaves_no_name_in_reasons_announcements_or_sign_ups():
     sign_up(hall.id, "zoë quill")
 
     def stored():
-        return [str(list(model.objects.values())).lower() for model in (ManagedEvent, Round, SignUp)]
+        return [str(list(model.objects.values())).lower() for model in (ManagedEvent, PairingRow, SignUp)]
 
     assert all("quill" in text for text in stored())
     erase_player(TEACHER, id_of("Zoë Quill"))

@@ -89,7 +89,7 @@ def change_event(op: Operation, row: EventRow, changes: Mapping[str, Any]) -> Re
         check_open(row)
     row.save()
     if span != (row.start, row.end):
-        moved: dict[str, str] = {}
+        moved: dict[str, str | None] = {}
         signals.event_moved.send(None, operation=op, event=row, span=span, to=changes.get("round_days"), moved=moved)
         revision.before.update({"round_days": moved} if moved else {})
     refresh_events(op, [row.id])

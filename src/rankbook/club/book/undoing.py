@@ -70,7 +70,7 @@ def _undo_event_edit(op: Operation, entry: AuditEntry) -> None:
     event, before = _as_left(EventRow, entry), dict(entry.before)
     if "sections" in before:
         restore_sections(event, before.pop("sections"))
-    change_event(op, event, before)
+    change_event(op, event, {"round_days": {}} | before)
 
 
 def _undo_import(op: Operation, entry: AuditEntry) -> None:

@@ -8,8 +8,8 @@ from rankbook.club.book.players import present_players
 from rankbook.club.demo import cast
 from rankbook.club.demo.season import ROUNDS
 from rankbook.club.events import drafts, entries, planning, rounds
+from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.results import Report, report_result
-from rankbook.club.events.seats import released_seats
 from rankbook.club.events.state import state_of
 from rankbook.model.events import Setup, Sport, System
 from rankbook.model.games import EventId, Result
@@ -39,4 +39,4 @@ def _release(teacher: Actor, event: EventId, round: int) -> list[int]:
     drafts.make_draft(teacher, event, round)
     draft = state_of(event).draft
     rounds.release(teacher, event, round, draft.version if draft else "")
-    return [seat.game for seat in released_seats(state_of(event), round) if seat.game and not seat.is_bye]
+    return [it.game for it in released_pairings(state_of(event), round) if it.game and not it.is_bye]

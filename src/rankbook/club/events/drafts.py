@@ -4,135 +4,171 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from rankbook.club.book.aliases import aliases
+from rankbook.club.book.events import check_open
 from rankbook.club.book.operation import Actor
 from rankbook.club.book.records import counted_games
-from rankbook.club.events.models import Round, new_key
+from rankbook.club.events.models import RoundRow, new_key
 from rankbook.club.events.pairing_process import pair_aside
-from rankbook.club.events.seats import Seat, as_stored, seat_by_hand, seats_of, stored_seats
+from rankbook.club.events.pairings import (
+    PairingView,
+    add_pairings,
+    drafted_pairings,
+    set_aside_pairings,
+    with_returning_games,
+)
 from rankbook.club.events.sections import check_placed
-from rankbook.club.events.state import EventState, check_open, running, state_of
+from rankbook.club.events.state import EventState, running, state_of
 from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Game
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Figure, Reason, Refusal, sentences, some
 from rankbook.tournament.draw import Draw
-from rankbook.tournament.pairing import Breach, breaches
+from rankbook.tournament.pairing import Breach, breaches, by_hand
 from rankbook.tournament.systems import system_of
 
 
 def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, keep_changes: bool = True) -> None:
     """Pairs the round, in place of the draft of this version if there is one. Asked twice, it pairs once.
 
+    With `keep_changes`, tables stay that were set by hand, or were played before the round was unpaired.
     Nobody waits for the pairing: the book is locked only to store it.
     """
 
-    def is_wanted(progress: EventState) -> bool:
-        return round == progress.coming and version == (progress.draft.version if progress.draft else "")
+    def is_wanted(state: EventState) -> bool:
+        return round == state.coming and version == (state.draft.version if state.draft else "")
 
     if not is_wanted(before := state_of(event)):
         return
-    check_open(before.day)
+    check_open(before.day.event)
     check_undisputed(before)
     check_placed(before)
-    earlier = stored_seats(before.draft) if before.draft and keep_changes else []
-    kept = {seat.fixed: seat for seat in earlier if seat.by_hand and set(seat.players) <= set(before.present)}
-    draw, by_the_rules = _draw(before, [*kept])
-    by_players = {frozenset(fixed.sides): seat for fixed, seat in kept.items()}
-    seats = [by_players.get(frozenset(seat.fixed.sides), seat)._replace(table=seat.table) for seat in seats_of(draw)]
-    notes = [note.to_json() for note in draw.notes if note.key != "pairing.fixed_anyway"]
+    earlier, present = draft_pairings(before) if keep_changes else [], set(before.present)
+    kept = [it for it in earlier if (it.by_hand or it.is_decided) and set(it.players) <= present]
+    draw, by_the_rules = _draw(before, [Pairing(*it.sides) for it in kept])
+    played = [it for it in set_aside_pairings(before.draft) if it.is_decided] if before.draft else []
+    as_it_was = {frozenset(it.sides): it for it in (*played, *kept)}
+    pairings = [
+        replace(as_it_was.get(frozenset(it.sides)) or PairingView.of(it), table=it.table) for it in draw.pairings
+    ]
     known = before.draft.due if before.draft and not is_stale(before) else None
-    due = known if kept else [seat.fixed.sides for seat in seats if by_the_rules]
     with running(actor, event) as (op, now):
         if is_wanted(now):
-            store_draft(now, round, seats, notes=notes, basis=before.basis, due=due)
+            draft, _ = RoundRow.objects.get_or_create(day=now.day, number=round)
+            draft.notes = [note.to_json() for note in draw.notes if note.key != "pairing.fixed_anyway"]
+            draft.basis, draft.due = before.basis, known if kept else [it.sides for it in draw.pairings if by_the_rules]
+            store_draft(actor, draft, pairings)
             op.log(Reason("day.audit_drafted", event=event, round=round), event)
 
 
-def _draw(progress: EventState, fixed: list[Pairing]) -> tuple[Draw, bool]:
+def _draw(state: EventState, fixed: list[Pairing]) -> tuple[Draw, bool]:
     """And whether the event's own system made it. Without a draft there would be nothing to change by hand."""
-    tournament, round = progress.to_pair, progress.coming
-    options = {"fixed": fixed, "rules": progress.rules, "acquainted": _acquainted(progress)}
+    tournament, round, acquainted = state.to_pair, state.coming, _acquainted(state)
     try:
-        return pair_aside(tournament, round, **options), True
+        return pair_aside(tournament, round, fixed=fixed, rules=state.rules, acquainted=acquainted), True
     except Refusal as refusal:
         if refusal.reason.key != system_of(tournament).no_pairing:
             raise
-    draw = pair_aside(tournament.with_setup(system=system_of(tournament).fallback), round, **options)
+    tournament = tournament.with_setup(system=system_of(tournament).fallback)
+    draw = pair_aside(tournament, round, fixed=fixed, rules=state.rules, acquainted=acquainted)
     return replace(draw, notes=(Reason("day.no_dutch_pairing"), *draw.notes)), False
 
 
-def change_seat(
-    actor: Actor, event: EventId, version: str, index: int, white: PlayerId, black: PlayerId, **terms: Any
+def draft_pairings(state: EventState) -> list[PairingView]:
+    """Those of the draft, if there is one, each with any result that it will get back."""
+    return with_returning_games(drafted_pairings(state.draft), set_aside_pairings(state.draft)) if state.draft else []
+
+
+def lost_results(state: EventState) -> list[PairingView]:
+    """The tables that were played before the round was unpaired, and that the draft does not have."""
+    returning = {it.games for it in draft_pairings(state)}
+    earlier = set_aside_pairings(state.draft) if state.draft else []
+    return [it for it in earlier if it.is_decided and it.games not in returning]
+
+
+def change_pairing(
+    actor: Actor,
+    event: EventId,
+    version: str,
+    index: int,
+    white: PlayerId,
+    black: PlayerId,
+    *,
+    handicap: int | None = None,
+    komi: float | None = None,
 ) -> list[Breach]:
     """Puts two players at a table, or one on a bye. Whom they displace takes their places. Returns what that breaks.
 
-    `terms` are a `handicap` and a `komi` that override the proper ones.
+    A `handicap` or a `komi` overrides the proper one.
     """
     warned = warnings(state_of(event))
-    with running(actor, event) as (op, progress):
-        draft = seen_draft(progress, version)
-        seats = stored_seats(draft)
-        chairs = [player for seat in seats for player in seat.fixed.sides]
+    with running(actor, event) as (op, state):
+        draft = seen_draft(state, version)
+        pairings = drafted_pairings(draft)
+        chairs = [player for it in pairings for player in it.sides]
         if white == black:
             raise Refusal(Reason("day.choose_two"))
-        if index >= len(seats) or {white, black} - {*chairs} or seats[index].is_bye != (black == NOBODY):
+        if index >= len(pairings) or {white, black} - {*chairs} or pairings[index].is_bye != (black == NOBODY):
             raise Refusal(Reason("day.draft_changed"))
         for chair, player in enumerate((white, black), 2 * index):
             if chairs[chair] != player:
                 chairs[chairs.index(player)], chairs[chair] = chairs[chair], player
-        for number, (seat, *two) in enumerate(zip(seats, chairs[::2], chairs[1::2], strict=True)):
-            if seat.fixed.sides != tuple(two):
-                seats[number] = seat_by_hand(progress, draft.number, seat.table, *two)._replace(by_hand=number == index)
-        if terms:
-            why = sentences(Reason("pairing.by_hand"), Reason("day.terms_by_hand"))
-            seats[index] = seats[index]._replace(white=white, black=black, reason=why, by_hand=True, game=None, **terms)
-        store_draft(progress, draft.number, seats)
+        for number, (was, first, second) in enumerate(zip(pairings, chairs[::2], chairs[1::2], strict=True)):
+            if was.sides != (first, second):
+                made = by_hand(state.tournament, draft.number, first, second, was.table, state.rules)
+                pairings[number] = PairingView.of(made, by_hand=number == index)
+        if handicap is not None or komi is not None:
+            it, why = pairings[index], sentences(Reason("pairing.by_hand"), Reason("day.terms_by_hand"))
+            handicap, komi = it.handicap if handicap is None else handicap, it.komi if komi is None else komi
+            pairings[index] = PairingView(white, black, why, it.table, handicap, komi, it.size, by_hand=True)
+        store_draft(actor, draft, pairings)
         op.log(Reason("day.audit_changed", event=event, round=draft.number), event)
     return [breach for breach in warnings(state_of(event)) if breach not in warned]
 
 
-def warnings(progress: EventState) -> list[Breach]:
+def warnings(state: EventState) -> list[Breach]:
     """What the draft goes against."""
-    if progress.draft is None or is_stale(progress):
+    if state.draft is None or is_stale(state):
         return []
-    games = [seat.fixed for seat in stored_seats(progress.draft)]
-    due = _due(progress, progress.draft) if system_of(progress.tournament).prescribed else None
-    return breaches(progress.to_pair, progress.coming, games, progress.rules, due)
+    games = [Pairing(*it.sides) for it in drafted_pairings(state.draft)]
+    due = _due(state, state.draft) if system_of(state.tournament).prescribed else None
+    return breaches(state.to_pair, state.coming, games, state.rules, due)
 
 
-def _due(progress: EventState, draft: Round) -> list[Pairing]:
+def _due(state: EventState, draft: RoundRow) -> list[Pairing]:
     """Paired at most once for each basis. Empty where the rules give no pairing."""
     if draft.due is None:
         draft.due = []
         with suppress(Refusal):
-            draft.due = [seat.fixed.sides for seat in seats_of(pair_aside(progress.to_pair, draft.number))]
-        Round.objects.filter(pk=draft.pk, basis=draft.basis).update(due=draft.due)
-    return [Pairing(*game) for game in draft.due]
+            draft.due = [it.sides for it in pair_aside(state.to_pair, draft.number).pairings]
+        RoundRow.objects.filter(pk=draft.pk, basis=draft.basis).update(due=draft.due)
+    return [Pairing(*sides) for sides in draft.due]
 
 
-def is_stale(progress: EventState) -> bool:
+def is_stale(state: EventState) -> bool:
     """Whether the attendance, a rank, a result or a setting has changed since the draft was made."""
-    return progress.draft is not None and progress.draft.basis != progress.basis
+    return state.draft is not None and state.draft.basis != state.basis
 
 
-def seen_draft(progress: EventState, version: str) -> Round:
-    if progress.draft is None or progress.draft.version != version:
+def seen_draft(state: EventState, version: str) -> RoundRow:
+    if state.draft is None or state.draft.version != version:
         raise Refusal(Reason("day.draft_changed"))
-    if is_stale(progress):
+    if is_stale(state):
         raise Refusal(Reason("day.draft_stale"))
-    return progress.draft
+    return state.draft
 
 
-def store_draft(progress: EventState, round: int, seats: Sequence[Seat], **more: Any) -> None:
-    cells = {"seats": as_stored(seats), "released": False, "version": new_key(), **more}
-    Round.objects.update_or_create(day=progress.day, number=round, defaults=cells)
+def store_draft(actor: Actor, draft: RoundRow, pairings: Sequence[PairingView]) -> None:
+    """Saves the round as a new version of its draft, with these pairings in place of those that it had."""
+    draft.status, draft.version = RoundRow.Status.DRAFT, new_key()
+    draft.save()
+    draft.pairings.filter(set_aside=False).delete()
+    add_pairings(actor, draft, [replace(it, games=()) for it in pairings])
 
 
-def check_undisputed(progress: EventState) -> None:
-    if disputed := [game for game in progress.unsettled if game.id in progress.disputes]:
+def check_undisputed(state: EventState) -> None:
+    if disputed := [game for game in state.unsettled if game.id in state.disputes]:
         raise Refusal(Reason("day.disputes_open", tables=tables_named(disputed)))
 
 
@@ -140,8 +176,8 @@ def tables_named(games: Sequence[Game]) -> Figure:
     return some([Reason("day.table_of_round", table=game.table or 0, round=game.round or 0) for game in games])
 
 
-def _acquainted(progress: EventState) -> dict[frozenset[PlayerId], int]:
+def _acquainted(state: EventState) -> dict[frozenset[PlayerId], int]:
     """How often any two entrants have met at other events."""
-    entrants, known = progress.day.event.entries.values("player"), aliases()
-    games = counted_games().filter(white__in=entrants, black__in=entrants).exclude(event=progress.id).order_by()
+    entrants, known = state.day.event.entries.values("player"), aliases()
+    games = counted_games().filter(white__in=entrants, black__in=entrants).exclude(event=state.id).order_by()
     return Counter(frozenset(known.get(p, p) for p in two) for two in games.values_list("white", "black"))

@@ -1,16 +1,36 @@
-"""What a player's erasure and export mean for pairings' reasons, announcements and sign-ups."""
+"""What the book's operations mean for an event that is run here: new days, an undo, a player's erasure or export."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Q
 from django.dispatch import receiver
 
-from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.signals import player_erased, player_exported
-from rankbook.club.events.models import ManagedEvent, Round, SignUp
+from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.operation import Operation
+from rankbook.club.book.signals import event_moved, player_erased, player_exported
+from rankbook.club.book.undoing import UNDOERS
+from rankbook.club.events import round_days
+from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow, SignUp
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason
+
+UNDOERS["day.audit_dated"] = round_days.undo_round_days
+
+
+@receiver(event_moved)
+def _move_rounds(
+    operation: Operation,
+    event: EventRow,
+    span: round_days.Span,
+    to: Mapping[str, str | None] | None,
+    moved: dict[str, str | None],
+    **_: Any,
+) -> None:
+    days = round_days.days_after_move(event, span, operation.club.today()) if to is None else round_days.from_stored(to)
+    if days:
+        moved.update(round_days.as_stored(round_days.move_rounds(operation, event, days)))
 
 
 @receiver(player_erased)
@@ -30,12 +50,13 @@ def _erase(ids: list[int], **_: Any) -> None:
         if mentions(day.announcement):
             day.announcement = ""
             day.save()
-    for round in Round.objects.filter(day__in=days):
+    for round in RoundRow.objects.filter(day__in=days):
         round.notes = [note for note in round.notes if not mentions(note["figures"])]
-        for seat in round.seats:
-            if seat["white"] in ids or seat["black"] in ids or mentions(seat["reason"]["figures"]):
-                seat["reason"] = Reason("day.reason_erased").to_json()
         round.save()
+    pairings = PairingRow.objects.filter(round__day__in=days)
+    cells = pairings.values_list("id", "white__player", "black__player", "reason")
+    theirs = [id for id, *two, why in cells if why and (not {*two}.isdisjoint(ids) or mentions(why["figures"]))]
+    PairingRow.objects.filter(id__in=theirs).update(reason=Reason("day.reason_erased").to_json())
 
 
 @receiver(player_exported)

@@ -6,7 +6,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 
 from rankbook.club.book.fields import RankField
-from rankbook.club.book.models import EventRow, GameRow
+from rankbook.club.book.models import EntryRow, EventRow, GameRow
 from rankbook.model.players import Player
 
 
@@ -45,13 +45,17 @@ class ManagedEvent(models.Model):
         return self.event.closed
 
 
-class Round(models.Model):
-    """A draft or, once released, the pairing as it was made, with its reasons."""
+class RoundRow(models.Model):
+    class Status(models.TextChoices):
+        PLANNED = "planned"
+        DRAFT = "draft"
+        RELEASED = "released"
 
     day = models.ForeignKey(ManagedEvent, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField()
-    released = models.BooleanField(default=False)
-    seats = models.JSONField(default=list)
+    date = models.DateField(null=True, blank=True)
+    """Until the release, only if an organiser has planned it."""
+    status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
     notes = models.JSONField(default=list)
     version = models.CharField(max_length=40, default=new_key)
     """New with each change, so that nobody changes or releases a draft that they have not seen."""
@@ -59,9 +63,38 @@ class Round(models.Model):
     """The digest of what it was paired from."""
     due = models.JSONField(null=True, blank=True)
     """Who meets whom on that basis with no table set by hand, once it is known. A Dutch draft is judged by it."""
+    last_entry = models.BigIntegerField(null=True)
+    """The id of the latest entry at its release. Later ones are latecomers."""
 
     class Meta:
+        db_table = "day_round"
         constraints = (models.UniqueConstraint(fields=("day", "number"), name="one_round"),)
+
+
+class PairingRow(models.Model):
+    """Two competitors, or one who has the bye, as they were paired. It has no games until it is released."""
+
+    round = models.ForeignKey(RoundRow, models.CASCADE, related_name="pairings")
+    white = models.ForeignKey(EntryRow, models.CASCADE, related_name="+")
+    black = models.ForeignKey(EntryRow, models.CASCADE, null=True, related_name="+")
+    table = models.IntegerField(null=True)
+    handicap = models.PositiveIntegerField(default=0)
+    komi = models.FloatField(null=True)
+    size = models.PositiveIntegerField(null=True)
+    bye = models.CharField(max_length=10, blank=True)
+    """The result that a lone competitor gets."""
+    reason = models.JSONField(null=True)
+    by_hand = models.BooleanField(default=False)
+    set_aside = models.BooleanField(default=False)
+    """It is from before its round was unpaired, and keeps its games for a table of the draft that is the same."""
+
+
+class PairedGame(models.Model):
+    """One of a pairing's games: its only one, a board of a team match, or a game of a knock-out's match."""
+
+    game = models.OneToOneField(GameRow, models.CASCADE, primary_key=True, related_name="+")
+    pairing = models.ForeignKey(PairingRow, models.CASCADE, related_name="games")
+    number = models.PositiveIntegerField(default=1)
 
 
 class ResultReport(models.Model):

@@ -3,9 +3,12 @@
 import pickle
 import subprocess
 import sys
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rankbook.model.events import Competitor, Pairing
 from rankbook.model.reasons import Refusal
+from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.draw import Draw
 from rankbook.tournament.pairing import pair
 from rankbook.tournament.tournament import Tournament
@@ -14,8 +17,16 @@ LARGE_FIELD = 100
 """A smaller one is paired sooner than a process starts."""
 
 
-def pair_aside(tournament: Tournament, round: int, **options: Any) -> Draw:
+def pair_aside(
+    tournament: Tournament,
+    round: int,
+    *,
+    fixed: Sequence[Pairing] = (),
+    rules: CgaSettings | None = None,
+    acquainted: Mapping[frozenset[Competitor], int] | None = None,
+) -> Draw:
     """As `pair`."""
+    options: dict[str, Any] = {"fixed": fixed, "rules": rules, "acquainted": acquainted}
     if len(tournament.entries) < LARGE_FIELD:
         return pair(tournament, round, **options)
     task = pickle.dumps((tournament, round, options))

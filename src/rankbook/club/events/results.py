@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from rankbook.club.book.events import check_open
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.events.models import ManagedEvent, ResultReport
-from rankbook.club.events.state import check_open
 from rankbook.model.games import UNPAIRED, EventId, Result
 from rankbook.model.reasons import Reason, Refusal
 
@@ -30,7 +30,7 @@ def report_result(actor: Actor, event: EventId, report: Report, *, decides: bool
     """
     with operation(actor) as op:
         op.defer_replay = True
-        check_open(find(ManagedEvent, event))
+        check_open(find(ManagedEvent, event).event)
         games = GameRow.objects.filter(event=event, void=False).exclude(result__in=UNPAIRED)
         if (game := games.filter(id=report.game).first()) is None or report.result in UNPAIRED:
             raise Refusal(Reason("day.no_such_table"))

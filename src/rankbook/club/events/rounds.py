@@ -1,107 +1,157 @@
 """Releasing a round to the hall, and taking it back."""
 
 from collections.abc import Sequence
-from datetime import date
-from typing import Any
+from dataclasses import replace
+
+from django.db.models import Max
 
 from rankbook.club.book.events import enter
-from rankbook.club.book.games import correct_game, record_game, void_game
+from rankbook.club.book.games import add_paired_games, change_games, void_game
+from rankbook.club.book.models import AuditEntry, GameRow
 from rankbook.club.book.operation import Actor, Operation
 from rankbook.club.events.drafts import check_undisputed, seen_draft, store_draft
-from rankbook.club.events.models import Round
-from rankbook.club.events.seats import Seat, as_stored, draw_of, released_seats, seat_by_hand, stored_seats
+from rankbook.club.events.models import PairingRow, RoundRow
+from rankbook.club.events.pairings import (
+    PairingView,
+    add_pairings,
+    drafted_pairings,
+    released_pairings,
+    set_aside_pairings,
+    with_returning_games,
+)
+from rankbook.club.events.round_days import playing_day as playing_day
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
+from rankbook.tournament.draw import Draw
+from rankbook.tournament.pairing import by_hand
 from rankbook.tournament.pairing.checks import Judge, check_field
 from rankbook.tournament.pairing.history import History
 
-_WRITTEN = ("round", "table", "handicap", "komi", "size", "white_rank", "black_rank")
+_RENEWED = ("table", "size", "white_rank", "black_rank")
+"""What a game that returns takes from its new draft."""
 
 
 def release(actor: Actor, event: EventId, round: int, version: str) -> None:
     """Makes the draft's tables games of the record book. Asked twice, it releases once."""
-    with running(actor, event) as (op, progress):
-        if round <= progress.released:
+    with running(actor, event) as (op, state):
+        if round <= state.released:
             return
-        draft = seen_draft(progress, version)
-        check_undisputed(progress)
-        for player, entry in progress.tournament.entries.items():
+        draft = seen_draft(state, version)
+        check_undisputed(state)
+        for player, entry in state.tournament.entries.items():
             if not entry.confirmed:
                 enter(actor, event, player, absent=entry.absent | {draft.number})
-        draft.seats = as_stored(_recorded(op, progress, draft.number, stored_seats(draft)))
-        draft.released = True
+        pairings = with_returning_games(drafted_pairings(draft), set_aside_pairings(draft))
+        draft.pairings.all().delete()
+        draft.date = playing_day(state, op.club.today())
+        draft.status, draft.due = RoundRow.Status.RELEASED, None
+        draft.last_entry = state.day.event.entries.aggregate(last=Max("id"))["last"]
         draft.save()
+        asked_for = GameRow.objects.filter(event=event, round=draft.number, void=False)
+        change_games(op, [(bye, {"date": draft.date}) for bye in asked_for], corrects=False)
+        _begin(op, state, draft, pairings)
         op.log(Reason("day.audit_released", event=event, round=draft.number), event)
 
 
 def unpair(actor: Actor, event: EventId, round: int) -> None:
-    """The latest round becomes a draft again. Its results are set aside, and return for unchanged tables."""
-    with running(actor, event) as (op, progress):
-        if round > progress.released:
+    """The latest round becomes a draft again, and those who were entered too late for it now take part.
+
+    Its games are set aside. They return, with their results, for the tables that are released as they were.
+    """
+    with running(actor, event) as (op, state):
+        if round > state.released:
             return
-        if round < progress.released:
-            raise Refusal(Reason("day.unpair_latest", round=progress.released))
-        asked_for = {game.id for game in progress.tournament.games if game.requested or game.result is Result.HALF_BYE}
-        seats = [seat for seat in released_seats(progress, round) if seat.game not in asked_for]
-        for seat in seats:
-            void_game(actor, seat.game or 0)
-        progress.day.rounds.filter(number__gt=round).delete()
+        if round < state.released:
+            raise Refusal(Reason("day.unpair_latest", round=state.released))
+        pairings = [it for it in released_pairings(state, round) if not _was_asked_for(it)]
+        games = _rows(pairings)
+        change_games(op, [(game, {"void": True}) for game in games.values()], corrects=False)
+        _log_results(op, "audit.game_set_aside", pairings, event)
+        later = state.day.rounds.filter(number__gt=round)
+        PairingRow.objects.filter(round__in=later).delete()
+        later.update(status=RoundRow.Status.PLANNED)
+        row, _ = RoundRow.objects.get_or_create(day=state.day, number=round)
+        for entry in state.day.event.entries.filter(id__gt=row.last_entry) if row.last_entry else ():
+            enter(actor, event, entry.player_id, absent=set(entry.absent) - {round})
+        row.pairings.all().delete()
+        add_pairings(actor, row, pairings, set_aside=True)
         after = state_of(event)
-        fits = {player for seat in seats for player in seat.players} == set(after.present)
-        store_draft(after, round, seats, basis=after.basis if fits else "", due=None)
+        fits = {player for it in pairings for player in it.players} == set(after.present)
+        row.date = row.date or state.tournament.event.day_of(round)
+        row.basis, row.due = after.basis if fits else "", None
+        store_draft(actor, row, pairings)
         op.log(Reason("day.audit_unpaired", event=event, round=round), event)
 
 
-def without_game(progress: EventState) -> list[PlayerId]:
+def without_game(state: EventState) -> list[PlayerId]:
     """Who could still be given a game in the latest round: those with its bye first, then those who were away."""
-    cards, round = progress.tournament.cards, progress.released
+    cards, round = state.tournament.cards, state.released
     free = [player for player, card in cards.items() if round not in card or len(card[round].players) == 1]
     return sorted(free, key=lambda player: round not in cards[player]) if round else []
 
 
 def add_table(actor: Actor, event: EventId, round: int, white: PlayerId, black: PlayerId) -> list[Reason]:
     """Seats a latecomer after the release, in place of either player's bye. Returns what it breaks."""
-    with running(actor, event) as (op, progress):
-        tournament, two = progress.tournament, (white, black)
+    with running(actor, event) as (op, state):
+        tournament, two = state.tournament, (white, black)
         if white == black:
             raise Refusal(Reason("day.choose_two"))
-        if round != progress.released or not set(two) <= set(without_game(progress)):
+        if round != state.released or not set(two) <= set(without_game(state)):
             raise Refusal(Reason("day.moved_on"))
         check_field(tournament, round, two, ())
         for player in two:
             if bye := tournament.cards[player].get(round):
                 void_game(actor, bye.id or 0)
             enter(actor, event, player, absent=tournament.entries[player].absent - {round}, confirmed=True)
-        table = 1 + max(seat.table or 0 for seat in released_seats(progress, round))
-        added = _recorded(op, progress, round, [seat_by_hand(progress, round, table, white, black)])
-        row, _ = Round.objects.get_or_create(day=progress.day, number=round, defaults={"released": True})
-        row.seats += as_stored(added)
-        row.save()
-        judge = Judge(History(progress.to_pair, round), progress.rules)
+        table = 1 + max(it.table or 0 for it in released_pairings(state, round))
+        row, _ = RoundRow.objects.get_or_create(day=state.day, number=round)
+        if row.status != RoundRow.Status.RELEASED:  # its games came by another door
+            row.pairings.all().delete()
+            row.status, row.date = RoundRow.Status.RELEASED, playing_day(state, op.club.today(), round)
+            row.save()
+        _begin(op, state, row, [PairingView.of(by_hand(tournament, round, *two, table, state.rules), by_hand=True)])
+        op.log(Reason("day.audit_seated", player=white, opponent=black, event=event, round=round), event)
+        judge = Judge(History(state.to_pair, round), state.rules)
         return [breach.reason for breach in judge.game(Pairing(*two))]
 
 
-def playing_day(progress: EventState, today: date) -> date:
-    """Today, held within the event's days: results may be typed in afterwards. Never before an earlier round."""
-    event = progress.tournament.event
-    day = min(max(today, event.start or today), event.end or date.max)
-    return max([day, *(game.date for game in progress.tournament.before(progress.coming).games)])
+def _was_asked_for(pairing: PairingView) -> bool:
+    return any(game.requested or game.result is Result.HALF_BYE for game in pairing.games)
 
 
-def _recorded(op: Operation, progress: EventState, round: int, seats: Sequence[Seat]) -> list[Seat]:
-    """The seats, tables first, with their games."""
-    tournament, seats = progress.tournament, sorted(seats, key=lambda seat: seat.is_bye)
-    day, recorded = playing_day(progress, op.club.today()), []
-    for seat, game in zip(seats, draw_of(round, seats).games(tournament), strict=True):
-        details: dict[str, Any] = {name: getattr(game, name) for name in _WRITTEN} | {"date": day}
-        if seat.game:
-            correct_game(op.actor, seat.game, void=False, **details)
-        else:
-            details["time_control"] = "" if seat.is_bye else tournament.event.time_control
-            row = record_game(op.actor, game.white, game.black, game.result, event=progress.id, **details).game
-            seat = seat._replace(game=row.id)
-        recorded.append(seat)
-    return recorded
+def _begin(op: Operation, state: EventState, round: RoundRow, pairings: Sequence[PairingView]) -> None:
+    """Gives each pairing its game, a new one or the one that returns, and stores them."""
+    pairings = sorted(pairings, key=lambda it: it.is_bye)
+    tournament, rows = state.tournament, _rows(pairings)
+    drawn = Draw.of(round.number, pairings).games(tournament)
+    games = [
+        game._replace(date=round.date or game.date, time_control="" if it.is_bye else tournament.event.time_control)
+        for it, game in zip(pairings, drawn, strict=True)
+    ]
+    returning = [
+        (rows[it.game], {"void": False} | {name: getattr(game, name) for name in _RENEWED})
+        for it, game in zip(pairings, games, strict=True)
+        if it.game
+    ]
+    change_games(op, returning, corrects=False)
+    _log_results(op, "audit.game_returned", pairings, state.id)
+    new = [game for it, game in zip(pairings, games, strict=True) if not it.games]
+    added = iter(add_paired_games(op, state.day.event, new))
+    add_pairings(op.actor, round, [it if it.games else replace(it, games=(next(added).value(),)) for it in pairings])
+
+
+def _rows(pairings: Sequence[PairingView]) -> dict[int, GameRow]:
+    ids = [game.id for it in pairings for game in it.games]
+    return GameRow.objects.select_related("white", "black", "event").in_bulk(ids)
+
+
+def _log_results(op: Operation, key: str, pairings: Sequence[PairingView], event: EventId) -> None:
+    """So that a game's own history says where its result went."""
+    games = (game for it in pairings if it.is_decided for game in it.games)
+    AuditEntry.objects.bulk_create(
+        op.entry(Reason(key, player=game.white, opponent=game.black, result=str(game.result), event=event), game.id)
+        for game in games
+    )

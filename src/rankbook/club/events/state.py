@@ -1,24 +1,25 @@
 """How far an event has come, read at one moment."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from hashlib import sha256
+from statistics import mode
 
+from rankbook.club.book.events import check_open
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.records import event_record
 from rankbook.club.database import snapshot
-from rankbook.club.events.models import ManagedEvent, ResultReport, Round
+from rankbook.club.events.models import ManagedEvent, ResultReport, RoundRow
 from rankbook.club.events.short_names import short_names
-from rankbook.model.events import Apart
-from rankbook.model.games import EventId, Game, Result
+from rankbook.model.events import Apart, Round
+from rankbook.model.games import UNDATED, EventId, Game, Result
 from rankbook.model.players import PlayerId
-from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.standings import standings
@@ -33,13 +34,17 @@ class EventState:
     tournament: Tournament
     rules: CgaSettings | None
     """Those of the rank groups, in that system."""
-    draft: Round | None
+    draft: RoundRow | None
     disputes: dict[int, list[Result]]
     """By the game's id, the results that were reported against the one that stands."""
 
     @property
     def id(self) -> EventId:
         return self.day.event_id
+
+    @property
+    def finished(self) -> bool:
+        return self.day.event.finished
 
     @property
     def released(self) -> int:
@@ -62,6 +67,11 @@ class EventState:
     def completed(self) -> int:
         """The last round up to which every result is in."""
         return min((game.round or 1 for game in self.tournament.missing_results()), default=self.coming) - 1
+
+    @property
+    def settled_through(self) -> int:
+        """The last round up to which every result is in, and none is disputed."""
+        return min((game.round or 1 for game in self.unsettled), default=self.coming) - 1
 
     @cached_property
     def unsettled(self) -> list[Game]:
@@ -112,10 +122,8 @@ class EventState:
         return {row.id: row.name for row in rows} if self.day.full_names else short_names(rows)
 
     def has_withdrawn(self, player: PlayerId) -> bool:
-        """Away from here to the end."""
-        return self.planned > 1 and self.tournament.entries[player].absent.issuperset(
-            self.rounds_left or [self.planned]
-        )
+        last = self.rounds_left or [self.planned]
+        return self.planned > 1 and self.tournament.entries[player].absent.issuperset(last)
 
     def standings(self, after: int | None = None) -> Standings:
         return standings(self.tournament, after=after, rules=self.rules)
@@ -131,14 +139,25 @@ def state_of(event: EventId) -> EventState:
         for game, result in sorted(set(reports)):
             if results.get(game, result) != result:
                 disputes[game].append(Result(result))
-        draft = day.rounds.filter(number=tournament.last_round + 1, released=False).first()
+        rounds = {row.number: row for row in day.rounds.all()}
+        coming = rounds.get(tournament.last_round + 1)
+        draft = coming if coming and coming.status == RoundRow.Status.DRAFT else None
         return EventState(
             day,
-            tournament,
+            _with_days(tournament, rounds),
             system_of(tournament).group_rules(rulebook.settings if rulebook else None),
             draft,
             dict(disputes),
         )
+
+
+def _with_days(tournament: Tournament, rows: Mapping[int, RoundRow]) -> Tournament:
+    """A round that was not paired here has the day of most of its games."""
+    paired = ((number, games) for number, games in tournament.rounds.items() if number <= tournament.last_round)
+    days = {number: mode(game.date for game in games) for number, games in paired}
+    days |= {number: row.date for number, row in rows.items() if row.date}
+    rounds = tuple(Round(number, day) for number, day in sorted(days.items()) if day != UNDATED)
+    return replace(tournament, event=replace(tournament.event, rounds=rounds))
 
 
 @contextmanager
@@ -146,11 +165,6 @@ def running(actor: Actor, event: EventId) -> Iterator[tuple[Operation, EventStat
     """An operation on an event that has not been closed."""
     with operation(actor) as op:
         op.defer_replay = True
-        progress = state_of(event)
-        check_open(progress.day)
-        yield op, progress
-
-
-def check_open(day: ManagedEvent) -> None:
-    if day.closed:
-        raise Refusal(Reason("day.closed"))
+        state = state_of(event)
+        check_open(state.day.event)
+        yield op, state

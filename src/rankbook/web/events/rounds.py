@@ -8,13 +8,13 @@ from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.events import drafts, rounds
-from rankbook.club.events.seats import stored_seats
 from rankbook.club.events.state import EventState
 from rankbook.model.players import NOBODY
 from rankbook.web.events.forms import SeatForm, TwoForm
 from rankbook.web.events.pages import found, page, people, table
 from rankbook.web.shell.access import actor_of, needs, rights_of
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.labels import RESULTS
 from rankbook.web.shell.notices import refusals_told, tell
 
 
@@ -47,9 +47,16 @@ def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         return redirect("events:current", pk)
     if progress.draft is None:
         return redirect("events:attendance", pk, round)
-    known, breaches, seats = people(progress), drafts.warnings(progress), stored_seats(progress.draft)
+    known, breaches, seats = people(progress), drafts.warnings(progress), drafts.draft_pairings(progress)
+    here = set(progress.present)
     tables = [
-        table(seat, known, index=index, breaches=[it for it in breaches if set(it.players) & set(seat.players)])
+        table(
+            seat,
+            known,
+            index=index,
+            words=RESULTS[seat.result],
+            breaches=[it for it in breaches if set(it.players) & set(seat.players)],
+        )
         for index, seat in enumerate(seats)
     ]
     return page(
@@ -63,6 +70,11 @@ def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         stale=drafts.is_stale(progress),
         serious=[breach for breach in breaches if breach.serious],
         changed=any(seat.by_hand for seat in seats),
+        played=any(seat.is_decided for seat in seats),
+        lost=[table(it, known, words=RESULTS[it.result]) for it in drafts.lost_results(progress)],
+        left_out=[
+            person for player, person in known.items() if player not in here and not progress.has_withdrawn(player)
+        ],
     )
 
 
@@ -71,7 +83,7 @@ def change(request: HttpRequest, pk: int, round: int, index: int) -> HttpRespons
     progress = found(pk)
     if not (_is_coming(progress, round) and progress.draft) or drafts.is_stale(progress):
         return redirect("events:draft", pk, round)
-    if index >= len(seats := stored_seats(progress.draft)):
+    if index >= len(seats := drafts.draft_pairings(progress)):
         raise Http404
     known, seat = people(progress), seats[index]
     places = {
@@ -83,7 +95,7 @@ def change(request: HttpRequest, pk: int, round: int, index: int) -> HttpRespons
         with refusals(form):
             given = form.cleaned_data
             two = given["white"], given.get("black", NOBODY)
-            broken = drafts.change_seat(actor_of(request), pk, given["version"], index, *two, **form.terms())
+            broken = drafts.change_pairing(actor_of(request), pk, given["version"], index, *two, **form.terms())
             messages.success(request, _("Changed.") if broken else _("Changed. It breaks no rule."))
             tell(request, messages.WARNING, [breach.reason for breach in broken if not breach.serious])
             return redirect("events:draft", pk, round)

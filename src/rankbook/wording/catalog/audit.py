@@ -16,6 +16,8 @@ MESSAGES: dict[str, Message] = {
     "game_corrected": N_("Corrected a game in {event} to {player} – {opponent}, {result}."),
     "game_decided": N_("Entered the result of {player} – {opponent}, {result}, in {event}."),
     "game_voided": N_("Voided {player} – {opponent}, {result}, in {event}."),
+    "game_set_aside": N_("Set aside {player} – {opponent}, {result}, by unpairing its round of {event}."),
+    "game_returned": N_("Brought back {player} – {opponent}, {result}, by releasing its round of {event} again."),
     "list_created": N_("Created the list {name}."),
     "list_edited": N_("Changed the list {name}."),
     "list_deleted": N_("Deleted the list {name}."),

@@ -80,6 +80,10 @@ MESSAGES: dict[str, Message] = {
     "audit_changed": N_("Changed the draft of round {round} of {event} by hand."),
     "audit_released": N_("Released round {round} of {event}."),
     "audit_unpaired": N_("Unpaired round {round} of {event}."),
+    "audit_seated": N_("Added a table for {player} and {opponent} to round {round} of {event}."),
+    "audit_dated": Plural(
+        "Changed the day of {count} round of {event}.", "Changed the days of {count} rounds of {event}."
+    ),
     "audit_disputed": N_("Reported another result for table {table} in round {round} of {event}."),
     "audit_settled": N_("Settled the result of table {table} in round {round} of {event}."),
     "audit_closed": N_("Closed {event}."),
