@@ -1,7 +1,7 @@
 """What a game must be to enter the book, whichever door it comes by."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from django.db.models import Count, Max, Q
@@ -33,10 +33,10 @@ def check_days(games: Games, today: date) -> None:
             check_day(day, result, today)
 
 
-def check_imported(games: Games, events: Mapping[EventId, EventRow], today: date) -> None:
+def check_imported(games: Games, events: Iterable[EventRow], today: date) -> None:
     """A file's new games, with the book's ids."""
     check_days(games, today)
-    for event in events.values():
+    for event in events:
         check_room(event)
         if event.paired_here:
             check_seats(event, [game for game in games if game.event == event.id])

@@ -181,11 +181,6 @@ def date_doubt(day: date, today: date) -> Reason | None:
     return Reason("book.date_long_ago", day=day) if UNDATED < day < today - YEAR else None
 
 
-def note_day(event: EventRow, day: date) -> None:
-    event.index(day)
-    event.save()
-
-
 def note_games(op: Operation, event: EventRow, games: Collection[GameRow]) -> None:
     """As `refresh_events` after these were added, without reading the games that it had."""
     if event.finished or (event.source_id and any(game.round for game in games)):

@@ -8,8 +8,9 @@ from pathlib import PurePath
 from typing import Any
 
 from rankbook.club.book import positions
+from rankbook.club.book.admitting import check_imported
 from rankbook.club.book.aliases import aliases, renumbered_setup
-from rankbook.club.book.events import edit_event, note_day
+from rankbook.club.book.events import check_open, edit_event, refresh_events
 from rankbook.club.book.fields import revise
 from rankbook.club.book.games import correct_game, take_game_ids
 from rankbook.club.book.importing.plan import Choices, ImportPlan, entry_cells, event_cells, plan_import, renumbered
@@ -109,12 +110,16 @@ class _Work:
                 rows.append(EntryRow(event=row, player_id=id, source=self.op.source))
                 erased = {"school": ""} if self.plan.players[player].how is Match.ERASED else {}
                 revise(rows[-1], entry_cells(entry) | erased)
+        if rows:
+            check_open(row)
         return bool(EntryRow.objects.bulk_create(rows))
 
     def add_games(self) -> None:
         if not (games := renumbered(self.plan.new_games, self.players)):
             return
         games.set_column("event", list(map(self.events.__getitem__, games.column("event"))))
+        events = EventRow.objects.in_bulk(set(games.column("event")))
+        check_imported(games, events.values(), self.op.club.today())
         first = take_game_ids(self.op, len(games))
         games.set_column("id", list(range(first, first + len(games))))
         rounds = map(lru_cache(1024)(positions.of_round), *map(games.column, ("date", "time", "event", "round")))
@@ -125,11 +130,7 @@ class _Work:
         names = [*(GAME_COLUMNS[name] for name in given), "position", "void", "source_id"]
         insert(GameRow, names, zip(*columns, strict=False))
         self.op.stale.since(min(places))
-        events, days = games.column("event"), games.column("date")
-        rows = EventRow.objects.in_bulk(set(events))
-        for ends in (dict(zip(events, days, strict=True)), dict(zip(reversed(events), reversed(days), strict=True))):
-            for event, day in ends.items():
-                note_day(rows[event], day)
+        refresh_events(self.op, events)
 
     def change_what_differs(self) -> None:
         actor, take = self.op.actor, self.choices.take_changes
@@ -148,6 +149,8 @@ def _stored(games: Games, name: str) -> Iterable[Any]:
     def cell(value: Any) -> Any:
         if value is None or (name == "black" and value == NOBODY):
             return None
+        if name == "time":
+            return value.isoformat("seconds")
         return str(value) if name in _AS_TEXT else int(value) if isinstance(value, bool) else value
 
     if not games.has(name):

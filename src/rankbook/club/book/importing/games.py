@@ -34,8 +34,10 @@ class ChangedGame(NamedTuple):
     @property
     def changes(self) -> dict[str, Any]:
         """What `correct_game` would be given. A blank in the file takes nothing away."""
-        given = [name for name in _DETAILS if getattr(self.written, name) not in (None, "")]
-        cells = {name: getattr(self.written, name) for name in ("white", "black", "result", "date", *given)}
+        blanks = None, "", UNDATED, Result.UNFINISHED
+        given = [name for name in ("result", "date", *_DETAILS) if getattr(self.written, name) not in blanks]
+        sides = ("white", "black") if "result" in given or self.stored.result is Result.UNFINISHED else ()
+        cells = {name: getattr(self.written, name) for name in (*sides, *given)}
         return {name: cell for name, cell in cells.items() if cell != getattr(self.stored, name)}
 
     @property
@@ -135,6 +137,11 @@ class _Shelf:
         """The events whose games these may repeat or continue, the likeliest first."""
         shared = Counter(event for meeting in set(map(_meeting, games)) for event in set(self._met_in.get(meeting, ())))
         namesakes = [id for id, event in self.events.items() if event.key == key]
+        seats = set(map(_seat, games))
+        for id in namesakes:  # results for tables that wait, whatever day the file gives them
+            waiting = (game for game in self.games[id] if game.result is Result.UNFINISHED and game.round)
+            if not shared[id] and any(_seat(game) in seats for game in waiting) and self._is_near(id, games):
+                shared[id] = len(games)
         dated = bool(games) and games[0].date != UNDATED
         related = [
             id for id in namesakes if shared[id] >= (1 if dated else max(min(len(games), len(self.games[id])) / 2, 1))
@@ -157,6 +164,9 @@ class _Shelf:
         seated = {(game.round, player) for game in self.games[event] if game.round for player in game.players}
         if any((game.round, player) in seated for game in games for player in game.players):
             return False
+        return self._is_near(event, games)
+
+    def _is_near(self, event: EventId, games: list[Game]) -> bool:
         return not games or games[0].date == UNDATED or is_near(self.events[event], games[0].date, games[-1].date)
 
 

@@ -7,6 +7,8 @@ from operator import eq
 from pathlib import PurePath
 from typing import Any
 
+from rankbook.club.book.admitting import check_days
+from rankbook.club.book.club import the_club
 from rankbook.club.book.fields import revise
 from rankbook.club.book.importing.games import ChangedGame, match_games
 from rankbook.club.book.importing.players import Match, PlayerMatch, given_details, match_players
@@ -83,6 +85,7 @@ def plan_import(record: Record, files: Sequence[str], choices: Choices | None = 
         if found.known:
             new_games = new_games.take([place for place in range(len(games)) if place not in found.known])
         sports = {event.sport or choices.sport for event in record.events.values()} or {choices.sport}
+        check_days(new_games, the_club().today())
         details = _details(players, sports.pop() if len(sports) == 1 else "", from_sheet=record.has_players_sheet)
     return ImportPlan(players, found.events, new_games, len(found.known), found.changed, found.missing, *details)
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Exists, ManyToOneRel, Min, OuterRef, QuerySet
 
 from rankbook.club.book import signals
+from rankbook.club.book.events import refresh_events
 from rankbook.club.book.models import (
     AuditEntry,
     EntryRow,
@@ -30,7 +31,9 @@ def remove_import(op: Operation, source: Import) -> None:
     signals.import_undone.send(None, operation=op, source=source)
     games, entries = GameRow.objects.filter(source=source), EntryRow.objects.filter(source=source)
     op.stale.since(games.aggregate(first=Min("position"))["first"])
+    events = set(games.values_list("event", flat=True).distinct())
     games.delete()
+    refresh_events(op, events)
     for event in set(entries.values_list("event", flat=True)):
         op.stale.event(event)
     entries.delete()
