@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from django.db.models import Count, Max, Q
 
-from rankbook.club.book.events import YEAR
-from rankbook.club.book.models import EventRow, GameRow
+from rankbook.club.book.events import YEAR, date_doubt, is_near
+from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.book.players import find_player, kept_player
 from rankbook.model.games import UNPAIRED, EventId, Game, Games, Result
 from rankbook.model.reasons import Reason, Refusal
@@ -74,6 +74,36 @@ def check_rounds(event: EventRow, games: Collection[GameRow]) -> None:
     for due, round in enumerate(sorted(round for round in rounds if round > latest), latest + 1):
         if found["open"] or round != due or round > (planned or round):
             raise Refusal(Reason("book.round_not_due", round=round, name=event.name))
+
+
+def day_doubt(day: date, today: date, event: EventRow | None = None) -> Reason | None:
+    """Why a game is unlikely to have been played that day. It is for somebody who can be asked."""
+    if day > today + timedelta(days=1):  # tomorrow may be today where they are
+        return date_doubt(day, today) or Reason("book.date_ahead", day=day)
+    if event is None or event.is_loose or not event.first_day:
+        return date_doubt(day, today)
+    return None if is_near(event, day, day) else Reason("book.date_outside", day=day, name=event.name)
+
+
+def new_game_doubts(day: date, today: date, event: EventRow | None, *, sure_of_day: bool = False) -> list[Reason]:
+    """What to ask before a game is recorded. What would be refused anyway is refused here."""
+    check_day(day, Result.DRAW, today)
+    doubts = [None if sure_of_day else day_doubt(day, today, event)]
+    if event:
+        check_room(event)
+        if event.finished or _has_had_its_rounds(event):
+            doubts.append(Reason("book.event_complete", name=event.name))
+    return [doubt for doubt in doubts if doubt]
+
+
+def _has_had_its_rounds(event: EventRow) -> bool:
+    """As one has that was reopened."""
+    games = event.games.filter(void=False, round__isnull=False)
+    if games.filter(result=Result.UNFINISHED).exists():
+        return False
+    if event.paired_here and (planned := event.stored_setup.get("rounds")):
+        return games.filter(round=planned, black__isnull=False).exists()
+    return AuditEntry.objects.filter(action="day.audit_reopened", subject=event.id).exists()
 
 
 class Tables:

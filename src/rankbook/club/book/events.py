@@ -138,6 +138,13 @@ def close_event(op: Operation, event: EventId) -> None:
     EventRow.objects.filter(id=event).exclude(name=LOOSE_GAMES).update(finished=True, closed=True)
 
 
+def pair_here(event: EventRow) -> None:
+    """From now on its games are held to its rounds, and only closing it finishes it."""
+    if not event.paired_here:
+        event.paired_here, event.finished = True, event.closed
+        event.save(update_fields=("paired_here", "finished"))
+
+
 def check_open(event: EventRow) -> None:
     if event.closed:
         raise Refusal(Reason("day.closed"))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 
 from rankbook.club.book import positions, signals
 from rankbook.club.book.admitting import Tables, check_day, check_players, check_room, check_rounds, check_seats
-from rankbook.club.book.events import check_open, named_event, note_games, refresh_events
+from rankbook.club.book.events import check_open, named_event, note_games, pair_here, refresh_events
 from rankbook.club.book.fields import Revision, as_json, revise
 from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
@@ -131,9 +131,7 @@ def record_each(actor: Actor, games: Sequence[Submission]) -> list[Recorded | Re
 
 def add_paired_games(op: Operation, event: EventRow, games: Sequence[Game]) -> list[GameRow]:
     """The tables and byes of a round that is paired here, for a caller who logs the round."""
-    if not event.paired_here:
-        event.paired_here, event.finished = True, event.closed
-        event.save(update_fields=("paired_here", "finished"))
+    pair_here(event)
     rows = [GameRow(event=event) for _ in games]
     players = PlayerRow.objects.in_bulk({player for game in games for player in game.players})
     for row, game in zip(rows, games, strict=True):

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Model
 
-from rankbook.club.book.events import change_event
+from rankbook.club.book.events import change_event, check_open
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.games import change_game
 from rankbook.club.book.households import undo_renaming
@@ -59,6 +59,7 @@ def _undo_recording(op: Operation, entry: AuditEntry) -> object:
     game = find(GameRow, entry.subject)
     if (game.original or {}).keys() - {"void"} or game.result != entry.figures["result"]:
         raise Refusal(Reason("book.changed_since"))
+    check_open(game.event)
     return change_game(op, game, {"void": True})
 
 

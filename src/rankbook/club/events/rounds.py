@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from django.db.models import Max
 
 from rankbook.club.book.events import enter
 from rankbook.club.book.games import add_paired_games, change_games, void_game
-from rankbook.club.book.models import AuditEntry, GameRow
-from rankbook.club.book.operation import Actor, Operation
-from rankbook.club.events.drafts import check_undisputed, seen_draft, store_draft
+from rankbook.club.book.models import AuditEntry, EventRow, GameRow
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.events.drafts import check_undisputed, is_stale, make_draft, seen_draft, store_draft, warnings
 from rankbook.club.events.models import PairingRow, RoundRow
 from rankbook.club.events.pairings import (
     PairingView,
@@ -19,7 +20,9 @@ from rankbook.club.events.pairings import (
     set_aside_pairings,
     with_returning_games,
 )
+from rankbook.club.events.planning import take_over
 from rankbook.club.events.round_days import playing_day as playing_day
+from rankbook.club.events.round_days import set_round_days
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Result
@@ -54,6 +57,29 @@ def release(actor: Actor, event: EventId, round: int, version: str) -> None:
         change_games(op, [(bye, {"date": draft.date}) for bye in asked_for], corrects=False)
         _begin(op, state, draft, pairings)
         op.log(Reason("day.audit_released", event=event, round=draft.number), event)
+
+
+def pair_and_release(actor: Actor, event: EventId, round: int, day: date | None = None) -> list[Reason]:
+    """For a program, which looks no draft over. One that an organiser has made is released as it is.
+
+    Returns the rules that the round breaks. Asked twice, it pairs once.
+    """
+    with operation(actor):  # a pairing that is refused leaves the event as it was
+        if (row := find(EventRow, event)).is_loose:
+            raise Refusal(Reason("pairing.too_few", round=round))
+        take_over(actor, event)
+        if round <= (state := state_of(row.id)).released:
+            return []
+        if round > state.coming:
+            raise Refusal(Reason("pairing.no_such_round", round=round, next=state.coming))
+        if state.draft is None or is_stale(state):
+            make_draft(actor, event, round, state.draft.version if state.draft else "")
+        if day:
+            set_round_days(actor, event, {round: day})
+        state = state_of(event)
+        broken = [breach.reason for breach in warnings(state) if breach.serious]
+        release(actor, event, round, state.draft.version if state.draft else "")
+        return broken
 
 
 def unpair(actor: Actor, event: EventId, round: int) -> None:

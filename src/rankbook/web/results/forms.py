@@ -26,7 +26,7 @@ _LATEST_EVENTS = 30
 
 def _event_choices(chosen: object, *, loose: bool) -> dict[str, str]:
     """The latest events, and the chosen one however old it is."""
-    events = latest_events() if loose else latest_events().exclude(name=LOOSE_GAMES)
+    events = latest_events() if loose else latest_events().exclude(name=LOOSE_GAMES).filter(closed=False)
     rows = list(events[:_LATEST_EVENTS])
     if str(chosen).isdecimal() and len(str(chosen)) < 15:
         rows += EventRow.objects.filter(id=int(str(chosen)))
@@ -82,6 +82,8 @@ class RecordForm(GameForm):
     """`event` is an event's id, or the sport of a club game."""
 
     key = forms.CharField(widget=forms.HiddenInput, max_length=40, initial=lambda: uuid4().hex)
+    sure = forms.CharField(widget=forms.HiddenInput, max_length=40, required=False)
+    """A day that was questioned and confirmed. It is not asked about again in a run of results."""
 
     def __init__(self, data: Any, club: Club, initial: dict[str, Any]) -> None:
         super().__init__(data, initial={"date": club.today()} | initial)

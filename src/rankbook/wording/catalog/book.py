@@ -59,6 +59,8 @@ MESSAGES: dict[str, Message] = {
     "date_far_ahead": N_("{day} is over a year from now."),
     "date_long_ago": N_("{day} is over a year ago."),
     "date_ahead": N_("{day} is still to come."),
+    "date_outside": N_("{day} is far from the days of {name}."),
+    "event_complete": N_("{name} has had all its rounds. One more game may change its places and its certificates."),
     "date_unread": N_('"{value}" is no date, or could be two. Write it like 2025-03-01 or 2025-03-01T14:30:00Z.'),
     "time_unread": N_('"{value}" is no time of day, or not that of the date. Write it like 14:30 or 14:30:00+01:00.'),
     "key_reused": N_("This idempotency key was used for another game. Give each game a key of its own."),
