@@ -23,7 +23,7 @@ def test_the_demo_has_what_its_pages_are_there_to_show():
     assert list(table(academy, active=False)) == [cast.INACTIVE]
     assert {title for line in ratings.list_page(academy).lines for title in line.listing.titles} == {"CC", "CA"}
     assert [(one.name, other.name) for one, other in likely_duplicates()] == [(cast.CAMPER, cast.MISSPELT)]
-    assert state_of(ManagedEvent.objects.get(closed=False).pk).released == 2
+    assert state_of(ManagedEvent.objects.get(event__closed=False).pk).released == 2
 
     advice = club_advice()
     assert [child.player for child in advice.children if "stuck" in child.flags] == [id_of(cast.STUCK)]

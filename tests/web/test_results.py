@@ -8,6 +8,7 @@ from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db
 RESULT = {"white": "ann", "black": "Bo", "result": "0-1", "event": "chess", "date": "2025-03-02", "key": "k"}
+RESULT["sure"] = RESULT["date"]
 
 
 def as_shown(client, url):
@@ -19,7 +20,7 @@ def test_a_form_sent_twice_records_one_game():
     volunteer = client_of("volunteer")
     replies = [volunteer.post("/results/new/", RESULT) for _ in range(2)]
     assert wall_chart() == "Ann-Bo 1-0, Ann-Bo 0-1"
-    assert replies[1].url == "/results/new/?event=chess&date=2025-03-02"
+    assert replies[1].url == "/results/new/?event=chess&date=2025-03-02&sure=2025-03-02"
 
 
 @pytest.mark.parametrize("wrong", [{"black": "Nobody"}, {"black": "Ann"}, {"event": "9" * 30}, {"komi": "nan"}])

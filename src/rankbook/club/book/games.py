@@ -138,7 +138,7 @@ def add_paired_games(op: Operation, event: EventRow, games: Sequence[Game]) -> l
         row.white, row.black = players[game.white], players.get(game.black)
         revise(row, {name: getattr(game, name) for name in ("result", *GameDetails.__annotations__)})
         check_players(row)
-    if rows:
+    with remembering():
         _add(op, rows)
     return rows
 

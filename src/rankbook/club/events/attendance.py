@@ -8,7 +8,7 @@ from rankbook.club.book.games import record_game, void_game
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.events.entries import entry_of, keep_apart
 from rankbook.club.events.models import ExplainedForfeit
-from rankbook.club.events.rounds import playing_day
+from rankbook.club.events.round_days import playing_day
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.model.games import FORFEITS, EventId, Game, Result
 from rankbook.model.players import PlayerId
@@ -36,7 +36,7 @@ def plan_rounds(actor: Actor, event: EventId, player: PlayerId, plans: Mapping[i
             if ahead and ahead.result is not plan:
                 void_game(actor, ahead.id or 0)
             if plan is Result.HALF_BYE and not (ahead and ahead.result is plan):
-                day, rank = playing_day(state, op.club.today()), state.tournament.rank(player)
+                day, rank = playing_day(state, op.club.today(), round), state.tournament.rank(player)
                 record_game(actor, player, None, plan, event=event, round=round, date=day, white_rank=rank)
         enter(actor, event, player, absent=absent)
 

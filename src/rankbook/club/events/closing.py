@@ -1,15 +1,12 @@
 """The end of an event: closing it, what it did to ratings, and the federation's file."""
 
-import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from rankbook.club.awards.issuing import issue_event
 from rankbook.club.book import ratings
 from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.cache.replay_worker import attend, is_updating
-from rankbook.club.book.club import the_club
 from rankbook.club.book.events import close_event
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import EventRow, RatingList
@@ -18,22 +15,11 @@ from rankbook.club.book.records import counted_games
 from rankbook.club.events.drafts import check_undisputed, tables_named
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.state import EventState, state_of
-from rankbook.formats.registry import convert
-from rankbook.formats.written import Written
 from rankbook.model.events import Sport
-from rankbook.model.games import EventId, Games, Result
-from rankbook.model.players import Player, PlayerId
+from rankbook.model.games import EventId, Result
+from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.model.record import Record
 from rankbook.rules.system import Norm
-from rankbook.tournament.pairing.sections import champions_record
-from rankbook.tournament.tournament import Tournament
-
-FILES = {
-    Sport.GO: {"h9": "h9", "aga": "txt", "opengotha": "xml", "csv": "csv"},
-    Sport.CHESS: {"trf": "trf", "csv": "csv"},
-}
-"""The formats that suit each game, with their files' endings."""
 
 
 class Movement(NamedTuple):
@@ -121,35 +107,3 @@ def outcomes(progress: EventState) -> Iterator[ListOutcome]:
 def gives_awards(progress: EventState) -> bool:
     """Titles in chess, and certificates at a rating tournament. Closing a McMahon charges nobody a fee."""
     return progress.rules is not None or progress.tournament.sport is Sport.CHESS
-
-
-def has_champions(progress: EventState) -> bool:
-    rules, entries = progress.rules, progress.tournament.entries.values()
-    return rules is not None and any(entry.rank and rules.group(entry.rank) is rules.champions for entry in entries)
-
-
-def federation_file(progress: EventState, format: str, *, champions: bool = False) -> Written:
-    """The whole event without those who never played, or the champions' games alone."""
-    tournament = progress.tournament
-    parted = {key: named for key, it in tournament.players.items() if format != "csv" and (named := _parted(it))}
-    parted = parted if the_club().given_first else {}
-    tournament = replace(tournament, players={**tournament.players, **parted})
-    record = champions_record(tournament, progress.rules) if champions else _played(tournament)
-    data, notes = convert(record, format)
-    return Written(data, (*[Reason("day.family_name_last", count=len(parted))] * bool(parted), *notes))
-
-
-def _parted(player: Player) -> Player | None:
-    """A name that was typed whole, as in a pasted list, with its last word as the family name."""
-    given, _, family = player.name.rpartition(" ")
-    if player.family_name or "," in player.name or not given or unicodedata.east_asian_width(given[0]) == "W":
-        return None
-    return replace(player, given_name=given, family_name=family)
-
-
-def _played(tournament: Tournament) -> Record:
-    entries = {player: entry for player, entry in tournament.entries.items() if tournament.cards[player]}
-    apart = tuple(rule for rule in tournament.setup.apart if rule.players <= entries.keys())
-    event = replace(tournament.with_setup(apart=apart).event, entries=entries)
-    players = {player: tournament.players[player] for player in entries}
-    return Record(players, {tournament.event_id: event}, Games(tournament.games))

@@ -15,11 +15,6 @@ def new_key() -> str:
     return secrets.token_urlsafe(16)
 
 
-class _WithEvent(models.Manager["ManagedEvent"]):
-    def get_queryset(self) -> models.QuerySet["ManagedEvent"]:
-        return super().get_queryset().select_related("event").alias(closed=models.F("event__closed"))
-
-
 class ManagedEvent(models.Model):
     event = models.OneToOneField(EventRow, models.CASCADE, primary_key=True, related_name="day")
     novices_apart = models.BooleanField(default=False)
@@ -37,8 +32,6 @@ class ManagedEvent(models.Model):
     """Opens the wall screen and the families' page."""
     volunteer_key = models.CharField(max_length=40, unique=True, default=new_key)
     sign_up_key = models.CharField(max_length=40, unique=True, default=new_key)
-
-    objects = _WithEvent()
 
     @property
     def closed(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypedDict, Unpack
 
 from django.db.models import Max, Q
 
-from rankbook.club.book.events import create_event, edit_event, enter
+from rankbook.club.book.events import create_event, edit_event, enter, pair_here
 from rankbook.club.book.fields import revise
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow, RatingList
@@ -75,7 +75,8 @@ def create_day(
 def take_over(actor: Actor, event: EventId) -> None:
     """Goes on with an event that was begun elsewhere and imported."""
     with operation(actor) as op:
-        if ManagedEvent.objects.get_or_create(event=find(EventRow, event))[1]:
+        if ManagedEvent.objects.get_or_create(event=(row := find(EventRow, event)))[1]:
+            pair_here(row)
             tournament = state_of(event).tournament
             for player, entry in tournament.entries.items():
                 enter(actor, event, player, rank=entry.rank, rating=entry.rating)
@@ -147,7 +148,10 @@ def under_way() -> list[EventRow]:
 def hall_addresses() -> list[str]:
     """Where phones were let in for the events that still run."""
     return list(
-        ManagedEvent.objects.filter(closed=False).exclude(address="").order_by("pk").values_list("address", flat=True)
+        ManagedEvent.objects.filter(event__closed=False)
+        .exclude(address="")
+        .order_by("pk")
+        .values_list("address", flat=True)
     )
 
 

@@ -1,6 +1,7 @@
 """Releasing a round to the hall, and taking it back."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 
@@ -11,7 +12,7 @@ from rankbook.club.book.games import add_paired_games, change_games, void_game
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.events.drafts import check_undisputed, is_stale, make_draft, seen_draft, store_draft, warnings
-from rankbook.club.events.models import PairingRow, RoundRow
+from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow
 from rankbook.club.events.pairings import (
     PairingView,
     add_pairings,
@@ -21,8 +22,7 @@ from rankbook.club.events.pairings import (
     with_returning_games,
 )
 from rankbook.club.events.planning import take_over
-from rankbook.club.events.round_days import playing_day as playing_day
-from rankbook.club.events.round_days import set_round_days
+from rankbook.club.events.round_days import playing_day, set_round_days
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Result
@@ -64,7 +64,8 @@ def pair_and_release(actor: Actor, event: EventId, round: int, day: date | None 
 
     Returns the rules that the round breaks. Asked twice, it pairs once.
     """
-    with operation(actor):  # a pairing that is refused leaves the event as it was
+    # Nobody waits for the pairing, unless its refusal would have to undo taking the event over.
+    with nullcontext() if ManagedEvent.objects.filter(pk=event).exists() else operation(actor):
         if (row := find(EventRow, event)).is_loose:
             raise Refusal(Reason("pairing.too_few", round=round))
         take_over(actor, event)

@@ -1,6 +1,5 @@
-"""Former names, until their callers have moved to `pairings`."""
+"""A former name."""
 
-from rankbook.club.events.pairings import PairingView, released_pairings
-from rankbook.tournament.draw import Draw
+from rankbook.club.events.pairings import PairingView
 
-Seat, released_seats, draw_of = PairingView, released_pairings, Draw.of
+Seat = PairingView

@@ -79,11 +79,6 @@ class EventState:
         games = self.tournament.games
         return [game for game in games if game.result is Result.UNFINISHED or game.id in self.disputes]
 
-    @property
-    def settled_through(self) -> int:
-        """The last round up to which no game is open or disputed."""
-        return min((game.round or 1 for game in self.unsettled), default=self.coming) - 1
-
     @cached_property
     def to_pair(self) -> Tournament:
         """With those who have not checked in left out of the rounds to come, and schools kept apart if asked."""
@@ -119,9 +114,10 @@ class EventState:
     def hall_names(self) -> dict[PlayerId, str]:
         """For the pages that need no sign-in."""
         rows = PlayerRow.objects.filter(id__in=self.tournament.players)
-        return {row.id: row.name for row in rows} if self.day.full_names else short_names(rows)
+        return short_names(rows, full=self.day.full_names)
 
     def has_withdrawn(self, player: PlayerId) -> bool:
+        """Away from here to the end."""
         last = self.rounds_left or [self.planned]
         return self.planned > 1 and self.tournament.entries[player].absent.issuperset(last)
 

@@ -11,8 +11,8 @@ from django.shortcuts import redirect, render
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.operation import Actor
+from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.results import Report, report_result
-from rankbook.club.events.seats import released_seats
 from rankbook.club.events.state import EventState
 from rankbook.model.games import POINTS, Result
 from rankbook.model.players import PlayerId
@@ -59,7 +59,7 @@ def take_tap(request: HttpRequest, actor: Actor, event: int, *, decides: bool) -
 def board(
     progress: EventState, round: int, *, decides: bool, names: Mapping[PlayerId, str] | None = None
 ) -> dict[str, Any]:
-    known, seats = people(progress, names), released_seats(progress, round)
+    known, seats = people(progress, names), released_pairings(progress, round)
     tables = [
         table(
             seat,

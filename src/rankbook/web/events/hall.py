@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from rankbook.club.book.operation import Actor
 from rankbook.club.events import sign_ups
 from rankbook.club.events.models import ManagedEvent
+from rankbook.club.events.pairings import PairingView, released_pairings
 from rankbook.club.events.prospects import prospects
-from rankbook.club.events.seats import Seat, released_seats
 from rankbook.club.events.state import EventState, state_of
 from rankbook.club.fees.accounts import entry_price
 from rankbook.model.players import PlayerId
@@ -44,9 +44,9 @@ def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., H
     return decorate
 
 
-def seats_by_player(progress: EventState) -> dict[PlayerId, Seat]:
+def seats_by_player(progress: EventState) -> dict[PlayerId, PairingView]:
     """In the latest round."""
-    return {player: seat for seat in released_seats(progress, progress.released) for player in seat.players}
+    return {player: seat for seat in released_pairings(progress, progress.released) for player in seat.players}
 
 
 @keyed("volunteer_key")

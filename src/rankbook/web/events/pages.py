@@ -9,11 +9,13 @@ from django.shortcuts import get_object_or_404, render
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.names import search_words
 from rankbook.club.events.models import ManagedEvent
-from rankbook.club.events.seats import Seat
+from rankbook.club.events.pairings import PairingView
+from rankbook.club.events.round_days import playing_day
 from rankbook.club.events.state import EventState, state_of
 from rankbook.model.players import PlayerId
 from rankbook.tournament.draw import conditions
 from rankbook.web.events.setup_form import RULE_SETS
+from rankbook.web.shell.club import club_of
 from rankbook.web.shell.labels import sport_of
 from rankbook.web.shell.words import say
 
@@ -45,6 +47,8 @@ def event_page(request: HttpRequest, event: EventRow, template: str, tab: str, /
 
 def page(request: HttpRequest, progress: EventState, template: str, tab: str, /, **context: Any) -> HttpResponse:
     """Of an event that is run here."""
+    if round := context.get("round"):
+        context["round_day"] = playing_day(progress, club_of(request).today(), round)
     return event_page(request, progress.day.event, template, tab, progress=progress, **context)
 
 
@@ -57,10 +61,10 @@ def people(progress: EventState, names: Mapping[PlayerId, str] | None = None) ->
     return {person.id: person for person in sorted(listed, key=lambda person: search_words(person.name))}
 
 
-def table(seat: Seat, known: Mapping[PlayerId, Entrant], **more: Any) -> dict[str, Any]:
+def table(seat: PairingView, known: Mapping[PlayerId, Entrant], **more: Any) -> dict[str, Any]:
     return {"seat": seat, "white": known.get(seat.white), "black": known.get(seat.black), "terms": terms(seat), **more}
 
 
-def terms(seat: Seat) -> str:
+def terms(seat: PairingView) -> str:
     parts = conditions(seat.handicap, seat.komi, seat.size)
     return " · ".join(part if isinstance(part, str) else say(part) for part in parts)

@@ -7,10 +7,11 @@ from django.utils.text import slugify
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.stationery import style
-from rankbook.club.events.seats import draw_of, released_seats
+from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.state import EventState
 from rankbook.documents.event_sheets import Sheet, name_cards_pdf, round_pdf
 from rankbook.documents.wall_chart import wall_chart_pdf
+from rankbook.tournament.draw import Draw
 from rankbook.tournament.standings.report import StandingsReport
 from rankbook.web.events.pages import found
 from rankbook.web.events.prizes import PrizesForm
@@ -26,7 +27,7 @@ def round_sheet(request: HttpRequest, pk: int, round: int, sheet: str) -> FileRe
     progress = found(pk)
     if sheet not in _SHEETS or not 1 <= round <= progress.released:
         raise Http404
-    draw = draw_of(round, released_seats(progress, round))
+    draw = Draw.of(round, released_pairings(progress, round))
     return download(progress, round_pdf(progress.tournament, draw, _SHEETS[sheet], **_style()), sheet, round)
 
 

@@ -9,9 +9,9 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.events import latest_events
 from rankbook.club.book.models import EntryRow, EventRow, GameRow
-from rankbook.club.book.placings import event_standings
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.planning import under_way
+from rankbook.club.events.standings import event_report
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Refusal
 from rankbook.web.events import cross_table
@@ -45,12 +45,12 @@ def index(request: HttpRequest) -> HttpResponse:
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     event = get_object_or_404(EventRow, pk=pk)
     try:
-        placed = event_standings(event)
+        placed = event_report(event)
     except Refusal as refusal:
         return _page(request, "show", event, problems=refusal.problems[:10])
     if placed is None:
         return _games(request, event, only=not hasattr(event, "day"))
-    tournament, table = placed
+    tournament, table = placed.tournament, placed.standings
     divisions = cross_table.divisions(tournament, table, search_in(request))
     rounds = range(1, table.round + 1)
     return _page(request, "show", event, table=table, divisions=divisions, rounds=rounds, entrants=tournament.entries)
@@ -65,14 +65,16 @@ def games(request: HttpRequest, pk: int) -> HttpResponse:
 def card(request: HttpRequest, pk: int, player: int) -> HttpResponse:
     """One player's event."""
     event = get_object_or_404(EventRow, pk=pk)
-    if (placed := event_standings(event)) is None:
+    if (placed := event_report(event)) is None:
         return redirect("events:show", event.id)
     ids = all_ids(player)
-    if (row := next((row for row in placed[1].rows if row.player == ids[0]), None)) is None:
+    if (row := next((row for row in placed.standings.rows if row.player == ids[0]), None)) is None:
         raise Http404
     own = counted_games().filter(played_by(ids), event=event)
-    line = cross_table.line(*placed, row)
-    return _page(request, "card", event, title=line["name"], line=line, table=placed[1], **games_page(request, own))
+    line = cross_table.line(placed.tournament, placed.standings, row)
+    return _page(
+        request, "card", event, title=line["name"], line=line, table=placed.standings, **games_page(request, own)
+    )
 
 
 def _games(request: HttpRequest, event: EventRow, *, only: bool = False) -> HttpResponse:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -11,7 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from rankbook.club.events.models import ManagedEvent
-from rankbook.club.events.seats import Seat, released_seats
+from rankbook.club.events.pairings import PairingView, released_pairings
 from rankbook.club.events.state import state_of
 from rankbook.model.players import PlayerId
 from rankbook.web.events.hall import keyed, seats_by_player
@@ -35,7 +36,7 @@ def wall(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
         context["names"] = [(person, seats[p], _stones(seats[p], p)) for p, person in known.items() if p in seats]
         context["twice"] = {name for name, count in Counter(it.name for it in known.values()).items() if count > 1}
     elif show == "tables":
-        context["tables"] = [table(seat, known) for seat in released_seats(progress, progress.released)]
+        context["tables"] = [table(seat, known) for seat in released_pairings(progress, progress.released)]
     else:
         standings = context["standings"] = progress.standings(after=progress.settled_through)
         context["divisions"] = [(it.name, [(row, known[row.player]) for row in it.rows]) for it in standings.divisions]
@@ -51,8 +52,8 @@ def _width(show: str, entrants: Collection[Entrant]) -> int:
     return round(2 * name + 12 if show == "tables" else name + 5.5)
 
 
-def _stones(seat: Seat, player: PlayerId) -> str:
+def _stones(seat: PairingView, player: PlayerId) -> str:
     """Beside a name there is room for the handicap alone, and Black needs it."""
     if player != seat.black:
         return ""
-    return terms(seat._replace(komi=None, size=None)) or (_("no komi") if seat.komi in (0, 0.5) else "")
+    return terms(replace(seat, komi=None, size=None)) or (_("no komi") if seat.komi in (0, 0.5) else "")

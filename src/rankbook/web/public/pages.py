@@ -18,9 +18,9 @@ from rankbook.club.book.club import the_club
 from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.names import search_words
-from rankbook.club.book.placings import event_standings
 from rankbook.club.book.ratings import list_page
 from rankbook.club.book.records import counted_games
+from rankbook.club.events.standings import event_report
 from rankbook.club.publishing.site import public_lists, the_site, verification_path
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Refusal
@@ -165,12 +165,12 @@ class PublicSite:
 
     def _event(self, event: EventRow) -> Page:
         try:
-            placed = event_standings(event)
+            placed = event_report(event)
         except Refusal:  # its words name the players
             placed = None
         context: dict[str, Any] = {"title": event.name, "event": event}
         if placed:
-            tournament, table = placed
+            tournament, table = placed.tournament, placed.standings
             context["rounds"] = range(1, table.round + 1)
             context["has_head_starts"] = any(row.score != sum(it.points for it in row.cells) for row in table.rows)
             context["divisions"] = [

@@ -10,12 +10,14 @@ from django.utils.translation import gettext as _
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.effects import correction_effects
 from rankbook.club.book import audit
+from rankbook.club.book.admitting import day_doubt
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.preview import preview_correction
 from rankbook.web.results.forms import ChangeForm, WhyForm
 from rankbook.web.results.showing import game_lines, log_page
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
 
 
@@ -57,6 +59,8 @@ def _confirmed(request: HttpRequest, row: GameRow, changes: dict[str, Any], **co
         return redirect("results:game", row.id)
     preview = preview_correction(row.id, **changes)
     certificates = correction_effects(preview.game)
+    if changes.get("date"):
+        context["doubt"] = day_doubt(changes["date"], club_of(request).today(), row.event)
     return _page(request, "preview", row, preview=preview, certificates=certificates, reason=reason, **context)
 
 

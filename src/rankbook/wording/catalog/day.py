@@ -10,7 +10,6 @@ MESSAGES: dict[str, Message] = {
         "{count} rounds have been paired already. Plan at least that many.",
     ),
     "too_many_rounds": N_("The certificate rules are for {most} games. Plan no more rounds than that."),
-    "sections_fixed": N_("Sections cannot be redrawn once round 1 is out. Move a player on their entry instead."),
     "no_certificates": N_(
         "The club has no certificate rules, so this event earns no certificates. The owner can choose them in Settings."
     ),
