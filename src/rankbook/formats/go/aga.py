@@ -83,7 +83,7 @@ class _Report:
 
     def _player(self, text: str, line: int) -> None:
         match = _PLAYER.fullmatch(re.sub(r""" \w+=("[^"]*"|\S*)""", "", text))
-        if not match or not (rank := _strength(match[3])):
+        if not match or not (rank := rank_of_strength(match[3])):
             self.builder.problem(Reason("go_file.aga_player", text=text[:80]), line)
             return
         id = _id(match[1])
@@ -112,7 +112,7 @@ def _id(written: str) -> str:
     return written.upper().removeprefix("USA").lstrip("0") or "0"
 
 
-def _strength(text: str) -> Rank | None:
+def rank_of_strength(text: str) -> Rank | None:
     """A rank, perhaps with decimals (`3.4d`), or an AGA rating: 3.4 is 3d and -12.7 is 12k."""
     if (rating := number_in(text)) is not None:
         return rank_in(f"{max(int(abs(rating)), 1)}{'k' if rating < 0 else 'd'}")
