@@ -24,3 +24,9 @@ def test_a_name_is_found_however_it_is_set_in_a_text(text):
 @pytest.mark.parametrize("text", ["", "Zoe Cup", "Zoey O'Neil", "林小", "Player 123"])
 def test_part_of_a_name_is_not_the_name(text):
     assert not NAMES(text)
+
+
+def test_stored_values_are_searched_and_their_keys_are_not():
+    short = Mentions(["Al", "Name"])
+    assert not short.within({"name": "Finals in the hall", "parts": [3, None]})
+    assert short.within({"parts": [{"who": "Al"}]})

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import FigureKind, FigureRow, Import, PlayerRow
-from rankbook.club.book.models.players import FIGURES, start_among
+from rankbook.club.book.models.players import FIGURES, ONLY_IN_GO, start_among
 from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
@@ -33,6 +33,11 @@ class Figures:
     def start(self, sport: str = "") -> FigureRow:
         """By default in their main game. A blank one if they have none."""
         return start_among(self.starts, self.plays, sport) or FigureRow(sport=sport or self.plays)
+
+    def sheet(self, sport: str = "") -> dict[str, Any]:
+        """Their line of a players sheet for one game. By default it is their main one, with any Go rank besides."""
+        go = self.starts[Sport.GO].cells() if Sport.GO in self.starts and not sport else {}
+        return self.start(sport).cells() | {name: go[name] for name in ONLY_IN_GO if go}
 
     def raise_on(self, day: date, *, judging: bool = False) -> FigureRow | None:
         """The latest raise."""
@@ -69,8 +74,11 @@ def figures_of(players: Iterable[PlayerId] | None = None) -> defaultdict[PlayerI
 
 
 def own_figures(player: PlayerRow) -> Figures:
-    """With the main game as the row has it, saved or not."""
-    return replace(figures_of([player.id])[player.id] if player.pk else Figures(), plays=player.sport)
+    """With the main game as the row has it, saved or not. It takes no query where `figures` are prefetched."""
+    found = Figures(player.sport)
+    for row in sorted(player.figures.all(), key=lambda row: (row.date or date.min, row.id)):
+        found.add(row)
+    return found
 
 
 def starting_cells(players: QuerySet[Any] | Iterable[PlayerId]) -> dict[PlayerId, dict[str, dict[str, Any]]]:

@@ -46,6 +46,8 @@ def rename_household(actor: Actor, player: PlayerId, name: str) -> AuditEntry | 
 def move_to_household(actor: Actor, player: PlayerId, sibling: PlayerId | None) -> AuditEntry | None:
     """Into another child's household, or with None into a new one. The old one keeps its link and its guardians."""
     with operation(actor):
+        if sibling is None and children_of(household_of(living_player(player)).id).count() == 1:
+            return None
         home = Household.objects.create() if sibling is None else household_of(living_player(sibling))
         return edit_player(actor, player, household=home)
 

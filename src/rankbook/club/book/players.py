@@ -21,11 +21,12 @@ from rankbook.club.book.models import (
     SchoolClass,
     Status,
 )
-from rankbook.club.book.models.players import COLUMNS, FIGURES, GROUPS
+from rankbook.club.book.models.players import COLUMNS, FIGURES, GROUPS, ONLY_IN_GO
 from rankbook.club.book.names import search_words
 from rankbook.club.book.naming import carried_over
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.lookups import rows_where
+from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
@@ -116,7 +117,7 @@ def living_player(player: PlayerId) -> PlayerRow:
 def details_of(row: PlayerRow, sport: str = "") -> dict[str, Any]:
     """As `edit_player` takes them, with the starting figures of one game: by default their main one."""
     own = (name for name in (*COLUMNS.values(), "sport", "family_first") if name not in FIGURES)
-    return {name: getattr(row, name) for name in own} | own_figures(row).start(sport).cells()
+    return {name: getattr(row, name) for name in own} | own_figures(row).sheet(sport)
 
 
 def check_details(details: Mapping[str, Any]) -> None:
@@ -172,8 +173,11 @@ def edit_player(actor: Actor, player: PlayerId, **changes: Unpack[Changes]) -> A
     """
     with operation(actor) as op:
         row = living_player(player)
-        revision = change_player(op, row, {**changes, **_names_that_follow(row, changes)})
-        return op.log(Reason("audit.player_edited", player=row.id), row.id, revision) if revision.after else None
+        entry = None
+        for part in _by_game(row, {**changes, **_names_that_follow(row, changes)}):
+            if (revision := change_player(op, row, part)).after:
+                entry = op.log(Reason("audit.player_edited", player=row.id), row.id, revision)
+        return entry
 
 
 def change_player(op: Operation, row: PlayerRow, changes: Mapping[str, Any]) -> Revision:
@@ -225,6 +229,17 @@ def _parted(details: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any],
             id, model = own.pop(column), PlayerRow._meta.get_field(column).related_model
             groups[detail] = id and find(model, id)  # type: ignore[arg-type,type-var]
     return own, groups, {name: own.pop(name) for name in FIGURES if name in own}
+
+
+def _by_game(row: PlayerRow, changes: dict[str, Any]) -> list[dict[str, Any]]:
+    """A rank that names no game goes to their start in Go, if that is not their main one."""
+    if changes.get("figures_for") or changes.keys().isdisjoint(ONLY_IN_GO):
+        return [changes]
+    figures = own_figures(row)
+    if Sport.GO not in figures.starts or figures.start().sport == Sport.GO:
+        return [changes]
+    in_go = {name: changes.pop(name) for name in ONLY_IN_GO if name in changes}
+    return [in_go | {"figures_for": Sport.GO.value}, changes]
 
 
 def _names_that_follow(row: PlayerRow, changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from rankbook.club.book.fields import as_json
 from rankbook.club.book.fingerprints import keep_fingerprints
 from rankbook.club.book.groups import Placing
 from rankbook.club.book.households import children_of
-from rankbook.club.book.mentions import Mentions, spellings
+from rankbook.club.book.mentions import Mentions, every_spelling, spellings
 from rankbook.club.book.models import (
     AdjustmentRow,
     AuditEntry,
@@ -76,10 +76,10 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
         signals.player_erased.send(None, operation=op, ids=ids)
         homes = list(Household.objects.filter(players__in=ids).distinct())
         for row in PlayerRow.objects.filter(id__in=ids):
-            mentions = Mentions(spellings(row))
+            mentions = Mentions(every_spelling(row))
             _forget_in_file_names(row, mentions)
             _forget_in_remarks(op, mentions)
-            keep_fingerprints(op.club, kept.id, spellings(row))
+            keep_fingerprints(op.club, kept.id, (*spellings(row), row.print_name))
             _blank(row, kept.id)
         _forget_households(homes)
         FigureRow.objects.filter(player__in=ids).exclude(kind=FigureKind.START).update(why="", issuer="")

@@ -1,6 +1,8 @@
 """A teacher raises a child's rank, or notes a certificate from elsewhere. Neither touches an event already played."""
 
+from collections.abc import Mapping
 from datetime import date, timedelta
+from typing import Any
 
 from django.db.models import Max
 
@@ -9,9 +11,9 @@ from rankbook.club.book.aliases import played_by
 from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.fields import revise
 from rankbook.club.book.figures import own_figures, strongest
-from rankbook.club.book.models import AdjustmentRow, AuditEntry, FigureKind, FigureRow, RatingList
+from rankbook.club.book.models import AdjustmentRow, AuditEntry, FigureKind, FigureRow, PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import living_player
+from rankbook.club.book.players import edit_player, living_player
 from rankbook.club.book.ratings import listings
 from rankbook.club.book.records import counted_games
 from rankbook.model.events import Sport
@@ -19,15 +21,22 @@ from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Reason, Refusal
 
+_NOT_GIVEN = "–"
 
-def raise_rank(actor: Actor, player: PlayerId, rank: Rank, *, why: str, day: date | None = None) -> AuditEntry:
-    """From a day on, by default today. Each list that gives them a weaker Go rank follows."""
+
+def raise_rank(
+    actor: Actor, player: PlayerId, rank: Rank, *, why: str, day: date | None = None, above: Rank | None = None
+) -> AuditEntry:
+    """From a day on, by default today. Each list that gives them a weaker Go rank follows.
+
+    It must be stronger than their figures, and than `above`: the rank that their results have brought them to.
+    """
     with operation(actor) as op:
         row = _dated(op, player, FigureKind.RAISE, day, rank=rank, why=why)
         if not row.why:
             raise Refusal(Reason("people.raise_why"))
         figures, day = own_figures(row.player), row.date or date.max
-        present = strongest((figures.rank_on(day), figures.certificate_on(day)))
+        present = strongest((figures.rank_on(date.max), figures.certificate_on(day), above))
         if present and present.level >= rank.level:
             raise Refusal(Reason("people.not_a_raise", name=row.player.name, rank=rank, present=present))
         row.save()
@@ -49,6 +58,32 @@ def hold_certificate(actor: Actor, player: PlayerId, rank: Rank, *, issuer: str,
         return op.log(what, row.id, why=row.issuer)
 
 
+def take_figures(op: Operation, row: PlayerRow, sport: str, cells: Mapping[str, Any]) -> list[Reason]:
+    """What a newer sheet says of a known player. Returns a note on each rank or certificate that is no plain start.
+
+    Once they have played, a stronger one counts from today and a weaker one not at all, so that past events stand.
+    """
+    start, notes, today = dict(cells), [], op.club.today()
+    if start.keys() & {"rank", "certificate"} and _last_go_game(row.id, today):
+        if held := start.pop("certificate", None):
+            present = own_figures(row).certificate_on(today)
+            if not present or held.level > present.level:
+                hold_certificate(op.actor, row.id, held, issuer=_NOT_GIVEN)
+                notes.append(Reason("people.held_from_today", name=row.name, rank=held))
+            elif held.level < present.level:
+                notes.append(Reason("people.stays", name=row.name, rank=held, present=present))
+        figures = own_figures(row)
+        if (given := figures.rank_on(today)) and (rank := start.pop("rank", None)):
+            present = strongest((given, figures.certificate_on(today))) or given
+            if rank.level > present.level:
+                raise_rank(op.actor, row.id, rank, why=_NOT_GIVEN)
+                notes.append(Reason("people.raised_from_today", name=row.name, rank=rank))
+            elif rank.level < present.level and rank != figures.start(Sport.GO).rank:
+                notes.append(Reason("people.stays", name=row.name, rank=rank, present=present))
+    edit_player(op.actor, row.id, figures_for=sport, **start)
+    return notes
+
+
 def undo_figure(op: Operation, entry: AuditEntry) -> None:
     row = find(FigureRow, entry.subject)
     for adjustment in row.adjustments.all():
@@ -64,10 +99,15 @@ def _dated(op: Operation, player: PlayerId, kind: FigureKind, day: date | None, 
         raise Refusal(Reason("people.future_day", day=day))
     if (rank := row.rank or row.certificate) is None or rank.grade is Grade.BEGINNER:
         raise Refusal(Reason("people.needs_rank"))
-    played = counted_games().filter(played_by([row.player_id]), date__lte=today).exclude(event__sport=Sport.CHESS)
-    last = played.aggregate(last=Max("date"))["last"]
+    last = _last_go_game(row.player_id, today)
     row.counts_from = max(day, last + timedelta(days=1)) if last else day
     return row
+
+
+def _last_go_game(player: PlayerId, today: date) -> date | None:
+    played = counted_games().filter(played_by([player]), date__lte=today).exclude(event__sport=Sport.CHESS)
+    last: date | None = played.aggregate(last=Max("date"))["last"]
+    return last
 
 
 def _lift_on_lists(op: Operation, figure: FigureRow, rank: Rank, why: str) -> None:

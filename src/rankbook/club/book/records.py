@@ -15,7 +15,7 @@ from rankbook.club.book.aliases import Aliases, aliases, renumbered_setup
 from rankbook.club.book.figures import starting_cells
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow, SectionRow
 from rankbook.club.book.models.games import GAME_COLUMNS
-from rankbook.club.book.models.players import COLUMNS, FIGURES, player_value, start_among
+from rankbook.club.book.models.players import COLUMNS, FIGURES, ONLY_IN_GO, player_value, start_among
 from rankbook.club.database import snapshot
 from rankbook.model.events import Entry, Event, Section, Sport
 from rankbook.model.games import EventId, Game, Games, Kind, Result
@@ -25,7 +25,6 @@ from rankbook.model.record import Record
 
 _ROWS_AT_ONCE = 10_000
 _OWN_COLUMNS = [column for column in COLUMNS.values() if column not in FIGURES]
-_ONLY_IN_GO = ("rank", "certificate", "cga_rating", "cga_games", "anchor")
 _GAME_CELLS = [Cast(column, TextField()) if column == "date" else column for column in GAME_COLUMNS.values()]
 """The driver would parse every date, and most of them are the same."""
 
@@ -67,7 +66,7 @@ def read_players(rows: QuerySet[PlayerRow], sport: str = "") -> dict[PlayerId, P
         if own := starts.get(cells["id"]):
             cells |= start_among(own, cells["sport"], sport) or {}
             if not sport and Sport.GO in own:
-                cells |= {name: own[Sport.GO][name] for name in _ONLY_IN_GO}
+                cells |= {name: own[Sport.GO][name] for name in ONLY_IN_GO}
         players[cells["id"]] = player_value(cells)
     return players
 

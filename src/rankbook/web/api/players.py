@@ -1,15 +1,24 @@
-from typing import Annotated
+import datetime as dt
+from typing import Annotated, Literal
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.holdings import holding
 from rankbook.club.book import players, privacy
 from rankbook.club.book.careers import lists_of
+from rankbook.club.book.club import the_club
+from rankbook.club.book.fields import as_json
+from rankbook.club.book.membership import set_membership, status_of, with_status
 from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.players import edit_player, find_player, search_players
-from rankbook.club.payloads import Json, cells_of
+from rankbook.club.book.operation import operation
+from rankbook.club.book.players import details_of, edit_player, find_player, search_players
+from rankbook.club.book.raising import raise_rank
+from rankbook.club.payloads import Json
 from rankbook.model.events import Sport
+from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.lines import ListLine, line_json
 from rankbook.web.api.scopes import Scope, token_actor, token_of
 from rankbook.web.api.shapes import Body, Count, Figure, Page, Paging, Text, paged
@@ -38,6 +47,9 @@ class PlayerDetails(Personal):
     deviation: Figure | None = Field(None, description="At the start.")
     games: Count | None = Field(None, description="Rated before the start.")
     subscriber: bool = False
+    membership: Literal["member", "guest", "left"] = Field(
+        "member", description="Today's. Only members are on the lists."
+    )
 
 
 class PlayerChanges(PlayerDetails, Body):
@@ -46,10 +58,18 @@ class PlayerChanges(PlayerDetails, Body):
 
 class NewPlayer(PlayerChanges):
     name: Annotated[Text, Field(min_length=1, examples=["Mei Lin"])]
+    namesake: bool = Field(False, description="Says that this is not the player who has the name already.")
+
+
+class Raise(Body):
+    rank: Text = Field(examples=["12k"])
+    why: Text
+    date: dt.date | None = Field(None, description="By default today, and never later.")
 
 
 class Player(PlayerDetails):
     id: int
+    uid: str = Field(description="Permanent, and the same in every record book.")
 
 
 class Players(Page):
@@ -69,12 +89,13 @@ class Ratings(Schema):
 def list_players(request: HttpRequest, wanted: Query[PlayersQuery]) -> Json:
     """By name, without those who were merged away or erased."""
     rows = search_players(wanted.search).filter(**{"number": wanted.number} if wanted.number else {})
-    return paged("players", rows, wanted, lambda row: _shown(request, row))
+    rows = with_status(rows, the_club().today()).prefetch_related("figures")
+    return paged("players", rows, wanted, lambda row: _shown(request, row, row.status))
 
 
 @router.post("/players", response={201: Player}, exclude_unset=True, auth=Scope(Right.ORGANISE))
 def add_player(request: HttpRequest, player: NewPlayer) -> Status[Json]:
-    """A namesake needs a `number`."""
+    """A name that is taken needs a `number`, or `namesake`."""
     return Status(201, _shown(request, players.add_player(token_actor(request), **player.given())))
 
 
@@ -86,8 +107,24 @@ def read_player(request: HttpRequest, player: int) -> Json:
 
 @router.patch("/players/{int:player}", response=Player, exclude_unset=True, auth=Scope(Right.ORGANISE))
 def change_player(request: HttpRequest, player: int, changes: PlayerChanges) -> Json:
-    edit_player(token_actor(request), player, **changes.given())
+    """The starting figures apply from their first game, so changing one corrects the past."""
+    given = changes.given()
+    with operation(actor := token_actor(request)):
+        if status := given.pop("membership", None):
+            set_membership(actor, [player], status)
+        edit_player(actor, player, **given)
     return _shown(request, find_player(player))
+
+
+@router.post("/players/{int:player}/raise", response={204: None}, auth=Scope(Right.ORGANISE))
+def raise_player(request: HttpRequest, player: int, to: Raise) -> Status[None]:
+    """Their Go rank, from a day on. Events that they have played stay as they were."""
+    try:
+        rank = Rank.parse(to.rank)
+    except ValueError:
+        raise Refusal(Reason("handicap.not_a_rank", text=to.rank[:40])) from None
+    raise_rank(token_actor(request), player, rank, why=to.why, day=to.date, above=holding(find_player(player)).rank)
+    return Status(204, None)
 
 
 @router.get("/players/{int:player}/ratings", response=Ratings, exclude_unset=True, auth=Scope(Right.READ))
@@ -110,6 +147,13 @@ def erase_player(request: HttpRequest, player: int) -> Status[None]:
     return Status(204, None)
 
 
-def _shown(request: HttpRequest, row: PlayerRow) -> Json:
+def _shown(request: HttpRequest, row: PlayerRow, status: str = "") -> Json:
     hidden = () if Right.ORGANISE in token_of(request).rights else Personal.model_fields
-    return cells_of(row, (name for name in Player.model_fields if name not in hidden))
+    cells = details_of(row) | {
+        "id": row.id,
+        "uid": row.uid,
+        "membership": status or status_of(row.id, the_club().today()),
+    }
+    return {
+        name: None if cells[name] == "" else as_json(cells[name]) for name in Player.model_fields if name not in hidden
+    }

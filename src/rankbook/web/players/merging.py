@@ -1,15 +1,26 @@
+from datetime import date
+
 from django.contrib import messages
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.holdings import holdings
 from rankbook.club.book.careers import count_games
 from rankbook.club.book.duplicates import likely_duplicates
+from rankbook.club.book.figures import own_figures
+from rankbook.club.book.membership import status_of
 from rankbook.club.book.merging import merge_players
-from rankbook.web.players.forms import DuplicateForm, KeepForm
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.rehearsal import ListLines
+from rankbook.rules.system import Listing
+from rankbook.web.players.foreseeing import Effects, foresee
+from rankbook.web.players.forms import DuplicateForm, MembershipForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import player_or_404
+from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
 
 
@@ -32,16 +43,59 @@ def choose(request: HttpRequest, pk: int) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def confirm(request: HttpRequest, pk: int, other: int) -> HttpResponse:
-    both = [player_or_404(pk), player_or_404(other)]
+    """`keep` says whose name and figures stay: by default the first's."""
+    both, actor = [player_or_404(pk), player_or_404(other)], actor_of(request)
     if both[0] == both[1]:
         return redirect("players:history", both[0].id)
-    form = KeepForm(posted(request), both)
-    if form.is_valid():
-        with refusals(form):
-            kept, extra = sorted(both, key=lambda player: player.id != form.cleaned_data["keep"])
-            merge_players(actor_of(request), extra.id, kept.id)
+    asked = request.POST.get("keep") or request.GET.get("keep")
+    kept, extra = both[::-1] if asked == str(both[1].id) else both
+    form, effects = Form(request.POST), None
+    with refusals(form):
+        if request.method == "POST":
+            merge_players(actor, extra.id, kept.id)
             messages.success(request, _("Merged. If that was a mistake, undo it below."))
             return redirect("players:history", kept.id)
-    compared = [(each, count_games(each.id)) for each in both]
-    context = {"title": _("Merge a duplicate"), "player": both[0], "both": compared, "form": form}
+        effects = foresee(actor, lambda: merge_players(actor, extra.id, kept.id), kept, extra)
+    context = {
+        "title": _("Merge a duplicate"),
+        "player": both[0],
+        "both": both,
+        "kept": kept,
+        "compared": _compared(both, club_of(request).today()),
+        "effects": effects,
+        "lines": _lines(effects, both, kept) if effects else [],
+        "form": form,
+    }
     return render(request, "players/merge_with.html", context)
+
+
+def _compared(both: list[PlayerRow], today: date) -> list[tuple[str, object, object]]:
+    """A line for each thing that either record has."""
+    held = holdings(both)
+
+    def facts(row: PlayerRow) -> dict[str, object]:
+        starts = own_figures(row).starts.values()
+        return {
+            _("Student number"): row.number,
+            _("School"): row.school,
+            _("Class"): row.school_class,
+            _("Household"): row.household,
+            _("Born"): row.born,
+            _("Name in its own script"): row.native_name,
+            _("E-mail address"): row.email,
+            _("Federation numbers"): ", ".join(filter(None, (row.egf_pin, row.aga_id, row.ffg_licence, row.fide_id))),
+            _("Membership"): MembershipForm.LABELS[status_of(row.id, today)],
+            _("Games"): str(count_games(row.id)),
+            _("Starting rating"): ", ".join(f"{each.rating:g}" for each in starts if each.rating is not None),
+            _("Go rank"): held[row.id].rank,
+            _("Certificate held"): held[row.id].held,
+        }
+
+    one, other = map(facts, both)
+    return [(label, one[label], other[label]) for label in one if one[label] or other[label]]
+
+
+def _lines(effects: Effects, both: list[PlayerRow], kept: PlayerRow) -> list[tuple[ListLines, list[Listing | None]]]:
+    """On each list that has either of them: their two lines, and the one that they would have."""
+    lines = ((each, [*(each.before.get(row.id) for row in both), each.after.get(kept.id)]) for each in effects.lines)
+    return [(each, three) for each, three in lines if any(three)]

@@ -71,7 +71,7 @@ MESSAGES: dict[str, Message] = {
     ),
     "slug_taken": N_("Another list has the address {slug}. Choose a different one."),
     "adjust_nothing": N_("Give the new rating or the new rank."),
-    "adjust_no_ranks": N_("The list {name} keeps ratings, not ranks. Give the new rating."),
+    "adjust_no_ranks": N_("The list {name} keeps ratings, not ranks. Give the new rating, or raise the child's rank."),
     "changed_since": N_("This has been changed again since. Undo the later change first."),
     "undone_already": N_("This has already been undone."),
     "cannot_undo": N_("This cannot be undone."),

@@ -11,6 +11,12 @@ MESSAGES: dict[str, Message] = {
     "future_day": N_("{day} has not come yet. Choose today or an earlier day."),
     "certificate_issuer": N_("Say who issued the certificate."),
     "certificate_known": N_("The record book has this {rank} certificate of {name} already."),
+    "raised_from_today": N_("{name} is raised to {rank} from today. Events that they have played stay as they were."),
+    "held_from_today": N_("{name} holds {rank} from today. Events that they have played stay as they were."),
+    "stays": N_("{name} stays {present}, not {rank}. To correct the past, change their starting figures."),
+    "rating_out_of_range": N_(
+        "The list {name} cannot hold a rating of {rating}. The nearest that it can is {nearest}."
+    ),
     "raised": N_("Raised {player} to {rank} from {day}."),
     "certificate_held": N_("Noted that {player} got a {rank} certificate elsewhere on {day}."),
     "made_member": N_("Made {player} a member from {day}."),

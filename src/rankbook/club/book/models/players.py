@@ -26,6 +26,7 @@ FIGURES = (
     *("titles", "deviation", "volatility", "confidence", "anchor"),
 )
 """The details that say where a player starts in one game. They are columns of `FigureRow`."""
+ONLY_IN_GO = ("rank", "certificate", "cga_rating", "cga_games", "anchor")
 CONTACT_DETAILS = frozenset(
     {"name", "number", "family_name", "given_name", "print_name", "native_name", "display_name", "aliases"}
     | {"school", "household", "country", "sex", "email", "egf_pin", "aga_id", "ffg_licence", "fide_id"}
