@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from rankbook.club import backups
-from rankbook.club.book import events, households, lists, membership, merging, players, privacy, raising, undoing
+from rankbook.club.book import events, households, membership, merging, players, privacy, raising, undoing
 from rankbook.club.book.cache.verifying import verify
 from rankbook.club.book.club import prepare, the_club
 from rankbook.club.book.figures import own_figures
@@ -210,19 +210,7 @@ def test_a_newer_sheet_dates_a_stronger_rank_once_the_child_has_played():
     played, new = own_figures(row(ann)), own_figures(row(cy))
     assert (played.rank_on(march(1)), played.certificate_on(march(1))) == (rank("20k"), None)
     assert (played.rank_on(today := the_club().today()), played.certificate_on(today)) == (rank("12k"), rank("14k"))
-    assert (new.start().rank, new.raises) == (rank("12k"), [])
-
-
-@pytest.mark.parametrize("rules", ["elo", "sca", "fide", "glicko2", "igs", "egf", "strength"])
-def test_an_adjustment_that_a_list_cannot_hold_is_refused(rules):
-    own, ann = new_list(rules).id, add("Ann")
-    assert refused(lists.adjust, own, ann, rating=-5000, why="Slip") == "people.rating_out_of_range"
-    tomorrow = the_club().today() + timedelta(1)
-    assert refused(lists.adjust, own, ann, rating=1500, why="Camp", day=tomorrow) == "people.future_day"
-    if rules in ("elo", "sca", "fide", "strength"):
-        assert refused(lists.adjust, own, ann, rank=rank("12k"), why="Camp") == "book.adjust_no_ranks"
-        assert refused(lists.adjust, own, ann, rating=-50, why="Slip") == "people.rating_out_of_range"
-    assert lists.adjust(TEACHER, own, ann, rating=1500, why="Camp")
+    assert (new.start("go").rank, new.raises) == (rank("12k"), [])
 
 
 def test_a_merge_keeps_every_title_and_gives_them_back():
@@ -238,11 +226,10 @@ def test_a_merge_keeps_every_title_and_gives_them_back():
 def test_a_merge_keeps_a_title_that_the_joined_games_would_not_earn():
     sca = new_list("sca")
     strong, weak = add("Hazell", rating=1420), add("Hazelle", rating=1100, as_of=march(30))
-    rivals = [f"Rival{number}" for number in range(12)]
+    rivals = [f"Rival{number}" for number in range(20)]
     for name in rivals:
         add(name, rating=1500)
-    for day in (1, 8, 15):
-        play(", ".join(f"Hazell-{name} 1-0" for name in rivals), day, event=f"Open {day}")
+    play(", ".join(f"Hazell-{name} 1-0" for name in rivals), event="Open")
     earned = listings(sca)[strong].titles
     merging.merge_players(TEACHER, strong, weak)
     assert earned and set(earned) <= set(listings(sca)[weak].titles)

@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -26,7 +27,8 @@ def index(request: HttpRequest) -> HttpResponse:
     tabs = {"": _("Everything"), "corrections": _("Corrections"), "results": _("Results"), "players": _("Players")}
     shown, entries = request.GET.get("show", ""), audit.entries()
     if shown in _SUBJECTS:
-        entries = entries.filter(action__in=[f"audit.{action}" for action in _SUBJECTS[shown]])
+        actions = Q(action__in=[f"audit.{action}" for action in _SUBJECTS[shown]])
+        entries = entries.filter(actions | Q(action__startswith="people.") if shown == "players" else actions)
     context = {"title": _("Audit log"), "tabs": tabs, "shown": shown, **log_page(request, entries)}
     return render(request, "results/audit.html", context)
 

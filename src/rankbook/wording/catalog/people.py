@@ -18,7 +18,7 @@ MESSAGES: dict[str, Message] = {
         "The list {name} cannot hold a rating of {rating}. The nearest that it can is {nearest}."
     ),
     "raised": N_("Raised {player} to {rank} from {day}."),
-    "certificate_held": N_("Noted that {player} got a {rank} certificate elsewhere on {day}."),
+    "certificate_held": N_("Noted the {rank} certificate that {player} got elsewhere on {day}."),
     "made_member": N_("Made {player} a member from {day}."),
     "made_guest": N_("Made {player} a guest from {day}."),
     "left": N_("Noted that {player} left on {day}."),
