@@ -1,4 +1,4 @@
-"""A child is a person: one name, a household, dated figures for each game, and a record that can be joined or erased."""
+"""A child is a person: one name, a household, dated figures for each game, and a record to merge or erase."""
 
 import io
 import zipfile
