@@ -1,13 +1,17 @@
+from datetime import date
 from html.parser import HTMLParser
 
 import pytest
+from django.urls import reverse
 
 from rankbook.club.awards.judging import verdicts_of
-from rankbook.club.book import lists, players
+from rankbook.club.book import lists, players, privacy
 from rankbook.model.events import Sport
 from rankbook.model.ranks import Rank
-from rankbook.rulebooks import load_rulebook, preset_names
-from tests.club.book import TEACHER, elo, new_list, play, table
+from rankbook.rulebooks import load_rulebook, parse_rulebook, preset_names, preset_text
+from rankbook.rulebooks.differences import differences
+from rankbook.wording import say
+from tests.club.book import TEACHER, elo, id_of, new_list, play, table
 from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db
@@ -74,10 +78,66 @@ def test_a_table_is_tried_on_real_games_and_adopted_from_a_day(go_school):
 
 def test_past_awards_change_only_on_purpose(go_school):
     review = editor("certificates/").press("review", {"certificates:3:3": "17k"})
-    warned = review.press("adopt", {"start": "2025-03-01"})
-    assert (warned.wrong, anns_certificates()) == (["start"], ["15k"])
-    warned.press("adopt", {"again": "on"})
+    shown = review.press("adopt", {"start": "2025-03-01"})
+    (change,) = shown.reply.context["changes"]
+    assert (change.player.name, str(change.after), anns_certificates()) == ("Ann", "17k", ["15k"])
+    shown.press("adopt")
     assert anns_certificates() == ["17k"]
+
+
+def test_a_change_is_confirmed_beside_the_figures_for_its_own_day():
+    play("Ann-Bo 1-0", day=1)
+    play("Cy-Di 1-0", day=9)
+    review = editor("lists/elo/").press("review", {"k": "40"})
+    assert len(review.reply.context["changes"]) == 4
+    shown = review.press("adopt", {"start": "2025-03-05"})
+    assert {each.player.name: each.change for each in shown.reply.context["changes"]} == {"Cy": 10, "Di": -10}
+    assert len(lists.editions_of(elo().id)) == 1
+    shown.press("adopt")
+    assert table(elo()) == {"Cy": 1520, "Ann": 1510, "Bo": 1490, "Di": 1480}
+
+
+@pytest.mark.parametrize(("typed", "ks"), [({}, [20, 32, 40]), ({"throughout": "on"}, [20, 32, 32])])
+def test_a_change_dated_before_another_says_where_it_ends(typed, ks):
+    play("Ann-Bo 1-0")
+    editor("lists/elo/").press("review", {"k": "40"}).press("adopt", {"start": "2025-11-01"})
+    shown = editor("lists/elo/").press("review", {"k": "32"}).press("adopt", {"start": "2025-10-01"})
+    assert shown.reply.context["later"].start == date(2025, 11, 1)
+    assert [say(each) for each in shown.reply.context["differences"]] == ["K: 20 → 32"]
+    if typed:
+        shown = shown.press("adopt", typed)
+    shown.press("adopt", typed)
+    assert [each.rulebook.settings.k for each in lists.editions_of(elo().id)] == ks
+    assert ("It ends on 1 Nov 2025" in shown.client.get("/rulebooks/").text) == (not typed)
+
+
+def test_the_editions_and_the_log_say_what_changed():
+    review = editor(f"lists/{new_list('sca').slug}/").press("review", {"established.k": "24"})
+    review.press("adopt")
+    for page in ("/rulebooks/", "/lists/sca/rules/", reverse("results:log")):
+        assert "K under 1400: 40 → 24" in review.client.get(page).text
+
+
+@pytest.mark.parametrize(
+    ("preset", "old", "new", "said"),
+    [
+        ("sca", "reached = 1400, k = 30", "reached = 1400, k = 28", ["K from 1400: 30 → 28"]),
+        ("sca", "performance = 1550", "performance = 1600", ["Titles › CA › Performance: 1550 → 1600"]),
+        ("sca", "unknown_is_rated = true", "unknown_is_rated = false", ["Rated time › Unknown is rated: yes → no"]),
+        ("cga", '["",       "18k",', '["20k", "18k",', ["Certificates › 20k › 1 win: – → 20k"]),
+        ("cga", "5k = 15", "10k = 12\n5k = 15.0  # dearer", ["Fees › 10k: – → 12"]),
+    ],
+)
+def test_a_difference_names_its_setting(preset, old, new, said):
+    edited = parse_rulebook(preset_text(preset).replace(old, new), "ours")
+    assert [say(each) for each in differences(load_rulebook(preset), edited)] == said
+
+
+def test_a_trial_lists_no_erased_player(go_school):
+    privacy.erase_player(TEACHER, id_of("Ann"))
+    assert editor("certificates/").press("review", {"certificates:3:3": "17k"}).reply.context["changes"] == []
+    moved = editor("lists/elo/").press("review", {"k": "40"}).reply.context["changes"]
+    assert sorted(each.player.name for each in moved) == ["Bo", "Cy", "Di", "Ed", "Flo"]
 
 
 def test_a_list_is_tried_without_moving_a_rating():

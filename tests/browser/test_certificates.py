@@ -80,8 +80,7 @@ def test_a_certificate_is_issued_verified_flagged_by_a_correction_and_revoked(pa
     expect(page.get_by_role("main")).to_contain_text("It was issued for 20k, but the results now earn no certificate.")
     expect(check(stranger, "/public/", serial)).to_contain_text("This certificate is genuine")
 
-    page.get_by_role("link", name="Decide").click()
-    press(page, "Revoke", "link")
+    page.get_by_role("link", name="Revoke").click()
     page.get_by_label("Why").fill("The slip was misread")
     press(page, "Revoke")
     expect(page.get_by_role("status")).to_contain_text("The certificate is revoked.")

@@ -4,7 +4,10 @@ from datetime import date
 from io import BytesIO
 from pathlib import Path
 
+import numpy as np
+import PIL.Image
 import pytest
+from PIL import ImageDraw
 from pypdf import PdfReader
 
 from rankbook.documents import typesetting
@@ -21,6 +24,7 @@ from rankbook.documents.certificates import (
 )
 from rankbook.documents.images import check_image
 from rankbook.documents.issuer import read_school
+from rankbook.documents.signatures import ink_only
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say
@@ -164,3 +168,33 @@ def test_each_name_gets_its_language(words, language, tagged):
 
 def test_pasted_text_is_tidied():
     assert typesetting.text("\ufeff Zoe\u0301\n\tExample\x00")["text"] == "Zoé Example"
+
+
+def photographed(format):
+    """A blue stroke on cream paper, with a shadow across it."""
+    light = np.linspace(1, 0.6, 600)[None, :, None]
+    grain = np.random.default_rng(1).normal(0, 2, (200, 600, 1))
+    paper = PIL.Image.fromarray((light * [236, 226, 200] + grain).astype(np.uint8))
+    ImageDraw.Draw(paper).line([(60, 150), (200, 50), (350, 150), (540, 60)], fill=(20, 30, 110), width=7)
+    paper.save(out := BytesIO(), format)
+    return check_image(out.getvalue(), "signature")
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG"])
+def test_a_photographed_signature_prints_as_ink_and_no_box(format):
+    def drawn(signature):
+        issuer = Issuer("Maple School", signatory=Signatory("Olive Owner", "Head", signature))
+        return np.asarray(PIL.Image.open(BytesIO(certificate_png(GO, issuer, Style()))).convert("RGB"), int)
+
+    signed = drawn(photographed(format))
+    changed = np.abs(signed - drawn(None)).max(axis=2) > 6
+    rows, columns = np.nonzero(changed)
+    assert 0.03 < changed[rows.min() : rows.max(), columns.min() : columns.max()].mean() < 0.25
+    red, _, blue = signed[changed].mean(axis=0)
+    assert blue > red + 20
+
+
+def test_a_signature_that_is_transparent_already_is_left_alone():
+    PIL.Image.new("RGBA", (9, 9), (200, 200, 200, 40)).save(out := BytesIO(), "PNG")
+    image = check_image(out.getvalue(), "signature")
+    assert ink_only(image) == image

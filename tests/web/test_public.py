@@ -235,7 +235,7 @@ def test_the_family_page_and_the_progress_report_follow_the_teachers_decisions(o
     issuing.revoke(TEACHER, certificate_of("Bo Ash").id)
     page = seen(f"/family/{families.give_link(TEACHER, id_of('Ann Ash')).secret}/")
     ann, bo = page.rsplit("Bo Ash", 1)
-    assert "Go certificate 15 kyu" in ann and "15 kyu certificate" not in ann and "14 kyu certificate" in ann
+    assert "Go certificate 15 kyu" in ann and "15 kyu certificate" not in ann and "13 kyu certificate" in ann
     assert "Go certificate The first is still to come." in bo
     assert page.count("Beginners start") == 1
     reports = (organiser.get(f"/advice/progress/{id_of(name)}/").context["report"] for name in ("Ann Ash", "Bo Ash"))

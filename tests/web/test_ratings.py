@@ -86,7 +86,11 @@ def test_a_rulebook_adopted_from_a_day_leaves_earlier_games_alone(organiser):
     play("Ann-Bo 1-0", day=1)
     play("Cy-Di 1-0", day=9)
     text = preset_text("elo").replace("k = 20", "k = 40")
-    organiser.post("/lists/elo/rules/", {"rules": "own", "text": text, "start": "2025-03-05"})
+    shown = organiser.post("/lists/elo/rules/", {"rules": "own", "text": text, "start": "2025-03-05"})
+    assert [each.player.name for each in shown.context["changes"]] == ["Cy", "Di"]
+    organiser.post(
+        shown.context["action"], {"action": "adopt", "draft": text, "start": "2025-03-05", "seen": "2025-03-05"}
+    )
     assert table() == {"Cy": 1520, "Ann": 1510, "Bo": 1490, "Di": 1480}
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from rankbook.documents import typesetting
 from rankbook.documents.dates import long_date
 from rankbook.documents.images import Image
+from rankbook.documents.signatures import ink_only
 from rankbook.documents.typesetting import Text
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Reason, Refusal
@@ -141,7 +142,7 @@ def _document(awards: Sequence[Award], issuer: Issuer, style: Style) -> tuple[di
             {
                 "name": worded(person.name),
                 "role": worded(person.role or ("" if person.name else Reason("document.signature_label"))),
-                "signature": attach(f"signature-{number}", person.signature),
+                "signature": attach(f"signature-{number}", person.signature and ink_only(person.signature)),
             }
             for number, person in enumerate(signatories)
         ],

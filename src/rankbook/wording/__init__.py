@@ -48,7 +48,9 @@ def say(what: Reason | Note | Refusal, language: str | None = None, instead: _Wo
         return translate(N_("{place}: {text}"), language).format(place=say(_where(what.place), language), text=words)
     if what.key == "common.sentences" and isinstance(parts := what.figures["parts"], tuple):
         return _customs(language).between_sentences.join(f"{_show(part, language, instead)}" for part in parts)
-    if what.key == "common.term":  # its text was marked with `N_`
+    if what.key == "common.term":  # its text was marked with `N_`, or with a context
+        if context := what.figures.get("context"):
+            return _translations(language).pgettext(str(context), str(what.figures["text"]))
         return translate(str(what.figures["text"]), language)
     shown = {name: _show(figure, language, instead) for name, figure in what.figures.items()}
     return _template(what, language, instead).format_map(shown)

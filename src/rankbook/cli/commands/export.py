@@ -5,7 +5,8 @@ import click
 from rankbook.cli.book import data_option, use_book
 from rankbook.cli.converted import write_converted
 from rankbook.cli.options import output_option
-from rankbook.cli.output import tell
+from rankbook.cli.output import tell, write_csv
+from rankbook.formats.tables import csv_bytes
 from rankbook.model.reasons import Reason
 
 _EXAMPLES = """\b
@@ -19,14 +20,20 @@ Examples:
     "--to",
     "target",
     required=True,
-    type=click.Choice(["csv", "players", "xlsx", "json"], case_sensitive=False),
-    help="csv is the games sheet, players the players sheet, and xlsx both. json keeps the events too.",
+    type=click.Choice(["csv", "players", "xlsx", "json", "certificates"], case_sensitive=False),
+    help="csv is the games sheet, players the players sheet, and xlsx both. json keeps the events too. "
+    "certificates is the register of all that were issued.",
 )
 @output_option
 @data_option
 def command(target: str, output: Path | None, data: Path) -> None:
     """Write out the record book's games and players."""
     use_book(data)
+    if target == "certificates":
+        from rankbook.club.awards.register import register
+
+        write_csv(csv_bytes(register()), output)
+        return
     from rankbook.club.book.models import AdjustmentRow
     from rankbook.club.book.records import book_record
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from rankbook.club.book.aliases import aliases, all_ids, played_by
+from rankbook.club.book.aliases import played_by
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.records import counted_games, read_games
@@ -33,9 +33,9 @@ class Play(NamedTuple):
 
 def play_of(player: PlayerId) -> Play:
     with snapshot():
-        ids, since = all_ids(player), the_club().today() - _YEAR
-        rows = counted_games().filter(played_by(ids), result__in=list(WHITE_SCORE))
-        games = list(read_games(rows, aliases()))
+        since = the_club().today() - _YEAR
+        rows = counted_games().filter(played_by([player]), result__in=list(WHITE_SCORE))
+        games = list(read_games(rows, {}))
         latest = games[::-1][:LATEST_GAMES]
         opponents = PlayerRow.objects.in_bulk({game.opponent(player) for game in latest})
         events = EventRow.objects.in_bulk({game.event for game in latest})

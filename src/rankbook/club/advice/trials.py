@@ -1,5 +1,6 @@
-"""What a rulebook would make of the club's real games: from a day on, or had it applied all along."""
+"""What other editions of the rules would make of the club's real games."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -18,7 +19,6 @@ from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Note
-from rankbook.rulebooks import Rulebook
 
 
 class CertificateTrial(NamedTuple):
@@ -31,20 +31,20 @@ class CertificateTrial(NamedTuple):
     """What the rulebook says of events that the present one has no remark on."""
 
 
-def try_on_certificates(rulebook: Rulebook) -> CertificateTrial:
+def try_on_certificates(editions: Sequence[Edition]) -> CertificateTrial:
     with snapshot():
         events = set(go_events().values_list("id", flat=True))
-        old, new = (judge(None, noting=events, editions=each) for each in (None, [_all_along(rulebook)]))
+        old, new = (judge(None, noting=events, editions=each) for each in (None, editions))
         changes = certificate_effects(old.verdicts, new.verdicts)
     changes.sort(key=lambda change: (-(change.event.last_day or UNDATED).toordinal(), change.player.key))
     problems = [note for event, notes in new.notes.items() for note in notes if note not in old.notes.get(event, ())]
     return CertificateTrial(changes, (_count(old), _count(new)), (_fees(old), _fees(new)), problems)
 
 
-def try_on_list(rating_list: RatingList, rulebook: Rulebook) -> ListEffect:
+def try_on_list(rating_list: RatingList, editions: Sequence[Edition]) -> ListEffect:
     with snapshot(), in_bulk():
         scope, present = Scope(rating_list), listings(rating_list)
-        replay = Replay(scope, trying=_all_along(rulebook))
+        replay = Replay(scope, trying=editions)
         replay.play_until(scope.last_position())
         tried = replay.system.listings(player for player in present if player in scope.players)
         return list_effect(rating_list, replay.system.decimals, ((present[each.player], each) for each in tried))
@@ -57,10 +57,6 @@ def last_result(rating_list: RatingList | None) -> date | None:
         "day"
     ]
     return None if last == UNDATED else last
-
-
-def _all_along(rulebook: Rulebook) -> Edition:
-    return Edition(name=rulebook.name, text=rulebook.text)
 
 
 def _count(judged: Judged) -> int:

@@ -1,11 +1,12 @@
 """The champions' group, whose certificates follow the CGA ratings that are published after the event."""
 
 from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import NamedTuple
 
+from rankbook.club.awards.judging import LAST, judge, order_of
 from rankbook.club.awards.models import DanRating
 from rankbook.club.awards.status import AwardLine, event_awards
-from rankbook.club.book.aliases import aliases, all_ids
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words
@@ -28,8 +29,8 @@ def champions_of(event: EventId) -> list[AwardLine]:
 
 
 def entered_ratings(event: EventId) -> dict[PlayerId, Rated]:
-    known, rows = aliases(), DanRating.objects.filter(event=event).order_by("id")
-    return {known.get(row.player_id, row.player_id): Rated(row.rating, row.games) for row in rows}
+    rows = DanRating.objects.filter(event=event).order_by("id")
+    return {row.player_id: Rated(row.rating, row.games) for row in rows}
 
 
 def by_the_rating(line: AwardLine) -> Reason:
@@ -51,7 +52,7 @@ def enter_ratings(actor: Actor, event: EventId, ratings: Mapping[PlayerId, Rated
         held = find(EventRow, event)
         for player, (rating, games) in ratings.items():
             kept = find_player(player)
-            rows = DanRating.objects.filter(event=held, player__in=all_ids(kept.id))
+            rows = DanRating.objects.filter(event=held, player=kept.id)
             row = rows.order_by("id").last() or DanRating(event=held, player=kept)
             if rating is None:
                 revision = Revision({"rating": row.rating}, {"rating": None}) if rows.delete()[0] else Revision({}, {})
@@ -88,10 +89,16 @@ def import_ratings(actor: Actor, event: EventId, sheet: Record) -> list[PlayerRo
 
 
 def pin_rating(player: PlayerRow, event: EventId) -> None:
-    """Keeps the players sheet's rating with the certificate that it earned, so that a newer sheet flags nothing."""
-    entered = DanRating.objects.filter(event=event, player__in=all_ids(player.id))
-    if player.cga_rating is not None and not entered.exists():
-        DanRating.objects.create(event_id=event, player=player, rating=player.cga_rating, games=player.cga_games)
+    """Keeps the rating with the certificate that it earned, so that a newer sheet flags nothing."""
+    entered = DanRating.objects.filter(event=event, player=player.id)
+    if not entered.exists() and (rated := _rating_at(player.id, find(EventRow, event))).rating is not None:
+        DanRating.objects.create(event_id=event, player=player, rating=rated.rating, games=rated.games)
+
+
+def _rating_at(player: PlayerId, event: EventRow) -> Rated:
+    (history,) = judge([player], since=LAST, editions=()).histories.values()
+    sheet = history.start(event.first_day or date.min, order_of(event)).player
+    return Rated(sheet.cga_rating, sheet.cga_games)
 
 
 def _rows_of(champion: PlayerRow, listed: list[Player]) -> list[Player]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rankbook.club.awards.judging import judge, order_of, players_at
-from rankbook.club.book.aliases import ids_of
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.database import snapshot
+from rankbook.model.players import NOBODY
 from rankbook.model.ranks import Rank
 from rankbook.rules.cga.engine import Verdict
 
@@ -37,9 +37,7 @@ def correction_effects(changed: GameRow) -> list[CertificateEffect]:
     with snapshot():
         saved = GameRow.objects.filter(id=changed.id).values("event")
         events = [changed.event, *EventRow.objects.filter(id__in=saved)]
-        players = players_at({event.id for event in events}) | ids_of(
-            filter(None, (changed.white_id, changed.black_id))
-        )
+        players = players_at({event.id for event in events}) | {changed.white_id, changed.black_id or NOBODY}
         since = min(map(order_of, events))
         old, new = (judge(players, since=since, changed=game).verdicts for game in (None, changed))
         return certificate_effects(old, new)

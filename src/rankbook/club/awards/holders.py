@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from rankbook.club.awards.models import Certificate
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.models import EntryRow, PlayerRow
 from rankbook.club.database import snapshot
 from rankbook.model.games import EventId
@@ -15,7 +14,7 @@ from rankbook.model.players import name_key
 
 
 class Held(NamedTuple):
-    """An issued certificate, under whoever its player now is."""
+    """An issued certificate, with its holder."""
 
     certificate: Certificate
     player: PlayerRow
@@ -24,10 +23,10 @@ class Held(NamedTuple):
 
 def holders(certificates: QuerySet[Certificate]) -> list[Held]:
     with snapshot():
-        rows, known = list(certificates.select_related("event")), aliases()
+        rows = list(certificates.select_related("event"))
         schools = Schools({row.event_id for row in rows})
-        players = PlayerRow.objects.in_bulk({known.get(row.player_id, row.player_id) for row in rows})
-    found = ((row, players[known.get(row.player_id, row.player_id)]) for row in rows)
+        players = PlayerRow.objects.in_bulk({row.player_id for row in rows})
+    found = ((row, players[row.player_id]) for row in rows)
     return [Held(row, player, schools.of(player, row.event_id)) for row, player in found]
 
 
@@ -49,9 +48,9 @@ class Schools:
     """A child's school is the one that they were entered under, else their own."""
 
     def __init__(self, events: Collection[EventId]) -> None:
-        known, rows = aliases(), EntryRow.objects.filter(event__in=events).exclude(school="")
+        rows = EntryRow.objects.filter(event__in=events).exclude(school="")
         entries = rows.values_list("player", "event", "school")
-        self._entered = {(known.get(player, player), event): school for player, event, school in entries}
+        self._entered = {(player, event): school for player, event, school in entries}
 
     def of(self, player: PlayerRow, event: EventId) -> str:
         return self._entered.get((player.id, event), player.school)

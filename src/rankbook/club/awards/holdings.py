@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from rankbook.club.awards.judging import FIRST, LAST, EventOrder, History, Outcome, judge, strongest
+from rankbook.club.awards.judging import FIRST, LAST, EventOrder, History, Outcome, judge
 from rankbook.club.book.club import the_club
+from rankbook.club.book.figures import strongest
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow, PlayerRow, RatingList
 from rankbook.club.book.ratings import listings
@@ -126,15 +127,18 @@ def _rules_on(day: date) -> CgaSettings | None:
 def _holding(history: History, rules: CgaSettings | None, day: date, until: EventOrder, listed: Rank | None) -> Holding:
     start = history.start(day, until)
     gained = [Gained(each.rank, each.event_name, each.date) for each in history.standing(until)]
-    if start.player.certificate:
-        gained.append(Gained(start.player.certificate, "", None, elsewhere=True))
-    held = strongest(*(each.rank for each in gained))
+    if brought := history.figures.certificate_on(date.min):
+        gained.append(Gained(brought, "", None, elsewhere=True))
+    for row in history.figures.certificates:
+        if row.certificate and row.date and row.date <= day:
+            gained.append(Gained(row.certificate, row.issuer, row.date, elsewhere=True))
+    held = strongest(each.rank for each in gained)
     due = [
         Gained(each.due, each.event.name, None if each.verdict.date == UNDATED else each.verdict.date)
         for each in history.unissued(until)
         if each.due and _is_above(each.due, held)
     ]
-    coming = strongest(*(each.rank for each in due))
+    coming = strongest(each.rank for each in due)
     counted = coming or held
     last_entered = history.outcomes[-1].verdict.entry_rank if history.outcomes else None
     entry, dan = start.entry(rules, counted) or last_entered, None

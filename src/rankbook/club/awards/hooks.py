@@ -1,4 +1,4 @@
-"""The record book's hooks. Certificates name players by id, so a merge needs none."""
+"""The record book's hooks."""
 
 from typing import Any
 

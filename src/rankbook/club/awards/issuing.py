@@ -12,6 +12,7 @@ from rankbook.club.awards.serials import new_serial
 from rankbook.club.awards.status import AwardLine, Entitlement, State, event_awards, line_of
 from rankbook.club.awards.titles import title_lists
 from rankbook.club.book.cache.replay_worker import is_updating
+from rankbook.club.book.events import close_event
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
@@ -30,14 +31,21 @@ def issue_event(
 ) -> list[Certificate]:
     """Issues what is earned and not yet issued, all or none, and returns the new ones. Asking twice issues nothing.
 
-    `final` says that missing results will not come. `only` has the `AwardLine.key`s of those to issue, and is the one
-    way to issue a revoked certificate afresh, or one to somebody who played no game.
-    A name that would not print is refused.
+    `final` says that missing results will not come, which closes the event, as does issuing for a complete one.
+    `only` has the `AwardLine.key`s of those to issue, and is the one way to issue a revoked certificate afresh, or one
+    to somebody who played no game. A name that would not print is refused.
     """
     with operation(actor) as op:
-        asked = [] if only is None else [State.REVOKED, State.UNPLAYED]
-        lines = event_awards(find(EventRow, event).id).having(State.READY, *[State.WAITING] * final, *asked)
-        return _issue(op, (line for line in lines if only is None or line.key in only))
+        row = find(EventRow, event)
+        if final and event_awards(row.id).having(State.WAITING):
+            _close(op, row)
+        awards, asked = event_awards(row.id), [] if only is None else [State.REVOKED, State.UNPLAYED]
+        lines = awards.having(State.READY, *[State.WAITING] * final, *asked)
+        issued = _issue(op, (line for line in lines if only is None or line.key in only))
+        # With notes it may be short of rounds, which a later file would bring.
+        if row.finished and only is None and not awards.notes and any(each.rank for each in issued):
+            _close(op, row)
+        return issued
 
 
 def revoke(actor: Actor, certificate: int, why: str = "") -> None:
@@ -94,8 +102,15 @@ def mend_names(actor: Actor, names: Mapping[PlayerId, tuple[str, str]]) -> None:
         for player, (printed, native) in names.items():
             row = find_player(player)
             row.print_name = ""
-            usual = row.value().printed_name(given_first=op.club.given_first)
+            usual = row.printed_name(given_first=op.club.given_first)
             edit_player(actor, player, print_name="" if printed == usual else printed, native_name=native)
+
+
+def _close(op: Operation, event: EventRow) -> None:
+    if not (event.closed or event.is_loose):
+        close_event(op, event.id)
+        event.closed = True
+        op.log(Reason("day.audit_closed", event=event.id), event.id)
 
 
 def _flagged(certificate: Certificate) -> AwardLine:

@@ -7,7 +7,7 @@ history is read back no further than the last certificate that stands.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -15,10 +15,11 @@ from typing import NamedTuple, TypeAlias
 from django.db.models import QuerySet
 
 from rankbook.club.awards.models import Certificate, DanRating
-from rankbook.club.book.aliases import aliases, ids_of, played_by
+from rankbook.club.book.aliases import played_by
+from rankbook.club.book.figures import Figures, figures_of, strongest
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.models import Edition, EntryRow, EventRow, GameRow, PlayerRow
-from rankbook.club.book.records import counted_games, read_games, read_players
+from rankbook.club.book.records import counted_games, read_games
 from rankbook.club.book.terms import LOOSE_GAMES
 from rankbook.club.database import snapshot
 from rankbook.model.events import Sport
@@ -37,10 +38,6 @@ LAST: EventOrder = (date.max, float("inf"))
 
 def order_of(event: EventRow) -> EventOrder:
     return event.first_day or UNDATED, event.id
-
-
-def strongest(*ranks: Rank | None) -> Rank | None:
-    return max(filter(None, ranks), key=lambda rank: rank.level, default=None)
 
 
 class Issued(NamedTuple):
@@ -63,8 +60,8 @@ class Start(NamedTuple):
 
     def entry(self, rules: CgaSettings | None, held: Rank | None) -> Rank | None:
         """Where no entry list says otherwise."""
-        usual = Cga(rules).default_entry_rank(self.player, held) if rules else strongest(self.player.rank, held)
-        return strongest(usual, self.raised)
+        usual = Cga(rules).default_entry_rank(self.player, held) if rules else strongest([self.player.rank, held])
+        return strongest([usual, self.raised])
 
 
 @dataclass(frozen=True)
@@ -78,11 +75,13 @@ class Outcome:
     """Oldest first."""
     played: bool
     """At least one game was played on the board."""
+    under_way: bool
+    """It is run here, and has rounds to come."""
 
     @property
     def certificate(self) -> Rank | None:
         """The one that stands."""
-        return strongest(*(each.rank for each in self.issued if each.stands))
+        return strongest(each.rank for each in self.issued if each.stands)
 
     @property
     def is_revoked(self) -> bool:
@@ -93,7 +92,7 @@ class Outcome:
     @property
     def due(self) -> Rank | None:
         """Earned, and only waiting to be issued."""
-        is_open = not (self.certificate or self.is_revoked or self.verdict.waiting)
+        is_open = not (self.certificate or self.is_revoked or self.verdict.waiting or self.under_way)
         return self.verdict.certificate if is_open and self.played else None
 
     @property
@@ -113,17 +112,26 @@ class History:
     """One child's Go events, as far as they were read. Both lists are oldest first."""
 
     player: PlayerId
-    sheet: Player
+    name: str
+    figures: Figures
     issued: list[Issued] = field(default_factory=list)
     ratings: list[tuple[EventOrder, float, int | None]] = field(default_factory=list)
     """The CGA rating and games entered after an event, each of which stands from then on."""
     outcomes: list[Outcome] = field(default_factory=list)
 
     def start(self, day: date, until: EventOrder, *, judging: bool = False) -> Start:
-        player = self.sheet
-        if entered := [each for each in self.ratings if each[0] <= until]:
-            player = replace(player, cga_rating=entered[-1][1], cga_games=entered[-1][2])
-        return Start(player)
+        figures, sheet = self.figures, self.figures.start(Sport.GO)
+        rated = [(FIRST, sheet.cga_rating, sheet.cga_games), *(each for each in self.ratings if each[0] <= until)]
+        player = Player(
+            self.name,
+            rank=figures.rank_on(day, judging=judging),
+            certificate=figures.certificate_on(day, judging=judging),
+            cga_rating=rated[-1][1],
+            cga_games=rated[-1][2],
+            as_of=sheet.as_of,
+        )
+        raised = figures.raise_on(day, judging=judging)
+        return Start(player, raised.rank if raised else None)
 
     def standing(self, before: EventOrder) -> list[Issued]:
         return [each for each in self.issued if each.stands and each.order < before]
@@ -155,8 +163,7 @@ def players_at(events: Collection[EventId]) -> set[PlayerId]:
     """Those with a game there, a bye or a certificate."""
     games = counted_games().filter(event__in=events).order_by().values_list("white", "black")
     issued = Certificate.objects.filter(event__in=events).values_list("player")
-    known = aliases()
-    return {known.get(player, player) for row in (*games, *issued) for player in row if player}
+    return {player for row in (*games, *issued) for player in row if player}
 
 
 def verdicts_of(players: Collection[PlayerId] | None) -> list[Verdict]:
@@ -211,24 +218,24 @@ class _Event:
         # A season of club nights is no rating tournament. A stray game does not undo one that was.
         if engine.is_too_short(self.seats) or (overworked and not self.has_certificates):
             return []
+        rounds_left = max(map(len, self.seats.values())) < rules.games
+        under_way = self.row.paired_here and not self.row.finished and rounds_left
         for history in histories:
             player = history.player
             if (games := self.seats.get(player)) is None or player in overworked:
                 continue
             start = history.start(self.games[0].date, order, judging=True)
-            held = strongest(
-                start.player.certificate,
-                *(each.rank for each in history.standing(order)),
-                *(each.due for each in history.unissued(order)),
-            )
+            earlier = [*(it.rank for it in history.standing(order)), *(it.due for it in history.unissued(order))]
+            held = strongest([start.player.certificate, *earlier])
             written = next(filter(None, (game.rank(player) for game in games)), None) or self.entered.get(player)
             if not (entry := written or start.entry(rules, held)):
                 unranked += [player] * bool(games)
                 continue
             issued = [each for each in history.issued if each.event == self.row.id]
-            final = bool(issued)
+            final = self.row.finished or bool(issued)
             verdict = engine.verdict(start.player, player, self.row.id, last_day, games, entry.plain, held, final)
-            history.outcomes.append(Outcome(verdict, self.row, rules, issued, any(game.was_played for game in games)))
+            played = any(game.was_played for game in games)
+            history.outcomes.append(Outcome(verdict, self.row, rules, issued, played, under_way))
         return unranked
 
     def notes(self, rules: CgaSettings, unranked: Collection[PlayerId]) -> list[Note]:
@@ -241,22 +248,23 @@ class _Event:
 
 
 def _histories(players: Collection[PlayerId] | None) -> dict[PlayerId, History]:
-    known, rows = aliases(), PlayerRow.objects.filter(merged_into=None)
+    rows = PlayerRow.objects.all()
     certificates, ratings = Certificate.objects.filter(rank__isnull=False), DanRating.objects.all()
     if players is not None:
-        ids = ids_of(players)
-        rows, certificates = rows.filter(id__in=ids), certificates.filter(player__in=ids)
-        ratings = ratings.filter(player__in=ids)
-    histories = {player: History(player, sheet) for player, sheet in read_players(rows).items()}
+        rows, certificates = rows.filter(id__in=players), certificates.filter(player__in=players)
+        ratings = ratings.filter(player__in=players)
+    names = dict(rows.values_list("id", "name"))
+    figures = figures_of(None if players is None else names)
+    histories = {player: History(player, name, figures[player]) for player, name in names.items()}
     issued = certificates.order_by("id").values_list(
         "player", "event__first_day", "event", "event__name", "date", "rank", "revoked"
     )
     for player, first_day, event, name, day, rank, revoked in issued:
         order = first_day or day or UNDATED, event
-        histories[known.get(player, player)].issued.append(Issued(order, event, name, day, rank, not revoked))
+        histories[player].issued.append(Issued(order, event, name, day, rank, not revoked))
     entered = ratings.order_by("id").values_list("player", "event__first_day", "event", "rating", "games")
     for player, first_day, event, rating, games in sorted(entered, key=lambda row: (row[1] or UNDATED, row[2])):
-        histories[known.get(player, player)].ratings.append(((first_day or UNDATED, event), rating, games))
+        histories[player].ratings.append(((first_day or UNDATED, event), rating, games))
     return histories
 
 
@@ -264,14 +272,14 @@ def _events(
     starts: dict[PlayerId, EventOrder], before: EventOrder, changed: GameRow | None, *, everybody: bool
 ) -> list[_Event]:
     """In order, each child's after their start. Each has all its games, by which it is too long or too short."""
-    known, played = aliases(), counted_games().order_by()
+    played = counted_games().order_by()
     if not everybody:
-        played = played.filter(played_by(ids_of(starts)))
+        played = played.filter(played_by(list(starts)))
     if (earliest := min(starts.values(), default=FIRST)[0]) > UNDATED:
         played = played.filter(date__gte=earliest)
     sides = list(played.values_list("event", "white", "black"))
     sides += [(changed.event_id, changed.white_id, changed.black_id)] if changed else []
-    met = {(event, known.get(player, player)) for event, *players in sides for player in players if player}
+    met = {(event, player) for event, *players in sides for player in players if player}
     days = dict(go_events().filter(id__in={event for event, _ in met}).values_list("id", "first_day"))
     asked: dict[EventId, set[PlayerId]] = defaultdict(set)
     for event, player in met:
@@ -282,21 +290,18 @@ def _events(
 
     certified = set(Certificate.objects.filter(event__in=asked).values_list("event", flat=True).distinct())
     events = {row.id: _Event(row, row.id in certified, asked[row.id]) for row in EventRow.objects.filter(id__in=asked)}
-    games: Iterable[Game] = read_games(counted_games().filter(event__in=asked), known)
+    games: Iterable[Game] = read_games(counted_games().filter(event__in=asked), {})
     if changed:
         games = _with_change(games, changed)
     for game in games:
         if game.event in events:
             events[game.event].games.append(game)
-    entries = EntryRow.objects.filter(event__in=asked, rank__isnull=False).order_by("-id")
+    entries = EntryRow.objects.filter(event__in=asked, rank__isnull=False)
     for event, player, rank in entries.values_list("event", "player", "rank"):
-        if player not in known or known[player] not in events[event].entered:
-            events[event].entered[known.get(player, player)] = rank
+        events[event].entered[player] = rank
     return sorted((event for event in events.values() if event.games), key=lambda event: order_of(event.row))
 
 
 def _with_change(games: Iterable[Game], changed: GameRow) -> list[Game]:
-    known, game = aliases(), changed.value()
-    game = game._replace(white=known.get(game.white, game.white), black=known.get(game.black, game.black))
-    listed = [*(each for each in games if each.id != changed.id), *([] if changed.void else [game])]
+    listed = [*(each for each in games if each.id != changed.id), *([] if changed.void else [changed.value()])]
     return sorted(listed, key=lambda each: (each.date, str(each.time or ""), each.round or 0, each.id or 0))

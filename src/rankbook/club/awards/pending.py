@@ -17,7 +17,7 @@ from rankbook import __version__
 from rankbook.club.awards.judging import go_events, players_at
 from rankbook.club.awards.models import Certificate, PendingCounts
 from rankbook.club.awards.status import AwardLine, State, rank_awards, title_awards
-from rankbook.club.book.aliases import ids_of, played_by
+from rankbook.club.book.aliases import played_by
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.database import snapshot
 from rankbook.model.games import UNDATED, EventId
@@ -120,8 +120,7 @@ def _touched(since: int) -> set[EventId] | None:
 def _events_of(players: Collection[PlayerId], since: date) -> set[EventId]:
     if not players:
         return set()
-    ids = ids_of(players)
-    games = GameRow.objects.filter(played_by(ids), date__gte=since).values_list("event", flat=True)
-    issued = EventRow.objects.filter(id__in=Certificate.objects.filter(player__in=ids).values("event"))
+    games = GameRow.objects.filter(played_by(players), date__gte=since).values_list("event", flat=True)
+    issued = EventRow.objects.filter(id__in=Certificate.objects.filter(player__in=players).values("event"))
     later = issued if since == UNDATED else issued.filter(first_day__gte=since)
     return {*games.distinct(), *later.values_list("id", flat=True)}

@@ -20,7 +20,7 @@ def award_of(certificate: Certificate, player: PlayerRow, club: Club, address: s
     performance, serial = certificate.performance, certificate.serial
     return Award(
         Kind.GO_RANK if certificate.rank else Kind.CHESS_TITLE,
-        player.value().printed_name(given_first=club.given_first),
+        player.printed_name(given_first=club.given_first),
         certificate.rank or certificate.title,
         certificate.event.name,
         certificate.date,

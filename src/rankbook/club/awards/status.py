@@ -13,10 +13,10 @@ from rankbook.club.awards.holders import Schools
 from rankbook.club.awards.judging import Outcome, go_events, judge, order_of, players_at
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.titles import EarnedTitle, earned_titles
-from rankbook.club.book.aliases import aliases, ids_of
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.records import counted_games, read_players
 from rankbook.club.database import snapshot
+from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED, EventId, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
@@ -144,7 +144,7 @@ def rank_awards(events: Collection[EventId], *, noting: bool = False) -> Awards:
             after_last = orders[-1][0], orders[-1][1] + 1
             judged = judge(players_at(events), since=orders[0], before=after_last, noting=events if noting else ())
             outcomes = [it for each in judged.histories.values() for it in each.outcomes if it.event.id in events]
-            names = {player: history.sheet.name for player, history in judged.histories.items()}
+            names = {player: history.name for player, history in judged.histories.items()}
             outcomes.sort(key=lambda it: names[it.verdict.player])
             outcomes.sort(key=lambda it: (order_of(it.event), -it.verdict.entry_rank.level, -it.verdict.wins))
             notes = [note for each in judged.notes.values() for note in each]
@@ -155,8 +155,9 @@ def rank_awards(events: Collection[EventId], *, noting: bool = False) -> Awards:
 def title_awards(players: Collection[PlayerId] | None) -> list[AwardLine]:
     """Of these players, or with None of all."""
     with snapshot():
-        ids, issued = None if players is None else ids_of(players), Certificate.objects.filter(rank=None)
-        return _lines(_for_titles(earned_titles(ids)), issued if ids is None else issued.filter(player__in=ids))
+        issued = Certificate.objects.filter(rank=None)
+        issued = issued if players is None else issued.filter(player__in=players)
+        return _lines(_for_titles(earned_titles(players)), issued)
 
 
 def _for_rank(outcome: Outcome) -> Entitlement:
@@ -179,14 +180,12 @@ def _for_rank(outcome: Outcome) -> Entitlement:
 def _for_titles(titles: list[EarnedTitle]) -> list[Entitlement]:
     if not titles:
         return []
-    known = aliases()
     unfinished = counted_games().filter(result=Result.UNFINISHED, event__in={each.norm.event for each in titles})
+    unfinished = unfinished.filter(event__finished=False)
     playing = {
-        (event, known.get(player, player))
-        for event, *players in unfinished.values_list("event", "white", "black")
-        for player in players
+        (event, player) for event, *players in unfinished.values_list("event", "white", "black") for player in players
     }
-    sheets = read_players(PlayerRow.objects.filter(id__in={each.player for each in titles}))
+    sheets = read_players(PlayerRow.objects.filter(id__in={each.player for each in titles}), Sport.CHESS)
     return [
         Entitlement(
             player,
@@ -214,10 +213,10 @@ def _lines(entitlements: Iterable[Entitlement], certificates: QuerySet[Certifica
     )
     if not (due or rows):
         return []
-    known, lines = aliases(), []
+    lines = []
     issued: dict[_Slot, list[Certificate]] = defaultdict(list)
     for each in rows:
-        issued[_slot(known.get(each.player_id, each.player_id), each.event_id, each.title_code)].append(each)
+        issued[_slot(each.player_id, each.event_id, each.title_code)].append(each)
     players = PlayerRow.objects.in_bulk({player for player, _ in (*due, *issued)})
     events = EventRow.objects.in_bulk({*(it.event for it in due.values()), *(it.event_id for it in rows)})
     schools = Schools(events)

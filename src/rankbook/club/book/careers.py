@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from rankbook.club.book.aliases import all_ids, played_by
+from rankbook.club.book.aliases import played_by
 from rankbook.club.book.cache.store import listing_of
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import GameRow, RatingList, StoredLine
@@ -35,7 +35,7 @@ def lists_of(player: PlayerId) -> list[tuple[RatingList, Listing]]:
 
 
 def count_games(player: PlayerId) -> int:
-    return counted_games().filter(played_by(all_ids(player))).count()
+    return counted_games().filter(played_by([player])).count()
 
 
 def rating_graph(rating_list: RatingList, rating: PlayerRating) -> list[tuple[date, float, float]]:
@@ -49,7 +49,7 @@ def rating_graph(rating_list: RatingList, rating: PlayerRating) -> list[tuple[da
     if not changes:
         return []
     if isinstance(system, Igs):
-        times = dict(GameRow.objects.filter(played_by(all_ids(player)), time__isnull=False).values_list("id", "time"))
+        times = dict(GameRow.objects.filter(played_by([player]), time__isnull=False).values_list("id", "time"))
         played = ((change.date, times.get(change.game or 0), after) for change, after in changes)
         daily = daily_graph(system.settings.graph, played, ZoneInfo(the_club().time_zone))
         return [(day, after, 0.0) for day, after in daily]

@@ -14,9 +14,10 @@ from rankbook.club.book.players import find_player
 from rankbook.model.events import Sport
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import Rank
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Figure, Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook, parse_rulebook, preset_names, preset_text
+from rankbook.rulebooks.differences import differences
 from rankbook.rules.system import Adjustment
 
 
@@ -63,9 +64,13 @@ def adopt_rulebook(actor: Actor, rating_list: int | None, rulebook: Rulebook, st
             raise Refusal(Reason("book.other_engine", name=rulebook.name, engine=engine))
         after = {"start": str(start), "name": rulebook.name, "text": rulebook.text}
         before = _put_edition(op, rating_list, after)
-        what = Reason("audit.rules_from", name=rulebook.name, start=start)
+        name: Figure = rulebook.name
+        earlier = [each.rulebook for each in editions if each.start <= start]
+        if changes := differences(earlier[-1], rulebook) if earlier else []:
+            name = Reason("rulebook.with_changes", name=name, changes=some(changes, 12))
+        what = Reason("audit.rules_from", name=name, start=start)
         if start == date.min:
-            what = Reason("audit.rules_replaced", name=rulebook.name)
+            what = Reason("audit.rules_replaced", name=name)
         return op.log(what, rating_list, Revision(before, after))
 
 

@@ -99,10 +99,10 @@ def _list_effect(rating_list: RatingList, swap: _Swap) -> ListEffect:
 
 
 def list_effect(rating_list: RatingList, decimals: int, pairs: Iterable[tuple[Listing, Listing]]) -> ListEffect:
-    """Given each player's line as it is, and as it would be."""
+    """Given each player's line as it is, and as it would be. Erased players are left out."""
     moved = [(before, after) for before, after in pairs if _shown(before, decimals) != _shown(after, decimals)]
-    rows = PlayerRow.objects.in_bulk([before.player for before, _ in moved])
-    players = [RatingEffect(rows[before.player], before, after) for before, after in moved]
+    rows = PlayerRow.objects.filter(erased=False).in_bulk([before.player for before, _ in moved])
+    players = [RatingEffect(rows[before.player], before, after) for before, after in moved if before.player in rows]
     players.sort(key=lambda effect: (not effect.touches_awards, -abs(effect.change), effect.player.key))
     return ListEffect(rating_list, decimals, players)
 

@@ -52,7 +52,7 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
     goals = [(goal,) for goal in _goals(go, rating_list, rating)]
     return ProgressReport(
         title=_("Progress report"),
-        name=player.value().printed_name(given_first=club.given_first),
+        name=player.printed_name(given_first=club.given_first),
         about=" · ".join(filter(None, (player.school, player.school_class))),
         issued=" · ".join(filter(None, (club.name, day(club.today())))),
         figures=figures,

@@ -12,13 +12,12 @@ from rankbook.analysis.advice.flags import Flag
 from rankbook.club.accounts.rights import Right
 from rankbook.club.advice.advising import club_advice
 from rankbook.club.awards import stationery
-from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.models import PlayerRow
 from rankbook.documents.progress_report import progress_pdf
 from rankbook.model.reasons import Refusal
 from rankbook.web.advice.progress_report import progress_report
 from rankbook.web.shell.access import needs
-from rankbook.web.shell.asking import finds, search_in
+from rankbook.web.shell.asking import finds, player_or_404, search_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.paging import page_of
@@ -83,4 +82,4 @@ def progress_file(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
 
 
 def _player(pk: int) -> PlayerRow:
-    return get_object_or_404(PlayerRow, pk=all_ids(pk)[0], erased=False)
+    return get_object_or_404(PlayerRow, pk=player_or_404(pk).id, erased=False)

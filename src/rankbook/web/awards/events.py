@@ -37,7 +37,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     event, awards = get_object_or_404(EventRow, pk=pk), event_awards(pk)
     nothing, given_first = awards.having(State.NOTHING), club_of(request).given_first
     earners = [
-        (line, line.player.value().printed_name(given_first=given_first))
+        (line, line.player.printed_name(given_first=given_first))
         for line in awards.lines
         if line.state not in (State.NOTHING, State.UNPLAYED)
     ]

@@ -91,7 +91,7 @@ class RowsForm(forms.Form):
 def names_form(data: QueryDict | None, players: Sequence[PlayerRow], club: Club) -> RowsForm:
     form = RowsForm(data)
     for player in players:
-        printed = player.value().printed_name(given_first=club.given_first)
+        printed = player.printed_name(given_first=club.given_first)
         form.add_row(
             player,
             printed=_PrintedName(label=_("Prints as"), initial=printed, max_length=200),

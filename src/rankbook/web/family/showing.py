@@ -11,7 +11,6 @@ from rankbook.club.awards.holdings import career_of
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.stationery import picture
 from rankbook.club.book import careers
-from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.players import present_players
@@ -64,7 +63,7 @@ def _child(child: PlayerRow, club: Club, names: EventNames) -> dict[str, Any]:
     ratings = ratings_of(child.id, [each for each in played if each.chosen] or played)
     holding, outcomes = career_of(child)
     go = holding if holding.rules and holding.entry else None
-    issued = Certificate.objects.filter(player__in=all_ids(child.id)).select_related("event")
+    issued = Certificate.objects.filter(player=child.id).select_related("event")
     certificates = list(issued.filter(revoked=None).order_by("-date", "-id"))
     held = holding.counted
     points = [Point(each.date, each.rank.level) for each in reversed(holding.gained) if each.date]
@@ -74,7 +73,7 @@ def _child(child: PlayerRow, club: Club, names: EventNames) -> dict[str, Any]:
         names.screened(event)
     return {
         "id": child.id,
-        "name": child.value().printed_name(given_first=club.given_first),
+        "name": child.printed_name(given_first=club.given_first),
         "go": go,
         "held": held,
         "holding": holding,

@@ -7,7 +7,6 @@ from django.views.decorators.http import require_safe
 from rankbook.club.awards.holders import holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import held_pdf
-from rankbook.club.book.aliases import ids_of
 from rankbook.club.fees import accounts
 from rankbook.club.publishing.families import family_behind
 from rankbook.web.family.showing import family_page
@@ -29,7 +28,7 @@ def page(request: HttpRequest, secret: str) -> HttpResponse:
 @require_safe
 def certificate(request: HttpRequest, secret: str, serial: str) -> FileResponse:
     children = [child.id for child in family.children] if (family := family_behind(secret)) else []
-    own = Certificate.objects.filter(serial=serial, revoked=None, player__in=ids_of(children))
+    own = Certificate.objects.filter(serial=serial, revoked=None, player__in=children)
     if not (held := holders(own.exclude(id__in=accounts.withheld(accounts.fees(players=children))))):
         raise Http404
     return file_named(held_pdf(held), held[0].player.name, held[0].certificate.earned, ending="pdf")

@@ -12,6 +12,7 @@ from rankbook.club.book import lists
 from rankbook.club.book.models import RatingList
 from rankbook.web.lists.forms import OWN, AdoptionForm, EditListForm, ListForm, RulebookForm
 from rankbook.web.lists.presets import engine_choices, presets, rating_choices
+from rankbook.web.rulebooks import adopting
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
@@ -61,7 +62,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def adoption_page(request: HttpRequest, rating_list: RatingList | None, title: str, back: str) -> HttpResponse:
-    """Adopts a rulebook for a list or, with none, for the club's certificates."""
+    """Adopts a rulebook for a list or, with none, for the club's certificates. A change is confirmed first."""
     list_id = rating_list.id if rating_list else None
     editions = lists.editions_of(list_id)
     latest = editions[-1].rulebook if editions else presets()["cga"]
@@ -70,8 +71,12 @@ def adoption_page(request: HttpRequest, rating_list: RatingList | None, title: s
     form = AdoptionForm(posted(request), engine_choices(latest.engine), initial=initial)
     if form.is_valid():
         with refusals(form):
-            lists.adopt_rulebook(actor_of(request), list_id, form.rulebook(), form.cleaned_data["start"] or date.min)
+            rulebook, start = form.rulebook(), form.cleaned_data["start"] or date.min
+            if editions and rulebook.engine == latest.engine:
+                return adopting.review(request, rating_list, rulebook, start)
+            lists.adopt_rulebook(actor_of(request), list_id, rulebook, start)
             messages.success(request, _("The rulebook is adopted."))
             return redirect(back)
-    page = {"title": title, "submit": _("Adopt the rulebook"), "cancel": back}
-    return render(request, "lists/rules.html", {"form": form, "list": rating_list, "editions": editions, **page})
+    page = {"title": title, "submit": _("See what changes") if editions else _("Adopt the rulebook"), "cancel": back}
+    context = {"form": form, "list": rating_list, "editions": adopting.history(editions)}
+    return render(request, "lists/rules.html", context | page)

@@ -1,8 +1,8 @@
-from rankbook.wording.messages import N_, Message
+from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
     "title_earned": N_("A performance of {performance}, where the title takes {needed}."),
-    "was_issued": N_("The school issued the {rank} certificate."),
+    "was_issued": N_("The school issued the certificate for {rank}."),
     "was_revoked": N_("The school has withdrawn this event's certificate."),
     "no_game_played": N_("No game was played, so there is no certificate unless the school decides otherwise."),
     "verify_counts": N_("The stored counts of certificates to issue, or flagged, differ from what the results give."),
@@ -27,6 +27,21 @@ MESSAGES: dict[str, Message] = {
     "no_ratings": N_(
         "The sheet has no rating for {names}. It needs the columns name, cga_rating and cga_games, "
         "with the names spelt as they are here."
+    ),
+    "no_such_event": N_('There is no event called "{name}". Give its name or its id: the latest are {events}.'),
+    "no_events": N_("The record book has no events. Import one first."),
+    "event_twice": N_('More than one event is called "{name}". Give its id: they are {events}.'),
+    "event_choice": "{name} ({id})",
+    "event_dated": N_("{id} on {day}"),
+    # The command
+    "issued_count": Plural("Issued {count} certificate for {name}.", "Issued {count} certificates for {name}."),
+    "rules_adopted": N_(
+        "The club had no rules for Go certificates, so it now follows {name}. Change them under Rulebooks."
+    ),
+    "left_waiting": N_("Results are missing for {names}. If they will not come, issue again with --final."),
+    "left_unplayed": N_("No game was played by {names}. To issue theirs anyway, use the event's Certificates tab."),
+    "left_flagged": N_(
+        "The record has changed since the certificates of {names} were issued. Decide under Certificates."
     ),
     # The audit log
     "issued": N_("Issued {earned} to {player} for {event}."),

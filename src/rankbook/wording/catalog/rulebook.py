@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message
+from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
     "unknown": N_('There is no rulebook "{name}". The presets are {presets}; or give the path of a TOML file.'),
@@ -27,4 +27,14 @@ MESSAGES: dict[str, Message] = {
     "above": N_("more than {bound}"),
     "at_least": N_("at least {bound}"),
     "at_most": N_("at most {bound}"),
+    # What a new edition changes
+    "changed": N_("{what}: {before} → {after}"),
+    "with_changes": N_("{name} ({changes})"),
+    "within": "{whole} › {part}",
+    "k_under": N_("K under {rating}"),
+    "k_from": N_("K from {rating}"),
+    "wins": Plural("{count} win", "{count} wins"),
+    "no_value": "–",
+    "on": N_("yes"),
+    "off": N_("no"),
 }

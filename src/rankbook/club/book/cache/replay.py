@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from typing import Any
 
@@ -44,13 +44,13 @@ class Replay:
         scope: Scope,
         watched: Container[PlayerId] = (),
         position: PlayOrder = START,
-        trying: Edition | None = None,
+        trying: Sequence[Edition] = (),
     ) -> None:
-        """`trying` stands in for the list's own rules."""
+        """`trying` stands in for the list's own editions."""
         self.scope = scope
         self.position = position
         self._watched = watched
-        editions = [trying] if trying else list(scope.list.editions.all())
+        editions = list(trying or scope.list.editions.all())
         # A fit weighs all of history at once, so it has only one set of rules: the latest.
         self._coming = editions if blank_system(editions[0]).exact else editions[-1:]
         while len(self._coming) > 1 and self._coming[1].start <= day_of(position):
