@@ -157,7 +157,7 @@ def _egd_line(line: str) -> ListedPlayer | None:
 
 def _aga_line(line: str) -> ListedPlayer | None:
     name, number, _, rating, expires, chapter, state, *_ = [*map(str.strip, line.split("\t")), *[""] * 7]
-    if not (number.isdecimal() and name):
+    if not (number.isdecimal() and name) or (rating and number_in(rating) is None):
         return None if line.strip() else _NOBODY
     family, _, given = (part.strip() for part in name.partition(","))
     strength = number_in(rating) or None
