@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from rankbook.club import backups
-from rankbook.club.book import events, households, membership, merging, players, privacy, raising, undoing
+from rankbook.club.book import events, households, lists, membership, merging, players, privacy, raising, undoing
 from rankbook.club.book.cache.verifying import verify
 from rankbook.club.book.club import prepare, the_club
 from rankbook.club.book.figures import own_figures
@@ -314,3 +314,15 @@ def test_a_sibling_keeps_the_household_of_an_erased_child():
     privacy.erase_player(TEACHER, ann)
     assert Household.objects.get().name == "Oak"
     assert [each["email"] for each in privacy.export_player(TEACHER, bo)["guardians"]] == ["pat@example.org"]
+
+
+@pytest.mark.parametrize("rules", ["elo", "sca", "fide", "glicko2", "igs", "egf", "strength"])
+def test_an_adjustment_that_a_list_cannot_hold_is_refused(rules):
+    own, ann = new_list(rules).id, add("Ann")
+    assert refused(lists.adjust, own, ann, rating=-5000, why="Slip") == "people.rating_out_of_range"
+    tomorrow = the_club().today() + timedelta(1)
+    assert refused(lists.adjust, own, ann, rating=1500, why="Camp", day=tomorrow) == "people.future_day"
+    if rules in ("elo", "sca", "fide", "strength"):
+        assert refused(lists.adjust, own, ann, rank=rank("12k"), why="Camp") == "book.adjust_no_ranks"
+        assert refused(lists.adjust, own, ann, rating=-50, why="Slip") == "people.rating_out_of_range"
+    assert lists.adjust(TEACHER, own, ann, rating=1500, why="Camp")

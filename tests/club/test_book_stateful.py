@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from rankbook.club import backups
-from rankbook.club.book import club, events, games, lists, merging, players, privacy, ratings, undoing
+from rankbook.club.book import club, events, games, lists, merging, players, privacy, raising, ratings, undoing
 from rankbook.club.book.cache import rebuild, replay_worker, store
 from rankbook.club.book.cache.verifying import FIT_TOLERANCE, verify
 from rankbook.club.book.models import AuditEntry, Cache, EventRow, GameRow, RatingList
@@ -107,7 +107,7 @@ class Teacher:
 
     def adjustment(self):
         day = self.chance.choice([self._day(), self.today + timedelta(1)])
-        figures = {"rating": self.chance.choice([None, 1550]), "rank": Rank.at(-4)}
+        figures = {"rating": self.chance.choice([None, 1550]), "rank": self.chance.choice([None, Rank.at(-4)])}
         return lists.adjust(TEACHER, self.list.id, self._player(), day=day, why="Beat Ann twice", **figures)
 
     def new_rules(self):
@@ -131,6 +131,14 @@ class Teacher:
     def player_edit(self):
         options = [{"rating": 1700}, {"rank": "2k"}, {"as_of": self._day()}, {"school_class": "3B"}, {"sport": "chess"}]
         return players.edit_player(TEACHER, self._player(), **self.chance.choice([*options, {"born": "1990"}]))
+
+    def raise_rank(self):
+        rank = Rank.at(self.chance.randint(2, 6))
+        return raising.raise_rank(TEACHER, self._player(), rank, why="Summer camp", day=self._day())
+
+    def second_game(self):
+        game, rating = self.chance.choice(["go", "chess"]), self.chance.choice([None, 1450])
+        return players.edit_player(TEACHER, self._player(), figures_for=game, rating=rating)
 
     def event_edit(self):
         changes = self.chance.choice([{"time_control": "3+0"}, {"end": self.today}, {"sport": "go"}])

@@ -10,7 +10,7 @@ from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AdjustmentRow, AuditEntry, Edition, RatingList
 from rankbook.club.book.names import free_slug
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import find_player
+from rankbook.club.book.players import living_player
 from rankbook.model.events import Sport
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import Rank
@@ -18,7 +18,9 @@ from rankbook.model.reasons import Figure, Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook, parse_rulebook, preset_names, preset_text
 from rankbook.rulebooks.differences import differences
-from rankbook.rules.system import Adjustment
+from rankbook.rules.system import Adjustment, Listing
+
+_WEAKEST = Rank.parse("30k")
 
 
 def create_list(actor: Actor, name: str, rulebook: Rulebook, **details: Any) -> RatingList:
@@ -102,10 +104,12 @@ def adjust(
     rank: Rank | None = None,
     day: date | None = None,
 ) -> AuditEntry:
-    """Sets a rating or a rank by hand, before the games of the day, which is by default today."""
+    """Sets a rating or a rank on one list, before the games of the day, which is by default today."""
     with operation(actor) as op:
-        row = AdjustmentRow(rating_list=find(RatingList, rating_list), player=find_player(player))
+        row = AdjustmentRow(rating_list=find(RatingList, rating_list), player=living_player(player))
         revision = revise(row, {"date": day or op.club.today(), "rating": rating, "rank": rank, "why": why})
+        if row.date > op.club.today():
+            raise Refusal(Reason("people.future_day", day=row.date))
         _refuse_useless(row)
         row.save()
         row.position = positions.of_adjustment(row.date, row.id)
@@ -124,13 +128,20 @@ def undo_adjustment(op: Operation, entry: AuditEntry) -> None:
 def _refuse_useless(row: AdjustmentRow) -> None:
     if row.rating is None and row.rank is None:
         raise Refusal(Reason("book.adjust_nothing"))
-    system = row.rating_list.editions.all()[0].rulebook.rating_system(Record({0: Player("")}))
-    standing = system.peek(0)
-    ranks = (Rank.at(-5), Rank.at(2))
-    if row.rating is None and all(
-        system.adjusted(standing, Adjustment(0, row.date, rank=r)) == standing for r in ranks
-    ):
+    rulebook = rulebook_on(row.rating_list_id, row.date) or editions_of(row.rating_list_id)[0].rulebook
+    system = rulebook.rating_system(Record({0: Player("")}))
+
+    def line(rating: float | None = None, rank: Rank | None = None) -> Listing:
+        return system.describe(0, system.adjusted(system.peek(0), Adjustment(0, row.date, rating, rank)))
+
+    if row.rank and not (system.exact and line(rank=row.rank).rank):
         raise Refusal(Reason("book.adjust_no_ranks", name=row.rating_list.name))
+    if row.rating is not None:
+        lowest = min(0, line(rank=_WEAKEST).rating or 0)  # the weakest Go ranks are below nought on some lists
+        nearest = line(max(row.rating, lowest)).rating
+        if nearest is not None and abs(nearest - row.rating) > 1:
+            name = row.rating_list.name
+            raise Refusal(Reason("people.rating_out_of_range", name=name, rating=row.rating, nearest=round(nearest)))
 
 
 def _put_edition(op: Operation, rating_list: int | None, edition: dict[str, str]) -> dict[str, str]:

@@ -55,6 +55,8 @@ class PlayerDetails(Personal):
 class PlayerChanges(PlayerDetails, Body):
     """Only the keys that are given change, and null clears one."""
 
+    figures_for: Sport | None = Field(None, description="Sets the figures of this game, and leaves `sport`'s alone.")
+
 
 class NewPlayer(PlayerChanges):
     name: Annotated[Text, Field(min_length=1, examples=["Mei Lin"])]
@@ -151,6 +153,7 @@ def _shown(request: HttpRequest, row: PlayerRow, status: str = "") -> Json:
     hidden = () if Right.ORGANISE in token_of(request).rights else Personal.model_fields
     cells = details_of(row) | {
         "id": row.id,
+        "display_name": row.display_name,
         "uid": row.uid,
         "membership": status or status_of(row.id, the_club().today()),
     }
