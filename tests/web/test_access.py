@@ -21,7 +21,9 @@ pytestmark = pytest.mark.django_db
 # Opening a route to strangers is a decision, so it is made twice: in the view, and here.
 PUBLIC = {
     "account:code",
+    "account:confirm",
     "account:join",
+    "account:register",
     "account:reset",
     "account:sign-in",
     "account:sign-out",

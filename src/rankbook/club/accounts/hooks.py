@@ -4,17 +4,28 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from rankbook.club.accounts.models import Device, Link, User
+from rankbook.club.accounts.models import Device, Link, Registration, User
+from rankbook.club.accounts.registering import forget_expired
 from rankbook.club.accounts.rights import Role
 from rankbook.club.accounts.sessions import end_sessions
-from rankbook.club.book.models import AuditEntry
-from rankbook.club.book.signals import player_erased, player_exported
+from rankbook.club.book.models import AuditEntry, PlayerRow
+from rankbook.club.book.signals import chores_due, player_erased, player_exported
+from rankbook.model.players import name_key
+
+
+@receiver(chores_due)
+def _tidy(**_: Any) -> None:
+    forget_expired()
 
 
 @receiver(player_erased)
 def _erase(ids: list[int], **_: Any) -> None:
     """A player's account goes with them. A teacher who also played keeps theirs, and only the link goes."""
     Link.objects.filter(player__in=ids).delete()
+    names = {name_key(name) for name in PlayerRow.objects.filter(id__in=ids).values_list("name", flat=True)}
+    for registration in Registration.objects.all():
+        if name_key(registration.name) in names:
+            registration.delete()
     for user in User.objects.filter(player__in=ids, role=Role.PLAYER):
         user.name, user.username, user.email, user.is_active = "", f"Erased {user.pk}", "", False
         user.totp_secret, user.recovery_digests = "", []

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from rankbook.club.accounts.hashing import digest, new_secret
-from rankbook.club.accounts.models import Link, User
+from rankbook.club.accounts.models import Link, Registration, User
 from rankbook.club.accounts.people import add_user, change_password, has_owner, refuse_second_account
 from rankbook.club.accounts.rights import Role
 from rankbook.club.book.operation import operation
@@ -52,6 +52,11 @@ def mailed_reset_link(user: User) -> str:
     """Anybody can ask for one, so it leaves alone a link that the owner has handed over."""
     Link.objects.filter(user=user, issuer=None).delete()
     return _issue(Link.Purpose.RESET, user=user)
+
+
+def confirmation_link(registration: Registration) -> str:
+    Registration.objects.filter(pk=registration.pk).update(digest=digest(secret := new_secret()))
+    return secret
 
 
 def open_links(purpose: Link.Purpose) -> QuerySet[Link]:

@@ -52,8 +52,36 @@ class User(AbstractBaseUser):
 class AccessPolicy(models.Model):
     """The owner's choices about signing in. There is one row, or none until something has been chosen."""
 
+    class Admission(models.TextChoices):
+        CLOSED = "closed"
+        APPROVAL = "approval"
+        EMAIL = "email"
+
     staff_need_second_factor = models.BooleanField(default=False)
     """Owners and organisers."""
+    admission = models.CharField(max_length=10, choices=Admission, default=Admission.CLOSED)
+    """What lets in a player who registers."""
+    registration_key = models.CharField(max_length=64, blank=True)
+    """Ends the club's link. It is kept as it is, to be printed again."""
+
+
+class Registration(models.Model):
+    """Somebody who has asked for a player's account. Until they are let in, they have neither account nor record."""
+
+    name = models.CharField(max_length=150)
+    username = models.CharField(max_length=150, unique=True)
+    password = models.CharField(max_length=128)
+    """Hashed, as a user's is."""
+    email = models.EmailField(blank=True)
+    digest = models.CharField(max_length=64, blank=True, db_index=True)
+    """Of the secret in the mail that asks them to confirm their address."""
+    confirmed = models.BooleanField(default=False)
+    for_owner = models.BooleanField()
+    """It waits for an owner, and no longer for the address to be confirmed."""
+    expires = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Device(models.Model):

@@ -4,9 +4,10 @@ from typing import TypedDict
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from rankbook.club.accounts.models import Link, Token, User
+from rankbook.club.accounts.models import Link, Registration, Token, User
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.accounts.sessions import end_sessions
 from rankbook.club.accounts.signing_in import forget_attempts
@@ -35,8 +36,14 @@ def has_owner() -> bool:
 
 def add_user(*, name: str, username: str, password: str, role: str, player: PlayerId | None = None) -> User:
     refuse_second_account(player)
+    if Registration.objects.filter(username=name_key(username), expires__gt=timezone.now()).exists():
+        raise Refusal(Reason("accounts.username_taken", username=name_key(username)))
     user = User(name=name, username=name_key(username), role=role, player_id=player)
     user.set_password(password)
+    return save_new_user(user)
+
+
+def save_new_user(user: User) -> User:
     try:
         with transaction.atomic():
             user.save()

@@ -10,7 +10,7 @@ from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from rankbook.club.accounts.links import mailed_reset_link
+from rankbook.club.accounts.links import confirmation_link, mailed_reset_link
 from rankbook.club.config import public_url
 from rankbook.club.outbox import posting, smtp
 from rankbook.club.outbox.addresses import allowed_networks
@@ -102,7 +102,7 @@ def _due(webhook: int | None) -> QuerySet[Message]:
 
 def _deliver_next(webhook: int | None) -> bool:
     """False when this receiver has nothing due."""
-    message = _due(webhook).select_related("webhook", "resets").order_by("due", "id").first()
+    message = _due(webhook).select_related("webhook", "resets", "confirms").order_by("due", "id").first()
     if message is None:
         return False
     row = Message.objects.filter(id=message.id)
@@ -130,5 +130,7 @@ def _send(message: Message) -> None:
         raise Gone(Reason("outbox.no_account"))
     elif message.resets:
         smtp.send(message, f"{message.body}\n\n{public_url()}/account/reset/{mailed_reset_link(message.resets)}/")
+    elif message.confirms:
+        smtp.send(message, f"{message.body}\n\n{public_url()}/account/confirm/{confirmation_link(message.confirms)}/")
     else:
         smtp.send(message, message.body)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
-from rankbook.club.accounts.models import Link, User
+from rankbook.club.accounts.models import Link, Registration, User
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club
@@ -31,7 +31,7 @@ def own_address(user: User) -> str:
 def change_address(user: User, address: str) -> None:
     """Reset links that were on their way to the old one stop working."""
     if address:
-        _refuse_bad_address(address)
+        refuse_bad_address(address)
     with write_lock():
         User.objects.filter(pk=user.pk).update(email=address)
         Message.objects.filter(resets=user).delete()
@@ -75,14 +75,19 @@ def ask_for_reset(name: str) -> None:
                 _queue(address, Reason("mail.reset_subject"), text, resets=user, player=player)
 
 
+def ask_to_confirm(registration: Registration) -> None:
+    """It holds nothing that was typed, since a stranger may have given somebody else's address."""
+    _queue(registration.email, Reason("mail.confirm_subject"), _words(Reason("mail.confirm")), confirms=registration)
+
+
 def send_test(address: str) -> None:
     if not mail_server():
         raise Refusal(Reason("outbox.no_mail"))
-    _refuse_bad_address(address)
+    refuse_bad_address(address)
     _queue(address, Reason("mail.test_subject"), _words(Reason("mail.test")))
 
 
-def _refuse_bad_address(address: str) -> None:
+def refuse_bad_address(address: str) -> None:
     if not is_address(address):
         raise Refusal(Reason("outbox.bad_address", address=address))
 

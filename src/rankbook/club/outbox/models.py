@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from rankbook.club.accounts.models import User
+from rankbook.club.accounts.models import Registration, User
 from rankbook.model.reasons import Reason
 
 
@@ -47,6 +47,8 @@ class Message(models.Model):
     body = models.TextField()
     resets = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     """Whose reset link ends the body. It is made when the mail is sent, so that it is never stored."""
+    confirms = models.ForeignKey(Registration, models.CASCADE, null=True, related_name="+")
+    """Likewise, whose link to confirm their address does."""
     player = models.BigIntegerField(null=True, db_index=True)
     opponent = models.BigIntegerField(null=True, db_index=True)
     """The players whom it names, or goes to."""

@@ -5,6 +5,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.accounts.models import User
+from rankbook.club.outbox.smtp import mail_server
 from rankbook.web.account.passwords import refuse_obvious
 from rankbook.web.shell.forms import described
 
@@ -94,3 +95,19 @@ class FactorForm(CodeForm):
     )
     password = Password(label=_("Your password"))
     field_order = ("wish", "password")
+
+
+class RegisterForm(JoinForm):
+    email = forms.EmailField(label=_("E-mail address"), help_text=_("For challenges and a forgotten password."))
+    field_order = ("name", "email")
+
+    def __init__(self, data: Any, *, needs_email: bool) -> None:
+        super().__init__(data)
+        self.fields["name"].help_text = _("As other players will see it. If the club knows you, the name that it has.")
+        self.fields["email"].required = needs_email
+        if not mail_server():
+            del self.fields["email"]
+
+
+class ConfirmForm(forms.Form):
+    password = Password(label=_("The password that you chose"))

@@ -14,5 +14,7 @@ urlpatterns = [
     path("devices/", views.devices, name="devices"),
     path("devices/sign-out/", views.sign_out_device, name="sign-out-device"),
     path("join/<str:secret>/", views.join, name="join"),
+    path("register/<str:key>/", views.register, name="register"),
+    path("confirm/<str:secret>/", views.confirm, name="confirm"),
     path("reset/<str:secret>/", views.reset, name="reset"),
 ]

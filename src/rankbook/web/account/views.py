@@ -6,18 +6,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook import __version__
-from rankbook.club.accounts import links, people, sessions
-from rankbook.club.accounts.models import Link
+from rankbook.club.accounts import links, people, registering, sessions
+from rankbook.club.accounts.models import Link, Registration, User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.outbox.mail import can_reset
 from rankbook.club.outbox.smtp import mail_server
-from rankbook.web.account.forms import JoinForm, PasswordForm, ResetForm, SignInForm
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.web.account.forms import ConfirmForm, JoinForm, PasswordForm, RegisterForm, ResetForm, SignInForm
 from rankbook.web.account.passwords import holder_of
 from rankbook.web.account.sessions import admit, begin_session, list_device
 from rankbook.web.shell.access import needs, public, signed_in
-from rankbook.web.shell.addresses import own_path
+from rankbook.web.shell.addresses import client_address, own_path
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.logs import note
+from rankbook.web.shell.words import say
 
 
 @public
@@ -26,7 +28,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(posted(request))
     if form.is_valid():
         with refusals(form):
-            return admit(request, holder_of(request, **form.cleaned_data), onward)
+            return admit(request, _member(request, **form.cleaned_data), onward)
     context = {
         "title": _("Sign in"),
         "form": form,
@@ -36,6 +38,20 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         "demo_player_sign_in": people.DEMO_PLAYER_SIGN_IN,
     }
     return render(request, "account/sign_in.html", context)
+
+
+def _member(request: HttpRequest, username: str, password: str) -> User:
+    """Somebody who has only registered is told what they are waiting for."""
+    try:
+        return holder_of(request, username, password)
+    except Refusal as refusal:
+        if refusal.reason.key == "accounts.wrong_password" and (row := registering.applicant(username, password)):
+            raise Refusal(_awaited_by(row)) from None
+        raise
+
+
+def _awaited_by(row: Registration) -> Reason:
+    return Reason("accounts.awaits_owner") if row.for_owner else Reason("accounts.awaits_confirming", address=row.email)
 
 
 @public
@@ -57,6 +73,36 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     lead = _("You are invited with the role “%(role)s”. Choose how you will sign in.")
     context = {"title": _("Welcome"), "lead": lead % {"role": link.get_role_display()}, "submit": _("Join the club")}
     return render(request, "account/link.html", context | {"form": form})
+
+
+@public
+def register(request: HttpRequest, key: str) -> HttpResponse:
+    by_email = registering.admission_by(key) == registering.Admission.EMAIL
+    form = RegisterForm(posted(request), needs_email=by_email)
+    if form.is_valid():
+        with refusals(form):
+            row = registering.register(key, address=client_address(request), **form.cleaned_data)
+            note(request, "registered")
+            messages.success(request, say(_awaited_by(row)))
+            return redirect("account:sign-in")
+    lead = _("We will send you a link to confirm your address.") if by_email else _("The club's owner will let you in.")
+    context = {"title": _("Register as a player"), "lead": lead, "submit": _("Register"), "form": form}
+    return render(request, "account/link.html", context | {"or_sign_in": True})
+
+
+@public
+def confirm(request: HttpRequest, secret: str) -> HttpResponse:
+    row, form = registering.find_unconfirmed(secret), ConfirmForm(posted(request))
+    if form.is_valid():
+        with refusals(form):
+            if user := registering.confirm(secret, form.cleaned_data["password"], client_address(request)):
+                begin_session(request, user)
+                return redirect("home:index")
+            messages.success(request, say(Reason("accounts.awaits_owner")))
+            return redirect("account:sign-in")
+    lead = _("Your username is “%(username)s”.") % {"username": row.username}
+    context = {"title": _("Confirm your address"), "lead": lead, "submit": _("Confirm"), "form": form}
+    return render(request, "account/link.html", context)
 
 
 @public

@@ -19,6 +19,7 @@ from rankbook.web.shell.notices import refusals_told
 from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.secrets import show_next, show_once
 from rankbook.web.users.forms import AccessForm, InvitationForm
+from rankbook.web.users.registration import applicants
 
 
 @needs(Right.OWN)
@@ -27,6 +28,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "title": _("People"),
         "page": page_of(request, User.objects.order_by("-is_active", "name", "pk")),
         "invitations": links.open_links(Link.Purpose.INVITATION).order_by("expires"),
+        "applicants": applicants(request),
         "is_public": bool(public_url()),
         "factor_required": second_factor.is_required_of(signed_in(request)),
     }

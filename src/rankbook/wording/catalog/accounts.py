@@ -37,4 +37,22 @@ MESSAGES: dict[str, Message] = {
     "factor_optional": N_("Stopped requiring a second factor."),
     "person_factor_on": N_("{name} set up a second factor."),
     "person_factor_off": N_("Removed the second factor of {name}."),
+    "needs_mail": N_("Confirming an address takes a mail server and RANKBOOK_URL. Choose approval, or set those up."),
+    "not_registering": N_("Nobody can register by this link now. Ask the club for its present link."),
+    "dead_confirmation": N_("This link has been used already, or has expired. Sign in, or register again."),
+    "not_registered_password": N_("That is not the password with which this address was registered. Type it again."),
+    "registering_throttled": Plural(
+        "Too many attempts to register. Try again in {count} minute.",
+        "Too many attempts to register. Try again in {count} minutes.",
+    ),
+    "email_busy": N_("Several registrations with this address are not finished. Finish one of them first."),
+    "too_many_waiting": N_("Too many people are waiting to be let in. Try again tomorrow, or tell the club's owner."),
+    "awaits_owner": N_("You are registered. You can sign in once the club's owner has let you in."),
+    "awaits_confirming": N_(
+        "Open the link that was sent to {address} to finish registering. If that address is wrong, register again "
+        "with the same username and password."
+    ),
+    "registration_opened": N_("Let players register themselves."),
+    "registration_closed": N_("Stopped players from registering themselves."),
+    "registration_renewed": N_("Replaced the link by which players register."),
 }

@@ -42,4 +42,13 @@ MESSAGES: dict[str, Message] = {
     "lost": N_("Your game with {name} on the ladder “{ladder}” counts as your loss."),
     "won_by_forfeit": N_("You have won your game with {name} on the ladder “{ladder}” by forfeit."),
     "lost_by_forfeit": N_("You have lost your game with {name} on the ladder “{ladder}” by forfeit."),
+    "confirm_subject": N_("Confirm your address"),
+    "confirm": N_(
+        "Somebody has registered with this address. If it was not you, ignore this mail. If it was, open this link "
+        "within a day:"
+    ),
+    "waiting_subject": N_("Somebody has registered"),
+    "waiting": N_("A player has registered, and waits for an owner to let them in."),
+    "approved_subject": N_("Your account is ready"),
+    "approved": N_("You can now sign in as “{username}”, with the password that you chose."),
 }
