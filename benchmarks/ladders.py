@@ -26,7 +26,7 @@ from rankbook.formats.source import Source
 from rankbook.web.settings import web_settings
 
 REQUESTS = 100
-TARGET = 0.1
+TARGET = 0.06
 LADDER = "/api/v1/ladders/19x19"
 
 

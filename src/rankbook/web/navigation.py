@@ -1,13 +1,14 @@
 """The menu. Each person sees the entries whose pages their role may open."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.http import HttpRequest
 from django.urls import resolve, reverse
 from django.utils.translation import gettext_lazy as _
 
-from rankbook.web.shell.access import access_of, rights_of
+from rankbook.web.shell.access import Access, access_of, rights_of
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -59,11 +60,16 @@ class ItemLink:
     current: bool = False
 
 
+@cache
+def _page(route: str) -> tuple[str, Access | None]:
+    """Its address, and what it needs."""
+    return (url := reverse(route)), access_of(resolve(url).func)
+
+
 def menu(request: HttpRequest) -> "list[tuple[StrOrPromise, list[ItemLink]]]":
     rights, groups = rights_of(request), []
     for title, entries in GROUPS.items():
-        links = [ItemLink(entry, reverse(entry.route)) for entry in entries]
-        if allowed := [link for link in links if access_of(resolve(link.url).func) in rights]:
+        if allowed := [ItemLink(entry, _page(entry.route)[0]) for entry in entries if _page(entry.route)[1] in rights]:
             groups.append((title, allowed))
     above = [
         link

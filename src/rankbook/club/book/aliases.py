@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from rankbook.club.book.models import PlayerRow
+from rankbook.club.prepared import prepared
 from rankbook.model.events import Setup
 from rankbook.model.games import Game
 from rankbook.model.players import PlayerId
@@ -16,13 +17,17 @@ Aliases: TypeAlias = Mapping[PlayerId, PlayerId]
 
 def aliases() -> Aliases:
     """Who each merged duplicate now is."""
-    rows = PlayerRow.objects.filter(merged_into__gt=0).values_list("id", "merged_into")
-    merged = {duplicate: into for duplicate, into in rows if into}
+    merged = {duplicate: into for duplicate, into in _merges() if into}
 
     def kept(player: PlayerId) -> PlayerId:
         return kept(merged[player]) if player in merged else player
 
     return {duplicate: kept(duplicate) for duplicate in merged}
+
+
+@prepared
+def _merges() -> QuerySet[PlayerRow, tuple[PlayerId, PlayerId | None]]:
+    return PlayerRow._base_manager.filter(merged_into__gt=0).values_list("id", "merged_into")
 
 
 def all_ids(player: PlayerId) -> list[PlayerId]:

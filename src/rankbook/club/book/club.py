@@ -4,6 +4,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from rankbook import __version__
 from rankbook.club.book.cache import replay_worker
@@ -14,6 +15,7 @@ from rankbook.club.book.lock import write_lock
 from rankbook.club.book.matching.directory import add_missing_keys
 from rankbook.club.book.models import Club, RatingList
 from rankbook.club.book.operation import Actor, operation
+from rankbook.club.prepared import prepared
 from rankbook.model.events import Sport
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rulebooks import preset_text
@@ -21,7 +23,13 @@ from rankbook.wording.languages import LANGUAGES
 
 
 def the_club() -> Club:
-    return Club.objects.get()
+    (club,) = _clubs()
+    return club
+
+
+@prepared
+def _clubs() -> QuerySet[Club]:
+    return Club.objects.all()
 
 
 def edit_club(actor: Actor, **changes: Any) -> Club:

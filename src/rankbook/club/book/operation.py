@@ -15,6 +15,7 @@ from rankbook.club.book.fields import Revision
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import AuditEntry, Club, Import
 from rankbook.club.database import plain_failures
+from rankbook.club.prepared import prepared
 from rankbook.model.reasons import Reason, Refusal
 
 RowT = TypeVar("RowT", bound=models.Model)
@@ -96,7 +97,12 @@ def operation(actor: Actor) -> Iterator[Operation]:
 
 def find(model: type[RowT], id: Any) -> RowT:
     """The row with this id, or a refusal."""
-    row = model._default_manager.filter(pk=id).first()
-    if row is None:
+    rows: list[RowT] = _with_id(model, id) if type(id) is int else list(model._default_manager.filter(pk=id))
+    if not rows:
         raise Refusal(Reason("book.not_found"))
-    return row
+    return rows[0]
+
+
+@prepared
+def _with_id(model: type[models.Model], id: int) -> models.QuerySet[Any]:
+    return model._default_manager.filter(pk=id)

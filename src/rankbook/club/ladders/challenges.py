@@ -1,7 +1,7 @@
 """A challenge, from its issue to its result."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
@@ -12,20 +12,22 @@ from rankbook.club.ladders.endings import end_as_reported, end_game, is_next
 from rankbook.club.ladders.models import Answer, ChallengeRow, Outcome
 from rankbook.club.ladders.stored import StoredLadder
 from rankbook.club.ladders.turns import Denied, admit, named, turn
-from rankbook.club.ladders.upkeep import follow_ratings
-from rankbook.model.ladder import Verb
-from rankbook.model.players import PlayerId
+from rankbook.club.ladders.upkeep import LONG_LADDER, follow_ratings
+from rankbook.model.ladder import Action, Verb
+from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Reason
+from rankbook.rules.ladder.decisions import decide
 
 
 def challenge(
     actor: Actor, ladder: int, player: PlayerId, opponent: PlayerId, *, at: datetime | None = None
 ) -> ChallengeRow:
     with turn(actor, ladder, at) as (op, stored):
-        pair = stored.seat(player), stored.seat(opponent)
+        pair = stored.seat(player, opponent), stored.seat(opponent)
         players, terms = named(stored, *pair), stored.row.settings.game
-        follow_ratings(stored)
-        admit(op, stored, action := stored.action(Verb.CHALLENGE, *pair), players)
+        action = stored.action(Verb.CHALLENGE, *pair)
+        _follow_ratings_for(stored, action, players)
+        admit(op, stored, action, players)
         white = secrets.randbelow(2) == 0 if terms.colours == "nigiri" else terms.colours == "challenger_white"
         game = stored.row.challenges.create(
             challenger_id=pair[0],
@@ -118,6 +120,15 @@ def settle(
             pair = {"player": game.challenger_id, "opponent": game.defender_id}
             op.log(Reason("ladders.audit_settled", name=stored.row.name, **pair), game.id)
         return game
+
+
+def _follow_ratings_for(stored: StoredLadder, action: Action, players: Mapping[PlayerId, Player]) -> None:
+    """On a long ladder the others' ratings may be seconds old, but nobody is refused by those."""
+    if len(stored.engine.order) > LONG_LADDER:
+        follow_ratings(stored, [action.player])
+        if not (denial := decide(stored.engine, action, players)) or denial.code != "out-of-reach":
+            return
+    follow_ratings(stored)
 
 
 def _reply(op: Operation, game: ChallengeRow, answer: Answer) -> None:

@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from django.db.models import QuerySet
+
 from rankbook.club.book.games import record_game
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Operation
@@ -12,6 +14,7 @@ from rankbook.club.book.records import counted_games
 from rankbook.club.ladders import signals
 from rankbook.club.ladders.models import ChallengeRow, Outcome
 from rankbook.club.ladders.stored import TIMED, StoredLadder, naive
+from rankbook.club.prepared import prepared
 from rankbook.model.games import Kind, Result
 from rankbook.model.ladder import Action, Verb
 from rankbook.model.players import PlayerId
@@ -69,12 +72,17 @@ def logged_as(game: ChallengeRow) -> tuple[Verb, PlayerId, PlayerId]:
     return (Verb.WIN, game.winner_id, loser) if game.outcome == Outcome.WIN else (Verb.FORFEIT, loser, game.winner_id)
 
 
+@prepared
+def _latest_game() -> QuerySet[GameRow, tuple[Any, ...]]:
+    return counted_games().reverse().values_list("date", "time")[:1]
+
+
 def _record(
     op: Operation, game: ChallengeRow, winner: PlayerId | None, now: datetime, details: Mapping[str, Any]
 ) -> GameRow:
     """It has a time of day only if today's latest game has one, so that it follows that game and needs no replay."""
     ended, terms = now.astimezone(ZoneInfo(op.club.time_zone)), game.terms
-    latest = counted_games().reverse().values_list("date", "time").first()
+    latest = next(iter(_latest_game()), None)
     result = {game.white_id: Result.WHITE_WINS, game.black_id: Result.BLACK_WINS}.get(winner or 0, Result.DRAW)
     return record_game(
         op.actor,

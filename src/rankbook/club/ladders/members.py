@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from rankbook.club.book.aliases import all_ids, ids_of
@@ -13,6 +14,7 @@ from rankbook.club.ladders import signals
 from rankbook.club.ladders.models import Holiday, LadderRow, MemberRow
 from rankbook.club.ladders.turns import admit, as_joiner, named, turn
 from rankbook.club.ladders.upkeep import CLOCK, follow_ratings
+from rankbook.club.prepared import prepared
 from rankbook.model.ladder import Verb
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
@@ -66,16 +68,26 @@ def set_holiday(actor: Actor, player: PlayerId, away: bool, *, at: datetime | No
 def note_online(players: Collection[PlayerId], *, at: datetime | None = None) -> None:
     """On each of their ladders that removes absent players. It is noted at most hourly, to keep the logs short."""
     now = at or timezone.now()
-    for row in LadderRow.objects.all():
+    for row in _ladders():
         if not (days := row.settings.leaving.absent_days) or Verb.SEEN not in row.settings.leaving.online:
             continue
         since = now - min(_SEEN_EVERY, timedelta(days) / 100)
-        unseen = MemberRow.objects.filter(cache=row.id, on_ladder=True, last_online__lte=since)
-        if seats := list(unseen.filter(player__in=ids_of(players)).values_list("player", flat=True)):
+        if seats := [seat for (seat,) in _unseen(row.id, list(ids_of(players)), since)]:
             with turn(CLOCK, row.id, at) as (_, stored):
                 stored.fetch(seats)
                 for seat in sorted(seats):
                     stored.add(stored.action(Verb.SEEN, seat))
+
+
+@prepared
+def _ladders() -> QuerySet[LadderRow]:
+    return LadderRow.objects.all()
+
+
+@prepared
+def _unseen(ladder: int, players: list[PlayerId], since: datetime) -> QuerySet[MemberRow, tuple[PlayerId]]:
+    members = MemberRow.objects.filter(cache=ladder, player__in=players, on_ladder=True, last_online__lte=since)
+    return members.values_list("player")
 
 
 def mark_subscriber(actor: Actor, player: PlayerId, subscriber: bool) -> None:

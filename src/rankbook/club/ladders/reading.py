@@ -78,7 +78,7 @@ class ChallengeView(NamedTuple):
 def up_to_date(row: LadderRow) -> LadderRow:
     """Call before reading, so that nothing overdue is shown."""
     ensure_caches()
-    tend(row, defer_replay=True)
+    tend(row, quickly=True)
     return row
 
 

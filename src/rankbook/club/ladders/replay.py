@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from rankbook import __version__
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.database import insert, snapshot
 from rankbook.club.ladders.models import RULES, WARNING, LadderCache, LadderRow, MoveRow, settings_of
 from rankbook.club.ladders.stored import MEMBER_COLUMNS, aware, member_cells, naive, packed, unpacked, write_members
+from rankbook.club.prepared import prepared
 from rankbook.model.ladder import Action, Verb
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason, some
@@ -48,11 +51,15 @@ def rebuild(row: LadderRow) -> None:
 
 def ensure_caches() -> None:
     """No backup holds them, and those of another version are not trusted."""
-    lacking = LadderRow.objects.exclude(id__in=LadderCache.objects.filter(version=__version__).values("ladder"))
-    if lacking.exists():
+    if _lacking_cache():
         with write_lock():
-            for row in lacking.all():
+            for row in _lacking_cache():
                 rebuild(row)
+
+
+@prepared
+def _lacking_cache() -> QuerySet[LadderRow]:
+    return LadderRow.objects.exclude(id__in=LadderCache.objects.filter(version=__version__).values("ladder"))
 
 
 def repair() -> None:

@@ -6,12 +6,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from rankbook.club.book.aliases import Aliases, aliases
 from rankbook.club.database import take_stock
 from rankbook.club.ladders.models import ChallengeRow, Fact, LadderCache, LadderRow, MemberRow, MoveRow, Outcome
+from rankbook.club.prepared import prepared
 from rankbook.model.ladder import ENDINGS, Action, Verb
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.rules.ladder.engine import Challenge, Ladder, Member, Move
@@ -22,6 +23,8 @@ TIMED = {"timed": True}
 CLOCK_SLACK = timedelta(hours=1)
 """Workers' clocks may differ by so much. A fact that is further ahead was dated by a wrong clock."""
 _NOTABLE = ENDINGS | {Verb.JOIN, Verb.WITHDRAW, Verb.REMOVE, Verb.CHALLENGE}
+AT_ONCE = 900
+"""Ids in one query, which any SQLite takes."""
 _MOST_NAMED = 2000
 """Players that one query names. For more, it reads the whole ladder."""
 _BULK_WRITE = 2000
@@ -43,11 +46,11 @@ def member_cells(member: Member) -> tuple[Any, ...]:
 
 
 def unpacked(cache: LadderCache) -> tuple[list[PlayerId], list[float]]:
-    return array("q", bytes(cache.order)).tolist(), array("d", bytes(cache.ratings)).tolist()
+    return array("I", bytes(cache.order)).tolist(), array("d", bytes(cache.ratings)).tolist()
 
 
 def packed(engine: Ladder) -> dict[str, bytes]:
-    return {"order": array("q", engine.order).tobytes(), "ratings": array("d", engine.ratings).tobytes()}
+    return {"order": array("I", engine.order).tobytes(), "ratings": array("d", engine.ratings).tobytes()}
 
 
 def write_members(ladder: int, cells: Iterable[tuple[PlayerId, tuple[Any, ...]]]) -> None:
@@ -61,12 +64,33 @@ def write_members(ladder: int, cells: Iterable[tuple[PlayerId, tuple[Any, ...]]]
         take_stock(MemberRow)
 
 
+@prepared
+def _cache_of(ladder: int) -> QuerySet[LadderCache]:
+    return LadderCache.objects.filter(ladder=ladder)
+
+
+@prepared
+def _members_among(ladder: int, players: list[PlayerId] | None) -> QuerySet[MemberRow, tuple[Any, ...]]:
+    members = MemberRow.objects.filter(cache=ladder).values_list("player", *MEMBER_COLUMNS)
+    return members if players is None else members.filter(player__in=players)
+
+
+@prepared
+def _games_among(ladder: int, players: list[PlayerId] | None, since: datetime) -> QuerySet[ChallengeRow]:
+    """Unfinished, or ended since then. Each of the four cases is one range of an index."""
+    games, lately = ChallengeRow.objects.filter(ladder=ladder), (Q(ended=None), Q(ended__gt=since))
+    if players is None:
+        return games.filter(lately[0] | lately[1])
+    theirs = (Q(challenger__in=players), Q(defender__in=players))
+    return games.filter(Q(*(who & when for who in theirs for when in lately), _connector=Q.OR))
+
+
 class StoredLadder:
     """Use it inside one snapshot or one operation. `fetch` a player before asking the engine about them."""
 
     def __init__(self, row: LadderRow, at: datetime | None = None) -> None:
         self.row = row
-        self.cache = LadderCache.objects.get(ladder=row)
+        self.cache = _cache_of(row.id)[0]
         now = (at or timezone.now()).replace(microsecond=0)
         self._latest = now if self.cache.time > now + CLOCK_SLACK else self.cache.time
         """No new fact is dated before it."""
@@ -81,26 +105,20 @@ class StoredLadder:
         self._cells: dict[PlayerId, tuple[Any, ...]] = {}
         self._facts: list[tuple[Fact, Move | None]] = []
 
-    def seat(self, player: PlayerId) -> PlayerId:
+    def seat(self, player: PlayerId, *next_wanted: PlayerId) -> PlayerId:
         """The id under which a player is on this ladder, which may be a merged duplicate's; else their present id."""
         kept = self.aliases.get(player, player)
         ids = [kept, *(duplicate for duplicate, into in self.aliases.items() if into == kept)]
-        self.fetch(ids)
+        self.fetch([*ids, *next_wanted])
         return next((id for id in ids if self.engine.members[id].on_ladder), kept)
 
     def fetch(self, players: Collection[PlayerId]) -> None:
         """With their unfinished challenges, and the games that still delay a rematch."""
         if not (new := [player for player in set(players) if player not in self._cells]):
             return
-        members, games = MemberRow.objects.filter(cache=self.row.id), ChallengeRow.objects.filter(ladder=self.row)
-        lately = (Q(ended=None), Q(ended__gt=self.now - timedelta(self.row.settings.limits.rematch_days)))
-        if len(new) > _MOST_NAMED:
-            games = games.filter(lately[0] | lately[1])
-        else:
-            members = members.filter(player__in=new)
-            theirs = (Q(challenger__in=new), Q(defender__in=new))
-            games = games.filter(Q(*(who & when for who in theirs for when in lately), _connector=Q.OR))
-        stored = {player: cells for player, *cells in members.values_list("player", *MEMBER_COLUMNS)}
+        named = None if len(new) > _MOST_NAMED else new
+        games = _games_among(self.row.id, named, self.now - timedelta(self.row.settings.limits.rematch_days))
+        stored = {player: cells for player, *cells in _members_among(self.row.id, named)}
         for player in new:
             if player in stored:
                 rating, subscriber, on_holiday, on_ladder, online = stored[player]

@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from django.db.models import QuerySet
+
 from rankbook.club.book.figures import own_figures
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
@@ -13,8 +15,9 @@ from rankbook.club.book.ratings import listings
 from rankbook.club.ladders.endings import tell_of_released
 from rankbook.club.ladders.models import LadderRow
 from rankbook.club.ladders.replay import ensure_caches
-from rankbook.club.ladders.stored import StoredLadder, aware
+from rankbook.club.ladders.stored import AT_ONCE, StoredLadder, aware
 from rankbook.club.ladders.upkeep import pass_time
+from rankbook.club.prepared import prepared
 from rankbook.model.ladder import Action, Verb
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Figure, Reason, Refusal
@@ -69,11 +72,18 @@ def on_clock_of(club: Club, denial: Denial) -> Denied:
 def rows_of(known: Mapping[PlayerId, PlayerId], players: Iterable[PlayerId]) -> dict[PlayerId, PlayerRow]:
     """Who each of these now is, given the `known` aliases."""
     kept = {player: known.get(player, player) for player in players}
-    columns = ("name", "number", "sport", "erased", "subscriber", "merged_into")
-    rows = PlayerRow.objects.only(*columns).in_bulk(set(kept.values()))
+    ids = sorted(set(kept.values()))
+    rows = {row.id: row for start in range(0, len(ids), AT_ONCE) for row in _players(ids[start : start + AT_ONCE])}
     if len(rows) < len(set(kept.values())):
         raise Refusal(Reason("book.not_found"))
     return {player: rows[id] for player, id in kept.items()}
+
+
+@prepared
+def _players(ids: list[PlayerId]) -> QuerySet[PlayerRow]:
+    return PlayerRow._base_manager.filter(id__in=ids).only(
+        "name", "number", "sport", "erased", "subscriber", "merged_into"
+    )
 
 
 def named(ladder: StoredLadder, *players: PlayerId) -> dict[PlayerId, Player]:

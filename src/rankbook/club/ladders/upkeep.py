@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Exists, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
@@ -10,20 +11,23 @@ from django.utils import timezone
 
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.cache.store import shown_lines
-from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.club.ladders import signals
 from rankbook.club.ladders.endings import end_as_reported, end_game, is_next, tell_of_released
 from rankbook.club.ladders.models import WARNING, ChallengeRow, Fact, LadderRow, MemberRow, Outcome
 from rankbook.club.ladders.replay import ensure_caches
-from rankbook.club.ladders.stored import TIMED, StoredLadder, aware, naive
+from rankbook.club.ladders.stored import AT_ONCE, TIMED, StoredLadder, aware, naive
+from rankbook.club.prepared import prepared
 from rankbook.model.ladder import Verb
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Refusal
 from rankbook.rules.ladder.engine import Challenge
 
 CLOCK = Actor("Rankbook")
-_LONG_LADDER = 1000
+LONG_LADDER = 1000
+"""Members. With more, finding whose rating has moved takes longer than a request should."""
+_NEVER = aware(datetime(1900, 1, 1))
 _UNRATED = Value(-1e12, FloatField())
 
 
@@ -34,11 +38,15 @@ def tend_ladders() -> None:
         tend(row)
 
 
-def tend(row: LadderRow, *, defer_replay: bool = False) -> None:
-    """In a hurry, a long ladder's ratings are left to the next challenge or the background, seconds later."""
+def tend(row: LadderRow, *, quickly: bool = False) -> None:
+    """In a hurry, a long ladder's ratings are left to the background, seconds later."""
     now = timezone.now()
-    due = _overdue(row, now).exists() or _absent(row, now).exists() or _unwarned(row, now).exists()
-    if due or (not (defer_replay and _members(row)[_LONG_LADDER:].exists()) and _drift(row)):
+    if (
+        _overdue(row, now)
+        or _absent(row, now)
+        or _unwarned(row, now)
+        or (not (quickly and _is_long(row.id)) and _drift(row))
+    ):
         with operation(CLOCK) as op:
             if current := LadderRow.objects.filter(id=row.id).first():
                 pass_time(op, ladder := StoredLadder(current))
@@ -49,12 +57,12 @@ def tend(row: LadderRow, *, defer_replay: bool = False) -> None:
 
 def pass_time(op: Operation, ladder: StoredLadder) -> None:
     """Before anything is fetched. Each thing is dated when it fell due, and is the clock's doing, whoever is acting."""
-    games = list(_overdue(ladder.row, ladder.now))
-    absent = _absent(ladder.row, ladder.now).values_list("player", flat=True)
+    games, absent = _overdue(ladder.row, ladder.now), _absent(ladder.row, ladder.now)
     ladder.fetch({*absent, *(player for game in games for player in game.players)})
     actor, op.actor = op.actor, CLOCK
     try:
-        for due, id in sorted((game.deadline or game.counts_from or ladder.now, game.id) for game in games):
+        waiting = (ladder.unfinished[game.id] for game in games)
+        for due, id in sorted((game.deadline or game.counts_from or ladder.now, game.id) for game in waiting):
             _remove_absent(op, ladder, due - timedelta(microseconds=1))
             _end_overdue(op, ladder, ladder.unfinished[id])
         _remove_absent(op, ladder, ladder.now)
@@ -101,7 +109,7 @@ def follow_ratings(ladder: StoredLadder, only: Collection[PlayerId] | None = Non
 
 def _drift(row: LadderRow) -> dict[PlayerId, tuple[float | None, bool]]:
     """The database finds the few members who may be out of date, so that ten thousand are not read."""
-    members = _members(row).values_list("player", "rating", "subscriber")
+    members = _members(row.id).values_list("player", "rating", "subscriber")
     suspects = [*members.filter(~Q(subscriber=F("player__subscriber")) | Q(player__merged_into__gt=0))]
     if row.rating_list:  # apart, since PostgreSQL would look each member up by itself under an "or"
         listed = shown_lines(row.rating_list).filter(player=OuterRef("player"))
@@ -119,19 +127,25 @@ def _truths(row: LadderRow, players: Collection[PlayerId]) -> dict[PlayerId, tup
     if not players:
         return {}
     known = aliases()
-    rows = PlayerRow.objects.annotate(listed=_rating(row)).only("subscriber")
-    found = rows.in_bulk({known.get(player, player) for player in players})
-    return {player: (kept.listed, kept.subscriber) for player in players if (kept := found[known.get(player, player)])}
+    found: dict[PlayerId, tuple[float | None, bool]] = {}
+    ids = sorted({known.get(player, player) for player in players})
+    for start in range(0, len(ids), AT_ONCE):
+        cells = _as_listed(row.rating_list_id, ids[start : start + AT_ONCE])
+        found |= {id: (rating, subscriber) for id, rating, subscriber in cells}
+    return {player: found[known.get(player, player)] for player in players}
 
 
-def _rating(row: LadderRow) -> Subquery | Value:
-    if not row.rating_list:
-        return Value(None, FloatField())
-    return Subquery(shown_lines(row.rating_list).filter(player=OuterRef("id")).values("rating"))
+@prepared
+def _as_listed(rating_list: int | None, ids: list[PlayerId]) -> QuerySet[PlayerRow, tuple[Any, ...]]:
+    """Each one's id, rating, and whether they subscribe."""
+    listed: Subquery | Value = Value(None, FloatField())
+    if rating_list:
+        listed = Subquery(shown_lines(RatingList(id=rating_list)).filter(player=OuterRef("id")).values("rating"))
+    return PlayerRow._base_manager.filter(id__in=ids).values_list("id", listed, "subscriber")
 
 
 def _warn(op: Operation, ladder: StoredLadder) -> None:
-    players = list(_unwarned(ladder.row, ladder.now).values_list("player", flat=True))
+    players = _unwarned(ladder.row, ladder.now)
     ladder.fetch(players)
     for player in players:
         removal = aware(ladder.engine.removal_time(player) or naive(ladder.now))
@@ -139,29 +153,46 @@ def _warn(op: Operation, ladder: StoredLadder) -> None:
         signals.absence_warned.send(None, operation=op, ladder=ladder.row, player=player, removal=removal)
 
 
-def _members(row: LadderRow) -> QuerySet[MemberRow]:
-    return MemberRow.objects.filter(cache=row.id, on_ladder=True)
+def _members(ladder: int) -> QuerySet[MemberRow]:
+    return MemberRow.objects.filter(cache=ladder, on_ladder=True)
 
 
-def _absent(row: LadderRow, now: datetime) -> QuerySet[MemberRow]:
+@prepared
+def _is_long(ladder: int) -> QuerySet[MemberRow, tuple[int]]:
+    return _members(ladder).values_list("id")[LONG_LADDER : LONG_LADDER + 1]
+
+
+def _absent(row: LadderRow, now: datetime) -> list[PlayerId]:
     days = row.settings.leaving.absent_days
-    away = _members(row).filter(on_holiday=False, last_online__lte=now - timedelta(days))
-    return away if days else away.none()
+    return [player for (player,) in _away(row.id, now - timedelta(days), False)] if days else []
 
 
-def _unwarned(row: LadderRow, now: datetime) -> QuerySet[MemberRow]:
+def _unwarned(row: LadderRow, now: datetime) -> list[PlayerId]:
     """Nobody is warned before half of their time has gone."""
     rules = row.settings.leaving
-    warned = Fact.objects.filter(player=OuterRef("player"), ladder=row, time__gt=OuterRef("last_online"), verb=WARNING)
-    near = _absent(row, now + timedelta(min(rules.warning_days, rules.absent_days / 2))).exclude(Exists(warned))
-    return near if rules.warning_days else near.none()
+    if not (rules.absent_days and rules.warning_days):
+        return []
+    since = now - timedelta(max(rules.absent_days - rules.warning_days, rules.absent_days / 2))
+    return [player for (player,) in _away(row.id, since, True)]
 
 
-def _overdue(row: LadderRow, now: datetime) -> QuerySet[ChallengeRow]:
+@prepared
+def _away(ladder: int, since: datetime, unwarned: bool) -> QuerySet[MemberRow, tuple[PlayerId]]:
+    away = _members(ladder).filter(on_holiday=False, last_online__lte=since)
+    warned = Fact.objects.filter(player=OuterRef("player"), ladder=ladder, time__gt=OuterRef("last_online"))
+    return (away.exclude(Exists(warned.filter(verb=WARNING))) if unwarned else away).values_list("player")
+
+
+def _overdue(row: LadderRow, now: datetime) -> list[ChallengeRow]:
     """Past their deadline, or reported too long ago without an answer."""
-    rules, late = row.settings.results, Q(pk__in=())
-    if rules.deadline_days:
-        late |= Q(standard=False, reporter=None, clock_started__lte=now - timedelta(rules.deadline_days))
-    if rules.confirm_days:
-        late |= Q(reply="", reported__lte=now - timedelta(rules.confirm_days))
-    return row.challenges.filter(late, ended=None)
+    rules = row.settings.results
+    started, reported = (
+        now - timedelta(days) if days else _NEVER for days in (rules.deadline_days, rules.confirm_days)
+    )
+    return _waiting_since(row.id, started, reported)
+
+
+@prepared
+def _waiting_since(ladder: int, started: datetime, reported: datetime) -> QuerySet[ChallengeRow]:
+    late = Q(standard=False, reporter=None, clock_started__lte=started) | Q(reply="", reported__lte=reported)
+    return ChallengeRow.objects.filter(late, ladder=ladder, ended=None)

@@ -22,6 +22,7 @@ from rankbook.club.ladders.reading import bouts
 from rankbook.club.outbox.delivery import forget_old
 from rankbook.club.outbox.mail import tell_holders, tell_player
 from rankbook.club.outbox.models import Message, Topic
+from rankbook.club.outbox.smtp import mail_server
 from rankbook.club.outbox.webhooks import announce
 from rankbook.club.payloads import Json, challenge_json, game_json, player_json
 from rankbook.model.players import PlayerId
@@ -58,6 +59,8 @@ def _moved(sender: RatingList, moves: list[Move], **_: Any) -> None:
 @receiver(ladder_signals.challenge_issued)
 def _challenged(operation: Operation, challenge: ChallengeRow, **_: Any) -> None:
     announce(Topic.CHALLENGE_ISSUED, challenge.players, partial(_challenge, challenge))
+    if not mail_server():
+        return
     names = {"name": find_player(challenge.challenger_id).public_name, "ladder": challenge.ladder.name}
     deadline = Reason("mail.deadline", time=_local(operation, challenge.deadline)) if challenge.deadline else None
     subject, text = Reason("mail.challenge_subject", **names), sentences(Reason("mail.challenge", **names), deadline)

@@ -16,8 +16,9 @@ from rankbook.club.book.leaders import summaries
 from rankbook.club.book.players import find_player, present_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.planning import under_way
-from rankbook.web.ladders.cards import cards
+from rankbook.web.ladders.cards import cards, disputes_to_settle
 from rankbook.web.shell.access import needs, public, signed_in
+from rankbook.web.users.registration import applicants
 
 _NEW_FOR = timedelta(days=14)
 _LEADERS = 5
@@ -37,6 +38,8 @@ def index(request: HttpRequest) -> HttpResponse:
         "under_way": running,
         "events": events[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
+        "disputes": disputes_to_settle(request),
+        "applicants": applicants(request),
         "ladders": cards(request) if player else [],
         "may_declare": player and may_declare(find_player(player)),
     }

@@ -5,6 +5,7 @@ from django.db.models import F
 from django.db.models.lookups import Exact
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -44,6 +45,8 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "found": found,
         "own": found.own,
         "page": page,
+        "me": viewer,
+        "members_url": reverse("ladders:member", args=[slug, 0]).removesuffix("0/"),
         "acting": f"?as={other}" if other else "",
         "bouts": bouts(challenges_of(ladder, viewer).filter(ended=None)) if viewer else [],
         "happenings": past.happenings(past.notable_facts(ladder)[:_LATEST]),
@@ -129,5 +132,11 @@ def _graph(ladder: LadderRow, player: PlayerId) -> tuple[Graph | None, int | Non
 
 
 def _page(request: HttpRequest, name: str, ladder: LadderRow, context: dict[str, Any]) -> HttpResponse:
-    shared = {"title": ladder.name, "ladder": ladder, "tab": name, "me": represented(request) or own_player(request)}
+    shared: dict[str, Any] = {
+        "title": ladder.name,
+        "ladder": ladder,
+        "tab": name,
+    }
+    if "me" not in context:
+        shared["me"] = represented(request) or own_player(request)
     return render(request, f"ladders/{name}.html", shared | context)

@@ -4,7 +4,6 @@ import re
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
@@ -12,6 +11,7 @@ from rankbook.club.accounts.models import User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.ladders.members import note_online
 from rankbook.club.ladders.models import LadderRow
+from rankbook.club.lookups import rows_where
 from rankbook.model.players import PlayerId
 from rankbook.web.api.problems import is_api
 from rankbook.web.shell.access import access_of, rights_of
@@ -28,7 +28,9 @@ class Presence(MiddlewareMixin):
 
 
 def ladder_at(slug: str) -> LadderRow:
-    return get_object_or_404(LadderRow.objects.select_related("rating_list"), slug=slug)
+    if not (found := rows_where(LadderRow, "slug", slug)):
+        raise Http404
+    return found[0]
 
 
 def player_at(id: int | str | None) -> PlayerId:

@@ -8,6 +8,7 @@ from rankbook.club.book import signals
 from rankbook.club.book.cache import store
 from rankbook.club.book.cache.marks import Staleness
 from rankbook.club.book.cache.packing import pack
+from rankbook.club.book.cache.scope import SharedReads
 from rankbook.club.book.models import Cache, Checkpoint, PendingReplay
 from rankbook.club.book.positions import END, PlayOrder
 from rankbook.model.players import NOBODY, PlayerId
@@ -26,13 +27,14 @@ def follow(stale: Staleness) -> list[int]:
     """Brings each list up to date where that is quick. Returns the others, which are left with marks."""
     if not stale.earliest:
         return []
-    behind = []
+    behind: list[int] = []
+    shared: SharedReads = {}
     marked = set(PendingReplay.objects.values_list("cache", flat=True).distinct())
     for cache in Cache.objects.select_related("rating_list").order_by("pk"):
         if (earliest := stale.of_list(cache.pk)) is None:
             continue
         free = cache.building is None and cache.pk not in marked
-        if not (free and advance(cache, earliest, stale.players, announce=bool(stale.news))):
+        if not (free and advance(cache, earliest, stale.players, announce=bool(stale.news), shared=shared)):
             players = stale.players | stale.news
             lines = [PendingReplay(cache=cache, position=END, player=id, news=id in stale.news) for id in players]
             PendingReplay.objects.bulk_create(
@@ -42,11 +44,18 @@ def follow(stale: Staleness) -> list[int]:
     return behind
 
 
-def advance(cache: Cache, earliest: PlayOrder, players: Collection[PlayerId], *, announce: bool = False) -> bool:
+def advance(
+    cache: Cache,
+    earliest: PlayOrder,
+    players: Collection[PlayerId],
+    *,
+    announce: bool = False,
+    shared: SharedReads | None = None,
+) -> bool:
     """Applies the facts past the cache's position, and renews these players' lines. False if it takes a replay."""
     if earliest <= cache.position:
         return False
-    present = store.Present(cache, Everybody())
+    present = store.Present(cache, Everybody(), shared)
     replay, last = present.replay, max(present.scope.last_position(), cache.position)
     stretch = present.scope.stretch(cache.position, last, _MOST_GAMES)
     if stretch.end < last or replay.changes_rules_by(last):

@@ -1,18 +1,19 @@
 """The part of the book that one list takes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from django.db.models import Max
+from django.db.models import QuerySet
 
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.figures import starting_cells
-from rankbook.club.book.models import EventRow, PlayerRow, RatingList
+from rankbook.club.book.models import AdjustmentRow, EventRow, GameRow, PlayerRow, RatingList
 from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, FIGURES, player_value, start_among
 from rankbook.club.book.positions import START, PlayOrder
 from rankbook.club.book.records import counted_games, read_events, read_games
+from rankbook.club.prepared import prepared
 from rankbook.model.events import Event
 from rankbook.model.games import EventId, Game, Games
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
@@ -20,6 +21,10 @@ from rankbook.rules.system import Adjustment
 
 _FULL_BOARD = 19
 _READ_BY_ENGINES = [column for column in COLUMNS.values() if column not in CONTACT_DETAILS and column not in FIGURES]
+_PLAYER_CELLS = list(dict.fromkeys(("id", "sport", "name", *_READ_BY_ENGINES)))
+ReadT = TypeVar("ReadT")
+SharedReads: TypeAlias = dict[tuple[Any, ...], Any]
+"""What the lists that take one result have read. No fact changes meanwhile, so each reads it only if it is first."""
 
 
 class Stretch(NamedTuple):
@@ -40,31 +45,28 @@ class _Membership:
 class Scope:
     """Reads every player and event at once, or with `lazy` only those that are asked for."""
 
-    def __init__(self, rating_list: RatingList, *, lazy: bool = False) -> None:
-        self.list = rating_list
-        self.aliases = aliases()
+    def __init__(self, rating_list: RatingList, *, lazy: bool = False, shared: SharedReads | None = None) -> None:
+        self.list, self._shared = rating_list, shared
+        self.aliases = self._read(aliases)
         self._members: dict[PlayerId, _Membership] = {}
         self.players: Mapping[PlayerId, Player] = Lazy(self._players) if lazy else self._players(None)
         self.events: Mapping[EventId, Event] = Lazy(self._events) if lazy else self._events(None)
 
     def stretch(self, after: PlayOrder, until: PlayOrder, most: int) -> Stretch:
         """The facts after one position and up to another, or as far as `most` games reach."""
-        rows = counted_games().filter(position__gt=after, position__lte=until)
-        end = rows.values_list("position", flat=True)[most - 1 : most].first() or until
-        adjustments = self.list.adjustments.filter(position__gt=after, position__lte=end).order_by("position")
+        games, end = self._read(_games_between, after, until, most)
         return Stretch(
-            read_games(counted_games().filter(position__gt=after, position__lte=end), self.aliases),
+            games,
             [
                 Adjustment(self.aliases.get(row.player_id, row.player_id), row.date, row.rating, row.rank, row.why)
-                for row in adjustments
+                for row in _adjustments_between(self.list.id, after, end)
             ],
             end,
         )
 
     def last_position(self) -> PlayOrder:
         """Of the latest fact."""
-        last_game = counted_games().reverse().values_list("position", flat=True).first()
-        return max(last_game or START, self.list.adjustments.aggregate(last=Max("position"))["last"] or START)
+        return max([START, *(position for (position,) in (*self._read(_last_game), *_last_adjustment(self.list.id)))])
 
     def taken(self, games: Games) -> Games:
         """Leaves out, too, games of players or events that came after this scope read them: those have their marks."""
@@ -99,10 +101,9 @@ class Scope:
         return not self.list.section or name_key(self.list.section) in sections
 
     def _players(self, ids: Collection[int] | None) -> dict[PlayerId, Player]:
-        rows = PlayerRow.objects.filter(merged_into=None) if ids is None else PlayerRow.objects.filter(id__in=ids)
         players, wanted_class = {}, name_key(self.list.school_class)
-        starts = starting_cells(rows.values("id") if ids is None else ids)
-        for cells in rows.values("id", "sport", "name", *_READ_BY_ENGINES):
+        rows, starts = self._read(_player_cells, None if ids is None else frozenset(ids))
+        for cells in rows:
             if cells["id"] in self.aliases:
                 continue
             own = starts.get(cells["id"], {})
@@ -114,4 +115,53 @@ class Scope:
         return players
 
     def _events(self, ids: Collection[int] | None) -> dict[EventId, Event]:
-        return read_events(EventRow.objects.all() if ids is None else EventRow.objects.filter(id__in=ids), self.aliases)
+        return self._read(_events_with, None if ids is None else frozenset(ids))
+
+    def _read(self, reader: Callable[..., ReadT], *arguments: object) -> ReadT:
+        if self._shared is None:
+            return reader(*arguments)
+        if (question := (reader, *arguments)) not in self._shared:
+            self._shared[question] = reader(*arguments)
+        answer: ReadT = self._shared[question]
+        return answer
+
+
+def _games_between(after: PlayOrder, until: PlayOrder, most: int) -> tuple[Games, PlayOrder]:
+    """With the position that they reach."""
+    rows = counted_games().filter(position__gt=after, position__lte=until)
+    if len(games := read_games(rows[:most], aliases())) < most:
+        return games, until
+    return games, rows.values_list("position", flat=True)[most - 1]
+
+
+def _player_cells(ids: frozenset[int] | None) -> tuple[list[dict[str, Any]], dict[PlayerId, Any]]:
+    """With their starts."""
+    starts = starting_cells(PlayerRow.objects.filter(merged_into=None).values("id") if ids is None else ids)
+    rows = _players_with(None if ids is None else list(ids))
+    return [dict(zip(_PLAYER_CELLS, row, strict=True)) for row in rows], starts
+
+
+def _events_with(ids: frozenset[int] | None) -> dict[EventId, Event]:
+    return read_events(EventRow.objects.all() if ids is None else EventRow.objects.filter(id__in=ids), aliases())
+
+
+@prepared
+def _players_with(ids: list[int] | None) -> QuerySet[PlayerRow, tuple[Any, ...]]:
+    rows = PlayerRow.objects.filter(merged_into=None) if ids is None else PlayerRow.objects.filter(id__in=ids)
+    return rows.values_list(*_PLAYER_CELLS)
+
+
+@prepared
+def _last_game() -> QuerySet[GameRow, tuple[PlayOrder]]:
+    return counted_games().reverse().values_list("position")[:1]
+
+
+@prepared
+def _last_adjustment(rating_list: int) -> QuerySet[AdjustmentRow, tuple[PlayOrder]]:
+    return AdjustmentRow.objects.filter(rating_list=rating_list).order_by("-position").values_list("position")[:1]
+
+
+@prepared
+def _adjustments_between(rating_list: int, after: PlayOrder, until: PlayOrder) -> QuerySet[AdjustmentRow]:
+    rows = AdjustmentRow.objects.filter(rating_list=rating_list, position__gt=after, position__lte=until)
+    return rows.order_by("position")

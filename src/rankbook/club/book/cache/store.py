@@ -11,9 +11,10 @@ from django.db.models import F, QuerySet
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.cache.packing import Packed, pack, to_bytes
 from rankbook.club.book.cache.replay import Replay
-from rankbook.club.book.cache.scope import Scope
+from rankbook.club.book.cache.scope import Scope, SharedReads
 from rankbook.club.book.models import Cache, Checkpoint, History, RatingList, StoredLine
 from rankbook.club.database import insert
+from rankbook.club.prepared import prepared
 from rankbook.model.players import PlayerId
 from rankbook.rules import checkpoints
 from rankbook.rules.system import Listing, RatingSystem
@@ -54,9 +55,10 @@ def listing_of(stored: str) -> Listing:
 class Present:
     """A list's engine as it stands now. It reads only the states that it needs, and changes only its own copies."""
 
-    def __init__(self, cache: Cache, watched: Container[PlayerId] = ()) -> None:
-        self.scope = Scope(cache.rating_list, lazy=True)
+    def __init__(self, cache: Cache, watched: Container[PlayerId] = (), shared: SharedReads | None = None) -> None:
+        self.scope = Scope(cache.rating_list, lazy=True, shared=shared)
         self.replay = Replay(self.scope, watched, cache.position)
+        self._lines_of = cache.pk, cache.generation
         self.rows = StoredLine.objects.filter(cache=cache, generation=cache.generation)
         self.stored: dict[PlayerId, Line] = {}
         self.states = Lazy(self._stored_states)
@@ -74,7 +76,10 @@ class Present:
                 mapping.fetch(wanted)
 
     def _stored_states(self, players: Collection[int] | None) -> dict[PlayerId, Any]:
-        lines = read_lines(self.rows if players is None else self.rows.filter(player__in=players))
+        if players is None:
+            lines = read_lines(self.rows)
+        else:
+            lines = {cells[0]: Line(*cells[1:]) for cells in _some_lines(*self._lines_of, list(players))}
         self.stored |= lines
         kind = self.replay.system.standing_type
         return {
@@ -105,6 +110,12 @@ def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, Line
 
 def read_lines(rows: QuerySet[StoredLine]) -> dict[PlayerId, Line]:
     return {cells[0]: Line(*cells[1:]) for cells in rows.values_list("player", *Line._fields)}
+
+
+@prepared
+def _some_lines(cache: int, generation: int, players: list[int]) -> QuerySet[StoredLine, tuple[Any, ...]]:
+    rows = StoredLine.objects.filter(cache=cache, generation=generation, player__in=players)
+    return rows.values_list("player", *Line._fields)
 
 
 def write_lines(cache: Cache, generation: int, lines: Iterable[tuple[PlayerId, Line]]) -> None:

@@ -1,0 +1,113 @@
+"""Queries whose SQL is written once. Django takes longer to build a small query than the database to answer it."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache, wraps
+from itertools import count
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+
+from django.db import connection
+from django.db.models import QuerySet
+
+RowT = TypeVar("RowT")
+Arguments = TypeVarTuple("Arguments")
+_LONGEST_LIST = 128
+_LARGEST = 2**31 - 1
+
+
+class _Plan(NamedTuple):
+    sql: str
+    parameters: Sequence[Any]
+    slots: list[tuple[int, int]]
+    """Which parameter takes which of the values given."""
+    converters: dict[int, tuple[list[Any], Any]]
+    row: Callable[[list[Any]], Any]
+
+
+def prepared(build: Callable[[*Arguments], QuerySet[Any, RowT]]) -> Callable[[*Arguments], list[RowT]]:
+    """Turns a function that builds a query into one that gives its rows: models, or the tuples of a `values_list`.
+
+    It is called once, with stand-ins, so it must hand its whole numbers, texts, times and lists of ids to the query
+    as they are. Other arguments, such as flags, choose between queries. It may not use `select_related`.
+    """
+
+    @lru_cache(maxsize=2 * _LONGEST_LIST)
+    def plan_for(shapes: tuple[Hashable, ...]) -> _Plan:
+        numbers = count(_LARGEST, -1)
+        stand_ins: Any = [_stand_in(shape, numbers) for shape in shapes]
+        return _plan(build(*stand_ins), _values(stand_ins))
+
+    @wraps(build)
+    def run(*arguments: *Arguments) -> list[RowT]:
+        if not all(map(_is_ordinary, arguments)):
+            return list(build(*arguments))
+        plan, values = plan_for(tuple(map(_shape, arguments))), _values(arguments)
+        parameters = list(plan.parameters)
+        for place, value in plan.slots:
+            parameters[place] = values[value]
+        with connection.cursor() as cursor:
+            cursor.execute(plan.sql, parameters)
+            rows = list(map(list, cursor.fetchall()))
+        for cells in rows:
+            for index, (converters, column) in plan.converters.items():
+                for convert in converters:
+                    cells[index] = convert(cells[index], column, connection)
+        return list(map(plan.row, rows))
+
+    return run
+
+
+def _is_ordinary(argument: object) -> bool:
+    """Django itself deals with an empty list, a long one, and a number that no column could hold."""
+    if isinstance(argument, list):
+        return 0 < len(argument) <= _LONGEST_LIST and all(type(id) is int and 0 <= id <= _LARGEST for id in argument)
+    return type(argument) is not int or 0 <= argument <= _LARGEST
+
+
+def _shape(argument: Any) -> Hashable:
+    if isinstance(argument, list):
+        return list, len(argument)
+    return (type(argument), None) if type(argument) in (int, str, datetime) else (None, argument)
+
+
+def _stand_in(shape: Any, numbers: Iterator[int]) -> Any:
+    kind, detail = shape
+    if kind is list:
+        return [next(numbers) for _ in range(detail)]
+    if kind is datetime:
+        return datetime(2000, 1, 1, tzinfo=UTC) + timedelta(seconds=next(numbers))
+    return kind(next(numbers)) if kind else detail
+
+
+def _values(arguments: Sequence[Any]) -> list[Any]:
+    """As the database takes them."""
+    values = []
+    for argument in arguments:
+        if isinstance(argument, list):
+            values += argument
+        elif type(argument) is datetime:
+            values.append(connection.ops.adapt_datetimefield_value(argument))
+        elif type(argument) in (int, str):
+            values.append(argument)
+    return values
+
+
+def _plan(rows: QuerySet[Any, Any], stand_ins: list[Any]) -> _Plan:
+    compiler = rows.query.get_compiler(connection=connection)
+    sql, parameters = compiler.as_sql()
+    slots = [(place, stand_ins.index(given)) for place, given in enumerate(parameters) if given in stand_ins]
+    if len({value for _, value in slots}) < len(stand_ins) or rows.query.select_related:
+        raise TypeError(f"This query cannot be prepared: {sql}")
+    converters = compiler.get_converters([column for column, _, _ in compiler.select])
+    if rows.query.values_select:
+        return _Plan(sql, parameters, slots, converters, tuple)
+    annotations = compiler.annotation_col_map
+    places = [place for place in range(len(compiler.select)) if place not in annotations.values()]
+    names = [compiler.select[place][0].target.attname for place in places]
+
+    def row(cells: list[Any]) -> Any:
+        made = rows.model.from_db(connection.alias, names, [cells[place] for place in places])
+        vars(made).update((name, cells[place]) for name, place in annotations.items())
+        return made
+
+    return _Plan(sql, parameters, slots, converters, row)
