@@ -32,6 +32,7 @@ def issue_the_cup(page):
     for box in page.get_by_role("checkbox").all():
         box.check()
     press(page, "Save")
+    press(page, "Publish")
     page.goto("/certificates/")
     press(page, "Spring Cup", "link")
     press(page, "Issue all 2")

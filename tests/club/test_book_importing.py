@@ -1,7 +1,6 @@
 import pytest
 
-from rankbook.club.book import games, players, undoing
-from rankbook.club.book.importing.players import Match
+from rankbook.club.book import games, players, privacy, undoing
 from rankbook.club.book.importing.summary import differences, summary
 from rankbook.club.book.models import EventRow, GameRow, Import, PlayerRow
 from rankbook.model.reasons import Refusal
@@ -82,11 +81,12 @@ def test_names_are_matched_and_near_ones_are_only_suggested():
     for name in ("Lin Mei", "Jonathan Li", "Bo"):
         players.add_player(TEACHER, name)
     sheet = "white,black,result\nMei Lin,Jonathon Li,1-0\nBO,Cy,1-0\n"
-    assert {match.written.name: (match.how, match.candidates) for match in plan(sheet).players.values()} == {
-        "Mei Lin": (Match.REORDERED, []),
-        "Jonathon Li": (Match.NEW, [id_of("Jonathan Li")]),
-        "BO": (Match.SAME, []),
-        "Cy": (Match.NEW, []),
+    found = plan(sheet).players.values()
+    assert {it.written.name: (it.ground, it.player, [near.id for near in it.candidates]) for it in found} == {
+        "Mei Lin": ("reordered", id_of("Lin Mei"), [id_of("Lin Mei")]),
+        "Jonathon Li": ("near", None, [id_of("Jonathan Li")]),
+        "BO": ("name", id_of("Bo"), [id_of("Bo")]),
+        "Cy": ("unknown", None, []),
     }
     numbers = {player.name: number for number, player in read(sheet).players.items()}
     with pytest.raises(Refusal, match="have_met"):
@@ -99,12 +99,57 @@ def test_names_are_matched_and_near_ones_are_only_suggested():
 def test_namesakes_must_be_told_apart_before_anything_is_added():
     first, second = (players.add_player(TEACHER, "Mei", number=number).id for number in "12")
     sheet = "white,black,result\nMei,Bo,1-0\n"
-    assert [match.candidates for match in plan(sheet).ambiguous] == [[first, second]]
+    assert [[it.id for it in match.candidates] for match in plan(sheet).ambiguous] == [[first, second]]
     with pytest.raises(Refusal, match="which_player"):
         load(sheet)
     assert (PlayerRow.objects.count(), Import.objects.count()) == (2, 0)
     load("white,white_id,black,result\nMei,2,Bo,1-0\n")
     assert GameRow.objects.get().white_id == second
+
+
+MAPLE, OAK = ("name,club,born,email\nMei Lin," + rest for rest in ("Maple,2016,", "Oak,2011,mei@oak.example"))
+
+
+def schools():
+    return list(players.present_players().values_list("school", "born"))
+
+
+def test_with_nobody_to_ask_only_an_implausible_conflict_is_refused():
+    load(MAPLE)
+    told = summary(load(MAPLE.replace("Maple", "Oak")).plan, take_changes=False)
+    assert "matching.taken_as_same" in [line.key for line in told]
+    with pytest.raises(Refusal) as refusal:
+        load(OAK)
+    assert '--another "Mei Lin"' in say(refusal.value) and schools() == [("Maple", "2016")]
+    for _ in range(2):
+        load(OAK, others=["mei lin"])
+    assert (load(MAPLE).source, load(OAK).source, schools()) == (None, None, [("Maple", "2016"), ("Oak", "2011")])
+
+
+def test_taking_changes_means_the_same_child():
+    load(MAPLE)
+    load(OAK, take_changes=True)
+    assert schools() == [("Oak", "2011")]
+
+
+def test_namesakes_on_one_sheet_need_no_number_and_an_undo_takes_them_out():
+    both = f"{MAPLE}\n{OAK.splitlines()[1]}"
+    first = load(both)
+    assert (load(both).source, list(PlayerRow.objects.values_list("number", flat=True))) == (None, ["", ""])
+    undoing.undo_import(TEACHER, first.source.id)
+    load(MAPLE)
+    undoing.undo_import(TEACHER, load(OAK, others=["Mei Lin"]).source.id)
+    assert PlayerRow.objects.count() == 1
+
+
+def test_a_sheet_does_not_bring_an_erased_child_back():
+    load(OAK)
+    privacy.erase_player(TEACHER, id_of("Mei Lin"))
+    assert [match.ground for match in plan(OAK, asked=True).ambiguous] == ["erased"]
+    assert "matching.stays_erased" in [line.key for line in summary(load(OAK).plan, take_changes=False)]
+    assert (schools(), PlayerRow.objects.exclude(email="").count()) == ([], 0)
+    load(MAPLE, others=["Mei Lin"])
+    assert (load(MAPLE, asked=True).source, schools()) == (None, [("Maple", "2016")])
 
 
 def test_a_players_sheet_fills_blanks_and_lists_what_differs():

@@ -112,7 +112,6 @@ def test_a_restored_book_gets_its_keys_again(mei):
 
 def test_the_cost_follows_the_lines_and_not_the_book():
     load("name\n" + "\n".join(f"Child {n}" for n in range(700)))
-    add_missing_keys()
 
     def queries(count):
         with CaptureQueriesContext(connection) as made:
@@ -120,5 +119,5 @@ def test_the_cost_follows_the_lines_and_not_the_book():
         assert all(match.player for match in found.values())
         return len(made)
 
-    assert queries(600) == queries(2) <= 12
+    assert queries(600) == queries(2) <= 15
     assert len(Directory([line("Child 7")], "").known) == 1

@@ -3,7 +3,7 @@
 from itertools import count
 
 from rankbook.club.book.lists import adopt_rulebook
-from rankbook.club.events import drafts, entries, rounds
+from rankbook.club.events import drafts, entering, rounds
 from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.pasted import read_pasted
 from rankbook.club.events.planning import create_day
@@ -29,7 +29,7 @@ class Hall:
         return state_of(self.id)
 
     def enter(self, players):
-        return entries.add_list(TEACHER, self.id, read_pasted(players.replace("; ", "\n"), "list"), ["list"])
+        return entering.add_list(TEACHER, self.id, read_pasted(players.replace("; ", "\n"), "list"), ["list"])
 
     def draft(self, **options):
         now = self.now

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rankbook.club.book.players import add_player
-from rankbook.club.events import attendance, entries, planning, sign_ups
+from rankbook.club.events import attendance, entering, entries, planning, sign_ups
 from rankbook.club.events.pasted import read_pasted
 from rankbook.club.events.prospects import prospects
 from rankbook.model.events import System
@@ -79,7 +79,7 @@ def test_a_sign_up_enters_nobody_until_it_is_approved():
         sign_ups.sign_up(hall.id, name, rank="9k")
     ed, flo = hall.now.day.sign_ups.all()
     assert len(present(hall)) == 4
-    sign_ups.approve(TEACHER, hall.id, [ed.id])
+    entering.approve(TEACHER, hall.id, [ed.id])
     sign_ups.decline(TEACHER, hall.id, [flo.id])
     assert (present(hall)[4:], str(entry(hall, "Ed").rank), hall.now.day.sign_ups.count()) == (["Ed"], "9k", 0)
 
@@ -103,5 +103,5 @@ def test_in_chess_a_family_is_told_what_a_win_does_to_the_rating():
 
 def test_a_second_list_fills_in_missing_ranks_and_changes_no_other():
     hall = Hall("Ann; Bo 15k")
-    entries.add_list(TEACHER, hall.id, read_pasted("Ann 18k\nBo 9k", "list"), ["list"])
+    entering.add_list(TEACHER, hall.id, read_pasted("Ann 18k\nBo 9k", "list"), ["list"])
     assert [str(entry(hall, name).rank) for name in ("Ann", "Bo")] == ["18k", "15k"]

@@ -61,6 +61,7 @@ def read(text, sport=""):
         ("Mei Lin, 15k, evening", "Mei Lin; rank=15k; Evening"),
         ("Players:\nMei Lin 15k", "Mei Lin; rank=15k"),
         ("Name\nMei Lin 15k", "Mei Lin; rank=15k"),
+        ("```\nsep=,\nMaple School,Mei Lin,n/a,15k\nTotal,1\n```", "Mei Lin; school=Maple School; rank=15k"),
         ("Name Rank\nMei Lin 15k", "Mei Lin; rank=15k"),
     ],
 )
@@ -89,6 +90,7 @@ def test_the_game_and_the_other_lines_settle_a_doubt():
     assert read("Mei Lin 2015", "go") == (["Mei Lin; born=2015"], [])
     assert read("Mei Lin Maple 15k\nBo Wu 9k, Maple")[0][0] == "Mei Lin; school=Maple; rank=15k"
     assert read("Mei Lin Maple 15k\nBo Wu Maple 9k")[1] == [1, 2]
+    assert read("Spring Open\nMei Lin 15k\nBo Wu 9k")[1] == [1]
 
 
 def test_a_heading_applies_to_the_lines_below_it():

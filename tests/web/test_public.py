@@ -177,6 +177,19 @@ def test_a_public_address_that_a_qr_code_cannot_lead_to_is_refused(owner, typed)
     assert (reply.status_code, site.the_site().titles) == (200, False)
 
 
+def test_the_owner_sees_every_name_as_it_will_go_out_before_a_page_is_turned_on(owner):
+    for name in ("Ann Quill (Gr 3)", "Bo", "Cy Reed"):
+        players.add_player(TEACHER, name)
+    site.set_unlisted(TEACHER, id_of("Cy Reed"), True)
+    page = owner.post("/publishing/", {"pages": ["titles"], "lists": [elo().id]}, follow=True)
+    assert [(it.shown, it.is_whole) for it in page.context["page"]] == [("Bo", True), ("Ann Q.", False), ("", False)]
+    assert not site.the_site().titles
+    owner.post("/publishing/", dict(page.context["wanted"]) | {"names_seen": ""})
+    assert (site.the_site().titles, list(site.public_lists())) == (True, [elo()])
+    owner.post("/publishing/", {"lists": [elo().id]})
+    assert not site.the_site().titles
+
+
 def test_a_familys_link_shows_its_own_children_until_it_is_replaced(cup):
     old = families.give_link(TEACHER, id_of("Bo Ash")).secret
     assert families.give_link(TEACHER, id_of("Ann Ash")).secret == old

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from rankbook.club.book import audit, players
+from rankbook.club.book import players
 from rankbook.club.book.duplicates import likely_duplicates
 from rankbook.club.book.models import EventRow, PlayerRow
-from tests.club.book import TEACHER, elo, id_of, new_list, play, table, wall_chart
+from tests.club.book import TEACHER, elo, id_of, play, table
 from tests.web.people import client_of
 from tests.web.queries import queries
 
@@ -32,28 +32,6 @@ def test_households_are_for_organisers_alone():
     assert found(volunteer, household="Quiet Lane") == ["Ann", "Bo"]
 
 
-def test_a_player_moves_in_with_a_certificate_and_a_title(organiser):
-    new_list("sca")
-    organiser.post("/players/new/", {"name": "Ann", "certificate": "15 kyu", "titles": ["CC"], "aliases": "A.\nAnnie"})
-    ann = PlayerRow.objects.get()
-    assert (str(ann.certificate), ann.titles, ann.aliases) == ("15k", ["CC"], ["A.", "Annie"])
-
-
-def test_saving_the_form_as_it_was_shown_changes_nothing(organiser):
-    ann = players.add_player(TEACHER, "Ann", rank="9k", rating=1234.5, aliases=["Annie"], titles=["XX"], born="2015")
-    form = organiser.get(f"/players/{ann.id}/edit/").context["form"]
-    shown = {field.name: field.value() for field in form if field.value()}
-    assert organiser.post(f"/players/{ann.id}/edit/", shown).status_code == 302
-    assert [entry.action for entry in audit.entries(player=ann.id)] == ["audit.player_added"]
-
-
-def test_a_refused_player_keeps_what_was_typed(organiser):
-    players.add_player(TEACHER, "Ann")
-    reply = organiser.post("/players/new/", {"name": "ann", "school": "Riverbend"})
-    assert reply.context["form"].non_field_errors() and 'value="Riverbend"' in reply.text
-    assert PlayerRow.objects.count() == 1
-
-
 def test_an_adjustment_needs_its_reason_and_moves_the_rating(organiser):
     play("Ann-Bo 1-0")
     url, answers = f"/players/{id_of('Ann')}/adjust/", {"rating_list": elo().id, "rating": 1800, "day": "2025-04-01"}
@@ -66,18 +44,6 @@ def test_near_names_are_suggested_unless_they_have_met():
     play("Hazell-Cy 1-0, Hazelle-Di 1-0, Emilio-Emilia 1-0")
     assert [(one.name, other.name) for one, other in likely_duplicates()] == [("Hazell", "Hazelle")]
     assert likely_duplicates(id_of("Cy")) == []
-
-
-def test_a_merge_keeps_the_chosen_name_and_can_be_undone(organiser):
-    play("Hazell-Cy 1-0, Hazelle-Di 1-0")
-    one, other = id_of("Hazell"), id_of("Hazelle")
-    assert f"/players/{one}/merge/{other}/" in organiser.get("/players/duplicates/").text
-    assert [games for _, games in organiser.get(f"/players/{one}/merge/{other}/").context["both"]] == [1, 1]
-    organiser.post(f"/players/{one}/merge/{other}/", {"keep": other})
-    assert wall_chart() == "Hazelle-Cy 1-0, Hazelle-Di 1-0"
-    assert "Hazell<" not in organiser.get("/results/").text
-    organiser.post(f"/results/log/{audit.entries()[0].id}/undo/")
-    assert wall_chart() == "Hazell-Cy 1-0, Hazelle-Di 1-0"
 
 
 def test_export_then_erasure_which_needs_the_name_typed(organiser):

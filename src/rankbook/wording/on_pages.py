@@ -39,6 +39,9 @@ ON_PAGES: dict[str, Message] = {
     ),
     "igs.no_rank": N_("No rank was given for {names}, so they enter as {rank}. Give a Go rank in their details."),
     "importing.changes_left": N_("These differ from the record book, and were left as they are."),
+    "matching.another_child": N_("{name} is in the record book, but this one has {differences}."),
+    "matching.nobody_called": N_("Nobody in the files is called {name}."),
+    "matching.stays_erased": N_("{name} stays erased, and nothing about them was kept."),
     "names.near": Plural(
         "These names may be one person, but count as two: {pairs}.",
         "{count} pairs of names may each be one person, but count as two: {pairs}.",

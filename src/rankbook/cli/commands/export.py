@@ -12,7 +12,8 @@ from rankbook.model.reasons import Reason
 _EXAMPLES = """\b
 Examples:
   rankbook export --to csv --output games.csv
-  rankbook export --to players --output players.csv"""
+  rankbook export --to players --output players.csv
+  rankbook export --to roster --output roster.csv"""
 
 
 @click.command("export", epilog=_EXAMPLES)
@@ -20,15 +21,21 @@ Examples:
     "--to",
     "target",
     required=True,
-    type=click.Choice(["csv", "players", "xlsx", "json", "certificates"], case_sensitive=False),
+    type=click.Choice(["csv", "players", "xlsx", "json", "roster", "certificates"], case_sensitive=False),
     help="csv is the games sheet, players the players sheet, and xlsx both. json keeps the events too. "
-    "certificates is the register of all that were issued.",
+    "roster is the members as they stand today, and certificates is the register of all that were issued.",
 )
+@click.option("--everybody", is_flag=True, help="With roster: also guests and those who have left.")
 @output_option
 @data_option
-def command(target: str, output: Path | None, data: Path) -> None:
+def command(target: str, everybody: bool, output: Path | None, data: Path) -> None:
     """Write out the record book's games and players."""
     use_book(data)
+    if target == "roster":
+        from rankbook.club.roster import whole_roster
+
+        write_csv(csv_bytes(whole_roster(everybody=everybody)), output)
+        return
     if target == "certificates":
         from rankbook.club.awards.register import register
 

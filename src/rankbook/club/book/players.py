@@ -9,7 +9,9 @@ from django.db.models import QuerySet
 from rankbook.club.book.fields import Revision, as_json, revise
 from rankbook.club.book.figures import change_start, own_figures
 from rankbook.club.book.groups import Placing, checked_name
+from rankbook.club.book.matching.comparing import Spelling
 from rankbook.club.book.matching.directory import add_keys
+from rankbook.club.book.matching.matcher import Asking, match_player
 from rankbook.club.book.models import (
     AuditEntry,
     FigureKind,
@@ -27,7 +29,7 @@ from rankbook.club.book.naming import carried_over
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.lookups import rows_where
 from rankbook.model.events import Sport
-from rankbook.model.players import PlayerId, name_key
+from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
 
@@ -116,7 +118,7 @@ def living_player(player: PlayerId) -> PlayerRow:
 
 def details_of(row: PlayerRow, sport: str = "") -> dict[str, Any]:
     """As `edit_player` takes them, with the starting figures of one game: by default their main one."""
-    own = (name for name in (*COLUMNS.values(), "sport", "family_first") if name not in FIGURES)
+    own = (name for name in (*COLUMNS.values(), "sport", "family_first", "display_name") if name not in FIGURES)
     return {name: getattr(row, name) for name in own} | own_figures(row).sheet(sport)
 
 
@@ -276,26 +278,25 @@ def named_player(op: Operation, name: str, number: str = "", sport: str = "") ->
     """The player whom a result names, who is added on first mention."""
     name, number = " ".join(name.replace("\0", " ").split()), number.replace("\0", " ").strip()
     revise(PlayerRow(), {"name": name or number, "number": number})
-    rows = rows_where(PlayerRow, "number", number) if number else []
-    rows = rows or [row for row in _bearers(name) if not (number and row.number)]
-    found = set(map(kept_player, rows))
-    if len(found) > 1:
-        raise Refusal(Reason("book.which_player", name=name, count=len(found)))
-    if not found:
-        return add_player(op.actor, name or number, number=number, sport=sport)
-    player = found.pop()
-    if number and not rows[0].number and rows[0] == player:
-        edit_player(op.actor, player.id, number=number)
-    return player
+    rows = rows_where(PlayerRow, *(("number", number) if number else ("key", name_key(name))))
+    found = {kept_player(row) for row in rows if number or not row.erased}
+    if len(found) == 1:  # nearly every result, and no query where `look_ahead` has been
+        return found.pop()
+    fitting = [row.id for row in found] if number and found else _meant(name, number)
+    if len(fitting) > 1:
+        raise Refusal(Reason("book.which_player", name=name, count=len(fitting)))
+    if not fitting:
+        return add_player(op.actor, name or number, namesake=True, number=number, sport=sport)
+    if number:
+        edit_player(op.actor, fitting[0], number=number)
+    return find_player(fitting[0])
 
 
-def _bearers(name: str) -> list[PlayerRow]:
-    if not (key := name_key(name)):
-        return []
-    if named := [row for row in rows_where(PlayerRow, "key", key) if not row.erased]:
-        return named
-    alike = PlayerRow.objects.filter(erased=False, search__contains=" ".join(search_words(name)))
-    return [row for row in alike if key in map(name_key, row.aliases)]
+def _meant(name: str, number: str) -> list[PlayerId]:
+    """Nobody would be told of a guess, so the matcher's guesses at word order and at numbers are not taken."""
+    match = match_player(Player(name, id=number), asking=Asking.NOBODY)
+    named = [it for it in match.candidates if it.spelling >= Spelling.ALIAS and not (number and it.known.player.id)]
+    return [it.id for it in named if it.id == match.player] or [it.id for it in named]
 
 
 def _refuse_number_twice(row: PlayerRow) -> None:

@@ -1,13 +1,11 @@
 """Who plays, at what strength, and whom they are not to meet."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, TypedDict, Unpack
 
 from rankbook.club.book.events import edit_event, enter
 from rankbook.club.book.games import correct_game
-from rankbook.club.book.importing.applying import apply_import
-from rankbook.club.book.importing.plan import Choices
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.players import find_player
@@ -21,7 +19,6 @@ from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, some
-from rankbook.model.record import Record
 from rankbook.tournament.pairing import by_hand
 from rankbook.tournament.pairing.readiness import MOST_PLAYERS
 
@@ -75,20 +72,6 @@ def _enter_again(actor: Actor, event: EventId, state: EventState, known: Mapping
             left.append(tournament.name(player))
     notes = [Reason("day.ranks_filled", names=some(ranked))] if ranked else []
     return notes + ([Reason("day.entered_already", names=some(left))] if left else [])
-
-
-def add_list(actor: Actor, event: EventId, record: Record, files: Sequence[str]) -> list[Reason]:
-    """Enters everybody in a record, and adds to the club those whom it does not have. Games are left out."""
-    _check_size(len(record.players))
-    with running(actor, event) as (_, state):
-        people = Record(record.players, has_players_sheet=record.has_players_sheet)
-        done = apply_import(actor, people, files, Choices(sport=state.tournament.sport))
-        notes = add_entries(actor, event, {done.players[key]: player for key, player in record.players.items()})
-        alike = (match for match in done.plan.new_players if match.candidates)
-        return notes + [
-            Reason("day.near_name", name=match.written.name, other=find_player(match.candidates[0]).name)
-            for match in alike
-        ]
 
 
 def put_entry(actor: Actor, event: EventId, player: PlayerId, **changes: Unpack[EntryChanges]) -> list[Reason]:

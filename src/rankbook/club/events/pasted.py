@@ -18,7 +18,9 @@ from rankbook.model.ranks import Rank, looks_chinese
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
 
-GUESSES = frozenset({"pasted.school_guessed", "pasted.name_guessed", "pasted.year_guessed", "pasted.heading_guessed"})
+GUESSES = frozenset(
+    {"pasted.school_guessed", "pasted.name_guessed", "pasted.year_guessed", "pasted.heading_guessed", "pasted.odd_one"}
+)
 """The keys of the notes about a line that could be read in two ways. Somebody should look before it is saved."""
 
 _LONGEST_LINE = 400
@@ -55,6 +57,9 @@ _LEVELS = {
 _ANYBODY = re.compile(
     r"(?i)(players?|entr(y|ies|ants)|names?|students?|pupils|children|list|participants|joueurs|名单)"
 )
+_NO_PLAYER = re.compile(r"(?i)```|sep=|# ?[^\W\d]|(?:grand |sub)?totals?\b|合计|总计")
+_NOT_IN_A_NAME = re.compile(r"[\d<>=&#`]")
+_BLANK_CELL = re.compile(r"(?i)#?n/a|none|null|nan")
 _NATIVE = re.compile(f"{EAST_ASIAN}+")
 _AROUND = " \t,;:-–—、\"'"
 _YOUNGEST, _OLDEST_CHILD, _OLDEST = 3, 20, 100
@@ -90,11 +95,21 @@ def read_pasted(text: str, name: str, hints: Hints | None = None) -> Record:
         elif player:
             record.players[number] = player
         record.notes += [Note(note, Place(name, number)) for note in notes]
+    record.notes += [
+        Note(Reason("pasted.odd_one", name=it.name), Place(name, n)) for n, it in _odd_ones(record.players)
+    ]
     if problems or not record.players:
         raise Refusal(*problems or [Note(Reason("pasted.nobody"), Place(name))])
     if looks_chinese("".join(found["rank"] for found in _WITH_RANK.finditer(text) if "年" not in found["rank"])):
         record.notes.append(Note(Reason("handicap.chinese_scale")))
     return record
+
+
+def _odd_ones(players: Mapping[int, Player]) -> list[tuple[int, Player]]:
+    """A line or two without a rank or rating, above or below many that have one, may be a title or a signature."""
+    strong = [number for number, it in players.items() if it.rank or it.rating or it.level or it.certificate]
+    outside = [(n, it) for n, it in players.items() if strong and not strong[0] <= n <= strong[-1]]
+    return outside if len(outside) < len(strong) == len(players) - len(outside) else []
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -135,19 +150,23 @@ class _Reader:
         """No player for a title or a heading."""
         found: dict[str, Any] = {}
         notes: list[Reason] = []
-        texts = self._take_apart(line, found, notes)
         written = _BULLET.sub("", line.translate(_NARROW).strip()).strip()
+        if _NO_PLAYER.match(written):
+            return None, [Reason("pasted.title", text=_shown(written))]
+        texts = self._take_apart(line, found, notes)
         if heading := self._heading(written, texts, found):
             return None, [heading]
-        if len(texts) > 1 and written.startswith(f"{texts[0]}:") and self._is_school(texts[0]):
+        if texts[1:] and self._leads_with_school(written, texts[0]):
             texts = [*texts[1:], texts[0]]
         name, others = self._name(written, texts, line, notes)
         for text in others:
             self._place(text, name, found, line)
         if "club" not in found:
             name = self._without_school(name, found, notes)
-        if not name or re.search(r"\d", name):
+        if not name or _NOT_IN_A_NAME.search(name):
             raise Refusal(Reason("pasted.unread", line=_shown(line)))
+        if _SCHOOL_WORD.search(name) and not notes:
+            notes.append(Reason("pasted.odd_one", name=name))
         natives = _NATIVE.findall(name)
         if natives and "native_name" not in found and " " in (latin := " ".join(_NATIVE.sub(" ", name).split())):
             name, found["native_name"] = latin, "".join(natives)
@@ -162,7 +181,7 @@ class _Reader:
         for quoted, plain in _CELL.findall(_BULLET.sub("", line.translate(_NARROW).strip())):
             cell = " ".join((quoted.replace('""', '"') or plain).split())
             pieces = (piece.strip(_AROUND) for piece in self._without_figures(cell, found, numbers, line))
-            texts += [piece for piece in pieces if any(map(str.isalnum, piece))]
+            texts += [piece for piece in pieces if any(map(str.isalnum, piece)) and not _BLANK_CELL.fullmatch(piece)]
         self._settle_numbers(numbers, found, line, notes)
         return texts
 
@@ -290,6 +309,10 @@ class _Reader:
             return min(map(len, words)) > 1
         latin = [word for word in words if not _NATIVE.fullmatch(word) and not word.islower()]
         return len(latin) > 3 or (len(words) > 2 and self.endings[_key(" ".join(words)).split()[-1]] > 1)
+
+    def _leads_with_school(self, written: str, first: str) -> bool:
+        is_marked = written.startswith(f"{first}:") or _SCHOOL_WORD.search(first)
+        return bool(is_marked) and self._is_school(first) and not self._split(first)
 
     def _is_school(self, text: str) -> bool:
         return _key(text) in self.schools or bool(_SCHOOL_WORD.search(text))

@@ -7,15 +7,13 @@ from typing import TypedDict, Unpack
 from rankbook.club.book.fields import revise
 from rankbook.club.book.households import add_guardian
 from rankbook.club.book.operation import Actor, find, operation
-from rankbook.club.events.entries import add_list
 from rankbook.club.events.models import ManagedEvent, SignUp
-from rankbook.club.events.state import EventState, running
+from rankbook.club.events.state import EventState
 from rankbook.club.publishing.site import set_unlisted
 from rankbook.model.games import EventId
-from rankbook.model.players import Player, PlayerId, name_key
+from rankbook.model.players import PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.model.record import Record
 
 MOST_WAITING = 500
 _FAMILY = Actor("sign-up link")
@@ -77,17 +75,6 @@ def settle(actor: Actor, row: SignUp, player: PlayerId) -> None:
         if row.may_be_named is False:
             set_unlisted(actor, player, True)
         row.delete()
-
-
-def approve(actor: Actor, event: EventId, sign_ups: Collection[int]) -> list[Reason]:
-    """A name that the club has is taken for that player. Returns what was done."""
-    with running(actor, event) as (_, progress):
-        rows = progress.day.sign_ups.filter(id__in=sign_ups)
-        people = {
-            row.name.casefold(): Player(row.name, rank=row.rank, rating=row.rating, club=row.school) for row in rows
-        }
-        rows.delete()
-        return add_list(actor, event, Record(dict(enumerate(people.values()))), [_FAMILY.label])
 
 
 def decline(actor: Actor, event: EventId, sign_ups: Collection[int]) -> None:

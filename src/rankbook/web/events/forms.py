@@ -5,34 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from rankbook.club.events.seats import Seat
+from rankbook.club.events.pairings import PairingView
 from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
-
-LARGEST_LIST = 5_000_000
-"""Bytes."""
-
-
-class EntrantsForm(forms.Form):
-    text = forms.CharField(label=_("One player on each line"), required=False, max_length=300_000, strip=False)
-    file = forms.FileField(
-        label=_("Or a spreadsheet"),
-        required=False,
-        help_text=_("Excel or CSV, with headings such as name, rank or rating, certificate, school and household."),
-    )
-
-    def __init__(self, data: Any, files: Any, sport: Sport) -> None:
-        super().__init__(data, files)
-        example = "Mei Lin 15k\nOmar Aziz 28k, Maple School" if sport is Sport.GO else "Mei Lin 1250\nOmar Aziz"
-        self.fields["text"].widget = forms.Textarea({"rows": 8, "placeholder": example, "spellcheck": "false"})
-        self.fields["text"].help_text = _("The name, then any rank or rating, then any school. Type or paste them.")
-
-    def clean(self) -> None:
-        text, file = self.cleaned_data.get("text", ""), self.cleaned_data.get("file")
-        if not (text.strip() or file or self.errors):
-            raise forms.ValidationError(_("Type or paste some names, or choose a file."))
-        if file and file.size > LARGEST_LIST:
-            self.add_error("file", _("The file is too large for a list of players. Save the list alone, as CSV."))
 
 
 class TwoForm(forms.Form):
@@ -50,7 +25,9 @@ class SeatForm(TwoForm):
     handicap = forms.IntegerField(label=_("Stones"), required=False, min_value=0, max_value=25)
     komi = forms.FloatField(label=_("Komi"), required=False, min_value=-199, max_value=199)
 
-    def __init__(self, data: Any, choices: list[tuple[PlayerId, str]], seat: Seat, version: str, sport: Sport) -> None:
+    def __init__(
+        self, data: Any, choices: list[tuple[PlayerId, str]], seat: PairingView, version: str, sport: Sport
+    ) -> None:
         super().__init__(data, choices, initial={"white": seat.white, "black": seat.black, "version": version})
         if seat.is_bye:
             self.fields["white"].label = _("The bye goes to")

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.importing import uploads
 from rankbook.club.book.importing.applying import Imported, apply_import
-from rankbook.club.book.importing.plan import ImportPlan, plan_import
+from rankbook.club.book.importing.plan import Choices, ImportPlan, plan_import
 from rankbook.club.book.importing.summary import differences, summary
 from rankbook.club.book.importing.uploads import Upload
 from rankbook.formats.source import Source
@@ -84,7 +84,7 @@ def match(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
         return redirect("imports:check", key)
     context: dict[str, Any] = {"title": _("Match the players"), "key": key, "step": 3}
     try:
-        plan = plan_import(record, upload.names)
+        plan = plan_import(record, upload.names, Choices(asked=True))
     except Refusal as refusal:
         return render(request, "imports/check.html", context | {"refused": True, "notes": _said(refusal.problems)})
     form = MatchForm(posted(request), club_of(request), record, plan)
@@ -136,7 +136,7 @@ def _outlook(plan: ImportPlan) -> dict[str, Any]:
 
 
 def _finished(request: HttpRequest, imported: Imported, *, take_changes: bool) -> HttpResponse:
-    said = _said(summary(imported.plan, take_changes=take_changes))
+    said = _said([*summary(imported.plan, take_changes=take_changes), *imported.notes])
     if imported.source is None:
         messages.info(request, "\n".join([_("There was nothing new to import."), *said[1:]]))
         return redirect("imports:index")

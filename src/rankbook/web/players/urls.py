@@ -5,6 +5,7 @@ from rankbook.web.players import declaring, editing, household, merging, privacy
 app_name = "players"
 urlpatterns = [
     path("", roster.index, name="index"),
+    path("move/", roster.move, name="move"),
     path("new/", editing.add, name="add"),
     path("suggest/", views.suggest, name="suggest"),
     path("my-rank/", declaring.declare, name="declare"),

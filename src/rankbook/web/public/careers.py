@@ -5,7 +5,7 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from rankbook.club.book.aliases import all_ids, played_by
+from rankbook.club.book.aliases import played_by
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.ratings import PlayerChange, PlayerRating, player_rating
 from rankbook.club.book.records import counted_games, games_by_id
@@ -52,7 +52,7 @@ def ratings_of(player: PlayerId, lists: Iterable[RatingList]) -> list[ListRating
 
 def outings_of(player: PlayerId, ratings: list[ListRating], name: Callable[[PlayerId], str]) -> list[Outing]:
     """The latest games, event by event. Each has its change in the first of the lists that rates it."""
-    ids = all_ids(player)
+    ids = [player]
     rows = counted_games().filter(played_by(ids)).exclude(result=Result.ABSENT).reverse()
     latest = list(rows.values_list("id", flat=True)[:MOST_GAMES])
     games, changes = games_by_id(latest), _changes(ratings)

@@ -13,7 +13,6 @@ from rankbook.club.awards.holders import Held, holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.titles import highest_dans, highest_titles, title_lists
 from rankbook.club.book import careers
-from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club
 from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.models import EventRow, RatingList
@@ -193,7 +192,7 @@ class PublicSite:
 
     def _player(self, player: PlayerId) -> Page:
         ratings = ratings_of(player, (each for each, _listing in careers.lists_of(player) if each in self.lists))
-        issued = Certificate.objects.filter(player__in=all_ids(player), revoked=None).select_related("event")
+        issued = Certificate.objects.filter(player=player, revoked=None).select_related("event")
         certificates = list(issued.order_by("-date", "-id"))
         outings = outings_of(player, ratings, lambda opponent: self._people[opponent].name)
         for event in [*(each.event for each in certificates), *(each.event for each in outings)]:
@@ -215,7 +214,9 @@ class PublicSite:
 
     def _certificate(self, held: Held) -> Page:
         self._people.screened(held.certificate.event)
-        context = {"certificate": held.certificate, "person": self._people[held.player.id]}
+        person = self._people[held.player.id]
+        person = person._replace(name=held.player.verified_name) if person.is_named else person
+        context = {"certificate": held.certificate, "person": person}
         return "certificate", context | {"title": _("Check a certificate")}
 
 

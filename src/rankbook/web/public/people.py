@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.names import search_words
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.publishing.site import unlisted_players
@@ -35,6 +35,26 @@ def player_path(player: PlayerId) -> str:
     return f"players/{player}.html"
 
 
+class NameGoingOut(NamedTuple):
+    player: PlayerRow
+    shown: str
+    """Blank for one who is kept off the public pages."""
+    verified: str
+    """On their certificates' pages, where it is another."""
+    is_whole: bool
+    """It hides nothing of their name."""
+
+
+def names_going_out() -> list[NameGoingOut]:
+    """Everybody whom a public page may name, with those first whose whole name would be there."""
+    unlisted, names = unlisted_players(), []
+    for row in present_players():
+        shown, verified = ("", "") if row.id in unlisted else (row.public_name, row.verified_name)
+        is_whole = bool(shown) and "".join(search_words(row.name)) in "".join(search_words(shown))
+        names.append(NameGoingOut(row, shown, "" if verified == shown else verified, is_whole))
+    return sorted(names, key=lambda name: not name.is_whole)
+
+
 class EventNames:
     """Keeps these players' full names out of events' names: an event is often named after a game's file."""
 
@@ -52,9 +72,9 @@ class People(dict[PlayerId, Person]):
     """Everybody who may be named. Anybody else is "A player"."""
 
     def __init__(self, *, with_pages: bool) -> None:
-        known, unlisted = aliases(), unlisted_players()
+        unlisted = unlisted_players()
         sides = (counted_games().order_by().values_list(side, flat=True).distinct() for side in ("white", "black"))
-        played = {known.get(player, player) for side in sides for player in side} if with_pages else set()
+        played = {player for side in sides for player in side} if with_pages else set()
         rows = list(present_players().only(*NAME_COLUMNS))
         self.screened = EventNames(rows).screened
         super().__init__(

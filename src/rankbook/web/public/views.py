@@ -3,22 +3,25 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.serials import tidy_serial
 from rankbook.club.database import snapshot
-from rankbook.club.publishing.site import edit_site, verification_path
+from rankbook.club.publishing.site import edit_site, tidy_address, verification_path
 from rankbook.web.public import assets
 from rankbook.web.public.files import site_zip
 from rankbook.web.public.forms import PAGES, SiteForm
 from rankbook.web.public.pages import EMBEDDED, PublicSite, list_path
+from rankbook.web.public.people import names_going_out
 from rankbook.web.shell.access import actor_of, needs, public
 from rankbook.web.shell.addresses import shared_url
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.headers import POLICY
+from rankbook.web.shell.paging import page_of
 
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}
 _FRAME = '<iframe src="{}" title="{}" width="100%" height="600" frameborder="0"></iframe>'
@@ -54,6 +57,14 @@ def settings(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals(form, "address"):
             chosen = form.cleaned_data
+            if "names_seen" not in request.POST and (
+                {*chosen["lists"]} - {*shown.lists} or {*chosen["pages"]} - {*pages}
+            ):
+                wanted = chosen | {
+                    "lists": [it.id for it in chosen["lists"]],
+                    "address": tidy_address(chosen["address"]),
+                }
+                return redirect(f"{reverse('public:names')}?{urlencode(wanted, doseq=True)}")
             switches = {name: name in chosen["pages"] for name in PAGES}
             edit_site(actor_of(request), lists=[it.id for it in chosen["lists"]], address=chosen["address"], **switches)
             messages.success(request, _("Saved. A copy on a web host changes only when you publish it again."))
@@ -62,6 +73,14 @@ def settings(request: HttpRequest) -> HttpResponse:
     frames = [(each, format_html(_FRAME, address + list_path(EMBEDDED, each), each.name)) for each in shown.lists]
     context = {"title": _("Public pages"), "form": form, "shown": shown, "frames": frames}
     return render(request, "public/settings.html", context)
+
+
+@needs(Right.OWN)
+def names(request: HttpRequest) -> HttpResponse:
+    """The step before a page is turned on, with the choices in its address, or before the pages are downloaded."""
+    wanted = [(name, value) for name in SiteForm.base_fields for value in request.GET.getlist(name)]
+    context = {"title": _("Names as they will go out"), "wanted": wanted, "is_open": PublicSite().is_open}
+    return render(request, "public/going_out.html", context | {"page": page_of(request, names_going_out(), 500)})
 
 
 @needs(Right.OWN)

@@ -32,14 +32,8 @@ MESSAGES: dict[str, Message] = {
     "ranks_filled": N_("On the list already, and now given a rank: {names}."),
     "entered_already": N_("On the list already, and left as they were: {names}."),
     "entered_as_held": N_("{name} holds the {held} certificate, and is entered at that instead of {rank}."),
-    "near_name": N_("{name} is new to the club, which also has {other}. If they are one person, merge the two."),
     "rank_too_low": N_("{name} holds the {held} certificate. Enter them at {held} or stronger."),
     "too_many_entries": N_("An event takes up to {most} players. Divide it into several events."),
-    "line_unread": N_("“{line}” is not a name with a rank or rating. Write it like “Mei Lin 15k” or “Mei Lin 1250”."),
-    "line_columns": N_(
-        "In “{line}” it is not clear where the name ends. Put the rank or rating straight after the name, or start "
-        "the list with headings such as “name, school, rank”."
-    ),
     "sign_up_closed": N_("Signing up for this event has ended. Ask the organiser."),
     "sign_up_full": N_("Too many sign-ups are waiting for the organiser. Try again later."),
     "network_gone": N_("This computer is no longer on that network. Join the hall's Wi-Fi, and try again."),

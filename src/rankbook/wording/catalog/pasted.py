@@ -18,6 +18,7 @@ MESSAGES: dict[str, Message] = {
     "school_guessed": N_("This was read as {name}, from {school}. If that is wrong, put a comma after the name."),
     "name_guessed": N_("“{name}” was read as one name. If part of it is a school, write it like “Mei Lin 15k, Maple”."),
     "year_guessed": N_("{number} was read as {meaning}. To be sure, write “born {number}” or “rating {number}”."),
+    "odd_one": N_("“{name}” does not look like the other lines. If it is not a player, change the list."),
     "birth_year": N_("a birth year"),
     "rating": N_("a rating"),
 }

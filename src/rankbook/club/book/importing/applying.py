@@ -9,23 +9,44 @@ from typing import Any
 
 from rankbook.club.book import positions
 from rankbook.club.book.admitting import check_imported
-from rankbook.club.book.aliases import aliases, renumbered_setup
+from rankbook.club.book.aliases import renumbered_setup
 from rankbook.club.book.events import check_open, edit_event, refresh_events
 from rankbook.club.book.fields import revise
 from rankbook.club.book.games import correct_game, take_game_ids
-from rankbook.club.book.importing.plan import Choices, ImportPlan, entry_cells, event_cells, plan_import, renumbered
-from rankbook.club.book.importing.players import Match, given_details
-from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, Import, PlayerRow
+from rankbook.club.book.importing.plan import (
+    Choices,
+    ImportPlan,
+    entry_cells,
+    event_cells,
+    plan_import,
+    renumbered,
+    sport_of,
+)
+from rankbook.club.book.importing.players import given_details
+from rankbook.club.book.matching.answers import refuse_doubts, remember
+from rankbook.club.book.matching.matcher import Ground, Verdict
+from rankbook.club.book.models import (
+    AuditEntry,
+    EntryRow,
+    EventRow,
+    GameRow,
+    Import,
+    PlayerRow,
+    RememberedAnswer,
+    Status,
+)
 from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.models.games import GAME_COLUMNS
+from rankbook.club.book.models.players import FIGURES
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import add_players, edit_player
+from rankbook.club.book.raising import take_figures
 from rankbook.club.book.sections import add_sections
 from rankbook.club.database import insert
 from rankbook.model.bulk import in_bulk
 from rankbook.model.games import EventId, Game, Games
 from rankbook.model.players import NOBODY, PlayerId
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 
 _PARTS = (GameRow, PlayerRow, EventRow, EntryRow, AuditEntry)
@@ -40,6 +61,8 @@ class Imported:
     players: dict[PlayerId, PlayerId]
     """The book's id for each of the record's; `events` likewise."""
     events: dict[EventId, EventId]
+    notes: Sequence[Reason] = ()
+    """On the ranks and certificates that count only from today, or not at all, so that past events stand."""
 
 
 def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Choices | None = None) -> Imported:
@@ -47,8 +70,7 @@ def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Ch
     choices = choices or Choices()
     with in_bulk(), operation(actor) as op:
         plan = plan_import(record, files, choices)
-        if plan.ambiguous:
-            raise Refusal(*(Reason("importing.which_player", name=match.written.name) for match in plan.ambiguous))
+        refuse_doubts(plan.ambiguous, asked=choices.asked)
         source = op.source = Import.objects.create(
             files=[PurePath(file).name.encode(errors="replace").decode() for file in files],
             players_added=len(plan.new_players),
@@ -57,16 +79,18 @@ def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Ch
         try:
             work = _Work(op, record, plan, choices)
             work.add_players()
+            remember(op, plan.players, work.players, plan.context)
             work.add_events()
             work.add_games()
-            work.change_what_differs()
+            notes = work.change_what_differs()
         finally:
             op.source = None
         if not any(model.objects.filter(source=source).exists() for model in _PARTS):
+            RememberedAnswer.objects.filter(source=source).update(source=None)
             source.delete()
-            return Imported(plan, None, work.players, work.events)
+            return Imported(plan, None, work.players, work.events, notes)
         op.log(Reason("audit.imported", count=source.games_added, players=source.players_added), source.id)
-        return Imported(plan, source, work.players, work.events)
+        return Imported(plan, source, work.players, work.events, notes)
 
 
 class _Work:
@@ -77,9 +101,9 @@ class _Work:
         self.events: dict[EventId, EventId] = {}
 
     def add_players(self) -> None:
-        sports = {event.sport or self.sport for event in self.record.events.values()} or {self.sport}
-        shared = {"sport": sports.pop() if len(sports) == 1 else "", "school_class": self.choices.school_class}
-        new = [number for number in self.plan.players if number not in self.players]
+        shared = {"sport": sport_of(self.record, self.sport), "school_class": self.choices.school_class}
+        shared |= {"membership": Status.GUEST} if self.choices.guests else {}
+        new = [number for number, match in self.plan.players.items() if match.verdict is Verdict.NEW]
         rows = add_players(self.op, (shared | given_details(self.record.players[number]) for number in new))
         self.players |= {number: row.id for number, row in zip(new, rows, strict=True)}
 
@@ -101,14 +125,13 @@ class _Work:
                 self.op.stale.event(row.id)
 
     def _add_entries(self, number: EventId, row: EventRow) -> bool:
-        known = aliases()
-        entered = {known.get(player, player) for player in row.entries.values_list("player", flat=True)}
+        entered = set(row.entries.values_list("player", flat=True))
         rows = []
         for player, entry in self.record.events[number].entries.items():
             if (id := self.players[player]) not in entered:
                 entered.add(id)
                 rows.append(EntryRow(event=row, player_id=id, source=self.op.source))
-                erased = {"school": ""} if self.plan.players[player].how is Match.ERASED else {}
+                erased = {"school": ""} if self.plan.players[player].ground is Ground.ERASED else {}
                 revise(rows[-1], entry_cells(entry) | erased)
         if rows:
             check_open(row)
@@ -132,14 +155,19 @@ class _Work:
         self.op.stale.since(min(places))
         refresh_events(self.op, events)
 
-    def change_what_differs(self) -> None:
+    def change_what_differs(self) -> list[Reason]:
         actor, take = self.op.actor, self.choices.take_changes
         for changed in self.plan.changed_games:
             if take or changed.completes:
                 correct_game(actor, changed.stored.id or 0, **changed.changes)
         replaced = self.plan.changed_details if take else {}
+        notes = []
         for player in self.plan.added_details | replaced:
-            edit_player(actor, player, **self.plan.added_details.get(player, {}) | replaced.get(player, {}))
+            cells = self.plan.added_details.get(player, {}) | replaced.get(player, {})
+            sport, figures = cells.pop("figures_for", ""), {name: cells.pop(name) for name in FIGURES if name in cells}
+            edit_player(actor, player, **cells)
+            notes += take_figures(self.op, find(PlayerRow, player), sport, figures) if figures else []
+        return notes
 
 
 def _stored(games: Games, name: str) -> Iterable[Any]:

@@ -11,12 +11,11 @@ from rankbook.club.book.admitting import check_days
 from rankbook.club.book.club import the_club
 from rankbook.club.book.fields import revise
 from rankbook.club.book.importing.games import ChangedGame, match_games
-from rankbook.club.book.importing.players import Match, PlayerMatch, given_details, match_players
+from rankbook.club.book.importing.players import compare_details, context_of, given_details, match_file
+from rankbook.club.book.matching.matcher import Answers, Asking, PlayerMatch, Verdict
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.models.events import ENTRY_COLUMNS, EVENT_COLUMNS
-from rankbook.club.book.models.players import CONTACT_DETAILS, FIGURES, GROUPS
 from rankbook.club.book.players import check_details
-from rankbook.club.book.records import read_players
 from rankbook.club.database import snapshot
 from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Entry, Event
@@ -32,7 +31,7 @@ _OPEN_ENDED = ("round", "table", "handicap", "komi", "size", "moves", "time_cont
 class Choices:
     """The user's answers. Keys are ids in the record; values are ids in the book, or None for "a new one"."""
 
-    players: Mapping[PlayerId, PlayerId | None] = field(default_factory=dict)
+    players: Answers = field(default_factory=dict)
     events: Mapping[EventId, EventId | None] = field(default_factory=dict)
     take_changes: bool = False
     """Whether the file's results and players' details replace those that differ in the book."""
@@ -40,6 +39,18 @@ class Choices:
     """Of events whose file does not say. By default the club's, if it has only one."""
     school_class: str = ""
     """Of the new players."""
+    guests: bool = False
+    """Whether the new players are."""
+    asked: bool = False
+    """A teacher answers the matcher's questions. Otherwise the likeliest reading is taken."""
+    others: Sequence[str] = ()
+    """Names that are not the book's players of those names, for where nobody is asked."""
+    entering: EventId | None = None
+    """The book's event for which the record is a list of entrants."""
+
+    @property
+    def asking(self) -> Asking:
+        return Asking.TEACHER if self.asked else Asking.SAME_CHILD if self.take_changes else Asking.NOBODY
 
 
 @dataclass(frozen=True)
@@ -58,15 +69,17 @@ class ImportPlan:
     """By id in the book: blanks that the file fills."""
     changed_details: dict[PlayerId, dict[str, Any]]
     """By id in the book: what the players sheet says otherwise."""
+    context: str
+    """Under which the answers about its players are remembered."""
 
     @property
     def new_players(self) -> list[PlayerMatch]:
-        return [match for match in self.players.values() if not match.player and match.how is not Match.AMBIGUOUS]
+        return [match for match in self.players.values() if match.verdict is Verdict.NEW]
 
     @property
     def ambiguous(self) -> list[PlayerMatch]:
         """The import is refused until `Choices.players` settles each of these."""
-        return [match for match in self.players.values() if match.how is Match.AMBIGUOUS]
+        return [match for match in self.players.values() if match.verdict is Verdict.ASK]
 
 
 def plan_import(record: Record, files: Sequence[str], choices: Choices | None = None) -> ImportPlan:
@@ -74,7 +87,10 @@ def plan_import(record: Record, files: Sequence[str], choices: Choices | None = 
     choices = choices or Choices()
     _refuse_what_does_not_fit(record)
     with snapshot(), in_bulk():
-        players = match_players(record, choices.players)
+        club = the_club()
+        sport = sport_of(record, choices.sport or club.only_sport)
+        context = "" if choices.entering else context_of(record)
+        players = match_file(record, choices.players, choices.others, sport, choices.asking, context)
         # Until they have ids, new players count down from below NOBODY.
         ids = {number: match.player or NOBODY - 1 - place for place, (number, match) in enumerate(players.items())}
         games = renumbered(record.games, ids)
@@ -84,10 +100,17 @@ def plan_import(record: Record, files: Sequence[str], choices: Choices | None = 
         new_games = record.games
         if found.known:
             new_games = new_games.take([place for place in range(len(games)) if place not in found.known])
-        sports = {event.sport or choices.sport for event in record.events.values()} or {choices.sport}
-        check_days(new_games, the_club().today())
-        details = _details(players, sports.pop() if len(sports) == 1 else "", from_sheet=record.has_players_sheet)
-    return ImportPlan(players, found.events, new_games, len(found.known), found.changed, found.missing, *details)
+        check_days(new_games, club.today())
+        details = compare_details(players, sport, from_sheet=record.has_players_sheet, entering=choices.entering)
+    return ImportPlan(
+        players, found.events, new_games, len(found.known), found.changed, found.missing, *details, context
+    )
+
+
+def sport_of(record: Record, otherwise: str) -> str:
+    """Blank if its events are of both games."""
+    sports = {event.sport or otherwise for event in record.events.values()} or {otherwise}
+    return sports.pop() if len(sports) == 1 else ""
 
 
 def renumbered(games: Games, players: Mapping[PlayerId, PlayerId]) -> Games:
@@ -126,38 +149,3 @@ def _refuse_what_does_not_fit(record: Record) -> None:
             problems += [Reason("importing.about", name=name[:40], what=what) if name else what for what in reasons]
     if problems:
         raise Refusal(*problems)
-
-
-def _details(
-    players: Mapping[PlayerId, PlayerMatch], sport: str, *, from_sheet: bool
-) -> tuple[dict[PlayerId, dict[str, Any]], dict[PlayerId, dict[str, Any]]]:
-    """Only a players sheet says where somebody starts: a later event's rating must not rewrite their past."""
-    rows = PlayerRow.objects.filter(erased=False).in_bulk([match.player for match in players.values() if match.player])
-    stored = read_players(PlayerRow.objects.filter(id__in=rows), sport)
-    sheet = {id: given_details(player) for id, player in stored.items()}
-    added: dict[PlayerId, dict[str, Any]] = {}
-    changed: dict[PlayerId, dict[str, Any]] = {}
-    for match in players.values():
-        if (row := rows.get(match.player)) is None:
-            continue
-        given = given_details(match.written)
-        spellings = (*given.pop("aliases", ()), *([given["name"]] if match.how is Match.CHOSEN else []))
-        del given["name"]
-        if others := [name for name in spellings if name_key(name) not in map(name_key, (row.name, *row.aliases))]:
-            added.setdefault(row.id, {})["aliases"] = row.aliases = [*row.aliases, *others]
-        known = sheet[row.id]
-        for column, old in ((column, known.get(column)) for column in given if _differs(column, known, given)):
-            if old in (None, "", []) and (from_sheet or column in CONTACT_DETAILS or column == "born"):
-                added.setdefault(row.id, {})[column] = given[column]
-            elif from_sheet:
-                changed.setdefault(row.id, {})[column] = given[column]
-    for details in (*added.values(), *changed.values()):
-        if sport and details.keys() & FIGURES:
-            details["figures_for"] = sport
-    return added, changed
-
-
-def _differs(column: str, known: Mapping[str, Any], given: Mapping[str, Any]) -> bool:
-    if column in GROUPS:
-        return name_key(known.get(column, "")) != name_key(given[column])
-    return bool(known.get(column) != given[column])

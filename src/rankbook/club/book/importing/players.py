@@ -1,186 +1,148 @@
-"""Which of a file's players the book already has."""
+"""What the matcher makes of a file's players, and what the file adds to those whom the book has."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Any
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeAlias
 
-from rankbook.club.book.aliases import aliases, played_by
-from rankbook.club.book.models import GameRow, PlayerRow
-from rankbook.club.book.models.players import COLUMNS
-from rankbook.club.book.records import read_games, read_players
-from rankbook.formats.near_names import near_pairs
-from rankbook.formats.roster import differ, words_key
+from rankbook.club.book.aliases import played_by
+from rankbook.club.book.matching.matcher import Answers, Asking, Ground, PlayerMatch, Verdict, match_players
+from rankbook.club.book.models import EntryRow, GameRow, PlayerRow
+from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, FIGURES, GROUPS
+from rankbook.club.book.names import spelling_key
+from rankbook.club.book.records import counted_games, read_games, read_players
+from rankbook.formats.roster import words_key
+from rankbook.model.games import EventId
 from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 
-_NUMBERS = ("id", "fide_id", "egf_pin", "aga_id", "ffg_licence")
+Matches: TypeAlias = Mapping[PlayerId, PlayerMatch]
 _BLANK = Player("")
 
 
-class Match(StrEnum):
-    SAME = "same"
-    """By name, alias or number."""
-    REORDERED = "reordered"
-    """The same words in another order."""
-    ERASED = "erased"
-    """Their games are those of an erased player, who stays erased."""
-    CHOSEN = "chosen"
-    NEW = "new"
-    AMBIGUOUS = "ambiguous"
-    """Several players fit, and the user must choose."""
+class Details(NamedTuple):
+    """By id in the book, as `edit_player` takes them."""
 
-
-@dataclass
-class PlayerMatch:
-    written: Player
-    """As in the file."""
-    how: Match
-    player: PlayerId | None = None
-    """In the book."""
-    candidates: list[PlayerId] = field(default_factory=list)
-    """The namesakes to choose from, or for a new player those with nearly the same name."""
+    added: dict[PlayerId, dict[str, Any]]
+    changed: dict[PlayerId, dict[str, Any]]
 
 
 def given_details(player: Player) -> dict[str, Any]:
-    """What the file says of a player, by column of `PlayerRow`."""
+    """What the file says of a player, by the book's names. An id such as `#3` is only a row of the file."""
+    player = replace(player, id="") if player.id.startswith("#") else player
     return {
         column: value for name, column in COLUMNS.items() if (value := getattr(player, name)) != getattr(_BLANK, name)
     }
 
 
-def match_players(record: Record, chosen: Mapping[PlayerId, PlayerId | None]) -> dict[PlayerId, PlayerMatch]:
-    book = _Directory()
-    namesakes = Counter(name_key(player.name) for player in record.players.values())
-    matches, seen = {}, Counter[str]()
-    for number, player in record.players.items():
-        key = name_key(player.name)
-        if number in chosen:
-            matches[number] = PlayerMatch(player, Match.CHOSEN, book.present(chosen[number]))
-            continue
-        found = book.same(player)
-        if 1 < len(found) == namesakes[key]:  # the same list of namesakes again, in the same order
-            found = [found[seen[key]]]
-        seen[key] += 1
-        how = Match.AMBIGUOUS if len(found) > 1 else Match.SAME if found else Match.NEW
-        matches[number] = PlayerMatch(
-            player, how, found[0] if len(found) == 1 else None, found if len(found) > 1 else []
-        )
-    _part_namesakes(matches, book)
-    _match_reordered(matches, book)
-    _match_erased(matches, record)
-    _suggest(matches, book)
-    return matches
+def is_only_a_list(record: Record) -> bool:
+    return not (record.games or record.events)
 
 
-class _Directory:
-    """The book's players by name and number. A merged duplicate's lead to the player who was kept."""
-
-    def __init__(self) -> None:
-        self.aliases = aliases()
-        self.players = read_players(PlayerRow.objects.filter(erased=False))
-        self.index: dict[tuple[str, str], list[PlayerId]] = defaultdict(list)
-        for id, player in self.players.items():
-            for key in dict.fromkeys(self._keys(player)):
-                self.index[key].append(id)
-
-    @staticmethod
-    def _keys(player: Player) -> Iterator[tuple[str, str]]:
-        yield from ((kind, number) for kind in _NUMBERS if (number := getattr(player, kind).lstrip("0")))
-        yield "name", name_key(player.name)
-        yield "words", words_key(name_key(player.name))
-        yield from (("alias", name_key(alias)) for alias in (*player.aliases, player.native_name) if alias)
-
-    def present(self, player: PlayerId | None) -> PlayerId | None:
-        if player is not None and player not in self.players:
-            raise Refusal(Reason("book.not_found"))
-        return player and self.aliases.get(player, player)
-
-    def fitting(self, kind: str, key: str, player: Player) -> list[PlayerId]:
-        found = (id for id in self.index.get((kind, key), ()) if not differ(player, self.players[id]))
-        return list(dict.fromkeys(self.aliases.get(id, id) for id in found))
-
-    def same(self, player: Player) -> list[PlayerId]:
-        key = name_key(player.name)
-        found = self.fitting("name", key, player) or self.fitting("alias", key, player)
-        for kind in _NUMBERS:
-            # Numbers alone prove little: one file's id column can be another's row numbers.
-            numbered = self.fitting(kind, getattr(player, kind).lstrip("0"), player)
-            if kin := [id for id in numbered if id in found] or [id for id in numbered if self._akin(player, id)]:
-                found = kin
-                break
-        for detail in ("born", "club"):
-            if len(found) > 1 and (value := getattr(player, detail)):
-                found = [id for id in found if getattr(self.players[id], detail) == value] or found
-        return found
-
-    def _akin(self, player: Player, other: PlayerId) -> bool:
-        ours, theirs = (set(words_key(name_key(each.name)).split()) for each in (player, self.players[other]))
-        return bool(ours & theirs)
+def context_of(record: Record) -> str:
+    """The same when this file comes again, or a longer version of it, and not for next week's."""
+    if record.games:
+        first = record.games[0]
+        return repr((first.date, first.round, [record.players[player].name for player in first.players]))
+    return repr(sorted(name_key(player.name) for player in record.players.values()))
 
 
-def _part_namesakes(matches: Mapping[PlayerId, PlayerMatch], book: _Directory) -> None:
-    """Two of a file's players who bear one name cannot both be the book's one player of that name."""
-    claims: dict[tuple[PlayerId, str], list[PlayerMatch]] = defaultdict(list)
-    for match in matches.values():
-        if match.how is Match.SAME and match.player:
-            claims[match.player, name_key(match.written.name)].append(match)
-    for (player, _), rivals in claims.items():
-        if len(rivals) > 1:
-            known = given_details(book.players[player])
-            likeness = [sum(known.get(c) == v for c, v in given_details(each.written).items()) for each in rivals]
-            for match, like in zip(rivals, likeness, strict=True):
-                if like < max(likeness):
-                    match.how, match.player = Match.NEW, None
-                elif likeness.count(like) > 1:
-                    match.how, match.player, match.candidates = Match.AMBIGUOUS, None, [player]
+def match_file(
+    record: Record, answers: Answers, others: Collection[str], sport: str, asking: Asking, context: str
+) -> dict[PlayerId, PlayerMatch]:
+    """`others` are names that the user has said are not the book's players of those names."""
+
+    def match(answers: Answers) -> dict[PlayerId, PlayerMatch]:
+        listed = is_only_a_list(record)
+        return match_players(record.players, answers, sport=sport, asking=asking, context=context, only_a_list=listed)
+
+    matches = match(answers)
+    if wanted := {spelling_key(name): name for name in others}:
+        named = {number: key for number, it in record.players.items() if (key := spelling_key(it.name)) in wanted}
+        if unknown := wanted.keys() - named.values():
+            raise Refusal(*(Reason("matching.nobody_called", name=wanted[key]) for key in sorted(unknown)))
+        matches = match({**answers, **{n: None for n in named if matches[n].ground is not Ground.REMEMBERED}})
+    return matches | _erased_by_games(matches, record)
 
 
-def _match_reordered(matches: Mapping[PlayerId, PlayerMatch], book: _Directory) -> None:
-    taken = {match.player for match in matches.values()}
-    for match in _new(matches).values():
-        found = book.fitting("words", words_key(name_key(match.written.name)), match.written)
-        if len(found) == 1 and found[0] not in taken:
-            match.how, match.player = Match.REORDERED, found[0]
-            taken.add(found[0])
-
-
-def _match_erased(matches: Mapping[PlayerId, PlayerMatch], record: Record) -> None:
-    """The book has forgotten their name, but an old spreadsheet has not, and must not bring them back."""
+def _erased_by_games(matches: Matches, record: Record) -> dict[PlayerId, PlayerMatch]:
+    """Those whose games are an erased player's. An old spreadsheet must not bring them back, and needs no question."""
+    unknown = {
+        number: match
+        for number, match in matches.items()
+        if match.ground is Ground.ERASED or (match.verdict is Verdict.NEW and match.ground is not Ground.CHOSEN)
+    }
     erased = PlayerRow.objects.filter(erased=True).values("id")
-    if not (new := _new(matches)) or not erased.exists():
-        return
-    ids = {row["id"] for row in erased}
-    theirs = read_games(GameRow.objects.filter(played_by(erased)), aliases())
+    if not (unknown and record.games and (ids := {row["id"] for row in erased})):
+        return {}
     seats = {
         (game.date, game.round, game.result, game.white == player, game.opponent(player)): player
-        for game in theirs
+        for game in read_games(GameRow.objects.filter(played_by(erased)), {})
         for player in ids.intersection(game.players)
     }
     votes: Counter[tuple[PlayerId, PlayerId]] = Counter()
     for game in record.games:
-        for player in new.keys() & game.players:
+        for player in unknown.keys() & game.players:
             opponent = matches[other].player if (other := game.opponent(player)) in matches else None
             if known := seats.get((game.date, game.round, game.result, game.white == player, opponent or 0)):
                 votes[player, known] += 1
     played = Counter([*record.games.column("white"), *record.games.column("black")])
-    stored = Counter(seats.values())
+    stored, found = Counter(seats.values()), dict[PlayerId, PlayerMatch]()
     for (player, known), count in votes.most_common():
-        if (2 * count > played[player] or count == stored[known] > 1) and known in ids and not new[player].player:
-            new[player].how, new[player].player = Match.ERASED, known
+        if (2 * count > played[player] or count == stored[known] > 1) and known in ids and player not in found:
+            found[player] = PlayerMatch(unknown[player].written, Verdict.SAME, Ground.ERASED, known)
             ids.remove(known)
+    return found
 
 
-def _suggest(matches: Mapping[PlayerId, PlayerMatch], book: _Directory) -> None:
-    new = {name_key(match.written.name): match for match in _new(matches).values()}
-    known = [key for kind, key in book.index if kind == "name"]
-    for pair in near_pairs({*new, *known}) if new and known else ():
-        for ours, theirs in (pair, pair[::-1]):
-            if match := new.get(ours):
-                match.candidates = sorted({*match.candidates, *book.fitting("name", theirs, match.written)})
+def compare_details(matches: Matches, sport: str, *, from_sheet: bool, entering: EventId | None) -> Details:
+    """Only a players sheet says where somebody starts: a later event's rating must not rewrite their past.
+
+    An entry list changes nothing about those who are entered already, nor the start of anybody who has played.
+    """
+    rows = PlayerRow.objects.filter(erased=False, id__in={match.player for match in matches.values() if match.player})
+    entered, played = set[PlayerId](), set[PlayerId]()
+    if entering:
+        entered.update(EntryRow.objects.filter(event=entering).values_list("player", flat=True))
+        for side in ("white", "black"):
+            games = counted_games().filter(**{f"{side}__in": rows.values("id")})
+            played.update(games.order_by().values_list(side, flat=True).distinct())
+    stored, details = read_players(rows, sport), Details({}, {})
+    for match in matches.values():
+        if not match.player or match.player not in stored:
+            continue
+        known, given = given_details(stored[match.player]), given_details(match.written)
+        if spellings := _new_spellings(match, stored[match.player]):
+            added = details.added.setdefault(match.player, {})
+            added["aliases"] = [*added.get("aliases", known.get("aliases", ())), *spellings]
+        is_respelt = words_key(name_key(given["name"])) != words_key(name_key(known["name"]))
+        for column in given.keys() - {"name", "aliases", *(("given_name", "family_name") if is_respelt else ())}:
+            if not _differs(column, known.get(column), given[column]):
+                continue
+            may_fill = (from_sheet or column in CONTACT_DETAILS or column == "born") and match.player not in entered
+            if _is_blank(column, known, given) and may_fill and not (column in FIGURES and match.player in played):
+                details.added.setdefault(match.player, {})[column] = given[column]
+            elif from_sheet:
+                details.changed.setdefault(match.player, {})[column] = given[column]
+    for found in details:
+        for player, cells in found.items():
+            figures_for = {"figures_for": sport} if sport and cells.keys() & FIGURES else {}
+            found[player] = {column: cells[column] for column in COLUMNS.values() if column in cells} | figures_for
+    return details
 
 
-def _new(matches: Mapping[PlayerId, PlayerMatch]) -> dict[PlayerId, PlayerMatch]:
-    return {number: match for number, match in matches.items() if match.how is Match.NEW}
+def _new_spellings(match: PlayerMatch, known: Player) -> list[str]:
+    spellings = (*match.written.aliases, *([match.written.name] if match.ground is Ground.CHOSEN else []))
+    return [name for name in spellings if name_key(name) not in map(name_key, (known.name, *known.aliases))]
+
+
+def _is_blank(column: str, known: Mapping[str, Any], given: Mapping[str, Any]) -> bool:
+    """A birthday completes its year."""
+    return column not in known or (column == "born" and given[column].startswith(known[column]))
+
+
+def _differs(column: str, known: Any, given: Any) -> bool:
+    if column == "born" and known:
+        return not known.startswith(given)
+    return name_key(known or "") != name_key(given) if column in GROUPS else bool(known != given)

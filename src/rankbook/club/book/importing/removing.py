@@ -15,15 +15,18 @@ from rankbook.club.book.models import (
     GameRow,
     Household,
     Import,
+    LookupKey,
     Membership,
     PlayerRow,
+    RememberedAnswer,
     School,
     SchoolClass,
     SectionRow,
     StoredLine,
 )
-from rankbook.club.book.models.matching import LookupKey
 from rankbook.club.book.operation import Operation, RowT
+
+_THEIR_OWN = (StoredLine, SectionRow, Membership, RememberedAnswer)
 
 
 def remove_import(op: Operation, source: Import) -> None:
@@ -53,7 +56,7 @@ def remove_import(op: Operation, source: Import) -> None:
 def _unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
     """Those to which no row of any app points, other than their own start and membership."""
     for link in rows.model._meta.get_fields(include_hidden=True):
-        if isinstance(link, ManyToOneRel) and link.related_model not in (StoredLine, SectionRow, Membership):
+        if isinstance(link, ManyToOneRel) and link.related_model not in _THEIR_OWN:
             model: Any = link.related_model
             pointing = model._base_manager.filter(**{link.field.name: OuterRef("pk")})
             rows = rows.exclude(Exists(pointing.exclude(kind=FigureKind.START) if model is FigureRow else pointing))

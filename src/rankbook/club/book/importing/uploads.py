@@ -52,6 +52,9 @@ class Upload:
         sheet = sources.pop() if self.has_sheet else None
         return read_described(sources, sheet)
 
+    def content(self, place: int) -> bytes:
+        return (self.folder / str(place % len(self.names))).read_bytes()
+
     def save(self) -> None:
         manifest = {"names": self.names, "has_sheet": self.has_sheet, "answers": self.answers}
         (self.folder / _MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")

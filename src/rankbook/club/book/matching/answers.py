@@ -9,8 +9,7 @@ from rankbook.club.book import signals
 from rankbook.club.book.matching.comparing import Candidate, Conflict
 from rankbook.club.book.matching.directory import FEDERATION_NUMBERS, digest, written_key
 from rankbook.club.book.matching.matcher import Ground, PlayerMatch, Verdict, strength_of
-from rankbook.club.book.models import Import
-from rankbook.club.book.models.matching import LookupKey, RememberedAnswer
+from rankbook.club.book.models import Import, LookupKey, RememberedAnswer
 from rankbook.club.book.operation import Operation
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
@@ -35,6 +34,8 @@ def remember(
         for number, line in answered.items()
         if context or _is_telling(matches[number])
     ]
+    if not rows:
+        return
     replaced = {(row.written, row.strength, row.context) for row in rows}
     earlier = RememberedAnswer.objects.filter(written__in={row.written for row in rows})
     outdated = [row.id for row in earlier if (row.written, row.strength, row.context) in replaced]
@@ -47,12 +48,15 @@ def _is_telling(match: PlayerMatch) -> bool:
     return sum(not candidate.conflicts for candidate in match.candidates) < 2
 
 
-def refuse_doubts(matches: Iterable[PlayerMatch]) -> None:
-    if doubts := [_doubt(match) for match in matches if match.verdict is Verdict.ASK]:
+def refuse_doubts(matches: Iterable[PlayerMatch], *, asked: bool = False) -> None:
+    """With `asked`, a teacher has had the questions, and the book must have changed since."""
+    if doubts := [_doubt(match, asked) for match in matches if match.verdict is Verdict.ASK]:
         raise Refusal(*doubts)
 
 
-def _doubt(match: PlayerMatch) -> Reason:
+def _doubt(match: PlayerMatch, asked: bool) -> Reason:
+    if asked:
+        return Reason("matching.unanswered", name=match.written.name)
     if match.ground is Ground.CONFLICT and len(match.candidates) == 1:
         found = differences(match, match.candidates[0])
         return Reason("matching.another_child", name=match.written.name, differences=found)

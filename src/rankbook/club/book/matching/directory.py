@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from hashlib import blake2b
 from typing import Any, TypeVar
 
@@ -11,10 +12,16 @@ from django.db.models import Exists, OuterRef
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.lock import write_lock
-from rankbook.club.book.models import EntryRow, PlayerRow, StoredLine
-from rankbook.club.book.models.matching import LookupKey, RememberedAnswer
+from rankbook.club.book.models import (
+    EntryRow,
+    FigureRow,
+    LookupKey,
+    PlayerRow,
+    RatingList,
+    RememberedAnswer,
+    StoredLine,
+)
 from rankbook.club.book.names import search_words, spelling_key
 from rankbook.club.book.records import read_players
 from rankbook.club.database import insert
@@ -54,7 +61,7 @@ class Directory:
         self._answers: dict[int, list[RememberedAnswer]] = defaultdict(list)
         self.known: dict[PlayerId, Known] = {}
         self.erased: set[PlayerId] = set()
-        self.kept: Mapping[PlayerId, PlayerId] = {}
+        self.kept: dict[PlayerId, PlayerId] = {}
         if not PlayerRow.objects.exists():
             return
         for keys in _batches({key for line in lines for key in (*_exact_keys(line), *_near_keys(line.name))}):
@@ -81,19 +88,22 @@ class Directory:
         return self._answers.get(written_key(line), []) if self._answers else []
 
     def find(self, player: PlayerId) -> Known | None:
-        return self.known.get(self.kept.get(player, player))
+        return self.find(self.kept[player]) if player in self.kept else self.known.get(player)
 
     def _found(self, keys: Iterable[int]) -> list[Known]:
         ids = (player for key in keys for player in self._by_key.get(key, ())) if self._by_key else ()
         return list({known.id: known for known in map(self.find, ids) if known}.values())
 
     def _read(self, ids: set[PlayerId], sport: str) -> None:
-        self.kept = aliases()
         players: dict[PlayerId, Player] = {}
-        for batch in _batches(ids | {self.kept.get(player, player) for player in ids}):
-            rows = PlayerRow.objects.filter(id__in=batch)
-            self.erased.update(rows.filter(erased=True).values_list("id", flat=True))
-            players |= read_players(rows.filter(erased=False))
+        while ids:  # again only for those into whom some of these were merged
+            for batch in _batches(ids):
+                rows = PlayerRow.objects.filter(id__in=batch)
+                for id, into, erased in rows.values_list("id", "merged_into", "erased"):
+                    self.kept |= {id: into} if into else {}
+                    self.erased.update([id] * erased)
+                players |= read_players(rows.filter(erased=False), sport)
+            ids = set(self.kept.values()) - players.keys() - self.erased
         self.known = {id: Known(id, player) for id, player in players.items() if id not in self.kept}
         for id, player in players.items():
             if known := self.find(id):
@@ -104,14 +114,22 @@ class Directory:
             self._read_strengths(batch, sport)
 
     def _read_strengths(self, ids: list[PlayerId], sport: str) -> None:
-        entries = EntryRow.objects.filter(player__in=ids).order_by("event__first_day", "id")
-        for player, rank, rating, game in entries.values_list("player", "rank", "rating", "event__sport"):
+        dated = FigureRow.objects.filter(player__in=ids, date__isnull=False)
+        entries = EntryRow.objects.filter(player__in=ids).exclude(rank=None, rating=None)
+        facts = [
+            *dated.values_list("date", "player", "rank", "rating", "sport"),
+            *dated.values_list("date", "player", "certificate", "rating", "sport").exclude(certificate=None),
+            *entries.values_list("event__first_day", "player", "rank", "rating", "event__sport"),
+        ]
+        for _day, player, rank, rating, game in sorted(facts, key=lambda fact: fact[0] or date.min):
             self.known[player].ranks += filter(None, [rank])
             self.known[player].ratings += filter(None, [rating if game != "go" else None])
         if sport != "go":
             lines = StoredLine.objects.filter(player__in=ids, state__isnull=False, rating__isnull=False)
-            for player, rating in lines.filter(cache__rating_list__sport="chess").values_list("player", "rating"):
-                self.known[player].ratings.append(rating)
+            for player, rating in lines.filter(
+                cache__in=RatingList.objects.filter(sport="chess").values("id")
+            ).values_list("player", "rating"):
+                self.known[player].ratings += filter(None, [rating])
 
 
 def number_of(player: Player, kind: str) -> str:

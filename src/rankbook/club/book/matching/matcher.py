@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from typing import TypeAlias
 
+from rankbook.club.book.fingerprints import erased_matches
 from rankbook.club.book.matching.comparing import (
     Candidate,
     Conflict,
@@ -105,7 +106,7 @@ def match_players(
     """
     answers = answers or {}
     book = Directory(list(lines.values()), sport, filter(None, answers.values()))
-    erased = _erased_namesakes(lines)
+    erased = {number: ids[-1] for number, ids in erased_matches(lines).items()}
     matches: dict[int, PlayerMatch] = {}
     namesakes: dict[str, list[int]] = defaultdict(list)
     for number, line in lines.items():
@@ -114,9 +115,10 @@ def match_players(
         if number in answers:
             matches[number] = _as_chosen(match, answers[number], book, sport)
         namesakes[words_key(spelling_key(line.name))].append(number)
+    asked_about = digest(context)
     for group in namesakes.values():
         if context:
-            _recall(matches, group, book, digest(context))
+            _recall(matches, group, book, asked_about)
         _share_out(matches, group, asking)
         for place, number in enumerate(group):
             if matches[number].verdict is Verdict.ASK:
@@ -128,10 +130,6 @@ def match_players(
 
 def strength_of(line: Player) -> str:
     return str(line.rank or line.certificate or line.rating or "")
-
-
-def _erased_namesakes(lines: Mapping[int, Player]) -> dict[int, PlayerId]:
-    return {}
 
 
 def _candidates(line: Player, book: Directory, sport: str, asking: Asking) -> tuple[Candidate, ...]:

@@ -6,6 +6,7 @@ from rankbook.club.book.models.events import EntryRow, EventRow
 from rankbook.club.book.models.games import GameRow
 from rankbook.club.book.models.groups import Guardian, Household, School, SchoolClass
 from rankbook.club.book.models.lists import AdjustmentRow, Edition, RatingList
+from rankbook.club.book.models.matching import LookupKey, RememberedAnswer
 from rankbook.club.book.models.players import FigureKind, FigureRow, Fingerprint, Membership, Merge, PlayerRow, Status
 from rankbook.club.book.models.sections import SectionRow
 
@@ -26,11 +27,13 @@ __all__ = [
     "History",
     "Household",
     "Import",
+    "LookupKey",
     "Membership",
     "Merge",
     "PendingReplay",
     "PlayerRow",
     "RatingList",
+    "RememberedAnswer",
     "School",
     "SchoolClass",
     "SectionRow",

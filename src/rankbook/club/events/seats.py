@@ -1,5 +1,0 @@
-"""A former name."""
-
-from rankbook.club.events.pairings import PairingView
-
-Seat = PairingView
