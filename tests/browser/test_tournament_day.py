@@ -78,7 +78,6 @@ def test_a_childrens_day_ends_in_the_certificates_that_certify_gives(page, serve
     to_attendance(page, 2)
     link(page, "Late entry").click()
     paste(page, ["Wendy Latecomer 17k"])
-    link(page, "Back to the round").click()
     to_attendance(page, 2)
     expect(page.locator("#count")).to_have_text("20 of 20 are here")
     pair_and_release(page, 2)
@@ -87,7 +86,7 @@ def test_a_childrens_day_ends_in_the_certificates_that_certify_gives(page, serve
     link(page, "Players", exact=True).click()
     link(page, "Edit Omar Ashgrove").click()
     button(page, "Withdraw").click()
-    link(page, "Back to the round").click()
+    to_attendance(page, 3)
     page.get_by_role("navigation", name="Rounds").get_by_role("link", name="1").click()
     tap(page, 4, "Black")
     link(page, "Go to round 2").click()
@@ -146,6 +145,83 @@ def test_a_chess_swiss_of_twenty_ends_in_a_title(page):
     assert saved.value.path().read_text("utf-8").count("\n001 ") == 20
 
 
+def play(page, rounds):
+    for round in rounds:
+        pair_and_release(page, round)
+        type_results(page, "wbwwbbwbww"[: open_tables(page)])
+        page.keyboard.press("Enter")
+
+
+def downloaded(page, name):
+    with page.expect_download() as saved:
+        link(page, name).click()
+    return saved.value.path().read_text("utf-8")
+
+
+def test_a_fide_swiss_of_two_sections_ends_in_a_file_for_each(page):
+    start_event(page, "Academy Swiss", "Academy Open")
+    page.get_by_label("Rounds").fill("3")
+    page.get_by_label("Sections").fill("Juniors, Seniors")
+    page.get_by_label("FIDE-rated").check()
+    button(page, "Next: the players").click()
+    paste(page, [f"{name} {1400 + n * 70 % 450}" for n, name in enumerate(["王小明", *children(11)])])
+    asking = page.locator("#unplaced")
+    expect(asking.get_by_role("checkbox")).to_have_count(12)
+    for box in asking.get_by_role("checkbox").all()[:6]:
+        box.check()
+    button(asking, "Juniors").click()
+    expect(asking.get_by_role("checkbox")).to_have_count(6)
+    button(asking, "Tick all shown").click()
+    button(asking, "Seniors").click()
+    expect(asking).to_have_count(0)
+    to_attendance(page, 1)
+    play(page, (1, 2, 3))
+    button(page, "Close the event").click()
+    for section in ("Juniors", "Seniors"):
+        rows = re.findall(r"^001 +(\d+)", downloaded(page, f"{section} FIDE"), re.M)
+        assert rows == list("123456")
+
+
+def test_a_mcmahon_ends_in_the_egds_file_with_its_class(page):
+    start_event(page, "McMahon", "Spring Open")
+    page.get_by_label("Rounds", exact=True).fill("3")
+    page.get_by_label("McMahon bar").fill("1d")
+    expect(page.get_by_label("Most stones")).to_be_hidden()
+    page.get_by_label(re.compile("^Handicap")).select_option("1")
+    page.get_by_label("Most stones").fill("4")
+    page.get_by_label("Minutes each").fill("30")
+    page.get_by_label("Overtime").select_option(label="Fischer")
+    page.get_by_label("Seconds").fill("10")
+    expect(page.locator(".day-findings")).to_contain_text("EGF class B")
+    button(page, "Next: the players").click()
+    ranks = ["15k", "3d", "12k", "1d", "2k", "5k", "9k", "20k"]
+    paste(page, [f"{name} {rank}" for name, rank in zip(children(8), ranks, strict=True)])
+    expect(page.locator(".day-entries li").first).to_contain_text(re.compile("Omar.*Starts on 30", re.S))
+    to_attendance(page, 1)
+    play(page, (1, 2, 3))
+    button(page, "Close the event").click()
+    file = downloaded(page, "Whole event EGD")
+    assert "CL[B]" in file and "TM[50]" in file and "HA[h1]" in file
+    assert max(map(int, re.findall(r"/[wb](\d)", file))) == 4
+
+
+def test_the_count_at_check_in_is_right_when_answers_overtake_each_other(page):
+    start_event(page, "Children's rating tournament", "Winter Cup")
+    button(page, "Next: the players").click()
+    paste(page, [f"{name} 15k" for name in children(4)])
+    to_attendance(page, 1)
+    held = []
+    page.route("**/attendance/", lambda it: held.append((it, it.fetch())) if it.request.post_data else it.continue_())
+    for count, name in enumerate(children(2), 1):
+        button(page, name).click()
+        while len(held) < count:
+            page.wait_for_timeout(20)
+    for name, (route, answer) in reversed(list(zip(children(2), held, strict=True))):
+        route.fulfill(response=answer)
+        expect(button(page, name)).to_have_attribute("aria-pressed", "false")
+    expect(page.locator("#count")).to_have_text("2 of 4 are here")
+
+
 def test_the_second_half_of_a_double_click_releases_no_draft(page):
     first_round(page, "15k 15k")
     page.once("dialog", lambda dialog: dialog.accept())
@@ -189,6 +265,9 @@ def test_the_wall_and_a_familys_page_follow_the_round(page, served, new_page):
     for typed, found in (("ar", "Arjun A.|Omar A."), ("Mei Ashgrove", "Mei A."), ("zoe", "Zoë A.")):
         family.get_by_label("Find a player").fill(typed)
         expect(family.get_by_role("listitem").locator("b")).to_have_text(found.split("|"))
+    family.get_by_label("Find a player").fill("Quentin")
+    expect(family.get_by_text("Nobody by that name")).to_be_visible()
+    family.get_by_label("Find a player").fill("")
     link(family, "Zoë A.").click()
     expect(family.get_by_role("main")).to_contain_text(re.compile(r"Table [12].*next win earns the 14k", re.S))
     type_results(page, "wb")
@@ -197,6 +276,15 @@ def test_the_wall_and_a_familys_page_follow_the_round(page, served, new_page):
     button(page, "Announce").click()
     expect(wall.get_by_text("Lunch at noon")).to_be_visible(timeout=15_000)
     expect(wall.get_by_role("heading", level=1)).to_have_text("Standings after round 1")
+
+    # A new families' link: the organiser's own screen follows it, and any other says what happened.
+    own = page.context.new_page()
+    own.goto(f"{url}wall/")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.locator("[name=renew][value=hall_key]").click()
+    expect(wall.get_by_text("link has been replaced")).to_be_visible()
+    expect(own).to_have_url(hall_link(page, "Families") + "wall/")
+    expect(own.get_by_text("No connection")).to_be_hidden()
 
 
 def test_every_confirmed_result_outlives_a_killed_server(page, served, new_page, tmp_path):

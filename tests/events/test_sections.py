@@ -11,7 +11,7 @@ from rankbook.club.book.importing.plan import Choices
 from rankbook.club.book.models import AuditEntry, EventRow
 from rankbook.club.book.players import edit_player
 from rankbook.club.book.undoing import undo, undo_import
-from rankbook.club.events import attendance, entries, planning, sections
+from rankbook.club.events import attendance, entries, planning, rounds, sections
 from rankbook.club.events.sections import SectionEdit
 from rankbook.model.events import Section, System
 from rankbook.model.ranks import Rank
@@ -137,24 +137,39 @@ def test_each_sections_trf_passes_fides_checkers(tmp_path):
     names = [*names.split("; "), "Kit Kale", "Lu Larch", "Mo Maple", "Ned Nettle", "Oz Oak", "Pia Pine"]
     hall = chess("; ".join(f"{name} {1000 + n * 307 % 800}" for n, name in enumerate(names)), "U1400", "Open", rounds=4)
     planning.edit_day(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, fide_rated=True))
+    attendance.set_present(TEACHER, hall.id, id_of("Oz Oak"), 1, present=False)  # and never comes
     hall.play(winner=id_of("王小明"))
+    hall.enter("Quin Late 1333")
     attendance.set_present(TEACHER, hall.id, id_of("Ann Ash"), 2, present=False)
     for winner in ("Bo Birch", "Cy Cedar", "Di Dale"):
         hall.play(winner=id_of(winner))
+    entries.edit_entry(TEACHER, hall.id, id_of("Ann Ash"), rating=1399)
 
     teacher, url = client_of("organiser"), f"/events/{hall.id}/files/trf/"
     assert teacher.get(url).status_code == 302
     for division in hall.now.standings().divisions:
         (file := tmp_path / "section.trf").write_bytes(teacher.get(url, {"section": division.name}).getvalue())
         rows = [line for line in file.read_text("utf-8").splitlines() if line.startswith("001")]
-        ratings = [int(row[48:52]) for row in rows]
+        ratings = [int(row[48:52]) for row in rows if "Ash" not in row]
         assert ratings == sorted(ratings, reverse=True)
-        assert sorted(int(row[85:89]) for row in rows) == [row.place for row in division.rows]
+        played = [row for row in division.rows if row.player != id_of("Oz Oak")]
+        assert sorted(int(row[85:89]) for row in rows) == [row.place for row in played]
         for checker in ("pairingchecker", "tiebreakchecker"):
             command = [sys.executable, "-m", f"gacrux.{checker}", "-c", "-i", str(file)]
             answer = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
             verdict = next(part for name, part in answer.items() if name.endswith("Result"))
             assert (answer["status"]["code"], verdict["check"]) == (0, True)
+
+
+def test_start_numbers_are_drawn_afresh_when_round_one_is_unpaired():
+    hall = chess(FOUR)
+    hall.release()
+    entries.edit_entry(TEACHER, hall.id, id_of("Di"), rating=2000)
+    assert hall.now.tournament.entries[id_of("Di")].number == 4
+    rounds.unpair(TEACHER, hall.id, 1)
+    hall.draft()
+    hall.release()
+    assert hall.now.tournament.entries[id_of("Di")].number == 1
 
 
 def test_an_imported_event_has_sections_and_files_and_its_import_can_be_undone():

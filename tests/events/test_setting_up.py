@@ -172,3 +172,12 @@ def test_old_bookmarks_lead_to_the_new_home(teacher):
     ):
         reply = teacher.get(f"/day/{old}", follow=True)
         assert (reply.status_code, reply.redirect_chain[-1][0]) == (200, f"/events/{new}")
+
+
+def test_an_unlikely_year_is_questioned_once(teacher):
+    url, typed = "/events/new/children/", {"name": "Cup", "novice_size": 9, "start": "2062-03-01"}
+    assert 'name="sure"' in send(teacher, url, **typed).text and not ManagedEvent.objects.exists()
+    send(teacher, url, **typed, sure="on")
+    url = f"/events/{ManagedEvent.objects.get().pk}/edit/"
+    assert send(teacher, url, place="Hall").status_code == 302
+    assert 'name="sure"' in send(teacher, url, start="1926-03-01").text

@@ -186,7 +186,13 @@ def test_erasure_reaches_every_table(club):
     def holders():
         return {table: held for table, rows in everything_stored().items() if (held := found(words, str(rows)))}
 
-    assert {"idempotency.KeptAnswer", "outbox.Message", "day.Round", "day.SignUp", "fees.Receipt"} < holders().keys()
+    assert {
+        "idempotency.KeptAnswer",
+        "outbox.Message",
+        "day.PairingRow",
+        "day.SignUp",
+        "fees.Receipt",
+    } < holders().keys()
     privacy.erase_player(TEACHER, club.ann)
     assert holders() == {}
 

@@ -23,6 +23,7 @@ from rankbook.club.events.pairings import (
 )
 from rankbook.club.events.planning import take_over
 from rankbook.club.events.round_days import playing_day, set_round_days
+from rankbook.club.events.sections import fix_start_numbers, free_start_numbers
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Result
@@ -47,6 +48,7 @@ def release(actor: Actor, event: EventId, round: int, version: str) -> None:
         for player, entry in state.tournament.entries.items():
             if not entry.confirmed:
                 enter(actor, event, player, absent=entry.absent | {draft.number})
+        fix_start_numbers(op, state)
         pairings = with_returning_games(drafted_pairings(draft), set_aside_pairings(draft))
         draft.pairings.all().delete()
         draft.date = playing_day(state, op.club.today())
@@ -93,6 +95,8 @@ def unpair(actor: Actor, event: EventId, round: int) -> None:
             return
         if round < state.released:
             raise Refusal(Reason("day.unpair_latest", round=state.released))
+        if round == 1:
+            free_start_numbers(state)
         pairings = [it for it in released_pairings(state, round) if not _was_asked_for(it)]
         games = _rows(pairings)
         change_games(op, [(game, {"void": True}) for game in games.values()], corrects=False)

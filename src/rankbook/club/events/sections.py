@@ -8,13 +8,14 @@ from rankbook.club.book.events import enter
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import EntryRow, SectionRow
 from rankbook.club.book.models.sections import SECTION_COLUMNS
-from rankbook.club.book.operation import Actor
+from rankbook.club.book.operation import Actor, Operation
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.model.events import Entry, Section
 from rankbook.model.games import EventId
 from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
-from rankbook.tournament.sections import fitting_section, misfits
+from rankbook.tournament.sections import by_section, fitting_section, misfits
+from rankbook.tournament.systems import system_of
 
 MOST_SECTIONS = 30
 
@@ -144,6 +145,31 @@ def move_entries(actor: Actor, event: EventId, players: Collection[PlayerId], se
                 entry = replace(entries[player], section=name)
                 notes += misfits(limits[name], tournament.players[player], entry, tournament.first_day)
         return [Reason("sections.moved", count=len(to)), *notes]
+
+
+def fix_start_numbers(op: Operation, state: EventState) -> None:
+    """As a round is released, in a system that pairs by them. Each section counts from 1.
+
+    A rating or a name that is corrected later then cannot make the federation's file contradict the pairing.
+    """
+    tournament, system, present = state.tournament, system_of(state.tournament), set(state.present)
+    if not system.prescribed:
+        return
+    numbers: dict[PlayerId, int] = {}
+    for members in by_section(tournament, tournament.entries).values():
+        order = system.start_order(tournament.among(members))
+        begun = (player for player in order if player in present or tournament.entries[player].number)
+        numbers |= {player: number for number, player in enumerate(begun, 1)}
+    rows = [row for row in EntryRow.objects.filter(event=state.id) if row.number != numbers.get(row.player_id)]
+    for row in rows:
+        row.number = numbers.get(row.player_id)
+    if EntryRow.objects.bulk_update(rows, ["number"]):
+        op.stale.event(state.id)
+
+
+def free_start_numbers(state: EventState) -> None:
+    """As round 1 is unpaired. Those that came with a file stay."""
+    EntryRow.objects.filter(event=state.id, source=None).update(number=None)
 
 
 def _check(state: EventState, edits: Sequence[SectionEdit]) -> None:

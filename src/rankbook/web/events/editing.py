@@ -12,6 +12,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.book import events
 from rankbook.club.book.models import Club, EventRow
 from rankbook.web.events.pages import event_page
+from rankbook.web.events.unlikely_days import question_days
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import DateInput, EditForm, optional_text, posted, refusals
@@ -35,6 +36,7 @@ class EventForm(EditForm):
 
     def __init__(self, data: Any, club: Club, event: EventRow) -> None:
         super().__init__(data, initial={name: getattr(event, name) for name in self.base_fields})
+        self.today = club.today()
         if event.pk and not event.sport:
             sport: Any = self.fields["sport"]
             sport.choices, sport.required = {"": _("Counts in every list"), **SPORTS}, False
@@ -44,6 +46,11 @@ class EventForm(EditForm):
         if hasattr(event, "day"):  # these are set with its pairing
             for name in ("sport", "time_control", "size", "komi"):
                 self.fields.pop(name, None)
+
+    def clean(self) -> None:
+        super().clean()
+        changed = (name for name in ("start", "end") if name in self.changed_data)
+        question_days(self, map(self.cleaned_data.get, changed), self.today)
 
 
 @needs(Right.ORGANISE)
@@ -62,8 +69,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     form = EventForm(posted(request), club_of(request), event)
     if form.is_valid():
         with refusals(form):
-            events.edit_event(actor_of(request), event.id, **form.cleaned_data)
-            messages.success(request, _("Saved."))
+            logged = events.edit_event(actor_of(request), event.id, **form.cleaned_data)
+            moved = logged and "round_days" in logged.before
+            messages.success(request, _("Saved. The rounds have moved with the event.") if moved else _("Saved."))
             return redirect("events:show", event.id)
     return event_page(request, event, "details", "settings", form=form)
 

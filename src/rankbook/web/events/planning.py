@@ -39,7 +39,7 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
     event = replace(
         event, start=club.today(), sport=event.sport or (Sport(club.only_sport) if club.only_sport else None)
     )
-    form = SetupForm(posted(request), event)
+    form = SetupForm(posted(request), event, club.today())
     if form.is_valid():
         with refusals(form):
             day = planning.create_day(actor_of(request), **form.given("name", "sections", *_SWITCHES), **form.plan())
@@ -57,7 +57,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, day = progress.tournament, progress.day
     event = tournament.with_setup(system=tournament.system).event
     event = replace(event, sport=tournament.sport)
-    form = SetupForm(posted(request), event, day)
+    form = SetupForm(posted(request), event, club_of(request).today(), day)
     if form.is_valid():
         with refusals(form):
             notes = planning.edit_day(actor_of(request), pk, **form.given(*_SWITCHES), **form.plan())

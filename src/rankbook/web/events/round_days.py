@@ -11,15 +11,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.events import date_doubt
 from rankbook.club.book.models import EventRow
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.round_days import round_days, set_round_days
 from rankbook.club.events.state import state_of
+from rankbook.web.events.unlikely_days import question_days
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import DateInput, EditForm, posted, refusals
-from rankbook.web.shell.words import say
 
 _MOST_ROUNDS = 200
 
@@ -43,10 +42,7 @@ class RoundDaysForm(EditForm):
 
     def clean(self) -> None:
         super().clean()
-        doubts = [doubt for day in self.changes().values() if day and (doubt := date_doubt(day, self.today))]
-        if doubts and not self.data.get("sure"):
-            self.fields["sure"] = forms.BooleanField(label=_("These days are right"), required=False)
-            raise forms.ValidationError([say(doubt) for doubt in doubts])
+        question_days(self, self.changes().values(), self.today)
 
 
 @needs(Right.ORGANISE)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 from typing import Any, NamedTuple
 
 from django import forms
@@ -12,8 +13,9 @@ from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.planning import Plan
 from rankbook.formats.go.clocks import Clock, Overtime
 from rankbook.model.events import Event, HandicapRule, RuleSet, Scoring, Seeding, Setup, Sport, System
-from rankbook.tournament.standings.criteria import SCORES, offered_tiebreaks, usual_tiebreaks
+from rankbook.tournament.standings.criteria import SCORES, TieBreak, offered_tiebreaks, usual_tiebreaks
 from rankbook.tournament.systems import Setting, system_of
+from rankbook.web.events.unlikely_days import question_days
 from rankbook.web.shell.forms import DateInput, RankField, optional_text
 from rankbook.web.shell.labels import SPORTS
 from rankbook.web.shell.words import say
@@ -187,8 +189,9 @@ class SetupForm(ClockForm):
         help_text=_("The gap in score that is better than a game between clubmates."),
     )
 
-    def __init__(self, data: Any, event: Event, day: ManagedEvent | None = None) -> None:
+    def __init__(self, data: Any, event: Event, today: date, day: ManagedEvent | None = None) -> None:
         super().__init__(data, initial=_initial(event, day))
+        self.today, self.glossary = today, list[TieBreak]()
         self.event, self._system = event, event.setup.system or System.SWISS
         self.system = system_of(self._system)
         hidden = {name for setting, names in _NEEDS.items() if not self.system.takes(setting) for name in names}
@@ -216,7 +219,8 @@ class SetupForm(ClockForm):
                 fields[name].choices = [*fields[name].choices, (own, f"{own:g}")]
 
     def _add_tiebreaks(self, sport: Sport) -> list[str]:
-        offered = {it.code: f"{say(it.name)}. {say(it.explanation)}" for it in offered_tiebreaks(sport, self._system)}
+        self.glossary = offered_tiebreaks(sport, self._system)
+        offered = {it.code: say(it.name) for it in self.glossary}
         own = list(self.event.setup.tiebreaks[len(self._lead()) :])
         chosen = own if self.event.setup.tiebreaks else usual_tiebreaks(sport, self._system)
         choices = {"": "–", **offered, **{code: code for code in chosen if code not in offered}}
@@ -246,7 +250,7 @@ class SetupForm(ClockForm):
         return self._bound(*_HANDICAP)
 
     def wide(self) -> list[forms.BoundField]:
-        return self._bound("sections", "twice", "novices_apart", "fide_rated")
+        return self._bound("sure", "sections", "twice", "novices_apart", "fide_rated")
 
     def further(self) -> list[forms.BoundField]:
         pairing = ("early_seeding", "late_seeding", "club_gap")
@@ -261,6 +265,7 @@ class SetupForm(ClockForm):
 
     def clean(self) -> None:
         super().clean()
+        question_days(self, self.given("start", "end").values(), self.today)
         if self.cleaned_data.get("schools_apart") and self.cleaned_data.get("fide_rated"):
             self.add_error("schools_apart", _("FIDE's rules do not allow this in a FIDE-rated event."))
         picked = [self.cleaned_data.get(name) for name in self._tiebreaks]
