@@ -181,3 +181,11 @@ def test_an_unlikely_year_is_questioned_once(teacher):
     url = f"/events/{ManagedEvent.objects.get().pk}/edit/"
     assert send(teacher, url, place="Hall").status_code == 302
     assert 'name="sure"' in send(teacher, url, start="1926-03-01").text
+
+
+@pytest.mark.parametrize("role", ["organiser", "volunteer"])
+def test_a_round_is_shown_in_the_events_frame(role):
+    hall = Hall(FOUR)
+    hall.release()
+    page = client_of(role).get(f"/events/{hall.id}/rounds/", follow=True)
+    assert page.redirect_chain[-1][0] == f"/events/{hall.id}/rounds/1/" and f'href="/events/{hall.id}/"' in page.text

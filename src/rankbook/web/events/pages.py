@@ -49,7 +49,7 @@ def page(request: HttpRequest, progress: EventState, template: str, tab: str, /,
     """Of an event that is run here."""
     if round := context.get("round"):
         context["round_day"] = playing_day(progress, club_of(request).today(), round)
-    return event_page(request, progress.day.event, template, tab, progress=progress, **context)
+    return event_page(request, progress.day.event, template, tab, **{"progress": progress} | context)
 
 
 def people(progress: EventState, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:
