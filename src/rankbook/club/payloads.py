@@ -28,7 +28,7 @@ def cells_of(row: Model, columns: Iterable[str]) -> Json:
 
 
 def player_json(row: PlayerRow | None) -> Json | None:
-    """As who they are now, after any merge."""
+    """A ladder may still name a duplicate that has been merged away."""
     return cells_of(kept_player(row), ("id", "name", "number")) if row else None
 
 

@@ -12,9 +12,9 @@ from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.accounts.sessions import end_sessions
 from rankbook.club.accounts.signing_in import forget_attempts
 from rankbook.club.accounts.tokens import revoke_token
-from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.models import AuditEntry
 from rankbook.club.book.operation import Actor, operation
+from rankbook.club.book.players import find_player
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
 
@@ -121,5 +121,5 @@ def may_undo(user: User, entry: AuditEntry) -> bool:
 
 def refuse_second_account(player: PlayerId | None, own: User | None = None) -> None:
     others = User.objects.filter(is_active=True).exclude(pk=own.pk if own else 0)
-    if player and (holder := others.filter(player__in=all_ids(player)).first()):
+    if player and (holder := others.filter(player=find_player(player)).first()):
         raise Refusal(Reason("accounts.player_taken", name=str(holder)))

@@ -8,17 +8,16 @@ from django.db.models import Count, Max, Q
 
 from rankbook.club.book.events import YEAR, date_doubt, is_near
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
-from rankbook.club.book.players import find_player, kept_player
+from rankbook.club.book.players import find_player
 from rankbook.model.games import UNPAIRED, EventId, Game, Games, Result
 from rankbook.model.reasons import Reason, Refusal
 
 
 def check_players(row: GameRow) -> None:
-    white = kept_player(row.white)
     if (row.black_id is None) != (row.result in UNPAIRED):
         raise Refusal(Reason("book.needs_opponent" if row.black_id is None else "book.no_opponent", result=row.result))
-    if row.black and kept_player(row.black) == white and not row.void:
-        raise Refusal(Reason("file.self_play", name=white.name))
+    if row.black_id == row.white_id and not row.void:
+        raise Refusal(Reason("file.self_play", name=row.white.name))
 
 
 def check_day(day: date, result: str, today: date) -> None:

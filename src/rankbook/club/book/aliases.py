@@ -1,13 +1,15 @@
-"""Reading facts that name a player who has since been merged into another."""
+"""The ids of merged duplicates, for the few places that remember them: ladders, the log, and ids kept in JSON.
+
+Every other fact was given to the player kept: see `handover`.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from rankbook.club.book.models import PlayerRow
-from rankbook.club.prepared import prepared
 from rankbook.model.events import Setup
 from rankbook.model.games import Game
 from rankbook.model.players import PlayerId
@@ -17,21 +19,17 @@ Aliases: TypeAlias = Mapping[PlayerId, PlayerId]
 
 def aliases() -> Aliases:
     """Who each merged duplicate now is."""
-    merged = {duplicate: into for duplicate, into in _merges() if into}
-
-    def kept(player: PlayerId) -> PlayerId:
-        return kept(merged[player]) if player in merged else player
-
-    return {duplicate: kept(duplicate) for duplicate in merged}
+    rows = PlayerRow.objects.filter(merged_into__gt=0).values_list("id", "merged_into")
+    return {duplicate: into for duplicate, into in rows if into}
 
 
-@prepared
-def _merges() -> QuerySet[PlayerRow, tuple[PlayerId, PlayerId | None]]:
-    return PlayerRow._base_manager.filter(merged_into__gt=0).values_list("id", "merged_into")
+def kept_id(player: PlayerId) -> PlayerId:
+    """For an id that comes from outside, and may be a duplicate's or nobody's."""
+    return PlayerRow.objects.filter(id=player).values_list("merged_into", flat=True).first() or player
 
 
 def all_ids(player: PlayerId) -> list[PlayerId]:
-    """Every id under which facts name this player, their present one first."""
+    """Every id that this player has had, their present one first."""
     known = aliases()
     kept = known.get(player, player)
     return [kept, *(duplicate for duplicate in known if known[duplicate] == kept)]

@@ -1,9 +1,11 @@
 """A newcomer's own estimate of their Go rank."""
 
 from dataclasses import replace
+from datetime import date
 
 from rankbook.club.book.careers import count_games
 from rankbook.club.book.club import the_club
+from rankbook.club.book.figures import own_figures
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, operation
@@ -16,7 +18,9 @@ from rankbook.model.reasons import Reason, Refusal
 
 def may_declare(player: PlayerRow) -> bool:
     """In a club that keeps `igs` ranks, until their first game, unless the club has said where they start."""
-    is_placed = player.certificate or player.rating is not None or (player.rank and player.rank.mark != "?")
+    figures = own_figures(player)
+    start, rank = figures.start(Sport.GO), figures.rank_on(date.max)
+    is_placed = figures.certificate_on(date.max) or start.rating is not None or (rank and rank.mark != "?")
     if is_placed or player.erased or player.sport == Sport.CHESS or count_games(player.id):
         return False
     today = the_club().today()

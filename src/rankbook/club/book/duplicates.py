@@ -3,7 +3,6 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games, read_players
@@ -23,9 +22,8 @@ def likely_duplicates(of: PlayerId | None = None, most: int = 100) -> list[tuple
         (min(a, b), max(a, b)) for one, other in near_pairs(bearers) for a in bearers[one] for b in bearers[other]
     }
     pairs = sorted(pair for pair in alike if of in (None, *pair) and not differ(players[pair[0]], players[pair[1]]))
-    named, known = {player for pair in pairs[: 10 * most] for player in pair}, aliases()
-    ids = named | {duplicate for duplicate, kept in known.items() if kept in named}
-    games = counted_games().filter(white__in=ids, black__in=ids).order_by().values_list("white", "black").distinct()
-    met = {frozenset(known.get(player, player) for player in game) for game in games}
+    named = {player for pair in pairs[: 10 * most] for player in pair}
+    games = counted_games().filter(white__in=named, black__in=named).order_by().values_list("white", "black").distinct()
+    met = set(map(frozenset, games))
     rows = PlayerRow.objects.in_bulk(named)
     return [(rows[a], rows[b]) for a, b in pairs[: 10 * most] if frozenset((a, b)) not in met][:most]

@@ -7,7 +7,6 @@ from typing import Any, TypedDict, Unpack
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 
 from rankbook.club.book import signals
-from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow
 from rankbook.club.book.models.events import setup_json
@@ -111,8 +110,7 @@ def enter(actor: Actor, event: EventId, player: PlayerId, **details: Unpack[Entr
     """Enters a player, or changes their entry."""
     with operation(actor) as op:
         held, entrant = find(EventRow, event), find_player(player)
-        entries = held.entries.filter(player__in=all_ids(entrant.id))
-        row = entries.filter(player=entrant).first() or entries.first() or EntryRow(event=held, player=entrant)
+        row = held.entries.filter(player=entrant).first() or EntryRow(event=held, player=entrant)
         if (revision := revise(row, details)).after or row.pk is None:
             check_open(held)
             row.save()
@@ -126,7 +124,7 @@ def enter(actor: Actor, event: EventId, player: PlayerId, **details: Unpack[Entr
 def remove_entry(actor: Actor, event: EventId, player: PlayerId) -> None:
     """Any games that they played in the event stay."""
     with operation(actor) as op:
-        if (entries := (held := find(EventRow, event)).entries.filter(player__in=all_ids(player))).exists():
+        if (entries := (held := find(EventRow, event)).entries.filter(player=find_player(player))).exists():
             check_open(held)
             entries.delete()
             op.stale.event(event)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rankbook.club.book import positions
-from rankbook.club.book.aliases import aliases, renumbered_game
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.games import amend
@@ -63,7 +62,7 @@ def preview_correction(game: int, **changes: Any) -> Preview:
 class _Swap:
     def __init__(self, row: GameRow, earliest: PlayOrder) -> None:
         self.row, self.earliest = row, earliest
-        self.game = renumbered_game(row.value(), aliases())
+        self.game = row.value()
 
     def within(self, games: Games, after: PlayOrder, end: PlayOrder) -> Games:
         """The games between two positions, as they would be."""

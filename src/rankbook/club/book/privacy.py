@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Model, Q
 
 from rankbook.club.book import audit, ratings, signals
-from rankbook.club.book.aliases import aliases, all_ids, played_by
+from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.fingerprints import keep_fingerprints
 from rankbook.club.book.groups import Placing
@@ -163,13 +163,10 @@ def _cells(row: Model) -> dict[str, Any]:
 
 
 def _games(ids: list[PlayerId]) -> list[dict[str, Any]]:
-    known = aliases()
     rows = GameRow.objects.filter(played_by(ids)).select_related("white", "black", "event")
 
     def named(player: PlayerRow | None) -> str:
-        return (
-            "" if player is None else player.name if known.get(player.id, player.id) == ids[0] else player.public_name
-        )
+        return "" if player is None else player.name if player.id in ids else player.public_name
 
     return [
         {"event": game.event.name, "white": named(game.white), "black": named(game.black), **_cells(game)}

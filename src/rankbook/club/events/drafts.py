@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.events import check_open
 from rankbook.club.book.operation import Actor
 from rankbook.club.book.records import counted_games
@@ -178,6 +177,6 @@ def tables_named(games: Sequence[Game]) -> Figure:
 
 def _acquainted(state: EventState) -> dict[frozenset[PlayerId], int]:
     """How often any two entrants have met at other events."""
-    entrants, known = state.day.event.entries.values("player"), aliases()
+    entrants = state.day.event.entries.values("player")
     games = counted_games().filter(white__in=entrants, black__in=entrants).exclude(event=state.id).order_by()
-    return Counter(frozenset(known.get(p, p) for p in two) for two in games.values_list("white", "black"))
+    return Counter(map(frozenset, games.values_list("white", "black")))

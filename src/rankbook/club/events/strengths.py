@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from rankbook.club.awards.holdings import holdings, main_list
+from rankbook.club.book.figures import Figures, figures_of
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.ratings import listings
 from rankbook.club.events.state import EventState
@@ -25,7 +26,8 @@ def strengths(progress: EventState, players: Collection[PlayerRow]) -> dict[Play
     rating_list = main_list(tournament.sport)
     lines = listings(rating_list, [row.id for row in players]) if rating_list else {}
     if tournament.sport is Sport.CHESS:
-        return {row.id: Strength(rating=_rating(row, lines.get(row.id))) for row in players}
+        figures = figures_of(row.id for row in players)
+        return {row.id: Strength(rating=_rating(figures[row.id], lines.get(row.id))) for row in players}
 
     held = holdings(players, before=EventRow.objects.get(id=progress.id))
 
@@ -38,5 +40,5 @@ def strengths(progress: EventState, players: Collection[PlayerRow]) -> dict[Play
     return {row.id: strength(row) for row in players}
 
 
-def _rating(row: PlayerRow, line: Listing | None) -> float | None:
-    return round(line.rating) if line and line.rating is not None else row.rating
+def _rating(figures: Figures, line: Listing | None) -> float | None:
+    return round(line.rating) if line and line.rating is not None else figures.start(Sport.CHESS).rating

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from rankbook.club.accounts.models import Link, Registration, User
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
-from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.players import find_player
@@ -42,7 +41,7 @@ def tell_player(player: PlayerId, subject: Reason, text: Reason, path: str, oppo
     """At the address of their account, or else of their details. `path` is that of the page to open."""
     if not mail_server():
         return
-    accounts = User.objects.filter(player__in=all_ids(player), is_active=True)
+    accounts = User.objects.filter(player=find_player(player), is_active=True)
     if address := next(filter(is_address, (*map(own_address, accounts), find_player(player).email)), ""):
         _queue(address, subject, _with_link(text, path), player=player, opponent=opponent)
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.aliases import all_ids, played_by
+from rankbook.club.book.aliases import kept_id, played_by
 from rankbook.club.book.games import Recorded, Submission, correct_game, record_each
 from rankbook.club.book.group_commit import record_together
 from rankbook.club.book.models import GameRow
@@ -143,8 +143,7 @@ def list_games(request: HttpRequest, wanted: Query[GamesQuery]) -> Json:
     filters = {"void": wanted.void, "event": wanted.event, "date__gte": wanted.since, "date__lte": wanted.until}
     rows = GameRow.objects.filter(**{name: value for name, value in filters.items() if value is not None})
     if wanted.player:
-        ids = all_ids(wanted.player)
-        rows = rows.filter(played_by(ids))
+        rows = rows.filter(played_by([kept_id(wanted.player)]))
     return paged("games", rows.select_related("white", "black", "event").order_by("position"), wanted, game_json)
 
 

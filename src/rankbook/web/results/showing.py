@@ -8,7 +8,6 @@ from django.http import HttpRequest
 
 from rankbook.club.accounts.people import may_undo
 from rankbook.club.book import audit
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
 from rankbook.club.book.undoing import can_undo
 from rankbook.model.games import POINTS, UNPAIRED, Result
@@ -39,8 +38,8 @@ class GameLine(NamedTuple):
 
 def game_lines(rows: Iterable[GameRow]) -> list[GameLine]:
     """Under the players' present names, in two queries."""
-    games, known = list(rows), aliases()
-    seated = [[known.get(id, id) for id in (game.white_id, game.black_id) if id] for game in games]
+    games = list(rows)
+    seated = [[id for id in (game.white_id, game.black_id) if id] for game in games]
     players = PlayerRow.objects.in_bulk({id for ids in seated for id in ids})
 
     def line(game: GameRow, ids: list[int]) -> GameLine:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import audit
 from rankbook.club.book.admitting import new_game_doubts
-from rankbook.club.book.aliases import all_ids, ids_of, played_by
+from rankbook.club.book.aliases import played_by
 from rankbook.club.book.games import record_game
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import find
@@ -34,9 +34,9 @@ def index(request: HttpRequest) -> HttpResponse:
     if Right.ORGANISE not in rights_of(request):
         games = games.filter(void=False)
     if player := PlayerRow.objects.filter(id=number_in(request, "player") or 0).first():
-        games = games.filter(played_by(all_ids(player.id)))
+        games = games.filter(played_by([player.merged_into_id or player.id]))
     if search := search_in(request):
-        ids = ids_of(search_players(search).values_list("id", flat=True)[:_MOST_SEARCHED])
+        ids = list(search_players(search).values_list("id", flat=True)[:_MOST_SEARCHED])
         games = games.filter(played_by(ids))
     context = {"title": _("Results"), "player": player, "search": search, **games_page(request, games)}
     return render(request, "results/index.html", context)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Min
 
-from rankbook.club.book.aliases import all_ids, played_by
+from rankbook.club.book.aliases import played_by
 from rankbook.club.book.models import AdjustmentRow, GameRow
 from rankbook.club.book.positions import END, START, PlayOrder
 from rankbook.model.games import EventId
@@ -40,7 +40,7 @@ class Staleness:
         """Something that engines read about this player has changed."""
         if self.earliest.get(None) == START:
             return
-        ids = all_ids(player)
+        ids = [player]
         self.lines(ids)
         games = GameRow.objects.filter(played_by(ids))
         for facts in (games, AdjustmentRow.objects.filter(player__in=ids)):

@@ -110,7 +110,7 @@ class PlayerRow(models.Model):
         self._forget_what_was_read()
 
     def _forget_what_was_read(self) -> None:
-        for name in (*GROUPS, "start"):
+        for name in GROUPS:
             vars(self).pop(name, None)
 
     def index_names(self) -> None:
@@ -146,19 +146,9 @@ class PlayerRow(models.Model):
         """The public name on a certificate's own page, which follows a name that was mended for printing."""
         return self.display_name or _discreet(self.parted_name.respelled(self.print_name or self.name))
 
-    @cached_property
-    def start(self) -> "FigureRow":
-        """In their main game. It takes a query: `figures.figures_of` reads many players' at once."""
-        starts = {row.sport: row for row in self.figures.all() if row.kind == FigureKind.START} if self.pk else {}
-        return start_among(starts, self.sport, "") or FigureRow()
-
-    def __getattr__(self, name: str) -> Any:
-        if name in FIGURES:
-            return getattr(self.start, name)
-        raise AttributeError(name)
-
     def value(self) -> Player:
-        return player_value({column: getattr(self, column) for column in COLUMNS.values()})
+        """Who they are, without figures: `records.read_players` has both."""
+        return player_value({column: getattr(self, column) for column in COLUMNS.values() if column not in FIGURES})
 
 
 class FigureKind(models.TextChoices):
