@@ -37,9 +37,9 @@ def test_a_newcomer_declares_a_provisional_rank_until_their_first_game():
 @pytest.mark.parametrize("given", [{"rank": "9k"}, {"certificate": "9k"}, {"rating": 900}, {"preset": "egf"}])
 def test_a_start_that_the_club_gave_stands_and_other_rules_take_no_estimate(given):
     client, ann = newcomer(**given)
-    before = players.find_player(ann).rank
+    before = players.details_of(players.find_player(ann))["rank"]
     assert "Ask an organiser" in client.post(URL, {"rank": "5d"}).text
-    assert players.find_player(ann).rank == before
+    assert players.details_of(players.find_player(ann))["rank"] == before
 
 
 def test_an_account_with_no_player_is_told_whom_to_ask(organiser):

@@ -44,7 +44,11 @@ def test_files_a_zip_and_a_players_sheet_are_imported_together_and_undone(organi
     assert "holds 15k" in shown.text
     assert "Added 2 games." in confirm(organiser, url, school_class="Acorns").text
     ann = PlayerRow.objects.get(name="Ann")
-    assert (wall_chart(), str(ann.certificate), ann.school_class) == ("Ann-Bo 1-0, Bo-Cy 0-1", "15k", "Acorns")
+    assert (wall_chart(), str(ann.figures.get().certificate), ann.school_class) == (
+        "Ann-Bo 1-0, Bo-Cy 0-1",
+        "15k",
+        "Acorns",
+    )
     assert waiting() == []
     organiser.post(f"/imports/{Import.objects.get().id}/undo/")
     assert not PlayerRow.objects.exists()
