@@ -1,26 +1,28 @@
 """A round paired from files, and its rows for the games sheet."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from rankbook.cli.report import Report
+from rankbook.cli.report import Report, table_of
 from rankbook.cli.round_options import RoundOptions, players_meant
 from rankbook.cli.setup_options import SetupOptions
+from rankbook.cli.team_options import TeamOptions
 from rankbook.formats.reports import draw_json
 from rankbook.formats.sheets.writing import games_table
 from rankbook.formats.tables import Cell, Table
 from rankbook.model.events import Sport
 from rankbook.model.games import UNPAIRED, Game, Games, Result
 from rankbook.model.lookup import player_meant
-from rankbook.model.players import NOBODY, PlayerId
-from rankbook.model.reasons import Reason, some
+from rankbook.model.players import NOBODY, PlayerId, name_key
+from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.tournament.draw import Draw
 from rankbook.tournament.pairing import pair
-from rankbook.tournament.pairing.checks import check_round
+from rankbook.tournament.pairing.checks import check_results, check_round
 from rankbook.tournament.systems import system_of
+from rankbook.tournament.teams.matches import competitors_of
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
 
@@ -64,40 +66,66 @@ class PairedRound:
             for said, bye in zip(answer["byes"], self.draw.byes, strict=True)
         ]
         title = say(Reason("tournament.round_title", event=self.tournament.event.name, round=self.draw.round))
-        return [title, Table("pairings", columns, [[row.get(column) for column in columns] for row in shown])]
+        if not self.draw.matches:
+            return [title, table_of("pairings", shown, columns)]
+        name = competitors_of(self.tournament).name
+        matches = [it | {"tables": list(map(str, it["tables"]))} for it in answer["matches"]]
+        byes = (it for it in self.draw.matches if it.is_bye)
+        matches += [{"first": name(it.white), "second": "bye", "reason": it.reason and say(it.reason)} for it in byes]
+        teams = table_of("matches", matches, ["first", "second", "tables", "reason"])
+        return [title, teams, table_of("pairings", shown, columns[:-1])]
 
 
-def pair_round(record: Record, round: int | None, setup: SetupOptions, options: RoundOptions) -> PairedRound:
+def pair_round(
+    record: Record, round: int | None, setup: SetupOptions, teams: TeamOptions, options: RoundOptions
+) -> PairedRound:
     late = [player_meant(record.players, name) for name in options.enter]
-    tournament = options.applied(setup.tournament(record, late))
-    round = tournament.last_round + 1 if round is None else round
-    system = system_of(tournament)
+    tournament = teams.applied(setup.tournament(record, late))
+    try:
+        competitors = competitors_of(tournament)
+    except Refusal as refusal:
+        raise Refusal(*refusal.problems, Reason("teams.try_players")) from None
+    tournament = options.applied(tournament)
+    round = competitors.last_round + 1 if round is None else round
+    system = system_of(competitors)
     rules = setup.group_rules if system.in_rank_groups else None
-    limit = system.round_limit(tournament, rules)
-    check_round(tournament, round, limit)
-    planned = limit or system.planned_rounds(tournament, rules)
+    limit = system.round_limit(competitors, rules)
+    if tournament.event.teams:
+        check_results(tournament.before(round))
+    check_round(competitors, round, limit)
+    planned = limit or system.planned_rounds(competitors, rules)
 
-    away = dict.fromkeys(players_meant(tournament, options.absent), range(round, round + 1))
-    away |= dict.fromkeys(players_meant(tournament, options.withdraw), range(round, max(planned or 0, round) + 1))
+    away = dict.fromkeys(_meant(tournament, options.absent), range(round, round + 1))
+    away |= dict.fromkeys(_meant(tournament, options.withdraw), range(round, max(planned or 0, round) + 1))
     players = [player for player in tournament.present(round) if player not in away]
     listed = record.events[tournament.event_id].entries if record.events else {}
     joining = [player for player in players if player not in listed and not tournament.cards[player] and round > 1]
-    missed = [(player, number) for player in joining for number in range(1, round)]
+    # A reserve, or somebody in a system without a round for everybody, has missed nothing by having had no game.
+    everybody_plays = system.seats_everybody and not tournament.event.teams
+    missed = [(player, number) for player in joining for number in range(1, round) if everybody_plays]
     missed += [(p, number) for p, rounds in away.items() for number in rounds if not tournament.is_absent(p, number)]
-    notes = _notes(tournament, round, players, joining)
+    named = tournament.setup.system or (tournament.setup.teams and tournament.setup.teams.system)
+    notes = [] if named else [Reason("tournament.system_assumed", system=str(competitors.system))]
+    notes += _notes(tournament, round, players, joining) if everybody_plays else []
     if options.withdraw and not planned:
         notes.append(Reason("tournament.withdrawal_needs_rounds"))
 
     for player, number in missed:
         entry = tournament.entries[player]
         tournament = tournament.with_entries({player: replace(entry, absent=entry.absent | {number})})
-    fixed, acquainted = options.fixed(tournament), _acquainted(record, tournament)
+    fixed, acquainted = options.fixed(competitors), system.acquaintance(_other_games(record, tournament))
     draw = pair(tournament, round, players=players, fixed=fixed, rules=rules, acquainted=acquainted)
     return PairedRound(tournament, draw, missed, setup.date.date() if setup.date else None, [*notes, *draw.notes])
 
 
+def _meant(tournament: Tournament, names: tuple[str, ...]) -> list[PlayerId]:
+    """A team's name stands for its whole squad."""
+    squads = {name_key(team.name): team.players for team in tournament.event.teams}
+    return [p for name in names for p in squads.get(name_key(name)) or players_meant(tournament, (name,))]
+
+
 def _notes(tournament: Tournament, round: int, players: list[PlayerId], joining: list[PlayerId]) -> list[Reason]:
-    notes = [] if tournament.setup.system else [Reason("tournament.system_assumed", system=str(tournament.system))]
+    notes = []
     if joining:
         notes.append(Reason("tournament.joining", names=some([tournament.name(p) for p in joining]), round=round))
     back = [player for player in players if player not in joining and tournament.is_absent(player, round - 1)]
@@ -106,7 +134,7 @@ def _notes(tournament: Tournament, round: int, players: list[PlayerId], joining:
     return notes
 
 
-def _acquainted(record: Record, tournament: Tournament) -> Counter[frozenset[PlayerId]]:
-    """How often the entrants have met at the files' other events."""
+def _other_games(record: Record, tournament: Tournament) -> Iterator[Game]:
+    """The entrants' games at the files' other events."""
     others = (game for game in record.games if game.event != tournament.event_id and game.result not in UNPAIRED)
-    return Counter(frozenset(game.players) for game in others if game.white in tournament.entries)
+    return (game for game in others if game.white in tournament.entries)

@@ -36,14 +36,24 @@ class RoundOptions:
     komi: float | None
     novice_size: str | None
     fide_rated: bool
+    baku: bool
 
     def applied(self, tournament: "Tournament") -> "Tournament":
-        self._check_system(tournament)
-        setup = tournament.setup
-        apart = (Apart(frozenset(players_meant(tournament, names))) for names in self.apart)
+        from rankbook.tournament.pairing import baku_for
+        from rankbook.tournament.teams.matches import competitors_of
+
+        competitors, setup = competitors_of(tournament), tournament.setup
+        self._check_system(competitors)
+        apart = (*competitors.setup.apart, *(Apart(frozenset(players_meant(competitors, two))) for two in self.apart))
+        boosts = setup.teams.acceleration if setup.teams else setup.acceleration
+        if self.baku and not boosts:
+            boosts = baku_for(competitors)
+        if setup.teams:
+            tournament = tournament.with_setup(teams=replace(setup.teams, apart=apart, acceleration=boosts))
+        else:
+            tournament = tournament.with_setup(apart=apart, acceleration=boosts)
         seeding = self.seeding and Seeding(self.seeding)
         given: dict[str, Any] = {
-            "apart": (*setup.apart, *apart),
             "club_gap": self.club_gap,
             "early_seeding": seeding,
             "late_seeding": seeding,
@@ -68,12 +78,14 @@ class RoundOptions:
             "--komi": (self.komi is not None, Setting.HANDICAP),
             "--novice-size": (self.novice_size, Setting.NOVICES),
             "--fide-rated": (self.fide_rated, Setting.FIDE_RATED),
+            "--baku": (self.baku, Setting.ACCELERATION),
         }
         system, name = system_of(tournament), str(tournament.system)
         if idle := [flag for flag, (given, setting) in flags.items() if given and not system.takes(setting)]:
             raise Refusal(*(Reason("tournament.flag_not_for_system", flag=flag, system=name) for flag in idle))
 
     def fixed(self, tournament: "Tournament") -> list[Pairing]:
+        """`tournament` is that of the competitors."""
         games = [Pairing(white, black) for white, black in (players_meant(tournament, two) for two in self.fix)]
         return games + [Pairing(player) for player in players_meant(tournament, self.give_bye)]
 
@@ -107,5 +119,8 @@ shapes_round = gathered(
         click.option("--komi", type=click.FloatRange(-99, 99), callback=finite, metavar="N", help="In an even game."),
         click.option("--novice-size", type=click.Choice(["9", "13", "19"]), help="The board for two novices."),
         click.option("--fide-rated", is_flag=True, help="dutch: do not keep siblings and schoolmates apart."),
+        click.option(
+            "--baku", is_flag=True, help="dutch, swiss: accelerate the first half of the rounds, as FIDE does."
+        ),
     ),
 )

@@ -64,24 +64,29 @@ class SetupOptions:
 
     def _set_up(self, tournament: "Tournament") -> "Tournament":
         from rankbook.tournament.pairing.checks import check_bar
+        from rankbook.tournament.systems import Setting, system_of
 
+        # The system that a flag chooses where nothing names one, and the setting that any other must have.
+        implied = {
+            "--double": (self.double, System.ROUND_ROBIN, Setting.CYCLES),
+            "--bar": (self.bar, System.MCMAHON, Setting.BAR),
+            "--floor": (self.floor, System.MCMAHON, Setting.BAR),
+            "--rules": (self.rules, System.GROUPS, Setting.NOVICES),
+        }
         setup, scoring = tournament.setup, tournament.setup.scoring
         scoring = replace(scoring, bar=self.bar or scoring.bar, floor=self.floor or scoring.floor)
         check_bar(scoring)
         if self.bye_points is not None:
             scoring = replace(scoring, bye=self.bye_points, mcmahon_bye=self.bye_points)
             scoring = replace(scoring, round_down=scoring.round_down and self.bye_points.is_integer())
-        implied = {
-            "--double": System.ROUND_ROBIN if self.double else None,
-            "--bar": System.MCMAHON if self.bar else None,
-            "--floor": System.MCMAHON if self.floor else None,
-            "--rules": System.GROUPS if self.rules else None,
-        }
-        system = System(self.system) if self.system else setup.system or next(filter(None, implied.values()), None)
-        for flag, needed in implied.items():
-            if needed and needed is not system:
-                raise Refusal(Reason("tournament.flag_needs_system", flag=flag, system=str(needed)))
+        given = {flag: (usual, setting) for flag, (value, usual, setting) in implied.items() if value}
+        system = System(self.system) if self.system else setup.system or next((it for it, _ in given.values()), None)
+        for flag, (usual, setting) in given.items():
+            if system and not system_of(system).takes(setting):
+                raise Refusal(Reason("tournament.flag_needs_system", flag=flag, system=str(usual)))
         cycles = 2 if self.double else setup.cycles
+        if self.system:
+            tournament = tournament.with_setup(teams=setup.teams and replace(setup.teams, system=None))
         return tournament.with_setup(system=system, rounds=self.rounds or setup.rounds, cycles=cycles, scoring=scoring)
 
 

@@ -8,6 +8,7 @@ from rankbook.formats.tables import Cell, Table
 from rankbook.model.reasons import Reason, sentences
 from rankbook.tournament.standings.report import ClubRow, StandingsReport
 from rankbook.tournament.standings.table import Division, Row
+from rankbook.tournament.teams.standings import BoardPrize, TeamRow, TeamStandings
 from rankbook.wording import say
 
 Line = dict[str, Cell]
@@ -24,7 +25,7 @@ class _Layout:
     def whole(self, *, why: bool) -> Report:
         report, standings = self.report, self.standings
         by_age, trophies = report.age_groups, report.trophies
-        as_json = {
+        as_json: dict[str, Any] = {
             "event": self.tournament.event.name,
             "round": standings.round,
             "score": standings.score.code,
@@ -46,7 +47,31 @@ class _Layout:
         for division in by_age:
             screen += [division.name, self._shown(division, why=why)]
         screen += [say(Reason("printout.clubs")), *clubs] if clubs else []
-        return Report(as_json, tables + clubs, [*screen, say(sentences(*standings.legend))])
+        screen.append(say(sentences(*standings.legend)))
+        if not (teams := report.teams):
+            return Report(as_json, tables + clubs, screen)
+        boards = [self._board(prize) for prize in report.boards]
+        as_json |= {"teams": [_team(row) for row in teams.rows], "board_prizes": boards}
+        prizes = [_table("board prizes", boards)] if boards else []
+        lines = [_team_line(teams, row, "round_") | {"reason": say(row.reason)} for row in teams.rows]
+        screen[1:1] = [
+            say(teams.title),
+            _filled("teams", [_team_why(row) if why else _team_line(teams, row, "") for row in teams.rows]),
+            say(sentences(*teams.legend)),
+            *(say(Reason("teams.board_prizes")) for _ in prizes),
+            *prizes,
+        ]
+        # A CSV holds only the first table, and scripts expect the players there.
+        return Report(as_json, [*tables, _table("teams", lines), *prizes, *clubs], screen)
+
+    def _board(self, prize: BoardPrize) -> Line:
+        who: Line = {"board": prize.board, "place": prize.place, "name": self.tournament.name(prize.player)}
+        return who | {
+            "team": prize.team,
+            "games": prize.games,
+            "points": _plain(prize.points),
+            prize.by: _plain(prize.value),
+        }
 
     def _players(self, divisions: Sequence[Division]) -> list[dict[str, Any]]:
         return [
@@ -95,9 +120,7 @@ class _Layout:
             who = {"place": row.place, "no.": row.number, "name": person["name"], strength: person[strength]}
             return who | dict(self._results(row, "")) | {"decided_by": row.decided_by}
 
-        lines = list(map(line, division.rows))
-        filled = [column for column in lines[0] if any(line[column] is not None for line in lines)]
-        return _table(division.name, [{column: line[column] for column in filled} for line in lines])
+        return _filled(division.name, list(map(line, division.rows)))
 
     def _names(self, club: ClubRow) -> list[str]:
         return [self.tournament.name(row.player) for row in club.counted]
@@ -105,6 +128,38 @@ class _Layout:
     def _club(self, club: ClubRow) -> Line:
         players, score = "; ".join(self._names(club)), _plain(club.score)
         return {"place": club.place, "club": club.club, "score": score, "players": players, "reason": say(club.reason)}
+
+
+def _team(row: TeamRow) -> dict[str, Any]:
+    return {
+        "division": row.section or None,
+        "place": row.place,
+        "number": row.number,
+        "name": row.name,
+        "match_points": _plain(row.match_points),
+        "game_points": _plain(row.game_points),
+        "tiebreaks": {code: _plain(value) for code, value in row.tiebreaks.items()},
+        "rounds": list(row.rounds),
+        "decided_by": row.decided_by,
+        "reason": say(row.reason),
+    }
+
+
+def _team_line(teams: TeamStandings, row: TeamRow, prefix: str) -> Line:
+    line: Line = {"division": row.section or None, "place": row.place, "no.": row.number, "team": row.name}
+    line |= {f"{prefix}{number}": cell for number, cell in enumerate(row.rounds, 1)}
+    line |= {"MP": _plain(row.match_points), "GP": _plain(row.game_points)}
+    return line | {it.code: _plain(row.tiebreaks[it.code]) for it in teams.columns} | {"decided_by": row.decided_by}
+
+
+def _team_why(row: TeamRow) -> Line:
+    return {"division": row.section or None, "place": row.place, "team": row.name, "reason": say(row.reason)}
+
+
+def _filled(name: str, lines: Sequence[Line]) -> Table:
+    """Without the columns that are empty."""
+    filled = [column for column in lines[0] if any(line[column] is not None for line in lines)]
+    return _table(name, [{column: line[column] for column in filled} for line in lines])
 
 
 def _table(name: str, lines: Sequence[Line]) -> Table:

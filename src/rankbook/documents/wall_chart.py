@@ -8,9 +8,11 @@ from rankbook.documents.event_pages import Column, EventPages
 from rankbook.model.reasons import Reason
 from rankbook.tournament.standings.report import ClubRow, StandingsReport
 from rankbook.tournament.standings.table import Division, Row, Standings, with_halves
+from rankbook.tournament.teams.standings import BoardPrize, TeamRow, TeamStandings
 from rankbook.tournament.tournament import Tournament
 
 _ROUNDS_ACROSS = 11
+_PRIZES_A_BOARD = 3
 _PLACE = Column(Reason("printout.place"), strong=True)
 _SCORE = Column(Reason("printout.score"), strong=True)
 _NAME = Column(Reason("printout.name"), wide=True, strong=True)
@@ -23,6 +25,8 @@ def wall_chart_pdf(report: StandingsReport, *, paper: Paper = Paper.A4, language
     parts = [part for division in standings.divisions for part in chart.cross_tables(division)]
     key = Reason("printout.chess_key" if standings.by_fide else "printout.go_key")
     parts[-1]["notes"] = pages.texts([*[key] * bool(standings.round), *standings.legend, *standings.notes])
+    if report.teams:
+        parts[:0] = [*chart.teams(report.teams), *([chart.boards(report.boards)] if report.boards else [])]
     parts += [chart.prizes(Reason("printout.trophies", division=it.name), it.rows) for it in report.trophies]
     parts += [chart.prizes(Reason("common.text", text=it.name), it.rows) for it in report.age_groups]
     if report.clubs:
@@ -52,6 +56,56 @@ class _Chart:
             ]
             yield self._pages.listing(title, columns, (self._line(row, rounds) for row in division.rows), kind="chart")
 
+    def teams(self, teams: TeamStandings) -> list[dict[str, Any]]:
+        parts = []
+        for section in dict.fromkeys(row.section for row in teams.rows):
+            title = Reason("standings.of_division", title=teams.title, division=section) if section else teams.title
+            for first in range(0, max(teams.round, 1), _ROUNDS_ACROSS):
+                rounds = range(first, min(first + _ROUNDS_ACROSS, teams.round))
+                columns = [
+                    _PLACE,
+                    Column(Reason("printout.number")),
+                    Column(Reason("teams.team"), wide=True, strong=True),
+                    *(Column(str(index + 1)) for index in rounds),
+                    Column(Reason("teams.match_points_heading"), strong=True),
+                    Column(Reason("teams.game_points_heading"), strong=True),
+                    *(Column(criterion.code) for criterion in teams.columns),
+                ]
+                lines = (
+                    [
+                        *(_place(row), str(row.number), row.name, *row.rounds[first : rounds.stop]),
+                        *map(with_halves, (row.match_points, row.game_points)),
+                        *(_figure(row.tiebreaks[criterion.code]) for criterion in teams.columns),
+                    ]
+                    for row in teams.rows
+                    if row.section == section
+                )
+                parts.append(self._pages.listing(title, columns, lines, kind="chart"))
+        parts[-1]["notes"] = self._pages.texts([*teams.legend, *teams.notes])
+        return parts
+
+    def boards(self, prizes: Sequence[BoardPrize]) -> dict[str, Any]:
+        columns = [Column(Reason("teams.board_heading")), _PLACE, _NAME, Column(Reason("teams.team"), wide=True)]
+        columns += [
+            Column(Reason("teams.games_heading")),
+            _SCORE,
+            Column("%" if prizes[0].by == "percentage" else "TPR"),
+        ]
+        lines = (
+            [
+                str(it.board),
+                str(it.place),
+                self._pages.label(it.player),
+                it.team,
+                str(it.games),
+                with_halves(it.points),
+                _figure(it.value),
+            ]
+            for it in prizes
+            if it.place <= _PRIZES_A_BOARD
+        )
+        return self._pages.listing(Reason("teams.board_prizes"), columns, lines, kind="chart")
+
     def prizes(self, title: Reason, rows: Sequence[Row]) -> dict[str, Any]:
         lines = ((_place(row), self._pages.label(row.player), with_halves(row.score), row.reason) for row in rows)
         columns = [_PLACE, _NAME, _SCORE, Column(Reason("printout.why"), wide=True)]
@@ -78,9 +132,13 @@ class _Chart:
             *[self._tournament.entries[row.player].club] * self._has_clubs,
             *(self._standings.cell_text(row.cells[index]) for index in rounds),
             with_halves(row.score),
-            *("" if value is None else f"{value:.10g}" for value in row.tiebreaks.values()),
+            *map(_figure, row.tiebreaks.values()),
         ]
 
 
-def _place(row: Row) -> str:
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.10g}"
+
+
+def _place(row: Row | TeamRow) -> str:
     return f"{row.place}=" if row.shared else str(row.place)

@@ -144,7 +144,27 @@ def draw_json(tournament: "Tournament", draw: "Draw") -> Json:
     ]
     byes = [{"name": name(bye.white), "result": str(bye.result), "reason": _why(bye)} for bye in draw.byes]
     bye = byes[0]["name"] if byes else None
-    return {"round": draw.round, "system": str(tournament.system), "games": games, "bye": bye, "byes": byes}
+    answer = {"round": draw.round, "system": str(tournament.system), "games": games, "bye": bye, "byes": byes}
+    return answer | _matches_json(tournament, draw) if draw.matches else answer
+
+
+def _matches_json(tournament: "Tournament", draw: "Draw") -> Json:
+    """In a team event, `bye` names a team."""
+    from rankbook.tournament.teams.matches import competitors_of
+
+    teams = competitors_of(tournament)
+    matches = [
+        {
+            "first": teams.name(match.white),
+            "second": teams.name(match.black),
+            "tables": [game.table for game in match.games if game.table],
+            "reason": _why(match),
+        }
+        for match in draw.matches
+        if not match.is_bye
+    ]
+    bye = next((teams.name(match.white) for match in draw.matches if match.is_bye), None)
+    return {"system": str(teams.system), "matches": matches, "bye": bye}
 
 
 def _why(pairing: Pairing) -> str:

@@ -34,6 +34,7 @@ class System(StrEnum):
     SWISS = "swiss"
     DUTCH = "dutch"
     ROUND_ROBIN = "round-robin"
+    SCHEVENINGEN = "scheveningen"
 
 
 class RuleSet(StrEnum):
@@ -205,6 +206,57 @@ class Acceleration:
 
 
 @dataclass(frozen=True, slots=True)
+class Team:
+    name: str
+    players: tuple[PlayerId, ...] = ()
+    """The squad, from board 1 down to the last reserve."""
+    lineups: dict[int, tuple[PlayerId, ...]] = field(default_factory=dict)
+    """By round, where one is stated: who sits at each board, or NOBODY. The games show the others."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """What a team event says of a match that its games cannot show. With NOBODY as the second team, a round off."""
+
+    round: int
+    first: Competitor
+    second: Competitor = NOBODY
+    awarded: Result | None = None
+    """A forfeit, with the first team as White, or the kind of round off."""
+    requested: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TeamRules:
+    boards: int = 0
+    """0 for as many as the fullest match has had."""
+    system: System | None = None
+    """Where the teams are not paired as the event's players are scored."""
+    colours: str = "WB"
+    """The first team's, from board 1 on, repeated as needed."""
+    win: float = 2
+    draw: float = 1
+    loss: float = 0
+    needs_majority: bool = False
+    """OpenGotha's way: a team wins with over half of the boards, and draws with half, whatever the other has."""
+    by_game_points: bool = False
+    bye_match_points: float | None = None
+    """None for a drawn match."""
+    bye_game_points: float = 0
+    rounds_off_are_byes: bool = False
+    """For a file that does not show its byes."""
+    tiebreaks: tuple[str, ...] = ()
+    colour_preferences: str = "A"
+    """In FIDE's team Swiss: type `A`, type `B`, or none."""
+    apart: tuple[Apart, ...] = ()
+    acceleration: tuple[Acceleration, ...] = ()
+    """Like `apart`, it names teams."""
+
+    def first_is_white(self, board: int) -> bool:
+        return not self.colours or self.colours[(board - 1) % len(self.colours)] == "W"
+
+
+@dataclass(frozen=True, slots=True)
 class Setup:
     """How an event is paired and placed."""
 
@@ -234,6 +286,7 @@ class Setup:
     apart: tuple[Apart, ...] = ()
     acceleration: tuple[Acceleration, ...] = ()
     rule_set: RuleSet | None = None
+    teams: TeamRules | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -258,6 +311,9 @@ class Event:
     """An entry names its own. One that is not listed here has the limits that its name says."""
     rounds: tuple[Round, ...] = ()
     """Those that have a day of their own."""
+    teams: tuple[Team, ...] = ()
+    """Numbered from 1."""
+    matches: tuple[Match, ...] = ()
 
     def day_of(self, round: int) -> dt.date | None:
         return next((it.date for it in self.rounds if it.number == round), None)
@@ -268,12 +324,20 @@ class Event:
         def these(numbers: frozenset[PlayerId]) -> frozenset[PlayerId]:
             return frozenset(players[number] for number in numbers)
 
+        def seats(numbers: tuple[PlayerId, ...]) -> tuple[PlayerId, ...]:
+            return tuple(NOBODY if number == NOBODY else players[number] for number in numbers)
+
         setup = replace(
             self.setup,
             apart=tuple(replace(one, players=these(one.players)) for one in self.setup.apart),
             acceleration=tuple(replace(one, players=these(one.players)) for one in self.setup.acceleration),
         )
-        return replace(self, setup=setup, entries={players[number]: entry for number, entry in self.entries.items()})
+        teams = tuple(
+            Team(team.name, seats(team.players), {round: seats(lineup) for round, lineup in team.lineups.items()})
+            for team in self.teams
+        )
+        entries = {players[number]: entry for number, entry in self.entries.items()}
+        return replace(self, setup=setup, entries=entries, teams=teams)
 
 
 _PARTS = ("setup", "entries", "sections", "rounds", "teams", "matches")

@@ -15,6 +15,8 @@ class Draw:
     tables: tuple[Pairing, ...]
     byes: tuple[Pairing, ...] = ()
     notes: tuple[Reason, ...] = ()
+    matches: tuple[Pairing, ...] = ()
+    """In a team event, who meets whom and which team has the bye. The tables are then the boards."""
 
     @staticmethod
     def of(round: int, pairings: Iterable[Pairing], notes: Iterable[Reason] = ()) -> "Draw":

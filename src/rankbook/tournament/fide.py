@@ -1,4 +1,4 @@
-"""The one place that calls gacrux (www.gacrux.no), FIDE's engine for Dutch pairing and for tie-breaks.
+"""The one place that calls gacrux (www.gacrux.no), FIDE's engine for Swiss pairings and for tie-breaks.
 
 gacrux misreads real TRF files and trusts what it is given. So it gets no file: it gets the structure that its own
 TRF reader would build, with numbers for names, a colour and a score for each side of every game, the first colour
@@ -10,9 +10,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from rankbook.model.events import Competitor
 from rankbook.model.games import Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.tournament.scores import game_points, round_points
+from rankbook.tournament.systems import system_of
+from rankbook.tournament.teams.matches import ScoredMatch, TeamEvent
 from rankbook.tournament.tournament import Tournament
 
 # White's and Black's result as gacrux spells them, and whether it takes the game as played.
@@ -30,6 +33,12 @@ _RESULTS: Mapping[Result, tuple[str, str, bool]] = {
     Result.ABSENT: ("Z", "", False),
 }
 _REQUESTED_BYE = ("W", "", False)
+_MIRRORED = {
+    Result.WHITE_WINS: Result.BLACK_WINS,
+    Result.BLACK_WINS: Result.WHITE_WINS,
+    Result.WHITE_BY_FORFEIT: Result.BLACK_BY_FORFEIT,
+    Result.BLACK_BY_FORFEIT: Result.WHITE_BY_FORFEIT,
+}
 
 
 class Pair(NamedTuple):
@@ -60,7 +69,6 @@ def pair(
 
     `order` is everybody by start number, and no two of a set in `apart` meet. Earlier rounds must be finished.
     """
-    from gacrux.gacruxexeptions import GacruxNoLegalPairing
     from gacrux.pairingdutch import pairing_dutch
 
     if round < 1 or tournament.before(round).missing_results():
@@ -68,19 +76,45 @@ def pair(
     numbers = _numbers(order)
     # Without a plan this is not the last round, whose colour rules are looser.
     event = _event(tournament, numbers, round - 1, max(tournament.setup.rounds or round + 1, round))
+    return _paired(pairing_dutch, event, round, order, players, apart)
+
+
+def pair_teams(event: TeamEvent, round: int, teams: Collection[Competitor]) -> DutchRound | None:
+    """As `pair`, by FIDE's Swiss for teams. The first team of each match stands as White."""
+    from gacrux.pairingfideteam import pairing_fideteam
+
+    # Without a plan this is not one of the last two rounds, whose rules are looser.
+    given = _team_event(event, round - 1, max(event.tournament.setup.rounds or round + 2, round))
+    apart = [it.players for it in event.rules.apart if it.first_round <= round <= (it.last_round or round)]
+    return _paired(pairing_fideteam, given, round, list(event.teams), teams, apart)
+
+
+def _paired(
+    rules: Any,
+    event: dict[str, Any],
+    round: int,
+    order: Sequence[Competitor],
+    players: Collection[Competitor],
+    apart: Iterable[Collection[Competitor]],
+) -> DutchRound | None:
+    from gacrux.gacruxexeptions import GacruxNoLegalPairing
+
+    numbers = _numbers(order)
     for player, competitor in zip(order, event["competitors"], strict=True):
         competitor["present"] = player in players
     event["prohibited"] = [
         {"firstRound": round, "lastRound": round, "competitors": [numbers[p] for p in group if p in numbers]}
         for group in apart
     ]
-    engine = pairing_dutch(event, round, {"experimental": [], "verbose": 0})
+    engine = rules(event, round, {"experimental": [], "verbose": 0})
     try:
         brackets = engine.compute_pairing(False)
     except GacruxNoLegalPairing:
         return None
     by_number = [NOBODY, *order]
-    found = sorted((game for bracket in brackets for game in bracket["pairs"]), key=lambda game: game["board"])
+    found = sorted(
+        (game for bracket in brackets if bracket for game in bracket["pairs"]), key=lambda game: game["board"]
+    )
     pairs = [Pair(by_number[game["w"]], by_number[game["b"]], game["colorrule"]) for game in found]
     if sorted(p for two in pairs for p in two[:2] if p != NOBODY) != sorted(players):
         return None
@@ -107,6 +141,24 @@ def tiebreaks(
         player: [None if value is None else float(value) for value in competitor["tiebreakScore"][1:]]
         for player, competitor in zip(players, competitors, strict=True)
     }
+
+
+def team_tiebreaks(event: TeamEvent, after: int, codes: Sequence[str]) -> dict[Competitor, list[float | None]]:
+    """As `tiebreaks`. SSSC divides by the rounds played for each board, so it has no value until that is 1."""
+    from gacrux.tiebreak import tiebreak
+
+    rules, round_robin = event.rules, system_of(event.system).all_play_all
+    too_early = rules.win * after < rules.boards * event.tournament.setup.scoring.win or not rules.win
+    asked = [code for code in codes if not (too_early and code.startswith("SSSC"))]
+    if not any(match.boards for match in event.matches if match.round <= after):
+        asked = [code for code in asked if code.startswith(("MPTS", "GPTS", "MPVGP"))]
+    given = _team_event(event, after, max(event.tournament.setup.rounds or 1, after))
+    options = {"tiebreak": ["PTS", *asked], "check": False, "swiss": not round_robin, "pre_determined": round_robin}
+    found = {}
+    for competitor in tiebreak(given, after, options).compute_tiebreaks(given, options)["competitors"]:
+        values = dict(zip(asked, competitor["tiebreakScore"][1:], strict=True))
+        found[competitor["cid"]] = [None if values.get(code) is None else float(values[code]) for code in codes]
+    return found
 
 
 def _numbers(order: Sequence[PlayerId]) -> dict[PlayerId, int]:
@@ -185,3 +237,70 @@ def _game(
 
 def _side(number: int, result: str, points: float) -> dict[str, Any]:
     return {"cid": number, "result": result, "score": _exact(points)}
+
+
+def _team_event(event: TeamEvent, after: int, planned: int) -> dict[str, Any]:
+    """Whoever sits at a team's board is one player to gacrux, which asks only whose team they are in."""
+    rules, scoring = event.rules, event.tournament.setup.scoring
+    seats = max([rules.boards, *(board.number for match in event.matches for board in match.boards)])
+    games: list[dict[str, Any]] = []
+
+    def as_match(match: ScoredMatch) -> dict[str, Any]:
+        first = len(games) + 1
+        for board in match.boards:
+            *letters, played = _RESULTS[_as_played(board.game, board.players)]
+            white, black = (
+                _side(team * seats + board.number, letter, points)
+                for team, letter, points in zip(match.teams, letters, board.points, strict=True)
+            )
+            games.append({"id": len(games) + 1, "round": match.round, "board": board.number})
+            games[-1] |= {"white": white, "black": black, "played": played}
+        *letters, played = _REQUESTED_BYE if match.requested and match.result is Result.BYE else _RESULTS[match.result]
+        sides = [
+            None if it[0] == NOBODY else _side(*it) for it in zip(match.teams, letters, match.match_points, strict=True)
+        ]
+        ids = list(range(first, len(games) + 1))
+        return {"round": match.round, "white": sides[0], "black": sides[1], "played": played, "games": ids}
+
+    match_points, game_points = event.bye_points
+    by_match = {"W": rules.win, "D": rules.draw, "L": rules.loss, "Z": 0, "U": 0, "P": match_points, "PG": game_points}
+    by_match |= {"FG": rules.boards * scoring.win, "HG": rules.boards * scoring.draw, "ZG": 0, "UG": 0}
+    scores = ("game", "match") if rules.by_game_points else ("match", "game")
+    given = _event(event.tournament, {}, after, planned)
+    given["scoreSystem"] |= {"match": {letter: _exact(points) for letter, points in by_match.items()}}
+    given["scoreSystem"] |= dict(zip(("primary", "secondary"), scores, strict=True))
+    boosts = [
+        {
+            **dict.fromkeys(("matchPoints", "gamePoints"), _exact(boost.points)),
+            **dict.fromkeys(("firstCompetitor", "lastCompetitor"), team),
+            "firstRound": boost.first_round,
+            "lastRound": boost.last_round,
+        }
+        for boost in rules.acceleration
+        for team in boost.players
+    ]
+    return given | {
+        "teamTournament": True,
+        "teamSize": rules.boards,
+        "topColorExplicit": True,
+        "pairingSystem": [
+            "fideteam",
+            {"A": "typea", "B": "typeb"}.get(rules.colour_preferences, "nocolor"),
+            "gp+mp" if rules.by_game_points else "mp+gp",
+        ],
+        "competitors": [
+            _competitor(team, None)
+            | {"teamId": team, "cplayers": [{"cid": team * seats + n, "teamId": team} for n in range(1, seats + 1)]}
+            for team in event.teams
+        ],
+        "matchList": [as_match(match) for match in event.matches if match.round <= after],
+        "gameList": games,
+        "accelerated": {"values": boosts},
+    }
+
+
+def _as_played(game: Game, players: tuple[PlayerId, PlayerId]) -> Result:
+    """A board's result with the first team's player as White."""
+    if NOBODY in players:
+        return Result.WHITE_BY_FORFEIT if players[1] == NOBODY else Result.BLACK_BY_FORFEIT
+    return game.result if players[0] == game.white else _MIRRORED.get(game.result, game.result)

@@ -1,8 +1,9 @@
 """What each player has scored. `after` is the last round counted, by default the last that has a pairing."""
 
 import math
+from collections.abc import Sequence
 
-from rankbook.model.events import Scoring, Sport
+from rankbook.model.events import Acceleration, Competitor, Scoring, Sport
 from rankbook.model.games import FORFEITS, UNPAIRED, Game, Result
 from rankbook.model.players import PlayerId
 from rankbook.tournament.tournament import Tournament
@@ -59,6 +60,15 @@ def mcmahon_scores(tournament: Tournament, after: int | None = None) -> dict[Pla
     if scoring.round_whole_score and scoring.round_down:
         return {player: math.floor(score) for player, score in scores.items()}
     return scores
+
+
+def baku(order: Sequence[Competitor], rounds: int, win: float) -> tuple[Acceleration, ...]:
+    """FIDE C.04.7: for half the rounds the upper half gets a win's points, halved midway. Halves round up."""
+    upper = frozenset(order[: 2 * math.ceil(len(order) / 4)])
+    last = math.ceil(rounds / 2)
+    middle = math.ceil(last / 2)
+    steps = (Acceleration(upper, win, 1, middle), Acceleration(upper, win / 2, middle + 1, last))
+    return tuple(step for step in steps if step.first_round <= step.last_round)
 
 
 def _rounds(tournament: Tournament, after: int | None) -> range:

@@ -9,7 +9,7 @@ from typing import Any
 
 from rankbook.model.events import Entry, Event, Setup, Sport, System
 from rankbook.model.games import UNDATED, UNPAIRED, EventId, Game, Games, Result
-from rankbook.model.players import Player, PlayerId, name_key
+from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
@@ -126,13 +126,13 @@ class Tournament:
         return replace(self, event=replace(self.event, entries={**self.entries, **changed}))
 
     def among(self, players: Collection[PlayerId]) -> "Tournament":
-        """Only these entrants, and the games between them."""
+        """Only these entrants, and the games between them, without any teams."""
         kept = frozenset(players)
         entries = {player: entry for player, entry in self.entries.items() if player in kept}
         part = replace(
             self,
             players={player: self.players[player] for player in entries},
-            event=replace(self.event, entries=entries),
+            event=replace(self.event, entries=entries, teams=(), matches=()),
             games=tuple(game for game in self.games if kept.issuperset(game.players)),
         )
         return part.with_setup(
@@ -209,6 +209,8 @@ def _entries(
     """The players sheet is the entry list of a record's only event, unless that has a list of its own."""
     listed = event.entries or dict.fromkeys(record.players if only else (), Entry())
     entries = listed | {player: Entry() for player in late if player not in listed}
+    squads = (player for team in event.teams for seats in (team.players, *team.lineups.values()) for player in seats)
+    entries |= {player: Entry() for player in squads if player not in entries and player != NOBODY}
     written: dict[PlayerId, Rank] = {}
     for game in games:
         for player in game.players:

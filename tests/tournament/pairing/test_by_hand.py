@@ -10,6 +10,8 @@ from tests.tournament.builders import absent, chart, games_of, played, who
 
 FOUR = "Ann 5k, Bo 5k, Cy 5k, Di 5k"
 
+BY_ROUNDS = [System.GROUPS, System.MCMAHON, System.SWISS, System.DUTCH, System.ROUND_ROBIN]
+
 
 def refusal(event, *round, **arguments):
     with pytest.raises(Refusal) as refused:
@@ -25,14 +27,14 @@ def broken(event, text):
     return [say(breach.reason) for breach in breaches(event, event.last_round + 1, by_hand(event, text))]
 
 
-@pytest.mark.parametrize("system", System)
+@pytest.mark.parametrize("system", BY_ROUNDS)
 def test_missing_results_are_named_by_table(system):
     event = played("Ann-Bo 1-0, Cy-Di *", players=FOUR, system=system)
     assert refusal(event) == "Round 1 has no result at table 2 (Cy – Di). Enter it, then pair again."
     assert len(pair(event, 1).tables) == 2
 
 
-@pytest.mark.parametrize("system", System)
+@pytest.mark.parametrize("system", BY_ROUNDS)
 def test_every_system_seats_a_fixed_game_and_keeps_sections_apart(system):
     event = played(players=f"{FOUR}, Ed 9k section=B, Flo 9k section=B", system=system, rounds=1)
     draw = pair(event, fixed=by_hand(event, "Di-Cy"))

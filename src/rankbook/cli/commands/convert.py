@@ -5,6 +5,7 @@ import click
 from rankbook.cli.converted import write_converted
 from rankbook.cli.inputs import Inputs, reads_files
 from rankbook.cli.options import output_option
+from rankbook.cli.team_options import TeamOptions, has_teams
 from rankbook.formats.registry import WRITERS
 
 _EXAMPLES = """\b
@@ -26,8 +27,11 @@ Examples:
 )
 @click.option("--champions", is_flag=True, help="Only the dan players' games of a rating tournament, for the CGA.")
 @click.option("--event", metavar="NAME", help="Only this event. A federation's format holds one.")
+@has_teams
 @output_option
-def command(inputs: Inputs, event: str | None, target: str, champions: bool, output: Path | None) -> None:
+def command(
+    inputs: Inputs, event: str | None, target: str, champions: bool, teams: TeamOptions, output: Path | None
+) -> None:
     """Write results in another format."""
     record = inputs.read(needs_games=target == "csv")
     if event is not None:
@@ -35,8 +39,12 @@ def command(inputs: Inputs, event: str | None, target: str, champions: bool, out
 
         record = only_event(record, event)
     if champions:
-        from rankbook.tournament.pairing.sections import champions_record
+        from rankbook.tournament.systems.groups import champions_record
         from rankbook.tournament.tournament import Tournament
 
         record = champions_record(Tournament.of(record))
+    if teams.given:
+        from rankbook.tournament.tournament import Tournament
+
+        record = teams.applied(Tournament.of(record)).record()
     write_converted(record, target, output)

@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -8,6 +9,7 @@ from rankbook.cli.options import paper_option, pdf_option
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import emit, reports
 from rankbook.cli.setup_options import SetupOptions, sets_up
+from rankbook.cli.team_options import TeamOptions, has_teams
 from rankbook.model.record import Record
 from rankbook.wording import spoken
 
@@ -16,7 +18,8 @@ Examples:
   rankbook standings results.xml --pdf wall-chart.pdf
   rankbook standings open.trf --tiebreaks BH/C1,BH,SB --why
   rankbook standings games.csv --players pupils.csv --ages 8,10,12 --clubs 4
-  rankbook standings games.csv --players class.csv --only Champions"""
+  rankbook standings games.csv --players class.csv --only Champions
+  rankbook standings league.trf --tiebreaks GPTS,EMGSB --board-prizes percentage"""
 
 
 def _ages(ctx: click.Context, param: click.Parameter, value: str | None) -> list[int]:
@@ -37,7 +40,14 @@ def _ages(ctx: click.Context, param: click.Parameter, value: str | None) -> list
 @click.option("--clubs", type=click.IntRange(min=1), metavar="N", help="Add a table of schools, by their best N.")
 @click.option("--only", metavar="NAME", help="Show one section or rank group.")
 @click.option("--why", is_flag=True, help="Show what decided each place, instead of the rounds.")
+@click.option(
+    "--board-prizes", type=click.Choice(["percentage", "performance"]), help="Teams: add each board's best players."
+)
+@click.option(
+    "--least-games", type=click.IntRange(min=1), metavar="N", help="For a board prize. Default: half of the rounds."
+)
 @sets_up
+@has_teams
 @pdf_option("Write the wall chart to this PDF.")
 @paper_option
 @reports
@@ -50,19 +60,22 @@ def command(
     clubs: int | None,
     only: str | None,
     why: bool,
+    board_prizes: Literal["percentage", "performance"] | None,
+    least_games: int | None,
     setup: SetupOptions,
+    teams: TeamOptions,
     pdf: Path | None,
     paper: str | None,
     format: str | None,
     output: Path | None,
 ) -> None:
-    """Place the players of an event, and say what decided each place."""
+    """Place the players or teams of an event, and say what decided each place."""
     from rankbook.cli.standings_report import shown
     from rankbook.tournament.standings.report import StandingsReport, standings_report
 
     def place(record: Record) -> StandingsReport:
-        return standings_report(
-            setup.tournament(record),
+        report = standings_report(
+            teams.applied(setup.tournament(record)),
             tiebreaks=None if tiebreaks is None else re.split(r"[,;\s]+", tiebreaks),
             after=round,
             place_by={"wins": "NBW", "mcmahon": "MMS"}.get(place_by or ""),
@@ -71,6 +84,9 @@ def command(
             ages=ages,
             clubs=clubs,
         )
+        if board_prizes or least_games:
+            report = report.with_board_prizes(board_prizes or "percentage", least_games)
+        return report
 
     report = place(inputs.read(None if pdf else lambda record: shown(place(record), why=why).json))
     tell(report.notes)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.chess.trf_rows import Row, read_row
 from rankbook.formats.chess.trf_settings import Header
+from rankbook.formats.chess.trf_teams import with_teams
 from rankbook.formats.entrants import Entrants
 from rankbook.formats.fields import check_size, numbered_lines
 from rankbook.formats.halves import Half, Outcome, join_halves
@@ -43,7 +44,8 @@ def read(source: Source) -> Record:
     builder = RecordBuilder(source)
     entrants = Entrants(builder)
     header = Header(entrants)
-    rows = _read_lines(entrants, header)
+    spellings = Spellings()
+    rows = _read_lines(entrants, header, spellings)
     paired = _rounds_paired(rows)
     header.has_adjourned = any(cell.opponent and cell.code in ("?", "X") for row in rows for cell in row.cells)
     announced = header.announced(paired + 1)
@@ -51,7 +53,7 @@ def read(source: Source) -> Record:
     check_size(builder, len(rows) * last)
     for round in range(1, last + 1):
         _read_round(entrants, rows, round, announced, is_paired=round <= paired)
-    event = header.event(paired)
+    event = with_teams(header.event(paired), header, rows, spellings)
     _check_totals(entrants, rows, event.setup.scoring, paired)
     return entrants.finish(event, header.round_days(event))
 
@@ -64,8 +66,8 @@ def _rounds_paired(rows: Sequence[Row]) -> int:
     return paired
 
 
-def _read_lines(entrants: Entrants, header: Header) -> list[Row]:
-    builder, rows, spellings = entrants.builder, [], Spellings()
+def _read_lines(entrants: Entrants, header: Header, spellings: Spellings) -> list[Row]:
+    builder, rows = entrants.builder, []
     for line, text in numbered_lines(builder):
         if not text.lstrip().startswith("001"):
             header.add(text, line)

@@ -1,6 +1,5 @@
 """The lines of a TRF that describe the event, in the codes of TRF16, JaVaFo's TRF(x) and TRF26."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from rankbook.model.events import Acceleration, Apart, Event, Scoring, Setup, Sp
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.model.time_control import time_control
+from rankbook.tournament.scores import baku
 
 SCORE_CODES = {"W": "win", "D": "draw", "L": "loss", "A": "absence", "P": "bye"}
 _CODE = re.compile(r"[0-3][0-9][0-9]|XX[A-Z]|BB[A-Z]", re.IGNORECASE)
@@ -56,7 +56,7 @@ class Header:
             self._cells += len(text) // CELL_WIDTH + 1
             check_size(self.builder, self._cells, line)
             self.lines[text[:3].upper()].append((text, line))
-        elif not _CODE.match(text) and not re.match(r"#|[A-Z]{3} ", text) and len(self.unread) < MOST_PROBLEMS:
+        elif not _CODE.match(text) and not re.match(r"#|[A-Z]{3} |80[12] ", text) and len(self.unread) < MOST_PROBLEMS:
             self.unread.append(line)
 
     def event(self, rounds_paired: int) -> Event:
@@ -134,7 +134,9 @@ class Header:
         individual = not self._has_teams()
         acceleration = tuple(self._acceleration()) if individual else ()
         if "BAKU" in system and individual and not acceleration:
-            acceleration = self._baku(rounds or rounds_paired, scoring.win)
+            entries = self.entrants.entries
+            seeded = sorted(entries, key=lambda player: entries[player].number or 0)
+            acceleration = baku(seeded, rounds or rounds_paired, scoring.win)
         return Setup(
             system=System.ROUND_ROBIN if all_play_all else System.DUTCH if system else None,
             rounds=rounds,
@@ -196,16 +198,6 @@ class Header:
                     given[round, points] += _numbers(text[4:8])
         for (round, points), numbers in sorted(given.items()):
             yield Acceleration(self._players(numbers, self.lines["XXA"][0][1]), points, round, round)
-
-    def _baku(self, rounds: int, win: float) -> tuple[Acceleration, ...]:
-        """FIDE C.04.7: for half the rounds the upper half gets a win's points, halved midway. Halves round up."""
-        entries = self.entrants.entries
-        seeded = sorted(entries, key=lambda player: entries[player].number or 0)
-        upper = frozenset(seeded[: 2 * math.ceil(len(seeded) / 4)])
-        last = math.ceil(rounds / 2)
-        middle = math.ceil(last / 2)
-        steps = (Acceleration(upper, win, 1, middle), Acceleration(upper, win / 2, middle + 1, last))
-        return tuple(step for step in steps if step.first_round <= step.last_round)
 
 
 def _numbers(text: str) -> list[int]:

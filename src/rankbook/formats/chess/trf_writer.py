@@ -9,6 +9,7 @@ from rankbook.formats.chess.trf import CODES, UNRATED_CODES
 from rankbook.formats.chess.trf_rows import CELL_WIDTH, FIRST_CELL, MOST_PLAYERS, NAME_WIDTH
 from rankbook.formats.chess.trf_settings import SCORE_CODES
 from rankbook.formats.chess.trf_system import system_code
+from rankbook.formats.chess.trf_teams import team_lines
 from rankbook.formats.fields import MOST_ROUNDS
 from rankbook.formats.halves import OUTCOMES, Outcome
 from rankbook.formats.single_event import SingleEvent, ascii_line, one_line
@@ -41,15 +42,17 @@ def write(record: Record) -> Written:
     table = single.standings()
     places = {row.player: row.place for row in table.rows}
     days = {round: {game.date for game in games} - {UNDATED} for round, games in tournament.rounds.items()}
-    lines = [f"{code} {text}".rstrip() for code, text in _details(tournament) if text]
+    teams = team_lines(single, numbers)
+    lines = [f"{code} {text}".rstrip() for code, text in _details(tournament) if text and not (teams and code == "092")]
     if any(days.values()):
         written = (f"{min(days[n]):%y/%m/%d}" if days.get(n) else "" for n in range(1, single.rounds + 1))
         lines.append(("132".ljust(FIRST_CELL) + "".join(day.ljust(CELL_WIDTH) for day in written)).rstrip())
-    lines += _rules(single, numbers, table.tiebreaks)
+    lines += _rules(single)
+    lines += [] if teams else _system(single, numbers, table.tiebreaks)
     spellings = ((_written_name(player), one_line(listed_name(player))) for player in tournament.players.values())
     lines += [f"### {comment}" for comment in spelling_comments(spellings)]
     lines += [_row(tournament, player, numbers, places.get(player, 0)) for player in numbers]
-    lines += _constraints(tournament, numbers)
+    lines += teams or _constraints(tournament, numbers)
     _note_losses(single, numbers)
     one_day_a_round = all(len(found) <= 1 for found in days.values())
     return single.written("\r\n".join([*lines, ""]), holds=(*_HOLDS, "date") if one_day_a_round else _HOLDS)
@@ -79,7 +82,7 @@ def _day(day: date | None) -> str:
     return day.isoformat().replace("-", "/") if day else ""
 
 
-def _rules(single: SingleEvent, numbers: Mapping[PlayerId, int], tiebreaks: Sequence[Criterion]) -> Iterator[str]:
+def _rules(single: SingleEvent) -> Iterator[str]:
     tournament = single.tournament
     setup, scoring = tournament.setup, tournament.setup.scoring
     rounds = max(setup.rounds or 1, tournament.last_round)
@@ -91,6 +94,11 @@ def _rules(single: SingleEvent, numbers: Mapping[PlayerId, int], tiebreaks: Sequ
     if any(getattr(scoring, name) != getattr(Scoring(), name) for name in worths.values()):
         yield "162  " + "    ".join(f"{code}{_points(getattr(scoring, name))}" for code, name in worths.items())
     yield "182 Rankbook"
+
+
+def _system(single: SingleEvent, numbers: Mapping[PlayerId, int], tiebreaks: Sequence[Criterion]) -> Iterator[str]:
+    tournament = single.tournament
+    rounds = max(tournament.setup.rounds or 1, tournament.last_round)
     code, remark = system_code(tournament.with_setup(rounds=rounds), list(numbers))
     single.notes += [remark] if remark else []
     yield f"192 {code}"
@@ -122,11 +130,10 @@ def _row(tournament: Tournament, id: PlayerId, numbers: Mapping[PlayerId, int], 
     ahead = tournament.last_round + 1
     missed = Game(id, NOBODY, Result.ABSENT)
     card = dict.fromkeys([*range(1, ahead), *(entry.absent & {ahead})], missed) | dict(tournament.cards[id])
+    if tournament.event.teams:  # a player without an opponent has won their board, whatever a bye is worth
+        card = {round: game._replace(requested=True) for round, game in card.items()}
     total = sum(game_points(game, id, tournament.setup.scoring) for game in card.values())
-    cells = (
-        _cell(card[n], id, numbers, tournament.setup.scoring) if n in card else ""
-        for n in range(1, max(card, default=0) + 1)
-    )
+    cells = (_cell(card[n], id, numbers, tournament) if n in card else "" for n in range(1, max(card, default=0) + 1))
     sex = {"m": "m", "f": "w", "w": "w"}.get(player.sex[:1].lower(), " ")
     return (
         f"001 {numbers[id]:4} {sex}{ascii_line(player.fide_title, most=3):>3} "
@@ -137,12 +144,14 @@ def _row(tournament: Tournament, id: PlayerId, numbers: Mapping[PlayerId, int], 
     ).removesuffix("  ")
 
 
-def _cell(game: Game, player: PlayerId, numbers: Mapping[PlayerId, int], scoring: Scoring) -> str:
+def _cell(game: Game, player: PlayerId, numbers: Mapping[PlayerId, int], tournament: Tournament) -> str:
+    if game.result is Result.BYE and tournament.event.teams:
+        return "0000 - +"
     if game.black == NOBODY:
         return f"0000 - {'F' if game.result is Result.BYE and game.requested else _BYES[game.result]}"
     outcome = OUTCOMES[game.result][player != game.white]
     codes = CODES | UNRATED_CODES if game.kind in (Kind.FREE, Kind.PAIR) else CODES
-    codes = codes | {Outcome.OPEN: "?"} if scoring.unfinished else codes
+    codes = codes | {Outcome.OPEN: "?"} if tournament.setup.scoring.unfinished else codes
     return f"{numbers[game.opponent(player)]:4} {'w' if player == game.white else 'b'} {codes[outcome]}"
 
 

@@ -11,6 +11,7 @@ from rankbook.formats.entrants import Entrants
 from rankbook.formats.fields import MOST_ROUNDS, Fields, check_size, rank_in
 from rankbook.formats.go.opengotha_settings import read_event
 from rankbook.formats.go.people import named, nominal_rating, unless_placeholder
+from rankbook.formats.go.teams import OpenGothaTeams
 from rankbook.formats.go.xml_elements import each_element
 from rankbook.formats.source import Source
 from rankbook.model.events import Entry
@@ -68,6 +69,7 @@ class _Reader:
         self.builder = builder
         self.entrants = Entrants(builder)
         self.unaccented: defaultdict[str, list[str]] = defaultdict(list)
+        self.teams = OpenGothaTeams()
         self.absences = 0
         self.version: int | None = None
         self.settings: dict[str, object] = {}
@@ -78,6 +80,7 @@ class _Reader:
         """Games that stand before the list of players."""
 
     def visit(self, path: Sequence[str], element: Fields) -> None:
+        self.teams.visit(path, element)
         match path[-1]:
             case "Tournament" if "typeversion" in element.values:
                 raise self.builder.refusal(Reason("go_file.macmahon"))
@@ -107,7 +110,7 @@ class _Reader:
         criteria = [name for element in self.criteria if (name := element.text("name").upper()) not in ("", "NULL")]
         categories = [rank for element in self.categories if (rank := element.rank("lowerLimit", None))]
         settings = Fields(self.builder, self.settings, self.settings_line)
-        return self.entrants.finish(read_event(settings, criteria, categories))
+        return self.entrants.finish(self.teams.added_to(read_event(settings, criteria, categories), self._member))
 
     def _player(self, element: Fields) -> None:
         rank = None if element.text("rank") == _NO_RANK else element.rank("rank", None)
@@ -139,17 +142,21 @@ class _Reader:
         self.entrants.add(key := player_key(family + given), player, entry, element.line)
         self.unaccented[_unaccented(key)].append(key)
 
-    def _find(self, written: str, line: int | None) -> PlayerId | None:
+    def _key(self, written: str) -> str:
         """Old versions drop the accents from keys, and a Turkish computer puts a dot on each I."""
         key = player_key(written)
         if key not in self.entrants.ids and len(alike := self.unaccented[_unaccented(key)]) == 1:
             key = alike[0]
-        return self.entrants.find(key, line)
+        return key
+
+    def _member(self, written: str) -> PlayerId:
+        """OpenGotha leaves a board empty where its player is not listed."""
+        return self.entrants.ids.get(self._key(written), NOBODY)
 
     def _game(self, element: Fields) -> None:
         round = element.whole("roundNumber", 1, 1, MOST_ROUNDS)
         sides = ["player"] if "player" in element.values else ["whitePlayer", "blackPlayer"]
-        found = [self._find(element.text(side), element.line) for side in sides]
+        found = [self.entrants.find(self._key(element.text(side)), element.line) for side in sides]
         match found:
             case [int(player)]:
                 self.entrants.add_game(Game(player, NOBODY, Result.BYE, round=round))

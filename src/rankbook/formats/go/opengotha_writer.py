@@ -9,6 +9,7 @@ from rankbook.formats.go.listing import WEAKEST, listed_country, listed_handicap
 from rankbook.formats.go.opengotha import DATA_VERSION, RESULT_CODES, player_key
 from rankbook.formats.go.opengotha_settings import FLOATERS, SEEDINGS
 from rankbook.formats.go.people import nominal_rating
+from rankbook.formats.go.teams import add_opengotha_teams
 from rankbook.formats.single_event import SingleEvent, one_line
 from rankbook.formats.written import Written
 from rankbook.model.events import Sport
@@ -57,6 +58,7 @@ def write(record: Record) -> Written:
         for game in (game for game in rows if game.result is Result.BYE):
             _add(byes, "ByePlayer", roundNumber=round, player=keys[game.white])
     _add_settings(_add(root, "TournamentParameterSet"), tournament, single.rounds)
+    add_opengotha_teams(root, single, keys, _ROUNDS)
     _note_losses(single)
     indent(root, "")
     text = f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'

@@ -10,6 +10,7 @@ from rankbook.formats.entrants import Entrants
 from rankbook.formats.fields import MOST_ROUNDS, Fields, rank_in
 from rankbook.formats.go.clocks import Clock, Overtime
 from rankbook.formats.go.people import named, unless_placeholder
+from rankbook.formats.go.teams import with_pairgoth_teams
 from rankbook.formats.source import Source
 from rankbook.model.events import Entry, Event, Floater, HandicapRule, Scoring, Seeding, Setup, Sport, System
 from rankbook.model.games import Game, Result
@@ -62,7 +63,13 @@ def read(source: Source) -> Record:
             games = boards.pop(_object(builder, pairing).text("id"), None) if kind.startswith("TEAM") else [pairing]
             for game in _list(builder, games):
                 _add_game(entrants, _object(builder, game), round)
-    return entrants.finish(_event(root))
+    event = _event(root)
+    if size := re.fullmatch("TEAM([1-9])", kind):
+        teams = [_object(builder, team) for team in _list(builder, root.values.get("teams"))]
+        rounds = [_list(builder, pairings) for pairings in _list(builder, root.values.get("games"))]
+        matches = [[_object(builder, pairing) for pairing in pairings] for pairings in rounds]
+        event = with_pairgoth_teams(event, entrants, int(size[1]), teams, matches)
+    return entrants.finish(event)
 
 
 def _object(builder: RecordBuilder, value: object) -> Fields:

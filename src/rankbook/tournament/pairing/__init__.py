@@ -3,19 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from rankbook.model.events import Competitor, Pairing, Sport
+from rankbook.model.events import Acceleration, Competitor, Pairing, Sport
 from rankbook.model.players import NOBODY, PlayerId
-from rankbook.model.reasons import Reason, sentences
+from rankbook.model.reasons import Reason, Refusal, sentences
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.draw import Draw, set_by_hand
-from rankbook.tournament.pairing.checks import Breach, Judge, breaches, check_field, check_round
+from rankbook.tournament.pairing.checks import Breach, Judge, breaches, check_field, check_results, check_round
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.terms import with_terms
+from rankbook.tournament.scores import baku
 from rankbook.tournament.sections import by_section
-from rankbook.tournament.systems import Field, system_of
+from rankbook.tournament.systems import Field, Setting, system_of
+from rankbook.tournament.teams.lineups import about_teams, lineup, seated
+from rankbook.tournament.teams.matches import TeamEvent
 from rankbook.tournament.tournament import Tournament
 
-__all__ = ["Breach", "breaches", "by_hand", "pair"]
+__all__ = ["Breach", "baku_for", "breaches", "by_hand", "pair"]
 
 
 def pair(
@@ -32,11 +35,44 @@ def pair(
     `players` are by default those present. `rules` are the rank groups and handicaps of `groups`, by default `cga`.
     `acquainted` counts the games that two players have had at other events: where all else is equal, they are not
     paired. Raises Refusal where the round cannot be paired yet.
+
+    In a team event `fixed` names teams, and `players` are those who can be lined up.
     """
+    if tournament.event.teams:
+        return _pair_teams(TeamEvent(tournament), round, players, fixed)
     round = tournament.last_round + 1 if round is None else round
+    players = tournament.present(round) if players is None else players
+    return _pair(tournament, round, players, fixed, rules, acquainted or {})
+
+
+def _pair_teams(
+    event: TeamEvent, round: int | None, players: Sequence[PlayerId] | None, fixed: Sequence[Pairing]
+) -> Draw:
+    tournament, teams = event.tournament, event.competitors
+    if not system_of(teams).takes(Setting.TEAMS):
+        raise Refusal(Reason("teams.not_for_teams", system=str(teams.system)))
+    round = teams.last_round + 1 if round is None else round
+    check_results(tournament.before(round))
+    here = set(tournament.present(round) if players is None else players)
+    lineups = {team: lineup(event, team, round, here) for team in teams.entrants}
+    present = [team for team in teams.present(round) if lineups[team] or round <= teams.last_round]
+    try:
+        return seated(event, _pair(teams, round, present, fixed, None, {}, event), lineups)
+    except Refusal as refusal:
+        raise Refusal(*(about_teams(problem.reason) for problem in refusal.problems)) from None
+
+
+def _pair(
+    tournament: Tournament,
+    round: int,
+    players: Sequence[Competitor],
+    fixed: Sequence[Pairing],
+    rules: CgaSettings | None,
+    acquainted: Mapping[frozenset[PlayerId], int],
+    teams: TeamEvent | None = None,
+) -> Draw:
     system = system_of(tournament)
     rules = system.group_rules(rules)
-    players = tournament.present(round) if players is None else players
     check_round(tournament, round, system.round_limit(tournament, rules))
     notes = check_field(tournament, round, players, fixed)
 
@@ -46,13 +82,26 @@ def pair(
     for section, members in by_section(tournament, [p for p in players if p not in guests]).items():
         own = [game for game in fixed if game.white in members]
         members += [game.black for game in own if not game.is_bye]
-        draws.append(system.pair(Field(tournament, history, section, members, own, rules, acquainted or {})))
+        draws.append(system.pair(Field(tournament, history, section, members, own, rules, acquainted, teams)))
     tables = [replace(table, table=n) for n, table in enumerate((t for draw in draws for t in draw.tables), 1)]
     if tournament.sport is Sport.GO:
         tables = with_terms(history.tournament, round, tables, rules)
     notes += [note for draw in draws for note in draw.notes]
     draw = Draw(round, tuple(tables), tuple(bye for draw in draws for bye in draw.byes), tuple(dict.fromkeys(notes)))
     return _with_warnings(draw, Judge(history, rules), fixed)
+
+
+def baku_for(tournament: Tournament) -> tuple[Acceleration, ...]:
+    """Baku acceleration, for each section. A late entrant who is above the last of its upper half joins that half."""
+    if not (rounds := tournament.setup.rounds):
+        raise Refusal(Reason("pairing.baku_needs_rounds"))
+    boosts: list[Acceleration] = []
+    starters = set(tournament.present(1))
+    for order in by_section(tournament, system_of(tournament).start_order(tournament)).values():
+        for boost in baku([player for player in order if player in starters], rounds, tournament.setup.scoring.win):
+            upper = order[: max(map(order.index, boost.players), default=-1) + 1]
+            boosts.append(replace(boost, players=frozenset(upper)))
+    return tuple(boosts)
 
 
 def by_hand(
@@ -75,10 +124,10 @@ def by_hand(
 def _with_warnings(draw: Draw, judge: Judge, fixed: Sequence[Pairing]) -> Draw:
     """Says in the notes, and at the table, which promises a fixed game breaks and which could not be kept."""
     history, notes = judge.history, list(draw.notes)
-    seated = {player for game in fixed for player in game.players}
+    by_hand = {player for game in fixed for player in game.players}
 
     def warned(game: Pairing) -> Pairing:
-        if game.white in seated:
+        if game.white in by_hand:
             notes.extend(Reason("pairing.fixed_anyway", breach=why) for why in judge.broken_promises(game))
             return game
         if not judge.system.by_weight:
@@ -90,7 +139,7 @@ def _with_warnings(draw: Draw, judge: Judge, fixed: Sequence[Pairing]) -> Draw:
         return replace(game, reason=sentences(reason, *forced))
 
     pairings = list(map(warned, draw.pairings))
-    if judge.system.by_weight and any(history.meetings(*it.sides) for it in pairings if it.white not in seated):
+    if judge.system.by_weight and any(history.meetings(*it.sides) for it in pairings if it.white not in by_hand):
         key = "pairing.no_fresh_pairing_left" if fixed else "pairing.no_fresh_pairing"
         notes.insert(len(draw.notes), Reason(key, round=draw.round))
     return Draw.of(draw.round, pairings, notes)

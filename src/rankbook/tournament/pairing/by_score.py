@@ -13,6 +13,7 @@ from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.matching import Matrix
 from rankbook.tournament.pairing.weighted import Method, Seating, gaps, numbered
 from rankbook.tournament.systems import system_of
+from rankbook.tournament.teams.matches import TeamEvent
 from rankbook.tournament.tournament import Tournament
 
 _BYE = 10**14
@@ -41,8 +42,8 @@ def pairing_scores(tournament: Tournament, round: int) -> dict[PlayerId, float]:
 class ByScore(Method):
     acquaintance_cost = _SEEDING // 20
 
-    def __init__(self, history: History, players: Sequence[PlayerId]) -> None:
-        self.history, self.setup = history, history.tournament.setup
+    def __init__(self, history: History, players: Sequence[PlayerId], teams: TeamEvent | None = None) -> None:
+        self.history, self.setup, self.teams = history, history.tournament.setup, teams
         self.mcmahon = system_of(history.tournament).starts_by_rank
         self.scores = pairing_scores(history.tournament, history.round)
         self.players = sorted(players, key=self._standing, reverse=True)
@@ -137,11 +138,22 @@ class ByScore(Method):
         score = self.scores[self.players[player]]
         if self.mcmahon:
             return Reason("pairing.mcmahon_score", score=score)
+        if self.teams:
+            return Reason("teams.game_points" if self.teams.rules.by_game_points else "teams.match_points", count=score)
         if self.history.tournament.sport is Sport.GO:
             return Reason("pairing.wins", count=score)
         return Reason("pairing.points", count=score)
 
     def why_game(self, upper: int, lower: int, seating: Seating) -> Reason:
+        return sentences(self._why_game(upper, lower, seating), self._boost(upper), self._boost(lower))
+
+    def _boost(self, player: int) -> Reason | None:
+        boosts = (self.teams.rules if self.teams else self.setup).acceleration
+        own = (it for it in boosts if self.players[player] in it.players)
+        extra = sum(it.points for it in own if it.first_round <= self.history.round <= it.last_round)
+        return Reason("dutch.accelerated", name=self.name(player), count=extra) if extra else None
+
+    def _why_game(self, upper: int, lower: int, seating: Seating) -> Reason:
         if self.bands[upper] == self.bands[lower]:
             if self.history.round == 1 and not self.mcmahon and upper < len(self.players) // 2 <= lower:
                 return Reason("pairing.first_round")

@@ -23,11 +23,14 @@ MOST_PLAYERS = 2000
 def check_round(tournament: Tournament, round: int, planned: int | None) -> None:
     if not 1 <= round <= tournament.last_round + 1:
         raise Refusal(Reason("pairing.no_such_round", round=round, next=tournament.last_round + 1))
-    earlier = tournament.before(round)
-    if problems := [*seated_twice(earlier), *_missing_results(earlier)]:
-        raise Refusal(*problems)
+    check_results(tournament.before(round))
     if planned and round > max(planned, tournament.last_round):
         raise Refusal(Reason("pairing.all_played", count=planned, round=round))
+
+
+def check_results(tournament: Tournament) -> None:
+    if problems := [*seated_twice(tournament), *_missing_results(tournament)]:
+        raise Refusal(*problems)
 
 
 def check_field(

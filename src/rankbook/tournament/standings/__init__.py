@@ -48,7 +48,11 @@ def standings(
         counted = replace(counted, sport=Sport.GO)
     # Rank groups are what a teacher's sheet is paired in by default. A federation's file without a system is one list.
     assumed = tournament.setup.system is None
-    rules = None if assumed and tournament.event.sport else system_of(tournament).group_rules(rules)
+    rules = (
+        None
+        if assumed and (tournament.event.sport or tournament.event.teams)
+        else system_of(tournament).group_rules(rules)
+    )
     members = _divide(counted, _listed(counted, by_fide=by_fide), rules)
     values: Values = {} if by_fide else go_values(counted, last, order)
     for players in members.values():

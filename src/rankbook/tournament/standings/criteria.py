@@ -59,7 +59,8 @@ _FIDE: Mapping[str, tuple[Reason, str]] = {
     "TPN": (Reason("tiebreak.number"), ""),
 }
 _MODIFIER = re.compile(r"[CM][1-9]|[PF]|L[+-]?[0-9]{1,3}|U[0-9]{1,4}|V2024|V2026")
-_LOWER_FIRST = frozenset({"CAT", "DE", "TPN"})
+_ORDERS = frozenset({"DE", "EDE", "EDET", "EDEB", "EDEBT", "EDEBB", "TBR", "BBE"})
+_LOWER_FIRST = _ORDERS | {"CAT", "TPN", "BC"}
 _NEW_EDITION_FROM = date(2026, 3, 1)
 # By sport, and whether everybody plays everybody.
 _USUAL = {
@@ -126,6 +127,11 @@ class Criterion:
         """The code without its modifiers."""
         return self.code.split("/")[0]
 
+    @property
+    def is_an_order(self) -> bool:
+        """Its values only number those who were level before it."""
+        return self.name in _ORDERS
+
     def merit(self, value: float | None) -> float:
         """Higher is better. No value, such as a performance without a game, comes last."""
         return float("-inf") if value is None else -value if self.name in _LOWER_FIRST else value
@@ -135,16 +141,16 @@ class Criterion:
 
 
 POINTS = Criterion("PTS", Reason("tiebreak.points"))
-SCORES = ("MMS", "NBW", "PTS")
+SCORES = ("MMS", "NBW", "PTS", "MPTS", "GPTS")
 
 
 def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: str | None) -> tuple[Criterion, ...]:
     """Everything that orders the players, in order. Only `CAT` can come before the score."""
-    own = _tidy(tournament.setup.tiebreaks)
+    own = tidy(tournament.setup.tiebreaks)
     by_rank, all_play_all = system_of(tournament).starts_by_rank, is_round_robin(tournament)
     if _main(own) == "MMS" and tournament.setup.system and not by_rank:
         own = []  # they went with the McMahon system that the organiser has replaced
-    asked = own if tiebreaks is None else _tidy(tiebreaks)
+    asked = own if tiebreaks is None else tidy(tiebreaks)
     # A plain sheet does not say which game was played, so Go's codes settle it.
     guessed = tournament.event.sport is None and bool(asked) and all(_spell(code, "NBW") in _GO for code in asked)
     if tournament.sport is Sport.GO or guessed or place_by:
@@ -157,9 +163,13 @@ def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: 
         return tuple(_go(code) for code in dict.fromkeys([*lead, score, *(_spell(code, score) for code in asked)]))
     if tiebreaks is None and not own:
         asked = _USUAL[Sport.CHESS, all_play_all]
+    edition = edition_of(tournament)
+    return (POINTS, *(fide_criterion(code, edition) for code in dict.fromkeys(asked) if code != POINTS.code))
+
+
+def edition_of(tournament: Tournament) -> int:
     start = tournament.first_day
-    edition = 2024 if start and start < _NEW_EDITION_FROM else 2026
-    return (POINTS, *(_fide(code, edition) for code in dict.fromkeys(asked) if code != POINTS.code))
+    return 2024 if start and start < _NEW_EDITION_FROM else 2026
 
 
 def unknown_tiebreaks(tournament: Tournament) -> list[str]:
@@ -198,8 +208,8 @@ def _main(codes: Sequence[str]) -> str:
     return next((code for code in codes if code != "CAT"), "")
 
 
-def _tidy(codes: Sequence[str]) -> list[str]:
-    return [tidy for code in codes if (tidy := "".join(code.upper().split())) not in ("", "NULL", "NONE")]
+def tidy(codes: Sequence[str]) -> list[str]:
+    return [plain for code in codes if (plain := "".join(code.upper().split())) not in ("", "NULL", "NONE")]
 
 
 def _spell(code: str, score: str) -> str:
@@ -214,12 +224,12 @@ def _go(code: str) -> Criterion:
     return Criterion(code, _GO[code])
 
 
-def _fide(code: str, edition: int) -> Criterion:
+def fide_criterion(code: str, edition: int, known: Mapping[str, tuple[Reason, str]] = _FIDE) -> Criterion:
     name, *modifiers = code.split("/")
-    if name not in _FIDE:
-        unknown = Reason("standings.unknown_tiebreak", code=code, known=tuple(_FIDE))
+    if name not in known:
+        unknown = Reason("standings.unknown_tiebreak", code=code, known=tuple(known))
         raise Refusal(sentences(unknown, Reason("standings.modifiers")))
-    meaning, allowed = _FIDE[name]
+    meaning, allowed = known[name]
     letters = [modifier[:1].replace("M", "C") for modifier in modifiers]
     for modifier, letter in zip(modifiers, letters, strict=True):
         if not _MODIFIER.fullmatch(modifier) or modifier[0] not in allowed + "V" or letters.count(letter) > 1:

@@ -12,7 +12,13 @@ from rankbook.tournament.standings.table import Values, score_of
 from rankbook.tournament.tournament import Tournament
 
 _DIRECT = frozenset({"DC", "SDC", "DE"})
-_SCORE_WORDS = {"MMS": "standings.has_mcmahon", "NBW": "standings.has_wins", "PTS": "standings.has_points"}
+_SCORE_WORDS = {
+    "MMS": "standings.has_mcmahon",
+    "NBW": "standings.has_wins",
+    "PTS": "standings.has_points",
+    "MPTS": "teams.has_match_points",
+    "GPTS": "teams.has_game_points",
+}
 
 
 class Placing(NamedTuple):
@@ -83,7 +89,13 @@ class Placer:
         better, worse = (player, other) if ahead else (other, player)
         if criterion.name in _DIRECT and worse in self._beaten[better]:
             why = Reason("standings.by_their_game", winner=self._tournament.name(better))
-        elif criterion.name in _DIRECT or criterion.code == "RANK" or own is None or theirs is None:
+        elif (
+            criterion.name in _DIRECT
+            or criterion.is_an_order
+            or criterion.code == "RANK"
+            or own is None
+            or theirs is None
+        ):
             why = Reason("standings.by", meaning=criterion.meaning, code=criterion.code)
         else:
             why = Reason("standings.by_value", meaning=criterion.meaning, code=criterion.code, own=own, other=theirs)

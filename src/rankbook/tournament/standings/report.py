@@ -4,14 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Literal
 
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal, sentences, some
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.sections import is_under
 from rankbook.tournament.standings import standings as placed
+from rankbook.tournament.standings.criteria import tidy
 from rankbook.tournament.standings.places import Placer
 from rankbook.tournament.standings.table import Division, Row, Standings, Values
+from rankbook.tournament.teams.matches import TeamEvent
+from rankbook.tournament.teams.standings import BoardPrize, TeamStandings, board_prizes, is_team_code, team_standings
 from rankbook.tournament.tournament import Tournament
 
 
@@ -31,6 +35,10 @@ class StandingsReport:
     standings: Standings
     ages: Standings | None = None
     clubs: Sequence[ClubRow] = ()
+    teams: TeamStandings | None = None
+    boards: Sequence[BoardPrize] = ()
+    remarks: tuple[Reason, ...] = ()
+    """The notes of the report's own."""
 
     @property
     def trophies(self) -> list[Division]:
@@ -42,10 +50,16 @@ class StandingsReport:
 
     @property
     def notes(self) -> tuple[Reason, ...]:
-        return self.standings.notes + (self.ages.notes if self.ages else ())
+        parts = (self.teams, self.standings, self.ages)
+        return (*self.remarks, *(note for part in parts if part for note in part.notes))
 
     def with_ages(self, ages: Sequence[int]) -> "StandingsReport":
         return replace(self, ages=age_groups(self.tournament, self.standings, ages)) if ages else self
+
+    def with_board_prizes(self, by: Literal["percentage", "performance"], least_games: int | None) -> "StandingsReport":
+        if not self.teams:
+            raise Refusal(Reason("teams.none"))
+        return replace(self, boards=board_prizes(TeamEvent(self.tournament), self.teams.round, by, least_games))
 
     def with_clubs(self, best: int | None) -> "StandingsReport":
         return replace(self, clubs=club_table(self.tournament, self.standings, best)) if best else self
@@ -62,9 +76,26 @@ def standings_report(
     ages: Sequence[int] = (),
     clubs: int | None = None,
 ) -> StandingsReport:
-    """As `standings`. `only` keeps one division, `ages` adds age groups, and `clubs` a table of each club's best."""
+    """As `standings`. `only` keeps one division, `ages` adds age groups, and `clubs` a table of each club's best.
+
+    In a team event, the teams' codes among `tiebreaks` apply to the teams, and the others to the players.
+    """
+    teams, remarks = None, list[Reason]()
+    if tournament.event.teams:
+        asked = [code for code in tiebreaks or () if is_team_code(code)]
+        others = [code for code in tiebreaks or () if code not in asked]
+        try:
+            event = TeamEvent(tournament)
+        except Refusal as refusal:
+            if asked:
+                raise
+            remarks.append(sentences(refusal.reason, Reason("teams.left_out")))
+        else:
+            teams = team_standings(event, asked or (None if tiebreaks is None or tidy(others) else ()), after)
+        tiebreaks = (others or None) if asked else tiebreaks
     table = placed(tournament, tiebreaks, after=after, place_by=place_by, rules=rules)
-    return StandingsReport(tournament, table.only(only) if only else table).with_ages(ages).with_clubs(clubs)
+    report = StandingsReport(tournament, table.only(only) if only else table, teams=teams, remarks=tuple(remarks))
+    return report.with_ages(ages).with_clubs(clubs)
 
 
 def age_groups(tournament: Tournament, standings: Standings, ages: Iterable[int]) -> Standings:

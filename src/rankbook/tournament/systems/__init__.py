@@ -4,15 +4,17 @@ Nothing else asks which system an event has: it asks `system_of` what that syste
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from rankbook.model.events import Competitor, Pairing, Sport, System
-from rankbook.model.players import name_key
+from rankbook.model.events import Competitor, Pairing, Sport, System, TeamRules
+from rankbook.model.games import Game
+from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason
 from rankbook.tournament.draw import Draw
 from rankbook.tournament.scores import wins
@@ -21,6 +23,7 @@ from rankbook.tournament.tournament import Tournament
 if TYPE_CHECKING:
     from rankbook.rules.cga.settings import CgaSettings
     from rankbook.tournament.pairing.history import History
+    from rankbook.tournament.teams.matches import TeamEvent
 
 
 class Setting(Enum):
@@ -40,6 +43,17 @@ class Setting(Enum):
     """With the rest of the rank groups' rulebook."""
     FIDE_RATED = auto()
     ACCELERATION = auto()
+    TEAMS = auto()
+
+
+class Placed(NamedTuple):
+    """A competitor's line in the standings of a system that has its own way of placing."""
+
+    player: Competitor
+    place: int
+    shared: bool
+    score: float
+    reason: Reason
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,8 @@ class Field:
     fixed: Sequence[Pairing]
     rules: "CgaSettings | None"
     acquainted: Mapping[frozenset[Competitor], int]
+    teams: "TeamEvent | None" = None
+    """The matches behind `tournament`, where its competitors are teams."""
 
     @property
     def round(self) -> int:
@@ -77,10 +93,14 @@ class PairingSystem(ABC):
     """The pairing is the best of many, so it can be forced into a rematch."""
     prescribed = False
     """The rules give one right pairing, and any other departs from them."""
+    seats_everybody = True
+    """In every round, whoever is present has a game or a bye."""
     forfeit_is_a_meeting = True
     fallback: System | None = None
     """What can pair a round that this system refuses with the reason `no_pairing`."""
     no_pairing = ""
+    own_score: Reason | None = None
+    """What the score means, in a system that has `places` instead of tie-breaks."""
 
     def takes(self, setting: Setting) -> bool:
         return setting in self.settings
@@ -96,6 +116,21 @@ class PairingSystem(ABC):
     def score(self, tournament: Tournament, after: int | None = None) -> dict[Competitor, float]:
         """After a round, by default the last that has a pairing. After round 0 it is the starting score."""
         return wins(tournament, after)
+
+    def places(self, tournament: Tournament, after: int, teams: "TeamEvent | None" = None) -> list[Placed]:
+        """Section by section, best first. Only for a system with `own_score`."""
+        raise NotImplementedError
+
+    def acquaintance(self, games: Iterable[Game]) -> Counter[frozenset[Competitor]]:
+        """What `pair` takes as `acquainted`, from the entrants' games at other events."""
+        return Counter(frozenset(game.players) for game in games)
+
+    def team_rules(self, rules: TeamRules) -> TeamRules:
+        """With what the system lays down."""
+        return rules
+
+    def board_order(self, team: Competitor, round: int, lineup: Sequence[PlayerId]) -> Sequence[PlayerId]:
+        return lineup
 
     def start_order(self, tournament: Tournament) -> list[Competitor]:
         """By start number where everybody has one, and otherwise by strength."""

@@ -14,6 +14,7 @@ from rankbook.tournament.draw import Draw, bye, set_by_hand
 from rankbook.tournament.fide import DutchRound, Pair
 from rankbook.tournament.scores import wins
 from rankbook.tournament.systems import Field, PairingSystem, Setting
+from rankbook.tournament.teams.matches import TeamEvent
 from rankbook.tournament.tournament import Tournament
 
 Circle: TypeAlias = frozenset[PlayerId]
@@ -25,13 +26,23 @@ _MOST_RETRIES = 8  # each is a whole pairing
 
 class Dutch(PairingSystem):
     settings = frozenset(
-        {Setting.ROUNDS, Setting.HANDICAP, Setting.BYE, Setting.APART, Setting.FIDE_RATED, Setting.ACCELERATION}
+        {
+            Setting.ROUNDS,
+            Setting.HANDICAP,
+            Setting.BYE,
+            Setting.APART,
+            Setting.FIDE_RATED,
+            Setting.ACCELERATION,
+            Setting.TEAMS,
+        }
     )
     prescribed = True
     forfeit_is_a_meeting = False
     fallback, no_pairing = System.SWISS, "dutch.impossible"
 
     def pair(self, field: Field) -> Draw:
+        if field.teams:
+            return _pair_teams(field, field.teams)
         return pair_dutch(field.tournament, field.round, field.players, field.fixed)
 
     def start_order(self, tournament: Tournament) -> list[Competitor]:
@@ -67,6 +78,43 @@ def pair_dutch(tournament: Tournament, round: int, players: Sequence[PlayerId], 
         for it in pairing.pairs
     )
     return Draw.of(round, [*paired, *set_by_hand(fixed)], notes)
+
+
+def _pair_teams(field: Field, event: TeamEvent) -> Draw:
+    """FIDE's Swiss for teams (C.04.6)."""
+    if event.rules.by_game_points and event.rules.acceleration:
+        raise Refusal(Reason("teams.no_acceleration"))
+    paired = fide.pair_teams(event, field.round, field.free) if field.free else DutchRound([], {}, {})
+    if paired is None:
+        raise Refusal(Reason("teams.impossible", round=field.round, count=len(field.free)))
+    scores, name = paired.scores, event.name
+
+    def score(team: Competitor) -> Reason:
+        key = "teams.game_points" if event.rules.by_game_points else "teams.match_points"
+        return Reason(key, count=scores[team])
+
+    def boost(team: Competitor) -> Reason | None:
+        extra = round(scores[team] - event.totals(team, field.round - 1)[event.rules.by_game_points], 6)
+        return Reason("dutch.accelerated", name=name(team), count=extra) if extra else None
+
+    def explained(it: Pair) -> Pairing:
+        if it.black == NOBODY:
+            lowest = scores[it.white] == min(scores.values())
+            key = "pairing.bye_lowest" if lowest else "teams.bye_lowest_possible"
+            return bye(it.white, sentences(Reason("teams.odd_field"), Reason(key, name=name(it.white))))
+        high, low = sorted((it.white, it.black), key=lambda team: -scores[team])
+        if scores[high] != scores[low]:
+            why = Reason(
+                "teams.paired_up", upper=name(high), upper_score=score(high), lower=name(low), lower_score=score(low)
+            )
+        elif field.round == 1 and not scores[high]:
+            why = Reason("teams.first_round")
+        else:
+            why = Reason("pairing.same_score", score=score(high))
+        colours = Reason("teams.colours_by_number" if it.colour_rule == "4.3.1" else "teams.colours_by_history")
+        return Pairing(it.white, it.black, sentences(why, boost(high), boost(low), colours))
+
+    return Draw.of(field.round, [*map(explained, paired.pairs), *set_by_hand(field.fixed)])
 
 
 def start_order(tournament: Tournament) -> list[PlayerId]:

@@ -19,10 +19,12 @@ _MOST_TRIES = 20_000
 
 
 class RoundRobin(PairingSystem):
-    settings = frozenset({Setting.CYCLES, Setting.HANDICAP})
+    settings = frozenset({Setting.CYCLES, Setting.HANDICAP, Setting.TEAMS})
     all_play_all = True
 
     def pair(self, field: Field) -> Draw:
+        if field.teams and len(field.tournament.entries) == 2 and not field.fixed:
+            return _single_match(field.tournament, field.round)
         return pair_round_robin(field.tournament, field.round, field.players, field.fixed)
 
     def start_order(self, tournament: Tournament) -> list[Competitor]:
@@ -60,6 +62,16 @@ def pair_round_robin(
     if all(it.is_bye for it in pairings) and not fixed and not others_go_on:
         raise Refusal(Reason("round_robin.all_met"))
     return Draw.of(round, pairings + set_by_hand(fixed), [Reason("round_robin.off_the_tables")])
+
+
+def _single_match(teams: Tournament, round: int) -> Draw:
+    if round > teams.setup.cycles:
+        again = Reason("round_robin.play_again") if teams.setup.cycles == 1 else None
+        raise Refusal(sentences(Reason("teams.match_over"), again))
+    if earlier := [game for game in teams.before(round).games if game.black != NOBODY]:
+        return Draw.of(round, [Pairing(earlier[-1].black, earlier[-1].white, Reason("teams.return_match"))])
+    first, second = teams.entrants
+    return Draw.of(round, [Pairing(first, second, Reason("teams.single_match"))])
 
 
 def table_rounds(tournament: Tournament) -> int:

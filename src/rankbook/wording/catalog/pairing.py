@@ -89,6 +89,7 @@ MESSAGES: dict[str, Message] = {
         "Nothing says who belongs in {sections}, so {names} cannot be placed. "
         "Fill in the “section” column of the players sheet, or list a section's players after its name and an = sign."
     ),
+    "baku_needs_rounds": N_("Baku acceleration lasts for half of the rounds, so say how many are planned."),
     "no_champions": N_("Nobody of {rank} or stronger has played a game here, so there is nothing to export."),
     "no_such_round": N_("Round {round} cannot be paired: the next round is {next}."),
     "all_played": Plural(

@@ -1,0 +1,1 @@
+"""Team events: matches made of games, line-ups, and the teams' standings."""
