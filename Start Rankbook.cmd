@@ -1,6 +1,7 @@
 @echo off
 rem Double-click this on Windows to start the club. The browser opens by itself.
-cd /d "%~dp0"
+rem Unlike cd, pushd can go to a network folder.
+pushd "%~dp0"
 set "python=py -3"
 %python% -c "" >nul 2>nul || set "python=python"
 %python% -c "" >nul 2>nul || (

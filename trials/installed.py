@@ -1,6 +1,6 @@
 """Installs the last commit as a user would, outside the checkout, and tries it there.
 
-python -m trials.installed [--python PATH ...] [--source wheel|git ...]
+python -m trials.installed [--python PATH ...] [--source wheel|git|lowest ...]
 """
 
 import argparse
@@ -13,8 +13,11 @@ import urllib.request
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from uv import find_uv_bin
+
 ROOT = Path(__file__).resolve().parents[1]
 GIT_URL = f"git+{ROOT.as_uri()}"
+SOURCES = ["wheel", "git", "lowest"]
 SIGN_IN = {"en": "Password", "fr": "Mot de passe", "zh-Hans": "密码"}
 
 
@@ -29,9 +32,15 @@ def require(holds: object, complaint: str) -> None:
 
 
 def install(python: str, source: str, folder: Path) -> Path:
-    """With the newest dependencies that pyproject.toml allows, and not the locked ones. Returns the command."""
+    """With the newest or the lowest dependencies that pyproject.toml allows. Returns the command."""
     run(python, "-m", "venv", "venv", folder=folder)
     programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    if source == "lowest":
+        lowest = ("--resolution", "lowest-direct", "--only-binary", ":all:", "--no-binary", "rankbook")
+        run(
+            find_uv_bin(), "pip", "install", "--python", programs / "python", *lowest, "--editable", ROOT, folder=folder
+        )
+        return programs / "rankbook"
     if source == "wheel":
         run(programs / "pip", "wheel", "--no-deps", GIT_URL, folder=folder)
     run(programs / "pip", "install", next(folder.glob("*.whl"), GIT_URL), folder=folder)
@@ -69,7 +78,7 @@ def try_demo(rankbook: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--python", nargs="+", default=[sys.executable])
-    parser.add_argument("--source", nargs="+", choices=["wheel", "git"], default=["wheel", "git"])
+    parser.add_argument("--source", nargs="+", choices=SOURCES, default=SOURCES)
     options = parser.parse_args()
     for python in options.python:
         for source in options.source:

@@ -39,6 +39,7 @@ PUBLIC = {
     "public:home",
     "public:page",
     "setup:first-run",
+    "setup:start",
 }
 ROLES = {
     Right.READ: {"owner", "organiser", "volunteer", "player"},

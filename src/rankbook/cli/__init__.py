@@ -58,6 +58,11 @@ def rankbook() -> None:
 
 
 def main() -> None:
+    prepare_process()
+    rankbook(prog_name="rankbook")
+
+
+def prepare_process() -> None:
     # Redirected output would otherwise take the locale's code page, which on Windows cannot hold most names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -66,4 +71,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # By default the collector would walk through a million games again and again while they are being read.
     gc.set_threshold(50_000)
-    rankbook(prog_name="rankbook")
+    if sys.platform == "darwin":  # python.org's Python comes with no TLS roots, so take the system's
+        import truststore
+
+        truststore.inject_into_ssl()

@@ -44,14 +44,14 @@ class Server:
         self.network_url = "" if address.is_loopback else _url(_own_name() if address.is_unspecified else bound, port)
         """For other devices, if they can reach it."""
 
-    def open_book(self, folder: Path, *, demo: bool = False) -> None:
+    def open_book(self, folder: Path, *, demo: bool = False, desktop_key: str = "") -> None:
         # A second address for the hall's phones would be one worker's alone, and would lead past a proxy.
         bound = self._socket.getsockname()[:2] if self._workers == 1 and not public_url() else None
-        self._network = {"NETWORK_URL": public_url() or self.network_url, "BOUND": bound}
+        self._network = {"NETWORK_URL": public_url() or self.network_url, "BOUND": bound, "DESKTOP_KEY": desktop_key}
         open_served_book(folder, self._network, demo=demo)
 
-    def run(self, first_page: str) -> None:
-        """Serves until Ctrl+C or a request to terminate."""
+    def run(self, first_page: str, *, has_window: bool = True) -> None:
+        """Serves until Ctrl+C, a request to terminate, or Quit on the page."""
         from django.db import connection
 
         from rankbook.club.book.importing import uploads
@@ -62,8 +62,9 @@ class Server:
         connection.close()
         run = waitress(self._socket) if self._workers == 1 else None
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        announce("", Reason("serve.stop"))
-        if sys.stdout.isatty():
+        if has_window:
+            announce("", Reason("serve.stop"))
+        if sys.stdout.isatty() or not has_window:
             threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
         if run:
             run()

@@ -16,6 +16,7 @@ KEY_FILE = "secret-key"
 _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
+    "fullfsync=ON",  # on a Mac, a plain fsync leaves the data in the disk's own cache
     "secure_delete=ON",
     "cache_size=-64000",
     "journal_size_limit=32000000",

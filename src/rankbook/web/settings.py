@@ -24,6 +24,8 @@ _SETTINGS: dict[str, Any] = {
     "NETWORK_URL": "",
     # The address and port that `serve` listens on. None under another web server.
     "BOUND": None,
+    # Set when it was started from the Start menu: the secret in the address that the browser is sent to.
+    "DESKTOP_KEY": "",
     "MIDDLEWARE": [
         "django.middleware.security.SecurityMiddleware",
         "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -99,6 +101,6 @@ def web_settings(book: dict[str, Any], *, demo: bool = False) -> dict[str, Any]:
     )
 
 
-def setting(name: Literal["BOUND", "DEMO", "NETWORK_URL", "RATE_LIMIT"]) -> Any:
+def setting(name: Literal["BOUND", "DEMO", "DESKTOP_KEY", "NETWORK_URL", "RATE_LIMIT"]) -> Any:
     """One of our own, which Django's type stubs do not know."""
     return getattr(settings, name)

@@ -14,6 +14,11 @@ def client_address(request: HttpRequest) -> str:
     return str(request.META.get("REMOTE_ADDR", ""))
 
 
+def can_quit(request: HttpRequest) -> bool:
+    """Only where there is no window to close, and only from this computer: never from a phone in the hall."""
+    return bool(setting("DESKTOP_KEY")) and client_address(request) == "127.0.0.1"
+
+
 def only_this_computer(url: str) -> bool:
     host = urlsplit(url).hostname or ""
     try:

@@ -8,6 +8,12 @@ MESSAGES: dict[str, Message] = {
     "stop": N_("Keep this window open. Press Ctrl+C to stop."),
     "worker_ended": N_("A worker ended with the status {status}, and is started again."),
     "workers_on_sqlite": N_("Several workers need PostgreSQL. Set DATABASE_URL, or leave out --workers."),
+    "not_started": N_("Rankbook could not start"),
+    "never_started": N_("Rankbook was started already, but does not answer. Restart the computer, and try again."),
+    "fault": N_(
+        "Rankbook ran into a fault of its own ({kind}). The record book is safe. Install Rankbook again, and if that "
+        "does not help, send the file {log} to its makers."
+    ),
     "filling": N_("Making up a season…"),
     "demo": N_("The demo is running at {url}. Its data is thrown away when it stops."),
     "demo_sign_in": N_("Sign in as “{username}” with the password “{password}”."),
