@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from rankbook.club.awards.models import Certificate
-from rankbook.club.book import privacy
+from rankbook.club.book import lists, privacy
 from rankbook.club.book.membership import status_of
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.players import add_player, present_players
@@ -12,6 +12,7 @@ from rankbook.club.events import entering, planning, sign_ups
 from rankbook.club.events.pasted import read_pasted
 from rankbook.formats.registry import convert
 from rankbook.model.events import System
+from rankbook.rulebooks import parse_rulebook, preset_text
 from rankbook.web.events import entering as pages
 from tests.club.book import TEACHER, id_of, march, new_list, play, read
 from tests.events.hall import Hall
@@ -163,6 +164,12 @@ def test_a_members_listed_certificate_or_rating_is_taken_or_noted(hall):
     add_player(TEACHER, "Ed", sport="chess", rating=1200)
     chess = Hall("Flo 1000", System.DUTCH, sport="chess", day=2)
     assert unused(chess, "Ed 1300") == [("matching.rating_unused", "Ed", "1300", "1200")]
+
+
+def test_a_level_of_the_clubs_own_rules_is_read_as_one(teacher, hall):
+    lists.create_list(TEACHER, "Academy", parse_rulebook(preset_text("sca").replace("Advanced =", "Rooks ="), "ours"))
+    page = paste(teacher, hall, "Bo Ash rooks", check="")
+    assert [row[1:3] for row in page.context["review"].groups()["new"]["rows"]] == [("Bo Ash", "Rooks")]
 
 
 def test_every_member_of_a_large_club_can_be_picked(teacher, hall, monkeypatch):

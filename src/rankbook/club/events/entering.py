@@ -36,7 +36,7 @@ def hints_for(state: EventState, today: date) -> Hints:
         sport=state.tournament.sport,
         schools=list(School.objects.values_list("name", flat=True)),
         sections=[section.name for section in state.tournament.event.sections],
-        levels=[level for it in settings for level in it.start.levels],
+        levels=[level for it in settings for level in it.starting.levels],
         year=today.year,
     )
 
