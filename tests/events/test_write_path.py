@@ -12,6 +12,7 @@ from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.events import closing, drafts, rounds
 from rankbook.club.events.models import PairedGame, PairingRow
 from rankbook.model.games import Result
+from rankbook.web.public.careers import outings_of
 from tests.club.book import TEACHER, id_of, load, march, play
 from tests.events.hall import Hall
 from tests.events.test_rounds import FOUR, refused
@@ -228,6 +229,22 @@ def test_undoing_a_recording_does_not_void_what_was_corrected_since():
     undoing.undo(TEACHER, corrected.id)
     undoing.undo(TEACHER, recorded.id)
     assert GameRow.objects.get().void
+
+
+def test_a_disputed_result_is_no_fact_in_the_standings_or_on_the_familys_page():
+    def shown():
+        (played,) = outings_of(table.white, [], str)[0].games
+        return played.tone, [
+            line["score"] for line in holder().get(f"/api/v1/events/{hall.id}/standings").json()["players"]
+        ]
+
+    hall = Hall("Ann 15k; Bo 15k")
+    (table,) = hall.release()
+    hall.report(table, "1-0", device="one")
+    hall.report(table, "0-1", device="other")
+    assert shown() == ("gold", [0, 0])
+    hall.report(table, "1-0", seen="1-0")
+    assert shown() == ("good", [1, 0])
 
 
 def test_a_release_is_one_line_of_the_log():

@@ -188,7 +188,7 @@ def _fill(op: Operation, table: GameRow, said: GameRow, game: Submission) -> boo
     result = _TURNED.get(said.result, said.result) if is_turned else said.result
     if said.result == Result.UNFINISHED or result == table.result:
         return False
-    names = {"white": table.white.name, "round": table.round or 0}
+    names: dict[str, Any] = {"white": table.white.name, "round": table.round or 0}
     if table.result != Result.UNFINISHED:
         raise Refusal(Reason("book.table_decided", result=table.result, game=table.id, **names))
     if not is_turned:
@@ -319,7 +319,9 @@ def amend(row: GameRow, changes: Mapping[str, Any]) -> Revision:
 
 
 def _amend(row: GameRow, changes: Mapping[str, Any], today: dt.date) -> Revision:
-    revision = revise(row, {name: None if name == "black" and new == NOBODY else new for name, new in changes.items()})
+    sides = {side: changes[side] for side in ("white", "black") if side in changes}
+    players = {side: None if player in (None, NOBODY) else find_player(player).id for side, player in sides.items()}
+    revision = revise(row, {**changes, **players})
     changed = revision.after.keys()
     if "event" in changed:
         row.event = find(EventRow, row.event_id)

@@ -1,12 +1,12 @@
 """What the book's operations mean for an event that is run here: new days, an undo, a player's erasure or export."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Q
 from django.dispatch import receiver
 
+from rankbook.club.book.mentions import Mentions
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.operation import Operation
 from rankbook.club.book.signals import event_moved, player_erased, player_exported
@@ -35,12 +35,7 @@ def _move_rounds(
 
 @receiver(player_erased)
 def _erase(ids: list[int], **_: Any) -> None:
-    names = _names(ids)
-
-    def mentions(stored: object) -> bool:
-        text = name_key(json.dumps(stored, ensure_ascii=False))
-        return any(json.dumps(name, ensure_ascii=False)[1:-1] in text for name in names)
-
+    names, mentions = _names(ids), Mentions.of(ids).within
     SignUp.objects.filter(id__in=[row.id for row in _sign_ups(names)]).delete()
     played = Q(event__entries__player__in=ids) | Q(event__games__white__in=ids) | Q(event__games__black__in=ids)
     days = ManagedEvent.objects.filter(

@@ -1,13 +1,15 @@
 """How far an event has come, read at one moment."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from hashlib import sha256
 from statistics import mode
+
+from django.db.models import F
 
 from rankbook.club.book.events import check_open
 from rankbook.club.book.lists import rulebook_on
@@ -130,11 +132,6 @@ def state_of(event: EventId) -> EventState:
         day = find(ManagedEvent, event)
         tournament = Tournament.of(event_record(event), event)
         rulebook = rulebook_on(None, tournament.first_day or date.max)
-        results, disputes = {game.id: game.result for game in tournament.games}, defaultdict(list)
-        reports = ResultReport.objects.filter(game__event=day.event, disputed=True).values_list("game", "result")
-        for game, result in sorted(set(reports)):
-            if results.get(game, result) != result:
-                disputes[game].append(Result(result))
         rounds = {row.number: row for row in day.rounds.all()}
         coming = rounds.get(tournament.last_round + 1)
         draft = coming if coming and coming.status == RoundRow.Status.DRAFT else None
@@ -143,8 +140,17 @@ def state_of(event: EventId) -> EventState:
             _with_days(tournament, rounds),
             system_of(tournament).group_rules(rulebook.settings if rulebook else None),
             draft,
-            dict(disputes),
+            disputes_in([event]),
         )
+
+
+def disputes_in(events: Iterable[EventId]) -> dict[int, list[Result]]:
+    """By the game's id, the results that were reported against the one that stands."""
+    reports = ResultReport.objects.filter(game__event__in=events, game__void=False, disputed=True)
+    disputes = defaultdict(list)
+    for game, result in sorted(set(reports.exclude(result=F("game__result")).values_list("game", "result"))):
+        disputes[game].append(Result(result))
+    return dict(disputes)
 
 
 def _with_days(tournament: Tournament, rows: Mapping[int, RoundRow]) -> Tournament:

@@ -212,7 +212,7 @@ def _details(given: Json, setup: Setup) -> Json:
     """With the keys that are parts of the setup folded into it."""
     details = {name: value for name, value in given.items() if name not in _SETUP}
     bounds: Json = {name: _rank(name, given[name]) for name in ("bar", "floor") if name in given}
-    plan = {name: given[name] for name in ("system", "rounds") if name in given}
+    plan: Json = {name: given[name] for name in ("system", "rounds") if name in given}
     plan |= {"tiebreaks": tuple(given["tiebreaks"] or ())} if "tiebreaks" in given else {}
     return details | {"setup": replace(setup, scoring=replace(setup.scoring, **bounds), **plan)}
 

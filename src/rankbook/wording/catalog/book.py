@@ -63,6 +63,7 @@ MESSAGES: dict[str, Message] = {
     "event_complete": N_("{name} has had all its rounds. One more game may change its places and its certificates."),
     "date_unread": N_('"{value}" is no date, or could be two. Write it like 2025-03-01 or 2025-03-01T14:30:00Z.'),
     "time_unread": N_('"{value}" is no time of day, or not that of the date. Write it like 14:30 or 14:30:00+01:00.'),
+    "being_checked": N_("Being checked, and not counted yet: {tables}."),
     "key_reused": N_("This idempotency key was used for another game. Give each game a key of its own."),
     "needs_opponent": N_("The result {result} needs two players. Name Black, or make it a bye."),
     "no_opponent": N_("The result {result} is for one player alone. Leave Black empty, or change the result."),

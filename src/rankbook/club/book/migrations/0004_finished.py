@@ -1,12 +1,13 @@
 """Stores whether an event is finished, and mends what 0.1.0 left: spans, fractions of a second, false corrections."""
 
 from datetime import date
+from typing import Any
 
 from django.db import migrations, models
 from django.db.models import Count, Max, Min, Q
 
 
-def derive_events(apps, schema_editor):
+def derive_events(apps: Any, schema_editor: Any) -> None:
     events, games = apps.get_model("book", "EventRow"), apps.get_model("book", "GameRow")
     dated = ~Q(date=date.min)
     for_each = (
@@ -31,7 +32,7 @@ def derive_events(apps, schema_editor):
         event.save(update_fields=["first_day", "last_day", "finished"])
 
 
-def mend_games(apps, schema_editor):
+def mend_games(apps: Any, schema_editor: Any) -> None:
     games, log = apps.get_model("book", "GameRow").objects, apps.get_model("book", "AuditEntry").objects
     times = games.exclude(time=None).values_list("id", "time")
     for id, time in [(id, time) for id, time in times.iterator() if time.microsecond]:

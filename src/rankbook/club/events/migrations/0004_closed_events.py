@@ -1,9 +1,11 @@
 """An event is closed in the book itself, and so is one that was not run here but has had its certificates."""
 
+from typing import Any
+
 from django.db import migrations
 
 
-def close_events(apps, schema_editor):
+def close_events(apps: Any, schema_editor: Any) -> None:
     events = apps.get_model("book", "EventRow").objects
     certified = apps.get_model("awards", "Certificate").objects.filter(revoked=None).values("event")
     events.filter(id__in=certified, finished=True).update(closed=True)

@@ -1,6 +1,7 @@
 """A round has a day, and its pairings are rows instead of JSON."""
 
 from statistics import mode
+from typing import Any
 
 import django.db.models.deletion
 from django.db import migrations, models
@@ -8,11 +9,11 @@ from django.db import migrations, models
 CASCADE = django.db.models.deletion.CASCADE
 
 
-def make_rows(apps, schema_editor):
+def make_rows(apps: Any, schema_editor: Any) -> None:
     pairings, links = apps.get_model("day", "PairingRow").objects, apps.get_model("day", "PairedGame").objects
     entries, players = apps.get_model("book", "EntryRow").objects, apps.get_model("book", "PlayerRow").objects
 
-    def entry(event, player):
+    def entry(event: int, player: int) -> Any:
         """The player may have been merged into another, or taken off the list."""
         while not (found := entries.filter(event=event, player=player).first()):
             if not (kept := players.filter(id=player).values_list("merged_into", flat=True).first()):
