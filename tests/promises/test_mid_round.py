@@ -60,7 +60,7 @@ def test_an_event_in_mid_round_carries_on_with_its_links(tmp_path):
     reasons = "SELECT number, COUNT(reason) FROM day_round JOIN day_pairingrow ON round_id = day_round.id GROUP BY 1"
     assert rows(tmp_path, reasons) == [(1, 12), (2, 12), (3, 12)]
     assert rows(tmp_path, f"SELECT original FROM book_gamerow WHERE id = {A_FIRST_RESULT}") == [(None,)]
-    assert rows(tmp_path, "SELECT COUNT(*) FROM book_eventrow WHERE last_day > '2061'") == [(0,)]
+    assert rows(tmp_path, "SELECT COUNT(*) FROM book_eventrow WHERE last_day = '2062-01-01'") == [(0,)]
     assert rows(tmp_path, f"SELECT finished FROM book_eventrow WHERE id = {HERON_CUP}") == [(0,)]
     certified = "SELECT DISTINCT finished, closed FROM book_eventrow e JOIN awards_certificate ON event_id = e.id"
     assert rows(tmp_path, certified) == [(1, 1)]

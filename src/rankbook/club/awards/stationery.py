@@ -1,7 +1,7 @@
 """How the club's certificates look, and who signs them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TypedDict, Unpack
 
 from rankbook.club.awards.models import PICTURES, Picture, Stationery
 from rankbook.club.book.club import edit_club, the_club
@@ -18,10 +18,26 @@ def the_stationery() -> Stationery:
     return Stationery.objects.first() or Stationery(language=the_club().language)
 
 
+class StationeryChanges(TypedDict, total=False):
+    design: str
+    paper: str
+    language: str
+    second_language: str
+    signatory: str
+    role: str
+    partner: str
+    second_signatory: str
+    second_role: str
+
+
 def edit_stationery(
-    actor: Actor, *, pictures: Mapping[str, Image | None] | None = None, given_first: bool | None = None, **changes: Any
+    actor: Actor,
+    *,
+    pictures: Mapping[str, Image | None] | None = None,
+    given_first: bool | None = None,
+    **changes: Unpack[StationeryChanges],
 ) -> None:
-    """`changes` are columns of `Stationery`. A picture of None is removed, and one not mentioned stays."""
+    """A picture of None is removed, and one not mentioned stays."""
     with operation(actor) as op:
         row = the_stationery()
         revision = revise(row, changes)

@@ -1,6 +1,6 @@
 """The club's own settings, and what a new book starts with."""
 
-from typing import Any
+from typing import TypedDict, Unpack
 from zoneinfo import available_timezones
 
 from django.db import transaction
@@ -32,8 +32,15 @@ def _clubs() -> QuerySet[Club]:
     return Club.objects.all()
 
 
-def edit_club(actor: Actor, **changes: Any) -> Club:
-    """Any of `name`, `sports` (a list of "go" and "chess"), `time_zone`, `language` and `given_first`."""
+class ClubChanges(TypedDict, total=False):
+    name: str
+    sports: list[str]
+    time_zone: str
+    language: str
+    given_first: bool
+
+
+def edit_club(actor: Actor, **changes: Unpack[ClubChanges]) -> Club:
     with operation(actor) as op:
         revision = revise(op.club, changes)
         if "time_zone" in revision.after and op.club.time_zone not in available_timezones():

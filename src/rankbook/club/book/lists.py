@@ -1,7 +1,7 @@
 """Rating lists, the rulebooks that they follow, and teachers' adjustments."""
 
 from datetime import date
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from rankbook.club.book import positions
 from rankbook.club.book.cache.rebuild import start_afresh
@@ -23,8 +23,21 @@ from rankbook.rules.system import Adjustment, Listing
 _WEAKEST = Rank.parse("30k")
 
 
-def create_list(actor: Actor, name: str, rulebook: Rulebook, **details: Any) -> RatingList:
-    """`details`: `slug` (by default from the rulebook's name, else the list's), and the filters of `RatingList`."""
+class ListDetails(TypedDict, total=False):
+    slug: str
+    sport: str
+    section: str
+    school_class: str
+    size: int | None
+    chosen: bool
+
+
+class ListChanges(ListDetails, total=False):
+    name: str
+
+
+def create_list(actor: Actor, name: str, rulebook: Rulebook, **details: Unpack[ListDetails]) -> RatingList:
+    """The slug is by default from the rulebook's name, else the list's."""
     system = rulebook.rating_system(Record())
     if details.get("sport") == Sport.CHESS and rulebook.text == preset_text("glicko2"):
         rulebook = parse_rulebook(rulebook.text.replace("show = true", "show = false"), rulebook.name)  # Go ranks
@@ -38,7 +51,7 @@ def create_list(actor: Actor, name: str, rulebook: Rulebook, **details: Any) -> 
         return row
 
 
-def edit_list(actor: Actor, rating_list: int, **changes: Any) -> AuditEntry | None:
+def edit_list(actor: Actor, rating_list: int, **changes: Unpack[ListChanges]) -> AuditEntry | None:
     """Its name, slug or filters. Returns the entry to undo it by, or None if nothing changed."""
     with operation(actor) as op:
         row = find(RatingList, rating_list)

@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 from rankbook.club.book import positions
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
-from rankbook.club.book.games import amend
+from rankbook.club.book.games import GameChanges, amend
 from rankbook.club.book.models import GameRow, PendingReplay, PlayerRow, RatingList
 from rankbook.club.book.operation import find
 from rankbook.club.book.positions import PlayOrder
@@ -48,7 +48,7 @@ class Preview:
     """As it would be. It is not saved."""
 
 
-def preview_correction(game: int, **changes: Any) -> Preview:
+def preview_correction(game: int, **changes: Unpack[GameChanges]) -> Preview:
     """Takes what `correct_game` takes, and refuses what it refuses; `void=True` for voiding. Nothing is written."""
     with snapshot(), in_bulk():
         row = find(GameRow, game)

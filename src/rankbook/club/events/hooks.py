@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q
 from django.dispatch import receiver
 
+from rankbook.club.book.fields import as_json
 from rankbook.club.book.mentions import Mentions
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.operation import Operation
@@ -13,6 +14,7 @@ from rankbook.club.book.signals import event_moved, player_erased, player_export
 from rankbook.club.book.undoing import UNDOERS
 from rankbook.club.events import round_days
 from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow, SignUp
+from rankbook.club.events.sign_ups import Answers
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason
 
@@ -57,13 +59,8 @@ def _erase(ids: list[int], **_: Any) -> None:
 @receiver(player_exported)
 def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
     data["sign_ups"] = [
-        {
-            "event": row.day.event.name,
-            "name": row.name,
-            "rank": row.rank and str(row.rank),
-            "rating": row.rating,
-            "school": row.school,
-        }
+        {"event": row.day.event.name, "name": row.name}
+        | {name: as_json(getattr(row, name)) for name in Answers.__annotations__}
         for row in _sign_ups(_names(ids))
     ]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from typing import Any
+from typing import TypedDict, Unpack
 from urllib.parse import urlsplit
 
 from django.db.models import QuerySet
@@ -24,8 +24,16 @@ def public_lists() -> QuerySet[RatingList]:
     return RatingList.objects.filter(public__isnull=False)
 
 
-def edit_site(actor: Actor, *, lists: Collection[int] | None = None, **changes: Any) -> Site:
-    """`lists` are the ids of all that are to be public. `changes` are columns of `Site`."""
+class SiteChanges(TypedDict, total=False):
+    address: str
+    titles: bool
+    events: bool
+    players: bool
+    verification: bool
+
+
+def edit_site(actor: Actor, *, lists: Collection[int] | None = None, **changes: Unpack[SiteChanges]) -> Site:
+    """`lists` are the ids of all that are to be public."""
     with operation(actor) as op:
         site = the_site()
         if "address" in changes:

@@ -5,10 +5,13 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.ratings import PlayerChange, PlayerRating, player_rating
 from rankbook.club.book.records import counted_games, games_by_id
+from rankbook.club.events.state import disputes_in
 from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.web.players import showing
@@ -57,13 +60,14 @@ def outings_of(player: PlayerId, ratings: list[ListRating], name: Callable[[Play
     latest = list(rows.values_list("id", flat=True)[:MOST_GAMES])
     games, changes = games_by_id(latest), _changes(ratings)
     events, outings, shown = EventRow.objects.in_bulk({game.event for game in games.values()}), [], 0
+    disputes = disputes_in(id for id, event in events.items() if event.paired_here)
     for (event, _month), run in groupby((games[id] for id in latest), _outing):
         played = [
             Played(
                 game,
                 "" if game.opponent(player) == NOBODY else name(game.opponent(player)),
-                *showing.outcome(player, game),
-                *changes.get(game.id, (None, 0)),
+                *((_("Being checked"), "gold") if game.id in disputes else showing.outcome(player, game)),
+                *((None, 0) if game.id in disputes else changes.get(game.id, (None, 0))),
             )
             for game in run
         ]

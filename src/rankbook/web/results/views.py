@@ -75,9 +75,10 @@ def _record(request: HttpRequest, answers: dict[str, Any]) -> None:
     """The same form sent twice is one game. Changed and sent again, it is another."""
     event = answers["event"]
     where: dict[str, Any] = {"event": "", "sport": event} if event in SPORTS else {"event": int(event)}
+    where["key"] = repr(answers)
     if answers["date"] == club_of(request).today():  # so that a table keeps the day of its round
         where["date"] = None
-    game, is_new = record_game(actor_of(request), **answers | where | {"key": repr(answers)})
+    game, is_new = record_game(actor_of(request), **answers | where)
     line = game_lines([game])[0]
     said = {"white": line.seats[0].player, "black": line.seats[1].player, "result": RESULTS[line.game.result]}
     if is_new:
