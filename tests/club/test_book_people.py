@@ -300,6 +300,7 @@ def test_erasure_leaves_a_fingerprint_and_nothing_to_read():
     zoe = add("Zoë Marigold", native_name="林小竹", household="Marigolds", rank="20k", email="home@example.org")
     bo = add("Bo", rank="20k")
     households.add_guardian(TEACHER, zoe, name="Quentin", phone="555 0100")
+    edit(zoe, household="The other Marigolds")
     raising.raise_rank(TEACHER, zoe, rank("12k"), why="Private lessons")
     raising.raise_rank(TEACHER, bo, rank("12k"), why="Beat Marigold, Zoe")
     privacy.erase_player(TEACHER, zoe)

@@ -74,7 +74,7 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
             raise Refusal(Reason("book.player_erased"))
         ids = all_ids(kept.id)
         signals.player_erased.send(None, operation=op, ids=ids)
-        homes = list(Household.objects.filter(players__in=ids).distinct())
+        homes = _households_ever(ids)
         for row in PlayerRow.objects.filter(id__in=ids):
             mentions = Mentions(every_spelling(row))
             _forget_in_file_names(row, mentions)
@@ -106,6 +106,13 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
     row.name = row.display_name = f"Erased player {number}"
     row.erased = True
     row.save()
+
+
+def _households_ever(ids: list[PlayerId]) -> list[Household]:
+    """With those that they have moved out of, which may have stood empty since."""
+    logged = AuditEntry.objects.filter(player__in=ids, before__has_key="household_row").values_list("before", flat=True)
+    former = [before["household_row"] for before in logged]
+    return list(Household.objects.filter(Q(players__in=ids) | Q(id__in=filter(None, former))).distinct())
 
 
 def _forget_households(homes: list[Household]) -> None:
