@@ -1,12 +1,16 @@
 """Small tournaments, written like wall charts."""
 
+import csv
 import random
 from dataclasses import replace
+
+import pytest
 
 from rankbook.model.events import Entry, Event, Setup
 from rankbook.model.games import Game, Games, Result
 from rankbook.model.players import NOBODY, Player
 from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Refusal
 from rankbook.model.record import Record
 from rankbook.tournament.tournament import Tournament
 
@@ -73,3 +77,19 @@ def games_of(tournament, draw):
 
 def table_of(tournament, draw, name):
     return next(table for table in draw.tables if who(tournament, name) in (table.white, table.black))
+
+
+def refused(key):
+    return pytest.raises(Refusal, check=lambda refusal: refusal.reason.key == key)
+
+
+def run_from_sheets(cli, rounds, *flags):
+    """Pairs each round into a sheet of its own, in which whoever comes first in the alphabet wins."""
+    sheets = []
+    for number in range(1, rounds + 1):
+        header, *rows = cli.ok("pair", *sheets, *flags, "--format", "csv").stdout.lstrip("\ufeff").splitlines()
+        games = csv.DictReader([header, *rows])
+        won = ("1-0" if game["white"] < game["black"] else "0-1" for game in games)
+        lines = (row.replace("*", result) for row, result in zip(rows, won, strict=True))
+        sheets.append(cli.file(f"round{number}.csv", "\n".join([header, *lines])))
+    return sheets

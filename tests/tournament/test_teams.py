@@ -1,4 +1,3 @@
-import csv
 import json
 import random
 import subprocess
@@ -12,7 +11,6 @@ from rankbook.formats.registry import convert
 from rankbook.model.events import HandicapRule, Match, Pairing, Sport, System, TeamRules
 from rankbook.model.games import Result
 from rankbook.model.players import NOBODY
-from rankbook.model.reasons import Refusal
 from rankbook.tournament.pairing import baku_for, pair
 from rankbook.tournament.standings.report import standings_report
 from rankbook.tournament.teams.matches import TeamEvent, competitors_of, teams_by_club
@@ -20,7 +18,7 @@ from rankbook.tournament.teams.standings import team_standings
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
 from tests.formats.tournament_files import read
-from tests.tournament.builders import absent, chart, play, played, who
+from tests.tournament.builders import absent, chart, play, played, refused, run_from_sheets, who
 
 RESULTS = (Result.WHITE_WINS, Result.BLACK_WINS, Result.DRAW)
 
@@ -43,10 +41,6 @@ def table(event, codes=None):
 
 def column(event, code):
     return {row.name: row.tiebreaks[code] for row in team_standings(TeamEvent(event), [code]).rows}
-
-
-def refused(key):
-    return pytest.raises(Refusal, check=lambda refusal: refusal.reason.key == key)
 
 
 def run(event, rounds, chance, away=0.0):
@@ -288,18 +282,8 @@ def test_pairgoths_matches_are_recounted_by_team():
 def test_a_league_runs_from_sheets(cli, tmp_path):
     squads = tmp_path / "squads.csv"
     squads.write_text("name,club,rating\n" + "".join(f"{t}{b},Team {t},1500\n" for t in "ABC" for b in "123"))
-    flags, rounds = ["--players", squads, "--boards", "2", "--system", "round-robin"], []
-    for number in (1, 2, 3):
-        sheet = tmp_path / f"round{number}.csv"
-        cli.ok("pair", *rounds, *flags, "--event", "League", "--output", sheet)
-        rows = list(csv.DictReader(sheet.read_text("utf-8-sig").splitlines()))
-        with sheet.open("w", newline="") as file:
-            writer = csv.DictWriter(file, rows[0])
-            writer.writeheader()
-            writer.writerows(
-                it | {"result": "1-0" if it["white"] < it["black"] else "0-1"} if it["black"] else it for it in rows
-            )
-        rounds.append(sheet)
+    flags = ["--players", squads, "--boards", "2", "--system", "round-robin"]
+    rounds = run_from_sheets(cli, 3, *flags)
     more = ["--match-points", "3,1,0", "--board-prizes", "percentage", "--pdf", tmp_path / "chart.pdf"]
     answer = cli.json("standings", *rounds, *flags, *more)
     assert [(it["name"], it["match_points"], it["game_points"]) for it in answer["teams"]] == [

@@ -8,6 +8,7 @@ from typing import Any
 from rankbook.cli.report import Report, table_of
 from rankbook.cli.round_options import RoundOptions, players_meant
 from rankbook.cli.setup_options import SetupOptions
+from rankbook.cli.system_options import SystemOptions
 from rankbook.cli.team_options import TeamOptions
 from rankbook.formats.reports import draw_json
 from rankbook.formats.sheets.writing import games_table
@@ -77,10 +78,15 @@ class PairedRound:
 
 
 def pair_round(
-    record: Record, round: int | None, setup: SetupOptions, teams: TeamOptions, options: RoundOptions
+    record: Record,
+    round: int | None,
+    setup: SetupOptions,
+    teams: TeamOptions,
+    variant: SystemOptions,
+    options: RoundOptions,
 ) -> PairedRound:
     late = [player_meant(record.players, name) for name in options.enter]
-    tournament = teams.applied(setup.tournament(record, late))
+    tournament = variant.applied(teams.applied(setup.tournament(record, late)))
     try:
         competitors = competitors_of(tournament)
     except Refusal as refusal:
@@ -96,6 +102,8 @@ def pair_round(
     planned = limit or system.planned_rounds(competitors, rules)
 
     away = dict.fromkeys(_meant(tournament, options.absent), range(round, round + 1))
+    if here := set(_meant(tournament, options.present)):
+        away |= {player: range(round, round + 1) for player in tournament.entrants if player not in here}
     away |= dict.fromkeys(_meant(tournament, options.withdraw), range(round, max(planned or 0, round) + 1))
     players = [player for player in tournament.present(round) if player not in away]
     listed = record.events[tournament.event_id].entries if record.events else {}
@@ -114,8 +122,9 @@ def pair_round(
         entry = tournament.entries[player]
         tournament = tournament.with_entries({player: replace(entry, absent=entry.absent | {number})})
     fixed, acquainted = options.fixed(competitors), system.acquaintance(_other_games(record, tournament))
+    absences = missed if system.waits_for_results else []
     draw = pair(tournament, round, players=players, fixed=fixed, rules=rules, acquainted=acquainted)
-    return PairedRound(tournament, draw, missed, setup.date.date() if setup.date else None, [*notes, *draw.notes])
+    return PairedRound(tournament, draw, absences, setup.date.date() if setup.date else None, [*notes, *draw.notes])
 
 
 def _meant(tournament: Tournament, names: tuple[str, ...]) -> list[PlayerId]:
@@ -125,11 +134,11 @@ def _meant(tournament: Tournament, names: tuple[str, ...]) -> list[PlayerId]:
 
 
 def _notes(tournament: Tournament, round: int, players: list[PlayerId], joining: list[PlayerId]) -> list[Reason]:
-    notes = []
+    notes, system = [], system_of(tournament)
     if joining:
         notes.append(Reason("tournament.joining", names=some([tournament.name(p) for p in joining]), round=round))
     back = [player for player in players if player not in joining and tournament.is_absent(player, round - 1)]
-    if back and round > tournament.last_round and not system_of(tournament).all_play_all:
+    if back and round > tournament.last_round and not system.all_play_all and not system.own_score:
         notes.append(Reason("tournament.back", names=some([tournament.name(player) for player in back])))
     return notes
 

@@ -25,6 +25,7 @@ _HANDICAPS = {
 @dataclass(frozen=True)
 class RoundOptions:
     absent: tuple[str, ...]
+    present: tuple[str, ...]
     withdraw: tuple[str, ...]
     enter: tuple[str, ...]
     fix: tuple[tuple[str, str], ...]
@@ -40,6 +41,7 @@ class RoundOptions:
 
     def applied(self, tournament: "Tournament") -> "Tournament":
         from rankbook.tournament.pairing import baku_for
+        from rankbook.tournament.systems import system_of
         from rankbook.tournament.teams.matches import competitors_of
 
         competitors, setup = competitors_of(tournament), tournament.setup
@@ -52,12 +54,13 @@ class RoundOptions:
             tournament = tournament.with_setup(teams=replace(setup.teams, apart=apart, acceleration=boosts))
         else:
             tournament = tournament.with_setup(apart=apart, acceleration=boosts)
+        usual = system_of(competitors).usual_handicap if setup.handicap == HandicapRule() else None
         seeding = self.seeding and Seeding(self.seeding)
         given: dict[str, Any] = {
             "club_gap": self.club_gap,
             "early_seeding": seeding,
             "late_seeding": seeding,
-            "handicap": _HANDICAPS.get(self.handicap or ""),
+            "handicap": _HANDICAPS.get(self.handicap or "", usual),
             "novice_size": self.novice_size and int(self.novice_size),
             "fide_rated": self.fide_rated or None,
         }
@@ -99,6 +102,7 @@ shapes_round = gathered(
     RoundOptions,
     (
         click.option("--absent", multiple=True, metavar="NAME", help="Misses this round."),
+        click.option("--present", multiple=True, metavar="NAME", help="Is here. Whoever is not named is absent."),
         click.option("--withdraw", multiple=True, metavar="NAME", help="Misses this round and all later ones."),
         click.option("--enter", multiple=True, metavar="NAME", help="Joins a tournament file from the players sheet."),
         click.option("--fix", multiple=True, nargs=2, metavar="WHITE BLACK", help="A game set by hand."),

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from rankbook.cli.prize_options import prizes_json
 from rankbook.cli.report import Report
 from rankbook.formats.tables import Cell, Table
+from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason, sentences
+from rankbook.tournament.bracket import Side
 from rankbook.tournament.standings.report import ClubRow, StandingsReport
-from rankbook.tournament.standings.table import Division, Row
+from rankbook.tournament.standings.table import Division, Row, with_halves
 from rankbook.tournament.teams.standings import BoardPrize, TeamRow, TeamStandings
 from rankbook.wording import say
 
@@ -48,12 +51,18 @@ class _Layout:
             screen += [division.name, self._shown(division, why=why)]
         screen += [say(Reason("printout.clubs")), *clubs] if clubs else []
         screen.append(say(sentences(*standings.legend)))
+        further = {"bracket": self._bracket(), "prizes": prizes_json(report.prizes, self.tournament.name)}
+        for (name, lines), title in zip(further.items(), ("knockout.bracket", "season.prizes"), strict=True):
+            if lines:
+                as_json[name] = lines
+                clubs.append(_filled(name, lines))
+                screen += [say(Reason(title)), clubs[-1]]
         if not (teams := report.teams):
             return Report(as_json, tables + clubs, screen)
         boards = [self._board(prize) for prize in report.boards]
         as_json |= {"teams": [_team(row) for row in teams.rows], "board_prizes": boards}
         prizes = [_table("board prizes", boards)] if boards else []
-        lines = [_team_line(teams, row, "round_") | {"reason": say(row.reason)} for row in teams.rows]
+        rows = [_team_line(teams, row, "round_") | {"reason": say(row.reason)} for row in teams.rows]
         screen[1:1] = [
             say(teams.title),
             _filled("teams", [_team_why(row) if why else _team_line(teams, row, "") for row in teams.rows]),
@@ -62,7 +71,26 @@ class _Layout:
             *prizes,
         ]
         # A CSV holds only the first table, and scripts expect the players there.
-        return Report(as_json, [*tables, _table("teams", lines), *prizes, *clubs], screen)
+        return Report(as_json, [*tables, _table("teams", rows), *prizes, *clubs], screen)
+
+    def _bracket(self) -> list[Line]:
+        competitors = self.report.competitors
+
+        def name(side: Side) -> str | None:
+            return None if side is None or side == NOBODY else competitors.name(side)
+
+        return [
+            {
+                "section": match.section or None,
+                "part": str(match.part),
+                "stage": say(match.title),
+                "first": name(match.sides[0]),
+                "second": name(match.sides[1]),
+                "score": "-".join(map(with_halves, match.points)) if match.games else "bye" if match.is_bye else None,
+                "winner": name(match.winner),
+            }
+            for match in self.report.bracket
+        ]
 
     def _board(self, prize: BoardPrize) -> Line:
         who: Line = {"board": prize.board, "place": prize.place, "name": self.tournament.name(prize.player)}

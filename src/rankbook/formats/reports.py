@@ -6,7 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rankbook.model.events import Event, Pairing
-from rankbook.model.games import UNDATED, EventId
+from rankbook.model.games import UNDATED, EventId, Result
 from rankbook.model.handicap import Handicap
 from rankbook.model.ladder import Verb
 from rankbook.model.players import NOBODY, Player, PlayerId
@@ -140,6 +140,8 @@ def draw_json(tournament: "Tournament", draw: "Draw") -> Json:
             "section": tournament.entries[table.white].section or None,
             "reason": _why(table),
         }
+        | ({"time_control": table.time_control} if table.time_control else {})
+        | ({} if table.result is Result.UNFINISHED else {"result": str(table.result)})
         for table in draw.tables
     ]
     byes = [{"name": name(bye.white), "result": str(bye.result), "reason": _why(bye)} for bye in draw.byes]

@@ -16,6 +16,13 @@ from rankbook.model.reasons import Reason
 Competitor: TypeAlias = int
 """Whoever is paired and placed: a player, by their id, or in a team event a team, by its number."""
 
+MIRRORED = {
+    Result.WHITE_WINS: Result.BLACK_WINS,
+    Result.BLACK_WINS: Result.WHITE_WINS,
+    Result.WHITE_BY_FORFEIT: Result.BLACK_BY_FORFEIT,
+    Result.BLACK_BY_FORFEIT: Result.WHITE_BY_FORFEIT,
+}
+"""The results that change when the colours do."""
 _UNDER = re.compile(r"\b(?:u|under)[ -]?([0-9]{1,2}|[0-9]{3,4})\b", re.IGNORECASE)
 _RATINGS = re.compile(r"\b([0-9]{3,4}) ?[-–] ?([0-9]{2,3}9)\b")  # ending in 9, so that 2025-2026 is no range
 _RANKS = re.compile(r"\b([0-9]{1,2}[kd]) ?[-–] ?([0-9]{1,2}[kd])\b", re.IGNORECASE)
@@ -35,6 +42,9 @@ class System(StrEnum):
     DUTCH = "dutch"
     ROUND_ROBIN = "round-robin"
     SCHEVENINGEN = "scheveningen"
+    KNOCKOUT = "knockout"
+    KEIZER = "keizer"
+    LESSON = "lesson"
 
 
 class RuleSet(StrEnum):
@@ -117,6 +127,14 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
+class Stage:
+    """A run of rounds under one system, such as the groups before a knock-out."""
+
+    system: System
+    first_round: int
+
+
+@dataclass(frozen=True, slots=True)
 class Round:
     number: int
     date: dt.date | None = None
@@ -135,9 +153,12 @@ class Pairing:
     komi: float | None = None
     size: int | None = None
     result: Result = Result.UNFINISHED
-    """A drawn bye has `bye`, or `absent` where it earns nothing, as a round robin's rest does."""
+    """A drawn bye has `bye`, or `absent` where it earns nothing, as a round robin's rest does. A game that
+    somebody is absent from can be drawn as a forfeit."""
     games: tuple[Game, ...] = ()
-    """The boards of a team match, or the games of a knock-out's match."""
+    """The boards of a team match."""
+    time_control: str = ""
+    """Where it is not the event's, as in a play-off."""
 
     @property
     def sides(self) -> tuple[Competitor, Competitor]:
@@ -150,6 +171,9 @@ class Pairing:
     @property
     def players(self) -> tuple[Competitor, ...]:
         return (self.white,) if self.is_bye else self.sides
+
+    def reversed(self) -> "Pairing":
+        return replace(self, white=self.black, black=self.white, result=MIRRORED.get(self.result, self.result))
 
 
 @dataclass(frozen=True, slots=True)
@@ -257,6 +281,36 @@ class TeamRules:
 
 
 @dataclass(frozen=True, slots=True)
+class KnockoutRules:
+    games: int = 1
+    """In a match."""
+    playoffs: tuple[str, ...] = ()
+    """The time control of each pair of games that a level match goes on to."""
+    armageddon: str = ""
+    """The time control of the one game that then decides, in chess."""
+    third_place: bool = False
+    plate: bool = False
+    groups: int = 0
+    qualifiers: int = 2
+    """From each group."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeizerRules:
+    """The credits for a round without a game are shares of the player's own value."""
+
+    top_value: int | None = None
+    """Of first place. By default one and a half times the number of the other players."""
+    bye: float = 0.5
+    duty: float = 0.7
+    absent: float = 0.35
+    most_absences: int | None = None
+    """How many earn their credit."""
+    rematch_after: int = 4
+    """The rounds that must lie between two games of the same two players."""
+
+
+@dataclass(frozen=True, slots=True)
 class Setup:
     """How an event is paired and placed."""
 
@@ -287,6 +341,8 @@ class Setup:
     acceleration: tuple[Acceleration, ...] = ()
     rule_set: RuleSet | None = None
     teams: TeamRules | None = None
+    knockout: KnockoutRules | None = None
+    keizer: KeizerRules | None = None
 
 
 @dataclass(frozen=True, slots=True)

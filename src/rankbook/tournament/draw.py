@@ -36,7 +36,7 @@ class Draw:
         return [
             Game(
                 *it.sides,
-                it.result if it.is_bye else Result.UNFINISHED,
+                it.result,
                 day,
                 event=tournament.event_id,
                 round=self.round,
@@ -44,6 +44,7 @@ class Draw:
                 handicap=None if it.komi is None and not it.handicap else it.handicap,
                 komi=it.komi,
                 size=it.size,
+                time_control=it.time_control,
                 white_rank=tournament.rank(it.white),
                 black_rank=None if it.is_bye else tournament.rank(it.black),
             )

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from rankbook.model.events import Competitor
+from rankbook.model.events import MIRRORED, Competitor
 from rankbook.model.games import Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.tournament.scores import game_points, round_points
@@ -33,12 +33,6 @@ _RESULTS: Mapping[Result, tuple[str, str, bool]] = {
     Result.ABSENT: ("Z", "", False),
 }
 _REQUESTED_BYE = ("W", "", False)
-_MIRRORED = {
-    Result.WHITE_WINS: Result.BLACK_WINS,
-    Result.BLACK_WINS: Result.WHITE_WINS,
-    Result.WHITE_BY_FORFEIT: Result.BLACK_BY_FORFEIT,
-    Result.BLACK_BY_FORFEIT: Result.WHITE_BY_FORFEIT,
-}
 
 
 class Pair(NamedTuple):
@@ -303,4 +297,4 @@ def _as_played(game: Game, players: tuple[PlayerId, PlayerId]) -> Result:
     """A board's result with the first team's player as White."""
     if NOBODY in players:
         return Result.WHITE_BY_FORFEIT if players[1] == NOBODY else Result.BLACK_BY_FORFEIT
-    return game.result if players[0] == game.white else _MIRRORED.get(game.result, game.result)
+    return game.result if players[0] == game.white else MIRRORED.get(game.result, game.result)

@@ -33,7 +33,7 @@ def _between(least: int | None, value: int, most: int | None) -> bool:
     return (least is None or least <= value) and (most is None or value <= most)
 
 
-def _cannot_tell(section: Section, player: Player, entry: Entry, day: date | None) -> bool:
+def cannot_tell(section: Section, player: Player, entry: Entry, day: date | None) -> bool:
     """An unrated player is under any rating."""
     no_age = section.under_age and not (player.born and day)
     no_rank = (section.weakest or section.strongest) and not entry.rank
@@ -49,7 +49,7 @@ def fitting_section(sections: Sequence[Section], player: Player, entry: Entry, d
     for section in sections:
         if not misfits(section, player, entry, day):
             alike = sum(replace(other, name=section.name) == section for other in sections)
-            return None if alike > 1 or _cannot_tell(section, player, entry, day) else section
+            return None if alike > 1 or cannot_tell(section, player, entry, day) else section
     return None
 
 
@@ -99,7 +99,7 @@ def in_sections(tournament: Tournament, lists: Mapping[str, Collection[PlayerId]
         placed = own | placed
     for player, entry in tournament.entries.items():
         person = tournament.players[player]
-        known = [section for section in sections if not _cannot_tell(section, person, entry, day)]
+        known = [section for section in sections if not cannot_tell(section, person, entry, day)]
         lowest = min(sections, key=lambda section: section.min_rating or 0, default=None)
         if lowest and lowest.min_rating and not entry.rating:
             known = [replace(lowest, min_rating=None)]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rankbook.model.events import Entry, Event, Setup, Sport, System
 from rankbook.model.games import UNDATED, UNPAIRED, EventId, Game, Games, Result
@@ -13,6 +13,9 @@ from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
+
+if TYPE_CHECKING:
+    from rankbook.tournament.teams.matches import TeamEvent
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Tournament:
     """The system to use while the setup names none."""
     has_rounds: bool = True
     """False where the games came without any, so that a round in which somebody has no game means nothing."""
+    team_event: "TeamEvent | None" = None
+    """Where the players are teams and the games are matches, what lies behind them."""
 
     @staticmethod
     def of(record: Record, event: EventId | str | None = None, late: Iterable[PlayerId] = ()) -> "Tournament":
@@ -101,6 +106,17 @@ class Tournament:
                         cards[player][number] = game
         return cards
 
+    def by_strength(self) -> list[PlayerId]:
+        """By start number if everybody has one. Otherwise by rank in Go, then by rating, then as they are listed."""
+        if all(entry.number for entry in self.entries.values()):
+            return list(self.entrants)
+
+        def weakness(player: PlayerId) -> tuple[int, float]:
+            entry = self.entries[player]
+            return -entry.rank.level if entry.rank and self.sport is Sport.GO else 99, -(entry.rating or 0)
+
+        return sorted(self.entrants, key=weakness)
+
     def name(self, player: PlayerId) -> str:
         return self.players[player].name
 
@@ -115,6 +131,11 @@ class Tournament:
     def before(self, round: int) -> "Tournament":
         """The event with the games of earlier rounds alone."""
         return replace(self, games=tuple(game for game in self.games if (game.round or 0) < round))
+
+    def without_rounds(self) -> "Tournament":
+        """With the games in their order, in as few rounds as they fit."""
+        games = (game._replace(round=None) for games in self.rounds.values() for game in games if game.black != NOBODY)
+        return replace(self, games=tuple(_with_rounds(games)), has_rounds=False)
 
     def with_games(self, games: Iterable[Game]) -> "Tournament":
         return replace(self, games=(*self.games, *games))

@@ -8,6 +8,7 @@ from rankbook.cli.output import tell, write
 from rankbook.cli.report import chosen_format, emit, reports
 from rankbook.cli.round_options import RoundOptions, shapes_round
 from rankbook.cli.setup_options import SetupOptions, sets_up
+from rankbook.cli.system_options import SystemOptions, shapes_system
 from rankbook.cli.team_options import TeamOptions, has_teams
 from rankbook.wording import spoken
 
@@ -18,6 +19,7 @@ Examples:
   rankbook pair games.xlsx --system mcmahon --bar 2d --handicap minus-1
   rankbook pair open.trf --round 4 --fix "Ann Lee" "Bo Park"
   rankbook pair --players squads.csv --boards 4 --output round1.csv
+  rankbook pair --players class.csv --system knockout --plate --output round1.csv
 
 A sheet does not keep the flags: give the same ones for every round."""
 
@@ -27,6 +29,7 @@ A sheet does not keep the flags: give the same ones for every round."""
 @click.option("--round", type=int, metavar="N", help="Default: the next.")
 @sets_up
 @has_teams
+@shapes_system
 @shapes_round
 @pdf_option("Write the pairings and result slips to this PDF.")
 @for_pdf(
@@ -42,6 +45,7 @@ def command(
     round: int | None,
     setup: SetupOptions,
     teams: TeamOptions,
+    variant: SystemOptions,
     options: RoundOptions,
     pdf: Path | None,
     pages: tuple[str, ...],
@@ -56,9 +60,9 @@ def command(
     from rankbook.cli.paired_round import pair_round
 
     shows_dates = pdf or chosen_format(format, output) in ("csv", "xlsx")
-    answer = None if shows_dates else lambda read: pair_round(read, round, setup, teams, options).report().json
+    answer = None if shows_dates else lambda read: pair_round(read, round, setup, teams, variant, options).report().json
     record = inputs.read(answer, needs_games=False)
-    paired = pair_round(record, round, setup, teams, options)
+    paired = pair_round(record, round, setup, teams, variant, options)
     tell(paired.notes)
     if pdf:
         from rankbook.documents.certificates import Paper

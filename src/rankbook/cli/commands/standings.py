@@ -7,8 +7,10 @@ import click
 from rankbook.cli.inputs import Inputs, reads_files
 from rankbook.cli.options import paper_option, pdf_option
 from rankbook.cli.output import tell, write
+from rankbook.cli.prize_options import PrizeOptions, gives_prizes
 from rankbook.cli.report import emit, reports
 from rankbook.cli.setup_options import SetupOptions, sets_up
+from rankbook.cli.system_options import SystemOptions, shapes_system
 from rankbook.cli.team_options import TeamOptions, has_teams
 from rankbook.model.record import Record
 from rankbook.wording import spoken
@@ -48,6 +50,8 @@ def _ages(ctx: click.Context, param: click.Parameter, value: str | None) -> list
 )
 @sets_up
 @has_teams
+@shapes_system
+@gives_prizes
 @pdf_option("Write the wall chart to this PDF.")
 @paper_option
 @reports
@@ -64,6 +68,8 @@ def command(
     least_games: int | None,
     setup: SetupOptions,
     teams: TeamOptions,
+    variant: SystemOptions,
+    prizes: PrizeOptions,
     pdf: Path | None,
     paper: str | None,
     format: str | None,
@@ -75,7 +81,7 @@ def command(
 
     def place(record: Record) -> StandingsReport:
         report = standings_report(
-            teams.applied(setup.tournament(record)),
+            variant.applied(teams.applied(setup.tournament(record))),
             tiebreaks=None if tiebreaks is None else re.split(r"[,;\s]+", tiebreaks),
             after=round,
             place_by={"wins": "NBW", "mcmahon": "MMS"}.get(place_by or ""),
@@ -86,7 +92,7 @@ def command(
         )
         if board_prizes or least_games:
             report = report.with_board_prizes(board_prizes or "percentage", least_games)
-        return report
+        return report.with_prizes(prizes.prize, one_each=prizes.one_prize)
 
     report = place(inputs.read(None if pdf else lambda record: shown(place(record), why=why).json))
     tell(report.notes)

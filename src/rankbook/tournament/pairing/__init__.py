@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 from rankbook.model.events import Acceleration, Competitor, Pairing, Sport
 from rankbook.model.players import NOBODY, PlayerId
@@ -57,7 +58,7 @@ def _pair_teams(
     lineups = {team: lineup(event, team, round, here) for team in teams.entrants}
     present = [team for team in teams.present(round) if lineups[team] or round <= teams.last_round]
     try:
-        return seated(event, _pair(teams, round, present, fixed, None, {}, event), lineups)
+        return seated(event, _pair(teams, round, present, fixed, None, {}), lineups)
     except Refusal as refusal:
         raise Refusal(*(about_teams(problem.reason) for problem in refusal.problems)) from None
 
@@ -69,7 +70,6 @@ def _pair(
     fixed: Sequence[Pairing],
     rules: CgaSettings | None,
     acquainted: Mapping[frozenset[PlayerId], int],
-    teams: TeamEvent | None = None,
 ) -> Draw:
     system = system_of(tournament)
     rules = system.group_rules(rules)
@@ -82,8 +82,12 @@ def _pair(
     for section, members in by_section(tournament, [p for p in players if p not in guests]).items():
         own = [game for game in fixed if game.white in members]
         members += [game.black for game in own if not game.is_bye]
-        draws.append(system.pair(Field(tournament, history, section, members, own, rules, acquainted, teams)))
-    tables = [replace(table, table=n) for n, table in enumerate((t for draw in draws for t in draw.tables), 1)]
+        draws.append(system.pair(Field(tournament, history, section, members, own, rules, acquainted)))
+    if not any(draw.pairings for draw in draws):
+        raise Refusal(*dict.fromkeys(note for draw in draws for note in draw.notes))
+    busy = {game.table for game in history.tournament.missing_results()}
+    numbers = (number for number in count(1) if number not in busy)
+    tables = [replace(table, table=next(numbers)) for draw in draws for table in draw.tables]
     if tournament.sport is Sport.GO:
         tables = with_terms(history.tournament, round, tables, rules)
     notes += [note for draw in draws for note in draw.notes]

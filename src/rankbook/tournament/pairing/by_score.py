@@ -13,7 +13,6 @@ from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.matching import Matrix
 from rankbook.tournament.pairing.weighted import Method, Seating, gaps, numbered
 from rankbook.tournament.systems import system_of
-from rankbook.tournament.teams.matches import TeamEvent
 from rankbook.tournament.tournament import Tournament
 
 _BYE = 10**14
@@ -42,8 +41,8 @@ def pairing_scores(tournament: Tournament, round: int) -> dict[PlayerId, float]:
 class ByScore(Method):
     acquaintance_cost = _SEEDING // 20
 
-    def __init__(self, history: History, players: Sequence[PlayerId], teams: TeamEvent | None = None) -> None:
-        self.history, self.setup, self.teams = history, history.tournament.setup, teams
+    def __init__(self, history: History, players: Sequence[PlayerId]) -> None:
+        self.history, self.setup, self.teams = history, history.tournament.setup, history.tournament.team_event
         self.mcmahon = system_of(history.tournament).starts_by_rank
         self.scores = pairing_scores(history.tournament, history.round)
         self.players = sorted(players, key=self._standing, reverse=True)

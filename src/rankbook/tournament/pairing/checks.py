@@ -23,7 +23,8 @@ MOST_PLAYERS = 2000
 def check_round(tournament: Tournament, round: int, planned: int | None) -> None:
     if not 1 <= round <= tournament.last_round + 1:
         raise Refusal(Reason("pairing.no_such_round", round=round, next=tournament.last_round + 1))
-    check_results(tournament.before(round))
+    if system_of(tournament).waits_for_results:
+        check_results(tournament.before(round))
     if planned and round > max(planned, tournament.last_round):
         raise Refusal(Reason("pairing.all_played", count=planned, round=round))
 
@@ -43,6 +44,9 @@ def check_field(
         raise Refusal(Reason("pairing.too_many", count=largest, most=MOST_PLAYERS))
     if problems := [reason for _, reason in _impossible_seats(tournament, round, players, fixed)]:
         raise Refusal(*problems)
+    playing = {player for game in tournament.before(round).missing_results() for player in game.players}
+    if not system_of(tournament).waits_for_results and (busy := playing & {p for it in fixed for p in it.players}):
+        raise Refusal(Reason("lesson.still_playing", names=tuple(map(tournament.name, sorted(busy)))))
     notes = system_of(tournament).check(tournament, players)
     if unconfirmed := [tournament.name(player) for player in players if not tournament.entries[player].confirmed]:
         notes.append(Reason("pairing.unconfirmed", names=some(unconfirmed)))
@@ -107,10 +111,10 @@ def breaches(
     present = tournament.expected(round)
     found = [Breach((player,), why, True) for player, why in _impossible_seats(tournament, round, present, games)]
     seated = {player for game in games for player in game.players}
-    if waiting := [player for player in tournament.present(round) if player not in seated]:
+    system = system_of(tournament)
+    if waiting := [player for player in tournament.present(round) if player not in seated and system.seats_everybody]:
         names = some([tournament.name(player) for player in waiting])
         found.append(Breach(tuple(waiting), Reason("pairing.left_out", names=names), True))
-    system = system_of(tournament)
     judge = Judge(History(tournament, round), system.group_rules(rules))
     if not found and system.by_weight and _corners(tournament, judge.history, games, judge.rules):
         found.append(Breach((), Reason("pairing.corners"), True))

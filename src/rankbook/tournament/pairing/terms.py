@@ -35,7 +35,7 @@ def _by_rulebook(tournament: Tournament, table: Pairing, rules: CgaSettings) -> 
         why = Reason("pairing.even_game", white=white, black=black) if white.level != black.level else None
         return replace(table, komi=terms.komi, reason=sentences(table.reason, why))
     if white.level < black.level:
-        table = replace(table, white=table.black, black=table.white)
+        table = table.reversed()
     return replace(table, handicap=terms.stones, komi=terms.komi, reason=sentences(table.reason, terms.reason))
 
 
@@ -55,12 +55,13 @@ def _by_gap(tournament: Tournament, table: Pairing, levels: dict[PlayerId, int])
     lead = levels[table.white] - levels[table.black] if ranked else 0
     stones = min(abs(lead) - rule.reduction, rule.ceiling) if lead else 0
     if stones <= 0:
-        return replace(table, komi=_USUAL_KOMI if tournament.event.komi is None else tournament.event.komi)
-    white, black = (table.white, table.black) if lead > 0 else (table.black, table.white)
-    name = tournament.name(black)
+        return replace(
+            table, komi=next(it for it in (table.komi, tournament.event.komi, _USUAL_KOMI) if it is not None)
+        )
+    name = tournament.name(table.black if lead > 0 else table.white)
     gap = Reason("pairing.score_gap", count=abs(lead)) if rule.by_score else Reason("pairing.rank_gap", count=abs(lead))
     why = Reason("pairing.stones", name=name, gap=gap, stones=stones)
     if stones == 1:
         why, stones = Reason("pairing.no_komi", name=name, gap=gap), 0
     reason = sentences(table.reason, why)
-    return replace(table, white=white, black=black, handicap=stones, komi=_HANDICAP_KOMI, reason=reason)
+    return replace(table if lead > 0 else table.reversed(), handicap=stones, komi=_HANDICAP_KOMI, reason=reason)

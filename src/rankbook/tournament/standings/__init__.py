@@ -13,7 +13,7 @@ from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.pairing.checks import seated_twice
 from rankbook.tournament.scores import round_points, wins
 from rankbook.tournament.sections import by_section, outside_limits
-from rankbook.tournament.standings.criteria import POINTS, criteria, unknown_tiebreaks
+from rankbook.tournament.standings.criteria import OWN_SCORE, POINTS, Criterion, criteria, tidy, unknown_tiebreaks
 from rankbook.tournament.standings.fide import fide_notes, fide_values
 from rankbook.tournament.standings.go import confront, go_values
 from rankbook.tournament.standings.places import Placer, Placing
@@ -37,6 +37,15 @@ def standings(
     `tiebreaks` replace the event's own, and `place_by` (`MMS` or `NBW`) its score. A `groups` event is placed
     within the rank groups of `rules`, by default `cga`.
     """
+    if tournament.event.teams and system_of(tournament).own_score:  # that is the teams' score
+        tournament = tournament.with_setup(system=None)
+    system = system_of(tournament)
+    if system.own_score:
+        if tidy(tiebreaks or ()) or place_by:
+            raise Refusal(Reason("standings.no_tiebreaks", system=str(tournament.system)))
+        return _by_the_system(tournament, after, Criterion(OWN_SCORE, system.own_score))
+    if not system.waits_for_results:
+        tournament = tournament.without_rounds()
     if unknown := unknown_tiebreaks(tournament) if tiebreaks is None else []:
         tournament = tournament.with_setup(tiebreaks=tuple(c for c in tournament.setup.tiebreaks if c not in unknown))
     order = criteria(tournament, tiebreaks, place_by)
@@ -48,11 +57,7 @@ def standings(
         counted = replace(counted, sport=Sport.GO)
     # Rank groups are what a teacher's sheet is paired in by default. A federation's file without a system is one list.
     assumed = tournament.setup.system is None
-    rules = (
-        None
-        if assumed and (tournament.event.sport or tournament.event.teams)
-        else system_of(tournament).group_rules(rules)
-    )
+    rules = None if assumed and (tournament.event.sport or tournament.event.teams) else system.group_rules(rules)
     members = _divide(counted, _listed(counted, by_fide=by_fide), rules)
     values: Values = {} if by_fide else go_values(counted, last, order)
     for players in members.values():
@@ -88,6 +93,29 @@ def standings(
     elif missing:
         notes.insert(0, Reason("standings.provisional", count=missing))
     return Standings(last, order, divisions, tuple(notes))
+
+
+def _by_the_system(tournament: Tournament, after: int | None, score: Criterion) -> Standings:
+    """For a system that has its own way of placing, and no tie-breaks."""
+    last, system = _last_counted(tournament, after, by_fide=True), system_of(tournament)
+    counted = tournament.before(last + 1)
+    _check(counted)
+    placed, won = system.places(counted, last), wins(counted, last)
+    numbers = {it.player: number for number, it in enumerate(placed, 1)}
+    rows: dict[str, list[Row]] = defaultdict(list)
+    for it in placed:
+        cells = tuple(_cell(counted, it.player, number, numbers, score.code) for number in range(1, last + 1))
+        row = Row(
+            it.player, numbers[it.player], it.place, it.shared, it.score, won[it.player], {}, cells, it.reason, None
+        )
+        rows[tournament.entries[it.player].section].append(row)
+    notes = [note for breaches in outside_limits(counted).values() for note in breaches]
+    if missing := counted.missing_results():
+        notes.insert(0, Reason("standings.provisional", count=len(missing)))
+    if void := system.void_games(counted):
+        notes.insert(0, Reason("knockout.void", count=len(void), round=void[0].round or 0))
+    divisions = tuple(Division(section, tuple(own), section) for section, own in rows.items())
+    return Standings(last, (score,), divisions, tuple(notes), tournament.sport is Sport.CHESS, system.seats_everybody)
 
 
 def _last_counted(tournament: Tournament, after: int | None, *, by_fide: bool) -> int:

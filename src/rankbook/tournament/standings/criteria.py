@@ -141,7 +141,9 @@ class Criterion:
 
 
 POINTS = Criterion("PTS", Reason("tiebreak.points"))
-SCORES = ("MMS", "NBW", "PTS", "MPTS", "GPTS")
+OWN_SCORE = "SCORE"
+"""The code of a score that is a system's own, such as Keizer's."""
+SCORES = ("MMS", "NBW", "PTS", "MPTS", "GPTS", OWN_SCORE)
 
 
 def criteria(tournament: Tournament, tiebreaks: Sequence[str] | None, place_by: str | None) -> tuple[Criterion, ...]:
@@ -187,6 +189,8 @@ def unknown_tiebreaks(tournament: Tournament) -> list[str]:
 def offered_tiebreaks(sport: Sport, system: System) -> list[TieBreak]:
     """Those that make sense in a system, with their codes as the standings head them."""
     pairing = system_of(system)
+    if pairing.own_score:
+        return []
     score = "MMS" if pairing.starts_by_rank else "NBW"
     idle = _BY_OPPOSITION if pairing.all_play_all else ("KS",)
     useful = (it for it in _OFFERED[sport] if it.code != score and not it.code.startswith(idle))
@@ -196,6 +200,8 @@ def offered_tiebreaks(sport: Sport, system: System) -> list[TieBreak]:
 def usual_tiebreaks(sport: Sport, system: System) -> list[str]:
     """Those of an event that names none."""
     pairing = system_of(system)
+    if pairing.own_score:
+        return []
     return [_spell(code, "MMS" if pairing.starts_by_rank else "NBW") for code in _USUAL[sport, pairing.all_play_all]]
 
 

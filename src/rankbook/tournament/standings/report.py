@@ -9,12 +9,15 @@ from typing import Literal
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal, sentences, some
 from rankbook.rules.cga.settings import CgaSettings
+from rankbook.tournament.bracket import BracketMatch
+from rankbook.tournament.prizes import Contender, Prize, PrizeWinner, award_prizes
 from rankbook.tournament.sections import is_under
 from rankbook.tournament.standings import standings as placed
-from rankbook.tournament.standings.criteria import tidy
-from rankbook.tournament.standings.places import Placer
+from rankbook.tournament.standings.criteria import OWN_SCORE, tidy
+from rankbook.tournament.standings.places import Placer, Placing
 from rankbook.tournament.standings.table import Division, Row, Standings, Values
-from rankbook.tournament.teams.matches import TeamEvent
+from rankbook.tournament.systems import system_of
+from rankbook.tournament.teams.matches import TeamEvent, competitors_of
 from rankbook.tournament.teams.standings import BoardPrize, TeamStandings, board_prizes, is_team_code, team_standings
 from rankbook.tournament.tournament import Tournament
 
@@ -37,6 +40,7 @@ class StandingsReport:
     clubs: Sequence[ClubRow] = ()
     teams: TeamStandings | None = None
     boards: Sequence[BoardPrize] = ()
+    prizes: Sequence[PrizeWinner] = ()
     remarks: tuple[Reason, ...] = ()
     """The notes of the report's own."""
 
@@ -47,6 +51,16 @@ class StandingsReport:
     @property
     def age_groups(self) -> Sequence[Division]:
         return self.ages.divisions if self.ages else ()
+
+    @property
+    def competitors(self) -> Tournament:
+        """Whom the bracket names: the players, or the teams."""
+        return competitors_of(self.tournament) if self.teams else self.tournament
+
+    @property
+    def bracket(self) -> Sequence[BracketMatch]:
+        counted = self.competitors.before((self.teams or self.standings).round + 1)
+        return system_of(counted).bracket(counted)
 
     @property
     def notes(self) -> tuple[Reason, ...]:
@@ -60,6 +74,18 @@ class StandingsReport:
         if not self.teams:
             raise Refusal(Reason("teams.none"))
         return replace(self, boards=board_prizes(TeamEvent(self.tournament), self.teams.round, by, least_games))
+
+    def with_prizes(self, prizes: Sequence[Prize], *, one_each: bool) -> "StandingsReport":
+        """Each division has them all."""
+        tournament, winners, notes = self.tournament, list[PrizeWinner](), list[Reason]()
+        for division in self.standings.divisions if prizes else ():
+            table = [
+                Contender(it.player, tournament.players[it.player], tournament.entries[it.player], it.place)
+                for it in division.rows
+            ]
+            won, unknown = award_prizes(table, prizes, tournament.first_day, one_each=one_each, division=division.name)
+            winners, notes = winners + won, notes + unknown
+        return replace(self, prizes=winners, remarks=(*self.remarks, *notes))
 
     def with_clubs(self, best: int | None) -> "StandingsReport":
         return replace(self, clubs=club_table(self.tournament, self.standings, best)) if best else self
@@ -113,12 +139,21 @@ def age_groups(tournament: Tournament, standings: Standings, ages: Iterable[int]
     divisions = []
     for division in standings.divisions:
         for age in limits:
-            placings = placer.place(row.player for row in division.rows if group[row.player] == age)
+            members = [row for row in division.rows if group[row.player] == age]
+            placings = (
+                _in_order(members) if standings.score.code == OWN_SCORE else placer.place(it.player for it in members)
+            )
             if lines := tuple(replace(rows[placing.player], **placing._asdict()) for placing in placings):
                 divisions.append(Division(f"{division.name} U{age}".strip(), lines, division.section))
     unknown = [tournament.name(player) for player, it in born.items() if not it]
     notes = (Reason("standings.ages_unknown", names=some(unknown)),) if unknown else ()
     return replace(standings, divisions=tuple(divisions), notes=notes)
+
+
+def _in_order(rows: Sequence[Row]) -> list[Placing]:
+    """Some of a division's rows, numbered among themselves."""
+    places = [row.place for row in rows]
+    return [Placing(it.player, places.index(it.place) + 1, places.count(it.place) > 1, it.reason, None) for it in rows]
 
 
 def club_table(tournament: Tournament, standings: Standings, best: int) -> tuple[ClubRow, ...]:

@@ -91,6 +91,10 @@ class Standings:
     criteria: tuple[Criterion, ...]
     divisions: tuple[Division, ...]
     notes: tuple[Reason, ...]
+    is_chess: bool = False
+    """Where the score does not tell."""
+    shows_idle_rounds: bool = True
+    """False where a round without a game is nothing that a player missed."""
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -106,7 +110,7 @@ class Standings:
 
     @property
     def by_fide(self) -> bool:
-        return self.score == POINTS
+        return self.score == POINTS or self.is_chess
 
     @property
     def editions(self) -> tuple[int, ...]:
@@ -140,6 +144,8 @@ class Standings:
         return Reason("standings.of_division", title=title, division=division.name) if division.name else title
 
     def cell_text(self, cell: Cell) -> str:
+        if cell.game is None and not self.shows_idle_rounds:
+            return ""
         return cell.chess_text() if self.by_fide else cell.go_text()
 
 

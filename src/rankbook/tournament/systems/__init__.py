@@ -12,10 +12,11 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from rankbook.model.events import Competitor, Pairing, Sport, System, TeamRules
+from rankbook.model.events import Competitor, HandicapRule, Pairing, Sport, System, TeamRules
 from rankbook.model.games import Game
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason
+from rankbook.tournament.bracket import BracketMatch
 from rankbook.tournament.draw import Draw
 from rankbook.tournament.scores import wins
 from rankbook.tournament.tournament import Tournament
@@ -23,7 +24,6 @@ from rankbook.tournament.tournament import Tournament
 if TYPE_CHECKING:
     from rankbook.rules.cga.settings import CgaSettings
     from rankbook.tournament.pairing.history import History
-    from rankbook.tournament.teams.matches import TeamEvent
 
 
 class Setting(Enum):
@@ -44,6 +44,9 @@ class Setting(Enum):
     FIDE_RATED = auto()
     ACCELERATION = auto()
     TEAMS = auto()
+    BRACKET = auto()
+    """`KnockoutRules`."""
+    KEIZER = auto()
 
 
 class Placed(NamedTuple):
@@ -68,8 +71,6 @@ class Field:
     fixed: Sequence[Pairing]
     rules: "CgaSettings | None"
     acquainted: Mapping[frozenset[Competitor], int]
-    teams: "TeamEvent | None" = None
-    """The matches behind `tournament`, where its competitors are teams."""
 
     @property
     def round(self) -> int:
@@ -95,6 +96,10 @@ class PairingSystem(ABC):
     """The rules give one right pairing, and any other departs from them."""
     seats_everybody = True
     """In every round, whoever is present has a game or a bye."""
+    waits_for_results = True
+    """A round is paired only when the earlier ones are over."""
+    usual_handicap = HandicapRule()
+    """For a new event."""
     forfeit_is_a_meeting = True
     fallback: System | None = None
     """What can pair a round that this system refuses with the reason `no_pairing`."""
@@ -117,9 +122,16 @@ class PairingSystem(ABC):
         """After a round, by default the last that has a pairing. After round 0 it is the starting score."""
         return wins(tournament, after)
 
-    def places(self, tournament: Tournament, after: int, teams: "TeamEvent | None" = None) -> list[Placed]:
+    def places(self, tournament: Tournament, after: int) -> list[Placed]:
         """Section by section, best first. Only for a system with `own_score`."""
         raise NotImplementedError
+
+    def bracket(self, tournament: Tournament) -> list[BracketMatch]:
+        return []
+
+    def void_games(self, tournament: Tournament) -> list[Game]:
+        """The games that the results before them no longer lead to. Ask with a correction in place, to preview it."""
+        return []
 
     def acquaintance(self, games: Iterable[Game]) -> Counter[frozenset[Competitor]]:
         """What `pair` takes as `acquainted`, from the entrants' games at other events."""

@@ -41,8 +41,8 @@ class Dutch(PairingSystem):
     fallback, no_pairing = System.SWISS, "dutch.impossible"
 
     def pair(self, field: Field) -> Draw:
-        if field.teams:
-            return _pair_teams(field, field.teams)
+        if event := field.tournament.team_event:
+            return _pair_teams(field, event)
         return pair_dutch(field.tournament, field.round, field.players, field.fixed)
 
     def start_order(self, tournament: Tournament) -> list[Competitor]:

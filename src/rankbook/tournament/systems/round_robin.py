@@ -23,7 +23,7 @@ class RoundRobin(PairingSystem):
     all_play_all = True
 
     def pair(self, field: Field) -> Draw:
-        if field.teams and len(field.tournament.entries) == 2 and not field.fixed:
+        if field.tournament.team_event and len(field.tournament.entries) == 2 and not field.fixed:
             return _single_match(field.tournament, field.round)
         return pair_round_robin(field.tournament, field.round, field.players, field.fixed)
 

@@ -24,9 +24,7 @@ class Swiss(PairingSystem):
         from rankbook.tournament.pairing.by_score import ByScore
         from rankbook.tournament.pairing.weighted import pair_by_weight
 
-        return pair_by_weight(
-            ByScore(field.history, field.free, field.teams), field, self.planned_rounds(field.tournament)
-        )
+        return pair_by_weight(ByScore(field.history, field.free), field, self.planned_rounds(field.tournament))
 
 
 SYSTEM = Swiss()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from rankbook.model.events import Competitor, Pairing, Sport
-from rankbook.model.games import Game
+from rankbook.model.games import FORFEITS, Game
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, sentences
 from rankbook.tournament.draw import Draw, bye
@@ -13,7 +13,7 @@ from rankbook.tournament.pairing.terms import with_terms
 from rankbook.tournament.systems import system_of
 from rankbook.tournament.teams.matches import TeamEvent
 
-# The systems speak of players and their points.
+# The systems speak of players.
 _FOR_TEAMS = {"pairing.odd_field": "teams.odd_field", "pairing.too_few": "teams.too_few"}
 
 
@@ -60,15 +60,20 @@ def _boards(
     event: TeamEvent, round: int, match: Pairing, lineups: Mapping[Competitor, Sequence[PlayerId]]
 ) -> Iterator[Pairing]:
     rules, names = event.rules, tuple(map(event.name, match.sides))
-    full = {team: [*lineups[team], *[NOBODY] * (rules.boards - len(lineups[team]))] for team in match.sides}
+    # A team that forfeits is seated all the same, so that the games show whom it was due to meet.
+    seats = {
+        team: lineups[team] or event.teams[team].players[: rules.boards * (match.result in FORFEITS)]
+        for team in match.sides
+    }
+    full = {team: [*players, *[NOBODY] * (rules.boards - len(players))] for team, players in seats.items()}
     first, second = (system_of(event.system).board_order(team, round, full[team]) for team in match.sides)
     for board, two in enumerate(zip_longest(first, second, fillvalue=NOBODY), 1):
         where = Reason("teams.board", board=board, first=names[0], second=names[1])
-        white, black = two if rules.first_is_white(board) else two[::-1]
         if NOBODY not in two:
             table = ((match.table or 1) - 1) * rules.boards + board
-            yield Pairing(white, black, sentences(where, match.reason), table)
-        elif white != black:
+            game = replace(match, white=two[0], black=two[1], reason=sentences(where, match.reason), table=table)
+            yield game if rules.first_is_white(board) else game.reversed()
+        elif max(two) != NOBODY and match.result not in FORFEITS:
             yield bye(max(two), sentences(where, Reason("teams.empty_board", team=names[two.index(NOBODY)])))
 
 

@@ -155,7 +155,7 @@ class TeamEvent:
         )
         event = replace(tournament.event, setup=setup, entries=dict(self._entries()), teams=(), matches=(), sections=())
         players = {number: Player(team.name) for number, team in self.teams.items()}
-        return Tournament(players, event, tuple(rows), tournament.event_id, Sport.CHESS, self.system)
+        return Tournament(players, event, tuple(rows), tournament.event_id, Sport.CHESS, self.system, team_event=self)
 
     def _primary(self, match: ScoredMatch, team: Competitor, unit: float) -> float:
         by_games = self.rules.by_game_points and unit == 1

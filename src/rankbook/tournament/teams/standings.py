@@ -134,7 +134,7 @@ def team_standings(event: TeamEvent, tiebreaks: Sequence[str] | None = None, aft
     values = _values(event, last, criteria)
     sections, system = by_section(view, view.entrants), system_of(event.system)
     if system.own_score:
-        placings = [Placing(it.player, it.place, it.shared, it.reason, None) for it in system.places(view, last, event)]
+        placings = [Placing(it.player, it.place, it.shared, it.reason, None) for it in system.places(view, last)]
     else:
         placer = Placer(view, criteria, values)
         placings = [placing for teams in sections.values() for placing in placer.place(teams)]

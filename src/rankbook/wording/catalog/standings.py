@@ -55,6 +55,7 @@ MESSAGES: dict[str, Message] = {
     "club_by_places": N_("Among clubs on that total, the best-placed player decides, then the next."),
     "club_shared": N_("The place is shared: the players' places are equal too."),
     "unknown_tiebreak": N_("“{code}” is not a tie-break for this event. Name some of these with --tiebreaks: {known}."),
+    "no_tiebreaks": N_("The {system} system places the players in its own way, and takes no tie-breaks."),
     "modifiers": N_("Modifiers follow a slash, as in BH/C1."),
     "bad_modifier": N_("The tie-break “{code}” cannot take “/{modifier}”. It takes at most one each of {known}."),
     "no_such_round": N_("There are no standings after round {round}: the last round paired is {last}."),

@@ -1,0 +1,18 @@
+"""Pairings in a lesson."""
+
+from rankbook.wording.messages import N_, Message, Plural
+
+MESSAGES: dict[str, Message] = {
+    "strengths": N_("Both are free, at {high} and {low}."),
+    "both_free": N_("Both are free."),
+    "not_met": N_("They have not met lately."),
+    "met_lately": N_("They have met lately, but other games would have been less even or less new."),
+    "met_today": N_("They have met today, but nobody else who is free suits them better."),
+    "waiting": Plural("{names} waits for the next who is free.", "{names} wait for the next who are free.", "names"),
+    "all_playing": N_("Everybody is still playing. Enter a result, then pair again."),
+    "still_playing": Plural(
+        "{names} is still playing. Enter that result first.",
+        "{names} are still playing. Enter their results first.",
+        "names",
+    ),
+}
