@@ -58,6 +58,18 @@ class RuleSet(StrEnum):
     ING = "ing"
 
 
+class OfficialScale(StrEnum):
+    """A federation's rating."""
+
+    FIDE = "fide"
+    FIDE_RAPID = "fide_rapid"
+    FIDE_BLITZ = "fide_blitz"
+    CFC = "cfc"
+    CFC_QUICK = "cfc_quick"
+    EGD = "egd"
+    AGA = "aga"
+
+
 class Seeding(StrEnum):
     """Whom the first of eight equals meets."""
 
@@ -340,6 +352,8 @@ class Setup:
     apart: tuple[Apart, ...] = ()
     acceleration: tuple[Acceleration, ...] = ()
     rule_set: RuleSet | None = None
+    seeded_by: OfficialScale | None = None
+    """The ratings that the entries have, where they are not the club's own."""
     teams: TeamRules | None = None
     knockout: KnockoutRules | None = None
     keizer: KeizerRules | None = None

@@ -238,7 +238,10 @@ def _entries(
             entries.setdefault(player, Entry())
             if rank := game.rank(player):
                 written.setdefault(player, rank)
-    return {key: _filled(entry, record.players[key], written.get(key)) for key, entry in entries.items()}
+    filled = {key: _filled(entry, record.players[key], written.get(key)) for key, entry in entries.items()}
+    if event.setup.seeded_by:  # a player's own rating is on another scale
+        return {key: replace(entry, rating=entries[key].rating) for key, entry in filled.items()}
+    return filled
 
 
 def _filled(entry: Entry, player: Player, written: Rank | None) -> Entry:
