@@ -2,14 +2,17 @@ from collections import Counter
 from random import Random
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from rankbook.club.accounts.tokens import SCOPES, create_token
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.players import add_player
 from rankbook.club.ladders import members
-from tests.club.book import TEACHER, id_of
+from tests.club.book import TEACHER, id_of, play
 from tests.ladders.club import ANYBODY, new_ladder
+from tests.web.test_api import holder
 
 
 @pytest.fixture
@@ -129,3 +132,33 @@ def test_a_seeded_season_ends_as_rankbook_ladder_says(call, clock, cli, preset, 
     sides = [{side: logged[game[side]["id"]] for side in ("challenger", "defender")} for game in unfinished[::-1]]
     assert (replayed["open"], replayed["refused"]) == (sides, [])
     assert replayed[expected] and {"not-above", "out-of-reach", "already-on-ladder"} < codes.keys()
+
+
+def test_a_write_whose_answer_fails_leaves_nothing_behind(clock, monkeypatch):
+    ladder, server = new_ladder("Ann Bo"), holder()
+    server.raise_request_exception = False
+    monkeypatch.setattr("rankbook.web.api.ladders.challenge_json", lambda _: 1 / 0)
+    asked = {"challenger": id_of("Bo"), "defender": id_of("Ann")}
+    assert server.post("/api/v1/ladders/club/challenges", asked, content_type="application/json").status_code == 500
+    assert not ladder.challenges.exists()
+
+
+def test_a_long_ladder_takes_few_queries_and_scans_ratings_only_before_refusing(clock, monkeypatch):
+    monkeypatch.setattr("rankbook.club.ladders.challenges.LONG_LADDER", 2)
+    rules = {"reach__places": 1, "reach__percent": 0, "reach__rating_offset": 0}
+    new_ladder("Ann Bo Cy Di", "ogs-ladder", **rules, **ANYBODY)
+    play("Ann-Di 0-1")
+    server, url = holder(), "/api/v1/ladders/club/challenges"
+
+    def post(path, **body):
+        with CaptureQueriesContext(connection) as captured:
+            answer = server.post(url + path, body, content_type="application/json").json()
+        sql = [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]
+        return answer, len(sql), any('"cache_ladder_member" INNER JOIN' in each for each in sql)
+
+    refused, _, scanned = post("", challenger=id_of("Cy"), defender=id_of("Ann"))
+    assert (refused["code"], scanned) == ("out-of-reach", True)
+    game, asking, scanned = post("", challenger=id_of("Di"), defender=id_of("Ann"))
+    ended, rating, _ = post(f"/{game['id']}/result", winner=id_of("Di"))
+    assert (ended["state"], scanned) == ("ended", False)
+    assert asking <= 24 and rating <= 54, (asking, rating)

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import uuid
@@ -16,7 +17,7 @@ import pytest
 from django.db import connection
 
 from rankbook.club import schema
-from tests.web.receivers import until, web_receiver
+from tests.web.receivers import tls_for_loopback, until, web_receiver
 from tests.web.serving import Served, environment, rankbook
 
 POSTGRESQL = os.environ.get("DATABASE_URL", "")
@@ -34,6 +35,12 @@ from rankbook.rulebooks import load_rulebook
 lists.create_list(COMMAND_LINE, "Ranks", load_rulebook("igs"))
 add_webhook(COMMAND_LINE, sys.argv[2], ["game.recorded"])
 print(create_token("Test"))
+"""
+IN_TOKYO = """
+from rankbook.club.book.club import edit_club
+from rankbook.club.outbox.models import Webhook
+edit_club(COMMAND_LINE, time_zone="Asia/Tokyo")
+print(Webhook.objects.get().secret)
 """
 
 
@@ -179,3 +186,23 @@ def test_the_opening_lock_ends_with_its_transaction_and_is_on_no_working_connect
     with schema.locked():
         assert holders() == [("idle in transaction", False)]
     until(lambda: not holders())
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+def test_a_client_on_node_posts_a_day_with_its_own_timestamps_and_hears_it_over_https(tmp_path, database):
+    _, certificate = tls_for_loopback(tmp_path)
+    settings = database | {"RANKBOOK_WEBHOOK_NETWORKS": "127.0.0.1", "SSL_CERT_FILE": certificate}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(["node", Path(__file__).with_name("game_server.mjs")], cwd=tmp_path, **pipes) as node:
+        try:
+            command = [sys.executable, "-c", PREPARE + IN_TOKYO, tmp_path / "club", node.stdout.readline().strip()]
+            token, secret = subprocess.check_output(command, env=environment(**settings), text=True).split()
+            with Served("serve", "--data", tmp_path / "club", **settings) as served:
+                told = {"api": f"{served.url}/api/v1", "token": token, "secret": secret}
+                seen = json.loads(node.communicate(json.dumps(told), timeout=120)[0])
+        finally:
+            node.kill()
+    hours = [(f"2025-03-0{1 + hour // 24}", f"{hour % 24:02}:30") for hour in range(9, 33)]
+    assert [(game["date"], game["time"][:5]) for game in seen["games"]] == hours
+    assert {game["black"]["name"] for game in seen["games"]} == {"Mei", "None", "bye", "N/A"}
+    assert sorted((event["data"] for event in seen["heard"]), key=lambda game: game["id"]) == seen["games"]

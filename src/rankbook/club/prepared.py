@@ -58,7 +58,9 @@ def prepared(build: Callable[[*Arguments], QuerySet[Any, RowT]]) -> Callable[[*A
 
 
 def _is_ordinary(argument: object) -> bool:
-    """Django itself deals with an empty list, a long one, and a number that no column could hold."""
+    """Django itself deals with an empty list, a long one, a subquery, and a number that no column could hold."""
+    if isinstance(argument, QuerySet):
+        return False
     if isinstance(argument, list):
         return 0 < len(argument) <= _LONGEST_LIST and all(type(id) is int and 0 <= id <= _LARGEST for id in argument)
     return type(argument) is not int or 0 <= argument <= _LARGEST

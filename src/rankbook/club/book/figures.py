@@ -11,6 +11,7 @@ from django.db.models import F, QuerySet
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.models import FigureKind, FigureRow, Import, PlayerRow
 from rankbook.club.book.models.players import FIGURES, ONLY_IN_GO, start_among
+from rankbook.club.prepared import prepared
 from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
@@ -84,10 +85,15 @@ def own_figures(player: PlayerRow) -> Figures:
 def starting_cells(players: QuerySet[Any] | Iterable[PlayerId]) -> dict[PlayerId, dict[str, dict[str, Any]]]:
     """Each player's starts as `start_among` takes them, without the cost of making rows."""
     found: dict[PlayerId, dict[str, dict[str, Any]]] = defaultdict(dict)
-    rows = FigureRow.objects.filter(kind=FigureKind.START, player__in=players).order_by("id")
-    for player, sport, *cells in rows.values_list("player", "sport", *FIGURES):
+    for player, sport, *cells in _starts(players if isinstance(players, QuerySet) else list(players)):
         found[player][sport] = dict(zip(FIGURES, cells, strict=True))
     return found
+
+
+@prepared
+def _starts(players: QuerySet[Any] | list[PlayerId]) -> QuerySet[FigureRow, tuple[Any, ...]]:
+    rows = FigureRow.objects.filter(kind=FigureKind.START, player__in=players).order_by("id")
+    return rows.values_list("player", "sport", *FIGURES)
 
 
 def change_start(player: PlayerRow, sport: str, changes: Mapping[str, Any], source: Import | None = None) -> Revision:

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from rankbook.club.book.aliases import Aliases, aliases, renumbered_setup
@@ -17,6 +17,7 @@ from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow, Se
 from rankbook.club.book.models.games import GAME_COLUMNS
 from rankbook.club.book.models.players import COLUMNS, FIGURES, ONLY_IN_GO, player_value, start_among
 from rankbook.club.database import snapshot
+from rankbook.club.prepared import prepared
 from rankbook.model.events import Entry, Event, Section, Sport
 from rankbook.model.games import EventId, Game, Games, Kind, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
@@ -34,7 +35,7 @@ def book_record() -> Record:
     with snapshot():
         known = aliases()
         players = read_players(PlayerRow.objects.filter(merged_into=None))
-        record = Record(players, read_events(EventRow.objects.all(), known), read_games(counted_games(), known))
+        record = Record(players, read_events(None, known), read_games(counted_games(), known))
     namesakes = Counter(name_key(player.name) for player in players.values())
     for number, player in players.items():
         if namesakes[name_key(player.name)] > 1 and not player.id:
@@ -47,7 +48,7 @@ def event_record(event: EventId) -> Record:
     """One event with its entrants and games, for cross tables and pairing."""
     with snapshot():
         known = aliases()
-        events = read_events(EventRow.objects.filter(id=event), known)
+        events = read_events([event], known)
         games = read_games(counted_games().filter(event=event), known)
         named = {*games.column("white"), *games.column("black"), *(events[event].entries if events else ())}
         sport = events[event].sport if events else None
@@ -71,18 +72,34 @@ def read_players(rows: QuerySet[PlayerRow], sport: str = "") -> dict[PlayerId, P
     return players
 
 
-def read_events(rows: QuerySet[EventRow], known: Aliases) -> dict[EventId, Event]:
+def read_events(ids: list[EventId] | None, known: Aliases) -> dict[EventId, Event]:
+    """For None, all."""
     entries: dict[EventId, dict[PlayerId, Entry]] = defaultdict(dict)
-    for entry in EntryRow.objects.filter(event__in=rows).order_by("id"):
+    for entry in _entries(ids):
         if entry.player_id not in known or known[entry.player_id] not in entries[entry.event_id]:
             entries[entry.event_id][known.get(entry.player_id, entry.player_id)] = entry.value()
     sections: dict[EventId, tuple[Section, ...]] = defaultdict(tuple)
-    for section in SectionRow.objects.filter(event__in=rows):
+    for section in _sections(ids):
         sections[section.event_id] += (section.value(),)
-    events = {row.id: row.value(entries[row.id], sections[row.id]) for row in rows.order_by("id")}
+    events = {row.id: row.value(entries[row.id], sections[row.id]) for row in _events(ids)}
     if known:
         return {id: replace(event, setup=renumbered_setup(event.setup, known)) for id, event in events.items()}
     return events
+
+
+@prepared
+def _events(ids: list[EventId] | None) -> QuerySet[EventRow]:
+    return EventRow.objects.filter(Q() if ids is None else Q(id__in=ids)).order_by("id")
+
+
+@prepared
+def _entries(events: list[EventId] | None) -> QuerySet[EntryRow]:
+    return EntryRow.objects.filter(Q() if events is None else Q(event__in=events)).order_by("id")
+
+
+@prepared
+def _sections(events: list[EventId] | None) -> QuerySet[SectionRow]:
+    return SectionRow.objects.filter(Q() if events is None else Q(event__in=events))
 
 
 def read_games(rows: QuerySet[GameRow], known: Aliases) -> Games:

@@ -1,4 +1,4 @@
-"""What every route gets without asking: limits on size and rate, idempotency keys, and a 503 for a lost database."""
+"""What every route gets: limits on size and rate, idempotency keys, one commit, and 503 for a lost database."""
 
 import json
 import math
@@ -14,6 +14,7 @@ from ninja.parser import Parser
 
 from rankbook.club.accounts.models import Token
 from rankbook.club.accounts.rights import Right
+from rankbook.club.book.operation import Actor, operation
 from rankbook.club.database import plain_failures
 from rankbook.club.idempotency.answers import once
 from rankbook.model.reasons import Reason, Refusal
@@ -26,6 +27,8 @@ LONGEST_KEY = 255
 LARGEST_BODY = 1_000_000
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
 _KEEPS_ITS_OWN_KEYS = ("POST", "/api/v1/games")
+_LOCK_LATE = ("/games/batch", "/rounds", "/presence")
+"""Routes that do much of their work before they take the write lock, or seldom need it."""
 
 
 class ObjectParser(Parser):
@@ -87,9 +90,14 @@ def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpRe
     if len(key) > LONGEST_KEY:
         raise Refusal(Reason("api.long_key", most=LONGEST_KEY))
     may_write = request.method in WRITES and token.rights != {Right.READ}
-    if not (key and may_write) or (request.method, request.path_info) == _KEEPS_ITS_OWN_KEYS:
+    if not may_write or (request.method, request.path_info) == _KEEPS_ITS_OWN_KEYS:
         return respond()
-    return _answer_once(request, token, key, respond)
+    if key:
+        return _answer_once(request, token, key, respond)
+    if request.path_info.endswith(_LOCK_LATE):
+        return respond()
+    with operation(Actor(token.name)):  # a failure while the answer is written then leaves nothing behind
+        return respond()
 
 
 def _answer_once(request: HttpRequest, token: Token, key: str, respond: Callable[[], HttpResponse]) -> HttpResponse:

@@ -1,10 +1,10 @@
 """Every ladder action. A token acts for any player, who is named by id."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Status
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.book.operation import find
 from rankbook.club.ladders import challenges, history, managing, members
 from rankbook.club.ladders.models import ChallengeRow, LadderRow, Outcome
 from rankbook.club.ladders.reading import bouts, challenges_of, ladder_page, up_to_date
@@ -37,7 +37,10 @@ class ChallengesQuery(HistoryQuery):
 
 
 def _game(slug: str, challenge: int) -> ChallengeRow:
-    return get_object_or_404(ladder_at(slug).challenges, pk=challenge)
+    if (game := find(ChallengeRow, challenge)).ladder_id != (ladder := ladder_at(slug)).id:
+        raise Http404
+    game.ladder = ladder
+    return game
 
 
 def _challenge_json(game: ChallengeRow) -> Json:

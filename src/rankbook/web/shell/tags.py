@@ -52,7 +52,8 @@ def figure(value: float | None, decimals: int = 0) -> str:
     if not isinstance(value, int | float):
         return NOTHING
     rounded = round_half_away(value * 10**decimals) / 10**decimals
-    return formats.number_format(f"{rounded:.{decimals}f}", decimals).replace("-", "−")
+    text = f"{rounded:.{decimals}f}"
+    return (formats.number_format(text, decimals) if decimals else text).replace("-", "−")
 
 
 @register.filter

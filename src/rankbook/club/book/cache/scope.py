@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.figures import starting_cells
-from rankbook.club.book.models import AdjustmentRow, EventRow, GameRow, PlayerRow, RatingList
+from rankbook.club.book.models import AdjustmentRow, GameRow, PlayerRow, RatingList
 from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, FIGURES, player_value, start_among
 from rankbook.club.book.positions import START, PlayOrder
 from rankbook.club.book.records import counted_games, read_events, read_games
@@ -136,13 +136,13 @@ def _games_between(after: PlayOrder, until: PlayOrder, most: int) -> tuple[Games
 
 def _player_cells(ids: frozenset[int] | None) -> tuple[list[dict[str, Any]], dict[PlayerId, Any]]:
     """With their starts."""
-    starts = starting_cells(PlayerRow.objects.filter(merged_into=None).values("id") if ids is None else ids)
+    starts = starting_cells(PlayerRow.objects.filter(merged_into=None).values("id") if ids is None else list(ids))
     rows = _players_with(None if ids is None else list(ids))
     return [dict(zip(_PLAYER_CELLS, row, strict=True)) for row in rows], starts
 
 
 def _events_with(ids: frozenset[int] | None) -> dict[EventId, Event]:
-    return read_events(EventRow.objects.all() if ids is None else EventRow.objects.filter(id__in=ids), aliases())
+    return read_events(None if ids is None else list(ids), aliases())
 
 
 @prepared
