@@ -147,7 +147,7 @@ def test_a_long_ladder_takes_few_queries_and_scans_ratings_only_before_refusing(
     monkeypatch.setattr("rankbook.club.ladders.challenges.LONG_LADDER", 2)
     rules = {"reach__places": 1, "reach__percent": 0, "reach__rating_offset": 0}
     new_ladder("Ann Bo Cy Di", "ogs-ladder", **rules, **ANYBODY)
-    play("Ann-Di 0-1")
+    play("Ann-Di 0-1, Bo-Cy 1-0")
     server, url = holder(), "/api/v1/ladders/club/challenges"
 
     def post(path, **body):
@@ -161,4 +161,4 @@ def test_a_long_ladder_takes_few_queries_and_scans_ratings_only_before_refusing(
     game, asking, scanned = post("", challenger=id_of("Di"), defender=id_of("Ann"))
     ended, rating, _ = post(f"/{game['id']}/result", winner=id_of("Di"))
     assert (ended["state"], scanned) == ("ended", False)
-    assert asking <= 24 and rating <= 54, (asking, rating)
+    assert asking <= 24 and rating <= 62, (asking, rating)

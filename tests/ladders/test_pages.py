@@ -62,7 +62,7 @@ def test_a_long_ladder_opens_at_the_players_own_page_with_no_more_queries():
     few = queries(bo, "/ladders/club/")
     for n in range(60):
         members.join(TEACHER, ladder.id, add_player(TEACHER, f"Pupil {n}").id)
-    assert queries(bo, "/ladders/club/") == few
+    assert queries(bo, "/ladders/club/") == few <= 28
     assert "51–62 of 62" in phone_of("Pupil 55").get("/ladders/club/").text
     assert "51–62 of 62" in organiser.get("/ladders/club/?page=99").text
     assert organiser.get("/ladders/club/?q=pupil+59").text.count('<li class="rung') == 1

@@ -7,11 +7,14 @@ from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from typing import Any
 
+from django.db.models import QuerySet
+
 from rankbook.club.book.cache.packing import Packed, pack
 from rankbook.club.book.cache.quick import play_and_pack
 from rankbook.club.book.cache.scope import Scope, Stretch
 from rankbook.club.book.models import Checkpoint, Edition, RatingList
 from rankbook.club.book.positions import START, PlayOrder, day_of
+from rankbook.club.prepared import prepared
 from rankbook.model.games import Games
 from rankbook.model.players import PlayerId
 from rankbook.model.record import Record
@@ -38,6 +41,11 @@ def checkpoint_before(rating_list: RatingList, position: PlayOrder) -> Checkpoin
     return shown.defer("state").order_by("position").last()
 
 
+@prepared
+def _editions(rating_list: int) -> QuerySet[Edition]:
+    return Edition.objects.filter(rating_list=rating_list)
+
+
 class Replay:
     def __init__(
         self,
@@ -50,7 +58,7 @@ class Replay:
         self.scope = scope
         self.position = position
         self._watched = watched
-        editions = list(trying or scope.list.editions.all())
+        editions = list(trying or _editions(scope.list.id))
         # A fit weighs all of history at once, so it has only one set of rules: the latest.
         self._coming = editions if blank_system(editions[0]).exact else editions[-1:]
         while len(self._coming) > 1 and self._coming[1].start <= day_of(position):
