@@ -39,6 +39,7 @@ PUBLIC = {
     "public:home",
     "public:page",
     "setup:first-run",
+    "setup:first-restore",
     "setup:start",
 }
 ROLES = {

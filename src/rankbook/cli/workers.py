@@ -21,10 +21,11 @@ _THREADS = 16
 
 
 def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = False) -> None:
-    from rankbook.club.opening import open_book
+    from rankbook.club.opening import note_serving, open_book
     from rankbook.web.settings import web_settings
 
     tell(open_book(folder, create=True, more_settings=lambda book: web_settings(book, demo=demo) | network))
+    note_serving()
 
     from rankbook.club.outbox import delivery
 
@@ -36,6 +37,7 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
     from django.core.wsgi import get_wsgi_application
     from waitress.server import create_server
 
+    from rankbook.club import safekeeping
     from rankbook.club.book.cache import replay_worker
     from rankbook.club.outbox import delivery
     from rankbook.web.hosting import proxy_options, waitress_options
@@ -46,6 +48,7 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
     gc.freeze()  # or each full collection would pause a request to look through all of that again
     replay_worker.start()
     delivery.start()
+    safekeeping.start()
     return server.run
 
 

@@ -7,24 +7,28 @@ are found through those migrations, so every app is covered, and a later version
 import base64
 import json
 import os
+import secrets
 import threading
 import time
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import lru_cache
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models
 
 from rankbook import __version__
-from rankbook.club import schema
+from rankbook.club import passphrases, schema
 from rankbook.club.config import BOOK_FILE, KEY_FILE, data_folder
 from rankbook.club.database import NO_ROOM, insert, snapshot
 from rankbook.model.reasons import Note, Place, Reason, Refusal
@@ -34,6 +38,7 @@ _MANIFEST = "manifest.json"
 _DERIVED = "cache_"
 _SESSIONS = ("django_session", "accounts_device")
 """Left empty: whoever read a session's key in a backup would be signed in."""
+_COUNTED = ("book_playerrow", "book_eventrow", "book_gamerow", "awards_certificate")
 _ROWS_IN_A_LINE = 1000
 _DRAFT = ".rankbook-{}.part"
 _ABANDONED_AFTER = 3600
@@ -108,16 +113,64 @@ def dump(file: IO[bytes]) -> None:
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
 
 
+def folder() -> Path:
+    """Of the backups that Rankbook makes by itself."""
+    with suppress(OSError):  # whoever writes there next says why they cannot
+        (data_folder() / "backups").mkdir(mode=0o700, exist_ok=True)
+    return data_folder() / "backups"
+
+
+def in_folder() -> list[Path]:
+    return list(folder().glob("*.backup"))
+
+
+def take_upload(content: bytes, name: str, passphrase: str) -> Path:
+    """Keeps it, unlocked, while the owner looks at what it holds. Refuses one that could not be restored."""
+    content = passphrases.unlocked(content, passphrase) if content.startswith(passphrases.HEADING) else content
+    with _opened(BytesIO(content), Place(name)) as backup:
+        schema.refuse_newer(backup.migrations)
+    _remove_abandoned_drafts(folder())
+    path = folder() / _DRAFT.format(secrets.token_hex(8))
+    try:
+        path.touch(mode=0o600)
+        path.write_bytes(content)
+    except OSError as error:
+        raise Refusal(Reason("book.unwritable", folder=str(folder()), cause=error.strerror or "")) from error
+    return path
+
+
+def named(name: str) -> Path:
+    """One in that folder, or an upload."""
+    if found := [path for path in (*in_folder(), *folder().glob(_DRAFT.format("*"))) if path.name == name]:
+        return found[0]
+    raise Refusal(Reason("backup.gone"))
+
+
 def safety_path(occasion: str, ending: str) -> Path:
-    folder = data_folder() / "backups"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    return folder / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}-{occasion}{ending}"
+    return folder() / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}-{occasion}{ending}"
 
 
 def safety_backup(occasion: str) -> Path:
     """Into the data folder, before Rankbook does something drastic."""
     write_backup(path := safety_path(occasion, ".backup"))
     return path
+
+
+class Contents(NamedTuple):
+    """What an owner knows a book by."""
+
+    club: str
+    last_change: datetime | None
+    players: int
+    events: int
+    games: int
+    certificates: int
+
+
+def present_contents() -> Contents:
+    rows = {model._meta.db_table: model._base_manager for model in apps.get_models()}
+    last = rows["book_auditentry"].order_by("id").values_list("time", flat=True).last()
+    return Contents(rows["book_club"].values_list("name", flat=True)[0], last, *(rows[it].count() for it in _COUNTED))
 
 
 class Backup:
@@ -130,6 +183,19 @@ class Backup:
             raise zipfile.BadZipFile
         self.migrations = [(str(app), str(name)) for app, name in manifest["migrations"]]
         self._tables = manifest["tables"]
+
+    def contents(self) -> Contents:
+        def last(table: str, column: str) -> Any:
+            with self._archive.open(f"{table}.jsonl") as member:
+                lines = deque(member, maxlen=1)
+            return json.loads(lines[0])[-1][self._tables[table]["columns"].index(column)] if lines else None
+
+        try:
+            changed = last("book_auditentry", "time")
+            counts = (self._tables[table]["rows"] for table in _COUNTED)
+            return Contents(last("book_club", "name"), changed and datetime.fromisoformat(changed), *counts)
+        except (*_DAMAGE, IndexError) as error:
+            raise Refusal(Note(Reason("backup.damaged"), self._place)) from error
 
     def load(self) -> None:
         """Into tables at the backup's own version, inside a transaction."""
@@ -164,13 +230,24 @@ class Backup:
 
 
 @contextmanager
-def opened_backup(path: Path) -> Iterator[Backup]:
+def opened_backup(path: Path, passphrase: Callable[[], str] = str) -> Iterator[Backup]:
+    """The passphrase is asked for only if the backup has one."""
     place = Place(str(path))
     with ExitStack() as stack:
         try:
-            backup = Backup(stack.enter_context(zipfile.ZipFile(stack.enter_context(path.open("rb")))), place)
-        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            file: IO[bytes] = stack.enter_context(path.open("rb"))
+            if file.read(len(passphrases.HEADING)) == passphrases.HEADING:
+                file = BytesIO(passphrases.unlocked(path.read_bytes(), passphrase()))
+        except OSError as error:
             raise Refusal(Note(Reason("backup.unreadable", cause=error.strerror or ""), place)) from error
+        yield stack.enter_context(_opened(file, place))
+
+
+@contextmanager
+def _opened(file: IO[bytes], place: Place) -> Iterator[Backup]:
+    with ExitStack() as stack:
+        try:
+            backup = Backup(stack.enter_context(zipfile.ZipFile(file)), place)
         except (*_DAMAGE, OSError) as error:
             raise Refusal(Note(Reason("backup.damaged"), place)) from error
         yield backup

@@ -1,11 +1,12 @@
 """Opening a record book: once in a process, before any of its models is imported."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import django
 from django.conf import settings
@@ -13,13 +14,17 @@ from django.core.files import locks
 from django.db import connection
 
 from rankbook.club import schema
-from rankbook.club.backups import opened_backup, safety_backup, safety_path
+from rankbook.club.backups import Backup, opened_backup, safety_backup, safety_path
 from rankbook.club.config import BOOK_FILE, book_settings, data_folder, database_url, stored_secret_key
 from rankbook.club.database import plain_failures, refuse_damage
 from rankbook.model.reasons import Reason, Refusal
 
 MoreSettings = Callable[[dict[str, Any]], Mapping[str, Any]]
 """Given the book's own settings, returns those to add or replace."""
+
+_SERVING = "serving.lock"
+_serving: IO[bytes] | None = None
+_one_restore = threading.Lock()
 
 
 def open_book(folder: Path, *, create: bool = False, more_settings: MoreSettings | None = None) -> list[Reason]:
@@ -72,19 +77,73 @@ def upgrade() -> list[Reason]:
     return notes
 
 
-def restore_book(folder: Path, backup: Path, *, overwrite: bool = False) -> list[Reason]:
+def note_serving() -> None:
+    """Until this process ends, so that no other restores the book under it."""
+    global _serving
+    with suppress(OSError):  # a read-only folder can still be served
+        _serving = (data_folder() / _SERVING).open("ab")
+        locks.lock(_serving, locks.LOCK_SH)
+
+
+@contextmanager
+def _served_by_no_other() -> Iterator[None]:
+    with _one_restore, (data_folder() / _SERVING).open("ab") as lock:
+        if _serving:
+            locks.unlock(_serving)
+        try:
+            if not locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB):
+                raise Refusal(Reason("backup.being_served"))
+            yield
+        finally:
+            lock.close()
+            if _serving:
+                locks.lock(_serving, locks.LOCK_SH)
+
+
+def restore_book(
+    folder: Path, backup: Path, *, overwrite: bool = False, passphrase: Callable[[], str] = str
+) -> list[Reason]:
     """Sets Django up, and makes the book what the backup holds. One that is overwritten is backed up first."""
-    with opened_backup(backup) as archive, connected(folder, create=True):
+    with opened_backup(backup, passphrase) as archive, connected(folder, create=True), _served_by_no_other():
         schema.refuse_newer(archive.migrations)
         notes = _make_room(overwrite)
         with plain_failures(), schema.changing():
-            schema.drop_tables()
-            schema.migrate(archive.migrations)
-            archive.load()
-            schema.migrate()
-        with plain_failures():
-            _prepare()
+            _load(archive)
+        _begin_again()
         return notes
+
+
+def restore_while_serving(backup: Path) -> list[Reason]:
+    """The same from the one process that serves the book. Nobody writes between the last backup and the restore."""
+    from rankbook.club.book.cache import replay_worker
+    from rankbook.club.book.lock import write_lock
+    from rankbook.club.book.models import AuditEntry
+
+    with opened_backup(backup) as archive, _served_by_no_other():
+        schema.refuse_newer(archive.migrations)
+        with replay_worker.paused():
+            with plain_failures(), schema.changing(), write_lock():
+                kept = [safety_backup("before-restore")] if AuditEntry.objects.exists() else []
+                _load(archive)
+            _begin_again()
+    if backup.suffix != ".backup":  # an upload
+        backup.unlink(missing_ok=True)
+    return [Reason("backup.set_aside", file=str(path)) for path in kept]
+
+
+def _load(archive: Backup) -> None:
+    schema.drop_tables()
+    schema.migrate(archive.migrations)
+    archive.load()
+    schema.migrate()
+
+
+def _begin_again() -> None:
+    from rankbook.club import safekeeping
+
+    with plain_failures():
+        _prepare()
+    safekeeping.forget_progress()
 
 
 def _make_room(overwrite: bool) -> list[Reason]:

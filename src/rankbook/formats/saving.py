@@ -13,6 +13,8 @@ def save(target: Path, data: bytes) -> None:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             file.write(data)
+            file.flush()
+            os.fsync(file.fileno())  # a USB stick may be pulled out the moment after
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

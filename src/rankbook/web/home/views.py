@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from rankbook.club import safekeeping
 from rankbook.club.accounts.links import open_links
 from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Right
@@ -17,6 +18,8 @@ from rankbook.club.book.players import find_player, present_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.planning import under_way
 from rankbook.web.ladders.cards import cards, disputes_to_settle
+from rankbook.web.settings import setting
+from rankbook.web.setup.backups import is_own_computer
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.users.registration import applicants
 
@@ -39,11 +42,17 @@ def index(request: HttpRequest) -> HttpResponse:
         "events": events[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
         "disputes": disputes_to_settle(request),
+        "lacks_copy": _lacks_copy(request),
         "applicants": applicants(request),
         "ladders": cards(request) if player else [],
         "may_declare": player and may_declare(find_player(player)),
     }
     return render(request, "home/index.html", context)
+
+
+def _lacks_copy(request: HttpRequest) -> bool:
+    is_theirs_to_mind = Right.ORGANISE in signed_in(request).rights and is_own_computer() and not setting("DEMO")
+    return is_theirs_to_mind and safekeeping.lacks_copy()
 
 
 def _is_alone() -> bool:

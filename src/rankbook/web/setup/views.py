@@ -1,30 +1,24 @@
-from tempfile import SpooledTemporaryFile
-
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.first_run import set_up
 from rankbook.club.accounts.links import find_link
 from rankbook.club.accounts.models import Link
 from rankbook.club.accounts.rights import Right
-from rankbook.club.backups import dump
 from rankbook.club.book.club import edit_club
 from rankbook.club.book.lists import rulebook_on
 from rankbook.web.account.forms import JoinForm
 from rankbook.web.account.sessions import begin_session
 from rankbook.web.lists.editing import adoption_page
+from rankbook.web.setup.backups import is_own_computer
 from rankbook.web.setup.forms import ClubForm, RulesForm, SettingsForm
 from rankbook.web.shell.access import actor_of, needs, public
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.words import language
-
-_BACKUP_IN_MEMORY = 50 << 20
-"""Bytes. A club can then download its backup even when the disk is full."""
 
 
 @public
@@ -41,7 +35,14 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
             details = club.cleaned_data | {"language": language()}
             begin_session(request, set_up(link, person.cleaned_data, details, *wanted))
             return redirect("home:index")
-    context = {"title": _("Set up your club"), "person": person, "club_form": club, "rules": rules}
+    context = {
+        "title": _("Set up your club"),
+        "person": person,
+        "club_form": club,
+        "rules": rules,
+        "secret": secret,
+        "can_restore": is_own_computer(),
+    }
     return render(request, "setup/first_run.html", context | {"form": person if person.errors else club})
 
 
@@ -61,11 +62,3 @@ def club_settings(request: HttpRequest) -> HttpResponse:
 @needs(Right.OWN)
 def certificate_rules(request: HttpRequest) -> HttpResponse:
     return adoption_page(request, None, _("Certificate rules"), reverse("setup:settings"))
-
-
-@needs(Right.OWN)
-@require_POST
-def backup(request: HttpRequest) -> FileResponse:
-    dump(file := SpooledTemporaryFile(_BACKUP_IN_MEMORY))  # noqa: SIM115 (the response closes it)
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"rankbook-{club_of(request).today()}.backup")

@@ -4,7 +4,8 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from django.db import close_old_connections, connection, transaction
 from django.db.models import Min, Q
@@ -84,6 +85,17 @@ def stop() -> None:
         _worker, stopped.stopping = None, True
         stopped.called.set()
         stopped.join()
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    was_running = _worker is not None
+    stop()
+    try:
+        yield
+    finally:
+        if was_running:
+            start()
 
 
 def is_updating(rating_list: int) -> bool:

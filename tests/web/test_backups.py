@@ -1,0 +1,143 @@
+"""Automatic backups, their copies, and the Restore button."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from urllib.request import Request
+
+import pytest
+from django.utils import timezone
+
+from rankbook.club import backups, passphrases, safekeeping
+from rankbook.club.book import players
+from rankbook.club.book.models import AuditEntry
+from rankbook.club.book.operation import operation
+from rankbook.model.reasons import Reason, Refusal
+from tests.club.book import TEACHER
+from tests.promises.kept import OWNER, RELEASES
+from tests.web.serving import Served, rankbook, submit, visitor
+
+PHRASE = "four made-up wörds"
+
+
+@pytest.fixture
+def laptop(db, settings, tmp_path, monkeypatch):
+    """Returns what lets so many hours pass, and then has Rankbook look at its backups."""
+    settings.DATA_FOLDER, settings.BOUND = tmp_path / "book", ("127.0.0.1", 8361)
+    for name in ("book", "stick"):
+        (tmp_path / name).mkdir()
+    clock = [timezone.now()]
+    monkeypatch.setattr(timezone, "now", lambda: clock[0])
+
+    def later(hours):
+        clock[0] += timedelta(hours=hours)
+        safekeeping.tend()
+        return len(backups.in_folder())
+
+    return later
+
+
+def test_a_backup_is_made_daily_if_anything_changed_and_at_once_when_an_event_closes(laptop):
+    assert laptop(1) == 0
+    players.add_player(TEACHER, "Ann Ash")
+    assert laptop(1) == 1
+    players.add_player(TEACHER, "Bo Ash")
+    assert [laptop(1), laptop(23), laptop(48)] == [1, 2, 2]
+    for count in (3, 4):
+        with operation(TEACHER) as op:
+            op.log(Reason("day.audit_closed", event=1))
+        assert laptop(0.1) == count
+
+
+def test_older_backups_thin_out():
+    made = [datetime(2025, 1, 1, tzinfo=UTC) + timedelta(hours=6 * n) for n in range(4 * 730)]
+    ages = sorted((made[-1] - each).days for each in safekeeping.worth_keeping(made))
+    assert ages == [0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 11, 18, 25, 31, 61, 92, 122, 153, 184, 214, 245, 275, 306, 334]
+
+
+def test_a_stick_that_was_out_gets_its_copy_later_and_keeps_what_is_not_ours(laptop, owner, tmp_path):
+    players.add_player(TEACHER, "Ann Ash")
+    (others := tmp_path / "stick" / "rankbook-2020-01-01-000000-abcdef.backup").touch()
+    for typed in ("stick", tmp_path / "nowhere", tmp_path / "book"):
+        assert owner.post("/setup/backups/", {"second_folder": typed}).context["form"].errors
+    owner.post("/setup/backups/", {"second_folder": f'"{tmp_path / "stick"}"'})
+    (tmp_path / "stick").rename(tmp_path / "pocket")
+    players.add_player(TEACHER, "Bo Ash")
+    laptop(25)
+    assert (safekeeping.arrangement().trouble["key"], (tmp_path / "stick").exists()) == ("backup.not_copied", False)
+    AuditEntry.objects.update(time=timezone.now() - timedelta(days=8))
+    assert "on this computer alone" in owner.get("/").text
+    (tmp_path / "pocket").rename(tmp_path / "stick")
+    laptop(1)
+    assert "on this computer alone" not in owner.get("/").text
+    for number in range(9):
+        laptop(0.01)
+        safekeeping.back_up_now()
+        players.add_player(TEACHER, f"Pupil {'ABCDEFGHI'[number]}")
+    assert others.exists()
+    assert len(list((tmp_path / "stick").iterdir())) <= 1 + 5 + 2
+
+
+def test_a_passphrase_locks_copies_and_downloads_and_is_stored_nowhere(laptop, owner, tmp_path):
+    players.add_player(TEACHER, "Ann Ash")
+    owner.post("/setup/backups/", {"second_folder": tmp_path / "stick", "passphrase": PHRASE, "again": PHRASE})
+    (copy,) = (tmp_path / "stick").iterdir()
+    download = b"".join(owner.post("/setup/backup/").streaming_content)
+    assert download.startswith(passphrases.HEADING)
+    assert not any(b"made-up w" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    with backups.opened_backup(copy, lambda: PHRASE.replace("ö", "o\u0308")) as backup:
+        assert backup.contents() == backups.present_contents()
+    for content, typed, key in (
+        (download, "", "needs"),
+        (download, "a guess", "wrong"),
+        (download[:60], PHRASE, "wrong"),
+    ):
+        with pytest.raises(Refusal) as caught:
+            backups.take_upload(content, "club.backup", typed)
+        assert caught.value.reason.key == f"backup.{key}_passphrase"
+
+
+def test_a_public_server_lets_no_page_name_a_folder_or_restore(laptop, owner, settings, tmp_path):
+    settings.BOUND = None
+    owner.post("/setup/backups/", {"second_folder": tmp_path / "stick"})
+    assert (safekeeping.arrangement().second_folder, owner.get("/setup/restore/").status_code) == ("", 400)
+
+
+def test_only_a_backup_in_the_books_own_folder_is_restored_by_name(laptop, owner, tmp_path):
+    backups.write_backup(tmp_path / "elsewhere.backup")
+    assert "holds" not in owner.get("/setup/restore/", {"chosen": "../../elsewhere.backup"}).context
+
+
+def upload(browser, url, content):
+    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', browser.open(url).read().decode())[1]
+    body = (
+        b'--x\r\nContent-Disposition: form-data; name="file"; filename="club.backup"\r\n\r\n%b\r\n--x--\r\n' % content
+    )
+    return browser.open(Request(url, body, {"X-CSRFToken": token, "Content-Type": "multipart/form-data; boundary=x"}))
+
+
+def restore(browser, url):
+    return submit(url, {"chosen": url.rpartition("=")[2]}, browser)
+
+
+def test_a_new_laptop_restores_an_older_releases_backup_and_a_restore_can_be_taken_back(tmp_path):
+    frozen, browser = RELEASES / "0.1.0" / "club.backup", visitor()
+    with Served("serve", "--data", tmp_path) as served:
+        refused = rankbook("restore", frozen, "--overwrite", "--data", tmp_path)
+        assert (refused.returncode, "is serving" in refused.stderr) == (2, True)
+        assert "damaged" in upload(browser, f"{served.first_run_link}restore/", b"a photo").read().decode()
+        seen = upload(browser, f"{served.first_run_link}restore/", frozen.read_bytes())
+        assert "Maple Hill" in seen.read().decode()
+        assert "is restored" in restore(browser, seen.url)
+
+        def is_there():
+            submit(f"{served.url}/account/sign-in/", OWNER, browser)
+            return "Zed Zephyr" in browser.open(f"{served.url}/players/?q=zephyr").read().decode()
+
+        assert not is_there()
+        submit(f"{served.url}/players/new/", {"name": "Zed Zephyr"}, browser)
+        restore(browser, upload(browser, f"{served.url}/setup/restore/", frozen.read_bytes()).url)
+        assert not is_there()
+        (replaced,) = (tmp_path / "backups").iterdir()
+        restore(browser, f"{served.url}/setup/restore/?chosen={replaced.name}")
+        assert is_there()
+    assert rankbook("verify", "--data", tmp_path).returncode == 0
