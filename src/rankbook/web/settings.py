@@ -104,3 +104,8 @@ def web_settings(book: dict[str, Any], *, demo: bool = False) -> dict[str, Any]:
 def setting(name: Literal["BOUND", "DEMO", "DESKTOP_KEY", "NETWORK_URL", "RATE_LIMIT"]) -> Any:
     """One of our own, which Django's type stubs do not know."""
     return getattr(settings, name)
+
+
+def is_own_computer() -> bool:
+    """As against a public server, where the folders, and restoring a backup, are the operator's."""
+    return bool(setting("BOUND"))

@@ -18,8 +18,7 @@ from rankbook.club.book.players import find_player, present_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.planning import under_way
 from rankbook.web.ladders.cards import cards, disputes_to_settle
-from rankbook.web.settings import setting
-from rankbook.web.setup.backups import is_own_computer
+from rankbook.web.settings import is_own_computer, setting
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.users.registration import applicants
 

@@ -21,7 +21,7 @@ from rankbook.club.accounts.models import Link
 from rankbook.club.accounts.rights import Right
 from rankbook.club.opening import restore_while_serving
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.settings import setting
+from rankbook.web.settings import is_own_computer
 from rankbook.web.shell.access import needs, public
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import optional_text, posted, refusals
@@ -55,11 +55,6 @@ class ArrangementForm(forms.Form):
 class RestoreForm(forms.Form):
     file = forms.FileField(label=gettext_lazy("Backup file"), widget=forms.FileInput({"accept": ".backup"}))
     passphrase = _passphrase(gettext_lazy("Passphrase"), gettext_lazy("Only if the backup has one."))
-
-
-def is_own_computer() -> bool:
-    """On a public server the folders, and restoring, are the operator's."""
-    return bool(setting("BOUND"))
 
 
 @needs(Right.OWN)

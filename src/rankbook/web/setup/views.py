@@ -13,7 +13,7 @@ from rankbook.club.book.lists import rulebook_on
 from rankbook.web.account.forms import JoinForm
 from rankbook.web.account.sessions import begin_session
 from rankbook.web.lists.editing import adoption_page
-from rankbook.web.setup.backups import is_own_computer
+from rankbook.web.settings import is_own_computer
 from rankbook.web.setup.forms import ClubForm, RulesForm, SettingsForm
 from rankbook.web.shell.access import actor_of, needs, public
 from rankbook.web.shell.club import club_of
