@@ -7,6 +7,7 @@ from pypdf import PdfReader
 
 from rankbook.club.advice import advising
 from rankbook.club.awards import stationery
+from rankbook.club.book.raising import raise_rank
 from rankbook.club.book import lists, players
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.importing.plan import Choices
@@ -125,3 +126,15 @@ def test_a_newcomer_has_a_report_and_an_unprintable_name_is_explained():
         in PdfReader(io.BytesIO(client.get(f"/advice/progress/{new}/report.pdf").getvalue())).pages[0].extract_text()
     )
     assert "U+0905" in client.get(f"/advice/progress/{unprintable}/report.pdf", follow=True).text
+
+
+def test_a_child_is_raised_from_beside_the_advice(school):
+    client, sam = client_of("organiser"), id_of("Sam Stuck")
+
+    def row():
+        return next(each for each in client.get("/advice/").context["page"] if each.player.id == sam)
+
+    rank = row().advice.entry_rank
+    assert f'{reverse("players:raise", args=[sam])}?rank={rank}&amp;why=' in client.get("/advice/").text
+    raise_rank(TEACHER, sam, rank, why="The advice")
+    assert (row().holding.entry, row().advice.entry_rank, row().can_be_raised) == (rank, rank, False)

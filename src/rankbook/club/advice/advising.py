@@ -9,7 +9,7 @@ from rankbook.analysis.advice.advising import anchor_notes
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
 from rankbook.analysis.advice.evidence import Earned, Evidence
 from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
-from rankbook.club.awards.holdings import holdings
+from rankbook.club.awards.holdings import Holding, holdings
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import PlayerRow
@@ -29,6 +29,7 @@ from rankbook.tournament.pairing.plan import usual_rules
 class ClubAdvice:
     players: Mapping[PlayerId, PlayerRow]
     children: Sequence[ChildAdvice]
+    holdings: Mapping[PlayerId, Holding]
     _evidence: Evidence
 
     @property
@@ -74,7 +75,7 @@ def club_advice() -> ClubAdvice:
     raised = {player: holding.raised for player, holding in held.items() if holding.raised}
     evidence = Evidence(record, earned, today, {key: _class(row) for key, row in rows.items()}, _fit, raised)
     children = advise_children(evidence, rulebook.settings if rulebook else usual_rules())
-    return ClubAdvice(rows, [child for child in children if child.player in rows], evidence)
+    return ClubAdvice(rows, [child for child in children if child.player in rows], held, evidence)
 
 
 def suggestions(player_ids: Iterable[PlayerId]) -> dict[PlayerId, Suggestion]:

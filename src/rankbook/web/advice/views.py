@@ -12,6 +12,7 @@ from rankbook.analysis.advice.flags import Flag
 from rankbook.club.accounts.rights import Right
 from rankbook.club.advice.advising import club_advice
 from rankbook.club.awards import stationery
+from rankbook.club.awards.holdings import Holding
 from rankbook.club.book.models import PlayerRow
 from rankbook.documents.progress_report import progress_pdf
 from rankbook.model.reasons import Refusal
@@ -33,6 +34,12 @@ _BADGES = {
 class _Row(NamedTuple):
     player: PlayerRow
     advice: ChildAdvice
+    holding: Holding
+
+    @property
+    def can_be_raised(self) -> bool:
+        entry = self.holding.entry
+        return bool(entry and self.advice.entry_rank.level > entry.level)
 
     @property
     def flags(self) -> list[tuple[object, ...]]:
@@ -42,7 +49,7 @@ class _Row(NamedTuple):
 @needs(Right.ORGANISE)
 def children(request: HttpRequest) -> HttpResponse:
     advice, search = club_advice(), search_in(request)
-    rows = [_Row(advice.players[child.player], child) for child in advice.children]
+    rows = [_Row(advice.players[child.player], child, advice.holdings[child.player]) for child in advice.children]
     rows.sort(key=lambda row: Flag.STUCK not in row.advice.flags)
     counts = Counter(str(flag).replace("-", "_") for row in rows for flag in row.advice.flags)
     counts["unsure"] = sum(bool(row.advice.doubt) for row in rows)
