@@ -210,8 +210,10 @@ def test_the_stored_counts_follow_every_kind_of_change_and_verify_checks_them():
     assert counts()[0] == {spring: 3}
 
 
-def test_a_fitted_rating_is_shown_as_a_rank_with_its_range(teacher):
-    spring_cup()
+@pytest.mark.parametrize("ratings", [("", ""), (100, 2300)])
+def test_a_fitted_rating_is_shown_as_a_rank_with_its_range(teacher, ratings):
+    kyus = "".join(f"{name},20k,{ratings[0]}\n" for name in ("Ann Ash", "Bo Ash", "Cy Cole", "Di Dunn"))
+    spring_cup(roster=f"name,rank,rating\n{kyus}Ed Eng,3d,{ratings[1]}\nFlo Fay,3d,{ratings[1]}\n")
     new_list("strength")
     shown = {name: teacher.get(f"/players/{id_of(name)}/?list=strength") for name in ("Ann Ash", "Di Dunn", "Ed Eng")}
     ann, di, ed = ([rank.level for rank in page.context["plays_like"]] for page in shown.values())

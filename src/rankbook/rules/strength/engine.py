@@ -154,8 +154,17 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
             last_played=standing.last_played,
         )
 
-    def rank_at(self, rating: float) -> Rank | None:
-        """The Go rank whose newcomers the list starts nearest to this rating. None if it has seen no ranks."""
+    def rank_at(self, standing: StrengthStanding, rating: float) -> Rank | None:
+        """A player's rating as the Go rank whose newcomers start nearest to it. None where ranks give no scale.
+
+        A starting rating may be on any scale, so such a player is measured from their own declared rank, in stones.
+        """
+        if (start := standing.start).rating is not None:
+            per_rank = POINTS * self.model.weights["stone"]
+            if start.rank is None or per_rank <= 0:
+                return None
+            level = round(start.rank + (rating - live.rating(self.model, StrengthStanding(start))) / per_rank)
+            return Rank.at(min(max(level, _LEVELS[0]), _LEVELS[-1]))
         if self.model.middle_rank is None:
             return None
         starts = (live.rating(self.model, StrengthStanding(Start(rank=level), rank=level)) for level in _LEVELS)

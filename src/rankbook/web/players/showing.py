@@ -78,7 +78,7 @@ def plays_like(rating: PlayerRating) -> tuple[Rank, Rank, Rank] | None:
     if not (isinstance(system, Strength) and listing.games and listing.rating is not None):
         return None
     margin = _RANGE * (listing.deviation or 0)
-    rank, low, high = (system.rank_at(listing.rating + side * margin) for side in (0, -1, 1))
+    rank, low, high = (system.rank_at(rating.standing, listing.rating + side * margin) for side in (0, -1, 1))
     return (rank, low, high) if rank and low and high else None
 
 
