@@ -7,11 +7,11 @@ from pypdf import PdfReader
 
 from rankbook.club.advice import advising
 from rankbook.club.awards import stationery
-from rankbook.club.book.raising import raise_rank
 from rankbook.club.book import lists, players
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.importing.plan import Choices
 from rankbook.club.book.models import Club, PlayerRow
+from rankbook.club.book.raising import raise_rank
 from rankbook.club.events.entries import add_entries
 from rankbook.formats.reading import read_files
 from rankbook.model.events import Sport
@@ -135,6 +135,6 @@ def test_a_child_is_raised_from_beside_the_advice(school):
         return next(each for each in client.get("/advice/").context["page"] if each.player.id == sam)
 
     rank = row().advice.entry_rank
-    assert f'{reverse("players:raise", args=[sam])}?rank={rank}&amp;why=' in client.get("/advice/").text
+    assert f"{reverse('players:raise', args=[sam])}?rank={rank}&amp;why=" in client.get("/advice/").text
     raise_rank(TEACHER, sam, rank, why="The advice")
     assert (row().holding.entry, row().advice.entry_rank, row().can_be_raised) == (rank, rank, False)
