@@ -6,6 +6,7 @@ import click
 from rankbook.cli.book import data_option, use_book
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import Report, emit, reports, table_of
+from rankbook.formats.tables import Table
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Note, Reason, Refusal, some
 from rankbook.rulebooks import Rulebook, load_rulebook
@@ -58,7 +59,7 @@ def command(event: str, final: bool, pdf: Path | None, format: str | None, outpu
     lines = [{"serial": it.serial, "name": names[it], "certificate": it.earned, "fee": amount(it.fee)} for it in new]
     tell([*notes, *_left_over(awards)])
     total = say(Reason("awards.issued_count", count=len(new), name=row.name))
-    screen = [table_of("issued", lines, _COLUMNS), total] if new else [total]
+    screen: list[Table | str] = [table_of("issued", lines, _COLUMNS), total] if new else [total]
     emit(Report({"event": row.name, "issued": lines}, [table_of("issued", lines, _COLUMNS)], screen), format, output)
     if pdf:
         write(printing.event_pdf(row.id), pdf)
