@@ -1,11 +1,14 @@
+from datetime import date
+
 import pytest
 
 from rankbook.club.book import games, players, privacy, undoing
+from rankbook.club.book.figures import figures_of
 from rankbook.club.book.importing.summary import differences, summary
 from rankbook.club.book.models import EventRow, GameRow, Import, PlayerRow
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say
-from tests.club.book import TEACHER, id_of, load, plan, play, read, table, wall_chart
+from tests.club.book import TEACHER, id_of, load, march, plan, play, read, table, wall_chart
 
 pytestmark = pytest.mark.django_db
 
@@ -150,6 +153,15 @@ def test_a_sheet_does_not_bring_an_erased_child_back():
     assert (schools(), PlayerRow.objects.exclude(email="").count()) == ([], 0)
     load(MAPLE, others=["Mei Lin"])
     assert (load(MAPLE, asked=True).source, schools()) == (None, [("Maple", "2016")])
+
+
+def test_a_newer_sheets_certificate_counts_from_today_and_goes_with_the_import():
+    play("Ann-Bo 1-0", sport="go")
+    imported = load("name,certificate\nAnn,9k", sport="go")
+    figures = figures_of()[id_of("Ann")]
+    assert [str(figures.certificate_on(day)) for day in (march(1), date.max)] == ["None", "9k"] and imported.notes
+    undoing.undo_import(TEACHER, imported.source.id)
+    assert figures_of()[id_of("Ann")].certificates == []
 
 
 def test_a_players_sheet_fills_blanks_and_lists_what_differs():

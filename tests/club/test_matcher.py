@@ -79,6 +79,18 @@ def test_a_line_that_may_repeat_another_is_asked_about():
     assert match_players(lines, {2: LEAVE_OUT}, only_a_list=True)[2].verdict == "left_out"
 
 
+def test_a_bare_name_in_a_file_of_strangers_is_asked_about(mei):
+    strangers = {n: line(f"Visitor {n}") for n in range(1, 8)}
+    doors = [
+        (line(), {}),
+        (line(club="Maple"), {}),
+        (line(), {"only_a_list": True}),
+        (line(), {"asking": Asking.NOBODY}),
+    ]
+    found = [told(match_players({0: written, **strangers}, **how)[0]) for written, how in doors]
+    assert found == ["ask among_strangers", "same name", "same name", "same name"]
+
+
 def answer(written, player, context=""):
     with operation(TEACHER) as op:
         remember(op, match_players({0: written}, {0: player}), {0: player}, context)

@@ -96,6 +96,11 @@ def test_a_changed_result_is_shown_and_taken_only_if_asked(organiser, answers, c
     assert wall_chart() == chart
 
 
+def test_an_unlikely_year_is_pointed_out(organiser):
+    pages = [organiser.get(upload(organiser, GAMES.replace("2025", year)) + "match/") for year in ("1925", "2005")]
+    assert [page.context["doubt"] and page.context["doubt"].key for page in pages] == ["book.date_long_ago", None]
+
+
 def test_a_bad_file_names_its_line(organiser):
     shown = organiser.get(upload(organiser, f"{GAMES}2025-03-02,Ann,Bo,maybe\n")).text
     assert "line 3" in shown and "maybe" in shown and "Continue" not in shown

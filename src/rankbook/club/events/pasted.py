@@ -136,7 +136,7 @@ class _Reader:
         self.level = re.compile(rf"(?i)(?<!\S)({words})\s*$")
         self.sections = {_key(section): section for section in hints.sections}
         self.schools = {_key(school) for school in hints.schools}
-        self.above: dict[str, str] = {}
+        self.above: dict[str, Any] = {}
         """What the last heading says of the lines below it."""
         self.endings = Counter[str]()
         for line in lines:

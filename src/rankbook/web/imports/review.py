@@ -57,8 +57,8 @@ def particulars(player: Player) -> str:
 
 def _as_known(candidate: Candidate) -> str:
     known = candidate.known
-    today = {"rank": [None, *known.ranks][-1], "rating": [None, *known.ratings][-1], "certificate": None, "level": ""}
-    return particulars(Player(**{name: getattr(known.player, name) for name in _SHOWN} | today))
+    cells: dict[str, Any] = {name: getattr(known.player, name) for name in _SHOWN}
+    return particulars(Player(**cells, rank=[None, *known.ranks][-1], rating=[None, *known.ratings][-1]))
 
 
 class ReviewForm(forms.Form):
@@ -131,6 +131,8 @@ class ReviewForm(forms.Form):
             return gettext("A player of this name was erased.")
         if match.ground is Ground.TWICE:
             return gettext("An earlier line has this name, and nothing tells the two apart.")
+        if match.ground is Ground.AMONG_STRANGERS:
+            return gettext("Only the name agrees, and most of this file's players are not the club's.")
         if match.ground is Ground.NEAR:
             return gettext("The club has a name that is nearly the same.")
         if len(match.candidates) > 1:
@@ -142,7 +144,8 @@ class ReviewForm(forms.Form):
         return gettext("Another line has this name too, and the club has one such player.")
 
     def _is_either_or(self, number: int) -> bool:
-        return self.matches[number].ground is Ground.CONFLICT and len(self.matches[number].candidates) == 1
+        match = self.matches[number]
+        return match.ground in (Ground.CONFLICT, Ground.AMONG_STRANGERS) and len(match.candidates) == 1
 
     def _listed(self, verdict: Verdict) -> list[int]:
         return [n for n, match in self.matches.items() if match.verdict is verdict and n not in self._asked]

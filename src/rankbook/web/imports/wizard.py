@@ -1,6 +1,7 @@
 """The steps between an upload and its import. Each reads the files afresh, and only the last writes."""
 
 from collections.abc import Callable, Iterable
+from datetime import date
 from functools import wraps
 from itertools import islice
 from typing import Any
@@ -13,12 +14,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.book.events import date_doubt
 from rankbook.club.book.importing import uploads
 from rankbook.club.book.importing.applying import Imported, apply_import
 from rankbook.club.book.importing.plan import Choices, ImportPlan, plan_import
 from rankbook.club.book.importing.summary import differences, summary
 from rankbook.club.book.importing.uploads import Upload
 from rankbook.formats.source import Source
+from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.web.imports.forms import QuestionsForm
@@ -34,6 +37,7 @@ _QUESTIONS = {
     "sheet.birth_years_only": "dates",
     "sheet.one_nil_ambiguous": "one_nil",
 }
+_LONG_AGO = date(1950, 1, 1)
 _ALWAYS_UNICODE = (".xlsx", ".ods")
 _MOST_SAID, _MOST_NAMES, _MOST_GAMES = 30, 120, 5
 
@@ -96,7 +100,9 @@ def match(request: HttpRequest, key: UUID, upload: Upload) -> HttpResponse:
                 upload.discard()
                 return _finished(request, imported, take_changes=choices.take_changes)
             plan = plan_import(record, upload.names, choices)
-    return render(request, "imports/match.html", context | {"form": form} | _outlook(plan))
+    unlikely = [day for day in set(record.games.column("date")) if UNDATED < day < _LONG_AGO]
+    doubt = date_doubt(min(unlikely), club_of(request).today()) if unlikely else None
+    return render(request, "imports/match.html", context | {"form": form, "doubt": doubt} | _outlook(plan))
 
 
 @require_POST

@@ -62,8 +62,8 @@ def differences(plan: ImportPlan) -> Iterator[tuple[Reason, bool]]:
         where = {"white": old["white"], "black": old["black"], "event": event_title(events[old["event"]])}
         yield Reason("importing.game_differs", **where, differences=_differences(old, new)), changed.completes
     for player, details in plan.changed_details.items():
-        cells = [(name, cell) for name, cell in details.items() if name != "figures_for"]
-        given = tuple(Reason("importing.given", field=column(name), new=_shown(cell)) for name, cell in cells)
+        listed = [(name, cell) for name, cell in details.items() if name != "figures_for"]
+        given = tuple(Reason("importing.given", field=column(name), new=_shown(cell)) for name, cell in listed)
         yield Reason("importing.player_differs", name=names[player], differences=given), False
 
 

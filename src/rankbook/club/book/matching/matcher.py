@@ -25,6 +25,7 @@ Answers: TypeAlias = Mapping[int, PlayerId | None]
 """By line: a player of the book, None for "somebody new", or `LEAVE_OUT`."""
 LEAVE_OUT: PlayerId = NOBODY
 _Fit: TypeAlias = Callable[[Player, Candidate], tuple[int, ...]]
+_FEW_KNOWN = 0.25
 _MOST_COMPARED = 50
 """Of a list's own earlier namesakes."""
 
@@ -54,6 +55,8 @@ class Ground(StrEnum):
     SEVERAL = "several"
     TWICE = "twice"
     """An earlier line may be the same person."""
+    AMONG_STRANGERS = "among_strangers"
+    """Only the name agrees, in a file of results whose other players are nearly all unknown."""
     ERASED = "erased"
     """Where the verdict is `SAME`, the player is an erased one, and stays so."""
 
@@ -125,7 +128,7 @@ def match_players(
                 matches[number] = _left_over(matches[number], book, sport, asking)
             if only_a_list and asking is Asking.TEACHER and _repeats(matches, number, group[:place][:_MOST_COMPARED]):
                 matches[number] = replace(matches[number], verdict=Verdict.ASK, ground=Ground.TWICE)
-    return matches
+    return matches | (_among_strangers(matches) if asking is Asking.TEACHER and not only_a_list else {})
 
 
 def strength_of(line: Player) -> str:
@@ -242,6 +245,17 @@ def _left_over(match: PlayerMatch, book: Directory, sport: str, asking: Asking) 
     compared = (compare(match.written, known, sport) for known in book.near(match.written))
     near = tuple(it for it in compared if it and it.spelling is Spelling.NEAR and Conflict.NUMBER not in it.conflicts)
     return replace(match, verdict=Verdict.NEW, ground=Ground.NEAR if near else Ground.UNKNOWN, candidates=near)
+
+
+def _among_strangers(matches: Mapping[int, PlayerMatch]) -> dict[int, PlayerMatch]:
+    """Another school's tournament file seldom gives the school or birth year that would have conflicted."""
+    if sum(bool(match.player or match.candidates) for match in matches.values()) > _FEW_KNOWN * len(matches):
+        return {}
+    return {
+        number: replace(match, verdict=Verdict.ASK, ground=Ground.AMONG_STRANGERS, player=None)
+        for number, match in matches.items()
+        if match.ground in (Ground.NAME, Ground.REORDERED) and match.candidate and not match.candidate.agreements
+    }
 
 
 def _repeats(matches: Mapping[int, PlayerMatch], number: int, earlier: Sequence[int]) -> bool:
