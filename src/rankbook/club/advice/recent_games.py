@@ -35,7 +35,7 @@ def play_of(player: PlayerId) -> Play:
     with snapshot():
         since = the_club().today() - _YEAR
         rows = counted_games().filter(played_by([player]), result__in=list(WHITE_SCORE))
-        games = list(read_games(rows, {}))
+        games = list(read_games(rows))
         latest = games[::-1][:LATEST_GAMES]
         opponents = PlayerRow.objects.in_bulk({game.opponent(player) for game in latest})
         events = EventRow.objects.in_bulk({game.event for game in latest})

@@ -290,7 +290,7 @@ def _events(
 
     certified = set(Certificate.objects.filter(event__in=asked).values_list("event", flat=True).distinct())
     events = {row.id: _Event(row, row.id in certified, asked[row.id]) for row in EventRow.objects.filter(id__in=asked)}
-    games: Iterable[Game] = read_games(counted_games().filter(event__in=asked), {})
+    games: Iterable[Game] = read_games(counted_games().filter(event__in=asked))
     if changed:
         games = _with_change(games, changed)
     for game in games:

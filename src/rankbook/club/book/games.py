@@ -12,7 +12,7 @@ from rankbook.club.book.events import check_open, named_event, note_games, pair_
 from rankbook.club.book.fields import Revision, as_json, revise
 from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import find_player, kept_player, named_player
+from rankbook.club.book.players import find_player, named_player
 from rankbook.club.lookups import look_ahead, remembering, rows_where
 from rankbook.model.games import EventId, Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
@@ -351,7 +351,7 @@ def take_game_ids(op: Operation, count: int) -> int:
 def _note_news(op: Operation, row: GameRow) -> None:
     """For a game that had no result until now. What a file brings is history."""
     if not (row.result == Result.UNFINISHED or row.void or op.source):
-        op.stale.news.update(kept_player(player).id for player in (row.white, row.black) if player)
+        op.stale.news.update(player.id for player in (row.white, row.black) if player)
 
 
 def _figures(row: GameRow) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The book's facts as the plain values that engines and writers take. Ids are the book's, with merges followed."""
+"""The book's facts as the plain values that engines and writers take. Ids are the book's."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from rankbook.club.book.aliases import Aliases, aliases, renumbered_setup
+from rankbook.club.book.aliases import aliases, renumbered_setup
 from rankbook.club.book.figures import starting_cells
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow, SectionRow
 from rankbook.club.book.models.games import GAME_COLUMNS
@@ -33,9 +33,8 @@ _GAME_CELLS = [Cast(column, TextField()) if column == "date" else column for col
 def book_record() -> Record:
     """The whole book at one moment, without void games. Namesakes who have no number are given one."""
     with snapshot():
-        known = aliases()
         players = read_players(PlayerRow.objects.filter(merged_into=None))
-        record = Record(players, read_events(None, known), read_games(counted_games(), known))
+        record = Record(players, read_events(None), read_games(counted_games()))
     namesakes = Counter(name_key(player.name) for player in players.values())
     for number, player in players.items():
         if namesakes[name_key(player.name)] > 1 and not player.id:
@@ -47,9 +46,8 @@ def book_record() -> Record:
 def event_record(event: EventId) -> Record:
     """One event with its entrants and games, for cross tables and pairing."""
     with snapshot():
-        known = aliases()
-        events = read_events([event], known)
-        games = read_games(counted_games().filter(event=event), known)
+        events = read_events([event])
+        games = read_games(counted_games().filter(event=event))
         named = {*games.column("white"), *games.column("black"), *(events[event].entries if events else ())}
         sport = events[event].sport if events else None
         return Record(read_players(PlayerRow.objects.filter(id__in=named), sport or ""), events, games)
@@ -72,17 +70,16 @@ def read_players(rows: QuerySet[PlayerRow], sport: str = "") -> dict[PlayerId, P
     return players
 
 
-def read_events(ids: list[EventId] | None, known: Aliases) -> dict[EventId, Event]:
+def read_events(ids: list[EventId] | None) -> dict[EventId, Event]:
     """For None, all."""
     entries: dict[EventId, dict[PlayerId, Entry]] = defaultdict(dict)
     for entry in _entries(ids):
-        if entry.player_id not in known or known[entry.player_id] not in entries[entry.event_id]:
-            entries[entry.event_id][known.get(entry.player_id, entry.player_id)] = entry.value()
+        entries[entry.event_id][entry.player_id] = entry.value()
     sections: dict[EventId, tuple[Section, ...]] = defaultdict(tuple)
     for section in _sections(ids):
         sections[section.event_id] += (section.value(),)
     events = {row.id: row.value(entries[row.id], sections[row.id]) for row in _events(ids)}
-    if known:
+    if any(event.setup.apart or event.setup.acceleration for event in events.values()) and (known := aliases()):
         return {id: replace(event, setup=renumbered_setup(event.setup, known)) for id, event in events.items()}
     return events
 
@@ -102,9 +99,9 @@ def _sections(events: list[EventId] | None) -> QuerySet[SectionRow]:
     return SectionRow.objects.filter(Q() if events is None else Q(event__in=events))
 
 
-def read_games(rows: QuerySet[GameRow], known: Aliases) -> Games:
+def read_games(rows: QuerySet[GameRow]) -> Games:
     """By columns and past Django's converters, which take ten times as long."""
-    readers = _readers(known)
+    readers = _readers()
     games = Games()
     with connection.cursor() as cursor:
         cursor.execute(*rows.values_list(*_GAME_CELLS).query.sql_with_params())
@@ -119,13 +116,13 @@ def read_games(rows: QuerySet[GameRow], known: Aliases) -> Games:
 
 def games_by_id(ids: Iterable[int]) -> dict[int, Game]:
     wanted = list(ids)
-    games = read_games(GameRow.objects.filter(id__in=wanted), aliases()) if wanted else Games()
+    games = read_games(GameRow.objects.filter(id__in=wanted)) if wanted else Games()
     return dict(zip(games.column("id"), games, strict=True))
 
 
-def _readers(known: Aliases) -> dict[str, Callable[[Any], Any]]:
+def _readers() -> dict[str, Callable[[Any], Any]]:
     """Each remembers its answers, so that equal cells share one object."""
-    player = cache(lambda id: known.get(id, id or NOBODY))
+    player = cache(lambda id: id or NOBODY)
     rank = cache(lambda text: Rank.parse(text) if text else None)
     shared = {name: cache(lambda cell: cell) for name in ("time", "event", "komi", "time_control")}
     ours = {"white": player, "black": player, "white_rank": rank, "black_rank": rank}

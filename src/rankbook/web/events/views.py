@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.aliases import all_ids, played_by
+from rankbook.club.book.aliases import kept_id, played_by
 from rankbook.club.book.events import latest_events
 from rankbook.club.book.models import EntryRow, EventRow, GameRow
 from rankbook.club.book.records import counted_games
@@ -67,10 +67,10 @@ def card(request: HttpRequest, pk: int, player: int) -> HttpResponse:
     event = get_object_or_404(EventRow, pk=pk)
     if (placed := event_report(event)) is None:
         return redirect("events:show", event.id)
-    ids = all_ids(player)
-    if (row := next((row for row in placed.standings.rows if row.player == ids[0]), None)) is None:
+    player = kept_id(player)
+    if (row := next((row for row in placed.standings.rows if row.player == player), None)) is None:
         raise Http404
-    own = counted_games().filter(played_by(ids), event=event)
+    own = counted_games().filter(played_by([player]), event=event)
     line = cross_table.line(placed.tournament, placed.standings, row)
     return _page(
         request, "card", event, title=line["name"], line=line, table=placed.standings, **games_page(request, own)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from django.db.models import QuerySet
 
-from rankbook.club.book.aliases import aliases
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.figures import starting_cells
 from rankbook.club.book.models import AdjustmentRow, GameRow, PlayerRow, RatingList
@@ -47,7 +46,6 @@ class Scope:
 
     def __init__(self, rating_list: RatingList, *, lazy: bool = False, shared: SharedReads | None = None) -> None:
         self.list, self._shared = rating_list, shared
-        self.aliases = self._read(aliases)
         self._members: dict[PlayerId, _Membership] = {}
         self.players: Mapping[PlayerId, Player] = Lazy(self._players) if lazy else self._players(None)
         self.events: Mapping[EventId, Event] = Lazy(self._events) if lazy else self._events(None)
@@ -58,7 +56,7 @@ class Scope:
         return Stretch(
             games,
             [
-                Adjustment(self.aliases.get(row.player_id, row.player_id), row.date, row.rating, row.rank, row.why)
+                Adjustment(row.player_id, row.date, row.rating, row.rank, row.why)
                 for row in _adjustments_between(self.list.id, after, end)
             ],
             end,
@@ -104,8 +102,6 @@ class Scope:
         players, wanted_class = {}, name_key(self.list.school_class)
         rows, starts = self._read(_player_cells, None if ids is None else frozenset(ids))
         for cells in rows:
-            if cells["id"] in self.aliases:
-                continue
             own = starts.get(cells["id"], {})
             self._members[cells["id"]] = _Membership(
                 in_class=not wanted_class or name_key(cells["school_class"]) == wanted_class,
@@ -129,7 +125,7 @@ class Scope:
 def _games_between(after: PlayOrder, until: PlayOrder, most: int) -> tuple[Games, PlayOrder]:
     """With the position that they reach."""
     rows = counted_games().filter(position__gt=after, position__lte=until)
-    if len(games := read_games(rows[:most], aliases())) < most:
+    if len(games := read_games(rows[:most])) < most:
         return games, until
     return games, rows.values_list("position", flat=True)[most - 1]
 
@@ -142,12 +138,13 @@ def _player_cells(ids: frozenset[int] | None) -> tuple[list[dict[str, Any]], dic
 
 
 def _events_with(ids: frozenset[int] | None) -> dict[EventId, Event]:
-    return read_events(None if ids is None else list(ids), aliases())
+    return read_events(None if ids is None else list(ids))
 
 
 @prepared
 def _players_with(ids: list[int] | None) -> QuerySet[PlayerRow, tuple[Any, ...]]:
-    rows = PlayerRow.objects.filter(merged_into=None) if ids is None else PlayerRow.objects.filter(id__in=ids)
+    rows = PlayerRow.objects.filter(merged_into=None)
+    rows = rows if ids is None else rows.filter(id__in=ids)
     return rows.values_list(*_PLAYER_CELLS)
 
 

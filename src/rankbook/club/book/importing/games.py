@@ -119,12 +119,12 @@ class _Shelf:
         """Corrected games as they now are."""
         originals = {}
         for row in rows.filter(original__isnull=False):
-            self.present[row.id] = renumbered_game(row.value(), known)
+            self.present[row.id] = row.value()
             revise(row, row.original or {})
             originals[row.id] = renumbered_game(row.value(), known)
         self.games: dict[EventId, list[Game]] = defaultdict(list)
         self._met_in: dict[tuple[Any, ...], list[EventId]] = defaultdict(list)
-        for game in read_games(rows, known):
+        for game in read_games(rows):
             first = originals.get(game.id or 0, game)
             self.games[first.event].append(first)
             self._met_in[_meeting(first)].append(first.event)

@@ -78,7 +78,7 @@ def _erased_by_games(matches: Matches, record: Record) -> dict[PlayerId, PlayerM
         return {}
     seats = {
         (game.date, game.round, game.result, game.white == player, game.opponent(player)): player
-        for game in read_games(GameRow.objects.filter(played_by(erased)), {})
+        for game in read_games(GameRow.objects.filter(played_by(erased)))
         for player in ids.intersection(game.players)
     }
     votes: Counter[tuple[PlayerId, PlayerId]] = Counter()
