@@ -5,7 +5,8 @@ from django.test import Client
 
 from rankbook.club.book.households import household_of
 from rankbook.club.book.players import add_player, find_player
-from rankbook.club.events import sign_ups
+from rankbook.club.book.privacy import export_player
+from rankbook.club.events import entering, sign_ups
 from rankbook.club.events.models import SignUp
 from rankbook.club.fees import accounts, charging, payments
 from rankbook.club.publishing.site import unlisted_players
@@ -58,10 +59,13 @@ def test_a_missing_or_impossible_answer_is_pointed_out(wrong, field):
     assert list(Client().post(url, ANSWERS | wrong).context["form"].errors) == [field]
 
 
-def test_the_answers_reach_the_book():
+def test_the_answers_are_exported_while_they_wait_and_then_reach_the_book():
     hall, ed = Hall("Ann 9k"), add_player(TEACHER, "Ed Elm").id
     Client().post(link(hall, *sign_ups.Question), ANSWERS)
-    sign_ups.settle(TEACHER, SignUp.objects.get(), ed)
+    assert export_player(TEACHER, ed)["sign_ups"][0]["guardian_email"] == "pat@example.org"
+    entering.approve(TEACHER, hall.id, [SignUp.objects.get().id])
+    entered = hall.now.tournament.players[ed]
+    assert (entered.born, entered.egf_pin) == ("2016", "12345678")
     assert list(household_of(find_player(ed)).guardians.values_list("name", "email")) == [
         ("Pat Elm", "pat@example.org")
     ]

@@ -48,7 +48,7 @@ class SectionForm(forms.Form):
     def edit(self) -> sections.SectionEdit:
         """A new section with no limit typed has those that its name says."""
         given = self.cleaned_data
-        section = Section(**{name: given.get(name) for name in SECTION_COLUMNS})
+        section = Section(**{name: given[name] for name in SECTION_COLUMNS if name in given})
         named = section if given["was"] or section.has_limits else Section.from_name(section.name)
         return sections.SectionEdit(named, given["was"])
 
