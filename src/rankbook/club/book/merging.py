@@ -20,7 +20,7 @@ from rankbook.club.book.rehearsal import replayed
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 
-_BLANK = (None, "", [])
+_BLANK: tuple[object, ...] = (None, "", [])
 _OF_ONE_SPELLING = ("given_name", "family_name", "print_name", "display_name")
 
 

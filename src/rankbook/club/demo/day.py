@@ -24,7 +24,7 @@ def begin_tournament(teacher: Actor, random: Random, today: date) -> None:
     event = planning.create_day(
         teacher, "Heron Cup", sport=Sport.GO, start=today, end=today, size=19, komi=7.5, setup=setup
     ).pk
-    children = present_players().filter(school_class__in=_CLASSES).exclude(name=cast.STUCK)
+    children = present_players().filter(class_row__name__in=_CLASSES).exclude(name=cast.STUCK)
     entries.add_entries(teacher, event, dict.fromkeys(children.values_list("id", flat=True)))
     planning.edit_hall(teacher, event, announcement="Lunch is after round 3.")
     for round in range(1, _ROUNDS_BEGUN + 1):

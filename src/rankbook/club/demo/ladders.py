@@ -26,8 +26,8 @@ _PLAYER = "Aiko Moonbridge"
 def open_ladders(teacher: Actor, chance: Random) -> None:
     """They end with games to play, one to confirm and one in dispute. One child gets an account."""
     now = timezone.now()
-    go = list(PlayerRow.objects.filter(school_class="Dragons").exclude(name=_PLAYER).order_by("key"))
-    chess = list(PlayerRow.objects.filter(school_class="Intermediate").exclude(name=cast.INACTIVE).order_by("key"))
+    go = list(PlayerRow.objects.filter(class_row__name="Dragons").exclude(name=_PLAYER).order_by("key"))
+    chess = list(PlayerRow.objects.filter(class_row__name="Intermediate").exclude(name=cast.INACTIVE).order_by("key"))
     child = PlayerRow.objects.get(name=_PLAYER)
     with operation(teacher):
         _season(teacher, chance, "Chess club ladder", Sport.CHESS, [row.id for row in chess], now)

@@ -91,8 +91,8 @@ class Ratings(Schema):
 def list_players(request: HttpRequest, wanted: Query[PlayersQuery]) -> Json:
     """By name, without those who were merged away or erased."""
     rows = search_players(wanted.search).filter(**{"number": wanted.number} if wanted.number else {})
-    rows = with_status(rows, the_club().today()).prefetch_related("figures")
-    return paged("players", rows, wanted, lambda row: _shown(request, row, row.status))
+    shown = with_status(rows, the_club().today()).prefetch_related("figures")
+    return paged("players", shown, wanted, lambda row: _shown(request, row, row.status))
 
 
 @router.post("/players", response={201: Player}, exclude_unset=True, auth=Scope(Right.ORGANISE))

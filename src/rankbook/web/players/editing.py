@@ -14,6 +14,7 @@ from rankbook.club.book.figures import own_figures
 from rankbook.club.book.matching.matcher import Verdict, match_player
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.models.players import GROUPS, player_value
+from rankbook.model.events import Sport
 from rankbook.web.players.foreseeing import foresee
 from rankbook.web.players.forms import DetailsForm, MembershipForm, NewPlayerForm, StartForm
 from rankbook.web.results.showing import log_page
@@ -32,7 +33,7 @@ def add(request: HttpRequest) -> HttpResponse:
     form = NewPlayerForm(posted(request), club.sports, {name: request.GET.get(name, "") for name in _CARRIED_OVER})
     if form.is_valid():
         with refusals(form):
-            details = {"sport": club.only_sport} | form.cleaned_data
+            details: dict[str, Any] = {"sport": club.only_sport} | form.cleaned_data
             alike = [] if "namesake" in request.POST else _alike(details)
             if not alike:
                 player = players.add_player(actor_of(request), namesake=True, **details)
@@ -80,7 +81,7 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, _("Saved.") if save() else _("Nothing was changed."))
             note_scale(request, form)
             return redirect("players:show", player.id)
-    return render(request, "players/start.html", context | {"games": [(each, SPORTS[each]) for each in games]})
+    return render(request, "players/start.html", context | {"games": [(each, SPORTS[Sport(each)]) for each in games]})
 
 
 @needs(Right.ORGANISE)

@@ -76,7 +76,6 @@ class DetailsForm(_PlayerForm):
         label=_("It is written"),
         choices={"False": _("Given name first"), "True": _("Family name first")},
         coerce="True".__eq__,
-        empty_value=False,
         required=False,
     )
     number = optional_text(_("Student number"), 100)

@@ -3,6 +3,7 @@
 import unicodedata
 import uuid
 from collections import Counter
+from typing import Any
 
 import django.db.models.deletion
 from django.db import migrations, models
@@ -15,17 +16,18 @@ FIGURES = (
 )
 
 
-def name_key(name):
+def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").replace(",", ", ").split())
 
 
-def make_rows(apps, schema_editor):
+def make_rows(apps: Any, schema_editor: Any) -> None:
     Player, Figure, Club = (apps.get_model("book", name) for name in ("PlayerRow", "FigureRow", "Club"))
-    players, made = list(Player.objects.order_by("id")), {}
+    players = list(Player.objects.order_by("id"))
+    made: dict[object, Any] = {}
     printed_as_typed = Club.objects.filter(given_first=False).exists()
     spellings = Counter(name for row in players for name in (row.school, row.school_class, row.household))
 
-    def group(model, name, **within):
+    def group(model: str, name: str, **within: object) -> Any:
         if not (key := name_key(name)):
             return None
         if (row := made.get(place := (model, key, *within.values()))) is None:

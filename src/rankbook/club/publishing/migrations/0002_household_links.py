@@ -1,10 +1,12 @@
 """A family's link belongs to the household, and no longer to one child."""
 
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def link_households(apps, schema_editor):
+def link_households(apps: Any, schema_editor: Any) -> None:
     for link in apps.get_model("publishing", "FamilyLink").objects.all():
         player = link.player
         while player.merged_into:
@@ -15,8 +17,8 @@ def link_households(apps, schema_editor):
         schema_editor.connection.check_constraints()
 
 
-def household(**options):
-    return models.ForeignKey("book.household", django.db.models.deletion.CASCADE, related_name="+", **options)
+def household(*, null: bool = False) -> Any:
+    return models.ForeignKey("book.household", django.db.models.deletion.CASCADE, related_name="+", null=null)
 
 
 class Migration(migrations.Migration):
