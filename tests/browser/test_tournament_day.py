@@ -140,6 +140,7 @@ def test_a_chess_swiss_of_twenty_ends_in_a_title(page):
     expect(page.locator("#earned li", has_text="Mei Ashgrove").last).to_contain_text("Chess Ambassador")
     expect(page.get_by_text("CA norm")).to_be_visible()
     assert any("Mei Ashgrove" in text and "Chess Ambassador" in text for text in pages_of(page, "Print every"))
+    link(page, "Check and download FIDE").click()
     with page.expect_download() as saved:
         link(page, "Whole event FIDE").click()
     assert saved.value.path().read_text("utf-8").count("\n001 ") == 20

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rankbook.formats.go.clocks import Clock, Overtime
 from rankbook.formats.single_event import one_line, with_conditions
-from rankbook.formats.spellings import is_latin
+from rankbook.formats.spellings import is_latin, with_latin_names
 from rankbook.model.games import Result
-from rankbook.model.players import Player, PlayerId
+from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Figure, Reason, some
 from rankbook.model.record import Record
 from rankbook.tournament.tournament import Tournament
@@ -22,6 +22,8 @@ class Gap(NamedTuple):
     """What to fill in: a field of `Event` or, where there are `players`, of `Player`. Empty where there is none."""
     reason: Reason
     players: tuple[PlayerId, ...] = ()
+    pattern: str = ""
+    """What a text must match, where not any will do."""
 
 
 def gaps(record: Record, target: str) -> list[Gap]:
@@ -29,7 +31,7 @@ def gaps(record: Record, target: str) -> list[Gap]:
     if target not in _RECEIVERS:
         return []
     name, needs = _RECEIVERS[target]
-    check = _Check(Tournament.of(record), name)
+    check = _Check(Tournament.of(with_latin_names(record)), name)
     return [*needs(check), *check.results()]
 
 
@@ -41,31 +43,33 @@ class _Check:
         seated = {player for game in tournament.games if game.result is not Result.ABSENT for player in game.players}
         self.players = {key: tournament.players[key] for key in tournament.entrants if key in seated or not seated}
 
-    def has(self, field: str, key: str, pattern: str = ".+") -> Iterator[Gap]:
-        if not re.fullmatch(pattern, one_line(str(getattr(self.event, field) or ""))):
-            yield Gap(field, Reason(key, receiver=self.receiver))
+    def has(self, field: str, key: str, pattern: str = "") -> Iterator[Gap]:
+        if not re.fullmatch(pattern or ".+", one_line(str(getattr(self.event, field) or ""))):
+            yield Gap(field, Reason(key, receiver=self.receiver), (), pattern)
 
-    def lacking(self, field: str, key: str, players: Iterable[PlayerId]) -> Iterator[Gap]:
+    def lacking(self, field: str, key: str, players: Iterable[PlayerId], pattern: str = "") -> Iterator[Gap]:
         if found := tuple(players):
             names: list[Figure] = [one_line(self.tournament.name(player), most=60) for player in found]
-            yield Gap(field, Reason(key, receiver=self.receiver, names=some(names)), found)
+            yield Gap(field, Reason(key, receiver=self.receiver, names=some(names)), found, pattern)
 
-    def everybody(self, field: str, key: str, is_fine: Callable[[Player], object]) -> Iterator[Gap]:
-        return self.lacking(field, key, (number for number, one in self.players.items() if not is_fine(one)))
+    def countries(self, key: str, pattern: str) -> Iterator[Gap]:
+        wrong = (number for number, player in self.players.items() if not re.fullmatch(pattern, player.country))
+        return self.lacking("country", key, wrong, pattern)
 
     def numbers(self, field: str, key: str, pattern: str, exempt: Iterable[PlayerId] = ()) -> Iterator[Gap]:
         """A number that two players share is wrong for at least one of them."""
         given = {number: getattr(player, field) for number, player in self.players.items()}
         uses, excused = Counter(id.lstrip("0") for id in given.values()), set(exempt)
         wrong = (n for n, id in given.items() if not re.fullmatch(pattern, id) or uses[id.lstrip("0")] > 1)
-        return self.lacking(field, key, (n for n in wrong if given[n] or n not in excused))
+        return self.lacking(field, key, (n for n in wrong if given[n] or n not in excused), pattern)
 
     def ranks(self) -> Iterator[Gap]:
         entries = self.tournament.entries
         return self.lacking("rank", "needs.rank", (n for n in self.players if not entries[n].rank))
 
     def latin_names(self) -> Iterator[Gap]:
-        return self.everybody("name", "needs.latin_name", lambda one: is_latin(one.family_name or one.name))
+        other = (number for number, one in self.players.items() if not is_latin(one.family_name or one.name))
+        return self.lacking("name", "needs.latin_name", other)
 
     def go_clock(self, *, adjusted_will_do: bool) -> Iterator[Gap]:
         if not self.event.time_control:
@@ -86,7 +90,7 @@ def _fide(check: _Check) -> Iterator[Gap]:
     yield from check.has("director", "needs.arbiter")
     yield from check.has("time_control", "needs.chess_clock")
     yield from check.numbers("fide_id", "needs.fide_id", "0*[1-9][0-9]{0,10}")
-    yield from check.everybody("country", "needs.federations", lambda one: re.fullmatch("[A-Za-z]{3}", one.country))
+    yield from check.countries("needs.federations", "[A-Za-z]{3}")
     yield from check.latin_names()
 
 
@@ -105,7 +109,7 @@ def _egd(check: _Check) -> Iterator[Gap]:
         yield Gap("", Reason("needs.size", size=event.size or 0))
     yield from check.ranks()
     yield from check.numbers("egf_pin", "needs.egf_pin", "[0-9]{1,8}", exempt=check.players)
-    yield from check.everybody("country", "needs.countries", lambda one: re.fullmatch("[A-Za-z]{2}", one.country))
+    yield from check.countries("needs.countries", "[A-Za-z]{2}")
     yield from check.latin_names()
 
 

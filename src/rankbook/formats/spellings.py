@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rankbook.model.players import Player
+from rankbook.model.record import Record
 
 _QUOTED = r'"(?:[^"\\]|\\.){0,3000}"'
 _COMMENT = re.compile(rf"[#; ]+Spelling ({_QUOTED}) = ({_QUOTED})")
@@ -26,6 +27,16 @@ def in_ascii(text: str) -> str:
 def is_latin(text: str) -> bool:
     """A transliteration of anything else is a guess, which may not be how the federation spells the name."""
     return text.isascii() or all("LATIN" in unicodedata.name(letter, "") for letter in text if letter.isalpha())
+
+
+def with_latin_names(record: Record) -> Record:
+    """Whoever is named in another script goes by their first other name that is in Latin letters, if they have one."""
+
+    def named(player: Player) -> Player:
+        latin = None if is_latin(player.family_name or player.name) else next(filter(is_latin, player.aliases), None)
+        return replace(player, name=latin, family_name="", given_name="") if latin else player
+
+    return replace(record, players={number: named(player) for number, player in record.players.items()})
 
 
 def spelling_comments(names: Iterable[tuple[str, str]]) -> Iterator[str]:

@@ -38,6 +38,7 @@ GROUPS: "dict[StrOrPromise, list[Item]]" = {
     _("Tools"): [
         Item(_("Record a result"), "results:record", "plus"),
         Item(_("Import"), "imports:index", "upload"),
+        Item(_("Federations"), "federations:index", "flag"),
         Item(_("Advice"), "advice:index", "bulb"),
         Item(_("Calculator"), "calculator:index", "scales"),
     ],

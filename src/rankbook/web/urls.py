@@ -12,6 +12,7 @@ urlpatterns = [
     path("lists/", include("rankbook.web.lists.urls")),
     path("players/", include("rankbook.web.players.urls")),
     path("events/", include("rankbook.web.events.urls")),
+    path("federations/", include("rankbook.web.federations.urls")),
     path("day/", include("rankbook.web.events.old_addresses")),
     path("hall/", include("rankbook.web.events.hall_urls")),
     path("results/", include("rankbook.web.results.urls")),

@@ -2,18 +2,20 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from datetime import date
 from typing import Any, TypedDict, Unpack
 
 from rankbook.club.book.events import edit_event, enter
 from rankbook.club.book.games import correct_game
-from rankbook.club.book.models import EventRow
+from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.book.sections import add_sections
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.sections import has_met_anybody, left_to_place, move_entries, section_for, section_names
 from rankbook.club.events.state import EventState, running, state_of
-from rankbook.club.events.strengths import strengths
+from rankbook.club.events.strengths import rated_here, strengths
+from rankbook.club.federations.ratings import record_typed
 from rankbook.model.events import Apart, Entry, Sport
 from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import Player, PlayerId, name_key
@@ -36,21 +38,25 @@ def add_entries(actor: Actor, event: EventId, players: Mapping[PlayerId, Player 
 
     A latecomer is absent from the rounds that have been released.
     """
-    with running(actor, event) as (_, state):
+    with running(actor, event) as (op, state):
+        scale, is_go = state.tournament.setup.seeded_by, state.tournament.sport is Sport.GO
         written = {find_player(player).id: said or Player("") for player, said in players.items()}
         rows = [find_player(player) for player in written if player not in state.tournament.entries]
         _check_size(len(rows) + len(state.tournament.entries))
         usual, notes = strengths(state, rows), [Reason("day.entered", count=len(rows))]
         sections = {name_key(name): name for name in section_names(state) if name}
         for row in rows:
-            said, (rank, rating, held) = written[row.id], usual[row.id]
-            if state.tournament.sport is Sport.CHESS:
+            said, (rank, rating, held, _) = written[row.id], usual[row.id]
+            if scale and said.rating and (said.rank or not is_go):
+                rating = said.rating
+                record_typed(op, row.id, scale, rating, min(op.club.today(), state.tournament.first_day or date.max))
+            elif not is_go:
                 rating = said.rating if rating is None else rating
-            elif said.rank and _is_too_low(state, said.rank, held):
+            if is_go and said.rank and _is_too_low(state, said.rank, held):
                 notes.append(Reason("day.entered_as_held", name=row.name, rank=said.rank, held=held or ""))
                 rank = held
-            else:
-                rank = said.rank.plain if said.rank else rank
+            elif is_go and said.rank:
+                rank = said.rank.plain
             section = sections.get(name_key(said.section))
             if said.section and sections and not section:
                 notes.append(Reason("sections.not_listed", name=row.name, section=said.section))
@@ -72,6 +78,33 @@ def _enter_again(actor: Actor, event: EventId, state: EventState, known: Mapping
             left.append(tournament.name(player))
     notes = [Reason("day.ranks_filled", names=some(ranked))] if ranked else []
     return notes + ([Reason("day.entered_already", names=some(left))] if left else [])
+
+
+def reseed(actor: Actor, event: EventId, players: Collection[PlayerId]) -> list[Reason]:
+    """Gives these entries the rank and rating that the event is now seeded by. Returns what came of it.
+
+    Whoever has no official one keeps their rank. They keep a rating too if it was typed, and not earned in the club.
+    """
+    with running(actor, event) as (_, state):
+        if state.released:
+            return [Reason("federation.entries_stay")]
+        tournament, changed, unrated, kept, notes = state.tournament, 0, [], [], []
+        earned = rated_here(state, players)
+        for player, usual in strengths(state, PlayerRow.objects.filter(id__in=list(players))).items():
+            entry, rank = tournament.entries[player], usual.rank if usual.is_official else None
+            if tournament.setup.seeded_by and entry.rating and not usual.is_official and player not in earned:
+                kept.append(tournament.name(player))
+            elif (rank or entry.rank, usual.rating) != (entry.rank, entry.rating):
+                changes = EntryChanges(rating=usual.rating, rank=rank) if rank else EntryChanges(rating=usual.rating)
+                notes += edit_entry(actor, event, player, **changes)
+                changed += 1
+                unrated += [tournament.name(player)] if usual.rating is None and tournament.sport is Sport.CHESS else []
+        said = (
+            changed and Reason("federation.reseeded", count=changed),
+            unrated and Reason("federation.now_unrated", names=some(unrated)),
+            kept and Reason("federation.ratings_kept", names=some(kept)),
+        )
+        return [*(reason for reason in said if isinstance(reason, Reason)), *notes]
 
 
 def put_entry(actor: Actor, event: EventId, player: PlayerId, **changes: Unpack[EntryChanges]) -> list[Reason]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rankbook.club.book.club import the_club
+from rankbook.formats.needs import Gap, gaps
 from rankbook.formats.registry import convert
 from rankbook.formats.written import Written
 from rankbook.model.events import Sport
@@ -59,6 +60,11 @@ def parts(tournament: Tournament, format: str) -> list[str | None]:
 def has_champions(tournament: Tournament, rules: CgaSettings | None) -> bool:
     entries = tournament.entries.values()
     return rules is not None and any(entry.rank and rules.group(entry.rank) is rules.champions for entry in entries)
+
+
+def lacks(tournament: Tournament, format: str) -> list[Gap]:
+    """What the federation needs and the event does not have, in any section."""
+    return gaps(_played(tournament), format) if tournament.games else []
 
 
 def federation_file(

@@ -12,9 +12,11 @@ from rankbook.club.book.fields import revise
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.events.entries import reseed
 from rankbook.club.events.models import ManagedEvent, new_key
 from rankbook.club.events.sections import SectionEdit, follow_limits, novices_section, set_sections
 from rankbook.club.events.state import EventState, running, state_of
+from rankbook.club.federations.ratings import fide_scale
 from rankbook.formats.go.clocks import Clock
 from rankbook.model.events import Section, Setup, Sport, System
 from rankbook.model.games import EventId
@@ -63,6 +65,8 @@ def create_day(
     """A section given by its name has the limits that the name says."""
     with operation(actor):
         rating_class = _egf_class(plan.get("time_control", "")) if plan.get("sport") == Sport.GO else ""
+        if "setup" in plan:
+            plan["setup"] = _with_seeding(Setup(), plan["setup"], plan.get("time_control", ""))
         event = create_event(actor, name, rating_class=rating_class, **plan)
         day = ManagedEvent.objects.create(event=event, novices_apart=novices_apart, schools_apart=schools_apart)
         _check(state_of(day.pk))
@@ -103,7 +107,9 @@ def edit_day(
         clock, rating_class = plan.get("time_control", was.time_control), was.rating_class
         if before.tournament.sport is Sport.GO and clock != was.time_control:
             rating_class = _egf_class(clock) if rating_class in ("", _egf_class(was.time_control)) else rating_class
+        plan["setup"] = _with_seeding(was.setup, plan.get("setup", was.setup), clock)
         edit_event(actor, event, rating_class=rating_class, **plan)
+        notes = reseed(actor, event, was.entries) if plan["setup"].seeded_by != was.setup.seeded_by else []
         day, switches = find(ManagedEvent, event), {"novices_apart": novices_apart, "schools_apart": schools_apart}
         if changed := revise(day, {name: on for name, on in switches.items() if on is not None}).after:
             day.save()
@@ -113,11 +119,17 @@ def edit_day(
             if after.planned > before.planned and before.planned in entry.absent:
                 enter(actor, event, player, absent=entry.absent.union(range(before.planned, after.planned + 1)))
         if "novices_apart" not in changed:
-            return []
+            return notes
         if after.released:
             raise Refusal(Reason("sections.novices_fixed"))
         day.event.section_rows.filter(name=novices_section(before) or "").delete()
-        return follow_limits(actor, before)
+        return notes + follow_limits(actor, before)
+
+
+def _with_seeding(was: Setup, setup: Setup, clock: str) -> Setup:
+    """An event that becomes FIDE-rated is seeded by FIDE's rating for its clock, unless it is told otherwise."""
+    is_new = setup.fide_rated and not (was.fide_rated or setup.seeded_by)
+    return replace(setup, seeded_by=fide_scale(clock)) if is_new else setup
 
 
 def edit_hall(actor: Actor, event: EventId, **changes: Unpack[HallChanges]) -> None:

@@ -1,6 +1,7 @@
 """The rank and rating with which a player enters, unless a teacher says otherwise."""
 
 from collections.abc import Collection
+from datetime import date
 from typing import NamedTuple
 
 from rankbook.club.awards.holdings import holdings, main_list
@@ -8,6 +9,7 @@ from rankbook.club.book.figures import Figures, figures_of
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.ratings import listings
 from rankbook.club.events.state import EventState
+from rankbook.club.federations.ratings import official_ratings
 from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
@@ -19,9 +21,31 @@ class Strength(NamedTuple):
     rating: float | None = None
     held: Rank | None = None
     """The certificate held before this event."""
+    is_official: bool = False
 
 
 def strengths(progress: EventState, players: Collection[PlayerRow]) -> dict[PlayerId, Strength]:
+    """Under a federation's ratings, the club's own is never used: the two scales do not compare."""
+    tournament, own = progress.tournament, _in_the_club(progress, players)
+    if not (scale := tournament.setup.seeded_by):
+        return own
+    official = official_ratings(own, scale, tournament.first_day or date.max)
+    return {
+        id: Strength(row.rank or it.rank, row.rating, it.held, True)
+        if (row := official.get(id))
+        else it._replace(rating=None)
+        for id, it in own.items()
+    }
+
+
+def rated_here(progress: EventState, players: Collection[PlayerId]) -> set[PlayerId]:
+    """Those whose rating in the club rests on games."""
+    rating_list = main_list(progress.tournament.sport)
+    lines = listings(rating_list, list(players)) if rating_list else {}
+    return {player for player, line in lines.items() if line.games}
+
+
+def _in_the_club(progress: EventState, players: Collection[PlayerRow]) -> dict[PlayerId, Strength]:
     tournament = progress.tournament
     rating_list = main_list(tournament.sport)
     lines = listings(rating_list, [row.id for row in players]) if rating_list else {}

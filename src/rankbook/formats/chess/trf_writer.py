@@ -13,7 +13,7 @@ from rankbook.formats.chess.trf_teams import team_lines
 from rankbook.formats.fields import MOST_ROUNDS
 from rankbook.formats.halves import OUTCOMES, Outcome
 from rankbook.formats.single_event import SingleEvent, ascii_line, one_line
-from rankbook.formats.spellings import spelling_comments
+from rankbook.formats.spellings import spelling_comments, with_latin_names
 from rankbook.formats.written import Written
 from rankbook.model.events import Scoring, Sport
 from rankbook.model.games import UNDATED, Game, Kind, Result
@@ -35,7 +35,7 @@ _HOLDS = ("sex", "fide_title", "rating", "country", "fide_id", "born", "event.ti
 
 
 def write(record: Record) -> Written:
-    single = SingleEvent(record, "TRF", Sport.CHESS, most_players=MOST_PLAYERS, most_rounds=_ROUNDS)
+    single = SingleEvent(with_latin_names(record), "TRF", Sport.CHESS, most_players=MOST_PLAYERS, most_rounds=_ROUNDS)
     tournament = single.tournament
     order = system_of(tournament).start_order(tournament)
     numbers = {player: number for number, player in enumerate(order, 1)}

@@ -14,6 +14,7 @@ from rankbook.formats.go.listing import (
 )
 from rankbook.formats.halves import OUTCOMES
 from rankbook.formats.single_event import SingleEvent, ascii_line
+from rankbook.formats.spellings import with_latin_names
 from rankbook.formats.written import Written
 from rankbook.model.events import Sport
 from rankbook.model.games import Game, Kind, Result
@@ -29,7 +30,7 @@ _HOLDS = ("club", "country", "egf_pin", "rank", "handicap", "event.date", "event
 
 
 def write(record: Record) -> Written:
-    single = SingleEvent(record, "EGD", Sport.GO, most_players=9999, most_rounds=MOST_ROUNDS)
+    single = SingleEvent(with_latin_names(record), "EGD", Sport.GO, most_players=9999, most_rounds=MOST_ROUNDS)
     tournament = single.tournament
     if not tournament.last_round:
         raise Refusal(Reason("export.no_games", format=single.format))

@@ -7,6 +7,7 @@ from rankbook.formats.go.egd import MARKS, MOST_STONES
 from rankbook.formats.go.listing import listed_club, listed_handicap, listed_names, listed_ranks, listed_spellings
 from rankbook.formats.halves import OUTCOMES
 from rankbook.formats.single_event import SingleEvent, ascii_line
+from rankbook.formats.spellings import with_latin_names
 from rankbook.formats.written import Written
 from rankbook.model.events import Event, Sport
 from rankbook.model.games import UNPAIRED, Game, Kind
@@ -22,7 +23,7 @@ _HOLDS = ("club", "ffg_licence", "rank", "handicap", "event.date", "event.komi",
 
 
 def write(record: Record) -> Written:
-    single = SingleEvent(record, "FFG", Sport.GO, most_players=9999, most_rounds=MOST_ROUNDS)
+    single = SingleEvent(with_latin_names(record), "FFG", Sport.GO, most_players=9999, most_rounds=MOST_ROUNDS)
     tournament = single.tournament
     if not tournament.last_round:
         raise Refusal(Reason("export.no_games", format=single.format))

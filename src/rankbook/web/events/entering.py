@@ -29,6 +29,7 @@ from rankbook.model.events import Sport
 from rankbook.model.players import Player
 from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.model.record import Record
+from rankbook.web.events.listed import lists_context
 from rankbook.web.events.pages import found, page
 from rankbook.web.imports.review import ReviewForm, particulars
 from rankbook.web.players.filters import EVERYBODY, PlayerFilter, plays
@@ -241,7 +242,9 @@ def _entered(request: HttpRequest, pk: int, notes: Iterable[Reason | Note]) -> H
 
 
 def _add_page(request: HttpRequest, state: EventState, form: EntrantsForm) -> HttpResponse:
-    return page(request, state, "add", "players", form=form, **_to_pick(request, state))
+    return page(
+        request, state, "add", "players", form=form, **_to_pick(request, state), **lists_context(state.tournament)
+    )
 
 
 def _to_pick(request: HttpRequest, state: EventState) -> Mapping[str, Any]:

@@ -20,6 +20,7 @@ from rankbook.tournament.standings.limits import outside_limits
 from rankbook.tournament.systems import system_of
 from rankbook.web.events.entering import waiting_sign_ups
 from rankbook.web.events.entry_forms import EntryForm
+from rankbook.web.events.listed import lists_context
 from rankbook.web.events.pages import found, page, people
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.forms import note_scale, posted, refusals
@@ -52,6 +53,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         by_strength=by_strength,
         sign_ups=waiting,
         findings=findings_of(progress),
+        **lists_context(tournament),
     )
 
 

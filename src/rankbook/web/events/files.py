@@ -12,7 +12,7 @@ from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.records import event_record
 from rankbook.club.events import closing, federation
-from rankbook.model.reasons import Refusal
+from rankbook.club.federations.ratings import FILE_FOR, chosen_federations
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
@@ -31,13 +31,13 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals_told(request):
             (closing.reopen if "reopen" in request.POST else closing.close)(actor_of(request), pk)
         return redirect("events:files", pk)
-    tournament, rules = _tournament(event)
+    tournament, rules = tournament_of(event)
     return event_page(request, event, "files", "files", files=listed(tournament, rules) if tournament.games else [])
 
 
 @needs(Right.ORGANISE)
 def download(request: HttpRequest, pk: int, format: str) -> FileResponse | HttpResponse:
-    tournament, rules = _tournament(get_object_or_404(EventRow, pk=pk))
+    tournament, rules = tournament_of(get_object_or_404(EventRow, pk=pk))
     if (kind := federation.FILES[tournament.sport].get(format)) is None:
         raise Http404
     section, champions_by = request.GET.get("section"), rules if "champions" in request.GET else None
@@ -50,22 +50,25 @@ def download(request: HttpRequest, pk: int, format: str) -> FileResponse | HttpR
 
 
 def listed(tournament: Tournament, rules: CgaSettings | None) -> list[dict[str, Any]]:
-    """For `file_list.html`. Each format with what it cannot hold, or why it cannot be written."""
-    files = []
-    for format, kind in federation.FILES[tournament.sport].items():
-        parts, notes = federation.parts(tournament, format), []
-        for section in [None] if None in parts else parts:
-            try:
-                found: Any = federation.federation_file(tournament, format, section=section).notes
-            except Refusal as refusal:
-                found = refusal.problems[:5]
-            notes += [note for note in found if note not in notes]
-        champions = federation.has_champions(tournament, rules)
-        files.append({"format": format, "name": kind.title, "notes": notes, "parts": parts, "champions": champions})
-    return files
+    """For `file_list.html`. That of the club's own federation comes first."""
+    own = FILE_FOR[tournament.sport].get(chosen_federations().get(tournament.sport, ""))
+    return [
+        described(tournament, rules, format) | {"gaps": len(federation.lacks(tournament, format)), "own": format == own}
+        for format in sorted(federation.FILES[tournament.sport], key=lambda format: format != own)
+    ]
 
 
-def _tournament(event: EventRow) -> tuple[Tournament, CgaSettings | None]:
+def described(tournament: Tournament, rules: CgaSettings | None, format: str) -> dict[str, Any]:
+    """For `file_links.html`."""
+    return {
+        "format": format,
+        "name": federation.FILES[tournament.sport][format].title,
+        "parts": federation.parts(tournament, format),
+        "champions": federation.has_champions(tournament, rules),
+    }
+
+
+def tournament_of(event: EventRow) -> tuple[Tournament, CgaSettings | None]:
     """With the rules of its rank groups, if it has any."""
     if event.is_loose:
         raise Http404

@@ -11,8 +11,11 @@ from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.planning import Plan
+from rankbook.club.federations.models import scale_title
+from rankbook.club.federations.ratings import KEEPS, lists_for
+from rankbook.formats.federation_lists import Federation
 from rankbook.formats.go.clocks import Clock, Overtime
-from rankbook.model.events import Event, HandicapRule, RuleSet, Scoring, Seeding, Setup, Sport, System
+from rankbook.model.events import Event, HandicapRule, OfficialScale, RuleSet, Scoring, Seeding, Setup, Sport, System
 from rankbook.tournament.standings.criteria import SCORES, TieBreak, offered_tiebreaks, usual_tiebreaks
 from rankbook.tournament.systems import Setting, system_of
 from rankbook.web.events.unlikely_days import question_days
@@ -172,6 +175,13 @@ class SetupForm(ClockForm):
             "You are asked about anybody whom the names do not place."
         ),
     )
+    seeded_by = forms.TypedChoiceField(
+        label=_("Seeded by"),
+        required=False,
+        coerce=OfficialScale,
+        empty_value=None,
+        help_text=_("A change before round 1 seeds everybody afresh."),
+    )
     size = forms.TypedChoiceField(label=_("Board"), choices=_SIZES, coerce=int)
     komi = forms.FloatField(label=_("Komi in even games"), required=False, min_value=-99, max_value=99)
     rule_set = forms.TypedChoiceField(
@@ -202,6 +212,7 @@ class SetupForm(ClockForm):
         in_parts = event.sport is Sport.GO and ("minutes" in self.initial or not event.time_control)
         hidden |= {"time_control"} if in_parts else set(_CLOCK)
         self._add_choices()
+        hidden |= set() if self._add_scales() else {"seeded_by"}
         self.fields = {name: field for name, field in self.fields.items() if name not in hidden}
         self._tiebreaks = self._add_tiebreaks(event.sport) if event.sport else []
 
@@ -217,6 +228,16 @@ class SetupForm(ClockForm):
         for name in ("size", "novice_size", "bye", "absence"):
             if (own := self.initial.get(name)) is not None and own not in dict(fields[name].choices):
                 fields[name].choices = [*fields[name].choices, (own, f"{own:g}")]
+
+    def _add_scales(self) -> bool:
+        """Whether there is anything to choose: a club with no federation's list has only its own ratings."""
+        sport, own = self.event.sport, self.event.setup.seeded_by
+        loaded = lists_for(sport) if sport and not self.system.in_rank_groups else []
+        scales = [scale for stored in loaded for scale in KEEPS[stored.federation].scales]
+        scales += [*KEEPS[Federation.FIDE].scales] if self.event.setup.fide_rated else []
+        field: Any = self.fields["seeded_by"]
+        field.choices = {scale or "": say(scale_title(scale)) for scale in (None, *scales, own)}
+        return bool(scales or own)
 
     def _add_tiebreaks(self, sport: Sport) -> list[str]:
         self.glossary = offered_tiebreaks(sport, self._system)
@@ -254,7 +275,7 @@ class SetupForm(ClockForm):
 
     def further(self) -> list[forms.BoundField]:
         pairing = ("early_seeding", "late_seeding", "club_gap")
-        return self._bound("end", "size", "komi", "rule_set", "bye", "absence", *pairing)
+        return self._bound("seeded_by", "end", "size", "komi", "rule_set", "bye", "absence", *pairing)
 
     def tiebreaks(self) -> list[forms.BoundField]:
         return self._bound(*self._tiebreaks)
@@ -281,6 +302,7 @@ class SetupForm(ClockForm):
         given, sport = self.cleaned_data, self.cleaned_data.get("sport", self.event.sport)
         setup = replace(
             self.event.setup,
+            **self.given("seeded_by"),
             **self.given("rounds", "novice_size", "fide_rated", "early_seeding", "late_seeding", "club_gap"),
             scoring=self._scoring(),
             tiebreaks=self._picked_tiebreaks(sport),
@@ -333,6 +355,7 @@ def _initial(event: Event, day: ManagedEvent | None) -> dict[str, Any]:
     same = ("rounds", "novice_size", "fide_rated", "rule_set", "early_seeding", "late_seeding", "club_gap")
     initial |= {name: getattr(setup, name) for name in same}
     initial |= {
+        "seeded_by": setup.seeded_by,
         "bar": setup.scoring.bar,
         "floor": setup.scoring.floor,
         "bye": float(setup.scoring.bye),

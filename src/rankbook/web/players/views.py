@@ -12,6 +12,7 @@ from rankbook.club.book.leaders import is_still_open, place_of
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.players import search_players
 from rankbook.club.book.ratings import player_rating
+from rankbook.club.federations.ratings import latest_ratings
 from rankbook.web.players import showing
 from rankbook.web.shell.access import needs, own_player
 from rankbook.web.shell.paging import fetched_page
@@ -30,6 +31,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     chosen = chosen or next(iter(lists), None)
     context: dict[str, Any] = {"title": player.name, "player": player, "list": chosen}
     context["lists"] = [*lists, chosen] if chosen and chosen not in lists else lists
+    context["official_ratings"] = latest_ratings(player)
     context["may_declare"] = own_player(request) == player.id and may_declare(player)
     if not chosen or chosen.sport != "chess":
         context["holding"], context["outcomes"] = career_of(player)

@@ -1,0 +1,1 @@
+"""The club's federations, and their lists of players."""
