@@ -1,5 +1,6 @@
 """The commands, each in a process of its own on a real folder, as a process can open only one book."""
 
+import csv
 import json
 import os
 import shutil
@@ -77,6 +78,15 @@ def test_a_backup_restores_to_an_equal_book(original, tmp_path):
     assert sql(tmp_path, "SELECT rating FROM cache_line ORDER BY 1") == [(1490,), (1500,), (1510,)]
     for table in ("book_auditentry", "book_gamerow", "book_playerrow"):
         assert sql(tmp_path, f"SELECT * FROM {table}") == sql(original / "club", f"SELECT * FROM {table}")
+
+
+def test_a_namesake_is_imported_as_a_guest_and_stays_off_the_roster(club, tmp_path):
+    (tmp_path / "visitor.csv").write_text("name,club,certificate\nAnn,Oak,9k\n")
+    rankbook("import", tmp_path / "visitor.csv", "--another", "Ann", "--guests", "--data", club)
+    rosters = [rankbook("export", "--to", "roster", *more, "--data", club) for more in ((), ("--everybody",))]
+    members, everybody = ([row for row in csv.DictReader(it.splitlines()) if row["name"] == "Ann"] for it in rosters)
+    assert [(row["id"], row["club"], row["certificate"]) for row in everybody] == [("", "", ""), ("", "Oak", "9k")]
+    assert members == everybody[:1]
 
 
 def test_a_backup_covers_every_apps_tables_but_the_cache(original):

@@ -120,3 +120,8 @@ def test_an_unclear_line_is_refused_by_its_number(line):
     with pytest.raises(Refusal) as refusal:
         read_pasted(f"Ann 9k\n\n{line}", "list")
     assert say(refusal.value).startswith("list, line 3: ")
+
+
+def test_a_list_far_past_the_limit_is_refused_unread():
+    with pytest.raises(Refusal, match="too_many_entries"):
+        read_pasted("Ann 9kk\n" * 50_000, "list")

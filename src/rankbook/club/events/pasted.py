@@ -17,6 +17,7 @@ from rankbook.model.players import Player, name_key
 from rankbook.model.ranks import Rank, looks_chinese
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
+from rankbook.tournament.pairing.readiness import MOST_PLAYERS
 
 GUESSES = frozenset(
     {"pasted.school_guessed", "pasted.name_guessed", "pasted.year_guessed", "pasted.heading_guessed", "pasted.odd_one"}
@@ -80,6 +81,8 @@ def read_pasted(text: str, name: str, hints: Hints | None = None) -> Record:
     """With a line of headings it is a players sheet. Otherwise the players are numbered by their lines."""
     text = unicodedata.normalize("NFC", text)
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if any(map(str.isalnum, line))]
+    if len(lines) > 2 * MOST_PLAYERS:  # with room for headings
+        raise Refusal(Reason("day.too_many_entries", most=MOST_PLAYERS))
     if any(_is_header(re.split(r"[\t,;|]", line.translate(_NARROW))) for _, line in lines[:_TITLE_LINES]):
         return read_sources([], Source.of(text.translate(_NARROW), name))
     reader, record, problems = _Reader(hints or Hints(), [line for _, line in lines]), Record(), []

@@ -119,8 +119,9 @@ class _Work:
                 revise(row, event_cells(event) | {"sport": event.sport or self.sport, "stored_setup": setup})
                 row.save()
             self.events[number] = row.id
-            if sections := [*event.sections, *filter(None, dict.fromkeys(it.section for it in event.entries.values()))]:
-                add_sections(row, sections)
+            named = [name for name in dict.fromkeys(entry.section for entry in event.entries.values()) if name]
+            if event.sections or named:
+                add_sections(row, [*event.sections, *named])
             if event.entries and self._add_entries(number, row) and known:
                 self.op.stale.event(row.id)
 
