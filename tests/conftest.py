@@ -12,6 +12,24 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
+    """Has the tests' tables made as a new book's are, which is quicker than Django's migrating step by step."""
+    from django.core.management.commands import migrate
+
+    from rankbook.club import schema
+
+    step_by_step = migrate.Command.handle
+
+    def handle(command, *arguments, **options):
+        schema.migrate()
+        step_by_step(command, *arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(migrate.Command, "handle", handle)
+        yield
+
+
 class CommandLine:
     """Runs `rankbook` in this process, in an empty folder."""
 

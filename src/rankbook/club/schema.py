@@ -47,8 +47,26 @@ def migrate(migrations: Collection[Migration] | None = None) -> None:
     graph = executor.loader.graph
     ordered = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
     wanted = [key for key in ordered if migrations is None or key in migrations]
+    if is_sqlite() and not executor.loader.applied_migrations:
+        _create(wanted)
+        return
     plan = [(graph.nodes[key], False) for key in wanted if key not in executor.loader.applied_migrations]
     executor.migrate(wanted, plan)
+
+
+def _create(migrations: Collection[Migration]) -> None:
+    """With no rows to carry over, the tables are made as they end up, in a tenth of the time.
+
+    Not on PostgreSQL, for which a migration sets more than the models say.
+    """
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in models_at(migrations):
+            if not model._meta.auto_created:  # those are made with the model that has them
+                editor.create_model(model)
+        for migration in migrations:
+            recorder.record_applied(*migration)
 
 
 def drop_tables() -> None:
