@@ -134,7 +134,7 @@ def test_a_raise_and_a_certificate_from_elsewhere_count_from_their_day_and_rewri
 def test_closing_again_after_a_correction_settles_the_certificates_before_printing(teacher):
     hall = Hall("Ann 20k; Bo 20k; Cy 20k; Di 20k", rounds=2)
     hall.play(winner=id_of("Ann"))
-    assert answer("Ann") == "- - 20k 1 20k"
+    assert (answer("Ann"), "under way, with 1 win so far" in family_page("Ann")) == ("- - 20k 1 20k", True)
     hall.play(winner=id_of("Ann"))
     closing.finish(TEACHER, hall.id)
     closing.reopen(TEACHER, hall.id)

@@ -24,6 +24,7 @@ from rankbook.club.events.strengths import strengths
 from rankbook.club.fees import accounts
 from rankbook.club.fees.models import LedgerLine, LineKind
 from rankbook.club.publishing import families
+from rankbook.club.roster import whole_roster
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules.cga.promotion import by_wins, next_step
@@ -246,6 +247,12 @@ class Season:
         assert {child: (usual[id].held, usual[id].rank) for child, id in self.ids.items()} == expected
         advice = {row.player.name: row.advice.held for row in self.teacher.get("/advice/").context["page"]}
         assert {child: advice[child] for child in CHILDREN} == {child: held for child, (held, _) in expected.items()}
+        roster = whole_roster(everybody=True)
+        on_roster = {
+            row["name"]: row["certificate"]
+            for row in (dict(zip(roster.columns, it, strict=True)) for it in roster.rows)
+        }
+        assert [on_roster[child] for child in CHILDREN] == [str(self.career(child)[2] or "") for child in CHILDREN]
         asked = {"one": "Ann Ash", "other": "Cy Cole", "list": self.list.slug}
         proper = self.teacher.get("/calculator/", asked).context["proper"]
         assert {proper.white, proper.black} == {self.entry("Ann Ash"), self.entry("Cy Cole")}

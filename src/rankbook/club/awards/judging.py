@@ -102,6 +102,8 @@ class Outcome:
             return Reason("awards.was_revoked")
         if self.certificate and self.certificate != self.verdict.certificate:
             return Reason("awards.was_issued", rank=self.certificate)
+        if self.under_way and not self.certificate:
+            return Reason("awards.under_way", count=self.verdict.wins)
         if self.verdict.certificate and not (self.certificate or self.played or self.verdict.waiting):
             return Reason("awards.no_game_played")
         return self.verdict.reason
@@ -205,7 +207,7 @@ class _Event:
     has_certificates: bool
     asked: set[PlayerId]
     games: list[Game] = field(default_factory=list)
-    entered: dict[PlayerId, Rank] = field(default_factory=dict)
+    entered: dict[PlayerId, Rank | None] = field(default_factory=dict)
 
     @cached_property
     def seats(self) -> Seats:
@@ -260,6 +262,7 @@ def _histories(players: Collection[PlayerId] | None) -> dict[PlayerId, History]:
         "player", "event__first_day", "event", "event__name", "date", "rank", "revoked"
     )
     for player, first_day, event, name, day, rank, revoked in issued:
+        assert rank
         order = first_day or day or UNDATED, event
         histories[player].issued.append(Issued(order, event, name, day, rank, not revoked))
     entered = ratings.order_by("id").values_list("player", "event__first_day", "event", "rating", "games")
@@ -277,7 +280,7 @@ def _events(
         played = played.filter(played_by(list(starts)))
     if (earliest := min(starts.values(), default=FIRST)[0]) > UNDATED:
         played = played.filter(date__gte=earliest)
-    sides = list(played.values_list("event", "white", "black"))
+    sides: list[tuple[EventId, PlayerId, PlayerId | None]] = list(played.values_list("event", "white", "black"))
     sides += [(changed.event_id, changed.white_id, changed.black_id)] if changed else []
     met = {(event, player) for event, *players in sides for player in players if player}
     days = dict(go_events().filter(id__in={event for event, _ in met}).values_list("id", "first_day"))
@@ -296,7 +299,7 @@ def _events(
     for game in games:
         if game.event in events:
             events[game.event].games.append(game)
-    entries = EntryRow.objects.filter(event__in=asked, rank__isnull=False)
+    entries = EntryRow.objects.filter(event__in=asked)
     for event, player, rank in entries.values_list("event", "player", "rank"):
         events[event].entered[player] = rank
     return sorted((event for event in events.values() if event.games), key=lambda event: order_of(event.row))

@@ -4,6 +4,9 @@ MESSAGES: dict[str, Message] = {
     "title_earned": N_("A performance of {performance}, where the title takes {needed}."),
     "was_issued": N_("The school issued the certificate for {rank}."),
     "was_revoked": N_("The school has withdrawn this event's certificate."),
+    "under_way": Plural(
+        "The event is under way, with {count} win so far.", "The event is under way, with {count} wins so far."
+    ),
     "no_game_played": N_("No game was played, so there is no certificate unless the school decides otherwise."),
     "verify_counts": N_("The stored counts of certificates to issue, or flagged, differ from what the results give."),
     # Flags
