@@ -8,6 +8,7 @@ from gacrux.berger import bergertables
 from rankbook.model.events import Pairing, System
 from rankbook.model.games import UNPAIRED
 from rankbook.model.reasons import Refusal
+from rankbook.tournament.pairing import pair
 from rankbook.tournament.scores import wins
 from rankbook.tournament.systems.round_robin import berger_round, pair_round_robin
 from rankbook.wording import say
@@ -110,3 +111,10 @@ def test_a_huge_field_is_refused():
     with pytest.raises(Refusal) as caught:
         draw_of(field(101), 1)
     assert "up to 100 players" in say(caught.value)
+
+
+def test_a_smaller_section_rests_while_the_larger_goes_on():
+    players = "A section=1, B section=1, C section=2, D section=2, E section=2, F section=2"
+    event = played("A-B 1-0, C-F 1-0, D-E 1-0", players=players, system=System.ROUND_ROBIN)
+    draw = pair(event)
+    assert (len(draw.tables), [(it.white, it.result) for it in draw.byes]) == (2, [(0, "absent"), (1, "absent")])

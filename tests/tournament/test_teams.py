@@ -295,3 +295,20 @@ def test_a_league_runs_from_sheets(cli, tmp_path):
     assert "Team A" in cli.ok("standings", *rounds, *flags).stdout
     assert "310   1 Team A" in cli.ok("convert", *rounds, *flags[:4], "--to", "trf").stdout
     assert "--boards" in cli.refused("standings", *rounds, "--team-bye", "1,2")
+
+
+def test_a_short_team_has_its_bye_too():
+    assert (2, "C", 1, 1) in table(league("A1-B1 1-0, B2-A2 0-1, C1 bye", teams="ABC"))
+
+
+def test_the_tiebreaks_by_boards_allow_for_a_team_that_has_not_played():
+    event = league("A1-B1 1-0", teams="ABC")
+    assert [row[:2] for row in table(event, ["BBE", "TBR", "EDEBT"])] == [(1, "A"), (2, "B"), (2, "C")]
+
+
+def test_squads_and_matches_that_cannot_be_are_refused():
+    event = league()
+    with refused("teams.in_two_squads"):
+        TeamEvent(replace(event, event=replace(event.event, teams=event.event.teams[:1] * 2)))
+    with refused("teams.no_match"):
+        TeamEvent(league(matches=(Match(1, 2, 2),)))

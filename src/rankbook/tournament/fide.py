@@ -138,18 +138,22 @@ def tiebreaks(
 
 
 def team_tiebreaks(event: TeamEvent, after: int, codes: Sequence[str]) -> dict[Competitor, list[float | None]]:
-    """As `tiebreaks`. SSSC divides by the rounds played for each board, so it has no value until that is 1."""
+    """As `tiebreaks`. SSSC has no value in the first rounds, while its divisor is 0."""
     from gacrux.tiebreak import tiebreak
 
     rules, round_robin = event.rules, system_of(event.system).all_play_all
-    too_early = rules.win * after < rules.boards * event.tournament.setup.scoring.win or not rules.win
-    asked = [code for code in codes if not (too_early and code.startswith("SSSC"))]
-    if not any(match.boards for match in event.matches if match.round <= after):
-        asked = [code for code in asked if code.startswith(("MPTS", "GPTS", "MPVGP"))]
     given = _team_event(event, after, max(event.tournament.setup.rounds or 1, after))
+    boards = given["teamSize"]
+    first, second = (rules.win, boards * event.tournament.setup.scoring.win)[:: -1 if rules.by_game_points else 1]
+    asked = [code for code in codes if not code.startswith("SSSC") or 0 < second <= first * after]
     options = {"tiebreak": ["PTS", *asked], "check": False, "swiss": not round_robin, "pre_determined": round_robin}
+    engine = tiebreak(given, after, options)
+    # gacrux fails on a board at which a team has never had a game.
+    engine.maxboard = boards
+    for team in engine.cmps.values():
+        team["tbval"]["gpoints_bp"] = dict.fromkeys(range(1, boards + 1), Decimal(0)) | team["tbval"]["gpoints_bp"]
     found = {}
-    for competitor in tiebreak(given, after, options).compute_tiebreaks(given, options)["competitors"]:
+    for competitor in engine.compute_tiebreaks(given, options)["competitors"]:
         values = dict(zip(asked, competitor["tiebreakScore"][1:], strict=True))
         found[competitor["cid"]] = [None if values.get(code) is None else float(values[code]) for code in codes]
     return found
@@ -275,7 +279,7 @@ def _team_event(event: TeamEvent, after: int, planned: int) -> dict[str, Any]:
     ]
     return given | {
         "teamTournament": True,
-        "teamSize": rules.boards,
+        "teamSize": seats,
         "topColorExplicit": True,
         "pairingSystem": [
             "fideteam",

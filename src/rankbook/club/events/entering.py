@@ -22,7 +22,7 @@ from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.rules.sca.settings import ScaSettings
-from rankbook.tournament.pairing.readiness import MOST_PLAYERS
+from rankbook.tournament.pairing.checks import MOST_PLAYERS
 
 _SIGN_UP_LINK = "sign-up link"
 _OF_THE_ENTRY = {"school", "rank", "rating", "certificate", "figures_for"}

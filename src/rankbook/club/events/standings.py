@@ -9,10 +9,11 @@ from rankbook.club.book.records import event_record
 from rankbook.club.events.drafts import tables_named
 from rankbook.club.events.state import disputes_in
 from rankbook.model.games import EventId, Result
-from rankbook.model.reasons import Reason
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament.pairing.checks import check_bar
 from rankbook.tournament.standings.criteria import criteria
 from rankbook.tournament.standings.report import StandingsReport, standings_report
+from rankbook.tournament.systems import IN_RECORD_BOOK
 from rankbook.tournament.tournament import Tournament
 
 _MOST_GAMES, _MOST_PLAYERS = 20_000, 2_000
@@ -39,7 +40,11 @@ def event_report(event: EventRow) -> StandingsReport | None:
 
 
 def check_placing(event: EventId) -> None:
-    """Refuses a bar or tie-breaks by which nobody could be placed."""
+    """Refuses a system, a bar or tie-breaks by which nobody could be placed."""
     tournament = Tournament.of(event_record(event), event)
+    if tournament.system not in IN_RECORD_BOOK:
+        raise Refusal(
+            Reason("tournament.not_in_book", system=str(tournament.system), systems=tuple(map(str, IN_RECORD_BOOK)))
+        )
     check_bar(tournament.setup.scoring)
     criteria(replace(tournament, games=()), None, None)

@@ -174,6 +174,10 @@ class PairingSystem(ABC):
         return bool(planned and planned <= tournament.last_round) and not tournament.missing_results()
 
 
+IN_RECORD_BOOK = (System.GROUPS, System.MCMAHON, System.SWISS, System.DUTCH, System.ROUND_ROBIN)
+"""The systems that the pages and the HTTP API run. The others are run from files."""
+
+
 def system_of(event: Tournament | System) -> PairingSystem:
     return _load(event if isinstance(event, System) else event.system)
 

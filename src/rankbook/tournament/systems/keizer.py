@@ -125,7 +125,7 @@ def _least_strict(
 ) -> tuple[Allowed, Competitor, int]:
     """Who may meet, who rests, and how long rematches wait: as long as any pairing allows."""
     for apart in (history.apart, []):
-        for waited in range(min(wait, history.round - 1), -1, -1):
+        for waited in range(max(min(wait, history.round - 1), 0), -1, -1):
             barred = {two for group in apart for two in map(frozenset, combinations(group, 2))}
             for player in players:
                 recent = (

@@ -189,6 +189,15 @@ class TeamEvent:
         if len(self.teams) > MOST_TEAMS or rules.boards > MOST_BOARDS or max(rounds, default=0) > MOST_ROUNDS:
             raise Refusal(Reason("teams.too_large", teams=MOST_TEAMS, boards=MOST_BOARDS, rounds=MOST_ROUNDS))
         named = {team for match in event.matches for team in (match.first, match.second)} - {NOBODY}
+        squads = Counter(player for team in event.teams for player in set(team.players))
+        if not any(team.lineups for team in event.teams) and (twice := [p for p, n in squads.items() if n > 1]):
+            raise Refusal(Reason("teams.in_two_squads", names=some([self.tournament.name(p) for p in twice])))
+        for match in event.matches:
+            if match.first in (match.second, NOBODY) or match.awarded not in (
+                None,
+                *(UNPAIRED if match.second == NOBODY else FORFEITS),
+            ):
+                raise Refusal(Reason("teams.no_match", round=match.round))
         if unknown := sorted(named - self.teams.keys()):
             raise Refusal(Reason("teams.no_such_number", number=unknown[0]))
 
@@ -297,7 +306,9 @@ class TeamEvent:
         return ScoredMatch(match.round, teams, result, (worth[shares[0]], worth[shares[1]]), (own, theirs), boards)
 
     def _bye(self, round: int, team: Competitor, rows: Sequence[Game]) -> Match:
-        """A team has a bye where most of a line-up has one."""
+        """A team without a match has the bye that the pairing gave its players, or that most of a line-up asked for."""
+        if round <= self.tournament.last_round and any(row.result is Result.BYE and not row.requested for row in rows):
+            return Match(round, team, awarded=Result.BYE)
         if 2 * len(rows) <= min(self.rules.boards, len(self.teams[team].players)):
             return Match(round, team)
         return Match(round, team, awarded=rows[0].result, requested=rows[0].requested)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
+from pydantic import WithJsonSchema
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.events import create_event, edit_event, enter, latest_events, remove_entry
@@ -20,12 +21,14 @@ from rankbook.club.payloads import Json, cells_of, game_json, player_json
 from rankbook.model.events import Setup, Sport, System
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
+from rankbook.tournament.systems import IN_RECORD_BOOK
 from rankbook.web.api.games import Game
 from rankbook.web.api.scopes import Scope, token_actor
 from rankbook.web.api.shapes import Body, Count, Figure, Page, Paging, PlayerName, Text, paged
 from rankbook.web.shell.words import say
 
 router = Router(tags=["events"])
+_OFFERED = WithJsonSchema({"type": "string", "enum": list(map(str, IN_RECORD_BOOK))})
 _SETUP = ("system", "rounds", "tiebreaks", "bar", "floor")
 _ENTRY = "/events/{int:event}/entries/{int:player}"
 
@@ -39,7 +42,9 @@ class EventDetails(Schema):
     size: Count | None = None
     komi: Figure | None = None
     time_control: Text | None = None
-    system: System | None = Field(None, description="How it is paired and placed. Null leaves that to its games.")
+    system: Annotated[System, _OFFERED] | None = Field(
+        None, description="How it is paired and placed. Null leaves that to its games."
+    )
     rounds: Annotated[int, Field(ge=1, le=999)] | None = Field(None, description="As planned.")
     tiebreaks: Annotated[list[Text], Field(max_length=20)] | None = Field(None, examples=[["MMS", "SOSM"]])
     bar: Text | None = Field(None, description="Of a McMahon, as `floor` is.", examples=["3d"])

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.model.reasons import Refusal
-from rankbook.tournament.standings.prizes import age_groups, club_table
+from rankbook.tournament.standings.report import age_groups, club_table
 from rankbook.tournament.standings.table import Standings
 from rankbook.tournament.tournament import Tournament
 from rankbook.web.shell.words import say

@@ -86,4 +86,12 @@ MESSAGES: dict[str, Message] = {
         "Round {round} is not the pairing of FIDE's team Swiss, so the file calls its system a custom one."
     ),
     "byes_unscored": N_("OpenGotha gives a team nothing for its bye, so its table will differ from Rankbook's."),
+    "in_two_squads": Plural(
+        "{names} is in more than one squad. Take them out of all but one.",
+        "{names} are in more than one squad. Take each out of all but one.",
+        "names",
+    ),
+    "no_match": N_(
+        "A match of round {round} is neither between two teams nor a team's round off. Mend it in the file."
+    ),
 }

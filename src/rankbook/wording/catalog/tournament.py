@@ -22,5 +22,6 @@ MESSAGES: dict[str, Message] = {
     "withdrawal_needs_rounds": N_(
         "The withdrawal is written for this round only. Give --rounds to have it written for the later ones too."
     ),
+    "not_in_book": N_("The record book does not run the {system} system. Choose one of {systems}."),
     "round_title": N_("{event}, round {round}"),
 }
