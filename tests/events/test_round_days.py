@@ -5,6 +5,7 @@ import pytest
 from rankbook.club.book import events, games, undoing
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import EventRow, GameRow
+from rankbook.club.events import rounds
 from rankbook.club.events.round_days import round_days, set_round_days
 from tests.club.book import TEACHER, load, march
 from tests.events.hall import Hall
@@ -15,10 +16,10 @@ pytestmark = pytest.mark.django_db
 EIGHT = f"{FOUR}; Ed 13k; Flo 13k; Gus 14k; Hal 14k"
 
 
-def held(start, end, rounds=1, players=FOUR):
+def held(start, end, played=1, players=FOUR):
     hall = Hall(players)
     events.edit_event(TEACHER, hall.id, start=start, end=end)
-    for _ in range(rounds):
+    for _ in range(played):
         hall.play()
     return hall
 
@@ -69,6 +70,15 @@ def test_the_page_moves_a_round_with_its_games_and_plans_another():
     assert client.post(url, asked | {"sure": "on"}).status_code == 302
     hall.release()
     assert days() == [march(3), march(9), march(4)]
+
+
+def test_results_that_are_set_aside_keep_their_rounds_day():
+    hall, client = held(march(1), march(1)), client_of("organiser")
+    rounds.unpair(TEACHER, hall.id, 1)
+    assert "round1" in client.post(f"/events/{hall.id}/days/", {}).context["form"].errors
+    set_round_days(TEACHER, hall.id, {1: march(2)})
+    hall.release()
+    assert (days(), hall.results()) == ([march(2)], ["1-0", "1-0"])
 
 
 def test_an_imported_round_has_a_day_too_and_its_change_is_undone():

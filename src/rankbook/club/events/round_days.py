@@ -71,6 +71,7 @@ def move_rounds(op: Operation, event: EventRow, days: Mapping[int, date | None])
             RoundRow.objects.update_or_create(day_id=event.id, number=round, defaults={"date": days[round]})
     games = event.games.filter(round__in=former).select_related("white", "black")
     own = [game for game in games if game.date == (former[game.round or 0] or UNDATED)]
+    own = [game for game in own if days[game.round or 0] or not game.void]
     change_games(op, [(game, {"date": days[game.round or 0] or UNDATED}) for game in own], corrects=False)
     return former
 

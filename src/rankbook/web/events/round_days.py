@@ -24,11 +24,11 @@ _MOST_ROUNDS = 200
 
 
 class RoundDaysForm(EditForm):
-    """A round that has games needs a day. One that is still to come may be left blank."""
+    """A round that has games needs a day, even while they are set aside. One that is still to come may be left blank."""
 
     def __init__(self, data: Any, event: EventRow, today: date) -> None:
         days, self.today = round_days(event), today
-        paired = set(event.games.filter(void=False).values_list("round", flat=True).distinct())
+        paired = set(event.games.values_list("round", flat=True).distinct())
         if not event.finished and ManagedEvent.objects.filter(pk=event.id).exists():
             days = dict.fromkeys(range(1, state_of(event.id).planned + 1)) | days
         self.rounds = {f"round{round}": round for round in list(days)[:_MOST_ROUNDS]}
