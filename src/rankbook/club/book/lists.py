@@ -55,7 +55,7 @@ def edit_list(actor: Actor, rating_list: int, **changes: Unpack[ListChanges]) ->
     """Its name, slug or filters. Returns the entry to undo it by, or None if nothing changed."""
     with operation(actor) as op:
         row = find(RatingList, rating_list)
-        if not (revision := _revise(row, changes)).after:
+        if not (revision := _revise(row, dict(changes))).after:
             return None
         if revision.after.keys() - {"name", "slug", "chosen"}:
             op.stale.since(positions.START, row.id)

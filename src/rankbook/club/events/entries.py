@@ -169,7 +169,8 @@ def _follow_rank(actor: Actor, state: EventState, game: Game, reset_handicap: bo
     if reset_handicap:
         ranks = {"white_rank": tournament.rank(proper.white), "black_rank": tournament.rank(proper.black)}
         terms: dict[str, Any] = {name: getattr(proper, name) for name in ("white", "black", "handicap", "komi")}
-        correct_game(actor, game.id or 0, **terms | ranks)
+        terms |= ranks
+        correct_game(actor, game.id or 0, **terms)
     key = "entries.handicap_reset" if reset_handicap else "entries.handicap_kept"
     stones, black = proper.handicap, tournament.name(proper.black)
     return [Reason(key, table=table, black=black, stones=stones, komi=proper.komi or 0)]

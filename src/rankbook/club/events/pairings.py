@@ -41,8 +41,8 @@ class PairingView(Pairing):
         if len(games) != 1:
             return replace(self, games=tuple(games))
         it = games[0]
-        terms = it.table, it.handicap or 0, it.komi, it.size
-        return PairingView(it.white, it.black, self.reason, *terms, it.result, (it,), self.by_hand)
+        seated = replace(self, white=it.white, black=it.black, table=it.table, games=(it,))
+        return replace(seated, handicap=it.handicap or 0, komi=it.komi, size=it.size, result=it.result)
 
 
 def drafted_pairings(draft: RoundRow) -> list[PairingView]:

@@ -24,7 +24,7 @@ _MOST_ROUNDS = 200
 
 
 class RoundDaysForm(EditForm):
-    """A round that has games needs a day, even while they are set aside. One that is still to come may be left blank."""
+    """A round that has games needs a day, even if they are set aside. One still to come may be left blank."""
 
     def __init__(self, data: Any, event: EventRow, today: date) -> None:
         days, self.today = round_days(event), today
