@@ -327,3 +327,7 @@ def test_an_adjustment_that_a_list_cannot_hold_is_refused(rules):
         assert refused(lists.adjust, own, ann, rank=rank("12k"), why="Camp") == "book.adjust_no_ranks"
         assert refused(lists.adjust, own, ann, rating=-50, why="Slip") == "people.rating_out_of_range"
     assert lists.adjust(TEACHER, own, ann, rating=1500, why="Camp")
+
+
+def test_the_file_commands_turn_a_name_whose_parts_are_given():
+    assert Player("Mei Lin", given_name="Mei", family_name="Lin").printed_name(given_first=False) == "Lin Mei"

@@ -71,9 +71,12 @@ class Player:
         """The name for a certificate."""
         if self.print_name:
             return self.print_name
-        if given_first and self.given_name and self.family_name:
-            return f"{self.given_name} {self.family_name}"
-        return self.name
+        if not (self.given_name and self.family_name):
+            return self.name
+        usual = f"{self.given_name} {self.family_name}"
+        if given_first:
+            return usual
+        return f"{self.family_name} {self.given_name}" if name_key(self.name) == name_key(usual) else self.name
 
 
 def name_key(name: str) -> str:

@@ -7,15 +7,16 @@ from django.db.models import Q
 from django.dispatch import receiver
 
 from rankbook.club.book.fields import as_json
-from rankbook.club.book.mentions import Mentions
+from rankbook.club.book.matching.comparing import conflicts_between
+from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Operation
 from rankbook.club.book.signals import event_moved, player_erased, player_exported
 from rankbook.club.book.undoing import UNDOERS
 from rankbook.club.events import round_days
 from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow, SignUp
 from rankbook.club.events.sign_ups import Answers
-from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason
 
 UNDOERS["day.audit_dated"] = round_days.undo_round_days
@@ -37,8 +38,8 @@ def _move_rounds(
 
 @receiver(player_erased)
 def _erase(ids: list[int], **_: Any) -> None:
-    names, mentions = _names(ids), Mentions.of(ids).within
-    SignUp.objects.filter(id__in=[row.id for row in _sign_ups(names)]).delete()
+    mentions = Mentions.of(ids).within
+    SignUp.objects.filter(id__in=[row.id for row in _sign_ups(ids)]).delete()
     played = Q(event__entries__player__in=ids) | Q(event__games__white__in=ids) | Q(event__games__black__in=ids)
     days = ManagedEvent.objects.filter(
         Q(pk__in=ManagedEvent.objects.filter(played).values("pk")) | Q(event__closed=False)
@@ -61,14 +62,13 @@ def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
     data["sign_ups"] = [
         {"event": row.day.event.name, "name": row.name}
         | {name: as_json(getattr(row, name)) for name in Answers.__annotations__}
-        for row in _sign_ups(_names(ids))
+        for row in _sign_ups(ids)
     ]
 
 
-def _names(ids: list[int]) -> set[str]:
+def _sign_ups(ids: list[int]) -> list[SignUp]:
+    """Those under one of their names, in any order of words, unless the details are a namesake's."""
     rows = PlayerRow.objects.filter(id__in=ids)
-    return {name_key(name) for row in rows for name in (row.name, row.native_name, *row.aliases) if name}
-
-
-def _sign_ups(names: set[str]) -> list[SignUp]:
-    return [row for row in SignUp.objects.select_related("day__event") if name_key(row.name) in names]
+    names = {frozenset(search_words(name)) for row in rows for name in spellings(row) if name}
+    named = (row for row in SignUp.objects.select_related("day__event") if frozenset(search_words(row.name)) in names)
+    return [each for each in named if any(not conflicts_between(each.value(), row.value()) for row in rows)]

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from rankbook.club.accounts.hashing import digest
 from rankbook.club.accounts.models import Token
+from rankbook.club.book.mentions import Mentions
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.signals import player_erased
@@ -42,6 +43,10 @@ def once(token: Token, key: str, request: str, act: Callable[[], tuple[int, str]
 
 @receiver(player_erased)
 def _erase(ids: list[int], **_: Any) -> None:
+    """The database finds the letters of a name, and `Mentions` whether they are the name."""
+    mentions = Mentions.of(ids)
     for row in PlayerRow.objects.filter(id__in=ids):
         for name in (row.name, *row.aliases):
-            KeptAnswer.objects.filter(body__icontains=json.dumps(name)[1:-1]).update(body=None)
+            for answer in KeptAnswer.objects.filter(body__icontains=json.dumps(name)[1:-1]):
+                if mentions.within(json.loads(answer.body or "null")):
+                    KeptAnswer.objects.filter(pk=answer.pk).update(body=None)

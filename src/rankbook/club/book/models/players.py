@@ -146,6 +146,11 @@ class PlayerRow(models.Model):
         """The public name on a certificate's own page, which follows a name that was mended for printing."""
         return self.display_name or _discreet(self.parted_name.respelled(self.print_name or self.name))
 
+    @cached_property
+    def raises(self) -> list["FigureRow"]:
+        """Newest first, for their page."""
+        return list(self.figures.filter(kind=FigureKind.RAISE).order_by("-date", "-id"))
+
     def value(self) -> Player:
         """Who they are, without figures: `records.read_players` has both."""
         return player_value({column: getattr(self, column) for column in COLUMNS.values() if column not in FIGURES})
