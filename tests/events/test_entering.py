@@ -9,6 +9,7 @@ from rankbook.club.book.membership import status_of
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.players import add_player, present_players
 from rankbook.club.events import entering, planning, sign_ups
+from rankbook.club.events.models import ManagedEvent, SignUp
 from rankbook.club.events.pasted import read_pasted
 from rankbook.formats.registry import convert
 from rankbook.model.events import System
@@ -142,6 +143,19 @@ def test_an_erased_child_is_asked_about_and_stays_out(teacher, hall, mei):
     privacy.erase_player(TEACHER, mei)
     answer(teacher, paste(teacher, hall, "Lin, Mei 20k mei@home.example"), mei)
     assert (entered(hall), [row.name for row in present_players()]) == ([], ["Ann Quill"])
+
+
+def test_erasure_takes_the_childs_own_sign_up_and_announcement_but_not_a_namesakes(hall):
+    day = ManagedEvent.objects.get(pk=hall.id)
+    al, mei = (add_player(TEACHER, name, school="Maple").id for name in ("Al", "Mei Lin"))
+    for name, school in (("Lin, Mei", "Maple"), ("Mei Lin", "Oak")):
+        SignUp.objects.create(day=day, name=name, school=school)
+    ManagedEvent.objects.update(announcement="Finals in the hall: Lin, Mei at table 1")
+    privacy.erase_player(TEACHER, al)
+    assert ManagedEvent.objects.get().announcement
+    assert [each["school"] for each in privacy.export_player(TEACHER, mei)["sign_ups"]] == ["Maple"]
+    privacy.erase_player(TEACHER, mei)
+    assert (ManagedEvent.objects.get().announcement, SignUp.objects.get().school) == ("", "Oak")
 
 
 def unused(hall, text):

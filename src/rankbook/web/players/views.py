@@ -9,12 +9,15 @@ from rankbook.club.awards.holdings import career_of
 from rankbook.club.book import careers
 from rankbook.club.book.declaring import may_declare
 from rankbook.club.book.leaders import is_still_open, place_of
-from rankbook.club.book.models import PlayerRow, RatingList
+from rankbook.club.book.membership import status_of
+from rankbook.club.book.models import PlayerRow, RatingList, Status
 from rankbook.club.book.players import search_players
 from rankbook.club.book.ratings import player_rating
 from rankbook.club.federations.ratings import latest_ratings
 from rankbook.web.players import showing
+from rankbook.web.players.forms import MembershipForm
 from rankbook.web.shell.access import needs, own_player
+from rankbook.web.shell.club import club_of
 from rankbook.web.shell.paging import fetched_page
 from rankbook.web.shell.pickers import MOST_SUGGESTIONS, picker_labels
 
@@ -33,6 +36,8 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     context["lists"] = [*lists, chosen] if chosen and chosen not in lists else lists
     context["official_ratings"] = latest_ratings(player)
     context["may_declare"] = own_player(request) == player.id and may_declare(player)
+    if (status := status_of(player.id, club_of(request).today())) != Status.MEMBER:
+        context["membership"] = MembershipForm.LABELS[status]
     if not chosen or chosen.sport != "chess":
         context["holding"], context["outcomes"] = career_of(player)
         context["list_gives_rank"] = chosen and showing.gives_rank(chosen)
