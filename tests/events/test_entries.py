@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rankbook.club.book.players import add_player
-from rankbook.club.events import attendance, entering, entries, planning, sign_ups
+from rankbook.club.events import attendance, closing, entering, entries, planning, sign_ups
 from rankbook.club.events.pasted import read_pasted
 from rankbook.club.events.prospects import prospects
 from rankbook.model.events import System
@@ -30,6 +30,7 @@ def test_the_entry_rank_is_the_certificate_earned_last_time_and_can_only_be_rais
     first = Hall("Ann 15k; Bo 15k")
     first.play(winner=id_of("Ann"))
     first.play(winner=id_of("Ann"))
+    closing.close(TEACHER, first.id)
     add_player(TEACHER, "Cy", certificate="9k")
     second = Hall("Ann; Cy 20k", day=8)
     assert [str(entry(second, name).rank) for name in ("Ann", "Cy")] == ["13k", "9k"]
