@@ -95,6 +95,12 @@ def test_a_dispute_ends_when_either_comes_round(game, outbox, name, winner, afte
     assert outbox() == ["challenge.ended"]
 
 
+def test_changing_a_report_again_and_again_floods_nobody(game, outbox):
+    for winner in ["Ann", "Bo"] * 8:
+        says(game, "Bo", winner)
+    assert outbox().count("Ann") == 10
+
+
 def test_a_third_answer_keeps_the_dispute_and_the_organisers_ruling_is_mailed(game, outbox):
     says(game, "Bo", "Bo")
     says(game, "Ann", "Ann")

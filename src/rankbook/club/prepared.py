@@ -66,7 +66,7 @@ def _is_ordinary(argument: object) -> bool:
     return type(argument) is not int or 0 <= argument <= _LARGEST
 
 
-def _shape(argument: Any) -> Hashable:
+def _shape(argument: Any) -> tuple[Any, Any]:
     if isinstance(argument, list):
         return list, len(argument)
     return (type(argument), None) if type(argument) in (int, str, datetime) else (None, argument)

@@ -20,6 +20,7 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.wording import say
 
 _BETWEEN_RESETS = timedelta(minutes=15)
+_MOST_ALIKE_IN_AN_HOUR = 10
 
 
 def own_address(user: User) -> str:
@@ -43,7 +44,7 @@ def tell_player(player: PlayerId, subject: Reason, text: Reason, path: str, oppo
         return
     accounts = User.objects.filter(player=find_player(player), is_active=True)
     if address := next(filter(is_address, (*map(own_address, accounts), find_player(player).email)), ""):
-        _queue(address, subject, _with_link(text, path), player=player, opponent=opponent)
+        _notify(address, subject, text, path, player, opponent)
 
 
 def tell_holders(right: Right, subject: Reason, text: Reason, path: str) -> None:
@@ -53,7 +54,7 @@ def tell_holders(right: Right, subject: Reason, text: Reason, path: str) -> None
             role__in=[role for role, rights in RIGHTS.items() if right in rights], is_active=True
         )
         for address in sorted(set(map(own_address, users)) - {""}):
-            _queue(address, subject, _with_link(text, path))
+            _notify(address, subject, text, path)
 
 
 def can_reset() -> bool:
@@ -95,11 +96,25 @@ def _words(reason: Reason) -> str:
     return say(reason, the_club().language)
 
 
-def _with_link(text: Reason, path: str) -> str:
-    return _words(text) + (f"\n\n{url}{path}" if (url := public_url()) else "")
+def _heading(subject: Reason) -> str:
+    return _words(Reason("mail.subject", club=the_club().name or "Rankbook", subject=subject))
+
+
+def _notify(
+    address: str,
+    subject: Reason,
+    text: Reason,
+    path: str,
+    player: PlayerId | None = None,
+    opponent: PlayerId | None = None,
+) -> None:
+    """A player who keeps changing their answer cannot flood anybody."""
+    lately = Message.objects.filter(created__gt=timezone.now() - timedelta(hours=1))
+    if lately.filter(address=address, subject=_heading(subject)).count() < _MOST_ALIKE_IN_AN_HOUR:
+        link = f"\n\n{url}{path}" if (url := public_url()) else ""
+        _queue(address, subject, _words(text) + link, player=player, opponent=opponent)
 
 
 def _queue(address: str, subject: Reason, body: str, **more: Any) -> None:
-    heading = _words(Reason("mail.subject", club=the_club().name or "Rankbook", subject=subject))
-    Message.objects.create(address=address, subject=heading, body=body, **more)
+    Message.objects.create(address=address, subject=_heading(subject), body=body, **more)
     delivery.call()

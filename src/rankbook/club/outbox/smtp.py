@@ -60,10 +60,10 @@ def send(message: Message, text: str) -> None:
     }
     mail = EmailMessage(" ".join(message.subject.split()), text, server.sender, [message.address], headers=headers)
     backend = EmailBackend(
-        server.host,
-        server.port,
-        server.username,
-        server.password,
+        host=server.host,
+        port=server.port,
+        username=server.username,
+        password=server.password,
         use_tls=server.scheme == "smtp",
         use_ssl=server.scheme == "smtps",
         timeout=_SECONDS,

@@ -50,8 +50,9 @@ def admit(request: HttpRequest, user: User, onward: str) -> HttpResponse:
 
 def awaited(request: HttpRequest) -> tuple[User, str] | None:
     """Whose code is wanted, and the page that they asked for."""
-    waiting = request.session.get("awaited")
-    user = waiting and User.objects.filter(pk=waiting["user"], is_active=True).first()
+    if not (waiting := request.session.get("awaited")):
+        return None
+    user = User.objects.filter(pk=waiting["user"], is_active=True).first()
     return (user, waiting["onward"]) if user and user.get_session_auth_hash() == waiting["password"] else None
 
 

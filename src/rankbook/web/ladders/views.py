@@ -41,7 +41,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     page = page_of(request, range(found.total), _RUNGS).paginator.get_page(found.offset // _RUNGS + 1)
     if found.total and not found.rungs:
         found = ladder_page(ladder, viewer, search=search, offset=page.start_index() - 1, limit=_RUNGS)
-    context = {
+    context: dict[str, Any] = {
         "found": found,
         "own": found.own,
         "page": page,

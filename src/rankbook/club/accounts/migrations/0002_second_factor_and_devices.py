@@ -1,10 +1,12 @@
+from typing import Any
+
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
 
-def find_makers(apps, schema_editor):
+def find_makers(apps: Any, schema_editor: Any) -> None:
     """The audit log knows who made each token. Those of former owners end, as they do from now on."""
     tokens, users = apps.get_model("accounts", "Token").objects, apps.get_model("accounts", "User").objects
     made = apps.get_model("book", "AuditEntry").objects.filter(action="accounts.token_created")

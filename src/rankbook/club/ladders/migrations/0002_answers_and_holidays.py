@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models import F, Max
 from django.utils import timezone
@@ -11,7 +13,7 @@ ANSWERS = [
 ]
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, schema_editor: Any) -> None:
     _keep_answers(apps)
     _spread_holidays(apps)
     _put_ladders_list_last(apps)
@@ -19,7 +21,7 @@ def fill(apps, schema_editor):
         schema_editor.connection.check_constraints()
 
 
-def _keep_answers(apps):
+def _keep_answers(apps: Any) -> None:
     """The time to answer a report begins now, so that none counts unawares."""
     games, now = apps.get_model("ladders", "ChallengeRow").objects, timezone.now().replace(microsecond=0)
     games.update(clock_started=F("issued"))
@@ -31,7 +33,7 @@ def _keep_answers(apps):
     reported.update(winner=None)
 
 
-def _spread_holidays(apps):
+def _spread_holidays(apps: Any) -> None:
     """A player's latest word holds on the ladders that opened after it."""
     facts, holidays = apps.get_model("ladders", "Fact").objects, apps.get_model("ladders", "Holiday").objects
     words = facts.filter(verb__in=("holiday", "back"))
@@ -47,7 +49,7 @@ def _spread_holidays(apps):
             apps.get_model("ladders", "LadderCache").objects.filter(ladder=ladder).update(version="")
 
 
-def _put_ladders_list_last(apps):
+def _put_ladders_list_last(apps: Any) -> None:
     """On a Go server, the ranks are those of its `igs` list."""
     lists = apps.get_model("book", "RatingList").objects
     if lists.filter(editions__name="igs", chosen=True).exists():

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def uncompress(apps, schema_editor):
+def uncompress(apps: Any, schema_editor: Any) -> None:
     """PostgreSQL would compress the order at every climb, which takes longer than all else that a result does."""
     if schema_editor.connection.vendor == "postgresql":
         for column in ("order", "ratings"):
