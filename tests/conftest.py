@@ -12,6 +12,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def _no_federation_is_reached(monkeypatch):
+    for federation in ("FIDE", "EGD", "AGA", "CFC"):
+        monkeypatch.setenv(f"RANKBOOK_LIST_{federation}", "nowhere")
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
     """Has the tests' tables made as a new book's are, which is quicker than Django's migrating step by step."""

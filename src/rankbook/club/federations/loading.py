@@ -104,7 +104,7 @@ def opened_list(path: Path, name: str) -> Iterator[tuple[Source, date | None]]:
     """The file or, of a zip, the largest file in it with the day on which that was packed."""
     with ExitStack() as stack:
         if not is_zipfile(path):
-            yield Source(name, partial(path.open, "rb")), None
+            yield Source(name, lambda: path.open("rb")), None
             return
         try:
             archive = stack.enter_context(ZipFile(path))
