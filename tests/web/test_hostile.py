@@ -65,6 +65,8 @@ def unlinked(club):
     yield from (f"/players/{club.ann}/", f"/families/{club.ann}/", "/players/suggest/?q=quill", "/public/")
     yield "/players/my-rank/"
     yield from (f"/events/{hall.id}/rounds/" for hall in (club.running, club.closed, club.chess))
+    yield f"/hall/sign-up/{club.running.now.day.sign_up_key}/"
+    yield from (f"/events/{club.running.id}/{page}/" for page in (f"entries/{club.ann}", "rounds/1/latecomer"))
 
 
 def walk(club):
@@ -167,7 +169,9 @@ def test_names_stay_text_and_details_reach_only_those_with_the_right(club):
     secrets = [*(key for three in keys for key in three), club.family, Webhook.objects.get().secret]
     wrong = [(url, it) for url, reply in answers.items() for it in (*flaws(url, reply), *leaks(club, url, secrets))]
     assert wrong == []
-    assert set(unopened(club, answers)) == {"api:api-root", "events:current", "setup:first-run"}
+    leading_on = {"day:index", "day:moved", "events:current", "events:wall"}
+    missed = set(unopened(club, answers)) ^ {"api:api-root", "setup:first-run", *leading_on}
+    assert not missed, " ".join(sorted(missed))
     assert changed <= {"sessions.Session", "accounts.Token", "book.AuditEntry"}, "opening a page changes no fact"
     shown = " ".join(text_of(reply.body) for reply in answers.values() if "pdf" not in reply["Content-Type"])
     assert found(words := [*FOR_ORGANISERS, *OF_ANN, *OF_OTHERS], shown) == words

@@ -148,12 +148,8 @@ class SetupForm(ClockForm):
     none_above = RankField(
         label=_("No handicap from"), required=False, help_text=_("A rank. Stronger players count as this one.")
     )
-    by_score = forms.TypedChoiceField(
-        label=_("Difference in"),
-        choices=[("", _("Rank")), ("1", _("McMahon score"))],
-        required=False,
-        coerce=bool,
-        empty_value=False,
+    by_score = forms.ChoiceField(
+        label=_("Difference in"), choices=[("", _("Rank")), ("1", _("McMahon score"))], required=False
     )
     twice = forms.BooleanField(label=_("Everybody meets twice"), required=False)
     novices_apart = forms.BooleanField(label=_("Novices play in a section of their own"), required=False)
@@ -299,7 +295,7 @@ class SetupForm(ClockForm):
 
     def plan(self) -> Plan:
         """For `create_day` and `edit_day`. What the form does not show stays as it was."""
-        given, sport = self.cleaned_data, self.cleaned_data.get("sport", self.event.sport)
+        given, sport = self.cleaned_data, str(self.cleaned_data.get("sport", self.event.sport))
         setup = replace(
             self.event.setup,
             **self.given("seeded_by"),
@@ -317,7 +313,7 @@ class SetupForm(ClockForm):
             plan["time_control"] = self.clock()
         if "end" in given:
             plan["end"] = given["end"] or given["start"]
-        return Plan(**plan, sport=str(sport), setup=setup)  # type: ignore[typeddict-item]
+        return Plan(**plan, sport=sport, setup=setup)  # type: ignore[typeddict-item]
 
     def _changed(self, *names: str) -> bool:
         return not set(names).isdisjoint(self.changed_data)
@@ -335,7 +331,7 @@ class SetupForm(ClockForm):
             return rule
         if not given["handicap"]:
             return HandicapRule()
-        ceiling, by_score = given["ceiling"] or _MOST_STONES, given.get("by_score", rule.by_score)
+        ceiling, by_score = given["ceiling"] or _MOST_STONES, bool(given.get("by_score", rule.by_score))
         return HandicapRule(ceiling, int(given["handicap"]), given["none_above"], by_score)
 
     def _picked_tiebreaks(self, sport: str) -> tuple[str, ...]:
