@@ -22,7 +22,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 from rankbook.rules.strength.ranks import RankFit, fit_ranks
-from rankbook.tournament.pairing.plan import usual_rules
+from rankbook.tournament.systems.groups import usual_rules
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.tournament.pairing import by_hand
-from rankbook.tournament.pairing.readiness import MOST_PLAYERS
+from rankbook.tournament.pairing.checks import MOST_PLAYERS
 
 
 class EntryChanges(TypedDict, total=False):

@@ -17,7 +17,7 @@ from rankbook.model.players import Player, name_key
 from rankbook.model.ranks import Rank, looks_chinese
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
-from rankbook.tournament.pairing.readiness import MOST_PLAYERS
+from rankbook.tournament.pairing.checks import MOST_PLAYERS
 
 GUESSES = frozenset(
     {"pasted.school_guessed", "pasted.name_guessed", "pasted.year_guessed", "pasted.heading_guessed", "pasted.odd_one"}

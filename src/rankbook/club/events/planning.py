@@ -22,7 +22,7 @@ from rankbook.model.events import Section, Setup, Sport, System
 from rankbook.model.games import EventId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.sca.settings import ScaSettings
-from rankbook.tournament.pairing.readiness import check_bar
+from rankbook.tournament.pairing.checks import check_bar
 from rankbook.tournament.standings.criteria import criteria
 from rankbook.tournament.systems import system_of
 

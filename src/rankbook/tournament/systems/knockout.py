@@ -189,9 +189,9 @@ class Cup:
                 if match.depth == depth and one is not None and other is not None:
                     yield self._next_game(match, history.in_colour_order(one, other), present)
         for match in self.matches if history.round == self.stages[-1].first_round else ():
-            if match.part is Part.MAIN and match.depth == 1 and match.is_bye and match.winner in present:
-                name, seed = self.tournament.name(match.winner), match.seeds[0] or 0
-                yield bye(match.winner, Reason("knockout.bye", name=name, seed=seed))
+            player, seed = match.sides[0], match.seeds[0]
+            if match.part is Part.MAIN and seed and match.is_bye and player is not None and player in present:
+                yield bye(player, Reason("knockout.bye", name=self.tournament.name(player), seed=seed))
 
     def _next_game(
         self, match: BracketMatch, two: tuple[Competitor, Competitor], present: Collection[Competitor]
@@ -199,7 +199,9 @@ class Cup:
         rules, name, played = self.rules, self.tournament.name, len(match.games)
         white, black = (match.games[-1].black, match.games[-1].white) if played else two
         why = [Reason("knockout.stage", stage=match.title)]
-        if match.depth == 1 and match.seeds[0] and match.seeds[1]:
+        if match.depth == 1 and match.part is Part.PLATE:
+            why.append(Reason("knockout.both_lost_first"))
+        elif match.seeds[0] and match.seeds[1]:
             why.append(Reason("knockout.seeds", high=match.seeds[0], low=match.seeds[1]))
         elif match.part is Part.THIRD:
             why.append(Reason("knockout.both_lost"))

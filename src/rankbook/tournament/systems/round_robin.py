@@ -102,6 +102,10 @@ def _by_tables(
             pairings.append(Pairing(white, black, reason))
         elif here and NOBODY in two:
             pairings.append(rest(here[0], Reason("round_robin.rest", name=name(here[0]))))
+        elif here and tournament.team_event:  # a team's bye is worth less than the match that it came for
+            result = Result.WHITE_BY_FORFEIT if white in here else Result.BLACK_BY_FORFEIT
+            why = Reason("knockout.absent", names=(name(black if white in here else white),))
+            pairings.append(Pairing(white, black, why, result=result))
         elif here:
             missing = black if white in here else white
             why = Reason("round_robin.opponent_absent", name=name(here[0]), other=name(missing))

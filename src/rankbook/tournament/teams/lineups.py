@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from rankbook.model.events import Competitor, Pairing, Sport
-from rankbook.model.games import FORFEITS, Game
+from rankbook.model.games import FORFEITS, POINTS, Game
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, sentences
 from rankbook.tournament.draw import Draw, bye
@@ -48,7 +48,7 @@ def seated(event: TeamEvent, draw: Draw, lineups: Mapping[Competitor, Sequence[P
         pairings += own
         games: list[Game] = Draw.of(draw.round, own).games(tournament)
         matches.append(replace(match, games=() if match.is_bye else tuple(games)))
-        for team in () if match.is_bye else match.sides:
+        for team in () if match.is_bye or match.result in FORFEITS else match.sides:
             if empty := event.rules.boards - len(set(lineups[team]) - {NOBODY}):
                 notes.append(Reason("teams.short", team=event.name(team), count=empty))
             if out_of_order(event, team, lineups[team]):
@@ -73,7 +73,7 @@ def _boards(
             table = ((match.table or 1) - 1) * rules.boards + board
             game = replace(match, white=two[0], black=two[1], reason=sentences(where, match.reason), table=table)
             yield game if rules.first_is_white(board) else game.reversed()
-        elif max(two) != NOBODY and match.result not in FORFEITS:
+        elif max(two) != NOBODY and (match.result not in FORFEITS or POINTS[match.result][two[0] == NOBODY]):
             yield bye(max(two), sentences(where, Reason("teams.empty_board", team=names[two.index(NOBODY)])))
 
 

@@ -16,7 +16,7 @@ from rankbook.club.events.planning import findings_of
 from rankbook.club.events.sections import section_names, unplaced
 from rankbook.club.events.state import EventState
 from rankbook.club.events.strengths import strengths
-from rankbook.tournament.standings.limits import outside_limits
+from rankbook.tournament.sections import outside_limits
 from rankbook.tournament.systems import system_of
 from rankbook.web.events.entering import waiting_sign_ups
 from rankbook.web.events.entry_forms import EntryForm

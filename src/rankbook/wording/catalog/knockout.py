@@ -16,6 +16,7 @@ MESSAGES: dict[str, Message] = {
     "group": N_("Group {group}."),
     "seeds": N_("Seed {high} meets seed {low}."),
     "both_through": N_("They are the two who came through this part of the bracket."),
+    "both_lost_first": N_("Both lost their first match."),
     "both_lost": N_("Both lost their semi-finals."),
     "bye": N_("{name} has a bye as seed {seed}: the bracket is not full, and the best seeds rest."),
     "game_of": N_("Game {game} of {games}."),

@@ -83,6 +83,7 @@ def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Ch
             work.add_events()
             work.add_games()
             notes = work.change_what_differs()
+            notes += [Reason("teams.not_kept", event=event.name) for event in record.events.values() if event.teams]
         finally:
             op.source = None
         if not any(model.objects.filter(source=source).exists() for model in _PARTS):
