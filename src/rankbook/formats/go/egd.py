@@ -169,7 +169,7 @@ def _take_scores(record: Record, entrants: Entrants, rows: Sequence[Row], column
     criteria = tuple(re.sub(r"(?<=OS)(?=-|$)", suffix, column) for column in spelt)
     setup = replace(event.setup, system=system, tiebreaks=criteria, scoring=Scoring(absence=0.5))
     record.events[0] = replace(event, setup=setup)
-    if system is System.MCMAHON:
+    if main == "MMS":
         shown = {entrants.ids[number]: row.score(columns.index(main)) for number, row in enumerate(rows, 1)}
         place_by_mcmahon(
             record, {n: score for n, score in shown.items() if n != NOBODY and score is not None}, criteria
