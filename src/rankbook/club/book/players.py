@@ -229,7 +229,7 @@ def _parted(details: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any],
     for detail, column in GROUPS.items():
         if column in own:  # as the log has them
             id, model = own.pop(column), PlayerRow._meta.get_field(column).related_model
-            groups[detail] = id and find(model, id)  # type: ignore[arg-type,type-var]
+            groups[detail] = id and find(model, id)  # type: ignore[arg-type]
     return own, groups, {name: own.pop(name) for name in FIGURES if name in own}
 
 

@@ -64,7 +64,8 @@ class Fee:
     @property
     def certificate(self) -> Certificate | None:
         """The one that stands, or else the last."""
-        return next((each for each in self.certificates if not each.revoked), None) or (self.certificates or [None])[-1]
+        standing = [each for each in self.certificates if not each.revoked]
+        return next(iter(standing or self.certificates[-1:]), None)
 
     @cached_property
     def _sums(self) -> Counter[str]:

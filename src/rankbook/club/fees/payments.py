@@ -4,7 +4,7 @@ Fees are named by `Fee.id`. `seen` is the last of their lines that the teacher h
 written since, as when a page is sent twice, the operation is refused.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 
 from rankbook.club.book.fields import revise
@@ -14,7 +14,7 @@ from rankbook.club.fees.accounts import Fee, fees_with, written
 from rankbook.club.fees.charging import check_amount, line_of
 from rankbook.club.fees.models import LedgerLine, LineKind, Receipt, Remittance
 from rankbook.model.games import EventId
-from rankbook.model.reasons import Reason, Refusal, some
+from rankbook.model.reasons import Figure, Reason, Refusal, some
 
 
 def take_payment(
@@ -49,7 +49,11 @@ def take_payment(
             line = line_of(fee, LineKind.PAYMENT if part > 0 else LineKind.REFUND, abs(part), receipt.date)
             line.receipt = receipt
             line.save()
-            figures = {"player": fee.player.id, "amount": written([(fee.currency, abs(part))]), "number": receipt.id}
+            figures: dict[str, Figure] = {
+                "player": fee.player.id,
+                "amount": written([(fee.currency, abs(part))]),
+                "number": receipt.id,
+            }
             op.log(Reason("awards.paid" if part > 0 else "fees.refunded", **figures), receipt.id)
         return receipt
 
@@ -72,7 +76,7 @@ def cancel_receipt(actor: Actor, receipt: int) -> None:
         op.log(Reason("awards.receipt_cancelled", number=receipt), receipt)
 
 
-def is_cancelled(lines_of_receipt: Collection[LedgerLine]) -> bool:
+def is_cancelled(lines_of_receipt: Iterable[LedgerLine]) -> bool:
     return any(line.amount < 0 for line in lines_of_receipt)
 
 
@@ -154,7 +158,11 @@ def _spread(parts: Sequence[tuple[Fee, int]], amount: int) -> Iterator[tuple[Fee
 def _write_waivers(op: Operation, parts: Sequence[tuple[Fee, int]]) -> str:
     for fee, part in parts:
         line_of(fee, LineKind.WAIVER, part, op.club.today()).save()
-        figures = {"player": fee.player.id, "event": fee.event.id, "amount": written([(fee.currency, abs(part))])}
+        figures: dict[str, Figure] = {
+            "player": fee.player.id,
+            "event": fee.event.id,
+            "amount": written([(fee.currency, abs(part))]),
+        }
         op.log(Reason("fees.waiver_given" if part > 0 else "fees.waiver_taken_back", **figures), fee.id)
     return written((fee.currency, abs(part)) for fee, part in parts)
 

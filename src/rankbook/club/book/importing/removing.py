@@ -48,7 +48,7 @@ def remove_import(op: Operation, source: Import) -> None:
     groups = list(players.values_list("class_row", "school_row", "household_row"))
     players.delete()
     for model, ids in zip((SchoolClass, School, Household), zip(*groups, strict=True), strict=False):
-        _unused(model._default_manager.filter(id__in=set(ids))).delete()
+        _unused(model._default_manager.filter(pk__in=set(ids))).delete()
     source.undone = True
     source.save()
 
