@@ -53,6 +53,8 @@ def revoke(actor: Actor, certificate: int, why: str = "") -> None:
     with operation(actor) as op:
         if (row := find(Certificate, certificate)).revoked:
             return
+        if row.issuer:
+            raise Refusal(Reason("awards.not_ours", issuer=row.issuer))
         revise(row, {"why_revoked": why})
         row.revoked = timezone.now()
         row.save()

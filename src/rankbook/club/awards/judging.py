@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from django.db.models import QuerySet
 
-from rankbook.club.awards.models import Certificate, DanRating
+from rankbook.club.awards.models import Certificate, DanRating, EventHost
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.figures import Figures, figures_of, strongest
 from rankbook.club.book.lists import editions_of
@@ -77,6 +77,8 @@ class Outcome:
     """At least one game was played on the board."""
     under_way: bool
     """It is run here, and has rounds to come."""
+    host: str = ""
+    """The other school that held it, and alone issues for it."""
 
     @property
     def certificate(self) -> Rank | None:
@@ -93,13 +95,17 @@ class Outcome:
     def due(self) -> Rank | None:
         """Earned, and only waiting to be issued."""
         is_open = not (self.certificate or self.is_revoked or self.verdict.waiting or self.under_way)
-        return self.verdict.certificate if is_open and self.played else None
+        return self.verdict.certificate if is_open and self.played and not self.host else None
 
     @property
     def reason(self) -> Reason:
         """For the child and their family, who are told what the teacher decided and nothing that contradicts it."""
         if self.is_revoked:
             return Reason("awards.was_revoked")
+        if self.host and self.certificate != self.verdict.certificate:
+            if self.certificate:
+                return Reason("awards.host_issued", host=self.host, rank=self.certificate)
+            return Reason("awards.host_issued_none", host=self.host)
         if self.certificate and self.certificate != self.verdict.certificate:
             return Reason("awards.was_issued", rank=self.certificate)
         if self.under_way and not self.certificate:
@@ -206,6 +212,7 @@ class _Event:
     row: EventRow
     has_certificates: bool
     asked: set[PlayerId]
+    host: str
     games: list[Game] = field(default_factory=list)
     entered: dict[PlayerId, Rank | None] = field(default_factory=dict)
 
@@ -237,7 +244,7 @@ class _Event:
             final = self.row.finished or bool(issued)
             verdict = engine.verdict(start.player, player, self.row.id, last_day, games, entry.plain, held, final)
             played = any(game.was_played for game in games)
-            history.outcomes.append(Outcome(verdict, self.row, rules, issued, played, under_way))
+            history.outcomes.append(Outcome(verdict, self.row, rules, issued, played, under_way, self.host))
         return unranked
 
     def notes(self, rules: CgaSettings, unranked: Collection[PlayerId]) -> list[Note]:
@@ -292,7 +299,9 @@ def _events(
         return []
 
     certified = set(Certificate.objects.filter(event__in=asked).values_list("event", flat=True).distinct())
-    events = {row.id: _Event(row, row.id in certified, asked[row.id]) for row in EventRow.objects.filter(id__in=asked)}
+    hosts = dict(EventHost.objects.filter(event__in=asked).values_list("event", "name"))
+    rows = EventRow.objects.filter(id__in=asked)
+    events = {row.id: _Event(row, row.id in certified, asked[row.id], hosts.get(row.id, "")) for row in rows}
     games: Iterable[Game] = read_games(counted_games().filter(event__in=asked))
     if changed:
         games = _with_change(games, changed)

@@ -31,10 +31,21 @@ class Certificate(models.Model):
 
     fee = models.BigIntegerField(default=0)
     currency = models.TextField(blank=True)
+    issuer = models.CharField(max_length=200, blank=True, db_default="")
+    """Blank for this club. Another school's came in its event file: only that school revokes it, and it has no fee."""
 
     @property
     def earned(self) -> str:
         return str(self.rank or self.title)
+
+
+class EventHost(models.Model):
+    """Another school held this event. What it issued decides, and the results here earn nothing."""
+
+    event = models.OneToOneField(EventRow, models.CASCADE, primary_key=True, related_name="+")
+    name = models.CharField(max_length=200)
+    partner = models.CharField(max_length=200, blank=True)
+    """The association that its certificates name."""
 
 
 class DanRating(models.Model):

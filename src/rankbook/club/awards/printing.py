@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import date
+
+from django.db.models import Q
 
 from rankbook.club.awards import stationery
 from rankbook.club.awards.holders import Held, holders, of_school
-from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.models import Certificate, EventHost
 from rankbook.club.awards.status import State, event_awards
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import Club, PlayerRow
+from rankbook.club.book.membership import outsiders, status_of
+from rankbook.club.book.models import Club, PlayerRow, Status
 from rankbook.club.publishing.site import the_site, verification_path
-from rankbook.documents.certificates import Award, Design, Kind, certificate_png, certificates_pdf
+from rankbook.documents.certificates import Award, Design, Issuer, Kind, certificate_png, certificates_pdf
 from rankbook.model.games import EventId
 from rankbook.model.reasons import Reason, Refusal, some
 
@@ -33,7 +37,8 @@ def award_of(certificate: Certificate, player: PlayerRow, club: Club, address: s
 
 def printable(event: EventId, school: str | None = None) -> list[Held]:
     """The event's certificates that stand, school by school: all of them, or one school's."""
-    held = holders(Certificate.objects.filter(event=event, revoked=None))
+    of_strangers = ~Q(issuer="") & Q(player__in=outsiders(date.max))
+    held = holders(Certificate.objects.filter(event=event, revoked=None).exclude(of_strangers))
     return of_school((each for each in held if not each.player.erased), school)
 
 
@@ -46,14 +51,28 @@ def event_pdf(event: EventId, school: str | None = None) -> bytes:
 
 def held_pdf(held: Iterable[Held]) -> bytes:
     club, address, awards = the_club(), the_site().address, []
+    issuers: dict[str, Certificate] = {}
     for certificate, player, _ in held:
         if certificate.revoked or player.erased:
             raise Refusal(Reason("awards.not_printed"))
+        if certificate.issuer and status_of(player.id, date.max) == Status.GUEST:
+            raise Refusal(Reason("awards.guests_own", name=player.name, issuer=certificate.issuer))
         awards.append(award_of(certificate, player, club, address))
-    return certificates_pdf(awards, stationery.issuer(), stationery.style())
+        issuers[certificate.issuer] = certificate
+    if len(issuers) > 1:
+        raise Refusal(Reason("awards.several_issuers"))
+    return certificates_pdf(awards, next(map(issuer_of, issuers.values()), None), stationery.style())
+
+
+def issuer_of(certificate: Certificate) -> Issuer:
+    """Another school's certificate is reprinted under its name, and without this club's logo or signatures."""
+    if not certificate.issuer:
+        return stationery.issuer()
+    host = EventHost.objects.filter(event=certificate.event_id).first()
+    return Issuer(certificate.issuer, partner=host.partner if host else "")
 
 
 def preview_png(certificate: Certificate, player: PlayerRow, design: Design | None = None, *, ppi: int = 110) -> bytes:
     """Of one that is issued or only drafted, in the club's design or another."""
     award, style = award_of(certificate, player, the_club(), the_site().address), stationery.style()
-    return certificate_png(award, stationery.issuer(), replace(style, design=design or style.design), ppi=ppi)
+    return certificate_png(award, issuer_of(certificate), replace(style, design=design or style.design), ppi=ppi)

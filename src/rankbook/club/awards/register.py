@@ -10,11 +10,11 @@ _COLUMNS = ("serial", "name", "id", "club", "certificate", "date", "event", "iss
 
 def register() -> Table:
     """Every certificate and diploma, in order of issue. A revoked one is billed to nobody, so its fee is 0."""
-    issuer = the_club().name
+    ours = the_club().name
     rows = [
         (
-            *(row.serial, player.name, player.number, school, row.earned, row.date, row.event.name, issuer),
-            *(0 if row.revoked else amount(row.fee), row.currency, "yes" if row.revoked else ""),
+            *(row.serial, player.name, player.number, school, row.earned, row.date, row.event.name),
+            *(row.issuer or ours, 0 if row.revoked else amount(row.fee), row.currency, "yes" if row.revoked else ""),
         )
         for row, player, school in holders(Certificate.objects.order_by("id"))
     ]

@@ -11,9 +11,10 @@ from django.db.models import QuerySet
 
 from rankbook.club.awards.holders import Schools
 from rankbook.club.awards.judging import Outcome, go_events, judge, order_of, players_at
-from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.models import Certificate, EventHost
 from rankbook.club.awards.titles import EarnedTitle, earned_titles
-from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.membership import outsiders
+from rankbook.club.book.models import EntryRow, EventRow, PlayerRow
 from rankbook.club.book.records import counted_games, read_players
 from rankbook.club.database import snapshot
 from rankbook.model.events import Sport
@@ -58,7 +59,7 @@ class Entitlement:
     champion: bool = False
     first_timer: bool = False
     brought: bool = False
-    """A title that the student moved in with, which is on paper already."""
+    """A title that the student moved in with, which is on paper already; or a guest's, at another school."""
 
     @property
     def earned(self) -> str:
@@ -126,6 +127,8 @@ def event_awards(event: EventId) -> Awards:
     """A line for every child whom the event judged, and for each title earned or issued at it."""
     with snapshot():
         ranks, titles = rank_awards([event], noting=True), title_awards(players_at([event]))
+        if host := EventHost.objects.filter(event=event).first():
+            ranks.notes = [Note(Reason("awards.hosted_by", host=host.name))]
     return Awards([*ranks.lines, *(line for line in titles if line.event.id == event)], ranks.notes)
 
 
@@ -166,8 +169,8 @@ def _for_rank(outcome: Outcome) -> Entitlement:
         verdict.player,
         verdict.event,
         _day(verdict.date),
-        verdict.reason,
-        verdict.certificate,
+        outcome.reason if outcome.host else verdict.reason,
+        outcome.certificate if outcome.host else verdict.certificate,
         fee=round(verdict.fee * 100),
         currency=rules.currency,
         waiting=verdict.waiting,
@@ -186,6 +189,9 @@ def _for_titles(titles: list[EarnedTitle]) -> list[Entitlement]:
         (event, player) for event, *players in unfinished.values_list("event", "white", "black") for player in players
     }
     sheets = read_players(PlayerRow.objects.filter(id__in={each.player for each in titles}), Sport.CHESS)
+    hosted = EventHost.objects.filter(event__in={each.norm.event for each in titles}).values("event")
+    visiting = EntryRow.objects.filter(event__in=hosted, player__in=outsiders(date.max))
+    theirs = set(visiting.values_list("event", "player"))
     return [
         Entitlement(
             player,
@@ -196,7 +202,7 @@ def _for_titles(titles: list[EarnedTitle]) -> list[Entitlement]:
             title=title.name,
             performance=norm.performance,
             waiting=(norm.event, player) in playing,
-            brought=is_held(title, sheets[player].titles),
+            brought=is_held(title, sheets[player].titles) or (norm.event, player) in theirs,
         )
         for player, title, norm in titles
     ]
@@ -244,7 +250,7 @@ def _slot(player: PlayerId, event: EventId, title_code: str) -> _Slot:
 
 def _flag(line: AwardLine, certificate: Certificate, events: dict[int, EventRow]) -> Reason | None:
     now = line.entitlement
-    if certificate.revoked or line.player.erased or certificate.kept_despite == line.earns_now:
+    if certificate.revoked or certificate.issuer or line.player.erased or certificate.kept_despite == line.earns_now:
         return None
     if line.repeats:
         return Reason("awards.flag_twice")

@@ -3,6 +3,12 @@ from rankbook.wording.messages import N_, Message, Plural
 MESSAGES: dict[str, Message] = {
     "title_earned": N_("A performance of {performance}, where the title takes {needed}."),
     "was_issued": N_("The school issued the certificate for {rank}."),
+    "hosted_by": N_("{host} held this event, and alone issues, corrects and bills its certificates."),
+    "host_issued": N_("{host} issued the certificate for {rank}."),
+    "host_issued_none": N_("{host} has issued no certificate for this."),
+    "not_ours": N_("{issuer} issued this certificate. Ask them to revoke it, and to send the event's file again."),
+    "guests_own": N_("{name} is a guest here. {issuer} or the child's own school can reprint the certificate."),
+    "several_issuers": N_("These were issued by different schools. Print each from its own page."),
     "was_revoked": N_("The school has withdrawn this event's certificate."),
     "under_way": Plural(
         "The event is under way, with {count} win so far.", "The event is under way, with {count} wins so far."
