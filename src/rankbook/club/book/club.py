@@ -34,6 +34,7 @@ def _clubs() -> QuerySet[Club]:
 
 class ClubChanges(TypedDict, total=False):
     name: str
+    kind: str
     sports: list[str]
     time_zone: str
     language: str

@@ -1,7 +1,7 @@
 """The book's tables. A `…Row` stores the value of that name in `rankbook.model`. Write only through operations."""
 
 from rankbook.club.book.models.cache import Cache, Checkpoint, History, PendingReplay, StoredLine
-from rankbook.club.book.models.club import AuditEntry, Club, Import
+from rankbook.club.book.models.club import AuditEntry, Club, ClubKind, Import
 from rankbook.club.book.models.events import EntryRow, EventRow
 from rankbook.club.book.models.games import GameRow
 from rankbook.club.book.models.groups import Guardian, Household, School, SchoolClass
@@ -16,6 +16,7 @@ __all__ = [
     "Cache",
     "Checkpoint",
     "Club",
+    "ClubKind",
     "Edition",
     "EntryRow",
     "EventRow",

@@ -1,4 +1,5 @@
 from datetime import date, datetime
+from enum import StrEnum
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
@@ -11,10 +12,20 @@ from rankbook.model.reasons import Reason
 SPORTS = [(sport.value, sport.value) for sport in Sport]
 
 
+class ClubKind(StrEnum):
+    GO_SCHOOL = "go-school"
+    CHESS_ACADEMY = "chess-academy"
+    ADULT_CLUB = "adult-club"
+    GAME_SERVER = "game-server"
+    ASSOCIATION = "association"
+
+
 class Club(models.Model):
     """The one row of the book's own settings. Locking it is what makes writers take turns."""
 
     name = models.CharField(max_length=200, blank=True)
+    kind = models.CharField(max_length=20, blank=True, choices=[(kind.value, kind.value) for kind in ClubKind])
+    """Blank until the owner has said. It decides what the pages offer, and never a result."""
     sports = models.JSONField(default=list, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     language = models.CharField(max_length=20, default="en")
@@ -32,6 +43,14 @@ class Club(models.Model):
 
     def today(self) -> date:
         return self.now().date()
+
+    @property
+    def plays_go(self) -> bool:
+        return Sport.GO in self.sports or not self.sports
+
+    @property
+    def has_families(self) -> bool:
+        return self.kind not in (ClubKind.ADULT_CLUB, ClubKind.GAME_SERVER, ClubKind.ASSOCIATION)
 
     @property
     def only_sport(self) -> str:
