@@ -13,7 +13,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.ladders import history as past
 from rankbook.club.ladders.managing import dated_ahead
 from rankbook.club.ladders.models import LadderRow
-from rankbook.club.ladders.reading import bouts, challenges_of, disputes, ladder_page, up_to_date
+from rankbook.club.ladders.reading import LadderPage, bouts, challenges_of, disputes, ladder_page, up_to_date
 from rankbook.model.players import PlayerId
 from rankbook.web.ladders.cards import cards
 from rankbook.web.ladders.visitors import ladder_at, player_at, represented
@@ -46,7 +46,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "own": found.own,
         "page": page,
         "me": viewer,
-        "members_url": reverse("ladders:member", args=[slug, 0]).removesuffix("0/"),
+        "rows": _rows(ladder, found),
         "acting": f"?as={other}" if other else "",
         "bouts": bouts(challenges_of(ladder, viewer).filter(ended=None)) if viewer else [],
         "happenings": past.happenings(past.notable_facts(ladder)[:_LATEST]),
@@ -54,6 +54,24 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     if Right.ORGANISE in rights_of(request):
         context |= {"disputes": bouts(disputes().filter(ladder=ladder)), "dated_ahead": dated_ahead(ladder)}
     return _page(request, "show", ladder, context)
+
+
+def _rows(ladder: LadderRow, found: LadderPage) -> list[dict[str, Any]]:
+    """For `rungs.html`, whose own tags would take most of the page's time to work these out."""
+    members_url = reverse("ladders:member", args=[ladder.slug, 0]).removesuffix("0/")
+    label, question = _("Challenge %(name)s"), _("Challenge %(name)s?")
+    return [
+        rung._asdict()
+        | {
+            "id": str(rung.player.id),
+            "name": rung.player.name,
+            "url": f"{members_url}{rung.player.id}/",
+            "rating": "" if rung.rating is None else figure(rung.rating),
+            "label": label % {"name": rung.player.name},
+            "question": question % {"name": rung.player.name},
+        }
+        for rung in found.rungs
+    ]
 
 
 @needs(Right.READ)
