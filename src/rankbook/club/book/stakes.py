@@ -1,7 +1,7 @@
 """What a game would do to two players' ratings, found by playing it on a copy."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.cache.store import Present, cache_of
@@ -39,8 +39,15 @@ class Stakes:
         return (won[0], drawn[0], lost[0]), (lost[1], drawn[1], won[1])
 
 
-def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **details: Any) -> Stakes:
-    """Of a game played today. `details` are fields of `Game`, such as `handicap`, `komi` and `time_control`."""
+class Conditions(TypedDict, total=False):
+    handicap: int | None
+    komi: float | None
+    size: int | None
+    time_control: str
+
+
+def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **conditions: Unpack[Conditions]) -> Stakes:
+    """Of a game played today."""
     with snapshot():
         first, second = find_player(white), find_player(black)
         if first.id == second.id:
@@ -48,9 +55,8 @@ def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **details:
         cache = cache_of(rating_list.id)
         day, outcomes = max(the_club().today(), day_of(cache.position)), {}
         for result in WHITE_SCORE:
-            game = Game(first.id, second.id, result, day, event=_IMAGINED_EVENT, size=rating_list.size)._replace(
-                **details
-            )
+            game = Game(first.id, second.id, result, day, event=_IMAGINED_EVENT, size=rating_list.size)
+            game = game._replace(**conditions)
             present = Present(cache, game.players)
             present.fetch(game.players)
             if isinstance(events := present.scope.events, Lazy):

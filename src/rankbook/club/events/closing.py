@@ -82,9 +82,9 @@ def reopen(actor: Actor, event: EventId) -> None:
             op.log(Reason("day.audit_reopened", event=event), event)
 
 
-def outcomes(progress: EventState) -> Iterator[ListOutcome]:
+def outcomes(state: EventState) -> Iterator[ListOutcome]:
     """For each list in which the event was rated, its players by their new ratings."""
-    tournament = progress.tournament
+    tournament = state.tournament
     ours = {game.id for game in tournament.games}
     for rating_list in RatingList.objects.filter(sport__in=(tournament.sport, "")):
         movements = []
@@ -96,7 +96,7 @@ def outcomes(progress: EventState) -> Iterator[ListOutcome]:
                     if later.day != last.day or (later.game and later.game not in ours):
                         break
                     last = later
-                norms = [norm for norm in listing.norms or () if norm.event == progress.id]
+                norms = [norm for norm in listing.norms or () if norm.event == state.id]
                 movements.append(Movement(player, changes[own[0]].before, last.after, norms))
         if movements:
             decimals = system_of(rating_list).decimals
@@ -104,6 +104,6 @@ def outcomes(progress: EventState) -> Iterator[ListOutcome]:
             yield ListOutcome(rating_list, decimals, is_updating(rating_list.id), movements)
 
 
-def gives_awards(progress: EventState) -> bool:
+def gives_awards(state: EventState) -> bool:
     """Titles in chess, and certificates at a rating tournament. Closing a McMahon charges nobody a fee."""
-    return progress.rules is not None or progress.tournament.sport is Sport.CHESS
+    return state.rules is not None or state.tournament.sport is Sport.CHESS

@@ -6,7 +6,7 @@ from rankbook.club.awards.holdings import career_of, holding, main_list
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.players import find_player
-from rankbook.club.book.stakes import stakes
+from rankbook.club.book.stakes import Conditions, stakes
 from rankbook.club.events.state import EventState
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
@@ -16,29 +16,29 @@ from rankbook.rules.cga.promotion import by_wins, next_step
 from rankbook.rules.cga.scores import score
 
 
-def prospects(progress: EventState, player: PlayerId) -> list[Reason]:
+def prospects(state: EventState, player: PlayerId) -> list[Reason]:
     """They name nobody."""
-    return _certificates(progress, player) if progress.rules else _rating(progress, player)
+    return _certificates(state, player) if state.rules else _rating(state, player)
 
 
-def _certificates(progress: EventState, player: PlayerId) -> list[Reason]:
-    tournament, rules = progress.tournament, progress.rules
+def _certificates(state: EventState, player: PlayerId) -> list[Reason]:
+    tournament, rules = state.tournament, state.rules
     entry = tournament.rank(player)
     if not (rules and entry and rulebook_on(None, tournament.first_day or date.max)):
         return []
     if rules.group(entry) is rules.champions:
         return [Reason("cga.champion")]
     child = find_player(player)
-    here = next((each for each in career_of(child).outcomes if each.event.id == progress.id), None)
+    here = next((each for each in career_of(child).outcomes if each.event.id == state.id), None)
     if here and here.certificate:
         return [Reason("day.earned", rank=here.certificate)]
-    if here and (here.is_revoked or (progress.day.closed and here.verdict.certificate and not here.played)):
+    if here and (here.is_revoked or (state.day.closed and here.verdict.certificate and not here.played)):
         return [here.reason]
-    held = here.verdict.held if here else holding(child, before=EventRow.objects.get(id=progress.id)).counted
+    held = here.verdict.held if here else holding(child, before=EventRow.objects.get(id=state.id)).counted
     card = tournament.cards[player]
     scored = score(rules.wins, player, [game for game in card.values() if game.result is not Result.ABSENT])
-    later = [n for n in progress.rounds_left if n not in card and n not in tournament.entries[player].absent]
-    to_play = 0 if progress.day.closed else scored.missing + len(later)
+    later = [n for n in state.rounds_left if n not in card and n not in tournament.entries[player].absent]
+    to_play = 0 if state.day.closed else scored.missing + len(later)
     said = []
     if earned := by_wins(rules, entry, scored.wins, held):
         said.append(Reason("day.earned_so_far" if to_play else "day.earned", rank=earned))
@@ -48,13 +48,15 @@ def _certificates(progress: EventState, player: PlayerId) -> list[Reason]:
     return said or [Reason("day.no_certificate")]
 
 
-def _rating(progress: EventState, player: PlayerId) -> list[Reason]:
-    tournament = progress.tournament
-    game, rating_list = tournament.cards[player].get(progress.released), main_list(tournament.sport)
+def _rating(state: EventState, player: PlayerId) -> list[Reason]:
+    tournament = state.tournament
+    game, rating_list = tournament.cards[player].get(state.released), main_list(tournament.sport)
     if not (rating_list and game and game.result is Result.UNFINISHED):
         return []
-    terms = {"handicap": game.handicap, "komi": game.komi} if tournament.sport is Sport.GO else {}
-    outcomes = stakes(rating_list, game.white, game.black, time_control=game.time_control, **terms).outcomes
+    terms = Conditions(time_control=game.time_control)
+    if tournament.sport is Sport.GO:
+        terms |= Conditions(handicap=game.handicap, komi=game.komi)
+    outcomes = stakes(rating_list, game.white, game.black, **terms).outcomes
     before, after, _ = outcomes[Result.WHITE_WINS][0] if player == game.white else outcomes[Result.BLACK_WINS][1]
     if before.rating is None or after.rating is None or round(before.rating) == round(after.rating):
         return []

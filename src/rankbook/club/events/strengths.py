@@ -1,6 +1,6 @@
 """The rank and rating with which a player enters, unless a teacher says otherwise."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -24,9 +24,9 @@ class Strength(NamedTuple):
     is_official: bool = False
 
 
-def strengths(progress: EventState, players: Collection[PlayerRow]) -> dict[PlayerId, Strength]:
+def strengths(state: EventState, players: Iterable[PlayerRow]) -> dict[PlayerId, Strength]:
     """Under a federation's ratings, the club's own is never used: the two scales do not compare."""
-    tournament, own = progress.tournament, _in_the_club(progress, players)
+    tournament, own = state.tournament, _in_the_club(state, list(players))
     if not (scale := tournament.setup.seeded_by):
         return own
     official = official_ratings(own, scale, tournament.first_day or date.max)
@@ -38,27 +38,27 @@ def strengths(progress: EventState, players: Collection[PlayerRow]) -> dict[Play
     }
 
 
-def rated_here(progress: EventState, players: Collection[PlayerId]) -> set[PlayerId]:
+def rated_here(state: EventState, players: Collection[PlayerId]) -> set[PlayerId]:
     """Those whose rating in the club rests on games."""
-    rating_list = main_list(progress.tournament.sport)
+    rating_list = main_list(state.tournament.sport)
     lines = listings(rating_list, list(players)) if rating_list else {}
     return {player for player, line in lines.items() if line.games}
 
 
-def _in_the_club(progress: EventState, players: Collection[PlayerRow]) -> dict[PlayerId, Strength]:
-    tournament = progress.tournament
+def _in_the_club(state: EventState, players: Collection[PlayerRow]) -> dict[PlayerId, Strength]:
+    tournament = state.tournament
     rating_list = main_list(tournament.sport)
     lines = listings(rating_list, [row.id for row in players]) if rating_list else {}
     if tournament.sport is Sport.CHESS:
         figures = figures_of(row.id for row in players)
         return {row.id: Strength(rating=_rating(figures[row.id], lines.get(row.id))) for row in players}
 
-    held = holdings(players, before=EventRow.objects.get(id=progress.id))
+    held = holdings(players, before=EventRow.objects.get(id=state.id))
 
     def strength(row: PlayerRow) -> Strength:
         holding, line = held[row.id], lines.get(row.id)
         by_results = line.rank.plain if line and line.rank and line.games and not line.provisional else None
-        ranks = (holding.entry, by_results) if progress.rules else (by_results, holding.entry)
+        ranks = (holding.entry, by_results) if state.rules else (by_results, holding.entry)
         return Strength(next(filter(None, ranks), None), held=holding.counted)
 
     return {row.id: strength(row) for row in players}

@@ -33,15 +33,15 @@ def results(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     decides = Right.ORGANISE in rights_of(request)
     if request.method == "POST":
         take_tap(request, actor_of(request), pk, decides=decides)
-    progress = found(pk)
-    if decides and not 1 <= round <= progress.released and "HX-Request" not in request.headers:
+    state = found(pk)
+    if decides and not 1 <= round <= state.released and "HX-Request" not in request.headers:
         return redirect("events:current", pk)
-    context = board(progress, round if decides else progress.released, decides=decides)
+    context = board(state, round if decides else state.released, decides=decides)
     if "HX-Request" in request.headers:
         return render(request, "events/board.html", context)
     if request.method == "POST":
         return redirect("events:results", pk, round)
-    return page(request, progress, "results", "rounds", step=3, **context)
+    return page(request, state, "results", "rounds", step=3, **context)
 
 
 def device_of(request: HttpRequest) -> str:
@@ -57,16 +57,16 @@ def take_tap(request: HttpRequest, actor: Actor, event: int, *, decides: bool) -
 
 
 def board(
-    progress: EventState, round: int, *, decides: bool, names: Mapping[PlayerId, str] | None = None
+    state: EventState, round: int, *, decides: bool, names: Mapping[PlayerId, str] | None = None
 ) -> dict[str, Any]:
-    known, seats = people(progress, names), released_pairings(progress, round)
+    known, seats = people(state, names), released_pairings(state, round)
     tables = [
         table(
             seat,
             known,
             points=POINTS[seat.result],
             is_open=seat.result is Result.UNFINISHED,
-            disputes=(disputes := progress.disputes.get(seat.game or 0, [])),
+            disputes=(disputes := state.disputes.get(seat.game or 0, [])),
             claims=[(result, RESULTS[result]) for result in (seat.result, *disputes)],
         )
         for seat in seats
@@ -74,7 +74,7 @@ def board(
     games = [it for it in tables if not it["seat"].is_bye]
     missing = [it["seat"] for it in games if it["is_open"]]
     return {
-        "progress": progress,
+        "state": state,
         "round": round,
         "decides": decides,
         "tables": games,
@@ -82,5 +82,5 @@ def board(
         "missing": missing,
         "entered": len(games) - len(missing),
         "disputed": [it["seat"] for it in games if it["disputes"]],
-        "elsewhere": next((game.round for game in progress.unsettled if game.round != round), None),
+        "elsewhere": next((game.round for game in state.unsettled if game.round != round), None),
     }

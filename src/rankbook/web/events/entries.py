@@ -29,13 +29,13 @@ from rankbook.web.shell.notices import refusals_told, tell
 
 @needs(Right.ORGANISE)
 def index(request: HttpRequest, pk: int) -> HttpResponse:
-    progress = found(pk)
-    tournament, waiting = progress.tournament, waiting_sign_ups(progress)
-    if not (tournament.entries or waiting or progress.day.closed):
+    state = found(pk)
+    tournament, waiting = state.tournament, waiting_sign_ups(state)
+    if not (tournament.entries or waiting or state.day.closed):
         return redirect("events:add", pk)
     by_strength = request.GET.get("by", "strength" if system_of(tournament).starts_by_rank else "name") == "strength"
-    rows = _rows(progress, by_strength=by_strength)
-    sections, waiting_for_one = section_names(progress), set(unplaced(progress))
+    rows = _rows(state, by_strength=by_strength)
+    sections, waiting_for_one = section_names(state), set(unplaced(state))
     named = dict.fromkeys([*sections, *(row["entry"].section for row in rows)])
     groups = [
         (name, [row for row in rows if row["entry"].section == name and row["person"].id not in waiting_for_one])
@@ -43,16 +43,16 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     return page(
         request,
-        progress,
+        state,
         "entries",
         "players",
         rows=rows,
         groups=[(name, members) for name, members in groups if name or members],
         unplaced=[row for row in rows if row["person"].id in waiting_for_one],
-        sections=sections if any(sections) and not progress.day.closed else [],
+        sections=sections if any(sections) and not state.day.closed else [],
         by_strength=by_strength,
         sign_ups=waiting,
-        findings=findings_of(progress),
+        findings=findings_of(state),
         **lists_context(tournament),
     )
 
@@ -78,24 +78,24 @@ def _rows(state: EventState, *, by_strength: bool) -> list[dict[str, Any]]:
 
 @needs(Right.ORGANISE)
 def edit(request: HttpRequest, pk: int, player: int) -> HttpResponse:
-    progress = found(pk)
-    if player not in progress.tournament.entries:
+    state = found(pk)
+    if player not in state.tournament.entries:
         raise Http404
-    form = EntryForm(posted(request), progress, player)
+    form = EntryForm(posted(request), state, player)
     if form.is_valid():
         with refusals(form):
             with operation(actor_of(request)) as op:
                 notes = entries.edit_entry(op.actor, pk, player, **form.changes())
                 attendance.plan_rounds(op.actor, pk, player, form.plans())
                 entries.keep_apart(op.actor, pk, player, form.cleaned_data["apart"])
-            messages.success(request, _("Saved the entry of %(name)s.") % {"name": progress.tournament.name(player)})
+            messages.success(request, _("Saved the entry of %(name)s.") % {"name": state.tournament.name(player)})
             tell(request, messages.WARNING, notes)
             note_scale(request, form)
             return redirect("events:entries", pk)
-    held = strengths(progress, [find_player(player)])[player].held
-    details = {"person": people(progress)[player], "held": held, "has_played": bool(progress.tournament.cards[player])}
-    more = {"withdrawn": progress.has_withdrawn(player)}
-    return page(request, progress, "entry", "players", form=form, **details, **more)
+    held = strengths(state, [find_player(player)])[player].held
+    details = {"person": people(state)[player], "held": held, "has_played": bool(state.tournament.cards[player])}
+    more = {"withdrawn": state.has_withdrawn(player)}
+    return page(request, state, "entry", "players", form=form, **details, **more)
 
 
 @needs(Right.ORGANISE)

@@ -21,19 +21,19 @@ from rankbook.web.shell.notices import refusals_told
 
 @needs(Right.ORGANISE)
 def finish(request: HttpRequest, pk: int) -> HttpResponse:
-    progress = found(pk)
+    state = found(pk)
     if request.method == "POST":
         with refusals_told(request):
             closing.finish(actor_of(request), pk, unplayed=frozenset(map(number, request.POST.getlist("unplayed"))))
         return redirect("events:finish", pk)
-    known = people(progress)
+    known = people(state)
     context: dict[str, Any] = {
-        "open_games": [(game, known[game.white], known[game.black]) for game in progress.tournament.missing_results()]
+        "open_games": [(game, known[game.white], known[game.black]) for game in state.tournament.missing_results()]
     }
-    if progress.released:
-        awards = event_awards(pk) if closing.gives_awards(progress) else Awards()
-        standings, due = progress.standings(), accounts.fees(event=pk)
-        prizes = (form := PrizesForm(request)).tables(progress.tournament, standings)
+    if state.released:
+        awards = event_awards(pk) if closing.gives_awards(state) else Awards()
+        standings, due = state.standings(), accounts.fees(event=pk)
+        prizes = (form := PrizesForm(request)).tables(state.tournament, standings)
         divisions = [*standings.divisions, *(prizes["ages"].divisions if prizes["ages"] else ())]
         earned = (line for line in awards.lines if line.state not in (State.NOTHING, State.REVOKED, State.UNPLAYED))
         context |= {
@@ -48,10 +48,10 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
             "fees": due and accounts.totals(due),
             "podiums": [(it, [(row, known[row.player]) for row in it.rows if row.place <= 3]) for it in divisions],
         }
-    if progress.day.closed:
-        lists = [(it, [(known[move.player], move) for move in it.movements]) for it in closing.outcomes(progress)]
-        context |= {"lists": lists, "files": files.listed(progress.tournament, progress.rules)}
-    return page(request, progress, "finish", "finish", **context)
+    if state.day.closed:
+        lists = [(it, [(known[move.player], move) for move in it.movements]) for it in closing.outcomes(state)]
+        context |= {"lists": lists, "files": files.listed(state.tournament, state.rules)}
+    return page(request, state, "finish", "finish", **context)
 
 
 @needs(Right.ORGANISE)

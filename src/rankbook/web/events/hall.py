@@ -44,9 +44,9 @@ def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., H
     return decorate
 
 
-def seats_by_player(progress: EventState) -> dict[PlayerId, PairingView]:
+def seats_by_player(state: EventState) -> dict[PlayerId, PairingView]:
     """In the latest round."""
-    return {player: seat for seat in released_pairings(progress, progress.released) for player in seat.players}
+    return {player: seat for seat in released_pairings(state, state.released) for player in seat.players}
 
 
 @keyed("volunteer_key")
@@ -56,54 +56,54 @@ def volunteer(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
         take_tap(request, Actor(f"volunteer {device[:4]}"), day.pk, decides=False)
         if "HX-Request" not in request.headers:
             return redirect("hall:volunteer", day.volunteer_key)
-    progress = state_of(day.pk)
-    context = board(progress, 0 if day.closed else progress.released, decides=False, names=progress.hall_names)
+    state = state_of(day.pk)
+    context = board(state, 0 if day.closed else state.released, decides=False, names=state.hall_names)
     template = "events/board.html" if "HX-Request" in request.headers else "hall/volunteer.html"
     return render(request, template, context | {"title": day.event.name})
 
 
 @keyed("hall_key")
 def family(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
-    progress = state_of(day.pk)
-    seats = {} if progress.day.closed else seats_by_player(progress)
-    rows = [(person, seats.get(player)) for player, person in people(progress, progress.hall_names).items()]
-    return _page(request, progress, "family", rows=rows)
+    state = state_of(day.pk)
+    seats = {} if state.day.closed else seats_by_player(state)
+    rows = [(person, seats.get(player)) for player, person in people(state, state.hall_names).items()]
+    return _page(request, state, "family", rows=rows)
 
 
 @keyed("hall_key")
 def child(request: HttpRequest, day: ManagedEvent, player: int) -> HttpResponse:
-    progress = state_of(day.pk)
-    if player not in (known := people(progress, progress.hall_names)):
+    state = state_of(day.pk)
+    if player not in (known := people(state, state.hall_names)):
         raise Http404
-    seat, card = seats_by_player(progress).get(player), progress.tournament.cards[player]
-    divisions = progress.standings(after=progress.settled_through).divisions if progress.settled_through else ()
+    seat, card = seats_by_player(state).get(player), state.tournament.cards[player]
+    divisions = state.standings(after=state.settled_through).divisions if state.settled_through else ()
     placed = next(((it.name, row) for it in divisions for row in it.rows if row.player == player), None)
     return _page(
         request,
-        progress,
+        state,
         "child",
         person=known[player],
-        now=seat and table(seat, known, opponent=known.get(card[progress.released].opponent(player))),
+        now=seat and table(seat, known, opponent=known.get(card[state.released].opponent(player))),
         games=[(game, known.get(game.opponent(player)), game.points(player)) for game in card.values()],
         placed=placed,
-        prospects=[] if any(game.id in progress.disputes for game in card.values()) else prospects(progress, player),
+        prospects=[] if any(game.id in state.disputes for game in card.values()) else prospects(state, player),
     )
 
 
 @keyed("sign_up_key")
 def sign_up(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
-    progress = state_of(day.pk)
-    form = SignUpForm(posted(request), progress, club_of(request).today())
+    state = state_of(day.pk)
+    form = SignUpForm(posted(request), state, club_of(request).today())
     if form.is_valid():
         with refusals(form):
-            sign_ups.sign_up(progress.id, **form.cleaned_data)
+            sign_ups.sign_up(state.id, **form.cleaned_data)
             thanks = _("Thank you. The organiser has the sign-up of %(name)s, and will approve it.")
             messages.success(request, thanks % form.cleaned_data)
             if looks_chinese(request.POST.get("rank", "")):
                 tell(request, messages.INFO, [Reason("handicap.chinese_scale")])
             return redirect("hall:sign-up", day.sign_up_key)
-    return _page(request, progress, "sign_up", form=form, price=entry_price(progress.id))
+    return _page(request, state, "sign_up", form=form, price=entry_price(state.id))
 
 
-def _page(request: HttpRequest, progress: EventState, template: str, **context: Any) -> HttpResponse:
-    return render(request, f"hall/{template}.html", {"title": progress.day.event.name, "progress": progress, **context})
+def _page(request: HttpRequest, state: EventState, template: str, **context: Any) -> HttpResponse:
+    return render(request, f"hall/{template}.html", {"title": state.day.event.name, "state": state, **context})

@@ -27,12 +27,12 @@ _KEYS: tuple[Literal["hall_key", "volunteer_key", "sign_up_key"], ...] = ("hall_
 
 @needs(Right.ORGANISE)
 def hall(request: HttpRequest, pk: int) -> HttpResponse:
-    progress = found(pk)
+    state = found(pk)
     if request.method == "POST":
         with refusals_told(request):
             _change(request, pk)
         return redirect("events:hall", pk)
-    day = progress.day
+    day = state.day
     routes = {"family": day.hall_key, "wall": day.hall_key, "volunteer": day.volunteer_key, "sign-up": day.sign_up_key}
     urls = {
         name.replace("-", "_"): shared_url(request, reverse(f"hall:{name}", args=[key])) for name, key in routes.items()
@@ -41,10 +41,10 @@ def hall(request: HttpRequest, pk: int) -> HttpResponse:
     host = urlsplit(urls["wall"]).hostname
     others = [it for it in network.networks() if it.address != host] if is_here else []
     unreachable = only_this_computer(urls["wall"])
-    asked, is_go = questions(progress), progress.tournament.sport is Sport.GO
+    asked, is_go = questions(state), state.tournament.sport is Sport.GO
     asks = [(it, label, it in asked) for it, label in QUESTIONS.items() if is_go or it is not Question.CERTIFICATE]
     context = {"urls": urls, "unreachable": unreachable, "networks": others, "host": host, "asks": asks}
-    return page(request, progress, "hall", "hall", price=entry_price(pk), **context)
+    return page(request, state, "hall", "hall", price=entry_price(pk), **context)
 
 
 @needs(Right.RECORD)

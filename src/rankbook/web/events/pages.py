@@ -45,16 +45,16 @@ def event_page(request: HttpRequest, event: EventRow, template: str, tab: str, /
     return render(request, f"events/{template}.html", frame | context)
 
 
-def page(request: HttpRequest, progress: EventState, template: str, tab: str, /, **context: Any) -> HttpResponse:
+def page(request: HttpRequest, state: EventState, template: str, tab: str, /, **context: Any) -> HttpResponse:
     """Of an event that is run here."""
     if round := context.get("round"):
-        context["round_day"] = playing_day(progress, club_of(request).today(), round)
-    return event_page(request, progress.day.event, template, tab, **{"progress": progress} | context)
+        context["round_day"] = playing_day(state, club_of(request).today(), round)
+    return event_page(request, state.day.event, template, tab, **{"state": state} | context)
 
 
-def people(progress: EventState, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:
+def people(state: EventState, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:
     """Every entrant in order of name: their full one, unless others are given."""
-    tournament = progress.tournament
+    tournament = state.tournament
     listed = [
         Entrant(id, names[id] if names else tournament.name(id), tournament.strength(id)) for id in tournament.entries
     ]

@@ -53,8 +53,8 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
-    progress = found(pk)
-    tournament, day = progress.tournament, progress.day
+    state = found(pk)
+    tournament, day = state.tournament, state.day
     event = tournament.with_setup(system=tournament.system).event
     event = replace(event, sport=tournament.sport)
     form = SetupForm(posted(request), event, club_of(request).today(), day)
@@ -66,9 +66,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
             note_scale(request, form)
             return redirect("events:settings", pk)
     fixed = {"system": tournament.system, "sport": tournament.sport, "players": len(tournament.entries)}
-    return page(
-        request, progress, "settings", "settings", form=form, fixed=fixed, findings=planning.findings_of(progress)
-    )
+    return page(request, state, "settings", "settings", form=form, fixed=fixed, findings=planning.findings_of(state))
 
 
 @needs(Right.ORGANISE)

@@ -24,29 +24,29 @@ _SHEETS = {"pairings": (Sheet.NAMES, Sheet.TABLES), "slips": (Sheet.SLIPS,)}
 
 @needs(Right.RECORD)
 def round_sheet(request: HttpRequest, pk: int, round: int, sheet: str) -> FileResponse:
-    progress = found(pk)
-    if sheet not in _SHEETS or not 1 <= round <= progress.released:
+    state = found(pk)
+    if sheet not in _SHEETS or not 1 <= round <= state.released:
         raise Http404
-    draw = Draw.of(round, released_pairings(progress, round))
-    return download(progress, round_pdf(progress.tournament, draw, _SHEETS[sheet], **_style()), sheet, round)
+    draw = Draw.of(round, released_pairings(state, round))
+    return download(state, round_pdf(state.tournament, draw, _SHEETS[sheet], **_style()), sheet, round)
 
 
 @needs(Right.RECORD)
 def name_cards(request: HttpRequest, pk: int) -> FileResponse:
-    progress = found(pk)
-    return download(progress, name_cards_pdf(progress.tournament, **_style()), "name-cards")
+    state = found(pk)
+    return download(state, name_cards_pdf(state.tournament, **_style()), "name-cards")
 
 
 @needs(Right.RECORD)
 def wall_chart(request: HttpRequest, pk: int) -> FileResponse:
-    progress = found(pk)
-    tournament, table = progress.tournament, progress.standings()
+    state = found(pk)
+    tournament, table = state.tournament, state.standings()
     prizes = PrizesForm(request).tables(tournament, table)
-    return download(progress, wall_chart_pdf(StandingsReport(tournament, table, **prizes), **_style()), "wall-chart")
+    return download(state, wall_chart_pdf(StandingsReport(tournament, table, **prizes), **_style()), "wall-chart")
 
 
-def download(progress: EventState, content: bytes, *words: object, ending: str = "pdf") -> FileResponse:
-    name = slugify(progress.tournament.event.name, allow_unicode=True)[:60] or "event"
+def download(state: EventState, content: bytes, *words: object, ending: str = "pdf") -> FileResponse:
+    name = slugify(state.tournament.event.name, allow_unicode=True)[:60] or "event"
     return file_named(content, name, *words, ending=ending)
 
 

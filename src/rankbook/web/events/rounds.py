@@ -21,34 +21,34 @@ from rankbook.web.shell.notices import refusals_told, tell
 @needs(Right.RECORD)
 def current(request: HttpRequest, pk: int) -> HttpResponse:
     """Leads to the next step, whatever it is."""
-    progress = found(pk)
+    state = found(pk)
     if Right.ORGANISE not in rights_of(request):
-        return redirect("events:results", pk, progress.released)
-    if progress.day.closed:
+        return redirect("events:results", pk, state.released)
+    if state.day.closed:
         return redirect("events:finish", pk)
-    if progress.unsettled:
-        return redirect("events:results", pk, progress.unsettled[0].round)
-    if progress.draft:
-        return redirect("events:draft", pk, progress.coming)
-    if progress.released:
-        return redirect("events:results", pk, progress.released)
-    return redirect("events:attendance", pk, 1) if progress.tournament.entries else redirect("events:entries", pk)
+    if state.unsettled:
+        return redirect("events:results", pk, state.unsettled[0].round)
+    if state.draft:
+        return redirect("events:draft", pk, state.coming)
+    if state.released:
+        return redirect("events:results", pk, state.released)
+    return redirect("events:attendance", pk, 1) if state.tournament.entries else redirect("events:entries", pk)
 
 
 @needs(Right.ORGANISE)
 def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
-    progress = found(pk)
+    state = found(pk)
     if request.method == "POST":
         with refusals_told(request):
             keep = "afresh" not in request.POST
             drafts.make_draft(actor_of(request), pk, round, request.POST.get("version", ""), keep_changes=keep)
         return redirect("events:draft", pk, round)
-    if not _is_coming(progress, round):
+    if not _is_coming(state, round):
         return redirect("events:current", pk)
-    if progress.draft is None:
+    if state.draft is None:
         return redirect("events:attendance", pk, round)
-    known, breaches, seats = people(progress), drafts.warnings(progress), drafts.draft_pairings(progress)
-    here = set(progress.present)
+    known, breaches, seats = people(state), drafts.warnings(state), drafts.draft_pairings(state)
+    here = set(state.present)
     tables = [
         table(
             seat,
@@ -61,36 +61,34 @@ def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     ]
     return page(
         request,
-        progress,
+        state,
         "draft",
         "rounds",
         round=round,
         step=2,
         tables=tables,
-        stale=drafts.is_stale(progress),
+        stale=drafts.is_stale(state),
         serious=[breach for breach in breaches if breach.serious],
         changed=any(seat.by_hand for seat in seats),
         played=any(seat.is_decided for seat in seats),
-        lost=[table(it, known, words=RESULTS[it.result]) for it in drafts.lost_results(progress)],
-        left_out=[
-            person for player, person in known.items() if player not in here and not progress.has_withdrawn(player)
-        ],
+        lost=[table(it, known, words=RESULTS[it.result]) for it in drafts.lost_results(state)],
+        left_out=[person for player, person in known.items() if player not in here and not state.has_withdrawn(player)],
     )
 
 
 @needs(Right.ORGANISE)
 def change(request: HttpRequest, pk: int, round: int, index: int) -> HttpResponse:
-    progress = found(pk)
-    if not (_is_coming(progress, round) and progress.draft) or drafts.is_stale(progress):
+    state = found(pk)
+    if not (_is_coming(state, round) and state.draft) or drafts.is_stale(state):
         return redirect("events:draft", pk, round)
-    if index >= len(seats := drafts.draft_pairings(progress)):
+    if index >= len(seats := drafts.draft_pairings(state)):
         raise Http404
-    known, seat = people(progress), seats[index]
+    known, seat = people(state), seats[index]
     places = {
         p: _("bye") if it.is_bye else _("table %(table)s") % {"table": it.table} for it in seats for p in it.players
     }
     choices = [(player, f"{person} · {places[player]}") for player, person in known.items() if player in places]
-    form = SeatForm(posted(request), choices, seat, progress.draft.version, progress.tournament.sport)
+    form = SeatForm(posted(request), choices, seat, state.draft.version, state.tournament.sport)
     if form.is_valid():
         with refusals(form):
             given = form.cleaned_data
@@ -99,7 +97,7 @@ def change(request: HttpRequest, pk: int, round: int, index: int) -> HttpRespons
             messages.success(request, _("Changed.") if broken else _("Changed. It breaks no rule."))
             tell(request, messages.WARNING, [breach.reason for breach in broken if not breach.serious])
             return redirect("events:draft", pk, round)
-    return page(request, progress, "change", "rounds", round=round, step=2, form=form, table=table(seat, known))
+    return page(request, state, "change", "rounds", round=round, step=2, form=form, table=table(seat, known))
 
 
 @needs(Right.ORGANISE)
@@ -120,8 +118,8 @@ def unpair(request: HttpRequest, pk: int, round: int) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def latecomer(request: HttpRequest, pk: int, round: int) -> HttpResponse:
-    progress = found(pk)
-    known, free = people(progress), rounds.without_game(progress)
+    state = found(pk)
+    known, free = people(state), rounds.without_game(state)
     initial = {"white": free[0], "black": free[-1]} if free else {}
     form = TwoForm(posted(request), [(player, str(known[player])) for player in free], initial=initial)
     if form.is_valid():
@@ -129,8 +127,8 @@ def latecomer(request: HttpRequest, pk: int, round: int) -> HttpResponse:
             tell(request, messages.WARNING, rounds.add_table(actor_of(request), pk, round, **form.cleaned_data))
             messages.success(request, _("They have the last table."))
             return redirect("events:results", pk, round)
-    return page(request, progress, "latecomer", "rounds", round=round, step=3, form=form, possible=len(free) > 1)
+    return page(request, state, "latecomer", "rounds", round=round, step=3, form=form, possible=len(free) > 1)
 
 
-def _is_coming(progress: EventState, round: int) -> bool:
-    return round == progress.coming <= progress.planned and not progress.day.closed
+def _is_coming(state: EventState, round: int) -> bool:
+    return round == state.coming <= state.planned and not state.day.closed

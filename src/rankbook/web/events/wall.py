@@ -25,20 +25,20 @@ _VIEWS = ("names", "tables", "standings")
 @keyed("hall_key")
 def wall(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
     """Left to itself, it shows the pairings while games are being played, and the standings between rounds."""
-    progress = state_of(day.pk)
-    known, asked = people(progress, progress.hall_names), request.GET.get("show", "")
-    show = asked if asked in _VIEWS else "names" if progress.settled_through < progress.released else "standings"
-    context: dict[str, Any] = {"title": progress.day.event.name, "progress": progress, "asked": asked}
-    if not progress.released:
+    state = state_of(day.pk)
+    known, asked = people(state, state.hall_names), request.GET.get("show", "")
+    show = asked if asked in _VIEWS else "names" if state.settled_through < state.released else "standings"
+    context: dict[str, Any] = {"title": state.day.event.name, "state": state, "asked": asked}
+    if not state.released:
         show, context["entrants"] = "entrants", known.values()
     elif show == "names":
-        seats = seats_by_player(progress)
+        seats = seats_by_player(state)
         context["names"] = [(person, seats[p], _stones(seats[p], p)) for p, person in known.items() if p in seats]
         context["twice"] = {name for name, count in Counter(it.name for it in known.values()).items() if count > 1}
     elif show == "tables":
-        context["tables"] = [table(seat, known) for seat in released_pairings(progress, progress.released)]
+        context["tables"] = [table(seat, known) for seat in released_pairings(state, state.released)]
     else:
-        standings = context["standings"] = progress.standings(after=progress.settled_through)
+        standings = context["standings"] = state.standings(after=state.settled_through)
         context["divisions"] = [(it.name, [(row, known[row.player]) for row in it.rows]) for it in standings.divisions]
     if not only_this_computer(url := shared_url(request, reverse("hall:family", args=[day.hall_key]))):
         context["family_url"] = url
