@@ -7,6 +7,7 @@ from rankbook.club.book.names import discreet_name, search_words
 from rankbook.club.book.players import add_player
 from rankbook.club.events.short_names import short_names
 from tests.club.book import TEACHER
+from tests.web.test_api import holder, post
 
 
 @pytest.mark.parametrize(
@@ -77,3 +78,15 @@ def test_no_two_children_in_a_hall_look_alike(children, shown):
     rows = hall(*children)
     assert list(short_names(rows).values()) == shown
     assert len({tuple(search_words(name)) for name in short_names(rows, full=True).values()}) == len(rows)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("headers", [{}, {"Idempotency-Key": "one"}])
+def test_a_handle_that_a_server_sends_is_shown_whole_and_a_child_is_not(headers):
+    for name, school in (("DarkKnight", ""), ("annexample", ""), ("MeiLin", "Maple")):
+        add_player(TEACHER, name, school=school)
+    server = holder()
+    post(server, {"white": "DarkKnight", "black": "tesuji_fan", "result": "1-0"}, **headers)
+    post(server, {"white": "MeiLin", "black": "Omar Aziz", "result": "1-0"})
+    shown = [row.public_name for row in PlayerRow.objects.order_by("id")]
+    assert shown == ["DarkKnight", "anne…", "Mei L.", "tesuji_fan", "Omar A."]

@@ -62,6 +62,10 @@ def read(text, sport=""):
         ("Players:\nMei Lin 15k", "Mei Lin; rank=15k"),
         ("Name\nMei Lin 15k", "Mei Lin; rank=15k"),
         ("```\nsep=,\nMaple School,Mei Lin,n/a,15k\nTotal,1\n```", "Mei Lin; school=Maple School; rank=15k"),
+        ("Mei Lin, F, 15k", "Mei Lin; sex=F; rank=15k"),
+        ("王小明 男 15级", "王小明; sex=M; rank=15k"),
+        ("**Mei Lin** 15k", "Mei Lin; rank=15k"),
+        ("Mei\tHillside\t15k", "Mei; school=Hillside; rank=15k"),
         ("Name Rank\nMei Lin 15k", "Mei Lin; rank=15k"),
     ],
 )
@@ -79,6 +83,11 @@ def test_a_line_is_read_as_people_type_it(line, understood):
         ("Mei Lin Maple Ridge 15k", "Mei Lin Maple Ridge; rank=15k"),
         ("王小明 枫叶 15k", "王小明; school=枫叶; rank=15k"),
         ("林梅 枫叶 15k", "林梅 枫叶; rank=15k"),
+        ("Mei\tLin\t15k", "Mei Lin; rank=15k"),
+        ("Mei;Lin;Maple;15k", "Mei Lin; school=Maple; rank=15k"),
+        ("Mei Lin, Bo Wu", "Mei Lin; school=Bo Wu"),
+        ("王小明、李小红", "王小明; school=李小红"),
+        ("Mei Lin 15k (paid)", "Mei Lin; school=paid; rank=15k"),
         ("Maple:\nMei Lin 15k", "Mei Lin; school=Maple; rank=15k"),
     ],
 )
@@ -90,6 +99,8 @@ def test_the_game_and_the_other_lines_settle_a_doubt():
     assert read("Mei Lin 2015", "go") == (["Mei Lin; born=2015"], [])
     assert read("Mei Lin Maple 15k\nBo Wu 9k, Maple")[0][0] == "Mei Lin; school=Maple; rank=15k"
     assert read("Mei Lin Maple 15k\nBo Wu Maple 9k")[1] == [1, 2]
+    assert read("Ann\tMaple\nBo\tMaple\nCy\tMaple") == ([f"{it}; school=Maple" for it in ("Ann", "Bo", "Cy")], [])
+    assert read("Mei Lin, Maple Ridge\nBo Wu, Maple Ridge")[1] == []
     assert read("Spring Open\nMei Lin 15k\nBo Wu 9k")[1] == [1]
 
 
@@ -114,7 +125,16 @@ def test_namesakes_are_two_lines_and_a_repeat_is_one():
 
 @pytest.mark.parametrize(
     "line",
-    ["Mei Lin 15kk", "Mei Lin 15", "15k", "Mei Lin 15k 9", "Bo 9k, Cy 8k", "Mei Lin, Oak, Elm", "Bo 2015-02-31 9k"],
+    [
+        "Mei Lin 15kk",
+        "Mei Lin 15",
+        "15k",
+        "Mei Lin 15k 9",
+        "Bo 9k, Cy 8k",
+        "Bo Wu 9k, Cy Li 9k",
+        "Mei Lin, Oak, Elm",
+        "Bo 2015-02-31 9k",
+    ],
 )
 def test_an_unclear_line_is_refused_by_its_number(line):
     with pytest.raises(Refusal) as refusal:

@@ -22,6 +22,10 @@ def test_links_open_the_same_children_and_no_detail_is_lost(tmp_path):
         old.executemany(
             "INSERT INTO publishing_familylink (secret, player_id, made) VALUES (?, ?, '2025-03-01')", links.items()
         )
+        (token,) = old.execute("SELECT name FROM accounts_token LIMIT 1").fetchone()
+        old.execute("DELETE FROM book_auditentry WHERE actor = ?", (token,))
+        sent = "UPDATE book_auditentry SET actor = ?, user = NULL, action = 'audit.player_added', player = ?"
+        old.execute(f"{sent}, opponent = NULL WHERE id = (SELECT min(id) FROM book_auditentry)", (token, two))
         groups = old.execute("SELECT id, school, school_class FROM book_playerrow ORDER BY id").fetchall()
         given = "rank NOTNULL OR rating NOTNULL OR certificate NOTNULL OR level != ''"
         starts = old.execute(f"SELECT id, sport, {FIGURES} FROM book_playerrow WHERE {given}").fetchall()
@@ -39,6 +43,7 @@ def test_links_open_the_same_children_and_no_detail_is_lost(tmp_path):
                    LEFT JOIN book_school s ON s.id = p.school_row_id
                    LEFT JOIN book_schoolclass c ON c.id = p.class_row_id ORDER BY p.id"""
         assert new.execute(named).fetchall() == groups
+        assert new.execute("SELECT id FROM book_playerrow WHERE named_by_program").fetchall() == [(two,)]
         assert set(starts) <= set(new.execute(f"SELECT player_id, sport, {FIGURES} FROM book_figurerow"))
         assert new.execute("SELECT count(DISTINCT uid) FROM book_playerrow").fetchone() == (len(groups),)
         assert not new.execute("SELECT 1 FROM book_gamerow WHERE ? IN (white_id, black_id)", (gone,)).fetchone()

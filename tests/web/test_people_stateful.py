@@ -1,4 +1,4 @@
-"""A school year of namesakes, raises, moves and second games, each through a door picked at random.
+"""A school year of namesakes, raises, moves, merges and second games, each through a door picked at random.
 
 The test keeps its own account of the children, and holds the record book to it and to its six rules after each step.
 For a longer search: `SEASONS=50 ./run test tests/web/test_people_stateful.py`.
@@ -8,6 +8,7 @@ import os
 import random
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import count
 
 import pytest
 from django.db import connection
@@ -17,6 +18,7 @@ from rankbook.club.awards.holdings import holdings
 from rankbook.club.awards.judging import verdicts_of
 from rankbook.club.book import games, lists, undoing
 from rankbook.club.book.cache.verifying import verify
+from rankbook.club.book.careers import count_games
 from rankbook.club.book.club import the_club
 from rankbook.club.book.figures import figures_of
 from rankbook.club.book.models import AuditEntry, PlayerRow
@@ -41,6 +43,7 @@ class Child:
     number: str
     household: str
     born: str = ""
+    school: str = ""
     raised: Rank | None = None
     in_chess: float | None = None
 
@@ -50,7 +53,14 @@ class Pages:
         self.client = client
 
     def add(self, child):
-        self.client.post("/players/new/", {**_sheet(child), "rank": START, "sport": "go", "namesake": "on"})
+        self.client.post("/players/new/", {**_sheet(child), "rank": START, "sport": "go"} | self._answer(child))
+
+    def _answer(self, child):
+        """A teacher says "another child" once."""
+        return {} if present_players().filter(school=child.school) else {"namesake": "on"}
+
+    def merge(self, duplicate, kept):
+        self.client.post(f"/players/{kept}/merge/{duplicate}/")
 
     def edit(self, id, child):
         self.client.post(f"/players/{id}/edit/", {**_sheet(child), "sport": "go"})
@@ -70,7 +80,8 @@ class Api:
         getattr(self.client, method)(f"/api/v1/players{path}", body, "application/json")
 
     def add(self, child):
-        self._send("post", "", **_sheet(child), rank=str(START), sport="go")
+        is_new = not present_players().filter(school=child.school)
+        self._send("post", "", **_sheet(child), rank=str(START), sport="go", namesake=is_new)
 
     def edit(self, id, child):
         self._send("patch", f"/{id}", **_sheet(child))
@@ -83,17 +94,16 @@ class Api:
 
 
 class Sheets:
-    def _load(self, child, sport="go", **more):
+    def _load(self, child, sport="go", others=(), **more):
         cells = {"id" if name == "number" else name: cell for name, cell in _sheet(child).items()} | more
         try:
-            load(
-                "", roster=f"{','.join(cells)}\n{','.join(map(str, cells.values()))}\n", sport=sport, take_changes=True
-            )
+            sheet = f"{','.join(cells)}\n{','.join(map(str, cells.values()))}\n"
+            load("", roster=sheet, sport=sport, take_changes=True, others=others)
         except Refusal:
             assert child.born.endswith("02-31")
 
     def add(self, child):
-        self._load(child, rank=START)
+        self._load(child, others=(child.name,), rank=START)
 
     def edit(self, id, child):
         self._load(child)
@@ -106,12 +116,13 @@ class Sheets:
 
 
 def _sheet(child):
-    return {name: getattr(child, name) for name in ("name", "number", "household", "born")}
+    return {name: getattr(child, name) for name in ("name", "number", "household", "born", "school")}
 
 
 class Year:
     def __init__(self, chance, client):
         self.chance, self.doors = chance, [Pages(client), Api(), Sheets()]
+        self.serials = count(1)
         self.children, self.uids, self.day = {}, {}, date(2025, 1, 4)
         lists.adopt_rulebook(TEACHER, None, load_rulebook("cga"))
         self.go, self.chess = new_list("igs"), new_list("sca")
@@ -125,11 +136,30 @@ class Year:
         self.play()
 
     def enrol(self, door, household=None):
-        """With so few names, nearly every child is a namesake."""
-        child = Child(self.chance.choice(NAMES), f"S{len(self.children)}", household or self.chance.choice(HOUSEHOLDS))
+        """With so few names, nearly every child is a namesake. Half have only a school to tell them apart."""
+        serial, name = next(self.serials), self.chance.choice(NAMES)
+        home = household or self.chance.choice(HOUSEHOLDS)
+        child = Child(name, f"S{serial}" if serial % 2 else "", home, school=f"School {serial}")
         self.twice(door.add, child)
-        row = PlayerRow.objects.get(number=child.number)
+        row = PlayerRow.objects.get(school=child.school)
+        assert row.id not in self.children
         self.children[row.id], self.uids[row.id] = child, row.uid
+        return row.id
+
+    def merge(self, door):
+        """A second record of a child, which has played. An undo parts the two again."""
+        kept, opponent = self.chance.sample(sorted(self.played), 2)
+        twin = self.enrol(door, self.children[kept].household)
+        games.record_game(TEACHER, twin, opponent, "1-0", date=self.day, event="Club night", sport="go")
+        before, played = self.shown(), count_games(kept)
+        self.twice(self.doors[0].merge, twin, kept)
+        undoing.undo(TEACHER, AuditEntry.objects.latest("id").id)
+        self.check()
+        assert self.shown() == before
+        self.doors[0].merge(twin, kept)
+        number, _uid = self.children.pop(twin).number, self.uids.pop(twin)
+        self.children[kept] = replace(self.children[kept], number=self.children[kept].number or number)
+        assert count_games(kept) == played + 1
 
     def play(self, door=None):
         """Everybody plays, so that each child has a past."""
@@ -193,7 +223,7 @@ class Year:
         assert {row.id: row.uid for row in rows} == self.uids
         stored = {
             row.id: Child(
-                *(row.name, row.number, row.household, row.born),
+                *(row.name, row.number, row.household, row.born, row.school),
                 raised=(latest := figures[row.id].raise_on(date.max)) and latest.rank,
                 in_chess=in_chess[row.id].rating if row.id in in_chess else None,
             )
@@ -211,9 +241,9 @@ class Year:
         door.edit(id, replace(child, household="Oak"))
         with CaptureQueriesContext(connection) as captured:
             door.edit(id, replace(child, household="Elm"))
-        count = len(captured)
+        queries = len(captured)
         door.edit(id, child)
-        return count
+        return queries
 
 
 @pytest.mark.parametrize("season", range(SEASONS))
@@ -221,6 +251,7 @@ def test_the_six_rules_hold_through_every_door(organiser, season):
     year = Year(chance := random.Random(season), organiser)
     deeds = [year.enrol, year.move, year.raise_rank, year.take_up_chess, year.slip]
     steps = [(deed, door) for deed in deeds for door in year.doors] + [(year.play, None)] * 2
+    steps.append((year.merge, chance.choice(year.doors)))
     cost = year.cost_of_a_move()
     for deed, door in chance.sample(steps, len(steps)):
         deed(door)

@@ -81,6 +81,11 @@ def _run_together(word: str) -> list[str]:
     return [part for part in re.split(r"[ ._·・/+-]+", parted) if part[:1].isalpha()] or [word]
 
 
+def may_be_handle(name: str) -> bool:
+    """One word, which is no e-mail address and has no Chinese, Japanese or Korean name in it."""
+    return not (" " in name or "@" in name or _NATIVE.search(name))
+
+
 def discreet_name(name: str, given: str, family: str) -> str:
     """The given name and an initial. A Chinese, Japanese or Korean name keeps only its first character.
 

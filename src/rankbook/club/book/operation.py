@@ -31,6 +31,7 @@ class Actor:
 
     label: str
     user: int | None = None
+    is_program: bool = False
 
 
 COMMAND_LINE = Actor("command line")

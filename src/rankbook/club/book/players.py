@@ -24,7 +24,7 @@ from rankbook.club.book.models import (
     Status,
 )
 from rankbook.club.book.models.players import COLUMNS, FIGURES, GROUPS, ONLY_IN_GO
-from rankbook.club.book.names import search_words
+from rankbook.club.book.names import may_be_handle, search_words
 from rankbook.club.book.naming import carried_over
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.lookups import rows_where
@@ -149,7 +149,7 @@ def add_players(op: Operation, players: Iterable[Mapping[str, Any]]) -> list[Pla
     rows, starts, memberships, placing = [], [], [], Placing()
     for details in players:
         own, groups, figures = _parted(details)
-        row = PlayerRow(source=op.source)
+        row = PlayerRow(source=op.source, named_by_program=op.actor.is_program)
         revise(row, own)
         placing.place(row, groups)
         row.index_names()
@@ -276,6 +276,14 @@ def _move_only_start(row: PlayerRow, old_sport: str) -> None:
 
 def named_player(op: Operation, name: str, number: str = "", sport: str = "") -> PlayerRow:
     """The player whom a result names, who is added on first mention."""
+    row = _found_or_added(op, name, number, sport)
+    if op.actor.is_program and not row.named_by_program and name == row.name and may_be_handle(name):
+        row.named_by_program = True  # a server's history often comes first, in a file
+        PlayerRow.objects.filter(id=row.id).update(named_by_program=True)
+    return row
+
+
+def _found_or_added(op: Operation, name: str, number: str, sport: str) -> PlayerRow:
     name, number = " ".join(name.replace("\0", " ").split()), number.replace("\0", " ").strip()
     revise(PlayerRow(), {"name": name or number, "number": number})
     rows = rows_where(PlayerRow, *(("number", number) if number else ("key", name_key(name))))

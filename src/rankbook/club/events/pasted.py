@@ -20,7 +20,8 @@ from rankbook.model.record import Record
 from rankbook.tournament.pairing.checks import MOST_PLAYERS
 
 GUESSES = frozenset(
-    {"pasted.school_guessed", "pasted.name_guessed", "pasted.year_guessed", "pasted.heading_guessed", "pasted.odd_one"}
+    {"pasted.school_guessed", "pasted.name_guessed", "pasted.year_guessed", "pasted.heading_guessed"}
+    | {"pasted.school_doubted", "pasted.odd_one"}
 )
 """The keys of the notes about a line that could be read in two ways. Somebody should look before it is saved."""
 
@@ -55,6 +56,7 @@ _LEVELS = {
     **dict.fromkeys(("advanced", "avancé", "avancée", "高级"), "Advanced"),
     **dict.fromkeys(("unranked", "unrated", "无级别"), ""),
 }
+_SEXES = dict.fromkeys(("m", "male", "boy", "男"), "M") | dict.fromkeys(("f", "female", "girl", "女"), "F")
 _ANYBODY = re.compile(
     r"(?i)(players?|entr(y|ies|ants)|names?|students?|pupils|children|list|participants|joueurs|名单)"
 )
@@ -62,7 +64,7 @@ _NO_PLAYER = re.compile(r"(?i)```|sep=|# ?[^\W\d]|(?:grand |sub)?totals?\b|合�
 _NOT_IN_A_NAME = re.compile(r"[\d<>=&#`]")
 _BLANK_CELL = re.compile(r"(?i)#?n/a|none|null|nan")
 _NATIVE = re.compile(f"{EAST_ASIAN}+")
-_AROUND = " \t,;:-–—、\"'"
+_AROUND = " \t,;:-–—、\"'*"
 _YOUNGEST, _OLDEST_CHILD, _OLDEST = 3, 20, 100
 
 
@@ -142,11 +144,14 @@ class _Reader:
         self.above: dict[str, Any] = {}
         """What the last heading says of the lines below it."""
         self.endings = Counter[str]()
+        self.after_names = Counter[str]()
+        self.length = len(lines)
         for line in lines:
             with suppress(Refusal):
                 name, *others = self._take_apart(line, {}, []) or [""]
                 plain = [text for text in others if " " in name and not _NATIVE.search(text)]
                 self.schools.update(map(_key, [*plain, *filter(_SCHOOL_WORD.search, others)]))
+                self.after_names.update(map(_key, others))
                 self.endings.update(_key(name).split()[2:][-1:])
 
     def read(self, line: str) -> tuple[Player | None, list[Reason]]:
@@ -166,6 +171,8 @@ class _Reader:
             self._place(text, name, found, line)
         if "club" not in found:
             name = self._without_school(name, found, notes)
+        elif self._may_be_no_school(found):
+            notes.append(Reason("pasted.school_doubted", school=found["club"]))
         if not name or _NOT_IN_A_NAME.search(name):
             raise Refusal(Reason("pasted.unread", line=_shown(line)))
         if _SCHOOL_WORD.search(name) and not notes:
@@ -183,6 +190,9 @@ class _Reader:
         numbers: list[int] = []
         for quoted, plain in _CELL.findall(_BULLET.sub("", line.translate(_NARROW).strip())):
             cell = " ".join((quoted.replace('""', '"') or plain).split())
+            if texts and cell.casefold() in _SEXES:
+                found["sex"] = _SEXES[cell.casefold()]
+                continue
             pieces = (piece.strip(_AROUND) for piece in self._without_figures(cell, found, numbers, line))
             texts += [piece for piece in pieces if any(map(str.isalnum, piece)) and not _BLANK_CELL.fullmatch(piece)]
         self._settle_numbers(numbers, found, line, notes)
@@ -190,8 +200,9 @@ class _Reader:
 
     def _without_figures(self, cell: str, found: dict[str, Any], numbers: list[int], line: str) -> Iterator[str]:
         def keep(name: str, value: object) -> str:
-            if found.setdefault(name, value) != value:
+            if name in found:
                 raise Refusal(Reason("pasted.two_players", line=_shown(line)))
+            found[name] = value
             return "\t"
 
         def rank(match: re.Match[str]) -> str:
@@ -210,6 +221,7 @@ class _Reader:
             numbers.append(int(match["n"]))
             return "\t"
 
+        cell = re.sub(r"(?<= )[男女](?!\S)", lambda match: keep("sex", _SEXES[match[0]]), cell)
         cell = _EMAIL.sub(lambda match: keep("email", match[0].strip("<>")), cell)
         cell = _BIRTHDAY.sub(lambda match: keep("born", _birthday(match, line)), cell)
         cell = _CLASS.sub(lambda match: keep("school_class", match[0]), cell)
@@ -260,11 +272,28 @@ class _Reader:
         first, second = [*texts, ""][:2]
         joined = re.match(rf"{re.escape(first)} ?, ?{re.escape(second)}(?P<comma> ?,)?", written)
         is_other = self._is_school(second) or _key(second) in self.sections or re.search(r"\d", second)
+        if second and not is_other and self._is_in_two_columns(written, first, second):
+            notes.append(Reason("pasted.name_guessed", name=f"{first} {second}"))
+            return f"{first} {second}", texts[2:]
         if not (second and joined) or is_other or " " in first or _NATIVE.search(first + second) or "，" in line:
             return first, texts[1:]
         if joined["comma"] and not texts[2:]:
             notes.append(Reason("pasted.name_guessed", name=f"{first}, {second}"))
         return f"{first}, {second}", texts[2:]
+
+    def _is_in_two_columns(self, written: str, first: str, second: str) -> bool:
+        """As a spreadsheet keeps given and family names. What most lines have in the second is a school."""
+        is_usual = self.after_names[_key(second)] > max(2, self.length / 2)
+        in_cells = re.match(rf"{re.escape(first)} *[\t;|] *{re.escape(second)}", written)
+        return bool(in_cells) and not (is_usual or " " in first or _NATIVE.search(first + second))
+
+    def _may_be_no_school(self, found: Mapping[str, Any]) -> bool:
+        """A school that nobody else has may be a remark such as “paid”, or the next child of a list on one line."""
+        school = found["club"]
+        if self.after_names[_key(school)] > 1 or _SCHOOL_WORD.search(school):
+            return False
+        is_a_name = found.keys() == {"club"} and (" " in school or _NATIVE.fullmatch(school))
+        return bool(school.islower() or is_a_name) and _key(school) not in map(_key, self.hints.schools)
 
     def _place(self, text: str, name: str, found: dict[str, Any], line: str) -> None:
         """Words after the name."""

@@ -27,7 +27,7 @@ def once(token: Token, key: str, request: str, act: Callable[[], tuple[int, str]
     The answer commits with the change, so no crash can part them. A refusal leaves none, and may be tried again.
     """
     key, request = digest(f"{token.pk} {key}"), digest(request)
-    with operation(Actor(token.name)):
+    with operation(Actor(token.name, is_program=True)):
         KeptAnswer.objects.filter(time__lt=timezone.now() - _KEPT_FOR).delete()
         if earlier := KeptAnswer.objects.filter(key=key).first():
             if earlier.request != request:

@@ -38,4 +38,4 @@ def token_of(request: HttpRequest) -> Token:
 
 
 def token_actor(request: HttpRequest) -> Actor:
-    return Actor(token_of(request).name)
+    return Actor(token_of(request).name, is_program=True)

@@ -40,8 +40,7 @@ def index(request: HttpRequest) -> HttpResponse:
     rows = Certificate.objects.order_by("-id")
     if search := search_in(request):
         found = search_players(search).order_by()
-        named = Q(player__in=found) | Q(player__merged_into__in=found)
-        rows = rows.filter(named | Q(serial__startswith=tidy_serial(search) or "none"))
+        rows = rows.filter(Q(player__in=found) | Q(serial__startswith=tidy_serial(search) or "none"))
     page, (ready, flagged) = page_of(request, rows, 30), pending()
     unissued = latest_events().filter(id__in=ready)[: None if "all" in request.GET else _MOST_EVENTS]
     context = {

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.html import format_html_join
 
 from rankbook.club.accounts.rights import Right
@@ -17,6 +17,7 @@ from rankbook.club.federations.ratings import latest_ratings
 from rankbook.web.players import showing
 from rankbook.web.players.forms import MembershipForm
 from rankbook.web.shell.access import needs, own_player
+from rankbook.web.shell.asking import player_or_404
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.paging import fetched_page
 from rankbook.web.shell.pickers import MOST_SUGGESTIONS, picker_labels
@@ -26,9 +27,9 @@ _GAMES_ON_A_PAGE = 20
 
 @needs(Right.READ)
 def show(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(PlayerRow, pk=pk)
-    if player.merged_into_id:
-        return redirect("players:show", player.merged_into_id)
+    player = player_or_404(pk)
+    if player.id != pk:
+        return redirect("players:show", player.id)
     lists = [each for each, _listing in careers.lists_of(player.id)]
     chosen = RatingList.objects.filter(slug=request.GET.get("list", "").replace("\0", "")).first()
     chosen = chosen or next(iter(lists), None)

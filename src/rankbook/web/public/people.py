@@ -21,6 +21,9 @@ NAME_COLUMNS = (
     "family_first",
     "display_name",
     "aliases",
+    "named_by_program",
+    "school_row",
+    "class_row",
 )
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import audit
 from rankbook.club.book.admitting import new_game_doubts
-from rankbook.club.book.aliases import played_by
+from rankbook.club.book.aliases import kept_id, played_by
 from rankbook.club.book.games import record_game
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import find
@@ -34,7 +34,7 @@ def index(request: HttpRequest) -> HttpResponse:
     if Right.ORGANISE not in rights_of(request):
         games = games.filter(void=False)
     if player := PlayerRow.objects.filter(id=number_in(request, "player") or 0).first():
-        games = games.filter(played_by([player.merged_into_id or player.id]))
+        games = games.filter(played_by([kept_id(player.id)]))
     if search := search_in(request):
         ids = list(search_players(search).values_list("id", flat=True)[:_MOST_SEARCHED])
         games = games.filter(played_by(ids))

@@ -17,6 +17,7 @@ MESSAGES: dict[str, Message] = {
     "heading_guessed": N_("“{text}” was taken for the school of the players below. If it is not one, remove the line."),
     "school_guessed": N_("This was read as {name}, from {school}. If that is wrong, put a comma after the name."),
     "name_guessed": N_("“{name}” was read as one name. If part of it is a school, write it like “Mei Lin 15k, Maple”."),
+    "school_doubted": N_("“{school}” was read as a school. If it is another player or a remark, change the line."),
     "year_guessed": N_("{number} was read as {meaning}. To be sure, write “born {number}” or “rating {number}”."),
     "odd_one": N_("“{name}” does not look like the other lines. If it is not a player, change the list."),
     "birth_year": N_("a birth year"),

@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce
 from rankbook.club.book.fields import RankField, validate_born
 from rankbook.club.book.models.club import SPORTS, Import
 from rankbook.club.book.models.groups import Household, School, SchoolClass
-from rankbook.club.book.names import discreet_name, search_words
+from rankbook.club.book.names import discreet_name, may_be_handle, search_words
 from rankbook.club.book.naming import Name
 from rankbook.model.players import Player, name_key
 
@@ -85,6 +85,8 @@ class PlayerRow(models.Model):
     sport = models.CharField(max_length=10, blank=True, choices=SPORTS)
     """Their main game, or blank for both. They also play any other in which they have starting figures."""
     subscriber = models.BooleanField(default=False)
+    named_by_program = models.BooleanField(default=False, editable=False)
+    """A server has sent this name, so one word may be an account's name and not a child's run together."""
 
     key = models.TextField(db_index=True, editable=False)
     """`name_key` of the name."""
@@ -138,13 +140,20 @@ class PlayerRow(models.Model):
         return self.print_name or self.parted_name.in_order(given_first=given_first)
 
     @property
+    def has_handle(self) -> bool:
+        """A school's pupil never has, whoever sent the name."""
+        return self.named_by_program and may_be_handle(self.name) and not (self.school_row_id or self.class_row_id)
+
+    @property
     def public_name(self) -> str:
-        return self.display_name or _discreet(self.parted_name)
+        return self.display_name or (self.name if self.has_handle else _discreet(self.parted_name))
 
     @property
     def verified_name(self) -> str:
         """The public name on a certificate's own page, which follows a name that was mended for printing."""
-        return self.display_name or _discreet(self.parted_name.respelled(self.print_name or self.name))
+        if self.display_name or not self.print_name:
+            return self.public_name
+        return _discreet(self.parted_name.respelled(self.print_name))
 
     @cached_property
     def raises(self) -> list["FigureRow"]:
