@@ -31,7 +31,7 @@ class Certificate(models.Model):
 
     fee = models.BigIntegerField(default=0)
     currency = models.TextField(blank=True)
-    issuer = models.CharField(max_length=200, blank=True, db_default="")
+    issuer = models.CharField(max_length=200, blank=True)
     """Blank for this club. Another school's came in its event file: only that school revokes it, and it has no fee."""
 
     @property

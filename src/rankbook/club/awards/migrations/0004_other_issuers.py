@@ -31,6 +31,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="certificate",
             name="issuer",
-            field=models.CharField(blank=True, db_default="", max_length=200),
+            field=models.CharField(blank=True, max_length=200),
         ),
     ]
