@@ -74,6 +74,7 @@ def page(served, new_page):
     page.get_by_label("Username").fill("olive")
     page.get_by_label("Password").fill("three plain words")
     page.get_by_label("The club's name").fill("Maple Go and Chess")
+    page.get_by_role("checkbox", name="Chess").check()
     page.get_by_role("button", name="Open the record book").click()
     page.wait_for_url(f"{served.url}/")
     return page

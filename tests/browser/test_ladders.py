@@ -25,6 +25,7 @@ def names(phone):
 
 
 def test_two_players_go_from_joining_to_a_changed_ladder_on_their_phones(page, served, new_page):
+    page.get_by_role("link", name="Settings").click()
     page.get_by_role("link", name="Ladders").click()
     page.get_by_role("link", name="New ladder").click()
     page.get_by_label("Name").fill("Tuesday nights")

@@ -97,7 +97,7 @@ def test_an_organiser_creates_a_ladder_and_chooses_its_options():
 
 def test_the_first_run_offers_a_new_go_server():
     person = {"name": "Olive", "username": "olive", "password": PASSWORD}
-    club = {"club-name": "Stone Server", "club-sports": "go", "club-time_zone": "UTC", "go": "igs", "server": "on"}
+    club = {"club-name": "Stone Server", "club-sports": "go", "club-time_zone": "UTC", "club-kind": "game-server"}
     assert Client().post(f"/setup/first-run/{first_run_link()}/", person | club).status_code == 302
     assert list(RatingList.objects.exclude(slug="elo").values_list("slug", flat=True)) == ["igs", "glicko2"]
     assert LadderRow.objects.count() == 3

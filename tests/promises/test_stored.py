@@ -56,6 +56,8 @@ def test_a_club_opens_whole(release, kept_as, tmp_path):
         for path in kept["shared_pages"]:
             assert browser.open(served.url + path).status == 200
         menu = set(re.findall(r'href="(/[\w/-]*/)"', submit(f"{served.url}/account/sign-in/", OWNER, browser)))
+        for path in list(menu):
+            menu.update(re.findall(r'class="subpage" href="(.*?)"', browser.open(served.url + path).read().decode()))
         assert "/results/log/" in menu
         for path in sorted(menu):
             assert browser.open(served.url + path).status == 200

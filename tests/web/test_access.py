@@ -113,7 +113,7 @@ def test_a_fragment_asked_for_after_the_session_ended_sends_the_whole_page_to_si
 
 
 def test_the_menu_shows_only_what_the_role_may_open(owner, organiser):
-    assert ['href="/people/"' in client.get("/").text for client in (owner, organiser)] == [True, False]
+    assert ['href="/people/"' in client.get("/results/log/").text for client in (owner, organiser)] == [True, False]
 
 
 def test_pages_cannot_be_framed_cached_or_made_to_run_foreign_script(owner):

@@ -9,7 +9,6 @@ from rankbook.club.accounts.models import User
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.models import RatingList
-from rankbook.club.book.ratings import listings
 from tests.club.book import id_of, play, table
 from tests.web.people import PASSWORD
 
@@ -21,9 +20,7 @@ FORM = {
     "club-name": "Maple Club",
     "club-sports": ["go", "chess"],
     "club-time_zone": "Asia/Shanghai",
-    "go": ["igs", "elo"],
-    "chess": ["sca", "elo"],
-    "certificates": "cga",
+    "club-kind": "go-school",
 }
 
 
@@ -42,32 +39,35 @@ def test_the_link_makes_the_owner_the_club_and_its_lists():
         "Asia/Shanghai",
         "cga",
     )
-    assert lists() == [
-        ("elo", "Elo (Go)", "go"),
-        ("igs", "Server ranks", "go"),
-        ("sca", "Academy ratings", "chess"),
-        ("elo-chess", "Elo (Chess)", "chess"),
-    ]
+    assert lists() == [("strength", "Strength", "go"), ("sca", "Academy ratings", "chess"), ("elo", "Elo", "")]
 
 
-def test_a_chess_club_gets_nothing_of_go():
-    set_up({"club-sports": ["chess"], "chess": ["sca"]})
-    assert (lists(), editions_of(None)) == ([("sca", "Academy ratings", "chess"), ("elo", "Elo", "")], [])
+@pytest.mark.parametrize(
+    ("kind", "sports", "slug", "menu", "beside_players"),
+    [
+        ("go-school", [], "strength", ["Certificates"], ["Players", "Family links", "Advice"]),
+        ("chess-academy", [], "sca", ["Certificates"], ["Players", "Family links"]),
+        ("adult-club", ["go"], "strength", ["Ladders"], []),
+        ("adult-club", ["chess"], "elo", ["Ladders"], []),
+        ("game-server", ["go"], "igs", ["Ladders"], []),
+        ("game-server", ["chess"], "glicko2", ["Ladders"], []),
+    ],
+)
+def test_each_kind_of_club_gets_one_list_and_only_the_pages_that_it_uses(kind, sports, slug, menu, beside_players):
+    owner = set_up({"club-kind": kind, "club-sports": sports}).client
+    assert [each.rating_list.slug for each in owner.get("/lists/").context["summaries"]] == [slug]
+    shown = owner.get("/players/").context["menu"]
+    assert [link.label for link in shown.entries] == ["Home", "Events", "Players", "Ratings", *menu, "Settings"]
+    assert [link.label for link in shown.pages] == beside_players
+    assert bool(editions_of(None)) == (kind == "go-school")
 
 
-def test_the_elo_list_stays_and_pages_open_on_the_list_that_the_club_chose():
-    play("Ann-Bo 1-0")  # with no ranks, so only Elo rates it
-    owner = set_up({"club-sports": ["go"], "go": ["igs"]}).client
-    assert [each.rating_list.slug for each in owner.get("/").context["summaries"]] == ["igs", "elo"]
-    assert [each.slug for each in owner.get(f"/players/{id_of('Ann')}/").context["lists"]] == ["igs", "elo"]
-    assert table() == {"Ann": 1510, "Bo": 1490}
-
-
-def test_glicko_shows_go_ranks_for_go_alone():
-    set_up({"go": ["glicko2"], "chess": ["glicko2"]})
+def test_the_elo_list_stays_for_the_api_and_is_not_shown():
     play("Ann-Bo 1-0")
-    ranked = {each.sport: bool(listings(each)[id_of("Ann")].rank) for each in RatingList.objects.filter(chosen=True)}
-    assert ranked == {"go": True, "chess": False}
+    owner = set_up({"club-sports": ["go"]}).client
+    assert [each.rating_list.slug for each in owner.get("/").context["summaries"]] == ["strength"]
+    assert [each.slug for each in owner.get(f"/players/{id_of('Ann')}/").context["lists"]] == ["strength"]
+    assert table() == {"Ann": 1510, "Bo": 1490}
 
 
 def test_a_stranger_on_the_network_cannot_become_the_owner():
@@ -80,7 +80,7 @@ def test_a_stranger_on_the_network_cannot_become_the_owner():
 
 def test_a_refused_form_keeps_what_was_typed_and_the_link():
     secret = first_run_link()
-    text = set_up({"club-sports": []}, secret).text
+    text = set_up({"club-kind": "adult-club", "club-sports": []}, secret).text
     assert "Choose Go, chess or both" in text and 'value="Maple Club"' in text and 'Asia/Shanghai" selected' in text
     assert set_up(secret=secret).status_code == 302
 

@@ -1,6 +1,6 @@
-"""The menu. Each person sees the entries whose pages their role may open."""
+"""The menu: at most eight entries, each with its pages. People see what their role may open and their club uses."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,57 +8,90 @@ from django.http import HttpRequest
 from django.urls import resolve, reverse
 from django.utils.translation import gettext_lazy as _
 
+from rankbook.club.accounts.rights import Right
+from rankbook.club.usage import Usage
 from rankbook.web.shell.access import Access, access_of, rights_of
+from rankbook.web.shell.club import usage_of
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
-class Item(NamedTuple):
+class MenuPage(NamedTuple):
     label: "StrOrPromise"
     route: str
+    is_used: Callable[[Usage], bool] = lambda uses: True
+
+
+class MenuEntry(NamedTuple):
+    label: "StrOrPromise"
     icon: str
+    pages: list[MenuPage]
+    """The entry leads to the first that may be opened."""
 
 
-GROUPS: "dict[StrOrPromise, list[Item]]" = {
-    "": [
-        Item(_("Home"), "home:index", "home"),
-        Item(_("Events"), "events:index", "trophy"),
-        Item(_("Ratings"), "lists:index", "graph"),
-        Item(_("Players"), "players:index", "players"),
-        Item(_("Results"), "results:index", "stones"),
-        Item(_("Ladders"), "ladders:index", "ladder"),
-    ],
-    _("Families"): [
-        Item(_("Certificates"), "awards:index", "award"),
-        Item(_("Fees"), "fees:index", "coins"),
-        Item(_("Family links"), "family:index", "link"),
-        Item(_("Public pages"), "public:settings", "globe"),
-    ],
-    _("Tools"): [
-        Item(_("Record a result"), "results:record", "plus"),
-        Item(_("Import"), "imports:index", "upload"),
-        Item(_("Federations"), "federations:index", "flag"),
-        Item(_("Advice"), "advice:index", "bulb"),
-        Item(_("Calculator"), "calculator:index", "scales"),
-    ],
-    _("Club"): [
-        Item(_("Rulebooks"), "rulebooks:index", "book"),
-        Item(_("Audit log"), "results:log", "history"),
-        Item(_("People"), "users:index", "shield"),
-        Item(_("API tokens"), "tokens:index", "key"),
-        Item(_("Webhooks"), "outbox:webhooks", "link"),
-        Item(_("E-mail"), "outbox:mail", "globe"),
-        Item(_("Settings"), "setup:settings", "settings"),
-    ],
-}
+ENTRIES = [
+    MenuEntry(_("Home"), "home", [MenuPage(_("Home"), "home:index")]),
+    MenuEntry(
+        _("Events"),
+        "trophy",
+        [
+            MenuPage(_("Events"), "events:index"),
+            MenuPage(_("Results"), "results:index"),
+            MenuPage(_("Import"), "imports:index"),
+        ],
+    ),
+    MenuEntry(
+        _("Players"),
+        "players",
+        [
+            MenuPage(_("Players"), "players:index"),
+            MenuPage(_("Family links"), "family:index", lambda uses: uses.family_links),
+            MenuPage(_("Advice"), "advice:index", lambda uses: uses.go_certificates),
+        ],
+    ),
+    MenuEntry(
+        _("Ratings"),
+        "graph",
+        [
+            MenuPage(_("Ratings"), "lists:index"),
+            MenuPage(_("Calculator"), "calculator:index"),
+            MenuPage(_("Public pages"), "public:settings"),
+        ],
+    ),
+    MenuEntry(_("Ladders"), "ladder", [MenuPage(_("Ladders"), "ladders:index", lambda uses: uses.ladders)]),
+    MenuEntry(_("Certificates"), "award", [MenuPage(_("Certificates"), "awards:index", lambda uses: uses.awards)]),
+    MenuEntry(_("Fees"), "coins", [MenuPage(_("Fees"), "fees:index", lambda uses: uses.fees)]),
+    MenuEntry(
+        _("Settings"),
+        "settings",
+        [
+            MenuPage(_("Club"), "setup:settings"),
+            MenuPage(_("Backups"), "setup:backups"),
+            MenuPage(_("People"), "users:index"),
+            MenuPage(_("Rulebooks"), "rulebooks:index"),
+            MenuPage(_("Federations"), "federations:index"),
+            MenuPage(_("Ladders"), "ladders:index", lambda uses: not uses.ladders),
+            MenuPage(_("E-mail"), "outbox:mail"),
+            MenuPage(_("API tokens"), "tokens:index"),
+            MenuPage(_("Webhooks"), "outbox:webhooks"),
+            MenuPage(_("Audit log"), "results:log"),
+        ],
+    ),
+]
 
 
-@dataclass
-class ItemLink:
-    entry: Item
+class MenuLink(NamedTuple):
+    label: "StrOrPromise"
     url: str
-    current: bool = False
+    current: bool
+    icon: str = ""
+
+
+class Menu(NamedTuple):
+    entries: list[MenuLink]
+    pages: list[MenuLink]
+    """Those of the present entry, where it has several and this is one of them."""
 
 
 @cache
@@ -67,17 +100,19 @@ def _page(route: str) -> tuple[str, Access | None]:
     return (url := reverse(route)), access_of(resolve(url).func)
 
 
-def menu(request: HttpRequest) -> "list[tuple[StrOrPromise, list[ItemLink]]]":
-    rights, groups = rights_of(request), []
-    for title, entries in GROUPS.items():
-        if allowed := [ItemLink(entry, _page(entry.route)[0]) for entry in entries if _page(entry.route)[1] in rights]:
-            groups.append((title, allowed))
-    above = [
-        link
-        for _title, links in groups
-        for link in links
-        if request.path == link.url or (link.url != "/" and request.path.startswith(link.url))
-    ]
-    if above:
-        max(above, key=lambda link: len(link.url)).current = True
-    return groups
+def menu(request: HttpRequest) -> Menu:
+    rights, uses = rights_of(request), usage_of(request)
+
+    def offered(entry: MenuEntry) -> "dict[str, StrOrPromise]":
+        if entry is ENTRIES[-1] and Right.ORGANISE not in rights:
+            return {}
+        return {_page(it.route)[0]: it.label for it in entry.pages if _page(it.route)[1] in rights and it.is_used(uses)}
+
+    shown = [(entry, pages) for entry in ENTRIES if (pages := offered(entry))]
+    above = (url for _entry, pages in shown for url in pages if url != "/" and request.path.startswith(url))
+    here = max(above, key=len, default=request.path)
+    beside = next((pages for _entry, pages in shown if request.path in pages and len(pages) > 1), {})
+    return Menu(
+        [MenuLink(entry.label, next(iter(pages)), here in pages, entry.icon) for entry, pages in shown],
+        [MenuLink(label, url, url == here) for url, label in beside.items()],
+    )

@@ -20,6 +20,7 @@ urlpatterns = [
     path("advice/", include("rankbook.web.advice.urls")),
     path("rulebooks/", include("rankbook.web.rulebooks.urls")),
     path("ladders/", include("rankbook.web.ladders.urls")),
+    path("manual/", include("rankbook.web.manual.urls")),
     path("calculator/", include("rankbook.web.calculator.urls")),
     path("", include("rankbook.web.awards.urls")),
     path("", include("rankbook.web.fees.urls")),

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.cache.store import listing_of
 from rankbook.club.book.club import the_club
+from rankbook.club.book.leaders import shown_lists
 from rankbook.club.book.models import GameRow, RatingList, StoredLine
 from rankbook.club.book.ratings import PlayerRating, stored_changes
 from rankbook.club.book.records import counted_games
@@ -18,9 +19,13 @@ from rankbook.rules.igs.graph import daily_graph
 from rankbook.rules.system import Listing
 
 
-def lists_of(player: PlayerId) -> list[tuple[RatingList, Listing]]:
-    """The lists in which they have played. For a newcomer, those that show them already. The club's choice first."""
-    lists = {(each.id, each.cache.generation): each for each in RatingList.objects.select_related("cache")}
+def lists_of(player: PlayerId, *, hidden: bool = False) -> list[tuple[RatingList, Listing]]:
+    """The lists in which they have played. For a newcomer, those that show them already. The club's choice first.
+
+    With `hidden`, also those that the pages do not show.
+    """
+    among = RatingList.objects.all() if hidden else shown_lists()
+    lists = {(each.id, each.cache.generation): each for each in among.select_related("cache")}
     # Naming the lists and generations lets the database use its index of lines.
     rows = StoredLine.objects.filter(
         cache__in={key[0] for key in lists}, generation__in={key[1] for key in lists}, player=player

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet, Window
+from django.db.models import Count, Exists, F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from rankbook.club.book.cache.replay import blank_system
@@ -24,8 +24,13 @@ class Summary(NamedTuple):
     leaders: list[tuple[PlayerRow, Listing]]
 
 
+def shown_lists() -> QuerySet[RatingList]:
+    """Those that the club has chosen. One that is only kept for the API or a ladder is shown if there is no other."""
+    return RatingList.objects.filter(Q(chosen=True) | ~Exists(RatingList.objects.filter(chosen=True)))
+
+
 def summaries(most: int) -> list[Summary]:
-    """Every list with its best live players, in the same few queries however many lists there are."""
+    """Each list that is shown, with its best live players, in the same few queries however many lists there are."""
     today, leaders = the_club().today(), defaultdict(list)
     order = (F("rating").desc(), F("player__key").asc(), F("player").asc())
     placed = _live().annotate(place=Window(RowNumber(), partition_by="cache", order_by=order))
@@ -34,7 +39,7 @@ def summaries(most: int) -> list[Summary]:
     for row in filter(None, map(rows.get, best)):
         leaders[row.cache_id].append((row.player, listing_of(row.listing)))
     found = []
-    for each in RatingList.objects.prefetch_related("editions"):
+    for each in shown_lists().prefetch_related("editions"):
         editions = list(each.editions.all())
         current = [edition for edition in editions if edition.start <= today][-1]
         found.append(Summary(each, current.rulebook, blank_system(current).decimals, leaders[each.id]))

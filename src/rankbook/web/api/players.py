@@ -133,7 +133,7 @@ def raise_player(request: HttpRequest, player: int, to: Raise) -> Status[None]:
 def read_ratings(request: HttpRequest, player: int) -> Json:
     """Their line on each of their lists."""
     row = find_player(player)
-    return {"ratings": {each.slug: line_json(listing, row) for each, listing in lists_of(row.id)}}
+    return {"ratings": {each.slug: line_json(listing, row) for each, listing in lists_of(row.id, hidden=True)}}
 
 
 @router.get("/players/{int:player}/export", response=Json, auth=Scope(Right.ORGANISE))

@@ -10,21 +10,29 @@ from rankbook.club import safekeeping
 from rankbook.club.accounts.links import open_links
 from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.pending import pending
+from rankbook.club.awards.serials import tidy_serial
 from rankbook.club.book.club import the_club
 from rankbook.club.book.declaring import may_declare
 from rankbook.club.book.events import LOOSE_GAMES, latest_events
 from rankbook.club.book.leaders import summaries
-from rankbook.club.book.players import find_player, present_players
+from rankbook.club.book.names import search_words
+from rankbook.club.book.players import find_player, present_players, search_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.planning import under_way
+from rankbook.club.fees import accounts
 from rankbook.web.ladders.cards import cards, disputes_to_settle
 from rankbook.web.settings import is_own_computer, setting
 from rankbook.web.shell.access import needs, public, signed_in
+from rankbook.web.shell.asking import finds, search_in
 from rankbook.web.users.registration import applicants
 
 _NEW_FOR = timedelta(days=14)
 _LEADERS = 5
 _LATEST_EVENTS = 5
+_MOST_FOUND = 20
+_SHORTEST_SERIAL = 4
 
 
 @needs(Right.READ)
@@ -47,6 +55,28 @@ def index(request: HttpRequest) -> HttpResponse:
         "may_declare": player and may_declare(find_player(player)),
     }
     return render(request, "home/index.html", context)
+
+
+@needs(Right.ORGANISE)
+def waiting(request: HttpRequest) -> HttpResponse:
+    """It may have to judge events, so it follows the page."""
+    ready = pending().ready
+    events = latest_events().filter(id__in=ready, finished=True)[:_LATEST_EVENTS]
+    context = {"ready": [(event, ready[event.id]) for event in events], "owed": accounts.totals(accounts.fees())}
+    return render(request, "home/waiting.html", context)
+
+
+@needs(Right.READ)
+def search(request: HttpRequest) -> HttpResponse:
+    context = {"title": _("Look up"), "search": (text := search_in(request)), "most": _MOST_FOUND}
+    if search_words(text):
+        names = latest_events().exclude(name=LOOSE_GAMES).values_list("id", "name")
+        events = [id for id, name in names if finds(text, name)][: _MOST_FOUND + 1]
+        context |= {"players": search_players(text)[: _MOST_FOUND + 1], "events": latest_events().filter(id__in=events)}
+        if Right.ORGANISE in signed_in(request).rights and len(serial := tidy_serial(text)) >= _SHORTEST_SERIAL:
+            found = Certificate.objects.filter(serial__startswith=serial).select_related("player", "event")
+            context["certificates"] = found[:_MOST_FOUND]
+    return render(request, "home/search.html", context)
 
 
 def _lacks_copy(request: HttpRequest) -> bool:

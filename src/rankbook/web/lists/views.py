@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.leaders import is_still_open, summaries
+from rankbook.club.book.leaders import is_still_open, shown_lists, summaries
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import RatingList
 from rankbook.club.book.ratings import Line, ListPage, list_page
@@ -24,7 +24,8 @@ _AT_ONCE = 5000
 
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "lists/index.html", {"title": _("Ratings"), "summaries": summaries(5)})
+    hidden = RatingList.objects.exclude(id__in=shown_lists())
+    return render(request, "lists/index.html", {"title": _("Ratings"), "summaries": summaries(5), "hidden": hidden})
 
 
 @needs(Right.READ)

@@ -191,7 +191,9 @@ class PublicSite:
         return pages | {"players/index.html": lambda: ("players", index)}
 
     def _player(self, player: PlayerId) -> Page:
-        ratings = ratings_of(player, (each for each, _listing in careers.lists_of(player) if each in self.lists))
+        ratings = ratings_of(
+            player, (each for each, _listing in careers.lists_of(player, hidden=True) if each in self.lists)
+        )
         issued = Certificate.objects.filter(player=player, revoked=None).select_related("event")
         certificates = list(issued.order_by("-date", "-id"))
         outings = outings_of(player, ratings, lambda opponent: self._people[opponent].name)

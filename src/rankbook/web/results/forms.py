@@ -68,6 +68,7 @@ class GameForm(forms.Form):
     def without_go(self) -> None:
         for name in ("handicap", "komi", "size", "moves", "white_rank", "black_rank"):
             self.fields.pop(name, None)
+        self.offer("kind", {kind: label for kind, label in KINDS.items() if kind != Kind.PAIR})
 
     def details(self) -> list[forms.BoundField]:
         return [

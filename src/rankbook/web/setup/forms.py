@@ -1,17 +1,30 @@
-from functools import cache, partial
-from typing import Any
+from functools import cache
 from zoneinfo import available_timezones
 
 from django import forms
-from django.utils.translation import gettext
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.accounts.first_run import WantedList
+from rankbook.club.book.models import ClubKind
 from rankbook.model.events import Sport
-from rankbook.web.lists.presets import engine_choices, rating_choices, short_name
+from rankbook.web.lists.presets import short_name
 from rankbook.web.shell.forms import described
 from rankbook.web.shell.labels import SPORTS
 from rankbook.wording.languages import NAMES
+
+KINDS = {
+    ClubKind.GO_SCHOOL: (_("A Go school"), _("Children, rank certificates and family pages.")),
+    ClubKind.CHESS_ACADEMY: (_("A chess academy"), _("Children, a live rating list, norms and titles.")),
+    ClubKind.ADULT_CLUB: (_("A club of adults"), _("Tournaments, a rating list and ladders.")),
+    ClubKind.GAME_SERVER: (_("A game server"), _("Ranks and ladders for games that are played online.")),
+    ClubKind.ASSOCIATION: (_("An association"), _("It receives the events and certificates of several Go schools.")),
+}
+_OWN_GAME = {ClubKind.GO_SCHOOL: Sport.GO, ClubKind.CHESS_ACADEMY: Sport.CHESS, ClubKind.ASSOCIATION: Sport.GO}
+_OTHER_LISTS = {
+    ClubKind.ADULT_CLUB: {Sport.CHESS: "elo"},
+    ClubKind.GAME_SERVER: {Sport.GO: "igs", Sport.CHESS: "glicko2"},
+}
 
 
 @cache
@@ -19,12 +32,11 @@ def _time_zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones() - {"localtime", "Factory"})]
 
 
-def _certificate_choices() -> list[tuple[str, Any]]:
-    return [*engine_choices("cga"), ("", described(_("None"), _("You can add them later.")))]
-
-
 class ClubForm(forms.Form):
     name = forms.CharField(label=_("The club's name"), help_text=_("As families should see it."), max_length=200)
+    kind = forms.ChoiceField(
+        label=_("What it is"), choices=[("", "–"), *((kind, words[0]) for kind, words in KINDS.items())], required=False
+    )
     sports = forms.MultipleChoiceField(
         label=_("What it plays"),
         choices=list(SPORTS.items()),
@@ -45,46 +57,27 @@ class SettingsForm(ClubForm):
     given_first = forms.BooleanField(label=_("Certificates print the given name first"), required=False)
 
 
-class RulesForm(forms.Form):
-    go = forms.MultipleChoiceField(
-        label=_("Rating lists for Go"),
-        choices=partial(rating_choices, Sport.GO),
-        initial=["strength"],
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
-    server = forms.BooleanField(
-        label=_("This is a new Go server"),
-        help_text=_(
-            "Adds ladders for 19×19, 13×13 and 9×9, and server ranks in which newcomers establish one another."
-        ),
-        required=False,
-    )
-    certificates = forms.ChoiceField(
-        label=_("Go certificates for children"),
-        choices=_certificate_choices,
-        initial="cga",
-        required=False,
-        widget=forms.RadioSelect,
-    )
-    chess = forms.MultipleChoiceField(
-        label=_("Rating lists for chess"),
-        choices=partial(rating_choices, Sport.CHESS),
-        initial=["sca"],
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+class FirstClubForm(ClubForm):
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data, prefix="club", initial={"kind": ClubKind.GO_SCHOOL, "sports": [Sport.GO]})
+        self.fields["kind"].widget = forms.RadioSelect(
+            choices=[(kind, described(*words)) for kind, words in KINDS.items()]
+        )
+        self.fields["sports"].required = False
 
-    def wanted(self, sports: list[str]) -> tuple[list[WantedList], str, str]:
-        """The lists, the certificate rules and the name of a new server's ranks, for these games alone."""
-        chosen = [(Sport(sport), preset) for sport in sports for preset in self.cleaned_data[sport]]
-        presets = [preset for _sport, preset in chosen]
-        lists = []
-        for sport, preset in chosen:
-            name = short_name(preset)
-            if presets.count(preset) > 1:
-                name = gettext("%(list)s (%(game)s)") % {"list": name, "game": SPORTS[sport]}
-            lists.append(WantedList(name, preset, sport))
-        if Sport.GO not in sports:
+    def clean(self) -> None:
+        """A school's own game needs no tick."""
+        said = self.cleaned_data
+        ticked = {*said.get("sports", ()), _OWN_GAME.get(said.get("kind", ""))}
+        said["sports"] = [str(sport) for sport in Sport if sport in ticked]
+        if not said["sports"]:
+            self.add_error("sports", self.fields["sports"].error_messages["required"])
+
+    def wanted(self) -> tuple[list[WantedList], str, str]:
+        """A list for each game, the certificate rules, and the name of a Go server's ranks."""
+        kind, sports = self.cleaned_data["kind"], self.cleaned_data["sports"]
+        presets = {Sport.GO: "strength", Sport.CHESS: "sca"} | _OTHER_LISTS.get(kind, {})
+        lists = [WantedList(short_name(presets[sport]), presets[sport], sport) for sport in sports]
+        if Sport.GO not in sports or kind == ClubKind.ADULT_CLUB:
             return lists, "", ""
-        return lists, self.cleaned_data["certificates"], short_name("igs") if self.cleaned_data["server"] else ""
+        return (lists, "", short_name("igs")) if kind == ClubKind.GAME_SERVER else (lists, "cga", "")

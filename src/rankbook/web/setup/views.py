@@ -14,7 +14,7 @@ from rankbook.web.account.forms import JoinForm
 from rankbook.web.account.sessions import begin_session
 from rankbook.web.lists.editing import adoption_page
 from rankbook.web.settings import is_own_computer
-from rankbook.web.setup.forms import ClubForm, RulesForm, SettingsForm
+from rankbook.web.setup.forms import FirstClubForm, SettingsForm
 from rankbook.web.shell.access import actor_of, needs, public
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
@@ -24,22 +24,16 @@ from rankbook.web.shell.words import language
 @public
 def first_run(request: HttpRequest, secret: str) -> HttpResponse:
     link = find_link(Link.Purpose.FIRST_RUN, secret)
-    person, club = (
-        JoinForm(posted(request)),
-        ClubForm(posted(request), prefix="club", initial={"sports": ["go", "chess"]}),
-    )
-    rules = RulesForm(posted(request))
-    if person.is_valid() and club.is_valid() and rules.is_valid():
+    person, club = JoinForm(posted(request)), FirstClubForm(posted(request))
+    if person.is_valid() and club.is_valid():
         with refusals(person):
-            wanted = rules.wanted(club.cleaned_data["sports"])
             details = club.cleaned_data | {"language": language()}
-            begin_session(request, set_up(link, person.cleaned_data, details, *wanted))
+            begin_session(request, set_up(link, person.cleaned_data, details, *club.wanted()))
             return redirect("home:index")
     context = {
         "title": _("Set up your club"),
         "person": person,
         "club_form": club,
-        "rules": rules,
         "secret": secret,
         "can_restore": is_own_computer(),
     }

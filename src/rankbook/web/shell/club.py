@@ -7,6 +7,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Club
+from rankbook.club.usage import Usage
 from rankbook.web.api.problems import is_api
 
 
@@ -15,6 +16,13 @@ def club_of(request: HttpRequest) -> Club:
         vars(request)["club"] = the_club()
     club: Club = vars(request)["club"]
     return club
+
+
+def usage_of(request: HttpRequest) -> Usage:
+    if "usage" not in vars(request):
+        vars(request)["usage"] = Usage(club_of(request))
+    usage: Usage = vars(request)["usage"]
+    return usage
 
 
 class ClubTime(MiddlewareMixin):

@@ -9,7 +9,7 @@ from rankbook.web.navigation import menu
 from rankbook.web.settings import setting
 from rankbook.web.shell.access import rights_of
 from rankbook.web.shell.addresses import can_quit
-from rankbook.web.shell.club import club_of
+from rankbook.web.shell.club import club_of, usage_of
 
 
 def shell(request: HttpRequest) -> dict[str, Any]:
@@ -18,6 +18,7 @@ def shell(request: HttpRequest) -> dict[str, Any]:
         "demo": setting("DEMO"),
         "can_quit": can_quit(request),
         "club": SimpleLazyObject(lambda: club_of(request)),
+        "uses": SimpleLazyObject(lambda: usage_of(request)),
         "can": SimpleLazyObject(lambda: dict.fromkeys(map(str, rights_of(request)), True)),
         "menu": SimpleLazyObject(lambda: menu(request)),
     }
