@@ -129,7 +129,8 @@ def test_no_template_has_what_the_security_policy_would_block():
     )
     templates = list(Path(rankbook.web.__file__).parent.glob("*/templates/**/*.html"))
     assert len(templates) > 20
-    assert [file.name for file in templates if blocked.search(file.read_text("utf-8"))] == []
+    markup = {file: re.sub("{%.*?%}", "", file.read_text("utf-8")) for file in templates}
+    assert [file.name for file, text in markup.items() if blocked.search(text)] == []
 
 
 def test_a_form_from_another_site_changes_nothing(owner):
