@@ -42,7 +42,7 @@ class ArrangementForm(forms.Form):
         help_text=gettext_lazy("On a USB stick, or one that is synced to the cloud. Paste its whole path."),
     )
     passphrase = _passphrase(
-        gettext_lazy("Passphrase, if you want one"),
+        gettext_lazy("Passphrase"),
         gettext_lazy("It locks the copies and downloads. Write it down: without it, nobody can open them."),
     )
     again = _passphrase(gettext_lazy("The passphrase again"), "")
@@ -64,7 +64,7 @@ def index(request: HttpRequest) -> HttpResponse:
     if not is_own_computer():
         del form.fields["second_folder"]
     if now.key:
-        form.fields["passphrase"].label = _("A new passphrase, if you want to change it")
+        form.fields["passphrase"].label = _("A new passphrase")
     if form.is_valid():
         with refusals(form):
             passphrase = "" if "unlock" in request.POST else form.cleaned_data["passphrase"] or None
