@@ -16,6 +16,7 @@ from rankbook.club.book.figures import starting_cells
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow, SectionRow
 from rankbook.club.book.models.games import GAME_COLUMNS
 from rankbook.club.book.models.players import COLUMNS, FIGURES, ONLY_IN_GO, player_value, start_among
+from rankbook.club.book.teams import with_teams
 from rankbook.club.database import snapshot
 from rankbook.club.prepared import prepared
 from rankbook.model.events import Entry, Event, Section, Sport
@@ -79,6 +80,7 @@ def read_events(ids: list[EventId] | None) -> dict[EventId, Event]:
     for section in _sections(ids):
         sections[section.event_id] += (section.value(),)
     events = {row.id: row.value(entries[row.id], sections[row.id]) for row in _events(ids)}
+    events = with_teams(events, whole_book=ids is None)
     if any(event.setup.apart or event.setup.acceleration for event in events.values()) and (known := aliases()):
         return {id: replace(event, setup=renumbered_setup(event.setup, known)) for id, event in events.items()}
     return events

@@ -71,14 +71,16 @@ def withdraw(actor: Actor, event: EventId, player: PlayerId) -> None:
     """From the rounds to come. Somebody who has not been paired yet is taken off the list."""
     with operation(actor):
         plan_rounds(actor, event, player, dict.fromkeys(state_of(event).rounds_left, Result.ABSENT))
-        if not state_of(event).tournament.cards[player]:
+        state = state_of(event)
+        if not (state.tournament.cards[player] or (state.released and not state.takes_changes)):
             keep_apart(actor, event, player, ())
             remove_entry(actor, event, player)
 
 
 def open_forfeits(state: EventState) -> dict[PlayerId, Game]:
     """Those who lost their latest game by forfeit and would be paired again, until somebody says that they are here."""
-    lost = {player: game for player in state.present if state.rounds_left and (game := _forfeit(state, player))}
+    due = (player for player in state.present if player not in state.knocked_out)
+    lost = {player: game for player in due if state.rounds_left and (game := _forfeit(state, player))}
     explained = ExplainedForfeit.objects.filter(game__in=[game.id for game in lost.values()])
     known = set(explained.values_list("game", "white"))
     return {player: game for player, game in lost.items() if (game.id, game.white == player) not in known}

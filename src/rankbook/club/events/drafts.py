@@ -19,8 +19,9 @@ from rankbook.club.events.pairings import (
 )
 from rankbook.club.events.sections import check_placed
 from rankbook.club.events.state import EventState, running, state_of
-from rankbook.model.events import Pairing
-from rankbook.model.games import EventId, Game
+from rankbook.club.events.teams import check_teams
+from rankbook.model.events import Pairing, System
+from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Figure, Reason, Refusal, sentences, some
 from rankbook.tournament.draw import Draw
@@ -43,7 +44,8 @@ def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, k
     check_open(before.day.event)
     check_undisputed(before)
     check_placed(before)
-    earlier, present = draft_pairings(before) if keep_changes else [], set(before.present)
+    notes, present = check_teams(before), set(before.present)
+    earlier = draft_pairings(before) if keep_changes and before.takes_changes else []
     kept = [it for it in earlier if (it.by_hand or it.is_decided) and set(it.players) <= present]
     draw, by_the_rules = _draw(before, [Pairing(*it.sides) for it in kept])
     played = [it for it in set_aside_pairings(before.draft) if it.is_decided] if before.draft else []
@@ -55,7 +57,7 @@ def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, k
     with running(actor, event) as (op, now):
         if is_wanted(now):
             draft, _ = RoundRow.objects.get_or_create(day=now.day, number=round)
-            draft.notes = [note.to_json() for note in draw.notes if note.key != "pairing.fixed_anyway"]
+            draft.notes = [note.to_json() for note in (*draw.notes, *notes) if note.key != "pairing.fixed_anyway"]
             draft.basis, draft.due = before.basis, known if kept else [it.sides for it in draw.pairings if by_the_rules]
             store_draft(actor, draft, pairings)
             op.log(Reason("day.audit_drafted", event=event, round=round), event)
@@ -67,9 +69,10 @@ def _draw(state: EventState, fixed: list[Pairing]) -> tuple[Draw, bool]:
     try:
         return pair_aside(tournament, round, fixed=fixed, rules=state.rules, acquainted=acquainted), True
     except Refusal as refusal:
-        if refusal.reason.key != system_of(tournament).no_pairing:
+        if refusal.reason.key not in (system_of(tournament).no_pairing, "teams.impossible"):
             raise
-    tournament = tournament.with_setup(system=system_of(tournament).fallback)
+    teams = tournament.setup.teams and replace(tournament.setup.teams, system=System.SWISS)
+    tournament = tournament.with_setup(system=system_of(tournament).fallback, teams=teams)
     draw = pair_aside(tournament, round, fixed=fixed, rules=state.rules, acquainted=acquainted)
     return replace(draw, notes=(Reason("day.no_dutch_pairing"), *draw.notes)), False
 
@@ -103,6 +106,7 @@ def change_pairing(
     """
     warned = warnings(state_of(event))
     with running(actor, event) as (op, state):
+        check_by_hand(state)
         draft = seen_draft(state, version)
         pairings = drafted_pairings(draft)
         chairs = [player for it in pairings for player in it.sides]
@@ -128,7 +132,7 @@ def change_pairing(
 
 def warnings(state: EventState) -> list[Breach]:
     """What the draft goes against."""
-    if state.draft is None or is_stale(state):
+    if state.draft is None or is_stale(state) or not state.takes_changes:
         return []
     games = [Pairing(*it.sides) for it in drafted_pairings(state.draft)]
     due = _due(state, state.draft) if system_of(state.tournament).prescribed else None
@@ -163,7 +167,13 @@ def store_draft(actor: Actor, draft: RoundRow, pairings: Sequence[PairingView]) 
     draft.status, draft.version = RoundRow.Status.DRAFT, new_key()
     draft.save()
     draft.pairings.filter(set_aside=False).delete()
-    add_pairings(actor, draft, [replace(it, games=()) for it in pairings])
+    fresh = (replace(it, result=Result.UNFINISHED) if it.games and not it.is_bye else it for it in pairings)
+    add_pairings(actor, draft, [replace(it, games=()) for it in fresh])
+
+
+def check_by_hand(state: EventState) -> None:
+    if not state.takes_changes:
+        raise Refusal(Reason("squads.not_by_hand" if state.has_teams else "knockout.nothing_by_hand"))
 
 
 def check_undisputed(state: EventState) -> None:

@@ -42,6 +42,8 @@ def add_entries(actor: Actor, event: EventId, players: Mapping[PlayerId, Player 
         scale, is_go = state.tournament.setup.seeded_by, state.tournament.sport is Sport.GO
         written = {find_player(player).id: said or Player("") for player, said in players.items()}
         rows = [find_player(player) for player in written if player not in state.tournament.entries]
+        if rows and state.is_cup and state.released:
+            raise Refusal(Reason("cups.drawn"))
         _check_size(len(rows) + len(state.tournament.entries))
         usual, notes = strengths(state, rows), [Reason("day.entered", count=len(rows))]
         sections = {name_key(name): name for name in section_names(state) if name}

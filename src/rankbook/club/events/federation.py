@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rankbook.club.book.club import the_club
+from rankbook.club.book.teams import members_of
 from rankbook.formats.needs import Gap, gaps
 from rankbook.formats.registry import convert
 from rankbook.formats.written import Written
@@ -101,7 +102,8 @@ def _parted(player: Player) -> Player | None:
 
 
 def _played(tournament: Tournament) -> Record:
-    entries = {player: entry for player, entry in tournament.entries.items() if tournament.cards[player]}
+    members = members_of(tournament.event)
+    entries = {p: entry for p, entry in tournament.entries.items() if tournament.cards[p] or p in members}
     apart = tuple(rule for rule in tournament.setup.apart if rule.players <= entries.keys())
     event = replace(tournament.with_setup(apart=apart).event, entries=entries)
     players = {player: tournament.players[player] for player in entries}

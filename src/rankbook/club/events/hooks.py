@@ -9,12 +9,12 @@ from django.dispatch import receiver
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.matching.comparing import conflicts_between
 from rankbook.club.book.mentions import Mentions, spellings
-from rankbook.club.book.models import EventRow, PlayerRow
+from rankbook.club.book.models import EventRow, GameRow, PlayerRow, SquadRow, SquadSeat
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Operation
-from rankbook.club.book.signals import event_moved, player_erased, player_exported
+from rankbook.club.book.signals import event_moved, game_corrected, player_erased, player_exported
 from rankbook.club.book.undoing import UNDOERS
-from rankbook.club.events import round_days
+from rankbook.club.events import cups, round_days, teams
 from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow, SignUp
 from rankbook.club.events.sign_ups import Answers
 from rankbook.model.reasons import Reason
@@ -34,6 +34,33 @@ def _move_rounds(
     days = round_days.days_after_move(event, span, operation.club.today()) if to is None else round_days.from_stored(to)
     if days:
         moved.update(round_days.as_stored(round_days.move_rounds(operation, event, days)))
+
+
+@receiver(game_corrected)
+def _follow_correction(game: GameRow, before: Mapping[str, Any], **_: Any) -> None:
+    if not before.keys().isdisjoint(("white", "black")) and game.event.stored_setup.get("teams"):
+        teams.follow_substitute(game, [before.get("white", game.white_id), before.get("black", game.black_id)])
+    if not before.keys().isdisjoint(("white", "black", "result", "void")):
+        cups.check_correction(game)
+
+
+@receiver(player_erased)
+def _rename_teams(ids: list[int], **_: Any) -> None:
+    """A team can be called after its captain."""
+    mentions = Mentions.of(ids).within
+    for squad in SquadRow.objects.filter(event__entries__player__in=ids).distinct():
+        if mentions(squad.name):
+            squad.name = f"#{squad.number}"
+            squad.save()
+
+
+@receiver(player_exported)
+def _export_teams(ids: list[int], data: dict[str, Any], **_: Any) -> None:
+    seats = SquadSeat.objects.filter(entry__player__in=ids).select_related("squad__event")
+    data["teams"] = [
+        {"event": it.squad.event.name, "team": it.squad.name, "round": it.round or None, "board": it.board}
+        for it in seats.order_by("squad_id", "round", "id")
+    ]
 
 
 @receiver(player_erased)

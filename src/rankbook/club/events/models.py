@@ -75,7 +75,9 @@ class PairingRow(models.Model):
     komi = models.FloatField(null=True)
     size = models.PositiveIntegerField(null=True)
     bye = models.CharField(max_length=10, blank=True)
-    """The result that a lone competitor gets."""
+    """The result that it is drawn with: a lone competitor's, or a forfeit against somebody who is away."""
+    time_control = models.CharField(max_length=300, blank=True)
+    """Where it is not the event's, as in a play-off."""
     reason = models.JSONField(null=True)
     by_hand = models.BooleanField(default=False)
     set_aside = models.BooleanField(default=False)

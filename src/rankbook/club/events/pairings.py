@@ -94,7 +94,8 @@ def add_pairings(actor: Actor, round: RoundRow, pairings: Sequence[PairingView],
             handicap=it.handicap,
             komi=it.komi,
             size=it.size,
-            bye=it.result if it.is_bye else "",
+            bye=it.result if it.is_bye or (it.is_decided and not it.games) else "",
+            time_control=it.time_control,
             reason=it.reason and it.reason.to_json(),
             by_hand=it.by_hand,
             set_aside=set_aside,
@@ -116,9 +117,11 @@ def _read(rows: QuerySet[PairingRow]) -> list[tuple[PairingView, list[int]]]:
     """Each with the ids of its games, in one query."""
     found: dict[int, tuple[PairingView, list[int]]] = {}
     columns = "id", "white__player", "black__player", "reason", "bye", "by_hand", "games__game"
-    cells = rows.order_by("id", "games__number").values_list(*columns, "table", "handicap", "komi", "size")
-    for id, white, black, reason, bye, by_hand, game, table, handicap, komi, size in cells:
+    cells = rows.order_by("id", "games__number").values_list(
+        *columns, "table", "handicap", "komi", "size", "time_control"
+    )
+    for id, white, black, reason, bye, by_hand, game, table, handicap, komi, size, clock in cells:
         why, result = reason and Reason.from_json(reason), Result(bye or Result.UNFINISHED)
-        pairing = PairingView(white, black or NOBODY, why, table, handicap, komi, size, result, by_hand=by_hand)
+        pairing = PairingView(white, black or NOBODY, why, table, handicap, komi, size, result, (), clock, by_hand)
         found.setdefault(id, (pairing, []))[1].extend([game] if game else [])
     return list(found.values())

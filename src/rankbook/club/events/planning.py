@@ -12,10 +12,12 @@ from rankbook.club.book.fields import revise
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.events.cups import check_cup_rules
 from rankbook.club.events.entries import reseed
 from rankbook.club.events.models import ManagedEvent, new_key
 from rankbook.club.events.sections import SectionEdit, follow_limits, novices_section, set_sections
 from rankbook.club.events.state import EventState, running, state_of
+from rankbook.club.events.teams import check_team_rules
 from rankbook.club.federations.ratings import fide_scale
 from rankbook.formats.go.clocks import Clock
 from rankbook.model.events import Section, Setup, Sport, System
@@ -24,7 +26,7 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.tournament.pairing.checks import check_bar
 from rankbook.tournament.standings.criteria import criteria
-from rankbook.tournament.systems import system_of
+from rankbook.tournament.systems import IN_RECORD_BOOK, Setting, system_of
 
 
 class Finding(NamedTuple):
@@ -81,7 +83,12 @@ def take_over(actor: Actor, event: EventId) -> None:
     with operation(actor) as op:
         if ManagedEvent.objects.get_or_create(event=(row := find(EventRow, event)))[1]:
             pair_here(row)
-            tournament = state_of(event).tournament
+            _check_kind(state := state_of(event))
+            if (tournament := state.tournament).system not in IN_RECORD_BOOK:
+                offered = tuple(map(str, IN_RECORD_BOOK))
+                raise Refusal(Reason("tournament.not_in_book", system=str(tournament.system), systems=offered))
+            if state.teams and state.teams.system != tournament.setup.system:
+                edit_event(actor, event, setup=replace(tournament.setup, system=state.teams.system))
             for player, entry in tournament.entries.items():
                 enter(actor, event, player, rank=entry.rank, rating=entry.rating)
             op.log(Reason("day.audit_taken_over", event=event), event)
@@ -115,6 +122,8 @@ def edit_day(
             day.save()
             op.log(Reason("entries.audit_settings", event=event), event)
         _check(after := state_of(event))
+        check_cup_rules(before, after)
+        check_team_rules(before, after)
         for player, entry in after.tournament.entries.items():
             if after.planned > before.planned and before.planned in entry.absent:
                 enter(actor, event, player, absent=entry.absent.union(range(before.planned, after.planned + 1)))
@@ -216,9 +225,15 @@ def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: 
     return [Finding(True, why), on_norms]
 
 
+def _check_kind(state: EventState) -> None:
+    if state.has_teams and system_of(state.tournament).takes(Setting.BRACKET):
+        raise Refusal(Reason("squads.no_knockout"))
+
+
 def _check(state: EventState) -> None:
     rules, scoring = state.rules, state.tournament.setup.scoring
     if rules and rules.more_games == "refuse" and state.planned > rules.games:
         raise Refusal(Reason("day.too_many_rounds", most=rules.games))
+    _check_kind(state)
     check_bar(scoring)
     criteria(replace(state.tournament, games=()), None, None)

@@ -11,7 +11,15 @@ from rankbook.club.book.events import enter
 from rankbook.club.book.games import add_paired_games, change_games, void_game
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.events.drafts import check_undisputed, is_stale, make_draft, seen_draft, store_draft, warnings
+from rankbook.club.events.drafts import (
+    check_by_hand,
+    check_undisputed,
+    is_stale,
+    make_draft,
+    seen_draft,
+    store_draft,
+    warnings,
+)
 from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow
 from rankbook.club.events.pairings import (
     PairingView,
@@ -25,6 +33,7 @@ from rankbook.club.events.planning import take_over
 from rankbook.club.events.round_days import playing_day, set_round_days
 from rankbook.club.events.sections import fix_start_numbers, free_start_numbers
 from rankbook.club.events.state import EventState, running, state_of
+from rankbook.club.events.teams import free_lineups, keep_lineups
 from rankbook.model.events import Pairing
 from rankbook.model.games import EventId, Result
 from rankbook.model.players import PlayerId
@@ -50,6 +59,7 @@ def release(actor: Actor, event: EventId, round: int, version: str) -> None:
                 enter(actor, event, player, absent=entry.absent | {draft.number})
         fix_start_numbers(op, state)
         pairings = with_returning_games(drafted_pairings(draft), set_aside_pairings(draft))
+        keep_lineups(state, {player for it in pairings for player in it.players})
         draft.pairings.all().delete()
         draft.date = playing_day(state, op.club.today())
         draft.status, draft.due = RoundRow.Status.RELEASED, None
@@ -109,8 +119,9 @@ def unpair(actor: Actor, event: EventId, round: int) -> None:
             enter(actor, event, entry.player_id, absent=set(entry.absent) - {round})
         row.pairings.all().delete()
         add_pairings(actor, row, pairings, set_aside=True)
+        free_lineups(event, round)
         after = state_of(event)
-        fits = {player for it in pairings for player in it.players} == set(after.present)
+        fits = after.takes_changes and {player for it in pairings for player in it.players} == set(after.present)
         row.date = row.date or state.tournament.event.day_of(round)
         row.basis, row.due = after.basis if fits else "", None
         store_draft(actor, row, pairings)
@@ -127,6 +138,7 @@ def without_game(state: EventState) -> list[PlayerId]:
 def add_table(actor: Actor, event: EventId, round: int, white: PlayerId, black: PlayerId) -> list[Reason]:
     """Seats a latecomer after the release, in place of either player's bye. Returns what it breaks."""
     with running(actor, event) as (op, state):
+        check_by_hand(state)
         tournament, two = state.tournament, (white, black)
         if white == black:
             raise Refusal(Reason("day.choose_two"))
@@ -159,7 +171,10 @@ def _begin(op: Operation, state: EventState, round: RoundRow, pairings: Sequence
     tournament, rows = state.tournament, _rows(pairings)
     drawn = Draw.of(round.number, pairings).games(tournament)
     games = [
-        game._replace(date=round.date or game.date, time_control="" if it.is_bye else tournament.event.time_control)
+        game._replace(
+            date=round.date or game.date,
+            time_control="" if it.is_bye else it.time_control or tournament.event.time_control,
+        )
         for it, game in zip(pairings, drawn, strict=True)
     ]
     returning = [

@@ -153,7 +153,9 @@ def fix_start_numbers(op: Operation, state: EventState) -> None:
     A rating or a name that is corrected later then cannot make the federation's file contradict the pairing.
     """
     tournament, system, present = state.tournament, system_of(state.tournament), set(state.present)
-    if not system.prescribed:
+    if state.is_cup and not state.released:  # its seeds
+        present = set(tournament.entries)
+    elif not system.prescribed:
         return
     numbers: dict[PlayerId, int] = {}
     for members in by_section(tournament, tournament.entries).values():

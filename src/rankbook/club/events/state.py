@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -22,11 +22,14 @@ from rankbook.club.events.short_names import short_names
 from rankbook.model.events import Apart, Round
 from rankbook.model.games import UNDATED, EventId, Game, Result
 from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Refusal
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.table import Standings
-from rankbook.tournament.systems import system_of
+from rankbook.tournament.systems import Setting, system_of
+from rankbook.tournament.systems.knockout import cups
+from rankbook.tournament.teams.matches import TeamEvent
 from rankbook.tournament.tournament import Tournament
 
 
@@ -58,8 +61,39 @@ class EventState:
 
     @cached_property
     def planned(self) -> int:
-        tournament = self.tournament
-        return max(system_of(tournament).planned_rounds(tournament, self.rules) or self.coming, self.released)
+        """A knock-out goes on until its bracket is decided."""
+        field = self.teams.competitors if self.teams else self.tournament
+        system = system_of(field)
+        if self.is_cup and self.released and not field.missing_results():
+            return self.released if system.is_finished(field) else max(system.planned_rounds(field) or 0, self.coming)
+        return max(system.planned_rounds(field, self.rules) or self.coming, self.released)
+
+    @property
+    def has_teams(self) -> bool:
+        """Whether it is for teams, though it may have none yet."""
+        return self.tournament.setup.teams is not None
+
+    @cached_property
+    def teams(self) -> TeamEvent | None:
+        """None too where the games are not matches between them. Pairing and the standings say why."""
+        with suppress(Refusal):
+            return TeamEvent(self.tournament) if self.tournament.event.teams else None
+        return None
+
+    @property
+    def is_cup(self) -> bool:
+        return system_of(self.tournament).takes(Setting.BRACKET) and not self.has_teams
+
+    @property
+    def takes_changes(self) -> bool:
+        """Whether tables can be set by hand. A bracket and the line-ups leave no choice."""
+        return not (self.is_cup or self.has_teams)
+
+    @cached_property
+    def knocked_out(self) -> set[PlayerId]:
+        if not (self.is_cup and self.released):
+            return set()
+        return set(self.tournament.entries).difference(*(cup.still_in for cup in cups(self.tournament)))
 
     @property
     def rounds_left(self) -> range:
@@ -110,7 +144,8 @@ class EventState:
         entries = [(p, (e := tournament.entries[p]).rank, e.rating, e.section, e.correction) for p in self.present]
         games = [(game.id, game.players, game.result) for game in tournament.before(self.coming).games]
         frame = self.day.event.stored_setup, tournament.event.size, tournament.event.komi, self._parted_schools
-        return sha256(repr((entries, games, frame)).encode()).hexdigest()
+        teams = [tournament.event.teams] if self.has_teams else []
+        return sha256(repr((entries, games, frame, *teams)).encode()).hexdigest()
 
     @cached_property
     def hall_names(self) -> dict[PlayerId, str]:

@@ -126,6 +126,15 @@ class Cup:
         return all(match.winner is not None for match in self.matches)
 
     @property
+    def still_in(self) -> set[Competitor | None]:
+        """Those who may have another game."""
+        waiting = [match for match in self.matches if match.winner is None]
+        plate_to_come = self.rules.plate and not any(match.part is Part.PLATE for match in self.matches)
+        if any((it.depth == 1 and None in it.sides) or (it.depth <= 2 and plate_to_come) for it in waiting):
+            return {*self.starters}
+        return {side for match in waiting for side in match.sides}
+
+    @property
     def rounds_needed(self) -> int:
         depth = max((match.depth for match in self.matches if match.part is Part.MAIN), default=0)
         return self.stages[-1].first_round - 1 + depth * self.rules.games

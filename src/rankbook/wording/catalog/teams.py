@@ -94,5 +94,4 @@ MESSAGES: dict[str, Message] = {
     "no_match": N_(
         "A match of round {round} is neither between two teams nor a team's round off. Mend it in the file."
     ),
-    "not_kept": N_("{event} is a team event. Its games are kept, and its teams are not."),
 }

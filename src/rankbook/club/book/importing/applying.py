@@ -1,7 +1,7 @@
 """Carrying an import out, wholly or not at all."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import repeat
 from pathlib import PurePath
@@ -31,8 +31,11 @@ from rankbook.club.book.models import (
     EventRow,
     GameRow,
     Import,
+    MatchRow,
     PlayerRow,
     RememberedAnswer,
+    SquadRow,
+    SquadSeat,
     Status,
 )
 from rankbook.club.book.models.events import setup_json
@@ -42,14 +45,16 @@ from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import add_players, edit_player
 from rankbook.club.book.raising import take_figures
 from rankbook.club.book.sections import add_sections
+from rankbook.club.book.teams import import_teams
 from rankbook.club.database import insert
 from rankbook.model.bulk import in_bulk
+from rankbook.model.events import Event, TeamRules
 from rankbook.model.games import EventId, Game, Games
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 
-_PARTS = (GameRow, PlayerRow, EventRow, EntryRow, AuditEntry)
+_PARTS = (GameRow, PlayerRow, EventRow, EntryRow, AuditEntry, SquadRow, SquadSeat, MatchRow)
 _AS_TEXT = ("result", "date", "time", "kind", "white_rank", "black_rank")
 
 
@@ -83,7 +88,6 @@ def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Ch
             work.add_events()
             work.add_games()
             notes = work.change_what_differs()
-            notes += [Reason("teams.not_kept", event=event.name) for event in record.events.values() if event.teams]
         finally:
             op.source = None
         if not any(model.objects.filter(source=source).exists() for model in _PARTS):
@@ -116,7 +120,8 @@ class _Work:
                     edit_event(self.op.actor, row.id, end=event.end)
             else:
                 row = EventRow(source=self.op.source)
-                setup = setup_json(renumbered_setup(event.setup, self.players))
+                own = replace(event.setup, teams=event.setup.teams or TeamRules()) if event.teams else event.setup
+                setup = setup_json(renumbered_setup(own, self.players))
                 revise(row, event_cells(event) | {"sport": event.sport or self.sport, "stored_setup": setup})
                 row.save()
             self.events[number] = row.id
@@ -125,6 +130,15 @@ class _Work:
                 add_sections(row, [*event.sections, *named])
             if event.entries and self._add_entries(number, row) and known:
                 self.op.stale.event(row.id)
+            if event.teams and not row.closed:
+                self._add_teams(event, row)
+
+    def _add_teams(self, event: Event, row: EventRow) -> None:
+        if row.paired_here and not row.setup.teams:
+            return
+        if not row.setup.teams:
+            edit_event(self.op.actor, row.id, setup=replace(row.setup, teams=event.setup.teams or TeamRules()))
+        import_teams(row, event.renumbered(self.players), self.op.source)
 
     def _add_entries(self, number: EventId, row: EventRow) -> bool:
         entered = set(row.entries.values_list("player", flat=True))

@@ -25,6 +25,7 @@ from rankbook.club.book.models import (
     StoredLine,
 )
 from rankbook.club.book.operation import Operation, RowT
+from rankbook.club.book.teams import remove_teams
 
 _THEIR_OWN = (StoredLine, SectionRow, Membership, RememberedAnswer)
 
@@ -39,6 +40,7 @@ def remove_import(op: Operation, source: Import) -> None:
     refresh_events(op, events)
     for event in set(entries.values_list("event", flat=True)):
         op.stale.event(event)
+    remove_teams(source)
     entries.delete()
     _unused(EventRow.objects.filter(source=source)).delete()
     players = _unused(PlayerRow.objects.filter(source=source, merged_into=None))

@@ -9,6 +9,7 @@ from rankbook.club.book.models.lists import AdjustmentRow, Edition, RatingList
 from rankbook.club.book.models.matching import LookupKey, RememberedAnswer
 from rankbook.club.book.models.players import FigureKind, FigureRow, Fingerprint, Membership, Merge, PlayerRow, Status
 from rankbook.club.book.models.sections import SectionRow
+from rankbook.club.book.models.teams import MatchRow, SquadRow, SquadSeat
 
 __all__ = [
     "AdjustmentRow",
@@ -29,6 +30,7 @@ __all__ = [
     "Household",
     "Import",
     "LookupKey",
+    "MatchRow",
     "Membership",
     "Merge",
     "PendingReplay",
@@ -38,6 +40,8 @@ __all__ = [
     "School",
     "SchoolClass",
     "SectionRow",
+    "SquadRow",
+    "SquadSeat",
     "Status",
     "StoredLine",
 ]
