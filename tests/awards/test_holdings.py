@@ -10,13 +10,16 @@ from rankbook.club.awards import issuing, judging, printing
 from rankbook.club.awards.holdings import holding, holdings
 from rankbook.club.awards.models import PendingCounts
 from rankbook.club.awards.pending import pending
-from rankbook.club.book import games, players, raising, undoing
+from rankbook.club.book import events, games, players, raising, undoing
 from rankbook.club.book.cache import verifying
+from rankbook.club.book.importing.summary import summary
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
-from rankbook.club.events import closing
+from rankbook.club.events import closing, round_days
 from rankbook.club.events.prospects import prospects
 from rankbook.club.fees import accounts
 from rankbook.club.publishing import families
+from rankbook.club.roster import whole_roster
+from rankbook.formats.tables import csv_bytes
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from tests.club.awards import SPRING, certificate_of, correct, spring_cup, states
@@ -129,6 +132,49 @@ def test_a_raise_and_a_certificate_from_elsewhere_count_from_their_day_and_rewri
     autumn_cup()
     verdicts = judging.verdicts_of([id_of("Cy Cole")])
     assert [str(verdict.entry_rank) for verdict in verdicts] == ["20k", "12k"]
+
+
+def test_the_clubs_own_ranks_come_back_on_a_sheet_as_nothing_new_and_do_not_outlive_a_revocation():
+    issuing.issue_event(TEACHER, spring_cup())
+    sheet = csv_bytes(whole_roster()).decode("utf-8-sig")
+    assert load("", roster=sheet, take_changes=True).source is None
+    issuing.revoke(TEACHER, certificate_of("Cy Cole").id)
+    again = load("", roster=sheet, take_changes=True)
+    assert (again.source, answer("Cy Cole")) == (None, "- - 20k 1 20k")
+    assert [each.key for each in summary(again.plan, take_changes=True)][1:] == ["awards.sheet_revoked"]
+
+
+def test_a_sheet_raises_a_child_only_above_the_certificate_that_they_earned_here():
+    issuing.issue_event(TEACHER, spring_cup())
+    taken = load("", roster="name,rank,certificate\nAnn Ash,17k,\nCy Cole,12k,14k\n", take_changes=True)
+    assert [each.key for each in taken.plan.notes] == ["people.stays"]
+    assert (row("Ann Ash").raises, answer("Cy Cole")) == ([], "14k - 12k 3 10k")
+
+
+def test_a_certificate_is_flagged_once_no_game_of_its_event_is_on_its_date():
+    issuing.issue_event(TEACHER, spring := spring_cup())
+    round_days.set_round_days(TEACHER, spring, {3: march(2)})
+    assert pending().flagged == []
+    round_days.set_round_days(TEACHER, spring, {1: march(8), 2: march(8), 3: march(8)})
+    assert [line.flag.key for line in pending().flagged] == ["awards.flag_other_date"] * 3
+    issuing.keep(TEACHER, certificate_of("Bo Ash").id)
+    assert issuing.replace(TEACHER, certificate_of("Ann Ash").id).date == march(8)
+    assert [line.player.name for line in pending().flagged] == ["Cy Cole"]
+    assert accounts.totals(accounts.fees()).due == "$30"
+    round_days.set_round_days(TEACHER, spring, {1: march(1), 2: march(1), 3: march(1)})
+    assert [line.player.name for line in pending().flagged] == ["Ann Ash"]
+
+
+def test_moving_an_event_that_was_run_here_flags_its_certificates_until_that_is_undone():
+    hall = Hall("Ann 20k; Bo 20k; Cy 20k; Di 20k", rounds=2)
+    for _ in range(2):
+        hall.play(winner=id_of("Ann"))
+    closing.finish(TEACHER, hall.id)
+    assert pending().flagged == []
+    moved = events.edit_event(TEACHER, hall.id, start=date(2025, 2, 8), end=date(2025, 2, 8))
+    assert {line.flag.key for line in pending().flagged} == {"awards.flag_other_date"}
+    undoing.undo(TEACHER, moved.id)
+    assert pending().flagged == []
 
 
 def test_closing_again_after_a_correction_settles_the_certificates_before_printing(teacher):

@@ -6,10 +6,13 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from rankbook.club.awards import pending
+from rankbook.club.awards.holdings import holdings
 from rankbook.club.awards.models import Certificate, DanRating, PendingCounts
+from rankbook.club.book.figures import strongest
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
-from rankbook.club.book.signals import player_erased, player_exported, repairing, verifying
+from rankbook.club.book.signals import player_erased, player_exported, repairing, sheet_compared, verifying
+from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 
 
@@ -28,6 +31,42 @@ def _repair(**_: Any) -> None:
 def _keep_event(instance: EventRow, **_: Any) -> None:
     if Certificate.objects.filter(event=instance).exists():
         raise Refusal(Reason("awards.event_has_certificates", name=instance.name))
+
+
+@receiver(sheet_compared)
+def _leave_out_own_ranks(
+    added: dict[PlayerId, dict[str, Any]], changed: dict[PlayerId, dict[str, Any]], notes: list[Reason], **_: Any
+) -> None:
+    """A rank gained here comes back on a sheet. As a raise or a certificate from elsewhere it could not be revoked."""
+    given = [
+        (player, cells, column)
+        for found in (added, changed)
+        for player, cells in found.items()
+        for column in ("rank", "certificate")
+        if cells.get(column)
+    ]
+    if not given:
+        return
+    rows = PlayerRow.objects.in_bulk({player for player, *_ in given})
+    held, said = holdings(rows.values()), []
+    revoked = set(Certificate.objects.filter(player__in=rows, revoked__isnull=False).values_list("player", "rank"))
+    for player, cells, column in given:
+        rank, holding, name = cells[column].plain, held[player], rows[player].name
+        gained = [each.rank for each in holding.gained if not each.elsewhere]
+        if column == "certificate":
+            is_repeated = rank in gained and holding.held is not None and rank.level <= holding.held.level
+        else:
+            is_repeated = rank in gained or (not holding.rules and cells[column] == holding.listed)
+        best = strongest(gained)
+        if is_repeated:
+            del cells[column]
+        elif (player, rank) in revoked:
+            del cells[column]
+            said.append(Reason("awards.sheet_revoked", name=name, rank=rank))
+        elif column == "rank" and cells is changed.get(player) and best and rank.level < best.level:
+            del cells[column]
+            said.append(Reason("people.stays", name=name, rank=rank, present=best))
+    notes += [note for place, note in enumerate(said) if note not in said[:place]]
 
 
 @receiver(player_erased)

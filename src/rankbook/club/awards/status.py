@@ -78,6 +78,8 @@ class AwardLine:
     flag: Reason | None = None
     repeats: bool = False
     """An earlier certificate stands for the same thing, as after a merge."""
+    misdated: bool = False
+    """The event's games have been moved, and none is left on the certificate's date."""
 
     @property
     def state(self) -> State:
@@ -111,7 +113,9 @@ class AwardLine:
     @property
     def earns_now(self) -> str:
         """What a teacher has seen when they let a flagged certificate stand."""
-        return f"{self.entitlement.earned} at {self.entitlement.event}" if self.entitlement else "nothing"
+        if (now := self.entitlement) is None:
+            return "nothing"
+        return f"{now.earned} at {now.event}" + (f" on {now.date}" if self.misdated else "")
 
 
 @dataclass
@@ -225,7 +229,7 @@ def _lines(entitlements: Iterable[Entitlement], certificates: QuerySet[Certifica
         issued[_slot(each.player_id, each.event_id, each.title_code)].append(each)
     players = PlayerRow.objects.in_bulk({player for player, _ in (*due, *issued)})
     events = EventRow.objects.in_bulk({*(it.event for it in due.values()), *(it.event_id for it in rows)})
-    schools = Schools(events)
+    schools, misdated = Schools(events), _misdated(rows, due)
     for slot in due | issued:
         player, entitlement = players[slot[0]], due.get(slot)
         shown = [each for each in issued[slot] if not each.revoked] or issued[slot][-1:]
@@ -234,6 +238,7 @@ def _lines(entitlements: Iterable[Entitlement], certificates: QuerySet[Certifica
             line = AwardLine(
                 player, events[event], schools.of(player, event), entitlement, certificate, repeats=order > 0
             )
+            line.misdated = certificate.id in misdated
             line.flag = _flag(line, certificate, events)
             lines.append(line)
         if entitlement and not shown and not entitlement.brought:
@@ -248,6 +253,21 @@ def _slot(player: PlayerId, event: EventId, title_code: str) -> _Slot:
     return player, title_code or event
 
 
+def _misdated(certificates: Iterable[Certificate], due: dict[_Slot, Entitlement]) -> set[int]:
+    """One that was issued on an earlier day of its event is still true."""
+    differing = [
+        each
+        for each in certificates
+        if (now := due.get(_slot(each.player_id, each.event_id, each.title_code)))
+        and now.event == each.event_id
+        and each.date
+        and now.date not in (None, each.date)
+    ]
+    games = counted_games().filter(event__in={each.event_id for each in differing})
+    days = set(games.order_by().values_list("event", "date").distinct())
+    return {each.id for each in differing if (each.event_id, each.date) not in days}
+
+
 def _flag(line: AwardLine, certificate: Certificate, events: dict[int, EventRow]) -> Reason | None:
     now = line.entitlement
     if certificate.revoked or certificate.issuer or line.player.erased or certificate.kept_despite == line.earns_now:
@@ -256,10 +276,11 @@ def _flag(line: AwardLine, certificate: Certificate, events: dict[int, EventRow]
         return Reason("awards.flag_twice")
     if now is None:
         return Reason("awards.flag_no_title" if certificate.title else "awards.flag_no_games")
-    if certificate.title:
-        moved = now.event != certificate.event_id
-        return Reason("awards.flag_other_event", name=events[now.event].name) if moved else None
+    if certificate.title and now.event != certificate.event_id:
+        return Reason("awards.flag_other_event", name=events[now.event].name)
     if now.rank == certificate.rank:
+        if line.misdated and certificate.date and now.date:
+            return Reason("awards.flag_other_date", issued=certificate.date, day=now.date)
         return None
     if now.rank is None:
         return sentences(Reason("awards.flag_nothing", issued=certificate.earned), now.reason)

@@ -24,6 +24,12 @@ undo, each round's day), and `moved`: a dict to which a receiver adds the former
 import_undone = Signal()
 """`operation`, `source` (the `Import`). Sent before its games are deleted."""
 
+sheet_compared = Signal()
+"""`added`, `changed`: the details that an import would take, by player. A receiver removes those that only repeat what
+it works out itself, and adds to `notes` a `Reason` for any other that it removes. It is sent while planning, so a
+receiver writes nothing.
+"""
+
 player_merged = Signal()
 """`operation`, `duplicate`, `kept` (both `PlayerRow`s), `undone`."""
 

@@ -15,12 +15,17 @@ MESSAGES: dict[str, Message] = {
     ),
     "no_game_played": N_("No game was played, so there is no certificate unless the school decides otherwise."),
     "verify_counts": N_("The stored counts of certificates to issue, or flagged, differ from what the results give."),
+    "sheet_revoked": N_(
+        "The {rank} certificate of {name} was revoked, so the sheet's {rank} is left out. "
+        "Issue it afresh, or give the rank on their page."
+    ),
     # Flags
     "flag_nothing": N_("It was issued for {issued}, but the results now earn no certificate."),
     "flag_other_rank": N_("It was issued for {issued}, but the results now earn {earned}."),
     "flag_no_games": N_("The event no longer has games of this player's that the certificate rules can judge."),
     "flag_no_title": N_("The results no longer earn this title."),
     "flag_other_event": N_("The title is still held, but it is now earned at {name}."),
+    "flag_other_date": N_("It is dated {issued}, but the event's games now end on {day}."),
     "flag_twice": N_("The player has an earlier certificate for the same thing."),
     # Refusals
     "settle_first": N_(

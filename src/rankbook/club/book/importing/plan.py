@@ -69,6 +69,8 @@ class ImportPlan:
     """By id in the book: blanks that the file fills."""
     changed_details: dict[PlayerId, dict[str, Any]]
     """By id in the book: what the players sheet says otherwise."""
+    notes: list[Reason]
+    """On details that are not taken in any case."""
     context: str
     """Under which the answers about its players are remembered."""
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
+from rankbook.club.book import signals
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.matching.matcher import Answers, Asking, Ground, PlayerMatch, Verdict, match_players
 from rankbook.club.book.models import EntryRow, GameRow, PlayerRow
@@ -26,6 +27,8 @@ class Details(NamedTuple):
 
     added: dict[PlayerId, dict[str, Any]]
     changed: dict[PlayerId, dict[str, Any]]
+    notes: list[Reason]
+    """On those that are in neither, and why."""
 
 
 def given_details(player: Player) -> dict[str, Any]:
@@ -108,7 +111,7 @@ def compare_details(matches: Matches, sport: str, *, from_sheet: bool, entering:
         for side in ("white", "black"):
             games = counted_games().filter(**{f"{side}__in": rows.values("id")})
             played.update(games.order_by().values_list(side, flat=True).distinct())
-    stored, details = read_players(rows, sport), Details({}, {})
+    stored, details = read_players(rows, sport), Details({}, {}, [])
     for match in matches.values():
         if not match.player or match.player not in stored:
             continue
@@ -125,11 +128,26 @@ def compare_details(matches: Matches, sport: str, *, from_sheet: bool, entering:
                 details.added.setdefault(match.player, {})[column] = given[column]
             elif from_sheet:
                 details.changed.setdefault(match.player, {})[column] = given[column]
-    for found in details:
+    _leave_out_own_games(details)
+    signals.sheet_compared.send(None, **details._asdict())
+    for found in (details.added, details.changed):
+        for player in [player for player, cells in found.items() if not cells]:
+            del found[player]
         for player, cells in found.items():
             figures_for = {"figures_for": sport} if sport and cells.keys() & FIGURES else {}
             found[player] = {column: cells[column] for column in COLUMNS.values() if column in cells} | figures_for
     return details
+
+
+def _leave_out_own_games(details: Details) -> None:
+    """The day of a last game is a starting figure only if that game is not one of the book's."""
+    for found in (details.added, details.changed):
+        if days := {player: cells["last_played"] for player, cells in found.items() if "last_played" in cells}:
+            games = counted_games().filter(played_by(list(days)), date__in=set(days.values())).order_by()
+            for day, *players in games.values_list("date", "white", "black"):
+                for player in players:
+                    if days.get(player) == day:
+                        found[player].pop("last_played", None)
 
 
 def _new_spellings(match: PlayerMatch, known: Player) -> list[str]:

@@ -23,6 +23,7 @@ def summary(plan: ImportPlan, *, take_changes: bool) -> Iterator[Reason]:
     if plan.missing_games:
         yield Reason("importing.missing", count=len(plan.missing_games))
     yield from who_was_who(plan)
+    yield from plan.notes
     taken, left = list[Reason](), list[Reason]()
     for difference, completes in differences(plan):
         (taken if take_changes or completes else left).append(difference)
