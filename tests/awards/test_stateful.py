@@ -40,7 +40,17 @@ RULES = load_rulebook("cga").settings
 # Three wins from 6k earn 5k, which costs more than the 6k that two wins earn.
 CHILDREN = {"Ann Ash": "6k", "Bo Ash": "20k", "Cy Cole": "6k", "Di Dunn": "20k"}
 DAYS = {"Spring Cup": date(2025, 3, 1), "Autumn Cup": date(2025, 9, 1)}
-DEEDS = ("issue", "correct", "correct", "revoke", "afresh", "let_stand", "follow", "pay", "waive", "refund", "promote")
+DEEDS = ("issue", "correct", "revoke", "afresh", "let_stand", "follow", "pay", "waive", "refund", "promote")
+OPENERS = {
+    "afresh": ("revoke", "issue"),
+    "let_stand": ("correct", "issue"),
+    "follow": ("correct", "issue"),
+    "pay": ("issue", "afresh", "correct"),
+    "waive": ("issue", "afresh", "correct"),
+    "refund": ("pay", "revoke", "afresh"),
+}
+"""What is done again when none of the deeds that are left is possible yet."""
+MOST_STEPS = 80
 
 
 def stronger(*ranks):
@@ -130,6 +140,9 @@ class Season:
     def pick(self, among):
         return self.chance.choice(among) if among else (None, None)
 
+    def shuffled(self, deeds):
+        return self.chance.sample(deeds, len(deeds))
+
     def certificate(self, event, child):
         return Certificate.objects.get(event=self.events[event], player=self.ids[child], revoked=None).id
 
@@ -143,7 +156,9 @@ class Season:
         return child
 
     def correct(self):
-        event, pair = key = self.chance.choice(list(self.winners))
+        """At an event that has certificates, if there is one."""
+        issued = {event for event, child in self.papers if self.standing(event, child)} or DAYS
+        event, pair = key = self.chance.choice([key for key in self.winners if key[0] in issued])
         self.winners[key] = winner = pair[self.winners[key] == pair[0]]
         game = GameRow.objects.get(event=self.events[event], white=self.ids[pair[0]], black=self.ids[pair[1]])
         games.correct_game(TEACHER, game.id, result="1-0" if winner == pair[0] else "0-1")
@@ -218,14 +233,15 @@ class Season:
     def entry(self, child):
         return stronger(Rank.parse(CHILDREN[child]), self.career(child)[1], self.raised.get(child))
 
-    def family_part(self, child):
-        page = seen(f"/family/{self.links[child]}/")
-        return page, re.search(rf"{child} (Go (?:rank|certificate) .*?)Latest games", page)[1]
+    def check(self, child):
+        family = seen(f"/family/{self.links[child]}/")
+        self.check_ranks(child, re.search(rf"{child} (Go (?:rank|certificate) .*?)Latest games", family)[1])
+        self.check_paper(self.check_money(child, family, self.check_lists()))
 
-    def check_ranks(self, child):
+    def check_ranks(self, child, family):
         (_, counted, paper), entry, id = self.career(child), self.entry(child), self.ids[child]
         raised = self.raised.get(child) if self.raised.get(child) == entry != counted else None
-        family, player = self.family_part(child)[1], seen(f"/players/{id}/", self.teacher)
+        player = seen(f"/players/{id}/", self.teacher)
         headline = re.match(r"Go (?:rank|certificate) (?:(\d+) kyu|The first)", family)[1]
         assert headline == ((raised or counted) and str((raised or counted).number))
         assert ("yet to issue" in family) == (counted != paper)
@@ -265,7 +281,7 @@ class Season:
         )
         return sum(row["fee"] for row in rows)
 
-    def check_money(self, child, billed):
+    def check_money(self, child, family, billed):
         sums = Counter()
         for kind, amount in LedgerLine.objects.values_list("kind", "amount"):
             sums[kind] += amount // 100
@@ -288,7 +304,7 @@ class Season:
         shown = [dollars(label, page) for label in ("Due $", "To refund $", "Paid $", "Waived $", "All fees $")]
         assert shown == [due, to_refund, self.cash, waived, charged]
         household = owed([row for row in rows if row["name"].split()[1] == child.split()[1]])
-        account, family = seen(f"/fees/players/{self.ids[child]}/", self.teacher), self.family_part(child)[0]
+        account = seen(f"/fees/players/{self.ids[child]}/", self.teacher)
         assert [dollars("Due $", account), dollars("To refund $", account)] == household
         assert [dollars("Fees of $", family), dollars("refund of $", family)] == household
         return rows
@@ -310,16 +326,14 @@ class Season:
 
 @pytest.mark.parametrize("seed", range(SEASONS))
 def test_every_page_agrees_on_ranks_and_balances_after_each_step(seed):
-    season, deeds = Season(seed), ["issue", "pay", *DEEDS]
-    for _ in range(200):
-        deed = season.chance.choice(deeds)
-        if child := getattr(season, deed)():
-            deeds.remove(deed)
-        elif season.chance.random() < 0.1:  # what is left needs a flag, a payment or a revocation
-            child = getattr(season, season.chance.choice(("correct", "issue", "pay", "revoke")))()
-        if child:
-            season.check_ranks(child)
-            season.check_paper(season.check_money(child, season.check_lists()))
-        if not deeds:
+    season, left = Season(seed), list(DEEDS)
+    for _ in range(MOST_STEPS):
+        openers = [opener for deed in left for opener in OPENERS.get(deed, ())]
+        for deed in (*season.shuffled(left), *season.shuffled(openers)):
+            if child := getattr(season, deed)():
+                season.check(child)
+                left = [each for each in left if each != deed]
+                break
+        if not left:
             break
-    assert deeds == []
+    assert left == []

@@ -9,6 +9,8 @@ from collections import Counter
 from contextlib import closing
 
 from tests.promises.kept import BOOK, RELEASES
+from tests.web.serving import environment, rankbook
+from tests.web.test_hosting import database  # noqa: F401
 
 # What a teacher could have done in 0.1.0, in every combination, on top of the frozen book.
 ODD_STATES = """
@@ -55,13 +57,21 @@ def summed(rows):
     return {key: amount for key, amount in sums.items() if amount}
 
 
-def test_every_balance_and_receipt_number_is_unchanged(tmp_path):
+def test_every_balance_and_receipt_number_is_unchanged(tmp_path, database):  # noqa: F811
+    """With DATABASE_URL the old tables are filled and migrated on PostgreSQL."""
     (book := tmp_path / BOOK.removesuffix(".xz")).write_bytes(lzma.decompress((RELEASES / "0.1.0" / BOOK).read_bytes()))
-    with closing(sqlite3.connect(book)) as database:
-        database.executescript(ODD_STATES)
-        before = summed(database.execute(BALANCES))
-        numbered = database.execute("SELECT id, date, payer, cancelled FROM awards_receipt ORDER BY id DESC").fetchall()
-    done = subprocess.run([sys.executable, "-c", AFTERWARDS, tmp_path], capture_output=True, text=True)
+    with closing(sqlite3.connect(book)) as old:
+        old.executescript(ODD_STATES)
+        before = summed(old.execute(BALANCES))
+        numbered = old.execute("SELECT id, date, payer, cancelled FROM awards_receipt ORDER BY id DESC").fetchall()
+    folder = tmp_path
+    if database:
+        rankbook("backup", tmp_path / "new.backup", "--data", tmp_path)
+        (as_it_was,), folder = tmp_path.glob("backups/*before-upgrade.backup"), tmp_path / "hosted"
+        restored = rankbook("restore", as_it_was, "--data", folder, **database)
+        assert restored.returncode == 0, restored.stderr
+    command = [sys.executable, "-c", AFTERWARDS, folder]
+    done = subprocess.run(command, capture_output=True, text=True, env=environment(**database))
     assert done.returncode == 0, done.stderr
     fees, receipts, next_number = json.loads(done.stdout)
     assert len(before) > 100
