@@ -87,6 +87,11 @@ def test_a_part_payment_goes_to_the_oldest_fee_first(issued):
     assert refused(pay, "Bo Ash", day=date(9999, 1, 1)) == "fees.day_to_come"
 
 
+def test_the_receipt_for_a_part_payment_says_what_was_left_even_once_that_is_paid(issued):
+    part, rest = pay("Ann Ash", amount=300), pay("Ann Ash")
+    assert ["$7 left to pay" in pages(statements.receipt_pdf(each))[0] for each in (part, rest)] == [True, False]
+
+
 def test_a_page_that_is_sent_twice_records_one_part_payment(issued):
     seen = LedgerLine.objects.latest("id").id
     pay("Ann Ash", amount=400, seen=seen)
@@ -244,8 +249,10 @@ def test_what_is_passed_on_stands_beside_what_was_collected(issued):
     payments.pass_on(TEACHER, 1500, "$", event=issued)
     payments.pass_on(TEACHER, 200, "$", day=the_club().today())
     by_event, whole = statements.passed_on()
-    assert [each[1:] for each in by_event] == [("$30", "$20", "$15"), ("$0", "$0", "$2")]
-    assert whole[1:] == ("$30", "$20", "$17")
+    assert [each[1:] for each in by_event] == [("$30", "$20", "$15", "$5"), ("$0", "$0", "$2", "−$2")]
+    assert whole[1:] == ("$30", "$20", "$17", "$3")
+    issuing.revoke(TEACHER, certificate_of("Bo Ash").id)  # what is to be refunded is not the association's
+    assert statements.passed_on()[1][1:] == ("$20", "$10", "$17", "−$7")
 
 
 def test_export_has_a_childs_lines_and_erasure_keeps_only_the_amounts(issued):

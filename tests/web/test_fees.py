@@ -53,6 +53,27 @@ def test_a_part_payment_is_not_repeated_by_a_reload_and_the_family_reads_the_res
     assert ("<b>$7.50</b>" in page, "$2.50 paid" in page) == (True, True)
 
 
+def test_a_payment_is_refused_whole_if_a_ticked_fee_was_dropped_meanwhile(organiser, event):
+    url = f"/fees/players/{id_of('Ann Ash')}/"
+    sent = {"fee": [fee_of("Ann Ash").id, fee_of("Bo Ash").id], "seen": organiser.get(url).context["seen"]}
+    issuing.revoke(TEACHER, certificate_of("Bo Ash").id)
+    assert (organiser.post(url, sent).status_code, Receipt.objects.count()) == (200, 0)
+
+
+def test_a_waiver_has_the_date_that_was_typed(organiser, event):
+    organiser.post(f"/fees/players/{id_of('Cy Cole')}/", {"fee": fee_of("Cy Cole").id, "waive": 1, "day": "2025-04-01"})
+    assert str(fee_of("Cy Cole").lines[-1].date) == "2025-04-01"
+
+
+def test_a_family_that_is_owed_as_much_as_it_owes_is_not_asked_to_pay(organiser, client, event):
+    link = f"/family/{give_link(TEACHER, id_of('Ann Ash')).secret}/"
+    payments.take_payment(TEACHER, [fee_of("Bo Ash").id])
+    assert "Please pay" in client.get(link).text
+    issuing.revoke(TEACHER, certificate_of("Bo Ash").id)
+    assert ("Please pay" in (page := client.get(link).text), page.count("<b>$10</b>")) == (False, 2)
+    assert "Record the payment or refund" in organiser.get(f"/fees/players/{id_of('Ann Ash')}/").text
+
+
 def test_a_waived_fee_is_charged_again_while_another_is_due(organiser, event):
     url, ann = f"/fees/players/{id_of('Ann Ash')}/", fee_of("Ann Ash").id
     organiser.post(url, {"fee": ann, "waive": "yes"})

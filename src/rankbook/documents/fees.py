@@ -47,6 +47,13 @@ class ReceiptLine(NamedTuple):
     amount: str
     is_set_off: bool
     """It goes the other way than the receipt as a whole."""
+    left: str
+    """What was still to pay after it, if anything."""
+
+    @property
+    def what(self) -> Words:
+        what = Reason("fees.set_off", what=self.item.what) if self.is_set_off else self.item.what
+        return Reason("fees.in_part", what=what, left=self.left) if self.left else what
 
 
 class ReceiptPage(NamedTuple):
@@ -102,10 +109,7 @@ def receipt_pdf(receipt: ReceiptPage, issuer: Issuer, style: Style) -> bytes:
             (Reason("fees.method"), receipt.method),
         ],
         [Reason("fees.name"), Reason("fees.for"), Reason("fees.event"), column],
-        [
-            [item.name, Reason("fees.set_off", what=item.what) if is_set_off else item.what, item.event, amount]
-            for item, amount, is_set_off in receipt.lines
-        ],
+        [[line.item.name, line.what, line.item.event, line.amount] for line in receipt.lines],
         [Reason("fees.total"), "", "", receipt.total],
         words=3,
         closing="" if receipt.cancelled or receipt.is_refund else Reason("fees.thanks"),

@@ -80,7 +80,9 @@ def is_cancelled(lines_of_receipt: Iterable[LedgerLine]) -> bool:
     return any(line.amount < 0 for line in lines_of_receipt)
 
 
-def waive(actor: Actor, fees: Collection[int], *, amount: int | None = None, seen: int | None = None) -> str:
+def waive(
+    actor: Actor, fees: Collection[int], *, amount: int | None = None, day: date | None = None, seen: int | None = None
+) -> str:
     """Lets the family off what is still due, or `amount` of it. Returns how much that is, as it is written."""
     with operation(actor) as op:
         parts = [(fee, part) for fee in _as_seen(fees, seen) if (part := min(fee.due, fee.charged - fee.waived)) > 0]
@@ -89,7 +91,7 @@ def waive(actor: Actor, fees: Collection[int], *, amount: int | None = None, see
         if amount is not None:
             _check_part([fee for fee, _ in parts], amount, sum(part for _, part in parts))
             parts = list(_spread(parts, amount))
-        return _write_waivers(op, parts)
+        return _write_waivers(op, parts, _day(op, day))
 
 
 def charge_again(actor: Actor, fees: Collection[int], *, seen: int | None = None) -> str:
@@ -97,7 +99,7 @@ def charge_again(actor: Actor, fees: Collection[int], *, seen: int | None = None
     with operation(actor) as op:
         if not (parts := [(fee, -fee.waived) for fee in _as_seen(fees, seen) if fee.waived]):
             raise Refusal(Reason("fees.nothing_waived"))
-        return _write_waivers(op, parts)
+        return _write_waivers(op, parts, op.club.today())
 
 
 def pass_on(
@@ -155,9 +157,9 @@ def _spread(parts: Sequence[tuple[Fee, int]], amount: int) -> Iterator[tuple[Fee
             yield fee, part
 
 
-def _write_waivers(op: Operation, parts: Sequence[tuple[Fee, int]]) -> str:
+def _write_waivers(op: Operation, parts: Sequence[tuple[Fee, int]], day: date) -> str:
     for fee, part in parts:
-        line_of(fee, LineKind.WAIVER, part, op.club.today()).save()
+        line_of(fee, LineKind.WAIVER, part, day).save()
         figures: dict[str, Figure] = {
             "player": fee.player.id,
             "event": fee.event.id,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from rankbook.club.awards import stationery
@@ -58,6 +59,15 @@ class StatementLine(NamedTuple):
     def written(self) -> str:
         return written([(self.line.currency, self.change)])
 
+    @property
+    def left_to_pay(self) -> str:
+        """Of its fee after this payment, as it is written. Empty if nothing."""
+        # An upgraded book has all its charges before its payments, so a later certificate's are left out too.
+        latest = self.line.certificate_id or 0
+        so_far = (it for it in self.fee.lines if it.id <= self.line.id and (it.certificate_id or 0) <= latest)
+        left = sum(StatementLine(line, self.fee).change for line in so_far)
+        return written([(self.line.currency, left)]) if left > 0 and self.line.kind == LineKind.PAYMENT else ""
+
 
 class ReceiptSummary(NamedTuple):
     receipt: Receipt
@@ -72,7 +82,10 @@ class PassedOn(NamedTuple):
     event: EventRow | None
     charged: str
     collected: str
+    """Without what is to be refunded."""
     passed_on: str
+    in_hand: str
+    """Collected, and not yet passed on."""
 
 
 def statement(listed: Iterable[Fee]) -> list[StatementLine]:
@@ -103,14 +116,16 @@ def passed_on() -> tuple[list[PassedOn], PassedOn]:
         fees = [fee for each in of for fee in charged[each]]
         amounts = [(row.currency, row.amount) for each in of for row in sent[each]]
         nothing = [(currency, 0) for currency, _ in amounts] + [(fee.currency, 0) for fee in fees]
+        collected = [(fee.currency, fee.paid - fee.to_refund) for fee in fees]
         return PassedOn(
             event,
             written([*nothing, *((fee.currency, fee.charged) for fee in fees)]),
-            written([*nothing, *((fee.currency, fee.paid) for fee in fees)]),
+            written([*nothing, *collected]),
             written([*nothing, *amounts]),
+            written([*nothing, *collected, *((currency, -amount) for currency, amount in amounts)]),
         )
 
-    events = sorted({*charged, *sent}, key=lambda event: -event.id if event else 0)
+    events = sorted({*charged, *sent}, key=lambda it: (it.first_day or date.max, it.id) if it else (date.min, 0))[::-1]
     return [summed(event, [event]) for event in events], summed(None, events)
 
 
@@ -143,6 +158,7 @@ def receipt_pdf(receipt: Receipt) -> bytes:
             _item(each.fee, each.certificate, given_first),
             written([(each.line.currency, sign * each.change)]),
             is_set_off=sign * each.change < 0,
+            left=each.left_to_pay,
         )
         for each in own
         if each.line.amount > 0

@@ -91,15 +91,15 @@ def account(request: HttpRequest, pk: int) -> HttpResponse:
     every = accounts.every_fee(players=[child.id for child in children])
     listed = [fee for fee in every if fee.charged or fee.receipts]
     form = PaymentForm(posted(request), initial={"day": club_of(request).today()})
-    ticked = [fee.id for fee in listed if str(fee.id) in request.POST.getlist("fee")]
+    ticked = [fee.id for fee in every if str(fee.id) in request.POST.getlist("fee")]
     if form.is_valid():
         with refusals(form):
             if said := _settle(request, form, listed, ticked):
                 messages.success(request, said)
                 return redirect("fees:account", pk)
             form.add_error(None, _("Tick the fees first."))
-    if (totals := accounts.totals(listed)).is_owed and not totals.owes:
-        form.fields["payer"].label = _("Paid to")
+    if (totals := accounts.totals(listed)).is_owed:
+        form.fields["payer"].label = _("Received from, or paid to") if totals.owes else _("Paid to")
     context = {
         "title": player.household or player.name,
         "children": children,
@@ -169,7 +169,7 @@ def _settle(request: HttpRequest, form: PaymentForm, listed: list[Fee], ticked: 
     if not ticked:
         return ""
     if "waive" in request.POST:
-        waived = payments.waive(actor, ticked, amount=typed["amount"], seen=typed["seen"])
+        waived = payments.waive(actor, ticked, amount=typed["amount"], day=typed["day"], seen=typed["seen"])
         return _("Waived %(amount)s.") % {"amount": waived}
     made = statements.summary_of(payments.take_payment(actor, ticked, **typed))
     said = (

@@ -2,7 +2,7 @@ from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
     # Refusals
-    "none": N_("There are no fees to list. A fee falls due when its certificate is issued."),
+    "none": N_("There are no fees to list. Issue the certificates, or set an entry fee."),
     "nothing_due": N_("Nothing is due on those fees. They may just have been paid or waived."),
     "nothing_waived": N_("None of those fees is waived. Tick the waived fee that you want to charge again."),
     "changed_meanwhile": N_(
@@ -43,9 +43,10 @@ MESSAGES: dict[str, Message] = {
     "no_school": N_("No school given"),
     "name": N_("Name"),
     "for": N_("Fee for"),
-    "count": N_("Fees"),
+    "count": N_("How many"),
     "entry": N_("Entry fee"),
     "entry_dropped": N_("Entry fee (no longer charged)"),
+    "in_part": N_("{what} ({left} left to pay)"),
     "set_off": N_("{what}, set against the rest"),
     "revoked": N_("{earned} (revoked)"),
     "fee": N_("Fee"),
