@@ -6,18 +6,22 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from rankbook.club.awards.issuing import issue_event
 from rankbook.club.book import audit, events, games, undoing
 from rankbook.club.book.club import the_club
+from rankbook.club.book.lists import adopt_rulebook
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.events import closing, drafts, rounds
 from rankbook.club.events.models import PairedGame, PairingRow
 from rankbook.model.games import Result
+from rankbook.rulebooks import load_rulebook
 from rankbook.web.public.careers import outings_of
 from tests.club.book import TEACHER, id_of, load, march, play
 from tests.events.hall import Hall
 from tests.events.test_rounds import FOUR, refused
 from tests.web.people import client_of
 from tests.web.test_api import holder, post
+from tests.web.test_imports import upload
 
 pytestmark = pytest.mark.django_db
 SIX = f"{FOUR}; Ed 13k; Flo 13k"
@@ -304,3 +308,31 @@ def test_a_release_asks_the_same_of_the_database_however_many_tables_it_has():
         return len(asked)
 
     assert queries(1, "ABCDEFGHIJKLMNOPQRST") <= queries(2, "ABCD") + 2
+
+
+def test_an_imported_event_with_certificates_warns_in_the_pages_and_still_serves_programs(settings, tmp_path):
+    settings.DATA_FOLDER = tmp_path
+    adopt_rulebook(TEACHER, None, load_rulebook("cga"))
+    header, line = "event,date,round,white,black,white_rank,black_rank,result\n", "Open,2025-03-01,{},{},15k,15k,1-0\n"
+    sheet = header + "".join(line.format(round, "Ann,Bo") for round in range(1, 6))
+    load(sheet)
+    event, client, api = EventRow.objects.get(), client_of("organiser"), holder()
+    assert issue_event(TEACHER, event.id)
+
+    def warned(text):
+        return [warning.key for warning in client.get(f"{upload(client, text)}match/").context["certified"]]
+
+    assert (warned(sheet), warned(sheet + line.format(5, "Cy,Di"))) == ([], ["book.event_certified"])
+    assert by_page(event, "Ann", "Bo", "1-0", client).context["doubts"][0].key == "book.event_complete"
+    assert by_api(event, "Cy", "Di", "1-0", round=5, date="2025-03-02") is None
+    entry = api.put(f"/api/v1/events/{event.id}/entries/{id_of('Cy')}", {"rank": "9k"}, content_type="application/json")
+    assert (entry.status_code, EventRow.objects.get().games.count()) == (200, 6)
+
+
+def test_a_closed_event_that_an_earlier_version_stored_can_be_renamed():
+    hall = Hall(FOUR, rounds=1)
+    hall.play()
+    closing.close(TEACHER, hall.id)
+    EventRow.objects.update(stored_setup={"system": "groups", "rounds": 1})
+    reply = holder().patch(f"/api/v1/events/{hall.id}", {"name": "Heron Cup"}, content_type="application/json")
+    assert (reply.status_code, row(hall).name) == (200, "Heron Cup")

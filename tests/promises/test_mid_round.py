@@ -63,7 +63,7 @@ def test_an_event_in_mid_round_carries_on_with_its_links(tmp_path):
     assert rows(tmp_path, "SELECT COUNT(*) FROM book_eventrow WHERE last_day = '2062-01-01'") == [(0,)]
     assert rows(tmp_path, f"SELECT finished FROM book_eventrow WHERE id = {HERON_CUP}") == [(0,)]
     certified = "SELECT DISTINCT finished, closed FROM book_eventrow e JOIN awards_certificate ON event_id = e.id"
-    assert rows(tmp_path, certified) == [(1, 1)]
+    assert rows(tmp_path, certified) == [(1, 0)]
 
 
 def test_a_round_that_was_unpaired_gets_its_results_back(tmp_path):

@@ -31,7 +31,7 @@ def issue_event(
 ) -> list[Certificate]:
     """Issues what is earned and not yet issued, all or none, and returns the new ones. Asking twice issues nothing.
 
-    `final` says that missing results will not come, which closes the event, as does issuing for a complete one.
+    `final` says that missing results will not come, which closes the event.
     `only` has the `AwardLine.key`s of those to issue, and is the one way to issue a revoked certificate afresh, or one
     to somebody who played no game. A name that would not print is refused.
     """
@@ -41,11 +41,7 @@ def issue_event(
             _close(op, row)
         awards, asked = event_awards(row.id), [] if only is None else [State.REVOKED, State.UNPLAYED]
         lines = awards.having(State.READY, *[State.WAITING] * final, *asked)
-        issued = _issue(op, (line for line in lines if only is None or line.key in only))
-        # With notes it may be short of rounds, which a later file would bring.
-        if row.finished and only is None and not awards.notes and any(each.rank for each in issued):
-            _close(op, row)
-        return issued
+        return _issue(op, (line for line in lines if only is None or line.key in only))
 
 
 def revoke(actor: Actor, certificate: int, why: str = "") -> None:

@@ -226,8 +226,9 @@ def _has_ended(event: EventRow, rounds: int, today: date) -> bool:
 
 
 def _revise(row: EventRow, changes: dict[str, Any]) -> Revision:
-    if "setup" in changes:
-        changes["stored_setup"] = setup_json(changes.pop("setup"))
+    # An earlier version stored the same setup with fewer keys, and that is no change.
+    if (setup := changes.pop("setup", row.setup)) != row.setup:
+        changes["stored_setup"] = setup_json(setup)
     revision = revise(row, changes)
     if row.start and row.end and row.end < row.start:
         raise Refusal(Reason("book.event_backwards", start=row.start, end=row.end))

@@ -61,6 +61,9 @@ MESSAGES: dict[str, Message] = {
     "date_ahead": N_("{day} is still to come."),
     "date_outside": N_("{day} is far from the days of {name}."),
     "event_complete": N_("{name} has had all its rounds. One more game may change its places and its certificates."),
+    "event_certified": N_(
+        "Certificates have been issued for {name}. These new games may change what was earned, and flag them."
+    ),
     "date_unread": N_('"{value}" is no date, or could be two. Write it like 2025-03-01 or 2025-03-01T14:30:00Z.'),
     "time_unread": N_('"{value}" is no time of day, or not that of the date. Write it like 14:30 or 14:30:00+01:00.'),
     "being_checked": N_("Being checked, and not counted yet: {tables}."),

@@ -13,6 +13,7 @@ MESSAGES: dict[str, Message] = {
     "played_handicaps_stay": N_("Games that have been played keep their handicaps."),
     "egf_class": N_("EGF class {name}: with its overtime, the clock counts as {minutes} minutes each."),
     "egf_too_fast": N_("Too fast for the EGF to rate: with its overtime, the clock counts as {minutes} minutes each."),
+    "forfeit_open": N_("{name} lost round {round} by forfeit, and is paired again. Check that they are here."),
     "audit_settings": N_("Changed who is kept apart in {event}."),
     "audit_still_here": N_("Said that {player} is here for round {round} of {event}, after a forfeit."),
 }

@@ -1,4 +1,4 @@
-"""An event is closed in the book itself, and so is one that was not run here but has had its certificates."""
+"""An event is closed in the book itself, so that every door knows of it."""
 
 from typing import Any
 
@@ -7,8 +7,6 @@ from django.db import migrations
 
 def close_events(apps: Any, schema_editor: Any) -> None:
     events = apps.get_model("book", "EventRow").objects
-    certified = apps.get_model("awards", "Certificate").objects.filter(revoked=None).values("event")
-    events.filter(id__in=certified, finished=True).update(closed=True)
     for managed in apps.get_model("day", "ManagedEvent").objects.all():
         is_paired = managed.event.games.filter(void=False, black__isnull=False).exists()
         events.filter(id=managed.pk).update(finished=managed.closed, closed=managed.closed, paired_here=is_paired)
