@@ -21,6 +21,7 @@ from rankbook.model.players import Player
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from tests.club.book import TEACHER, elo, id_of, load, march, new_list, play, table, wall_chart
+from tests.events.hall import Hall
 
 pytestmark = pytest.mark.django_db
 rank = Rank.parse
@@ -137,6 +138,16 @@ def test_an_only_childs_link_outlives_naming_and_renaming_the_household():
     assert opened(link) == ["Ann", "Bo"]
 
 
+def test_a_sheet_that_renames_households_keeps_their_links_and_tells_of_a_move():
+    load("", roster="name,household\nAnn,Oak\nBo,Oak\nCy,Elm\nDi,Fir\nEd,Fir\n")
+    links = [give_link(TEACHER, id_of(name)) for name in ("Ann", "Cy", "Di")]
+    done = load("", roster="name,household\nAnn,H1\nBo,H1\nCy,Elm family\nDi,Fir Lane\n", take_changes=True)
+    assert list(map(opened, links)) == [["Ann", "Bo"], ["Cy"], ["Ed"]]
+    assert [(note.key, note.figures["names"]) for note in done.notes] == [("people.moved_out", ("Di",))]
+    undoing.undo_import(TEACHER, done.source.id)
+    assert [each.household for each in players.present_players()] == ["Oak", "Oak", "Elm", "Fir", "Fir"]
+
+
 def test_a_name_that_two_households_share_leads_into_neither():
     add("Ann", household="Lin")
     households.rename_household(TEACHER, add("Bo"), "Lin")
@@ -199,6 +210,29 @@ def test_a_raise_is_upwards_has_a_reason_and_is_not_ahead_of_time():
     assert refused(raising.raise_rank, ann, rank("12k"), why="Keen", above=rank("10k")) == "people.not_a_raise"
     assert refused(raising.raise_rank, ann, rank("12k"), why=" ") == "people.raise_why"
     assert refused(raising.raise_rank, ann, rank("12k"), why="Keen", day=tomorrow) == "people.future_day"
+
+
+def test_a_raise_reaches_an_entry_in_a_coming_event_and_no_other():
+    begun, earlier, coming = (Hall("Ann 20k; Bo 20k", day=day) for day in (9, 2, 8))
+    begun.release()
+
+    def entered():
+        return [str(hall.now.tournament.entries[id_of("Ann")].rank) for hall in (begun, earlier, coming)]
+
+    raised = raising.raise_rank(TEACHER, id_of("Ann"), rank("12k"), why="Camp", day=march(5))
+    assert entered() == ["20k", "20k", "12k"]
+    held = raising.hold_certificate(TEACHER, id_of("Ann"), rank("9k"), issuer="Hill", day=march(5))
+    assert entered()[2] == "9k"
+    for entry, left in ((held, "12k"), (raised, "20k")):
+        undoing.undo(TEACHER, entry.id)
+        assert entered() == ["20k", "20k", left]
+
+
+def test_a_duplicates_raise_lowers_nobody():
+    kept, extra = add("Hazell", rank="5k"), add("Hazelle", rank="20k")
+    raising.raise_rank(TEACHER, extra, rank("15k"), why="Camp", day=march(5))
+    merging.merge_players(TEACHER, extra, kept)
+    assert own_figures(row(kept)).rank_on(march(6)) == rank("5k")
 
 
 def test_a_newer_sheet_dates_a_stronger_rank_once_the_child_has_played():
@@ -307,6 +341,14 @@ def test_erasure_leaves_a_fingerprint_and_nothing_to_read():
     assert [word for word in ("marigold", "quentin", "555 0100", "lessons", "home@") if word in stored_text()] == []
     names = ["MARIGOLD, Zoe", "ZoëMarigold", "林小竹", "Zoe Marigolds", "Bo"]
     assert erased_matches(dict(enumerate(map(Player, names)))) == {0: [zoe], 1: [zoe], 2: [zoe]}
+
+
+@pytest.mark.parametrize("household", ["Elm", ""])
+def test_erasure_reaches_the_household_that_a_merge_emptied(household):
+    extra, kept = add("Hazell", household="Oak"), add("Hazelle", household=household)
+    merging.merge_players(TEACHER, extra, kept)
+    privacy.erase_player(TEACHER, kept)
+    assert set(Household.objects.values_list("name", "key")) == {("", "")}
 
 
 def test_a_sibling_keeps_the_household_of_an_erased_child():

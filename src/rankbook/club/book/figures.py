@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from math import inf
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -41,8 +42,12 @@ class Figures:
         return self.start(sport).cells() | {name: go[name] for name in ONLY_IN_GO if go}
 
     def raise_on(self, day: date, *, judging: bool = False) -> FigureRow | None:
-        """The latest raise."""
-        return next(reversed(_by(self.raises, day, judging)), None)
+        """The strongest raise. A merge or a corrected start may have outdone one, and a raise lowers nobody."""
+        best, level = None, start.level if (start := self._go_start().rank) else -inf
+        for row in _by(self.raises, day, judging):
+            if row.rank and row.rank.level > level:
+                best, level = row, row.rank.level
+        return best
 
     def rank_on(self, day: date, *, judging: bool = False) -> Rank | None:
         """The Go rank that a teacher last gave them."""

@@ -9,7 +9,9 @@ from rankbook.club.book.fields import Revision
 from rankbook.club.book.models import Household, PlayerRow, School, SchoolClass
 from rankbook.club.book.models.groups import Group
 from rankbook.club.book.models.players import GROUPS
+from rankbook.club.book.names import search_words
 from rankbook.club.book.terms import column as column_title
+from rankbook.formats.near_names import near_pairs
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal
 
@@ -51,20 +53,22 @@ class Placing:
         return revision
 
     def _is_renaming(self, row: PlayerRow, present: Group, name: str) -> bool:
-        """An only child's household keeps its link and its account when it gains or loses its name."""
+        """An only child's household keeps its link and its account when it gains, loses or respells its name."""
         if isinstance(present, SchoolClass) and present.school_id != row.school_row_id:
             return False
         if present.key == name_key(name):
             return True
-        if not isinstance(present, Household) or (present.name and name) or _others(present).exclude(id=row.id):
+        if not isinstance(present, Household) or _others(present).exclude(id=row.id):
             return False
-        return not (name and _inhabited(name))
+        if present.name and name and not _is_respelling(present.name, name):
+            return False
+        return not (name and inhabited(name))
 
     def _named(self, detail: str, name: str, school: int | None) -> Group:
         within = {"school_id": school} if detail == "school_class" else {}
         if (key := (detail, name_key(name), within.get("school_id"))) not in self._known:
             rows = _MODELS[detail]._default_manager
-            found = _inhabited(name) if detail == "household" else list(rows.filter(key=name_key(name), **within))
+            found = inhabited(name) if detail == "household" else list(rows.filter(key=name_key(name), **within))
             if detail == "household" and len(found) > 1:
                 raise Refusal(Reason("people.which_household", name=name, count=len(found)))
             self._known[key] = found[0] if found else rows.create(name=name, **within)
@@ -79,11 +83,17 @@ def checked_name(detail: str, given: object) -> str:
     return name
 
 
+def _is_respelling(old: str, new: str) -> bool:
+    """“Lin” and “Lin family” are one household, and so are “Marigold” and “Marigolds”."""
+    fewer, more = sorted((set(search_words(old)), set(search_words(new))), key=len)
+    return fewer <= more or any(near_pairs((name_key(old), name_key(new))))
+
+
 def _others(household: Household) -> QuerySet[PlayerRow]:
     return household.players.filter(merged_into=None, erased=False)
 
 
-def _inhabited(name: str) -> list[Group]:
+def inhabited(name: str) -> list[Group]:
     """A name never leads into a household that has emptied, whose old link would then show the newcomer."""
     lived_in = Q(players__isnull=False, players__merged_into=None, players__erased=False)
     return list(Household.objects.filter(lived_in, key=name_key(name)).distinct())

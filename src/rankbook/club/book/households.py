@@ -1,15 +1,17 @@
 """A household: its children, its name and its guardians."""
 
+from collections.abc import Mapping
 from typing import TypedDict, Unpack
 
 from django.db.models import QuerySet
 
 from rankbook.club.book.fields import Revision, revise
+from rankbook.club.book.groups import inhabited
 from rankbook.club.book.models import AuditEntry, Guardian, Household, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import edit_player, living_player, present_players
-from rankbook.model.players import PlayerId
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.players import PlayerId, name_key
+from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.wording.languages import LANGUAGES
 
 
@@ -41,6 +43,22 @@ def rename_household(actor: Actor, player: PlayerId, name: str) -> AuditEntry | 
             return None
         home.save()
         return op.log(Reason("people.household_renamed", player=row.id), home.id, revision)
+
+
+def take_households(actor: Actor, named: Mapping[PlayerId, str]) -> list[Reason]:
+    """What a newer sheet says. Brothers and sisters who all get one new name keep their household, under that name.
+
+    Returns a note on the children who have moved out of one.
+    """
+    with operation(actor):
+        rows = list(PlayerRow.objects.filter(id__in=named).exclude(household_row=None))
+        for home, child in {row.household_row_id or 0: row.id for row in rows}.items():
+            names = [name_key(named.get(each.id, "")) for each in children_of(home)]
+            if names[1:] and len(set(names)) == 1 and not inhabited(named[child]):
+                rename_household(actor, child, named[child])
+        edits = {player: edit_player(actor, player, household=name) for player, name in named.items()}
+        moved = [row.name for row in rows if (edit := edits[row.id]) and "household_row" in edit.before]
+        return [Reason("people.moved_out", names=some(moved))] if moved else []
 
 
 def move_to_household(actor: Actor, player: PlayerId, sibling: PlayerId | None) -> AuditEntry | None:

@@ -109,9 +109,11 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
 
 
 def _households_ever(ids: list[PlayerId]) -> list[Household]:
-    """With those that they have moved out of, which may have stood empty since."""
+    """With those that they have moved out of, or that a merge emptied."""
     logged = AuditEntry.objects.filter(player__in=ids, before__has_key="household_row").values_list("before", flat=True)
     former = [before["household_row"] for before in logged]
+    for moved in Merge.objects.filter(duplicate__in=ids).values_list("moved", flat=True):
+        former += [old for _model, column, old, *_rest in moved if column == "household_row"]
     return list(Household.objects.filter(Q(players__in=ids) | Q(id__in=filter(None, former))).distinct())
 
 

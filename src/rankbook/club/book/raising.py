@@ -5,11 +5,12 @@ from datetime import date, timedelta
 from typing import Any
 
 from django.db.models import Max
+from django.dispatch import Signal
 
 from rankbook.club.book import positions
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.cache.replay import system_of
-from rankbook.club.book.fields import revise
+from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.figures import own_figures, strongest
 from rankbook.club.book.models import AdjustmentRow, AuditEntry, FigureKind, FigureRow, PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, Operation, find, operation
@@ -22,6 +23,11 @@ from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Reason, Refusal
 
 _NOT_GIVEN = "–"
+
+rank_raised = Signal()
+"""`operation`, `figure` (a raise, or a certificate from elsewhere), `undone`, and `entries`: a dict to which a receiver
+adds, by event, the rank of each entry that it lifts. On an undo it has them back, and the figure is deleted already.
+"""
 
 
 def raise_rank(
@@ -40,8 +46,8 @@ def raise_rank(
         if present and present.level >= rank.level:
             raise Refusal(Reason("people.not_a_raise", name=row.player.name, rank=rank, present=present))
         row.save()
-        _lift_on_lists(op, row, rank, row.why)
-        return op.log(Reason("people.raised", player=row.player_id, rank=rank, day=day), row.id, why=row.why)
+        lifted = _lift(op, row, rank, row.why)
+        return op.log(Reason("people.raised", player=row.player_id, rank=rank, day=day), row.id, lifted, row.why)
 
 
 def hold_certificate(actor: Actor, player: PlayerId, rank: Rank, *, issuer: str, day: date | None = None) -> AuditEntry:
@@ -53,9 +59,9 @@ def hold_certificate(actor: Actor, player: PlayerId, rank: Rank, *, issuer: str,
         if any(each.certificate == row.certificate for each in own_figures(row.player).certificates):
             raise Refusal(Reason("people.certificate_known", name=row.player.name, rank=rank.plain))
         row.save()
-        _lift_on_lists(op, row, rank.plain, f"{rank.plain} · {row.issuer}")
+        lifted = _lift(op, row, rank.plain, f"{rank.plain} · {row.issuer}")
         what = Reason("people.certificate_held", player=row.player_id, rank=rank.plain, day=row.date or date.max)
-        return op.log(what, row.id, why=row.issuer)
+        return op.log(what, row.id, lifted, row.issuer)
 
 
 def take_figures(op: Operation, row: PlayerRow, sport: str, cells: Mapping[str, Any]) -> list[Reason]:
@@ -89,6 +95,7 @@ def undo_figure(op: Operation, entry: AuditEntry) -> None:
     for adjustment in row.adjustments.all():
         op.stale.since(adjustment.position, adjustment.rating_list_id)
     row.delete()
+    rank_raised.send(None, operation=op, figure=row, undone=True, entries=entry.before.get("entries", {}))
 
 
 def _dated(op: Operation, player: PlayerId, kind: FigureKind, day: date | None, **cells: Rank | str) -> FigureRow:
@@ -108,6 +115,14 @@ def _last_go_game(player: PlayerId, today: date) -> date | None:
     played = counted_games().filter(played_by([player]), date__lte=today).exclude(event__sport=Sport.CHESS)
     last: date | None = played.aggregate(last=Max("date"))["last"]
     return last
+
+
+def _lift(op: Operation, figure: FigureRow, rank: Rank, why: str) -> Revision | None:
+    """Returns what the undo needs."""
+    _lift_on_lists(op, figure, rank, why)
+    entries: dict[str, str] = {}
+    rank_raised.send(None, operation=op, figure=figure, undone=False, entries=entries)
+    return Revision({"entries": entries}, {}) if entries else None
 
 
 def _lift_on_lists(op: Operation, figure: FigureRow, rank: Rank, why: str) -> None:

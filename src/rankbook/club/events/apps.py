@@ -9,3 +9,4 @@ class Events(AppConfig):
 
     def ready(self) -> None:
         import_module(f"{self.name}.hooks")
+        import_module(f"{self.name}.raises")

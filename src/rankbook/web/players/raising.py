@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.holdings import holding
 from rankbook.club.book import careers, lists, raising
-from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.models import AuditEntry, EventRow, PlayerRow
 from rankbook.web.players.forms import AdjustForm, CertificateForm, RaiseForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import player_or_404
@@ -36,9 +36,10 @@ def certificate(request: HttpRequest, pk: int) -> HttpResponse:
     form = CertificateForm(posted(request), initial={"day": club_of(request).today()})
     if form.is_valid():
         with refusals(form):
-            raising.hold_certificate(actor_of(request), player.id, **form.cleaned_data)
+            entry = raising.hold_certificate(actor_of(request), player.id, **form.cleaned_data)
             figures = {"name": player.name, "rank": form.cleaned_data["rank"].plain}
             messages.success(request, _("Noted the %(rank)s certificate of %(name)s.") % figures)
+            _note_entries(request, entry)
             note_scale(request, form)
             return redirect("players:show", player.id)
     context = {"title": _("A certificate from elsewhere"), "player": player, "form": form, "holding": holding(player)}
@@ -70,8 +71,14 @@ def adjust(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _raised(request: HttpRequest, player: PlayerRow, form: RaiseForm | AdjustForm) -> HttpResponse:
     rank, day, why = (form.cleaned_data[name] for name in ("rank", "day", "why"))
-    raising.raise_rank(actor_of(request), player.id, rank, why=why, day=day, above=holding(player).rank)
+    entry = raising.raise_rank(actor_of(request), player.id, rank, why=why, day=day, above=holding(player).rank)
     done = _("Raised %(name)s to %(rank)s. Events that they have played stay as they were.")
     messages.success(request, done % {"name": player.name, "rank": rank})
+    _note_entries(request, entry)
     note_scale(request, form)
     return redirect("players:show", player.id)
+
+
+def _note_entries(request: HttpRequest, entry: AuditEntry) -> None:
+    for event in EventRow.objects.filter(id__in=list(entry.before.get("entries", ()))):
+        messages.info(request, _("Their entry in %(event)s now has this rank.") % {"event": event.name})

@@ -14,6 +14,7 @@ MESSAGES: dict[str, Message] = {
     "raised_from_today": N_("{name} is raised to {rank} from today. Events that they have played stay as they were."),
     "held_from_today": N_("{name} holds {rank} from today. Events that they have played stay as they were."),
     "stays": N_("{name} stays {present}, not {rank}. To correct the past, change their starting figures."),
+    "moved_out": N_("Now in another household: {names}. The old one keeps its family link, guardians and account."),
     "rating_out_of_range": N_(
         "The list {name} cannot hold a rating of {rating}. The nearest that it can is {nearest}."
     ),

@@ -13,6 +13,7 @@ from rankbook.club.book.aliases import renumbered_setup
 from rankbook.club.book.events import check_open, edit_event, refresh_events
 from rankbook.club.book.fields import revise
 from rankbook.club.book.games import correct_game, take_game_ids
+from rankbook.club.book.households import take_households
 from rankbook.club.book.importing.plan import (
     Choices,
     ImportPlan,
@@ -177,7 +178,8 @@ class _Work:
             if take or changed.completes:
                 correct_game(actor, changed.stored.id or 0, **changed.changes)
         replaced = self.plan.changed_details if take else {}
-        notes = []
+        homes = {player: cells["household"] for player, cells in replaced.items() if "household" in cells}
+        notes = take_households(actor, homes) if homes else []
         for player in self.plan.added_details | replaced:
             cells = self.plan.added_details.get(player, {}) | replaced.get(player, {})
             sport, figures = cells.pop("figures_for", ""), {name: cells.pop(name) for name in FIGURES if name in cells}
