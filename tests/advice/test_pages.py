@@ -7,16 +7,12 @@ from pypdf import PdfReader
 
 from rankbook.club.advice import advising
 from rankbook.club.awards import stationery
-from rankbook.club.book import lists, players
-from rankbook.club.book.importing.applying import apply_import
-from rankbook.club.book.importing.plan import Choices
+from rankbook.club.book import players
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.raising import raise_rank
 from rankbook.club.events.entries import add_entries
-from rankbook.formats.reading import read_files
 from rankbook.model.events import Sport
-from rankbook.rulebooks import load_rulebook
-from tests.advice.schools import games_sheet, players_sheet
+from tests.advice.schools import games_sheet, imported, players_sheet
 from tests.club.book import TEACHER, id_of, new_list, play
 from tests.events.hall import Hall
 from tests.web.people import client_of
@@ -28,11 +24,7 @@ ADVICE_WORDS = ("Stuck<", "Under-ranked", "Inflated", "ranks weaker", "ranks str
 @pytest.fixture
 def school(tmp_path, monkeypatch):
     monkeypatch.setattr(Club, "today", lambda club: date(2024, 12, 1))
-    games, sheet = tmp_path / "games.csv", tmp_path / "players.csv"
-    games.write_text(games_sheet(), "utf-8")
-    sheet.write_text(players_sheet(), "utf-8")
-    apply_import(TEACHER, read_files([games], sheet), ["games.csv"], Choices(sport=Sport.GO))
-    lists.adopt_rulebook(TEACHER, None, load_rulebook("cga"))
+    imported(tmp_path, games_sheet(), players_sheet())
 
 
 def test_the_teacher_sees_flags_and_no_rank_changes(school):

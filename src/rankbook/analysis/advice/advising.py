@@ -6,6 +6,7 @@ from datetime import date
 
 from rankbook.analysis.advice.certificates import judge_mixed_history, rewound
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
+from rankbook.analysis.advice.comparison import GroupComparison, compare_groups
 from rankbook.analysis.advice.evidence import Evidence
 from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
 from rankbook.model.reasons import Note, Reason, Refusal, some
@@ -18,6 +19,7 @@ class Advice:
     children: Sequence[ChildAdvice]
     schools: Sequence[GroupAdvice]
     notes: Sequence[Note]
+    comparison: Sequence[GroupComparison]
 
 
 def advise(record: Record, settings: CgaSettings, today: date) -> Advice:
@@ -33,7 +35,8 @@ def advise(record: Record, settings: CgaSettings, today: date) -> Advice:
     if not evidence.declared:
         raise Refusal(Reason("advice.no_ranks"))
     notes = [*certification.notes, *map(Note, anchor_notes(evidence))]
-    return Advice(advise_children(evidence, settings), advise_groups(evidence, schools), notes)
+    children = advise_children(evidence, settings)
+    return Advice(children, advise_groups(evidence, schools), notes, compare_groups(evidence, schools))
 
 
 def anchor_notes(evidence: Evidence) -> list[Reason]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 from rankbook.analysis.advice.entering import certificate_chances, entry_rank
+from rankbook.analysis.advice.entry_checks import EntryCheck, entry_check
 from rankbook.analysis.advice.evidence import Evidence
 from rankbook.analysis.advice.flags import Flag, doubt, flags_of
 from rankbook.model.players import PlayerId
@@ -32,6 +33,8 @@ class ChildAdvice:
     entering: Reason
     chance: float | None
     """Of a certificate at the entry rank."""
+    check: EntryCheck | None
+    """What the last event alone says. Only a child with a `doubt` has one."""
 
     @property
     def reason(self) -> Reason:
@@ -39,7 +42,8 @@ class ChildAdvice:
             return Reason("advice.anchor")
         placed = Reason("advice.estimate", estimate=self.estimate, low=self.low, high=self.high, count=self.games)
         chance = None if self.chance is None else Reason("advice.chance", percent=self.percent or 0)
-        return sentences(self.doubt or placed, *self.flags.values(), self.entering, chance)
+        checked = self.check.reason if self.check else None
+        return sentences(self.doubt or placed, checked, *self.flags.values(), self.entering, chance)
 
     @property
     def percent(self) -> int | None:
@@ -50,7 +54,7 @@ class ChildAdvice:
 
 
 def advise_children(evidence: Evidence, settings: CgaSettings) -> list[ChildAdvice]:
-    """The flagged first and the anchors last, each from the strongest down."""
+    """The flagged first, then those to look at, and the anchors last, each from the strongest down."""
     doubts = {player: doubt(evidence, player) for player in evidence.players}
     flags = {player: flags_of(evidence, player) for player in evidence.players}
     entries = {p: entry_rank(evidence, settings, p, flags[p], sure=not doubts[p]) for p in evidence.players}
@@ -60,11 +64,18 @@ def advise_children(evidence: Evidence, settings: CgaSettings) -> list[ChildAdvi
         level, deviation = evidence.estimate(player)
         estimate, low, high = (Rank.at(round(level + side * _RANGE * deviation)) for side in (0, -1, 1))
         about = (player, len(evidence.games[player]), player in evidence.anchors, evidence.held(player))
+        check = entry_check(evidence, player) if doubts[player] else None
         return ChildAdvice(
-            *about, estimate, low, high, doubts[player], flags[player], *entries[player], chances.get(player)
+            *about, estimate, low, high, doubts[player], flags[player], *entries[player], chances.get(player), check
         )
 
     return sorted(
         map(advice, evidence.players),
-        key=lambda child: (not child.flags, child.anchor, -child.estimate.level, evidence.players[child.player].name),
+        key=lambda child: (
+            not child.flags,
+            not child.check,
+            child.anchor,
+            -child.estimate.level,
+            evidence.players[child.player].name,
+        ),
     )

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from rankbook.model.games import UNDATED, Game, Games
@@ -14,6 +15,8 @@ from rankbook.rules.cga.engine import Verdict
 from rankbook.rules.strength.ranks import USUAL, RankEstimate, RankFit, fit_ranks, ranks_given
 from rankbook.rules.system import rateable
 
+ENTERED_LOG_ODDS = 0.22
+"""The worth of a rank on an entry list. Less than a true one's: entries are often off, and winners meet winners."""
 _SMALLEST_GROUP, _MOST_GROUPS = 4, 16
 
 
@@ -45,7 +48,7 @@ class Evidence:
         `raised` has the ranks above their certificates to which a teacher has raised children.
         """
         self.raised = raised or {}
-        self.players, self.today = record.players, today
+        self.players, self.events, self.today = record.players, record.events, today
         rated = _dated(rateable(record.games), today)
         self.games: dict[PlayerId, list[Game]] = {player: [] for player in record.players}
         """Those that were played out, in order."""
@@ -62,7 +65,11 @@ class Evidence:
         self.anchored = self._linked_to(self.anchors)
         """Those whom a chain of games joins to an anchor."""
         levels = {player: rank.level for player, rank in self.declared.items()}
-        self.fit = fit(rated, levels, self.anchors, today, self._taught_together(classes))
+        self._fit = partial(fit, rated, levels, self.anchors, today, self._taught_together(classes))
+
+    @cached_property
+    def fit(self) -> RankFit:
+        return self._fit()
 
     def estimate(self, player: PlayerId) -> RankEstimate:
         """Without games, it is what the teacher declared, and as doubtful as that."""
@@ -82,6 +89,19 @@ class Evidence:
         """The rank that they go by: a raise, the certificate held, the one last entered at, or the players sheet's."""
         written = next(reversed(self._written[player]), None)
         return self.raised.get(player) or self.held(player) or written or self.declared.get(player)
+
+    def entered(self, player: PlayerId, game: Game) -> Rank | None:
+        """The rank that they played this game at."""
+        entry = self.events[game.event].entries.get(player)
+        rank = game.rank(player) or (entry and entry.rank) or self.held(player, game.date) or self.declared.get(player)
+        return rank.plain if rank and rank.grade is not Grade.BEGINNER else None
+
+    def entered_lead(self, player: PlayerId, game: Game) -> float | None:
+        """In ranks as entered, after the handicap. None if either player had no rank."""
+        own, other = self.entered(player, game), self.entered(game.opponent(player), game)
+        if own is None or other is None:
+            return None
+        return own.level - other.level + ranks_given(game) * (1 if player == game.black else -1)
 
     def tally(self, games: Iterable[tuple[PlayerId, Game, Rank]]) -> Tally:
         """Each game with the player whose side is taken, and the rank to hold them to."""

@@ -65,11 +65,10 @@ class School:
     def play(self) -> "School":
         for number in range(1, self.scenario.years * self.scenario.events_a_year + 1):
             self._month = round(number * MONTHS / self.scenario.events_a_year)
-            day = date(_FIRST_YEAR + self._month // MONTHS, self._month % MONTHS + 1, 14)
-            if visits := self._visit_adults(f"Open {number}", day - timedelta(weeks=1)):
+            if visits := self._visit_adults(f"Open {number}", self._day - timedelta(weeks=1)):
                 self.ledger.take(visits, outside=True)
             entries = {child: self.ledger.entry(child) for child in self.children}
-            self.ledger.take(self.hold(f"Rating event {number}", day, entries), outside=False)
+            self.ledger.take(self.hold(f"Rating event {number}", self._day, entries), outside=False)
             self.snapshots.append(self._snapshot())
         return self
 
@@ -83,6 +82,10 @@ class School:
             tournament = tournament.with_games(map(self._decided, games))
         self.record.games.extend(tournament.games)
         return tournament.games
+
+    @property
+    def _day(self) -> date:
+        return date(_FIRST_YEAR + self._month // MONTHS, self._month % MONTHS + 1, 14)
 
     def _visit_adults(self, name: str, day: date) -> list[Game]:
         """Each child meets adults near the rank that the rulebook gives the child, in even games."""

@@ -18,6 +18,7 @@ from rankbook.wording import say
 
 if TYPE_CHECKING:
     from rankbook.analysis.advice.children import ChildAdvice
+    from rankbook.analysis.advice.comparison import GroupComparison
     from rankbook.analysis.advice.groups import GroupAdvice
 
 _EXAMPLES = """\b
@@ -28,6 +29,8 @@ Examples:
 _COLUMNS = ("name", "held", "estimate", "low", "high", "entry_rank", "chance", "flags", "games", "sure", "reason")
 _ON_SCREEN = ("name", "held", "estimate", "range", "entry_rank", "flags", "reason")
 _SCHOOL_COLUMNS = ("name", "players", "games", "outside_games", "outside_wins", "expected_wins", "flags", "reason")
+_COMPARED = ("name", "finding", "difference", "low", "high", "sureness", "games", "wins", "expected_wins", "reason")
+_COMPARED_ON_SCREEN = ("school", "difference", "reason")
 _SCHOOLS_ON_SCREEN = ("school", "players", "outside", "flags", "reason")
 
 
@@ -57,9 +60,14 @@ def command(inputs: Inputs, rules: str, as_of: datetime | None, format: str | No
     ]
     flagged, unsure = sum(bool(line["flags"]) for line in children), sum(not line["sure"] for line in children)
     screen = [table_of("players", children, _ON_SCREEN), table_of("schools", shown_schools, _SCHOOLS_ON_SCREEN)]
+    sheets = [table_of("players", players, _COLUMNS), table_of("schools", schools, _SCHOOL_COLUMNS)]
+    if compared := list(map(_compared, advice.comparison)):
+        named = [line | {"school": line["name"] or say(Reason("advice.no_group"))} for line in compared]
+        screen.append(table_of("comparison", named, _COMPARED_ON_SCREEN))
+        sheets.append(table_of("comparison", compared, _COMPARED))
     report = Report(
-        {"players": players, "schools": schools},
-        [table_of("players", players, _COLUMNS), table_of("schools", schools, _SCHOOL_COLUMNS)],
+        {"players": players, "schools": schools, "comparison": compared},
+        sheets,
         [*screen, say(Reason("advice.summary", flagged=flagged, count=len(children), unsure=unsure))],
     )
     emit(report, format, output)
@@ -78,6 +86,7 @@ def _child(record: Record, child: "ChildAdvice") -> dict[str, Any]:
         "games": child.games,
         "sure": not child.doubt,
         "anchor": child.anchor,
+        "entry_check": None if not child.check else "too-low" if child.check.won else "too-high",
         "reason": say(child.reason),
     }
 
@@ -93,5 +102,20 @@ def _school(school: "GroupAdvice") -> dict[str, Any]:
         "expected_wins": round(school.outside.expected, 1),
         "gap": None if school.gap is None else round(school.gap, 1),
         "flags": [str(school.flag)] if school.flag else [],
+        "reason": say(school.reason),
+    }
+
+
+def _compared(school: "GroupComparison") -> dict[str, Any]:
+    return {
+        "name": school.name,
+        "finding": str(school.finding),
+        "difference": round(school.difference, 1),
+        "low": round(school.low, 1),
+        "high": round(school.high, 1),
+        "sureness": min(round(school.sureness, 3), 0.999),
+        "games": school.games,
+        "wins": school.wins,
+        "expected_wins": round(school.expected, 1),
         "reason": say(school.reason),
     }

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from threading import Lock
 from typing import Any, NamedTuple
 
 from rankbook.analysis.advice.advising import anchor_notes
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
+from rankbook.analysis.advice.comparison import GroupComparison, compare_groups
 from rankbook.analysis.advice.evidence import Earned, Evidence
 from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
 from rankbook.club.awards.holdings import Holding, holdings
@@ -34,17 +36,31 @@ class ClubAdvice:
 
     @property
     def classes(self) -> list[GroupAdvice]:
-        return advise_groups(
-            self._evidence, {key: _class(row) for key, row in self.players.items() if row.school_class}
-        )
+        return advise_groups(self._evidence, self._class_of)
 
     @property
     def schools(self) -> list[GroupAdvice]:
-        return advise_groups(self._evidence, {key: row.school for key, row in self.players.items()})
+        return advise_groups(self._evidence, self._school_of)
+
+    @cached_property
+    def classes_compared(self) -> list[GroupComparison]:
+        return compare_groups(self._evidence, self._class_of)
+
+    @cached_property
+    def schools_compared(self) -> list[GroupComparison]:
+        return compare_groups(self._evidence, self._school_of)
 
     @property
     def notes(self) -> list[Reason]:
         return anchor_notes(self._evidence)
+
+    @property
+    def _class_of(self) -> dict[PlayerId, str]:
+        return {key: _class(row) for key, row in self.players.items() if row.school_class}
+
+    @property
+    def _school_of(self) -> dict[PlayerId, str]:
+        return {key: row.school for key, row in self.players.items()}
 
 
 class Suggestion(NamedTuple):

@@ -52,7 +52,9 @@ def children(request: HttpRequest) -> HttpResponse:
     rows = [_Row(advice.players[child.player], child, advice.holdings[child.player]) for child in advice.children]
     rows.sort(key=lambda row: Flag.STUCK not in row.advice.flags)
     counts = Counter(str(flag).replace("-", "_") for row in rows for flag in row.advice.flags)
-    counts["unsure"] = sum(bool(row.advice.doubt) for row in rows)
+    counts["look"] = sum(bool(row.advice.check) for row in rows)
+    counts["unsure"] = sum(bool(row.advice.doubt) for row in rows) - counts["look"]
+    counts["sure"] = sum(not row.advice.doubt and not row.advice.anchor for row in rows)
     found = [row for row in rows if finds(search, f"{row.player.search} {row.player.school_class} {row.player.school}")]
     context = {"title": _("Advice"), "advice": advice, "counts": counts, "page": page_of(request, found)}
     return render(request, "advice/children.html", context)

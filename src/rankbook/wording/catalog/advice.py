@@ -17,12 +17,12 @@ MESSAGES: dict[str, Message] = {
         "the games and not before."
     ),
     "no_anchors": N_(
-        "Nobody is marked as an anchor, so the games cannot tell whether the ranks are right as a whole, and nobody "
-        "is flagged. Set anchor to yes for each player whose rank is known from outside the school."
+        "Nobody is marked as an anchor, so the games can compare children and schools, but cannot tell anybody's true "
+        "rank. Set anchor to yes for each player whose rank is known from outside the school."
     ),
     "anchors_unplayed": N_(
-        "No child has played an anchor, so the games cannot tell whether the ranks are right as a whole, and nobody "
-        "is flagged."
+        "No child has played an anchor, so the games can compare children and schools, but cannot tell anybody's true "
+        "rank."
     ),
     "anchor_without_rank": N_("An anchor needs a rank, so this mark was not used for {names}."),
     "anchor": N_("An anchor: this rank is known from outside, and fixes the scale."),
@@ -56,6 +56,25 @@ MESSAGES: dict[str, Message] = {
     "group_under_ranked": N_("On average they play {ranks} ranks above their ranks."),
     "group_sound": N_("Nothing shows their ranks to be wrong as a whole."),
     "group_closed": N_("Ranks can rise together unseen in so closed a group: arrange games with outsiders."),
+    "ranks_above": N_(
+        "Their ranks stand about {ranks} above the others' (likely {low} to {high}): at the same rank, their "
+        "children are weaker. It is {percent}% sure that they stand above."
+    ),
+    "ranks_below": N_(
+        "Their ranks stand about {ranks} below the others' (likely {low} to {high}): at the same rank, their "
+        "children are stronger. It is {percent}% sure that they stand below."
+    ),
+    "ranks_in_line": N_("Their ranks mean about the same as the others'."),
+    "ranks_unsure": N_("It takes more games to tell whether their ranks mean the same as the others'."),
+    "fared_across": N_("Won {wins} of {games} games against the others, where their ranks promise about {expected}."),
+    "won_clearly": N_(
+        "Won {wins} of {games} games as {rank} at {event}, where about {expected} was likely. That entry rank may "
+        "have been too low."
+    ),
+    "lost_clearly": N_(
+        "Won {wins} of {games} games as {rank} at {event}, where about {expected} was likely. That entry rank may "
+        "have been too high."
+    ),
     "no_group": N_("No school given"),
     "summary": N_("{flagged} of {count} flagged; the games cannot tell for {unsure}. Advice changes no rank."),
 }
