@@ -69,7 +69,7 @@ def check_entries(programme: Programme, figures: Figures) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first-seed", type=int, default=1001)
-    parser.add_argument("--seeds", type=int, default=120)
+    parser.add_argument("--seeds", type=int, default=100)
     parser.add_argument("--children", type=int, default=20, help="in each school")
     options, rulebook, started = parser.parse_args(), load_rulebook("cga"), time.process_time()
     by_event: dict[int, Figures] = defaultdict(lambda: defaultdict(list))

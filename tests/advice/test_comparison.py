@@ -31,8 +31,8 @@ def test_the_school_that_loses_at_equal_ranks_is_named_and_the_rest_do_not_look_
     oak, *rest = advised(cli, OAK_LOSES)["comparison"]
     assert (oak["name"], oak["finding"]) == ("Oak", "above")
     assert (oak["games"], oak["wins"], oak["expected_wins"]) == (150, 30, 75)
-    # Odds of four to one are 1.39 in log-odds, or five ranks, and the prior takes a little off.
-    assert oak["low"] < 4 < oak["difference"] < 5 < oak["high"]
+    # Odds of four to one are 1.39 in log-odds, or 6.3 ranks, and the prior takes a little off.
+    assert oak["low"] < 5.5 < oak["difference"] < 6.3 < oak["high"]
     assert [(line["finding"], line["difference"]) for line in rest] == [("in-line", 0)] * 3
 
 
@@ -105,7 +105,7 @@ def test_the_pages_name_the_school_to_organisers_alone(tmp_path):
     client = client_of("organiser")
     assert "<b>Oak</b></a>: Their ranks stand about" in client.get("/advice/").text
     ((_, drawn),) = client.get("/advice/schools/").context["kinds"]
-    assert [each.figure for each in drawn] == ["+5", "0", "0", "0"]
+    assert [each.figure for each in drawn] == ["+6", "0", "0", "0"]
     assert client_of("volunteer").get("/advice/schools/").status_code == 403
 
 

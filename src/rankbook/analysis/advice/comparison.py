@@ -1,7 +1,7 @@
 """Whose ranks stand above the others', from the games between groups. It takes no anchor.
 
-A logistic regression gives each group one figure: how many ranks weaker its children play than those of other groups
-who enter at the same rank. The doubt allows for luck, and for each child's own rank being off in all their games.
+A logistic regression gives each group one figure: how many ranks higher its children enter than equally strong ones
+of other groups. The doubt allows for luck, and for each child's own rank being off in all their games.
 """
 
 import math
@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import rustworkx
 
-from rankbook.analysis.advice.evidence import ENTERED_LOG_ODDS, Evidence
+from rankbook.analysis.advice.evidence import ENTERED_LOG_ODDS, Evidence, Tally, entered_chance
 from rankbook.analysis.advice.flags import FEWEST_GAMES
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, sentences
@@ -107,7 +107,7 @@ class _Side(NamedTuple):
 
 def compare_groups(evidence: Evidence, names: Mapping[PlayerId, str]) -> list[GroupComparison]:
     """Given each player's school or class. The highest ranks come first. A group with too few games is left out."""
-    keys = {player: name_key(name) for player, name in names.items() if player not in evidence.anchors}
+    keys = _keys(evidence, names)
     sides = _between(evidence, keys)
     sizes = Counter(keys[player] for player in {side.player for side in sides})
     judged = sorted(key for key, size in sizes.items() if size >= FEWEST_CHILDREN)
@@ -132,6 +132,20 @@ def compare_groups(evidence: Evidence, names: Mapping[PlayerId, str]) -> list[Gr
         if group < len(judged) and fit.games[group] >= FEWEST_GAMES
     ]
     return sorted(compared, key=lambda group: (not group.named, -group.difference, name_key(group.name)))
+
+
+def tallies_across(evidence: Evidence, names: Mapping[PlayerId, str]) -> dict[PlayerId, Tally]:
+    """Each child's share of the games that `compare_groups` weighs."""
+    tallies: dict[PlayerId, Tally] = {}
+    for side in _between(evidence, _keys(evidence, names)):
+        games, wins, expected = tallies.get(side.player, (0, 0, 0))
+        tallies[side.player] = Tally(games + 1, wins + side.points, expected + entered_chance(side.lead))
+    return tallies
+
+
+def _keys(evidence: Evidence, names: Mapping[PlayerId, str]) -> dict[PlayerId, str]:
+    """An anchor's rank is not their school's doing."""
+    return {player: name_key(name) for player, name in names.items() if player not in evidence.anchors}
 
 
 def _between(evidence: Evidence, keys: Mapping[PlayerId, str]) -> list[_Side]:

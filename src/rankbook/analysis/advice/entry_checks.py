@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rankbook.analysis.advice.evidence import ENTERED_LOG_ODDS, Evidence
+from rankbook.analysis.advice.evidence import Evidence, entered_chance
 from rankbook.analysis.advice.flags import RECENT_GAMES
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
@@ -42,7 +42,7 @@ def entry_check(evidence: Evidence, player: PlayerId) -> EntryCheck | None:
     for game in recent:
         if game.event == last.event and (lead := evidence.entered_lead(player, game)) is not None:
             wins += game.points(player)
-            chances.append((1 + math.tanh(ENTERED_LOG_ODDS * lead / 2)) / 2)
+            chances.append(entered_chance(lead))
     of_each_score = np.ones(1)
     for chance in chances:
         of_each_score = np.convolve(of_each_score, (1 - chance, chance))

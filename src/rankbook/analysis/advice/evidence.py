@@ -141,6 +141,11 @@ class Evidence:
         return linked
 
 
+def entered_chance(lead: float) -> float:
+    """Of winning a game with a lead of so many ranks as entered."""
+    return (1 + math.tanh(ENTERED_LOG_ODDS * lead / 2)) / 2
+
+
 def _dated(games: Games, today: date) -> Games:
     """Games with no date fall on the first day that there is, so that no years of growth are read into them."""
     days = games.column("date")

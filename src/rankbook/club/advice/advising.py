@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from rankbook.analysis.advice.advising import anchor_notes
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
-from rankbook.analysis.advice.comparison import GroupComparison, compare_groups
-from rankbook.analysis.advice.evidence import Earned, Evidence
+from rankbook.analysis.advice.comparison import GroupComparison, compare_groups, tallies_across
+from rankbook.analysis.advice.evidence import Earned, Evidence, Tally
 from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
 from rankbook.club.awards.holdings import Holding, holdings
 from rankbook.club.book.club import the_club
@@ -49,6 +49,10 @@ class ClubAdvice:
     @cached_property
     def schools_compared(self) -> list[GroupComparison]:
         return compare_groups(self._evidence, self._school_of)
+
+    @property
+    def across_schools(self) -> dict[PlayerId, Tally]:
+        return tallies_across(self._evidence, self._school_of)
 
     @property
     def notes(self) -> list[Reason]:
