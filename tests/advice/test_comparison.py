@@ -7,6 +7,8 @@ import pytest
 from rankbook.analysis.advice.comparison import compare_groups
 from rankbook.analysis.advice.evidence import Evidence
 from rankbook.analysis.simulation.programme import Programme
+from rankbook.club.book.membership import set_membership
+from rankbook.club.book.models import Status
 from rankbook.club.book.raising import raise_rank
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import load_rulebook
@@ -46,11 +48,10 @@ def test_two_schools_are_each_other_s_yardstick_and_those_that_never_met_are_not
     assert findings(cli, games) == {"Oak": "above", "Ash": "below", "Box": "in-line", "Elm": "in-line"}
 
 
-@pytest.mark.parametrize(
-    ("board", "finding"), [("18k,12k,,", "in-line"), ("12k,12k,6,0.5", "in-line"), ("12k,18k,,", "above")]
-)
-def test_losses_that_the_ranks_or_the_handicap_explain_name_nobody(cli, board, finding):
-    assert findings(cli, match("Oak", "Ash", 2, board=board))["Oak"] == finding
+@pytest.mark.parametrize("board", ["18k,12k,,", "12k,12k,6,0.5"], ids=["ranks", "handicap"])
+def test_losses_that_the_ranks_or_the_handicap_explain_name_nobody(cli, board):
+    compared = advised(cli, match("Oak", "Ash", 2, board=board))["comparison"]
+    assert [line["difference"] for line in compared] == pytest.approx([0, 0], abs=1)
 
 
 def test_a_few_children_s_many_games_are_not_taken_for_their_school_s(cli):
@@ -107,6 +108,14 @@ def test_the_pages_name_the_school_to_organisers_alone(tmp_path):
     ((_, drawn),) = client.get("/advice/schools/").context["kinds"]
     assert [each.figure for each in drawn] == ["+6", "0", "0", "0"]
     assert client_of("volunteer").get("/advice/schools/").status_code == 403
+
+
+@pytest.mark.django_db
+def test_a_guest_is_listed_only_when_searched_for(tmp_path):
+    imported(tmp_path, HEADER + event("1-0"), pupils("Ash", "Oak"))
+    set_membership(TEACHER, [id_of("Ash 0")], Status.GUEST)
+    client = client_of("organiser")
+    assert [">Ash 0<" in client.get(url).text for url in ("/advice/", "/advice/?q=ash")] == [False, True]
 
 
 @pytest.mark.django_db

@@ -13,6 +13,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.advice.advising import club_advice
 from rankbook.club.awards import stationery
 from rankbook.club.awards.holdings import Holding
+from rankbook.club.book.membership import outsiders
 from rankbook.club.book.models import PlayerRow
 from rankbook.documents.progress_report import progress_pdf
 from rankbook.model.reasons import Refusal
@@ -51,12 +52,16 @@ def children(request: HttpRequest) -> HttpResponse:
     advice, search = club_advice(), search_in(request)
     rows = [_Row(advice.players[child.player], child, advice.holdings[child.player]) for child in advice.children]
     rows.sort(key=lambda row: Flag.STUCK not in row.advice.flags)
-    counts = Counter(str(flag).replace("-", "_") for row in rows for flag in row.advice.flags)
-    counts["look"] = sum(bool(row.advice.check) for row in rows)
-    counts["unsure"] = sum(bool(row.advice.doubt) for row in rows) - counts["look"]
-    counts["sure"] = sum(not row.advice.doubt and not row.advice.anchor for row in rows)
+    others = set(outsiders(club_of(request).today()).values_list("player", flat=True))
+    own = [row for row in rows if row.player.id not in others]
+    counts = Counter(str(flag).replace("-", "_") for row in own for flag in row.advice.flags)
+    counts["look"] = sum(bool(row.advice.check) for row in own)
+    counts["unsure"] = sum(bool(row.advice.doubt) for row in own) - counts["look"]
+    counts["sure"] = sum(not row.advice.doubt and not row.advice.anchor for row in own)
+    counts["others"] = len(rows) - len(own)
     found = [row for row in rows if finds(search, f"{row.player.search} {row.player.school_class} {row.player.school}")]
-    context = {"title": _("Advice"), "advice": advice, "counts": counts, "page": page_of(request, found)}
+    listed = found if search else own
+    context = {"title": _("Advice"), "advice": advice, "counts": counts, "page": page_of(request, listed)}
     return render(request, "advice/children.html", context)
 
 
