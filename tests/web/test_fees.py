@@ -60,6 +60,13 @@ def test_a_payment_is_refused_whole_if_a_ticked_fee_was_dropped_meanwhile(organi
     assert (organiser.post(url, sent).status_code, Receipt.objects.count()) == (200, 0)
 
 
+def test_revoking_a_certificate_that_was_paid_for_says_what_is_to_be_refunded(organiser, event):
+    payments.take_payment(TEACHER, [fee_of("Cy Cole").id], amount=400)
+    for name, told in (("Cy Cole", True), ("Bo Ash", False)):
+        page = organiser.post(f"/certificates/{certificate_of(name).id}/revoke/", {"why": "Misread"}, follow=True)
+        assert ("$4 is to be refunded" in page.text) == told
+
+
 def test_a_waiver_has_the_date_that_was_typed(organiser, event):
     organiser.post(f"/fees/players/{id_of('Cy Cole')}/", {"fee": fee_of("Cy Cole").id, "waive": 1, "day": "2025-04-01"})
     assert str(fee_of("Cy Cole").lines[-1].date) == "2025-04-01"

@@ -99,6 +99,9 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals(form):
             issuing.revoke(actor_of(request), pk, form.cleaned_data["why"])
             messages.success(request, _("The certificate is revoked."))
+            if (fee := fee_for(certificate)) and fee.to_refund:
+                owed = _("The family had paid for it, so %(amount)s is to be refunded: see Fees.")
+                messages.warning(request, owed % {"amount": fee.totals.to_refund})
             return redirect(back)
     context = {
         "title": _("Revoke %(earned)s from %(name)s?") % {"earned": certificate.earned, "name": player.name},
