@@ -7,7 +7,9 @@ from rankbook.club.book.leaders import rulebooks_in_force
 from rankbook.club.book.models import Club, ClubKind
 from rankbook.club.fees.models import LedgerLine
 from rankbook.club.ladders.models import LadderRow
+from rankbook.club.lessons.classes import has_classes
 from rankbook.club.publishing.models import FamilyLink
+from rankbook.club.seasons.planning import seasons
 
 
 class Usage:
@@ -27,6 +29,14 @@ class Usage:
     @cached_property
     def awards(self) -> bool:
         return self.go_certificates or "sca" in self._engines or Certificate.objects.exists()
+
+    @cached_property
+    def classes(self) -> bool:
+        return has_classes()
+
+    @cached_property
+    def seasons(self) -> bool:
+        return seasons().exists()
 
     @cached_property
     def fees(self) -> bool:

@@ -351,6 +351,8 @@ class Setup:
     """The Dutch pairing is then FIDE's to the letter: siblings and schoolmates are not kept apart."""
     apart: tuple[Apart, ...] = ()
     acceleration: tuple[Acceleration, ...] = ()
+    baku: bool = False
+    """The record book then works `acceleration` out for each round that it pairs."""
     rule_set: RuleSet | None = None
     seeded_by: OfficialScale | None = None
     """The ratings that the entries have, where they are not the club's own."""
@@ -384,6 +386,11 @@ class Event:
     teams: tuple[Team, ...] = ()
     """Numbered from 1."""
     matches: tuple[Match, ...] = ()
+
+    @property
+    def is_lesson(self) -> bool:
+        """A lesson gives no norm and no certificate."""
+        return self.setup.system is System.LESSON
 
     def day_of(self, round: int) -> dt.date | None:
         return next((it.date for it in self.rounds if it.number == round), None)

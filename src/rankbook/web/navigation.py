@@ -37,6 +37,8 @@ ENTRIES = [
         "trophy",
         [
             MenuPage(_("Events"), "events:index"),
+            MenuPage(_("Lessons"), "lessons:index", lambda uses: uses.classes),
+            MenuPage(_("Seasons"), "seasons:index", lambda uses: uses.seasons),
             MenuPage(_("Results"), "results:index"),
             MenuPage(_("Import"), "imports:index"),
         ],

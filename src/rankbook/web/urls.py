@@ -22,6 +22,8 @@ urlpatterns = [
     path("ladders/", include("rankbook.web.ladders.urls")),
     path("manual/", include("rankbook.web.manual.urls")),
     path("calculator/", include("rankbook.web.calculator.urls")),
+    path("seasons/", include("rankbook.web.seasons.urls")),
+    path("", include("rankbook.web.lessons.urls")),
     path("", include("rankbook.web.awards.urls")),
     path("", include("rankbook.web.fees.urls")),
     path("", include("rankbook.web.family.urls")),

@@ -22,7 +22,7 @@ from rankbook.club.book.models import Edition, EntryRow, EventRow, GameRow, Play
 from rankbook.club.book.records import counted_games, read_games
 from rankbook.club.book.terms import LOOSE_GAMES
 from rankbook.club.database import snapshot
-from rankbook.model.events import Sport
+from rankbook.model.events import Sport, System
 from rankbook.model.games import UNDATED, EventId, Game
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import Rank
@@ -164,7 +164,9 @@ class Judged(NamedTuple):
 
 
 def go_events() -> QuerySet[EventRow]:
-    return EventRow.objects.exclude(sport=Sport.CHESS).exclude(name=LOOSE_GAMES)
+    """Those that can give certificates."""
+    lessons = EventRow.objects.filter(stored_setup__system=System.LESSON.value).values("id")
+    return EventRow.objects.exclude(sport=Sport.CHESS).exclude(name=LOOSE_GAMES).exclude(id__in=lessons)
 
 
 def players_at(events: Collection[EventId]) -> set[PlayerId]:

@@ -61,7 +61,7 @@ def set_present(actor: Actor, event: EventId, player: PlayerId, round: int, *, p
 def check_in_all(actor: Actor, event: EventId, *, present: bool) -> None:
     """With `present` false, starts a check-in at the door. Planned absences stay as they are."""
     with running(actor, event) as (_, state):
-        if state.released:
+        if state.released and not state.takes_whoever_comes:
             raise Refusal(Reason("day.moved_on"))
         for player in state.tournament.entries:
             enter(actor, event, player, confirmed=present)

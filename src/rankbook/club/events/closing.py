@@ -106,4 +106,4 @@ def outcomes(state: EventState) -> Iterator[ListOutcome]:
 
 def gives_awards(state: EventState) -> bool:
     """Titles in chess, and certificates at a rating tournament. Closing a McMahon charges nobody a fee."""
-    return state.rules is not None or state.tournament.sport is Sport.CHESS
+    return state.rules is not None or (state.tournament.sport is Sport.CHESS and not state.is_lesson)

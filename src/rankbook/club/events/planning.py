@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypedDict, Unpack
 
 from django.db.models import Max, Q
 
+from rankbook.club.book.club import the_club
 from rankbook.club.book.events import create_event, edit_event, enter, pair_here
 from rankbook.club.book.fields import revise
 from rankbook.club.book.lists import rulebook_on
@@ -115,6 +116,8 @@ def edit_day(
         if before.tournament.sport is Sport.GO and clock != was.time_control:
             rating_class = _egf_class(clock) if rating_class in ("", _egf_class(was.time_control)) else rating_class
         plan["setup"] = _with_seeding(was.setup, plan.get("setup", was.setup), clock)
+        if was.setup.baku and not plan["setup"].baku:
+            plan["setup"] = replace(plan["setup"], acceleration=())
         edit_event(actor, event, rating_class=rating_class, **plan)
         notes = reseed(actor, event, was.entries) if plan["setup"].seeded_by != was.setup.seeded_by else []
         day, switches = find(ManagedEvent, event), {"novices_apart": novices_apart, "schools_apart": schools_apart}
@@ -124,6 +127,8 @@ def edit_day(
         _check(after := state_of(event))
         check_cup_rules(before, after)
         check_team_rules(before, after)
+        if _virtual_points(before) != _virtual_points(after):
+            raise Refusal(Reason("day.acceleration_fixed"))
         for player, entry in after.tournament.entries.items():
             if after.planned > before.planned and before.planned in entry.absent:
                 enter(actor, event, player, absent=entry.absent.union(range(before.planned, after.planned + 1)))
@@ -133,6 +138,12 @@ def edit_day(
             raise Refusal(Reason("sections.novices_fixed"))
         day.event.section_rows.filter(name=novices_section(before) or "").delete()
         return notes + follow_limits(actor, before)
+
+
+def _virtual_points(state: EventState) -> set[tuple[int, float]]:
+    """Those of the rounds that have been paired."""
+    boosts = state.to_pair.setup.acceleration
+    return {(n, it.points) for it in boosts for n in range(it.first_round, min(it.last_round, state.released) + 1)}
 
 
 def _with_seeding(was: Setup, setup: Setup, clock: str) -> Setup:
@@ -162,7 +173,8 @@ def renew_key(actor: Actor, event: EventId, key: Literal["hall_key", "volunteer_
 def under_way() -> list[EventRow]:
     """Those that are run here and not finished, the earliest first. Each has `round`, the latest that is out."""
     paired = Q(games__void=False, games__black__isnull=False)
-    events = EventRow.objects.filter(day__isnull=False, finished=False)
+    past_lessons = Q(lesson__isnull=False, last_day__lt=the_club().today())
+    events = EventRow.objects.filter(day__isnull=False, finished=False).exclude(past_lessons)
     return list(events.annotate(round=Max("games__round", filter=paired)).order_by("first_day", "id"))
 
 
@@ -183,7 +195,10 @@ def findings(sport: str, system: System, day: date, time_control: str, rounds: i
         found.append(Finding(False, Reason("day.no_certificates")))
     for rating_list in RatingList.objects.filter(sport__in=(sport, "")):
         if (rulebook := rulebook_on(rating_list.id, day)) and isinstance(rulebook.settings, ScaSettings):
-            found += _by_academy_rules(rulebook.settings, rating_list.name, time_control, rounds, players)
+            said = _by_academy_rules(rulebook.settings, rating_list.name, time_control, rounds, players)
+            found += said[:1] if system is System.LESSON else said
+    if system is System.LESSON:
+        return found
     if sport == Sport.CHESS and not found:
         found.append(Finding(False, Reason("day.no_norm_list")))
     if sport == Sport.GO and not system_of(system).in_rank_groups and (clock := Clock.parse(time_control)):
@@ -235,5 +250,7 @@ def _check(state: EventState) -> None:
     if rules and rules.more_games == "refuse" and state.planned > rules.games:
         raise Refusal(Reason("day.too_many_rounds", most=rules.games))
     _check_kind(state)
+    if state.tournament.setup.baku and not system_of(state.tournament).takes(Setting.ACCELERATION):
+        raise Refusal(Reason("day.acceleration_needs_swiss"))
     check_bar(scoring)
     criteria(replace(state.tournament, games=()), None, None)

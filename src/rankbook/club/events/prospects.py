@@ -50,7 +50,8 @@ def _certificates(state: EventState, player: PlayerId) -> list[Reason]:
 
 def _rating(state: EventState, player: PlayerId) -> list[Reason]:
     tournament = state.tournament
-    game, rating_list = tournament.cards[player].get(state.released), main_list(tournament.sport)
+    card, rating_list = tournament.cards[player], main_list(tournament.sport)
+    game = card.get(max(card, default=0) if state.is_lesson else state.released)
     if not (rating_list and game and game.result is Result.UNFINISHED):
         return []
     terms = Conditions(time_control=game.time_control)

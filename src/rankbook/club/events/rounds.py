@@ -7,7 +7,7 @@ from datetime import date
 
 from django.db.models import Max
 
-from rankbook.club.book.events import enter
+from rankbook.club.book.events import edit_event, enter
 from rankbook.club.book.games import add_paired_games, change_games, void_game
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
@@ -58,6 +58,10 @@ def release(actor: Actor, event: EventId, round: int, version: str) -> None:
             if not entry.confirmed:
                 enter(actor, event, player, absent=entry.absent | {draft.number})
         fix_start_numbers(op, state)
+        if state.tournament.setup.baku:  # stored for the federation's file
+            edit_event(
+                actor, event, setup=replace(state.day.event.setup, acceleration=state.to_pair.setup.acceleration)
+            )
         pairings = with_returning_games(drafted_pairings(draft), set_aside_pairings(draft))
         keep_lineups(state, {player for it in pairings for player in it.players})
         draft.pairings.all().delete()

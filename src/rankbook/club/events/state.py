@@ -24,6 +24,7 @@ from rankbook.model.games import UNDATED, EventId, Game, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Refusal
 from rankbook.rules.cga.settings import CgaSettings
+from rankbook.tournament.pairing import baku_for
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.table import Standings
@@ -50,6 +51,15 @@ class EventState:
     @property
     def finished(self) -> bool:
         return self.day.event.finished
+
+    @property
+    def is_lesson(self) -> bool:
+        return self.tournament.event.is_lesson
+
+    @property
+    def takes_whoever_comes(self) -> bool:
+        """Each round is an evening of its own, with its own check-in."""
+        return system_of(self.tournament).takes(Setting.KEIZER)
 
     @property
     def released(self) -> int:
@@ -121,7 +131,8 @@ class EventState:
         entries = self.tournament.entries.items()
         away = {p: replace(e, absent=e.absent.union(self.rounds_left)) for p, e in entries if not e.confirmed}
         apart = (*self.tournament.setup.apart, *(Apart(frozenset(pupils)) for pupils in self._parted_schools))
-        return self.tournament.with_entries(away).with_setup(apart=apart)
+        tournament = self.tournament.with_entries(away).with_setup(apart=apart)
+        return tournament.with_setup(acceleration=baku_for(tournament)) if tournament.setup.baku else tournament
 
     @cached_property
     def _parted_schools(self) -> list[list[PlayerId]]:

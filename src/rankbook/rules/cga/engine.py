@@ -85,6 +85,8 @@ class Cga:
         final: bool = False,
     ) -> Certification:
         """One event, given the certificates held before it. Verdicts run from the strongest entry down."""
+        if record.events[event].is_lesson:
+            return Certification([], [Note(Reason("lesson.no_awards"))])
         seats = seats_of(games)
         entries = self._entry_ranks(record, event, games, held)
         names = {player: record.players[player].name for player in seats}

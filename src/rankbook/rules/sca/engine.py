@@ -220,6 +220,8 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         """Whether the event's field is now large enough for norms."""
         if game.event in today.large:
             return True
+        if game.event in self.events and self.events[game.event].is_lesson:
+            return False
         _, participants = today.fields.pop(game.event, (None, set[PlayerId]()))
         participants.update(game.players)
         if len(participants) < self.settings.norms.participants:

@@ -137,6 +137,8 @@ class Judge:
     def broken_promises(self, game: Pairing) -> Iterator[Reason]:
         names = tuple(self.tournament.name(player) for player in game.players)
         rounds = tuple(self.history.meetings(*game.sides))
+        if (wait := self.system.rematch_wait(self.tournament)) is not None:
+            rounds = () if game.is_bye else tuple(it for it in rounds if it >= self.history.round - wait)
         allowed = self.tournament.setup.cycles if self.system.all_play_all else 1
         if len(rounds) >= allowed and game.black == NOBODY:
             yield Reason("pairing.second_bye", name=names[0], rounds=rounds)
@@ -156,7 +158,7 @@ class Judge:
         return None
 
     def _preferences(self, white: PlayerId, black: PlayerId) -> Iterator[Reason]:
-        if self.system.all_play_all:
+        if self.system.all_play_all or self.system.rematch_wait(self.tournament) is not None:
             return
         names = self.tournament.name(white), self.tournament.name(black)
         if kinship := self.kinship(white, black):

@@ -137,6 +137,10 @@ class PairingSystem(ABC):
         """What `pair` takes as `acquainted`, from the entrants' games at other events."""
         return Counter(frozenset(game.players) for game in games)
 
+    def rematch_wait(self, tournament: Tournament) -> int | None:
+        """The rounds that must lie between two games of the same two, in a system that lets them meet again."""
+        return None
+
     def team_rules(self, rules: TeamRules) -> TeamRules:
         """With what the system lays down."""
         return rules
@@ -174,7 +178,15 @@ class PairingSystem(ABC):
         return bool(planned and planned <= tournament.last_round) and not tournament.missing_results()
 
 
-IN_RECORD_BOOK = (System.GROUPS, System.MCMAHON, System.SWISS, System.DUTCH, System.ROUND_ROBIN)
+IN_RECORD_BOOK = (
+    System.GROUPS,
+    System.MCMAHON,
+    System.SWISS,
+    System.DUTCH,
+    System.ROUND_ROBIN,
+    System.KEIZER,
+    System.LESSON,
+)
 """The systems that the pages and the HTTP API run. The others are run from files."""
 
 

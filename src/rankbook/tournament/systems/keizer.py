@@ -44,7 +44,7 @@ class Keizer(PairingSystem):
         ranking = list(tallies(history.tournament, field.section, field.round - 1))
         place = {player: number for number, player in enumerate(ranking, 1)}
         free = sorted(field.free, key=place.__getitem__)
-        wait, notes = (field.tournament.setup.keizer or KeizerRules()).rematch_after, []
+        wait, notes = self.rematch_wait(field.tournament), []
         byes = [] if len(free) % 2 == 0 else sorted(free, key=lambda p: (len(history.meetings(p, NOBODY)), -place[p]))
         allowed, resting, waited = _least_strict(history, free, byes, wait)
         if waited < min(wait, field.round - 1):
@@ -62,6 +62,9 @@ class Keizer(PairingSystem):
             key = "keizer.bye" if resting == byes[0] else "pairing.bye_needed"
             pairings.append(bye(resting, sentences(Reason("pairing.odd_field"), Reason(key, name=name(resting)))))
         return Draw.of(field.round, pairings + set_by_hand(field.fixed), notes)
+
+    def rematch_wait(self, tournament: Tournament) -> int:
+        return (tournament.setup.keizer or KeizerRules()).rematch_after
 
     def start_order(self, tournament: Tournament) -> list[Competitor]:
         return tournament.by_strength()

@@ -26,6 +26,8 @@ _MET_LATELY = 400
 _SAME_COLOUR_DUE = 50
 _WAITING = 1_000_000
 """For each game fewer than the busiest child has had."""
+_NO_GAME = 100 * _WAITING
+"""Two who have just met would both wait, which is worse than any one child waiting."""
 _WIDEST_GAP = 40
 
 
@@ -50,7 +52,7 @@ class Lesson(PairingSystem):
         free = [player for player in field.free if player not in busy]
         others_will_finish = any(field.tournament.entries[player].section == field.section for player in busy)
         pairings = []
-        for one, other in _Matcher(field, free).pairs():
+        for one, other in _Matcher(field, free, others_will_finish).pairs():
             apart = any(group.issuperset((one, other)) for group in history.apart)
             if other != NOBODY and not apart and not (others_will_finish and _just_met(field, one, other)):
                 pairings.append(Pairing(*history.in_colour_order(one, other), _why(field, one, other)))
@@ -60,6 +62,9 @@ class Lesson(PairingSystem):
         if not free and not field.fixed:
             notes.append(Reason("lesson.all_playing"))
         return Draw.of(field.round, pairings + set_by_hand(field.fixed), notes)
+
+    def rematch_wait(self, tournament: Tournament) -> int:
+        return 0
 
     def round_limit(self, tournament: Tournament, rules: CgaSettings | None = None) -> None:
         return None
@@ -73,7 +78,8 @@ SYSTEM = Lesson()
 
 
 class _Matcher:
-    def __init__(self, field: Field, players: list[Competitor]) -> None:
+    def __init__(self, field: Field, players: list[Competitor], others_will_finish: bool) -> None:
+        self._rematch = _NO_GAME if others_will_finish else _JUST_MET
         self._field, self._players = field, players
         known = {player: it for player in field.players if (it := _strength(field.tournament, player)) is not None}
         usual = median(known.values()) if known else 0
@@ -106,7 +112,7 @@ class _Matcher:
         return (
             round(100 * gap * gap)
             + _MET_TODAY * len(field.history.meetings(one, other))
-            + _JUST_MET * _just_met(field, one, other)
+            + self._rematch * _just_met(field, one, other)
             + _MET_LATELY * min(field.acquainted.get(frozenset((one, other)), 0), 3 * WEEKS_REMEMBERED)
             + _SAME_COLOUR_DUE * (self._due[one] * self._due[other] > 0)
         )

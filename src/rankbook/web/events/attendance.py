@@ -17,6 +17,8 @@ from rankbook.web.shell.notices import refusals_told
 @needs(Right.ORGANISE)
 def roll(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     state = found(pk)
+    if state.is_lesson:
+        return redirect("lessons:roll", pk)
     if request.method == "POST" and "HX-Request" not in request.headers:
         with refusals_told(request):
             _change(request, pk, round)

@@ -7,13 +7,17 @@ from typing import Any
 from django import forms
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.book.models import EventRow
 from rankbook.club.book.operation import Actor
 from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.results import Report, report_result
 from rankbook.club.events.state import EventState
+from rankbook.club.lessons.tables import lesson_pairings
+from rankbook.club.lessons.teaching import take_result
+from rankbook.model.events import System
 from rankbook.model.games import POINTS, Result
 from rankbook.model.players import PlayerId
 from rankbook.web.events.pages import found, page, people, table
@@ -34,6 +38,8 @@ def results(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     if request.method == "POST":
         take_tap(request, actor_of(request), pk, decides=decides)
     state = found(pk)
+    if state.is_lesson:
+        return redirect("lessons:tables", pk)
     if decides and not 1 <= round <= state.released and "HX-Request" not in request.headers:
         return redirect("events:current", pk)
     context = board(state, round if decides else state.released, decides=decides)
@@ -53,13 +59,16 @@ def take_tap(request: HttpRequest, actor: Actor, event: int, *, decides: bool) -
     if not (form := TapForm(request.POST)).is_valid():
         raise BadRequest
     given: dict[str, Any] = form.cleaned_data | {"key": form.cleaned_data["key"] or secrets.token_hex(16)}
-    report_result(actor, event, Report(**given, device=device_of(request)), decides=decides)
+    is_lesson = get_object_or_404(EventRow, pk=event).setup.system is System.LESSON
+    take = take_result if is_lesson else report_result
+    take(actor, event, Report(**given, device=device_of(request)), decides=decides)
 
 
 def board(
     state: EventState, round: int, *, decides: bool, names: Mapping[PlayerId, str] | None = None
 ) -> dict[str, Any]:
-    known, seats = people(state, names), released_pairings(state, round)
+    known = people(state, names)
+    seats, earlier = lesson_pairings(state) if state.is_lesson and round else (released_pairings(state, round), [])
     tables = [
         table(
             seat,
@@ -69,8 +78,9 @@ def board(
             disputes=(disputes := state.disputes.get(seat.game or 0, [])),
             claims=[(result, RESULTS[result]) for result in (seat.result, *disputes)],
         )
-        for seat in seats
+        for seat in (*seats, *earlier)
     ]
+    tables, past = tables[: len(seats)], tables[len(seats) :]
     games = [it for it in tables if not it["seat"].is_bye]
     missing = [it["seat"] for it in games if it["is_open"]]
     return {
@@ -78,6 +88,7 @@ def board(
         "round": round,
         "decides": decides,
         "tables": games,
+        "earlier": past,
         "byes": [it for it in tables if it["seat"].is_bye],
         "missing": missing,
         "entered": len(games) - len(missing),

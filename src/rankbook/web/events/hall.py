@@ -11,10 +11,11 @@ from django.utils.translation import gettext_lazy as _
 from rankbook.club.book.operation import Actor
 from rankbook.club.events import sign_ups
 from rankbook.club.events.models import ManagedEvent
-from rankbook.club.events.pairings import PairingView, released_pairings
+from rankbook.club.events.pairings import PairingView
 from rankbook.club.events.prospects import prospects
 from rankbook.club.events.state import EventState, state_of
 from rankbook.club.fees.accounts import entry_price
+from rankbook.club.lessons.tables import current_pairings
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Reason
@@ -45,8 +46,8 @@ def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., H
 
 
 def seats_by_player(state: EventState) -> dict[PlayerId, PairingView]:
-    """In the latest round."""
-    return {player: seat for seat in released_pairings(state, state.released) for player in seat.players}
+    """Of those who have one now."""
+    return {player: seat for seat in current_pairings(state) for player in seat.players}
 
 
 @keyed("volunteer_key")
@@ -83,7 +84,7 @@ def child(request: HttpRequest, day: ManagedEvent, player: int) -> HttpResponse:
         state,
         "child",
         person=known[player],
-        now=seat and table(seat, known, opponent=known.get(card[state.released].opponent(player))),
+        now=seat and table(seat, known, opponent=known.get(seat.black if seat.white == player else seat.white)),
         games=[(game, known.get(game.opponent(player)), game.points(player)) for game in card.values()],
         placed=placed,
         prospects=[] if any(game.id in state.disputes for game in card.values()) else prospects(state, player),

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -28,7 +29,19 @@ _SWITCHES = ("novices_apart", "schools_apart")
 def new(request: HttpRequest) -> HttpResponse:
     sports = club_of(request).sports
     templates = {key: it for key, it in TEMPLATES.items() if not sports or it.event.sport in (None, *sports)}
-    return render(request, "events/new.html", {"title": _("New event"), "templates": templates})
+    cards = {key: (it.title, it.about, it.icon, reverse("events:start", args=[key])) for key, it in templates.items()}
+    about = _("Tap who came, and then the winners. Whoever has finished is paired again at once.")
+    lesson = _("Lesson"), about, "book", reverse("lessons:index")
+    matches, season = ([cards.pop(key) for key in keys if key in cards] for keys in (("cup", "teams"), ("keizer",)))
+    about = _("Events that you choose add up to one table, with prizes.")
+    season.append((_("Season's table"), about, "graph", reverse("seasons:create")))
+    purposes = {
+        _("Hold a tournament"): list(cards.values()),
+        _("Teach a class"): [lesson],
+        _("Play a cup or a team match"): matches,
+        _("Run a season"): season,
+    }
+    return render(request, "events/new.html", {"title": _("New event"), "purposes": purposes})
 
 
 @needs(Right.ORGANISE)

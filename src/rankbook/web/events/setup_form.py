@@ -15,7 +15,18 @@ from rankbook.club.federations.models import scale_title
 from rankbook.club.federations.ratings import KEEPS, lists_for
 from rankbook.formats.federation_lists import Federation
 from rankbook.formats.go.clocks import Clock, Overtime
-from rankbook.model.events import Event, HandicapRule, OfficialScale, RuleSet, Scoring, Seeding, Setup, Sport, System
+from rankbook.model.events import (
+    Event,
+    HandicapRule,
+    KeizerRules,
+    OfficialScale,
+    RuleSet,
+    Scoring,
+    Seeding,
+    Setup,
+    Sport,
+    System,
+)
 from rankbook.tournament.standings.criteria import SCORES, TieBreak, offered_tiebreaks, usual_tiebreaks
 from rankbook.tournament.systems import Setting, system_of
 from rankbook.web.events.unlikely_days import question_days
@@ -66,6 +77,12 @@ TEMPLATES = {
         "players",
         Event("", size=19, komi=6.5, setup=Setup(System.ROUND_ROBIN)),
     ),
+    "keizer": Template(
+        _("Club evenings (Keizer)"),
+        _("One table for the season. Each evening pairs whoever turns up, and a missed one costs little."),
+        "calendar",
+        Event("", size=19, komi=6.5, setup=Setup(System.KEIZER, 30)),
+    ),
 }
 RULE_SETS: dict[Any, Any] = {
     RuleSet.JAPANESE: _("Japanese rules"),
@@ -90,6 +107,9 @@ _OVERTIMES = {
 }
 _CLOCK = ("minutes", "overtime", "seconds", "moves")
 _HANDICAP = ("handicap", "ceiling", "none_above", "by_score")
+_KEIZER = ("rematch_after", "top_value", "most_absences")
+_CREDITS = {"bye_credit": "bye", "duty_credit": "duty", "absent_credit": "absent"}
+"""The form has them in per cent."""
 _NEEDS = {
     Setting.ROUNDS: ("rounds",),
     Setting.CYCLES: ("twice",),
@@ -101,6 +121,8 @@ _NEEDS = {
     Setting.CLUB_GAP: ("club_gap",),
     Setting.NOVICES: ("novice_size", "novices_apart"),
     Setting.FIDE_RATED: ("fide_rated",),
+    Setting.ACCELERATION: ("baku",),
+    Setting.KEIZER: (*_KEIZER, *_CREDITS),
 }
 """The fields that are left out of a system which lacks the setting."""
 _GO_ALONE = (*_HANDICAP, *_CLOCK, "komi", "size", "rule_set")
@@ -195,6 +217,24 @@ class SetupForm(ClockForm):
         help_text=_("The gap in score that is better than a game between clubmates."),
     )
 
+    baku = forms.BooleanField(
+        label=_("Baku acceleration"),
+        required=False,
+        help_text=_("For a field too large for its rounds: the upper half meet one another from the start."),
+    )
+    rematch_after = forms.IntegerField(label=_("Rounds before a rematch"), min_value=0, max_value=99)
+    top_value = forms.IntegerField(
+        label=_("Value of first place"),
+        required=False,
+        min_value=1,
+        max_value=9999,
+        help_text=_("By default one and a half times the other players."),
+    )
+    bye_credit = forms.FloatField(label=_("A bye earns, in % of own value"), min_value=0, max_value=100)
+    duty_credit = forms.FloatField(label=_("Club duty earns, in %"), min_value=0, max_value=100)
+    absent_credit = forms.FloatField(label=_("An absence earns, in %"), min_value=0, max_value=100)
+    most_absences = forms.IntegerField(label=_("Most absences that earn"), required=False, min_value=0, max_value=99)
+
     def __init__(self, data: Any, event: Event, today: date, day: ManagedEvent | None = None) -> None:
         super().__init__(data, initial=_initial(event, day))
         self.today, self.glossary = today, list[TieBreak]()
@@ -202,6 +242,7 @@ class SetupForm(ClockForm):
         self.system = system_of(self._system)
         hidden = {name for setting, names in _NEEDS.items() if not self.system.takes(setting) for name in names}
         hidden |= {"name", "start", "end", "sections", "players"} if day else set()
+        hidden |= {"baku"} if event.setup.teams else set()
         hidden |= {"sport"} if event.sport else set()
         hidden |= {"players"} if event.sport is Sport.GO else set()
         hidden |= set(_GO_ALONE) if event.sport is Sport.CHESS else set()
@@ -210,7 +251,10 @@ class SetupForm(ClockForm):
         self._add_choices()
         hidden |= set() if self._add_scales() else {"seeded_by"}
         self.fields = {name: field for name, field in self.fields.items() if name not in hidden}
-        self._tiebreaks = self._add_tiebreaks(event.sport) if event.sport else []
+        self._tiebreaks = self._add_tiebreaks(event.sport) if event.sport and not self.system.own_score else []
+        if self.system.takes(Setting.KEIZER):
+            self.fields["rounds"].label = _("Evenings, at most")
+            self.fields.pop("players", None)
 
     def _add_choices(self) -> None:
         """With whatever an imported event has that the form would not offer."""
@@ -270,7 +314,7 @@ class SetupForm(ClockForm):
         return self._bound("sure", "sections", "twice", "novices_apart", "fide_rated")
 
     def further(self) -> list[forms.BoundField]:
-        pairing = ("early_seeding", "late_seeding", "club_gap")
+        pairing = ("early_seeding", "late_seeding", "club_gap", *_KEIZER, *_CREDITS)
         return self._bound("seeded_by", "end", "size", "komi", "rule_set", "bye", "absence", *pairing)
 
     def tiebreaks(self) -> list[forms.BoundField]:
@@ -300,11 +344,15 @@ class SetupForm(ClockForm):
             self.event.setup,
             **self.given("seeded_by"),
             **self.given("rounds", "novice_size", "fide_rated", "early_seeding", "late_seeding", "club_gap"),
+            **self.given("baku"),
             scoring=self._scoring(),
             tiebreaks=self._picked_tiebreaks(sport),
         )
         if "twice" in self.changed_data:
             setup = replace(setup, cycles=2 if given["twice"] else 1)
+        if self._changed(*_KEIZER, *_CREDITS):
+            shares = {part: given[name] / 100 for name, part in _CREDITS.items()}
+            setup = replace(setup, keizer=KeizerRules(**self.given(*_KEIZER), **shares))
         plan: Any = self.given("start", "time_control")
         if sport == Sport.GO:
             setup = replace(setup, handicap=self._handicap(), rule_set=given["rule_set"])
@@ -312,7 +360,7 @@ class SetupForm(ClockForm):
         if self._changed(*_CLOCK):
             plan["time_control"] = self.clock()
         if "end" in given:
-            plan["end"] = given["end"] or given["start"]
+            plan["end"] = given["end"] or (None if self.system.takes(Setting.KEIZER) else given["start"])
         return Plan(**plan, sport=sport, setup=setup)  # type: ignore[typeddict-item]
 
     def _changed(self, *names: str) -> bool:
@@ -361,7 +409,11 @@ def _initial(event: Event, day: ManagedEvent | None) -> dict[str, Any]:
         "none_above": rule.none_above,
         "by_score": "1" if rule.by_score else "",
         "twice": setup.cycles == 2,
+        "baku": setup.baku,
     }
+    keizer = setup.keizer or KeizerRules()
+    initial |= {name: getattr(keizer, name) for name in _KEIZER}
+    initial |= {name: _plain(round(100 * getattr(keizer, part), 6)) for name, part in _CREDITS.items()}
     if (clock := Clock.parse(event.time_control)) and clock.overtime.name in _OVERTIMES:
         initial["minutes"] = _plain(clock.minutes)
         initial |= {"overtime": clock.overtime.name, "seconds": _plain(clock.seconds)} if clock.seconds else {}

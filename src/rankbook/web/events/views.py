@@ -30,6 +30,7 @@ def index(request: HttpRequest) -> HttpResponse:
     for word in name_key(search.replace("\0", " ")).split():
         events = events.filter(key__contains=word)
     running = [] if search else under_way()
+    events = events if search else events.filter(lesson=None)
     page = page_of(request, events.exclude(id__in=[event.id for event in running]), 30)
     played = counted_games().filter(black__isnull=False)
     games, entries = (

@@ -12,8 +12,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from rankbook.club.events.models import ManagedEvent
-from rankbook.club.events.pairings import PairingView, released_pairings
+from rankbook.club.events.pairings import PairingView
 from rankbook.club.events.state import state_of
+from rankbook.club.lessons.tables import current_pairings
 from rankbook.model.players import PlayerId
 from rankbook.web.events.hall import keyed, seats_by_player
 from rankbook.web.events.pages import Entrant, people, table, terms
@@ -36,9 +37,9 @@ def wall(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
         context["names"] = [(person, seats[p], _stones(seats[p], p)) for p, person in known.items() if p in seats]
         context["twice"] = {name for name, count in Counter(it.name for it in known.values()).items() if count > 1}
     elif show == "tables":
-        context["tables"] = [table(seat, known) for seat in released_pairings(state, state.released)]
+        context["tables"] = [table(seat, known) for seat in current_pairings(state)]
     else:
-        standings = context["standings"] = state.standings(after=state.settled_through)
+        standings = context["standings"] = state.standings(after=None if state.is_lesson else state.settled_through)
         context["divisions"] = [(it.name, [(row, known[row.player]) for row in it.rows]) for it in standings.divisions]
     if not only_this_computer(url := shared_url(request, reverse("hall:family", args=[day.hall_key]))):
         context["family_url"] = url

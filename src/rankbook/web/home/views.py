@@ -46,7 +46,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "has_games": counted_games().exists(),
         "is_new_and_alone": timezone.now() - signed_in(request).joined < _NEW_FOR and _is_alone(),
         "under_way": running,
-        "events": events[:_LATEST_EVENTS],
+        "events": events.filter(lesson=None)[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
         "disputes": disputes_to_settle(request),
         "lacks_copy": _lacks_copy(request),

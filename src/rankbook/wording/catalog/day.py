@@ -3,6 +3,10 @@
 from rankbook.wording.messages import N_, Message, Plural
 
 MESSAGES: dict[str, Message] = {
+    "acceleration_fixed": N_(
+        "That would change the acceleration of rounds that are paired. Leave it as it is, or unpair them first."
+    ),
+    "acceleration_needs_swiss": N_("Only a Swiss can be accelerated. Turn Baku acceleration off first."),
     "closed": N_("This event is closed. An organiser can reopen it on its Finish page."),
     "moved_on": N_("The event has moved on since this page was loaded. Nothing was changed: reload the page."),
     "rounds_played": Plural(

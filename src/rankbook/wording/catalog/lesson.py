@@ -9,6 +9,11 @@ MESSAGES: dict[str, Message] = {
     "met_lately": N_("They have met lately, but other games would have been less even or less new."),
     "met_today": N_("They have met today, but nobody else who is free suits them better."),
     "waiting": Plural("{names} waits for the next who is free.", "{names} wait for the next who are free.", "names"),
+    "nobody_came": N_("Nobody is ticked. Tick those who came."),
+    "not_playing": N_("That game has a result by now, or was cancelled already."),
+    "no_awards": N_("A lesson gives no norm and no certificate."),
+    "audit_paused": N_("Stopped the new games at {event}."),
+    "audit_resumed": N_("Went on pairing at {event}."),
     "all_playing": N_("Everybody is still playing. Enter a result, then pair again."),
     "still_playing": Plural(
         "{names} is still playing. Enter that result first.",

@@ -1,0 +1,1 @@
+"""A class's lessons: who came, and games without fixed rounds."""

@@ -1,0 +1,84 @@
+"""The club's classes, and who came to their lessons."""
+
+from collections import Counter, defaultdict
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.db.models import Count, QuerySet
+
+from rankbook.club.book.membership import with_status
+from rankbook.club.book.models import EntryRow, EventRow, PlayerRow, Status
+from rankbook.club.book.players import present_players
+from rankbook.club.book.records import counted_games
+from rankbook.club.lessons.models import LessonRow
+from rankbook.model.games import EventId
+from rankbook.model.players import PlayerId, name_key
+
+
+class TaughtClass(NamedTuple):
+    """With no name, the whole club."""
+
+    name: str = ""
+    school: str = ""
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, self))
+
+    def pupils(self, day: date) -> list[PlayerRow]:
+        rows = _enrolled(day)
+        rows = rows.filter(class_row__key=name_key(self.name)) if self.name else rows
+        return list(rows.filter(school_row__key=name_key(self.school)) if self.school else rows)
+
+    def lessons(self) -> QuerySet[EventRow]:
+        """The latest first."""
+        rows = EventRow.objects.filter(lesson__class_name=self.name, lesson__school=self.school)
+        return rows.order_by("-first_day", "-id")
+
+
+class RegisterLine(NamedTuple):
+    pupil: PlayerRow
+    came: list[bool]
+    total: int
+    """Of all the class's lessons."""
+
+
+def has_classes() -> bool:
+    return present_players().filter(class_row__isnull=False).exists() or LessonRow.objects.exists()
+
+
+def classes(day: date) -> dict[TaughtClass, int]:
+    """By name, each with its number of pupils. One school's part of a class is listed once it has had a lesson."""
+    names: dict[str, str] = {}
+    sizes = Counter[tuple[str, str]]()
+    counted = _enrolled(day).order_by("class_row").values_list("class_row__name", "school_row__key")
+    for name, school, size in counted.annotate(Count("id")):
+        key = name_key(name or "")
+        names.setdefault(key, name or "")
+        sizes.update({(part, of): size for part in (key, "") for of in (school or "", "")})
+    taught = map(TaughtClass._make, LessonRow.objects.values_list("class_name", "school").distinct())
+    found = {*(TaughtClass(name) for name in names.values() if name), *taught}
+    in_order = sorted(found, key=lambda it: (not it.name, name_key(it.name), name_key(it.school)))
+    return {it: sizes[name_key(it.name), name_key(it.school)] for it in in_order}
+
+
+def attendance(lessons: QuerySet[EventRow]) -> dict[EventId, set[PlayerId]]:
+    """Whoever is ticked or has played."""
+    came = defaultdict(set)
+    for event, player in EntryRow.objects.filter(event__in=lessons, confirmed=True).values_list("event", "player"):
+        came[event].add(player)
+    for event, *two in counted_games().filter(event__in=lessons).values_list("event", "white", "black"):
+        came[event].update(filter(None, two))
+    return came
+
+
+def register(taught: TaughtClass, shown: list[EventRow], today: date) -> list[RegisterLine]:
+    """Today's pupils, and anybody else who came to one of the lessons shown."""
+    came = attendance(taught.lessons())
+    totals = Counter(player for players in came.values() for player in players)
+    listed = {row.id for row in taught.pupils(today)}.union(*(came[it.id] for it in shown))
+    rows = present_players().filter(id__in=listed)
+    return [RegisterLine(row, [row.id in came[it.id] for it in shown], totals[row.id]) for row in rows]
+
+
+def _enrolled(day: date) -> QuerySet[Any]:
+    return with_status(present_players(), day).exclude(status=Status.LEFT)

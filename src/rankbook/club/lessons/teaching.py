@@ -1,0 +1,165 @@
+"""Running a lesson. Each pairing of those who are free is one round of the event."""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+
+from rankbook.club.book.events import close_event, enter, remove_entry
+from rankbook.club.book.games import void_game
+from rankbook.club.book.operation import Actor, operation
+from rankbook.club.book.players import find_player
+from rankbook.club.events.drafts import check_undisputed
+from rankbook.club.events.entries import add_entries
+from rankbook.club.events.planning import create_day
+from rankbook.club.events.results import Report, report_result
+from rankbook.club.events.rounds import pair_and_release
+from rankbook.club.events.state import EventState, running, state_of
+from rankbook.club.lessons.classes import TaughtClass
+from rankbook.club.lessons.models import LessonRow
+from rankbook.model.events import Setup, Sport, System
+from rankbook.model.games import EventId, Game
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.tournament.systems import system_of
+
+
+def start_lesson(
+    actor: Actor,
+    taught: TaughtClass,
+    name: str,
+    came: Collection[PlayerId],
+    *,
+    sport: Sport,
+    size: int | None = None,
+    time_control: str = "",
+) -> EventId:
+    """Today's, with its first games. Asked twice, it starts once.
+
+    It has the handicaps and komi of the class's last lesson, and ends any earlier one that has all its results.
+    """
+    with operation(actor) as op:
+        today = op.club.today()
+        if begun := taught.lessons().filter(first_day=today, closed=False).first():
+            return begun.id
+        if not came:
+            raise Refusal(Reason("lesson.nobody_came"))
+        for earlier in taught.lessons().filter(closed=False, first_day__lt=today):
+            if not state_of(earlier.id).unsettled:
+                end_lesson(actor, earlier.id)
+        last = taught.lessons().filter(sport=sport).first()
+        setup = Setup(System.LESSON, handicap=system_of(System.LESSON).usual_handicap)
+        setup = replace(last.setup, system=System.LESSON) if last else setup
+        event = create_day(
+            actor,
+            name,
+            sport=sport,
+            start=today,
+            end=today,
+            size=size if sport is Sport.GO else None,
+            komi=last.komi if last else None,
+            time_control=time_control,
+            setup=replace(setup, apart=()),
+        ).pk
+        LessonRow.objects.create(event_id=event, class_name=taught.name, school=taught.school)
+        set_attendance(actor, event, came)
+        return event
+
+
+def lesson_of(event: EventId) -> LessonRow:
+    """One that a program or a file began belongs to no class."""
+    return LessonRow.objects.filter(pk=event).first() or LessonRow(event_id=event)
+
+
+def set_attendance(actor: Actor, event: EventId, came: Iterable[PlayerId], left: Iterable[PlayerId] = ()) -> None:
+    """Whoever has `left` is paired no more. If they have no game, they did not come."""
+    with running(actor, event) as (_, state):
+        tournament, here = state.tournament, [find_player(player).id for player in came]
+        if new := [player for player in here if player not in tournament.entries]:
+            add_entries(actor, event, dict.fromkeys(new))
+        for player in tournament.entries.keys() & here:
+            enter(actor, event, player, confirmed=True, absent=tournament.entries[player].absent - {state.coming})
+        for player in tournament.entries.keys() & left:
+            enter(actor, event, player, confirmed=False)
+        _forget_absent(actor, event)
+        _go_on(actor, event)
+
+
+def waiting(state: EventState) -> list[PlayerId]:
+    """Those who are there and have no game."""
+    busy = {player for game in state.tournament.missing_results() for player in game.players}
+    return [player for player in state.present if player not in busy]
+
+
+def take_result(actor: Actor, event: EventId, report: Report, *, decides: bool) -> None:
+    """As `report_result`, and the two are paired again. Clearing a result takes back the games that it began."""
+    with operation(actor):
+        was_open = {game.id for game in state_of(event).tournament.missing_results()}
+        report_result(actor, event, report, decides=decides)
+        now_open = {game.id: game for game in state_of(event).tournament.missing_results()}
+        if report.game in was_open - now_open.keys():
+            _go_on(actor, event)
+        elif report.game in now_open.keys() - was_open:
+            cleared = now_open[report.game]
+            later = (game for game in now_open.values() if (game.round or 0) > (cleared.round or 0))
+            _cancel(actor, [game for game in later if set(game.players) & set(cleared.players)])
+
+
+def pair_waiting(actor: Actor, event: EventId, round: int) -> None:
+    """`round` is the coming one as the teacher saw it, so that asking twice pairs once."""
+    with running(actor, event) as (_, state):
+        if round == state.coming:
+            pair_and_release(actor, event, round)
+
+
+def cancel_game(actor: Actor, event: EventId, game: int) -> None:
+    """One that has no result. Its two players wait, since pairing them at once would give the same game."""
+    with running(actor, event) as (_, state):
+        if not (games := [it for it in state.tournament.missing_results() if it.id == game]):
+            raise Refusal(Reason("lesson.not_playing"))
+        _cancel(actor, games)
+        _forget_absent(actor, event)
+
+
+def set_paused(actor: Actor, event: EventId, *, paused: bool) -> None:
+    with running(actor, event) as (op, _):
+        if (lesson := lesson_of(event)).paused != paused:
+            lesson.paused = paused
+            lesson.save()
+            op.log(Reason("lesson.audit_paused" if paused else "lesson.audit_resumed", event=event), event)
+            _go_on(actor, event)
+
+
+def end_lesson(actor: Actor, event: EventId) -> None:
+    """Games that have no result are struck out. A lesson with no game still keeps its attendance."""
+    with operation(actor) as op:
+        if not (state := state_of(event)).day.closed:
+            check_undisputed(state)
+            _cancel(actor, state.tournament.missing_results())
+            _forget_absent(actor, event)
+            close_event(op, event)
+            op.log(Reason("day.audit_closed", event=event), event)
+
+
+def pairs_at_once(state: EventState, lesson: LessonRow, today: date) -> bool:
+    """A result that is entered on a later day starts no game."""
+    return not lesson.paused and state.day.event.last_day == today
+
+
+def _go_on(actor: Actor, event: EventId) -> None:
+    with running(actor, event) as (op, state):
+        if pairs_at_once(state, lesson_of(event), op.club.today()) and len(waiting(state)) > 1:
+            with suppress(Refusal):  # they have just met, are kept apart, or a result is disputed
+                pair_and_release(actor, event, state.coming)
+
+
+def _cancel(actor: Actor, games: Iterable[Game]) -> None:
+    for game in games:
+        void_game(actor, game.id or 0)
+
+
+def _forget_absent(actor: Actor, event: EventId) -> None:
+    tournament = state_of(event).tournament
+    for player, entry in tournament.entries.items():
+        if not entry.confirmed and not tournament.cards[player]:
+            remove_entry(actor, event, player)

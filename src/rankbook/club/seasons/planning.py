@@ -1,0 +1,77 @@
+"""Starting, changing and removing a season. Each change can be undone."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypedDict, Unpack
+
+from django.db.models import QuerySet
+
+from rankbook.club.book.fields import revise
+from rankbook.club.book.models import AuditEntry
+from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.undoing import UNDOERS
+from rankbook.club.seasons.models import SeasonPlan, prize_lists
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.tournament.prizes import Prize
+
+MOST_EVENTS = 60
+MOST_PRIZES = 50
+
+
+class SeasonDetails(TypedDict, total=False):
+    name: str
+    event_ids: list[int]
+    points: list[float]
+    best: int | None
+    one_prize: bool
+
+
+def seasons() -> QuerySet[SeasonPlan]:
+    """The latest first."""
+    return SeasonPlan.objects.filter(removed=False).order_by("-id")
+
+
+def create_season(actor: Actor, **details: Unpack[SeasonDetails]) -> SeasonPlan:
+    with operation(actor) as op:
+        revise(row := SeasonPlan(), details)
+        _save(row)
+        op.log(Reason("season.audit_created", name=row.name), row.id)
+        return row
+
+
+def edit_season(actor: Actor, season: int, **changes: Unpack[SeasonDetails]) -> None:
+    _change(actor, season, changes)
+
+
+def set_prizes(actor: Actor, season: int, prizes: Sequence[Prize]) -> None:
+    """In the order in which they are given out."""
+    _change(actor, season, {"stored_prizes": prize_lists().dump_python(list(prizes), mode="json")})
+
+
+def remove_season(actor: Actor, season: int) -> None:
+    """Its events stay."""
+    _change(actor, season, {"removed": True})
+
+
+def _change(actor: Actor, season: int, changes: Mapping[str, object]) -> None:
+    with operation(actor) as op:
+        if (revision := revise(row := find(SeasonPlan, season), changes)).after:
+            _save(row)
+            key = "season.audit_removed" if row.removed else "season.audit_edited"
+            op.log(Reason(key, name=row.name), row.id, revision)
+
+
+def _save(row: SeasonPlan) -> None:
+    if len(row.event_ids) > MOST_EVENTS or len(row.stored_prizes) > MOST_PRIZES:
+        raise Refusal(Reason("season.too_large", events=MOST_EVENTS, prizes=MOST_PRIZES))
+    row.save()
+
+
+def _undo(_op: Operation, entry: AuditEntry) -> None:
+    row = find(SeasonPlan, entry.subject)
+    if any(getattr(row, name) != value for name, value in entry.after.items()):
+        raise Refusal(Reason("book.changed_since"))
+    revise(row, entry.before)
+    row.save()
+
+
+UNDOERS.update(dict.fromkeys(("season.audit_edited", "season.audit_removed"), _undo))

@@ -1,0 +1,1 @@
+"""A lesson on the teacher's phone, and a class's register."""

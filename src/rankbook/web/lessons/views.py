@@ -1,0 +1,176 @@
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.players import present_players
+from rankbook.club.events.planning import findings_of
+from rankbook.club.events.state import EventState
+from rankbook.club.lessons import classes, teaching
+from rankbook.club.lessons.classes import TaughtClass
+from rankbook.model.events import Sport
+from rankbook.model.games import Result
+from rankbook.model.players import PlayerId
+from rankbook.web.events.board import board, take_tap
+from rankbook.web.events.pages import found, people
+from rankbook.web.shell.access import actor_of, needs, rights_of
+from rankbook.web.shell.asking import number
+from rankbook.web.shell.club import club_of
+from rankbook.web.shell.forms import optional_text, posted, refusals
+from rankbook.web.shell.labels import SPORTS
+from rankbook.web.shell.notices import refusals_told
+from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.pickers import PlayerField
+
+_MOST_TICKED = 60
+"""A longer list is a whole club, of which few come to one lesson."""
+_LESSONS_SHOWN = 8
+
+
+class RollForm(forms.Form):
+    came = forms.TypedMultipleChoiceField(coerce=int, required=False)
+    visitor = PlayerField(label=_("Somebody from another class"), required=False)
+
+    def __init__(self, data: Any, pupils: Sequence[PlayerRow], ticked: Collection[PlayerId], **initial: object) -> None:
+        super().__init__(data, initial={"came": list(ticked), **initial})
+        self.pupils = pupils
+        field: Any = self.fields["came"]
+        field.choices = [(row.id, row.name) for row in pupils]
+
+    def rows(self) -> list[tuple[PlayerRow, bool, str]]:
+        """Each pupil, whether they are ticked, and what tells them from a namesake."""
+        ticked, names = set(map(str, self["came"].value() or ())), Counter(row.key for row in self.pupils)
+        return [
+            (row, str(row.id) in ticked, (row.number or f"{row.school} #{row.id}") if names[row.key] > 1 else "")
+            for row in self.pupils
+        ]
+
+    def present(self) -> list[PlayerId]:
+        return list(filter(None, (*self.cleaned_data["came"], self.cleaned_data["visitor"])))
+
+
+class StartForm(RollForm):
+    sport = forms.TypedChoiceField(label=_("Game"), choices=SPORTS, coerce=Sport)
+    size = forms.TypedChoiceField(label=_("Board"), choices=[(it, f"{it}×{it}") for it in (19, 13, 9)], coerce=int)
+    time_control = optional_text(_("Time control"), 300, help_text=_("Minutes + seconds a move."))
+
+
+@needs(Right.ORGANISE)
+def index(request: HttpRequest) -> HttpResponse:
+    listed = classes.classes(club_of(request).today())
+    rows = [(taught, size, taught.lessons().first()) for taught, size in listed.items()]
+    context = {"title": gettext("Lessons"), "rows": rows, "offers_all": TaughtClass() not in listed}
+    return render(request, "lessons/index.html", context)
+
+
+@needs(Right.ORGANISE)
+def start(request: HttpRequest) -> HttpResponse:
+    taught, club = _class_in(request), club_of(request)
+    last, pupils = taught.lessons().first(), taught.pupils(club.today())
+    if last and not last.closed and last.first_day == club.today():
+        return redirect("lessons:tables", last.id)
+    played = Counter(row.sport for row in pupils if row.sport)
+    sport = last.sport if last else club.only_sport or max(Sport, key=played.__getitem__)
+    ticked = [row.id for row in pupils] if taught.name or len(pupils) <= _MOST_TICKED else []
+    terms = {"size": (last and last.size) or 19, "time_control": last.time_control if last else ""}
+    form = StartForm(posted(request), pupils, ticked, sport=sport, **terms)
+    title = gettext("%(name)s lesson") % {"name": taught} if str(taught) else gettext("Club lesson")
+    if form.is_valid():
+        with refusals(form):
+            given = {name: form.cleaned_data[name] for name in ("sport", "size", "time_control")}
+            name = f"{title[:280]} {club.today()}"
+            return redirect(
+                "lessons:tables", teaching.start_lesson(actor_of(request), taught, name, form.present(), **given)
+            )
+    schools = sorted({row.school for row in pupils if row.school})
+    context = {"title": title, "form": form, "taught": taught, "schools": schools if len(schools) > 1 else []}
+    return render(request, "lessons/start.html", context)
+
+
+@needs(Right.ORGANISE)
+def register(request: HttpRequest) -> HttpResponse:
+    taught = _class_in(request)
+    page = page_of(request, taught.lessons(), _LESSONS_SHOWN)
+    shown = list(page)
+    lines = classes.register(taught, shown, club_of(request).today())
+    context = {"title": str(taught) or gettext("Everybody"), "page": page, "lessons": shown, "lines": lines}
+    return render(request, "lessons/register.html", context)
+
+
+@needs(Right.RECORD)
+def tables(request: HttpRequest, pk: int) -> HttpResponse:
+    state, decides = _lesson(pk), Right.ORGANISE in rights_of(request)
+    if request.method == "POST":
+        take_tap(request, actor_of(request), pk, decides=decides)
+        if "HX-Request" not in request.headers:
+            return redirect("lessons:tables", pk)
+        state = found(pk)
+    known, lesson = people(state), teaching.lesson_of(pk)
+    context = board(state, state.released, decides=decides) | {
+        "board_template": "lessons/board.html",
+        "table_tools": "lessons/cancel.html",
+        "waiting": [known[player].name for player in teaching.waiting(state)],
+        "played": sum(game.result is not Result.UNFINISHED for game in state.tournament.games),
+        "lesson": lesson,
+        "at_once": teaching.pairs_at_once(state, lesson, club_of(request).today()),
+    }
+    if "HX-Request" in request.headers:
+        return render(request, "lessons/board.html", context)
+    return _page(request, state, "tables", context | {"findings": findings_of(state)})
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def change(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, given = actor_of(request), request.POST
+    _lesson(pk)
+    with refusals_told(request):
+        if "pair" in given:
+            teaching.pair_waiting(actor, pk, number(given["pair"]))
+        elif "cancel" in given:
+            teaching.cancel_game(actor, pk, number(given["cancel"]))
+        elif "paused" in given:
+            teaching.set_paused(actor, pk, paused=bool(given["paused"]))
+        elif "end" in given:
+            teaching.end_lesson(actor, pk)
+    return redirect("lessons:tables", pk)
+
+
+@needs(Right.ORGANISE)
+def roll(request: HttpRequest, pk: int) -> HttpResponse:
+    state, lesson = _lesson(pk), teaching.lesson_of(pk)
+    entries, taught = state.tournament.entries, TaughtClass(lesson.class_name, lesson.school)
+    listed = {*entries, *(row.id for row in taught.pupils(state.tournament.first_day or club_of(request).today()))}
+    ticked = [player for player, entry in entries.items() if entry.confirmed]
+    form = RollForm(posted(request), list(present_players().filter(id__in=listed)), ticked)
+    if form.is_valid():
+        with refusals(form):
+            # Only what was changed on this page, which another teacher's may have overtaken.
+            seen, here = set(map(number, request.POST.getlist("seen"))), form.present()
+            teaching.set_attendance(actor_of(request), pk, [it for it in here if it not in seen], seen - set(here))
+            return redirect("lessons:tables", pk)
+    return _page(request, state, "roll", {"form": form, "seen": ticked, "lesson": lesson})
+
+
+def _class_in(request: HttpRequest) -> TaughtClass:
+    name, school = (request.GET.get(part, "").replace("\0", "") for part in ("class", "school"))
+    return TaughtClass(name[:100], school[:200])
+
+
+def _lesson(pk: int) -> EventState:
+    if not (state := found(pk)).is_lesson:
+        raise Http404
+    return state
+
+
+def _page(request: HttpRequest, state: EventState, tab: str, context: dict[str, Any]) -> HttpResponse:
+    frame = {"title": str(state.day.event), "event": state.day.event, "state": state, "tab": tab}
+    return render(request, f"lessons/{tab}.html", frame | context)

@@ -1,0 +1,91 @@
+from hashlib import sha256
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rankbook.club.accounts.rights import Right
+from rankbook.club.seasons import planning
+from rankbook.club.seasons.models import SeasonPlan
+from rankbook.club.seasons.standings import season_standings
+from rankbook.web.seasons.forms import PrizeForm, SeasonForm
+from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.asking import number
+from rankbook.web.shell.club import club_of
+from rankbook.web.shell.forms import posted, refusals
+
+
+@needs(Right.READ)
+def index(request: HttpRequest) -> HttpResponse:
+    return render(request, "seasons/index.html", {"title": _("Seasons"), "seasons": planning.seasons()})
+
+
+@needs(Right.READ)
+def show(request: HttpRequest, pk: int) -> HttpResponse:
+    standings = season_standings(season := _season(pk))
+    names = {row.contender.player: row.contender.person.name for row in standings.rows}
+    numbers = range(len(standings.events))
+    context = {
+        "title": season.name,
+        "season": season,
+        "standings": standings,
+        "lines": [(row, list(map({it.event: it for it in row.results}.get, numbers))) for row in standings.rows],
+        "winners": [(winner, names[winner.player]) for winner in standings.winners],
+    }
+    return render(request, "seasons/show.html", context)
+
+
+@needs(Right.ORGANISE)
+def create(request: HttpRequest) -> HttpResponse:
+    form = SeasonForm(posted(request), SeasonPlan())
+    if form.is_valid():
+        with refusals(form):
+            return redirect("seasons:show", planning.create_season(actor_of(request), **form.cleaned_data).id)
+    return render(request, "seasons/edit.html", {"title": _("New season"), "form": form})
+
+
+@needs(Right.ORGANISE)
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    form = SeasonForm(posted(request), season := _season(pk))
+    if form.is_valid():
+        with refusals(form):
+            planning.edit_season(actor_of(request), pk, **form.cleaned_data)
+            return redirect("seasons:show", pk)
+    return render(request, "seasons/edit.html", {"title": season.name, "form": form, "season": season})
+
+
+@needs(Right.ORGANISE)
+def prizes(request: HttpRequest, pk: int) -> HttpResponse:
+    season, given = _season(pk), request.POST
+    listed, version = season.prizes, sha256(repr(season.stored_prizes).encode()).hexdigest()
+    if "version" in given:
+        index = number(given.get("up") or given.get("remove"))
+        if given["version"] == version and index < len(listed):
+            prize = listed.pop(index)
+            if "up" in given:
+                listed.insert(max(index - 1, 0), prize)
+            planning.set_prizes(actor_of(request), pk, listed)
+        else:
+            messages.warning(request, _("The prizes have changed meanwhile. Look at them again."))
+        return redirect("seasons:prizes", pk)
+    form = PrizeForm(posted(request), club_of(request))
+    if form.is_valid():
+        with refusals(form):
+            planning.set_prizes(actor_of(request), pk, list(dict.fromkeys([*listed, form.prize()])))
+            return redirect("seasons:prizes", pk)
+    context = {"title": _("Prizes"), "form": form, "season": season, "prizes": listed, "version": version}
+    return render(request, "seasons/prizes.html", context)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def remove(request: HttpRequest, pk: int) -> HttpResponse:
+    planning.remove_season(actor_of(request), _season(pk).id)
+    messages.success(request, _("Removed. The audit log can bring it back."))
+    return redirect("seasons:index")
+
+
+def _season(pk: int) -> SeasonPlan:
+    return get_object_or_404(planning.seasons(), pk=pk)

@@ -1,0 +1,193 @@
+import re
+from dataclasses import replace
+from datetime import timedelta
+from random import Random
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from rankbook.club.awards.judging import verdicts_of
+from rankbook.club.book import ratings
+from rankbook.club.book.club import the_club
+from rankbook.club.book.events import edit_event
+from rankbook.club.book.lists import adopt_rulebook, create_list
+from rankbook.club.book.membership import set_membership
+from rankbook.club.book.merging import merge_players
+from rankbook.club.book.models import AuditEntry, EventRow
+from rankbook.club.book.players import add_player
+from rankbook.club.book.undoing import undo
+from rankbook.club.events.planning import under_way
+from rankbook.club.events.results import Report
+from rankbook.club.events.state import state_of
+from rankbook.club.lessons import classes, teaching
+from rankbook.club.lessons.classes import TaughtClass
+from rankbook.model.events import Sport, System
+from rankbook.model.games import Result
+from rankbook.model.ranks import Rank
+from rankbook.rulebooks import load_rulebook
+from tests.club.book import TEACHER
+from tests.web.people import client_of
+
+pytestmark = pytest.mark.django_db
+OWLS = TaughtClass("Owls")
+
+
+def owls(count, sport="go"):
+    def strength(n):
+        return {"rank": Rank.at(-20 + 2 * n)} if sport == "go" else {"rating": 1900 + n}
+
+    return [add_player(TEACHER, f"Owl {n}", school_class="Owls", sport=sport, **strength(n)).id for n in range(count)]
+
+
+def begin(came, sport=Sport.GO, **terms):
+    return teaching.start_lesson(TEACHER, OWLS, "Owls lesson", came, sport=sport, **terms)
+
+
+def playing(event):
+    return state_of(event).tournament.missing_results()
+
+
+def tap(event, game, result="1-0", seen="*"):
+    report = Report(game.id, Result(result), Result(seen), f"{game.id} {result}", "phone")
+    teaching.take_result(TEACHER, event, report, decides=True)
+
+
+def a_week_ago(event):
+    day = the_club().today() - timedelta(days=7)
+    edit_event(TEACHER, event, start=day, end=day)
+
+
+def test_whoever_finishes_plays_again_and_nobody_has_two_games_at_once():
+    event, random = begin(came := owls(7)), Random(1)
+    assert begin(came) == event
+    assert [game.handicap for game in playing(event)] == [2, 2, 2]
+    for _ in range(10):
+        tap(event, random.choice(playing(event)))
+        seated = [player for game in playing(event) for player in game.players]
+        assert len(seated) == len(set(seated)) == 6
+        assert sorted(game.table for game in playing(event)) == [1, 2, 3]
+
+
+def test_clearing_a_result_takes_back_the_game_that_it_began():
+    event = begin(owls(5))
+    before = playing(event)
+    tap(event, before[0])
+    assert playing(event) != before
+    tap(event, before[0], "*", seen="1-0")
+    assert [game.id for game in playing(event)] == [game.id for game in before]
+    tap(event, before[0], "0-1")
+    assert len(playing(event)) == 2
+
+
+def test_attendance_follows_latecomers_mistaken_ticks_and_those_who_go_home():
+    *early, late = owls(4)
+    event = begin(early)
+    [odd], [game] = teaching.waiting(state_of(event)), playing(event)
+    teaching.set_attendance(TEACHER, event, [late])
+    second = playing(event)[1]
+    assert set(second.players) == {odd, late}
+    teaching.set_attendance(TEACHER, event, [], [game.white, odd])
+    teaching.cancel_game(TEACHER, event, second.id)
+    tap(event, game)
+    assert [set(it.players) for it in playing(event)] == [{game.black, late}]
+    teaching.end_lesson(TEACHER, event)
+    assert not playing(event)
+    assert classes.attendance(OWLS.lessons())[event] == {*game.players, late}
+
+
+def test_the_next_lesson_ends_the_last():
+    first = begin(came := owls(4), size=9)
+    a_week_ago(first)
+    for game in playing(first):
+        tap(first, game)
+    assert not playing(first)
+    assert under_way() == []
+    teaching.end_lesson(TEACHER, first)
+    second = begin(came)
+    assert second != first
+    a_week_ago(second)
+    assert [line.total for line in classes.register(OWLS, list(OWLS.lessons()), the_club().today())] == [2] * 4
+    for game in playing(second):
+        tap(second, game)
+    begin(came)
+    assert EventRow.objects.get(id=second).closed
+
+
+def test_a_lesson_without_a_game_keeps_its_attendance():
+    event = begin(came := owls(1))
+    teaching.end_lesson(TEACHER, event)
+    assert classes.attendance(OWLS.lessons()) == {event: set(came)}
+
+
+def five_rounds(event):
+    teaching.set_paused(TEACHER, event, paused=True)
+    for round in range(2, 7):
+        for game in playing(event):
+            tap(event, game, "1-0" if game.white < game.black else "0-1")
+        teaching.pair_waiting(TEACHER, event, round)
+    for game in playing(event):
+        teaching.cancel_game(TEACHER, event, game.id)
+
+
+def as_a_swiss(event):
+    edit_event(TEACHER, event, setup=replace(EventRow.objects.get(id=event).setup, system=System.SWISS))
+
+
+def test_five_wins_in_a_lesson_earn_no_certificate():
+    adopt_rulebook(TEACHER, None, load_rulebook("cga"))
+    five_rounds(event := begin(came := owls(2)))
+    assert verdicts_of(came) == []
+    as_a_swiss(event)
+    assert any(verdict.certificate for verdict in verdicts_of(came))
+
+
+def test_a_lesson_is_rated_and_gives_no_norm(tmp_path):
+    rules = tmp_path / "small.toml"
+    rules.write_text(re.sub(r"(?m)^(participants) = \d+", r"\1 = 4", load_rulebook("sca").text))
+    academy = create_list(TEACHER, "Academy", load_rulebook(str(rules)), sport="chess")
+    came = owls(4, "chess")
+    five_rounds(event := begin(came, Sport.CHESS, time_control="60+30"))
+    lines = ratings.listings(academy, came).values()
+    assert [(line.games, line.norms or ()) for line in lines] == [(5, ())] * 4
+    as_a_swiss(event)
+    assert any(line.norms for line in ratings.listings(academy, came).values())
+
+
+def test_a_class_is_its_name_across_schools_without_those_who_left():
+    one, _, gone = (add_player(TEACHER, f"Kid {it}", school_class="Owls", school=it).id for it in "ABC")
+    set_membership(TEACHER, [gone], "left")
+    today = the_club().today()
+    assert classes.classes(today) == {OWLS: 2}
+    assert [row.id for row in TaughtClass("owls", "A").pupils(today)] == [one]
+
+
+def test_a_merge_and_its_undo_carry_the_attendance():
+    [twin], kept = owls(1), add_player(TEACHER, "Olive Owl", school_class="Owls").id
+    event = begin([twin])
+    merge_players(TEACHER, twin, kept)
+    assert classes.attendance(OWLS.lessons())[event] == {kept}
+    undo(TEACHER, AuditEntry.objects.get(action="audit.player_merged").id)
+    assert classes.attendance(OWLS.lessons())[event] == {twin}
+
+
+def test_the_pages_and_the_halls_links_show_every_game_that_is_going_on():
+    came, teacher = owls(5), client_of("organiser")
+    start = reverse("lessons:start") + "?class=Owls"
+    assert teacher.post(start, {"sport": "go", "size": 9}).context["form"].errors
+    tables = teacher.post(start, {"came": came, "sport": "go", "size": 9}).url
+    assert teacher.get(start).url == tables
+    state = state_of(event := OWLS.lessons().get().id)
+    game, helper = playing(event)[0], reverse("hall:volunteer", args=[state.day.volunteer_key])
+    Client().post(helper, {"game": game.id, "result": "1-0", "seen": "*"})
+    going_on = sorted(it.id for it in playing(event))
+    assert {it.round for it in playing(event)} == {1, 2}
+    wall = reverse("hall:wall", args=[state.day.hall_key]) + "?show=tables"
+    for page in (teacher.get(tables), Client().get(helper), Client().get(wall)):
+        assert sorted(it["seat"].game for it in page.context["tables"]) == going_on
+    pages = [reverse(f"events:{name}", args=[event]) for name in ("show", "hall", "settings", "entries", "finish")]
+    pages += [reverse("hall:child", args=[state.day.hall_key, player]) for player in came]
+    pages += [reverse("lessons:index"), reverse("lessons:register") + "?class=Owls", reverse("events:new")]
+    assert {teacher.get(page).status_code for page in pages} == {200}
+    teacher.post(reverse("lessons:roll", args=[event]), {"seen": came, "came": came[1:]})
+    assert set(state_of(event).present) == set(came[1:])
