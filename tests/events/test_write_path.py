@@ -10,6 +10,7 @@ from rankbook.club.awards.issuing import issue_event
 from rankbook.club.book import audit, events, games, undoing
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import adopt_rulebook
+from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.events import closing, drafts, rounds
 from rankbook.club.events.models import PairedGame, PairingRow
@@ -336,3 +337,42 @@ def test_a_closed_event_that_an_earlier_version_stored_can_be_renamed():
     EventRow.objects.update(stored_setup={"system": "groups", "rounds": 1})
     reply = holder().patch(f"/api/v1/events/{hall.id}", {"name": "Heron Cup"}, content_type="application/json")
     assert (reply.status_code, row(hall).name) == (200, "Heron Cup")
+
+
+def test_no_game_or_correction_begins_a_round_over_its_draft():
+    hall = Hall(SIX)
+    played, waiting, _ = hall.release()
+    hall.report(played, "1-0")
+    rounds.unpair(TEACHER, hall.id, 1)
+    assert by_api(row(hall), *names(hall, waiting), "1-0", round=1, date="2025-03-01") == "book.round_in_draft"
+    with refused("book.round_in_draft"):
+        games.correct_game(TEACHER, played.game, void=False)
+    hall.release()
+    assert hall.results() == ["1-0", "*", "*"]
+    with refused("book.round_not_due"):
+        games.correct_game(TEACHER, played.game, round=4)
+    undoing.undo(TEACHER, games.void_game(TEACHER, played.game).id)
+    assert (hall.now.released, hall.results()) == (1, ["1-0", "*", "*"])
+
+
+def test_a_merge_gives_nobody_two_games_in_a_round():
+    hall = Hall(FOUR)
+    one, other = hall.release()
+    with refused("book.merge_same_round"):
+        merge_players(TEACHER, one.white, other.white)
+    games.void_game(TEACHER, one.game)
+    merge_players(TEACHER, one.white, other.white)
+    assert holder().get(f"/api/v1/events/{hall.id}/standings").status_code == 200
+
+
+def test_a_forfeit_that_nobody_was_asked_about_is_a_warning_at_every_door():
+    hall = Hall(FOUR)
+    one, other = hall.release()
+    hall.report(one, "+/-")
+    hall.report(other, "1-0")
+    hall.draft()
+    serious = client_of("organiser").get(f"/events/{hall.id}/rounds/2/draft/").context["serious"]
+    assert [(it.reason.key, it.players) for it in serious] == [("entries.forfeit_open", (one.black,))]
+    paired = holder().post(f"/api/v1/events/{hall.id}/rounds", {"round": 2}, content_type="application/json")
+    (warning,) = paired.json()["warnings"]
+    assert hall.now.tournament.name(one.black) in warning

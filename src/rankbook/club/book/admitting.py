@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from django.db.models import Count, Max, Q
 
+from rankbook.club.book import signals
 from rankbook.club.book.events import YEAR, date_doubt, is_near
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.book.players import find_player
@@ -73,6 +74,7 @@ def check_rounds(event: EventRow, games: Collection[GameRow]) -> None:
     for due, round in enumerate(sorted(round for round in rounds if round > latest), latest + 1):
         if found["open"] or round != due or round > (planned or round):
             raise Refusal(Reason("book.round_not_due", round=round, name=event.name))
+        signals.round_beginning.send(None, event=event, round=round)
 
 
 def day_doubt(day: date, today: date, event: EventRow | None = None) -> Reason | None:

@@ -285,6 +285,8 @@ def change_games(
         revisions.append(revision := _amend(row, cells, op.club.today()))
         if not revision.after:
             continue
+        if corrects:
+            _check_round(row, revision)
         if corrects or row.source_id:
             _remember(row, revision.before, was_open=was_open)
         row.save()
@@ -313,6 +315,7 @@ def _remember(row: GameRow, before: Mapping[str, Any], *, was_open: bool) -> Non
 def amend(row: GameRow, changes: Mapping[str, Any]) -> Revision:
     """Makes and checks the changes without saving them."""
     revision = _amend(row, changes, Club.objects.get().today())
+    _check_round(row, revision)
     if _is_seated_anew(row, revision):
         check_seats(row.event, [row.value()])
     return revision
@@ -334,6 +337,12 @@ def _amend(row: GameRow, changes: Mapping[str, Any], today: dt.date) -> Revision
             check_open(row.event)
     row.place()
     return revision
+
+
+def _check_round(row: GameRow, revision: Revision) -> None:
+    """Before it is saved. A correction begins no round that a new game could not."""
+    if not (row.void or revision.after.keys().isdisjoint(("event", "round", "void"))):
+        check_rounds(row.event, [row])
 
 
 def _is_seated_anew(row: GameRow, revision: Revision) -> bool:

@@ -17,6 +17,7 @@ from rankbook.club.book.players import change_player, details_of, living_player,
 from rankbook.club.book.ratings import listings
 from rankbook.club.book.records import counted_games
 from rankbook.club.book.rehearsal import replayed
+from rankbook.model.games import Result
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 
@@ -68,6 +69,14 @@ def _refuse_two_people(extra: PlayerRow, kept: PlayerRow) -> None:
     met = Q(white=kept, black=extra) | Q(white=extra, black=kept)
     if game := counted_games().filter(met).select_related("event").first():
         raise Refusal(Reason("book.merge_met", name=extra.name, other=kept.name, event=game.event.name))
+    paired = counted_games().filter(event__paired_here=True, round__isnull=False).exclude(result=Result.ABSENT)
+    ours, theirs = (
+        set(paired.filter(Q(white=row) | Q(black=row)).values_list("event__name", "event", "round"))
+        for row in (kept, extra)
+    )
+    if both := ours & theirs:
+        event, _, round = min(both)
+        raise Refusal(Reason("book.merge_same_round", name=extra.name, other=kept.name, round=round or 0, event=event))
 
 
 def _note_stale(op: Operation, extra: PlayerRow, kept: PlayerRow) -> None:

@@ -21,6 +21,9 @@ event_moved = Signal()
 undo, each round's day), and `moved`: a dict to which a receiver adds the former day of each round that it moves.
 """
 
+round_beginning = Signal()
+"""`event` (an `EventRow` that is paired here), `round`: a game that was not paired would be the first of this round."""
+
 import_undone = Signal()
 """`operation`, `source` (the `Import`). Sent before its games are deleted."""
 

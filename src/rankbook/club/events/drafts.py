@@ -8,6 +8,7 @@ from dataclasses import replace
 from rankbook.club.book.events import check_open
 from rankbook.club.book.operation import Actor
 from rankbook.club.book.records import counted_games
+from rankbook.club.events.attendance import open_forfeits
 from rankbook.club.events.models import RoundRow, new_key
 from rankbook.club.events.pairing_process import pair_aside
 from rankbook.club.events.pairings import (
@@ -136,7 +137,17 @@ def warnings(state: EventState) -> list[Breach]:
         return []
     games = [Pairing(*it.sides) for it in drafted_pairings(state.draft)]
     due = _due(state, state.draft) if system_of(state.tournament).prescribed else None
-    return breaches(state.to_pair, state.coming, games, state.rules, due)
+    return [*breaches(state.to_pair, state.coming, games, state.rules, due), *_unasked_forfeits(state, games)]
+
+
+def _unasked_forfeits(state: EventState, games: Sequence[Pairing]) -> list[Breach]:
+    """The attendance page asks about these, but a draft can be made without it."""
+    paired, name = {player for game in games for player in (game.white, game.black)}, state.tournament.name
+    return [
+        Breach((player,), Reason("entries.forfeit_open", name=name(player), round=game.round or 0), serious=True)
+        for player, game in open_forfeits(state).items()
+        if player in paired
+    ]
 
 
 def _due(state: EventState, draft: RoundRow) -> list[Pairing]:

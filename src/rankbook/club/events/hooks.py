@@ -12,12 +12,12 @@ from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow, SquadRow, SquadSeat
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Operation
-from rankbook.club.book.signals import event_moved, game_corrected, player_erased, player_exported
+from rankbook.club.book.signals import event_moved, game_corrected, player_erased, player_exported, round_beginning
 from rankbook.club.book.undoing import UNDOERS
 from rankbook.club.events import cups, round_days, teams
 from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow, SignUp
 from rankbook.club.events.sign_ups import Answers
-from rankbook.model.reasons import Reason
+from rankbook.model.reasons import Reason, Refusal
 
 UNDOERS["day.audit_dated"] = round_days.undo_round_days
 
@@ -42,6 +42,13 @@ def _follow_correction(game: GameRow, before: Mapping[str, Any], **_: Any) -> No
         teams.follow_substitute(game, [before.get("white", game.white_id), before.get("black", game.black_id)])
     if not before.keys().isdisjoint(("white", "black", "result", "void")):
         cups.check_correction(game)
+
+
+@receiver(round_beginning)
+def _keep_draft(event: EventRow, round: int, **_: Any) -> None:
+    """One game would stand for the whole round, and hide its draft and any results that were set aside."""
+    if RoundRow.objects.filter(day=event.id, number=round, status=RoundRow.Status.DRAFT).exists():
+        raise Refusal(Reason("book.round_in_draft", round=round, name=event.name))
 
 
 @receiver(player_erased)

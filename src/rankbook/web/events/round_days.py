@@ -58,5 +58,10 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     lead = _(
         "A round's games move with it, and the ratings follow. A round left blank gets its day when it is released."
     )
-    context = {"title": _("Days of the rounds"), "lead": lead, "form": form, "cancel": reverse(home, args=[pk])}
+    context = {
+        "title": _("Days of the rounds of %(event)s") % {"event": event},
+        "lead": lead,
+        "form": form,
+        "cancel": reverse(home, args=[pk]),
+    }
     return render(request, "shell/form_page.html", context)

@@ -35,6 +35,10 @@ MESSAGES: dict[str, Message] = {
         "{name} and {other} played each other in {event}, so they cannot be one person. "
         "If that game is a mistake, correct or void it first."
     ),
+    "merge_same_round": N_(
+        "{name} and {other} each have a game or a bye in round {round} of {event}, and one person cannot have two. "
+        "If one of them is a mistake, void it first."
+    ),
     "event_has_games": N_("{name} has games, so it cannot be deleted. Undo its import, or void the games instead."),
     "event_backwards": N_("The event would end on {end}, before it starts on {start}. Correct one of the dates."),
     "event_closed": N_(
@@ -48,6 +52,7 @@ MESSAGES: dict[str, Message] = {
         "{name} already has a game or a bye in round {round} of {event}. Check the round, or void that game first."
     ),
     "round_not_due": N_("Round {round} of {name} is not due. Check the round, or enter the missing results first."),
+    "round_in_draft": N_("Round {round} of {name} is still a draft. Have an organiser release it first."),
     "table_decided": N_(
         "The game of {white} in round {round} already has the result {result}. To change it, correct game {game}."
     ),
