@@ -39,6 +39,19 @@ def test_times_and_json_are_converted_both_ways():
     assert (before(now), before(now - timedelta(hours=1))) == ([(entry.time, entry.figures)], [])
 
 
-def test_a_query_that_works_on_its_argument_is_refused():
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda id: PlayerRow.objects.filter(id=id - 5),
+        lambda id: PlayerRow.objects.filter(id__lte=id, id__gt=id - 5),
+        lambda id: PlayerRow.objects.filter(id=id).values_list("name", flat=True),
+        lambda id: PlayerRow.objects.filter(id=id).values("name"),
+        lambda id: PlayerRow.objects.filter(id=id).select_related("merged_into"),
+        lambda id: PlayerRow.objects.filter(id=id).prefetch_related("accounts"),
+        lambda id: PlayerRow.objects.filter(id=id, number=str(PlayerRow.objects.count())),
+    ],
+    ids=["worked on", "also worked on", "flat", "dictionaries", "joined", "prefetched", "reads the book"],
+)
+def test_a_query_whose_rows_would_differ_from_djangos_is_refused(build):
     with pytest.raises(TypeError, match="cannot be prepared"):
-        prepared(lambda id: PlayerRow.objects.filter(id=id - 5))(7)
+        prepared(build)(7)

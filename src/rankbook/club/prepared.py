@@ -4,10 +4,11 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache, wraps
 from itertools import count
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+from typing import Any, NamedTuple, NoReturn, TypeVar, TypeVarTuple
 
 from django.db import connection
 from django.db.models import QuerySet
+from django.db.models.query import ModelIterable, ValuesListIterable
 
 RowT = TypeVar("RowT")
 Arguments = TypeVarTuple("Arguments")
@@ -27,15 +28,23 @@ class _Plan(NamedTuple):
 def prepared(build: Callable[[*Arguments], QuerySet[Any, RowT]]) -> Callable[[*Arguments], list[RowT]]:
     """Turns a function that builds a query into one that gives its rows: models, or the tuples of a `values_list`.
 
-    It is called once, with stand-ins, so it must hand its whole numbers, texts, times and lists of ids to the query
-    as they are. Other arguments, such as flags, choose between queries. It may not use `select_related`.
+    It is called only at first, with stand-ins, so it must hand its whole numbers, texts, times and lists of ids to the
+    query as they are. Other arguments, such as flags, choose between queries. It may not read the clock or the book,
+    or fetch related rows.
     """
 
     @lru_cache(maxsize=2 * _LONGEST_LIST)
     def plan_for(shapes: tuple[Hashable, ...]) -> _Plan:
         numbers = count(_LARGEST, -1)
-        stand_ins: Any = [_stand_in(shape, numbers) for shape in shapes]
-        return _plan(build(*stand_ins), _values(stand_ins))
+        plan, again = (plan_with([_stand_in(shape, numbers) for shape in shapes]) for _ in range(2))
+        if plan[:3] != again[:3]:  # something was worked out from a stand-in, and would stay in every query
+            _refuse(plan.sql)
+        return plan
+
+    def plan_with(stand_ins: Any) -> _Plan:
+        with connection.execute_wrapper(lambda execute, sql, *more: _refuse(sql)):
+            rows = build(*stand_ins)
+        return _plan(rows, _values(stand_ins))
 
     @wraps(build)
     def run(*arguments: *Arguments) -> list[RowT]:
@@ -98,11 +107,17 @@ def _plan(rows: QuerySet[Any, Any], stand_ins: list[Any]) -> _Plan:
     compiler = rows.query.get_compiler(connection=connection)
     sql, parameters = compiler.as_sql()
     slots = [(place, stand_ins.index(given)) for place, given in enumerate(parameters) if given in stand_ins]
-    if len({value for _, value in slots}) < len(stand_ins) or rows.query.select_related:
-        raise TypeError(f"This query cannot be prepared: {sql}")
+    kind, related = vars(rows)["_iterable_class"], rows.query.select_related or vars(rows)["_prefetch_related_lookups"]
+    if (
+        len({value for _, value in slots}) < len(stand_ins)
+        or related
+        or kind not in (ModelIterable, ValuesListIterable)
+    ):
+        _refuse(sql)
+    constants = [None if given in stand_ins else given for given in parameters]
     converters = compiler.get_converters([column for column, _, _ in compiler.select])
-    if rows.query.values_select:
-        return _Plan(sql, parameters, slots, converters, tuple)
+    if kind is ValuesListIterable:
+        return _Plan(sql, constants, slots, converters, tuple)
     annotations = compiler.annotation_col_map
     places = [place for place in range(len(compiler.select)) if place not in annotations.values()]
     names = [compiler.select[place][0].target.attname for place in places]
@@ -112,4 +127,8 @@ def _plan(rows: QuerySet[Any, Any], stand_ins: list[Any]) -> _Plan:
         vars(made).update((name, cells[place]) for name, place in annotations.items())
         return made
 
-    return _Plan(sql, parameters, slots, converters, row)
+    return _Plan(sql, constants, slots, converters, row)
+
+
+def _refuse(sql: str) -> NoReturn:
+    raise TypeError(f"This query cannot be prepared: {sql}")
