@@ -181,3 +181,14 @@ def test_no_odd_value_in_an_address_fails_a_route(api, odd):
     for method, url in operations():
         for address in (url.replace("/1", f"/{odd}"), f"{url}?{query}", f"{url}?player={odd}&event={odd}"):
             assert api.client.generic(method, address, "{}").status_code < 500, address
+
+
+@pytest.mark.parametrize("key", ["", "once"])
+def test_a_write_whose_answer_is_refused_is_not_kept(api, monkeypatch, key):
+    def busy(*arguments):
+        raise Refusal(Reason("book.busy"))
+
+    monkeypatch.setattr("rankbook.web.api.players._shown", busy)
+    assert api.send("post", "/players", {"name": "Ann Example"}, key).status_code == 503
+    assert not PlayerRow.objects.exists()
+    assert api.send("delete", "/players", key=key).status_code == 405

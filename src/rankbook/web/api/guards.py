@@ -18,7 +18,7 @@ from rankbook.club.book.operation import Actor, operation
 from rankbook.club.database import plain_failures
 from rankbook.club.idempotency.answers import once
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.api.problems import refused
+from rankbook.web.api.problems import CONTENT_TYPE, refused
 from rankbook.web.api.scopes import presented_token
 from rankbook.web.settings import setting
 
@@ -29,6 +29,13 @@ WRITES = ("POST", "PUT", "PATCH", "DELETE")
 _KEEPS_ITS_OWN_KEYS = ("POST", "/api/v1/games")
 _LOCK_LATE = ("/games/batch", "/rounds", "/presence")
 """Routes that do much of their work before they take the write lock, or seldom need it."""
+
+
+class _Failed(Exception):
+    """Carries an error's answer out of the transaction, which it rolls back."""
+
+    def __init__(self, answer: HttpResponse) -> None:
+        self.answer = answer
 
 
 class ObjectParser(Parser):
@@ -74,6 +81,8 @@ def guarded(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
                 return _answer(request, lambda: view(request, **arguments))
         except Refusal as refusal:
             return refused(refusal)
+        except _Failed as failed:
+            return failed.answer
 
     return guarding
 
@@ -97,14 +106,21 @@ def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpRe
     if request.path_info.endswith(_LOCK_LATE):
         return respond()
     with operation(Actor(token.name)):  # a failure while the answer is written then leaves nothing behind
-        return respond()
+        return _or_roll_back(respond())
+
+
+def _or_roll_back(answer: HttpResponse) -> HttpResponse:
+    """Ninja has made an answer of any refusal. Only a ladder's, which has a `code`, keeps what time brought."""
+    if answer.get("Content-Type") == CONTENT_TYPE and "code" not in json.loads(answer.content):
+        raise _Failed(answer)
+    return answer
 
 
 def _answer_once(request: HttpRequest, token: Token, key: str, respond: Callable[[], HttpResponse]) -> HttpResponse:
     fresh: list[HttpResponse] = []
 
     def act() -> tuple[int, str]:
-        fresh.append(respond())
+        fresh.append(_or_roll_back(respond()))
         return fresh[0].status_code, fresh[0].content.decode()
 
     asked = json.dumps([request.method, request.get_full_path(), vars(request).get("json")], sort_keys=True)
