@@ -125,3 +125,24 @@ def test_registering_is_throttled_and_what_is_never_finished_is_forgotten(smtp, 
     monkeypatch.setattr(timezone, "now", lambda: tomorrow)
     chores_due.send(None)
     assert (Registration.objects.count(), Message.objects.count()) == (0, 0)
+
+
+def test_somebody_whose_access_was_taken_away_does_not_come_back_under_another_name(confirmation, owner):
+    Client().post(confirmation(), {"password": PASSWORD})
+    User.objects.filter(username="ann").update(is_active=False)
+    Client().post(confirmation(name="Zed Quill", username="zed", email="ANN@example.org"), {"password": PASSWORD})
+    assert (User.objects.filter(username="zed").exists(), registering.waiting().count()) == (False, 1)
+    assert "no longer has access" in owner.get(f"{SETTINGS}{Registration.objects.get().pk}/").text
+
+
+def test_registering_over_and_over_floods_nobodys_mailbox(smtp, owner):  # noqa: F811
+    url = link(owner, "email")
+    for number in range(7):
+        Client().post(url, ANN, REMOTE_ADDR=f"192.0.2.{number}")
+        received(smtp)
+    assert len(smtp.got) == 5
+
+
+def test_a_username_that_outgrows_its_column_when_it_is_folded_is_refused(owner):
+    page = Client().post(link(owner, "approval"), ANN | {"username": "ß" * 100})
+    assert list(page.context["form"].errors) == ["username"] and not Registration.objects.exists()

@@ -182,3 +182,36 @@ def test_a_former_owners_tokens_and_spare_invitation_end(owner, change):
     assert "no longer work: “Theirs”" in owner.post(f"/people/{second.pk}/", change, follow=True).text
     assert [bool(find_token(secret)) for secret in secrets] == [False, True]
     assert [link.name for link in Link.objects.all()] == ["Somebody Else"]
+
+
+def test_a_mailbox_alone_does_not_choose_both_the_password_and_the_required_factor(owner, organiser, clock):
+    set_up(owner, clock)
+    early = links.mailed_reset_link(person("organiser"))
+    owner.post("/people/second-factor/", {"required": "yes"})
+    assert Client().post(f"/account/reset/{early}/", {"password": "four other words"}).status_code == 400
+    assert person("organiser").check_password(PASSWORD) and owner.get("/people/").text.count("No second factor") == 1
+    for link, onward in (
+        (links.reset_link(person("organiser"), person("owner")), "/account/second-factor/new/"),
+        (links.mailed_reset_link(person("owner")), CODE),
+    ):
+        reply = Client().post(f"/account/reset/{link}/", {"password": "four other words"}, follow=True)
+        assert reply.redirect_chain[-1][0] == onward
+
+
+def test_an_invited_organiser_sets_the_required_factor_up_before_anything_else(owner, clock):
+    set_up(owner, clock)
+    owner.post("/people/second-factor/", {"required": "yes"})
+    link, newcomer = links.invite("Vi Vane", "organiser", person("owner")), Client()
+    newcomer.post(f"/account/join/{link}/", {"name": "Vi Vane", "username": "vi", "password": PASSWORD})
+    assert newcomer.get("/players/").url == "/account/second-factor/new/"
+    set_up(newcomer, clock)
+    assert is_in(newcomer)
+
+
+def test_a_move_to_a_new_phone_that_was_left_unfinished_takes_a_code_again(owner, clock):
+    old, _ = set_up(owner, clock)
+    owner.post("/account/second-factor/", {"wish": "move", "password": PASSWORD, "code": old.at(clock.now)})
+    new = pyotp.TOTP(shown_secret(owner.get("/account/second-factor/new/")))
+    clock.wait(minutes=31)
+    reply = owner.post("/account/second-factor/new/", {"code": new.at(clock.now), "password": PASSWORD})
+    assert (reply.url, person("owner").totp_secret) == ("/account/second-factor/", old.secret)

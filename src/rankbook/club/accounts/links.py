@@ -10,6 +10,7 @@ from rankbook.club.accounts.hashing import digest, new_secret
 from rankbook.club.accounts.models import Link, Registration, User
 from rankbook.club.accounts.people import add_user, change_password, has_owner, refuse_second_account
 from rankbook.club.accounts.rights import Role
+from rankbook.club.accounts.second_factor import is_owed_by
 from rankbook.club.book.operation import operation
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal
@@ -64,9 +65,12 @@ def open_links(purpose: Link.Purpose) -> QuerySet[Link]:
 
 
 def find_link(purpose: Link.Purpose, secret: str) -> Link:
+    """A mailed link is no use to somebody who owes a second factor: whoever read the mail could choose that too."""
     link = open_links(purpose).filter(digest=digest(secret)).select_related("user").first()
     if link is None:
         raise Refusal(Reason("accounts.dead_link"))
+    if link.user and not link.issuer_id and is_owed_by(link.user):
+        raise Refusal(Reason("accounts.reset_needs_owner"))
     return link
 
 

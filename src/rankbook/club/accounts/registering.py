@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 
 from django.contrib.auth.hashers import check_password, make_password
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
@@ -64,6 +64,8 @@ def register(key: str, *, name: str, username: str, password: str, email: str = 
     if email or by_email:
         mail.refuse_bad_address(email)
     _throttle(username, address)
+    if by_email:  # each try sends a mail, to an address that may be a stranger's
+        _throttle(mailbox := f"mail to {email.lower()}", mailbox)
     earlier, hashed = applicant(username, password), make_password(password)
     with write_lock():
         forget_expired()
@@ -102,7 +104,8 @@ def confirm(secret: str, password: str, address: str) -> User | None:
     with write_lock():
         row, match = find_unconfirmed(secret), match_of(row)
         row.confirmed = True
-        if access_policy().admission == Admission.EMAIL and (_is_new(match) or _is_theirs(row, match)):
+        admits = access_policy().admission == Admission.EMAIL and not shut_out(row)
+        if admits and (_is_new(match) or _is_theirs(row, match)):
             return _let_in(row, match.player, None)
         _leave_to_owner(row)
         return None
@@ -115,6 +118,12 @@ def waiting() -> QuerySet[Registration]:
 
 def match_of(row: Registration) -> PlayerMatch:
     return match_player(Player(row.name, email=row.email), sport=the_club().only_sport)
+
+
+def shut_out(row: Registration) -> User | None:
+    """Somebody with the same address whose access was taken away."""
+    same = Q(email__iexact=row.email) | Q(username=name_key(row.email))
+    return User.objects.filter(same, is_active=False).first() if row.email else None
 
 
 def approve(actor: Actor, registration: int, player: PlayerId | None) -> User:

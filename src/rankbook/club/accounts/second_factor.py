@@ -33,6 +33,10 @@ def is_required_of(user: User) -> bool:
     return Right.ORGANISE in user.rights and AccessPolicy.objects.filter(staff_need_second_factor=True).exists()
 
 
+def is_owed_by(user: User) -> bool:
+    return not user.totp_secret and is_required_of(user)
+
+
 def require_of_staff(owner: User, required: bool) -> None:
     """The owner goes first, and so knows what is asked of the others."""
     if required and not owner.totp_secret:

@@ -1,8 +1,11 @@
 """The second factor: giving its code, setting it up, and looking after it."""
 
+from datetime import timedelta
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -19,6 +22,8 @@ from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.logs import note
 from rankbook.web.shell.secrets import show_next, show_once
+
+_TIME_TO_MOVE = timedelta(minutes=30)
 
 
 @public
@@ -39,7 +44,7 @@ def code(request: HttpRequest) -> HttpResponse:
 def set_up(request: HttpRequest) -> HttpResponse:
     """Somebody who has one comes here through `manage`, which asks for a code of the old one."""
     user = signed_in(request)
-    if user.totp_secret and "new factor" not in request.session:
+    if user.totp_secret and request.session.get("may move until", 0) < timezone.now().timestamp():
         return redirect("account:factor")
     secret = request.session.setdefault("new factor", second_factor.new_totp_secret())
     form = NewFactorForm(posted(request))
@@ -48,6 +53,7 @@ def set_up(request: HttpRequest) -> HttpResponse:
             holder_of(request, user.username, form.cleaned_data["password"])
             codes = second_factor.switch_on(user, secret, form.cleaned_data["code"])
             del request.session["new factor"]
+            request.session.pop("may move until", None)
             end_sessions(user, but=request.session.session_key)
             note(request, "second-factor-on")
             messages.success(request, _("Your second factor is set up, and your other devices are signed out."))
@@ -57,7 +63,7 @@ def set_up(request: HttpRequest) -> HttpResponse:
         "form": form,
         "link": second_factor.app_link(secret, user.username, club_of(request).name),
         "secret": secret,
-        "required": not user.totp_secret and second_factor.is_required_of(user),
+        "required": second_factor.is_owed_by(user),
     }
     return render(request, "account/new_factor.html", context)
 
@@ -77,6 +83,7 @@ def manage(request: HttpRequest) -> HttpResponse:
                 return _show_codes(request, second_factor.new_recovery_codes(user))
             if wish == "move":
                 request.session["new factor"] = second_factor.new_totp_secret()
+                request.session["may move until"] = (timezone.now() + _TIME_TO_MOVE).timestamp()
                 return redirect("account:set-up-factor")
             second_factor.switch_off(user.actor, user)
             note(request, "second-factor-off")

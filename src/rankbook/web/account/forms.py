@@ -2,10 +2,12 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.core.validators import MaxLengthValidator
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.accounts.models import User
 from rankbook.club.outbox.smtp import mail_server
+from rankbook.model.players import name_key
 from rankbook.web.account.passwords import refuse_obvious
 from rankbook.web.shell.forms import described
 
@@ -56,6 +58,11 @@ class JoinForm(ChoosingForm):
         widget=forms.TextInput(_USERNAME),
     )
     password = NewPassword(label=_("Password"))
+
+    def clean_username(self) -> str:
+        """It is kept folded, which can lengthen it."""
+        MaxLengthValidator(150)(name_key(username := str(self.cleaned_data["username"])))
+        return username
 
 
 class ResetForm(ChoosingForm):

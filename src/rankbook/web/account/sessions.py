@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from rankbook.club.accounts.models import User
 from rankbook.club.accounts.rights import Right
-from rankbook.club.accounts.second_factor import is_required_of
+from rankbook.club.accounts.second_factor import is_owed_by
 from rankbook.club.accounts.sessions import note_device
 from rankbook.web.shell.access import access_of, signed_in
 from rankbook.web.shell.addresses import client_address
@@ -72,7 +72,6 @@ class SignedIn(MiddlewareMixin):
         if not isinstance(access_of(view), Right):
             return None
         list_device(request)
-        user = signed_in(request)
-        if user.totp_secret or not is_required_of(user) or request.path == (url := reverse("account:set-up-factor")):
+        if not is_owed_by(signed_in(request)) or request.path == (url := reverse("account:set-up-factor")):
             return None
         return HttpResponseClientRedirect(url) if "HX-Request" in request.headers else redirect(url)

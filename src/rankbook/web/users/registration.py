@@ -48,7 +48,8 @@ def approve(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, _("%(name)s can now sign in.") % {"name": user})
             return redirect("users:registration")
     context = {"title": row.name, "applicant": row, "form": form, "submit": _("Let them in")}
-    return render(request, "users/approve.html", context | {"cancel": reverse("users:registration")})
+    context |= {"shut_out": registering.shut_out(row), "cancel": reverse("users:registration")}
+    return render(request, "users/approve.html", context)
 
 
 @needs(Right.OWN)

@@ -7,6 +7,10 @@ MESSAGES: dict[str, Message] = {
         "Too many wrong passwords. Try again in {count} minutes, or ask the club's owner for a reset.",
     ),
     "dead_link": N_("This link has been used already, or has expired. Ask for a new one."),
+    "reset_needs_owner": N_(
+        "This club requires a second factor of you, and you have none yet, so a mailed link is not enough. "
+        "Ask an owner for a reset link."
+    ),
     "username_taken": N_("Somebody already signs in as “{username}”. Choose another username."),
     "unknown": N_("Nobody signs in as “{username}”. The usernames are {known}."),
     "nobody": N_("This club has no accounts yet. Run “rankbook serve”, which prints a link to create the owner."),
