@@ -12,6 +12,9 @@ from rankbook.club.book.records import counted_games
 from rankbook.club.demo import cast, fill
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.state import state_of
+from rankbook.club.lessons.classes import TaughtClass
+from rankbook.club.seasons.planning import seasons
+from rankbook.club.seasons.standings import season_standings
 from tests.club.book import id_of, table
 
 
@@ -23,7 +26,9 @@ def test_the_demo_has_what_its_pages_are_there_to_show():
     assert list(table(academy, active=False)) == [cast.INACTIVE]
     assert {title for line in ratings.list_page(academy).lines for title in line.listing.titles} == {"CC", "CA"}
     assert [(one.name, other.name) for one, other in likely_duplicates()] == [(cast.CAMPER, cast.MISSPELT)]
-    assert state_of(ManagedEvent.objects.get(event__closed=False).pk).released == 2
+    assert state_of(ManagedEvent.objects.get(event__name="Heron Cup").pk).released == 2
+    assert [lesson.closed for lesson in TaughtClass("Acorns").lessons()] == [False, True]
+    assert len(season_standings(seasons().get()).winners) >= 4
 
     advice = club_advice()
     assert [child.player for child in advice.children if "stuck" in child.flags] == [id_of(cast.STUCK)]

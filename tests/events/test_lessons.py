@@ -96,8 +96,9 @@ def test_attendance_follows_latecomers_mistaken_ticks_and_those_who_go_home():
     assert classes.attendance(OWLS.lessons())[event] == {*game.players, late}
 
 
-def test_the_next_lesson_ends_the_last():
+def test_the_next_lesson_ends_the_last_and_has_new_opponents():
     first = begin(came := owls(4), size=9)
+    met = {frozenset(game.players) for game in playing(first)}
     a_week_ago(first)
     for game in playing(first):
         tap(first, game)
@@ -110,8 +111,10 @@ def test_the_next_lesson_ends_the_last():
     assert [line.total for line in classes.register(OWLS, list(OWLS.lessons()), the_club().today())] == [2] * 4
     for game in playing(second):
         tap(second, game)
-    begin(came)
+    third = begin(came)
     assert EventRow.objects.get(id=second).closed
+    others = {frozenset(game.players) for event in (second, third) for game in state_of(event).tournament.games}
+    assert others - met
 
 
 def test_a_lesson_without_a_game_keeps_its_attendance():

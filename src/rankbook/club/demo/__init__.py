@@ -17,6 +17,7 @@ from rankbook.club.demo.academy import chess_season
 from rankbook.club.demo.certificates import hand_out
 from rankbook.club.demo.day import begin_tournament
 from rankbook.club.demo.ladders import open_ladders
+from rankbook.club.demo.lessons import add_up_season, teach
 from rankbook.club.demo.school import go_season
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
@@ -50,6 +51,8 @@ def fill() -> None:
     open_ladders(_TEACHER, Random(_SEED))
     _keep_house(today)
     hand_out(_TEACHER, Random(_SEED))
+    add_up_season(_TEACHER)
+    teach(_TEACHER, Random(_SEED), today)
     begin_tournament(_TEACHER, Random(_SEED), today)
 
 

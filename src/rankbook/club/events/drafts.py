@@ -1,6 +1,5 @@
 """The coming round, while only the organisers can see it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -197,7 +196,8 @@ def tables_named(games: Sequence[Game]) -> Figure:
 
 
 def _acquainted(state: EventState) -> dict[frozenset[PlayerId], int]:
-    """How often any two entrants have met at other events."""
+    """How much any two entrants have met at other events."""
     entrants = state.day.event.entries.values("player")
     games = counted_games().filter(white__in=entrants, black__in=entrants).exclude(event=state.id).order_by()
-    return Counter(map(frozenset, games.values_list("white", "black")))
+    cells = games.values_list("white", "black", "date")
+    return system_of(state.tournament).acquaintance(Game(one, other, Result.DRAW, day) for one, other, day in cells)

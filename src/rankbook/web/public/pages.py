@@ -154,6 +154,7 @@ class PublicSite:
 
     def _public_events(self) -> list[EventRow]:
         events = EventRow.objects.filter(id__in=counted_games().values("event")).exclude(name=LOOSE_GAMES)
+        events = events.filter(lesson=None)  # it would say where a child is every week
         latest_first = events.order_by(F("last_day").desc(nulls_last=True), "-id")
         return list(map(self._people.screened, latest_first)) if self.site.events else []
 
