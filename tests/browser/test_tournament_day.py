@@ -112,9 +112,8 @@ def test_a_childrens_day_ends_in_the_certificates_that_certify_gives(page, serve
             == 1
         )
     expect(link(page, "Fee list")).to_contain_text(f"${certified['fees_total']:g}")
-    with page.expect_download() as saved:
-        link(page, "Champions only EGD").click()
-    champions = saved.value.path().read_text("utf-8")
+    link(page, "Check and download EGD").click()
+    champions = downloaded(page, "Champions only EGD")
     assert " 2d " in champions and " 30k " not in champions
 
 
@@ -178,6 +177,7 @@ def test_a_fide_swiss_of_two_sections_ends_in_a_file_for_each(page):
     to_attendance(page, 1)
     play(page, (1, 2, 3))
     button(page, "Close the event").click()
+    link(page, "Check and download FIDE").click()
     for section in ("Juniors", "Seniors"):
         rows = re.findall(r"^001 +(\d+)", downloaded(page, f"{section} FIDE"), re.M)
         assert rows == list("123456")
@@ -201,6 +201,7 @@ def test_a_mcmahon_ends_in_the_egds_file_with_its_class(page):
     to_attendance(page, 1)
     play(page, (1, 2, 3))
     button(page, "Close the event").click()
+    link(page, "Check and download EGD").click()
     file = downloaded(page, "Whole event EGD")
     assert "CL[B]" in file and "TM[50]" in file and "HA[h1]" in file
     assert max(map(int, re.findall(r"/[wb](\d)", file))) == 4
