@@ -72,11 +72,12 @@ def _cards(tournament: Tournament, pages: EventPages, players: Iterable[PlayerId
 class _Round:
     def __init__(self, tournament: Tournament, draw: Draw, pages: EventPages) -> None:
         self._tournament, self._draw, self._pages = tournament, draw, pages
-        self._handicaps = any(table.handicap or table.komi is not None or table.size for table in draw.tables)
+        self._handicaps = any(map(self._conditions, draw.tables))
+        self._teams = tournament.event.teams_of_players(draw.round)
         self._seats = {player: pairing for pairing in draw.pairings for player in pairing.players}
 
     def by_table(self) -> dict[str, Any]:
-        label = self._pages.label
+        label = self._label
         columns = [
             Column(Reason("printout.table"), strong=True),
             Column(Reason("printout.white"), wide=True),
@@ -96,7 +97,7 @@ class _Round:
             if seat.is_bye:
                 return [name, "", _bye(seat), "", ""]
             colour, other = ("printout.white", seat.black) if player == seat.white else ("printout.black", seat.white)
-            return [name, str(seat.table), Reason(colour), self._pages.label(other), self._conditions(seat)]
+            return [name, str(seat.table), Reason(colour), self._label(other), self._conditions(seat)]
 
         columns = [
             Column(Reason("printout.name"), wide=True, strong=True),
@@ -125,8 +126,8 @@ class _Round:
             "slips": [
                 pages.worded(
                     table=Reason("printout.table_number", table=table.table or 0),
-                    white=pages.label(table.white),
-                    black=pages.label(table.black),
+                    white=self._label(table.white),
+                    black=self._label(table.black),
                     conditions=self._conditions(table),
                 )
                 for table in self._draw.tables
@@ -134,8 +135,8 @@ class _Round:
         }
 
     def _list(self, title: Reason, columns: list[Column], rows: Sequence[Sequence[Reason | str]]) -> dict[str, Any]:
-        """The last cell of each row is the handicap, which chess has no column for."""
-        columns += [Column(Reason("printout.handicap"))] * self._handicaps
+        """The last cell of each row is the handicap or a play-off's speed, and has a column only if a table has one."""
+        columns += [Column(Reason("printout.handicap") if self._tournament.sport is Sport.GO else "")] * self._handicaps
         return self._pages.listing(title, columns, [row[: len(columns)] for row in rows])
 
     def _results(self) -> list[str]:
@@ -146,7 +147,11 @@ class _Round:
         return [_WRITTEN.get(result, result.value) if result and played else "" for result in results]
 
     def _conditions(self, table: Pairing) -> Reason | str:
-        return " · ".join(map(self._pages.say, conditions(table.handicap, table.komi, table.size)))
+        parts = (*conditions(table.handicap, table.komi, table.size), table.time_control)
+        return " · ".join(map(self._pages.say, filter(None, parts)))
+
+    def _label(self, player: PlayerId) -> str:
+        return ", ".join(filter(None, (self._pages.label(player), self._teams.get(player))))
 
 
 def _bye(bye: Pairing) -> Reason:

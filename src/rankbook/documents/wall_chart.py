@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from rankbook.documents.brackets import bracket_parts
 from rankbook.documents.certificates import Paper
 from rankbook.documents.event_pages import Column, EventPages
-from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason
-from rankbook.tournament.bracket import BracketMatch, Side
 from rankbook.tournament.prizes import PrizeWinner
 from rankbook.tournament.standings.report import ClubRow, StandingsReport
 from rankbook.tournament.standings.table import Division, Row, Standings, with_halves
@@ -33,7 +32,7 @@ def wall_chart_pdf(report: StandingsReport, *, paper: Paper = Paper.A4, language
     parts += [chart.prizes(Reason("printout.trophies", division=it.name), it.rows) for it in report.trophies]
     parts += [chart.prizes(Reason("common.text", text=it.name), it.rows) for it in report.age_groups]
     if matches := report.bracket:
-        parts.insert(0, chart.bracket(report.competitors, matches))
+        parts[:0] = bracket_parts(report.competitors, matches, pages)
     if report.prizes:
         parts.append(chart.winners(report.prizes))
     if report.clubs:
@@ -112,31 +111,6 @@ class _Chart:
             if it.place <= _PRIZES_A_BOARD
         )
         return self._pages.listing(Reason("teams.board_prizes"), columns, lines, kind="chart")
-
-    def bracket(self, competitors: Tournament, matches: Sequence[BracketMatch]) -> dict[str, Any]:
-        def name(side: Side) -> Reason | str:
-            if side is None or side == NOBODY:
-                return "" if side is None else Reason("printout.bye")
-            return competitors.name(side) if competitors.team_event else self._pages.label(side)
-
-        def line(match: BracketMatch) -> list[Reason | str]:
-            stage = (
-                Reason("standings.of_division", title=match.title, division=match.section)
-                if match.section
-                else match.title
-            )
-            score = "-".join(map(with_halves, match.points)) if match.games else ""
-            return [
-                stage,
-                name(match.sides[0]),
-                score,
-                name(match.sides[1]),
-                "" if match.winner == NOBODY else name(match.winner),
-            ]
-
-        columns = [Column(""), Column("", wide=True), Column(Reason("printout.result")), Column("", wide=True)]
-        columns.append(Column(Reason("knockout.winner"), wide=True, strong=True))
-        return self._pages.listing(Reason("knockout.bracket"), columns, map(line, matches), kind="chart")
 
     def winners(self, winners: Sequence[PrizeWinner]) -> dict[str, Any]:
         columns = [Column("", wide=True), _PLACE, _NAME, Column(Reason("printout.why"), wide=True)]

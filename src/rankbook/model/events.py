@@ -395,6 +395,11 @@ class Event:
     def day_of(self, round: int) -> dt.date | None:
         return next((it.date for it in self.rounds if it.number == round), None)
 
+    def teams_of_players(self, round: int) -> dict[PlayerId, str]:
+        """The name of each one's team in a round."""
+        squads = {player: team.name for team in self.teams for player in team.players}
+        return squads | {player: team.name for team in self.teams for player in team.lineups.get(round, ())}
+
     def renumbered(self, players: Mapping[PlayerId, PlayerId]) -> "Event":
         """With every player under their new number."""
 

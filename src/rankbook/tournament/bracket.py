@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
+from typing import NamedTuple
 
 from rankbook.model.events import Competitor, KnockoutRules, Sport
 from rankbook.model.games import Game, Result
@@ -46,6 +48,10 @@ class BracketMatch:
         return any(game.was_played for game in self.games)
 
     @property
+    def has_a_result(self) -> bool:
+        return any(game.result is not Result.UNFINISHED for game in self.games)
+
+    @property
     def loser(self) -> Side:
         """NOBODY after a bye, and where both forfeited."""
         if self.winner in (None, NOBODY):
@@ -64,6 +70,35 @@ class BracketMatch:
         named = {2: "knockout.final", 4: "knockout.semi_final", 8: "knockout.quarter_final"}
         stage = Reason(named.get(self.left, "knockout.last"), left=self.left)
         return Reason("knockout.of_plate", stage=stage) if self.part is Part.PLATE else stage
+
+
+class Tree(NamedTuple):
+    """One part of one section's bracket, as it is drawn."""
+
+    title: Reason
+    stages: Sequence[Sequence[BracketMatch]]
+
+    @property
+    def winner(self) -> Side:
+        return self.stages[-1][0].winner
+
+
+def trees(matches: Sequence[BracketMatch]) -> list[Tree]:
+    """A match for third place that nobody can play is left out."""
+    titles = {Part.MAIN: "knockout.bracket", Part.THIRD: "knockout.third_place", Part.PLATE: "cups.plate"}
+    return [
+        Tree(
+            of_section(Reason(titles[part]), section),
+            [list(stage) for _, stage in groupby(own, lambda match: match.depth)],
+        )
+        for (section, part), own in groupby(
+            (it for it in matches if not (it.part is Part.THIRD and it.is_bye)), lambda it: (it.section, it.part)
+        )
+    ]
+
+
+def of_section(title: Reason, section: str) -> Reason:
+    return Reason("standings.of_division", title=title, division=section) if section else title
 
 
 def bracket_order(count: int) -> list[int]:

@@ -1,6 +1,6 @@
 // An event's print-outs: lists for the wall, charts of standings, result slips and name cards.
 
-#import "common.typ": data, fit, setup, words
+#import "common.typ": data, fit, setup, squeeze, words
 #show: setup
 
 #let faint = luma(90)
@@ -102,12 +102,52 @@
   )
 }
 
+// Each match sits midway between the two that lead to it.
+#let bracket(part) = layout(size => {
+  let (top, gap) = (16mm, 6mm)
+  let step = calc.min(66mm, (size.width + gap) / part.stages.len())
+  let width = step - gap
+  let height = calc.min(size.height - top - 1mm, 34mm * part.stages.first().matches.len())
+  let row = calc.min(9mm, height / part.stages.first().matches.len() / 2.25)
+  let letters = calc.min(12pt, row * 0.68)
+  let side(it) = (
+    text(letters * 0.75, fill: faint, it.seed),
+    squeeze(fit(it.name, width - 14mm, letters, least: 0.6, weight: if it.won { "bold" } else { "regular" }), width - 14mm, row * 0.9),
+    text(letters, weight: "bold", it.points),
+  )
+  block(width: 100%, height: top + height, {
+    words(part.title, size: 16pt, weight: "bold")
+    for (column, stage) in part.stages.enumerate() {
+      let (x, slot) = (column * step, height / stage.matches.len())
+      place(std.top + left, dx: x, dy: top - 6mm, words(stage.title, size: 10pt, style: "italic"))
+      for (index, match) in stage.matches.enumerate() {
+        let y = top + (index + 0.5) * slot
+        place(std.top + left, dx: x, dy: y - row, grid(
+          columns: (6mm, width - 13mm, 7mm),
+          rows: row,
+          align: (x, _) => horizon + if x == 1 { left } else { center },
+          stroke: (x, _) => (y: 0.5pt, left: if x == 0 { 0.5pt }, right: if x == 2 { 0.5pt }),
+          fill: (_, y) => if match.at(y).won { luma(232) },
+          ..match.map(side).flatten(),
+        ))
+        if column + 1 < part.stages.len() {
+          let down = if calc.even(index) { slot / 2 } else { -slot / 2 }
+          let turns = ((gap / 2, 0mm), (gap / 2, down), (gap, down))
+          place(std.top + left, dx: x + width, dy: y, curve(stroke: 0.5pt, ..turns.map(curve.line)))
+        }
+      }
+    }
+  })
+})
+
 #set page(..running)
 #for part in data.parts {
   if part.kind == "list" {
     page(listing(part, 13pt))
   } else if part.kind == "chart" {
     listing(part, 10pt * calc.min(1, 22 / breadth(part)))
+  } else if part.kind == "bracket" {
+    page(flipped: true, bracket(part))
   } else if part.kind == "slips" {
     pieces(part.slips, 2, 4, slip.with(part.labels))
   } else {

@@ -184,6 +184,8 @@ IN_RECORD_BOOK = (
     System.SWISS,
     System.DUTCH,
     System.ROUND_ROBIN,
+    System.SCHEVENINGEN,
+    System.KNOCKOUT,
     System.KEIZER,
     System.LESSON,
 )

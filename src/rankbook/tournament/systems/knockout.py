@@ -16,7 +16,7 @@ from rankbook.model.games import Game, Result
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason, Refusal, sentences, some
 from rankbook.rules.cga.settings import CgaSettings
-from rankbook.tournament.bracket import BracketMatch, Draws, Part, bracket_order
+from rankbook.tournament.bracket import BracketMatch, Draws, Part, bracket_order, of_section
 from rankbook.tournament.draw import Draw, bye
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.sections import by_section, moved
@@ -142,6 +142,13 @@ class Cup:
     def label(self, game: Game) -> Reason:
         white, black = map(self.tournament.name, game.players)
         return Reason("knockout.game_label", round=game.round or 0, white=white, black=black)
+
+    def group_points(self) -> Iterator[tuple[Reason, list[tuple[Competitor, float]]]]:
+        """Each group's name, and its table."""
+        cards = self.tournament.before(self.stages[-1].first_round).cards
+        for letter, table in zip(ascii_uppercase, self.tables, strict=False):
+            title = of_section(Reason("cups.group", group=letter), self.tournament.entries[table[0]].section)
+            yield title, [(p, sum(it.points(p) for it in cards[p].values() if it.black != NOBODY)) for p in table]
 
     def _group_stage(self) -> Tournament:
         letters = {

@@ -15,7 +15,7 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament import fide
 from rankbook.tournament.scores import start_score
 from rankbook.tournament.sections import by_section
-from rankbook.tournament.standings.criteria import Criterion, edition_of, fide_criterion, tidy
+from rankbook.tournament.standings.criteria import Criterion, TieBreak, edition_of, fide_criterion, tidy
 from rankbook.tournament.standings.fide import fide_values
 from rankbook.tournament.standings.places import Placer, Placing
 from rankbook.tournament.standings.table import Values, with_halves
@@ -104,6 +104,18 @@ class TeamStandings:
 
 def is_team_code(code: str) -> bool:
     return "".join(tidy([code])).partition("/")[0] in {*_GO, *_FIDE}
+
+
+def offered_team_tiebreaks(sport: Sport) -> list[TieBreak]:
+    meanings = _GO if sport is Sport.GO else {code: meaning for code, (meaning, _) in _FIDE.items()}
+    return [
+        TieBreak(code, Reason("common.text", text=code), Reason("squads.tiebreak_means", meaning=meaning))
+        for code, meaning in meanings.items()
+    ]
+
+
+def usual_team_tiebreaks(sport: Sport) -> tuple[str, ...]:
+    return _USUAL[sport]
 
 
 def in_fides_codes(event: TeamEvent) -> list[str]:

@@ -46,6 +46,7 @@ api = Api(title="Rankbook", version="1", urls_namespace="api", docs_url=None, au
 api.add_router("", "rankbook.web.api.players.router")
 api.add_router("", "rankbook.web.api.games.router")
 api.add_router("", "rankbook.web.api.events.router")
+api.add_router("", "rankbook.web.api.teams.router")
 api.add_router("", "rankbook.web.api.lists.router")
 api.add_router("", "rankbook.web.api.ladders.router")
 

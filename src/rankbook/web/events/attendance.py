@@ -29,6 +29,7 @@ def roll(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     if round != state.coming or not state.rounds_left or state.day.closed:
         return redirect("events:current", pk)
     known, here, fees = people(state), set(state.present), entry_fees(pk)
+    known = {player: person for player, person in known.items() if player not in state.knocked_out}
     return page(
         request,
         state,
@@ -39,9 +40,10 @@ def roll(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         rows=[
             (person, player in here, state.has_withdrawn(player), fees.get(player)) for player, person in known.items()
         ],
+        here=len(here & known.keys()),
         has_fees=bool(fees),
         forfeits=[(known[player], game) for player, game in attendance.open_forfeits(state).items()],
-        unplaced=[known[player].name for player in unplaced(state) if player in here],
+        unplaced=[known[player].name for player in unplaced(state) if player in here & known.keys()],
     )
 
 

@@ -20,6 +20,7 @@ from rankbook.club.lessons.teaching import take_result
 from rankbook.model.events import System
 from rankbook.model.games import POINTS, Result
 from rankbook.model.players import PlayerId
+from rankbook.web.events.overview import match_line
 from rankbook.web.events.pages import found, page, people, table
 from rankbook.web.shell.access import actor_of, needs, rights_of
 from rankbook.web.shell.labels import RESULTS
@@ -82,6 +83,7 @@ def board(
     ]
     tables, past = tables[: len(seats)], tables[len(seats) :]
     games = [it for it in tables if not it["seat"].is_bye]
+    teams = state.teams
     missing = [it["seat"] for it in games if it["is_open"]]
     return {
         "state": state,
@@ -91,6 +93,7 @@ def board(
         "earlier": past,
         "byes": [it for it in tables if it["seat"].is_bye],
         "missing": missing,
+        "matches": [match_line(teams, it, {}) for it in teams.matches if it.round == round] if teams else [],
         "entered": len(games) - len(missing),
         "disputed": [it["seat"] for it in games if it["disputes"]],
         "elsewhere": next((game.round for game in state.unsettled if game.round != round), None),

@@ -12,6 +12,7 @@ from rankbook.club.book.names import search_words
 from rankbook.club.events import closing
 from rankbook.club.fees import accounts
 from rankbook.web.events import files
+from rankbook.web.events.overview import overview, settled
 from rankbook.web.events.pages import found, page, people
 from rankbook.web.events.prizes import PrizesForm
 from rankbook.web.shell.access import actor_of, needs
@@ -38,6 +39,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
         earned = (line for line in awards.lines if line.state not in (State.NOTHING, State.REVOKED, State.UNPLAYED))
         context |= {
             **prizes,
+            **overview(settled(state)),
             "prizes_form": form,
             "earned": sorted(earned, key=lambda line: search_words(line.player.name)),
             "issued": awards.having(State.ISSUED, State.FLAGGED),

@@ -21,6 +21,7 @@ from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Reason
 from rankbook.web.events.board import board, device_of, take_tap
 from rankbook.web.events.entry_forms import SignUpForm
+from rankbook.web.events.overview import overview, settled
 from rankbook.web.events.pages import people, table
 from rankbook.web.shell.access import public
 from rankbook.web.shell.club import club_of
@@ -68,7 +69,9 @@ def family(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
     state = state_of(day.pk)
     seats = {} if state.day.closed else seats_by_player(state)
     rows = [(person, seats.get(player)) for player, person in people(state, state.hall_names).items()]
-    return _page(request, state, "family", rows=rows)
+    return _page(
+        request, state, "family", rows=rows, **(overview(settled(state), state.hall_names) if state.released else {})
+    )
 
 
 @keyed("hall_key")

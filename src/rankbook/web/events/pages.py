@@ -24,7 +24,7 @@ class Entrant(NamedTuple):
     id: PlayerId
     name: str
     strength: str
-    """The rank or the rating."""
+    """The rank or the rating, after any team."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.strength})" if self.strength else self.name
@@ -55,9 +55,9 @@ def page(request: HttpRequest, state: EventState, template: str, tab: str, /, **
 def people(state: EventState, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:
     """Every entrant in order of name: their full one, unless others are given."""
     tournament = state.tournament
-    listed = [
-        Entrant(id, names[id] if names else tournament.name(id), tournament.strength(id)) for id in tournament.entries
-    ]
+    teams = tournament.event.teams_of_players(state.released)
+    beside = {id: " · ".join(filter(None, (teams.get(id), tournament.strength(id)))) for id in tournament.entries}
+    listed = [Entrant(id, names[id] if names else tournament.name(id), beside[id]) for id in tournament.entries]
     return {person.id: person for person in sorted(listed, key=lambda person: search_words(person.name))}
 
 
@@ -66,5 +66,5 @@ def table(seat: PairingView, known: Mapping[PlayerId, Entrant], **more: Any) -> 
 
 
 def terms(seat: PairingView) -> str:
-    parts = conditions(seat.handicap, seat.komi, seat.size)
+    parts = [*conditions(seat.handicap, seat.komi, seat.size), *filter(None, [seat.time_control])]
     return " · ".join(part if isinstance(part, str) else say(part) for part in parts)

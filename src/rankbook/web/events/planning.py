@@ -14,8 +14,9 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.book.models import Club
 from rankbook.club.events import planning
 from rankbook.model.events import Sport, System
+from rankbook.web.events.kind_forms import CUP, TEAM_TEMPLATES, form_for
 from rankbook.web.events.pages import found, page
-from rankbook.web.events.setup_form import TEMPLATES, ClockForm, SetupForm
+from rankbook.web.events.setup_form import TEMPLATES, ClockForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
@@ -32,7 +33,12 @@ def new(request: HttpRequest) -> HttpResponse:
     cards = {key: (it.title, it.about, it.icon, reverse("events:start", args=[key])) for key, it in templates.items()}
     about = _("Tap who came, and then the winners. Whoever has finished is paired again at once.")
     lesson = _("Lesson"), about, "book", reverse("lessons:index")
-    matches, season = ([cards.pop(key) for key in keys if key in cards] for keys in (("cup", "teams"), ("keizer",)))
+    about = _("Schools or squads, board against board: one match, a league or a Swiss.")
+    matches = [
+        (CUP.title, CUP.about, CUP.icon, reverse("events:start", args=["cup"])),
+        (_("Team match or league"), about, "flag", reverse("events:team-kinds")),
+    ]
+    season = [cards.pop("keizer")]
     about = _("Events that you choose add up to one table, with prizes.")
     season.append((_("Season's table"), about, "graph", reverse("seasons:create")))
     purposes = {
@@ -46,13 +52,13 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def create(request: HttpRequest, template: str) -> HttpResponse:
-    if template not in TEMPLATES:
+    if not (kind := {**TEMPLATES, **TEAM_TEMPLATES, "cup": CUP}.get(template)):
         raise Http404
-    club, event = club_of(request), TEMPLATES[template].event
+    club, event = club_of(request), kind.event
     event = replace(
         event, start=club.today(), sport=event.sport or (Sport(club.only_sport) if club.only_sport else None)
     )
-    form = SetupForm(posted(request), event, club.today())
+    form = form_for(event)(posted(request), event, club.today())
     if form.is_valid():
         with refusals(form):
             day = planning.create_day(actor_of(request), **form.given("name", "sections", *_SWITCHES), **form.plan())
@@ -60,7 +66,7 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
             return redirect("events:add", day.pk)
     fixed = {"system": event.setup.system, **({"sport": event.sport} if event.sport else {})}
     shown = _findings(club, {name: form[name].value() for name in form.fields} | fixed)
-    context = {"title": TEMPLATES[template].title, "about": TEMPLATES[template].about, "form": form}
+    context = {"title": kind.title, "about": kind.about, "form": form}
     return render(request, "events/create.html", context | {"fixed": fixed, "findings": shown})
 
 
@@ -70,7 +76,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, day = state.tournament, state.day
     event = tournament.with_setup(system=tournament.system).event
     event = replace(event, sport=tournament.sport)
-    form = SetupForm(posted(request), event, club_of(request).today(), day)
+    form = form_for(event)(posted(request), event, club_of(request).today(), day)
     if form.is_valid():
         with refusals(form):
             notes = planning.edit_day(actor_of(request), pk, **form.given(*_SWITCHES), **form.plan())

@@ -13,6 +13,8 @@ from rankbook.documents.event_sheets import Sheet, name_cards_pdf, round_pdf
 from rankbook.documents.wall_chart import wall_chart_pdf
 from rankbook.tournament.draw import Draw
 from rankbook.tournament.standings.report import StandingsReport
+from rankbook.tournament.teams.standings import team_standings
+from rankbook.web.events.overview import prizes_of
 from rankbook.web.events.pages import found
 from rankbook.web.events.prizes import PrizesForm
 from rankbook.web.shell.access import needs
@@ -42,6 +44,9 @@ def wall_chart(request: HttpRequest, pk: int) -> FileResponse:
     state = found(pk)
     tournament, table = state.tournament, state.standings()
     prizes = PrizesForm(request).tables(tournament, table)
+    if state.teams:
+        teams = team_standings(state.teams)
+        prizes |= {"teams": teams, "boards": prizes_of(state.teams, teams), "clubs": ()}
     return download(state, wall_chart_pdf(StandingsReport(tournament, table, **prizes), **_style()), "wall-chart")
 
 

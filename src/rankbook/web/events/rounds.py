@@ -22,6 +22,8 @@ from rankbook.web.shell.notices import refusals_told, tell
 def current(request: HttpRequest, pk: int) -> HttpResponse:
     """Leads to the next step, whatever it is."""
     state = found(pk)
+    if state.is_lesson:
+        return redirect("lessons:tables", pk)
     if Right.ORGANISE not in rights_of(request):
         return redirect("events:results", pk, state.released)
     if state.day.closed:
@@ -48,7 +50,7 @@ def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     if state.draft is None:
         return redirect("events:attendance", pk, round)
     known, breaches, seats = people(state), drafts.warnings(state), drafts.draft_pairings(state)
-    here = set(state.present)
+    here = {*state.present, *state.knocked_out}
     tables = [
         table(
             seat,
@@ -131,4 +133,4 @@ def latecomer(request: HttpRequest, pk: int, round: int) -> HttpResponse:
 
 
 def _is_coming(state: EventState, round: int) -> bool:
-    return round == state.coming <= state.planned and not state.day.closed
+    return round == state.coming <= state.planned and not (state.day.closed or state.is_lesson)

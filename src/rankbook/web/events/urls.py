@@ -3,6 +3,7 @@ from django.urls import path
 from rankbook.web.events import (
     attendance,
     board,
+    cups,
     editing,
     entering,
     entries,
@@ -16,6 +17,7 @@ from rankbook.web.events import (
     round_days,
     rounds,
     sections,
+    teams,
     views,
 )
 
@@ -24,6 +26,7 @@ urlpatterns = [
     path("", views.index, name="index"),
     path("new/", planning.new, name="new"),
     path("new/played-elsewhere/", editing.create, name="create"),
+    path("new/teams/", teams.kinds, name="team-kinds"),
     path("new/<slug:template>/", planning.create, name="start"),
     path("findings/", planning.findings, name="findings"),
     path("<int:pk>/", views.show, name="show"),
@@ -44,6 +47,9 @@ urlpatterns = [
     path("<int:pk>/entries/sign-ups/", entering.answer_sign_ups, name="sign-ups"),
     path("<int:pk>/entries/<int:player>/", entries.edit, name="entry"),
     path("<int:pk>/entries/<int:player>/withdraw/", entries.withdraw, name="withdraw"),
+    path("<int:pk>/teams/", teams.squads, name="teams"),
+    path("<int:pk>/correct/", cups.correct, name="correct"),
+    path("<int:pk>/rounds/<int:round>/line-ups/<int:team>/", teams.lineup, name="lineup"),
     path("<int:pk>/rounds/", rounds.current, name="current"),
     path("<int:pk>/rounds/<int:round>/attendance/", attendance.roll, name="attendance"),
     path("<int:pk>/rounds/<int:round>/draft/", rounds.draft, name="draft"),

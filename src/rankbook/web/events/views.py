@@ -15,6 +15,7 @@ from rankbook.club.events.standings import event_report
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Refusal
 from rankbook.web.events import cross_table
+from rankbook.web.events.overview import overview
 from rankbook.web.events.pages import event_page
 from rankbook.web.results.showing import games_page
 from rankbook.web.shell.access import needs
@@ -54,7 +55,8 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, table = placed.tournament, placed.standings
     divisions = cross_table.divisions(tournament, table, search_in(request))
     rounds = range(1, table.round + 1)
-    return _page(request, "show", event, table=table, divisions=divisions, rounds=rounds, entrants=tournament.entries)
+    shown = overview(tournament) | {"remarks": placed.remarks, "entrants": tournament.entries}
+    return _page(request, "show", event, table=table, divisions=divisions, rounds=rounds, **shown)
 
 
 @needs(Right.READ)

@@ -17,10 +17,12 @@ from rankbook.club.events.state import state_of
 from rankbook.club.lessons.tables import current_pairings
 from rankbook.model.players import PlayerId
 from rankbook.web.events.hall import keyed, seats_by_player
+from rankbook.web.events.overview import overview, settled
 from rankbook.web.events.pages import Entrant, people, table, terms
 from rankbook.web.shell.addresses import only_this_computer, shared_url
 
 _VIEWS = ("names", "tables", "standings")
+_TEAMS_WIDTH = 22
 
 
 @keyed("hall_key")
@@ -41,9 +43,11 @@ def wall(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
     else:
         standings = context["standings"] = state.standings(after=None if state.is_lesson else state.settled_through)
         context["divisions"] = [(it.name, [(row, known[row.player]) for row in it.rows]) for it in standings.divisions]
+        context |= overview(settled(state), state.hall_names, wall=True)
     if not only_this_computer(url := shared_url(request, reverse("hall:family", args=[day.hall_key]))):
         context["family_url"] = url
-    return render(request, "hall/wall.html", context | {"show": show, "width": _width(show, known.values())})
+    width = _TEAMS_WIDTH if "teams" in context else _width(show, known.values())
+    return render(request, "hall/wall.html", context | {"show": show, "width": width})
 
 
 def _width(show: str, entrants: Collection[Entrant]) -> int:

@@ -5,7 +5,6 @@ from rankbook.wording.messages import N_, Message, Plural
 MESSAGES: dict[str, Message] = {
     "score": N_("matches won; the places go by how far each got"),
     "bracket": N_("Bracket"),
-    "winner": N_("Winner"),
     "final": N_("Final"),
     "semi_final": N_("Semi-final"),
     "quarter_final": N_("Quarter-final"),

@@ -6,6 +6,8 @@ MESSAGES: dict[str, Message] = {
     "audit_changed": N_("Changed the teams of {event}."),
     "audit_lineup": N_("Set the line-up of team {team} for round {round} of {event}."),
     "changed": N_("The teams have changed since you opened this page. Look at them, and try again."),
+    "tiebreak_means": N_("It goes by {meaning}."),
+    "nobody_picked": N_("Tick the players who are to join the team."),
     "too_many": N_("An event has up to {most} teams."),
     "name_twice": N_("There is a team called “{name}” already. Choose another name."),
     "not_entered": N_("Only those who are entered in the event can be in a squad. Enter them first."),

@@ -106,6 +106,7 @@ async function poll() {
 }
 
 live.addEventListener("submit", (event) => {
+  if ("previews" in event.target.dataset) return; // a page first says what the correction undoes
   event.preventDefault();
   const [card, button] = [event.target, event.submitter];
   const body = new URLSearchParams(new FormData(card));

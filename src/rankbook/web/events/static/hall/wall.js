@@ -10,7 +10,19 @@ let shown = one("screen").innerHTML;
 let steps = 0;
 let sheet = 0;
 
+// A knock-out's brackets take turns, each as large as fits.
+function fitTrees(box) {
+  const trees = [...box.children];
+  const tree = trees[sheet % trees.length];
+  for (const other of trees) other.hidden = other !== tree;
+  box.style.fontSize = "20px";
+  const factor = 0.98 * Math.min(box.clientWidth / tree.offsetWidth, box.clientHeight / tree.offsetHeight);
+  box.style.fontSize = `${Math.min(20 * factor, innerHeight / 15) * 1.15 ** Math.min(steps, 0)}px`;
+  one("sheet").textContent = trees.length > 1 ? `${(sheet % trees.length) + 1} / ${trees.length}` : "";
+}
+
 function fit() {
+  if (one("trees")) return fitTrees(one("trees"));
   const box = one("lines");
   const lines = [...box.children];
   const shape = (size) => ({
