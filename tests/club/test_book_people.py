@@ -99,7 +99,7 @@ def test_family_name_first_turns_a_name_that_is_not(details, printed):
     assert PlayerRow(**details).printed_name(given_first=False) == printed
 
 
-@pytest.mark.parametrize("born", ["2015-02-31", "2015-02-29", "2015-13", "0000", "2015-2", "２０１５"])
+@pytest.mark.parametrize("born", ["2015-02-31", "2015-02-29", "2015-13", "0000", "2999", "2015-2", "２０１５"])
 def test_nobody_is_born_on_a_day_that_the_calendar_lacks(born):
     assert refused(players.add_player, "Ann", born=born) == "book.value_wrong"
     assert row(add("Bo", born="2016-02-29")).born == "2016-02-29"

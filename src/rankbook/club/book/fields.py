@@ -43,11 +43,13 @@ class RankField(_Field):
 
 
 def validate_born(born: str) -> None:
-    """A year, a month or a day of the calendar."""
+    """A year, a month or a day of the calendar, and not one to come."""
     try:
-        date.fromisoformat(f"{born}-01-01"[:10] if re.fullmatch(r"\d{4}(-\d\d){0,2}", born) else "")
+        day = date.fromisoformat(f"{born}-01-01"[:10] if re.fullmatch(r"\d{4}(-\d\d){0,2}", born) else "")
     except ValueError as error:
         raise ValidationError(str(error)) from error
+    if day > date.today():
+        raise ValidationError(born)
 
 
 class Revision(NamedTuple):
