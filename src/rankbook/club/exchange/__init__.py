@@ -1,0 +1,1 @@
+"""Working with other schools and an association, through signed files."""
