@@ -4,6 +4,7 @@ from rankbook.wording.messages import N_, Message, Plural
 
 ON_PAGES: dict[str, Message] = {
     "cga.differences": N_("The association's prose and tables disagree in places. Under “{rules}”: {children}."),
+    "exchange.untrusted": N_("{sender} is not trusted yet. Check that their fingerprint is {fingerprint}."),
     "cga.first_timers": N_("No certificates already held were given, so everybody counts as a first-timer."),
     "cga.no_entry_rank": N_("{event}: there is no entry rank for {names}. Give a Go rank in their details."),
     "cga.results_missing": N_(

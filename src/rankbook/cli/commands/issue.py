@@ -3,12 +3,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rankbook.cli.book import data_option, use_book
+from rankbook.cli.book import data_option, named_event, use_book
 from rankbook.cli.output import tell, write
 from rankbook.cli.report import Report, emit, reports, table_of
 from rankbook.formats.tables import Table
-from rankbook.model.players import name_key
-from rankbook.model.reasons import Note, Reason, Refusal, some
+from rankbook.model.reasons import Note, Reason, some
 from rankbook.rulebooks import Rulebook, load_rulebook
 from rankbook.wording import say
 
@@ -48,7 +47,7 @@ def command(event: str, final: bool, pdf: Path | None, format: str | None, outpu
     from rankbook.club.book.operation import COMMAND_LINE, operation
 
     with operation(COMMAND_LINE):
-        row, notes = _event(event), []
+        row, notes = named_event(event), []
         usual = load_rulebook(_USUAL_RULES)
         if not editions_of(None) and _would_judge(usual, row):
             adopt_rulebook(COMMAND_LINE, None, usual)
@@ -63,25 +62,6 @@ def command(event: str, final: bool, pdf: Path | None, format: str | None, outpu
     emit(Report({"event": row.name, "issued": lines}, [table_of("issued", lines, _COLUMNS)], screen), format, output)
     if pdf:
         write(printing.event_pdf(row.id), pdf)
-
-
-def _event(asked: str) -> "EventRow":
-    """By its name, or else by its id."""
-    from rankbook.club.book.events import latest_events
-
-    events = latest_events()
-    found = list(events.filter(key=name_key(asked)))
-    if not found and asked.isascii() and asked.isdigit() and len(asked) < 10:
-        found = list(events.filter(id=int(asked)))
-    if len(found) > 1:
-        choices = [Reason("awards.event_dated", id=it.id, day=it.last_day) if it.last_day else it.id for it in found]
-        raise Refusal(Reason("awards.event_twice", name=asked, events=some(choices)))
-    if not found:
-        latest = tuple(Reason("awards.event_choice", name=it.name, id=it.id) for it in events[:5])
-        raise Refusal(
-            Reason("awards.no_such_event", name=asked, events=latest) if latest else Reason("awards.no_events")
-        )
-    return found[0]
 
 
 def _would_judge(rulebook: Rulebook, event: "EventRow") -> bool:

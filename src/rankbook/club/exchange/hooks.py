@@ -23,7 +23,9 @@ def _forget_event(source: Import, **_: Any) -> None:
     Received.objects.filter(source=source).delete()
     elsewhere = EntryRow.objects.exclude(event__in=events)
     for sender in set(KnownAs.objects.filter(source=source).values_list("sender", flat=True)):
-        still_known = elsewhere.filter(event__in=Received.objects.filter(sender=sender, event__isnull=False).values("event"))
+        still_known = elsewhere.filter(
+            event__in=Received.objects.filter(sender=sender, event__isnull=False).values("event")
+        )
         links = KnownAs.objects.filter(source=source, sender=sender, player__erased=False)
         links.exclude(player__in=still_known.values("player")).delete()
     leaving = PlayerRow.objects.filter(source=source).exclude(id__in=elsewhere.values("player")).values("id")

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lock import write_lock
-from rankbook.club.book.models import EventRow
+from rankbook.club.book.models import ClubKind, EventRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.exchange.models import Identity, Sender, Sent
 from rankbook.formats.exchange import EntryList, EventFile, Letter, Notice, Signer, new_secret, public_key, write_letter
@@ -32,17 +32,11 @@ def the_identity() -> Identity:
 
 def ourselves() -> Signer:
     row = the_identity()
-    return Signer(id=row.uid, name=the_club().name, key=public_key(row.secret), association=row.is_association)
+    return Signer(id=row.uid, name=the_club().name, key=public_key(row.secret), association=is_association())
 
 
 def is_association() -> bool:
-    return Identity.objects.filter(is_association=True).exists()
-
-
-def become_association(actor: Actor) -> None:
-    with operation(actor) as op:
-        if Identity.objects.filter(id=the_identity().id, is_association=False).update(is_association=True):
-            op.log(Reason("exchange.is_association"))
+    return the_club().kind == ClubKind.ASSOCIATION
 
 
 def sign(op: Operation, content: EntryList | EventFile | Notice, about: str, event: EventRow | None = None) -> bytes:

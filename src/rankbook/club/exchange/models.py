@@ -10,7 +10,6 @@ class Identity(models.Model):
 
     uid = models.UUIDField(default=uuid4)
     secret = models.CharField(max_length=64)
-    is_association = models.BooleanField(default=False)
 
 
 class Sender(models.Model):

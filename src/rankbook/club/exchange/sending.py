@@ -83,13 +83,18 @@ def event_file(event: EventId) -> EventFile:
         players = list(PlayerRow.objects.filter(id__in=ids).order_by("id"))
         numbers = {player.id: number for number, player in enumerate(players, 1)}
         entered = {id: _cells(entry, (*ENTRY_CELLS, "school")) for id, entry in entries.items()}
+        held = holdings(players, before=row)
+        written = {side: it.value().rank(side) for it in reversed(games) for side in (it.white_id, it.black_id) if side}
+        for id in numbers if row.sport != Sport.CHESS else ():  # an event from a sheet may have no entries
+            cells = entered.setdefault(id, {})
+            cells["rank"] = cells.get("rank") or written.get(id) or held[id].entry
         return EventFile(
             kind="event",
             **_cells(row, (*EVENT_CELLS, "finished")),
             sport=Sport(row.sport) if row.sport else None,
             partner=the_stationery().partner,
             fees=_fee_totals(event),
-            children=_children(players, entered, holdings(players, before=row), with_coming=False),
+            children=_children(players, entered, held, with_coming=False),
             certificates=[
                 IssuedCertificate(child=numbers[each.player_id], **_cells(each, CERTIFICATE_CELLS)) for each in issued
             ],
@@ -159,7 +164,7 @@ def _sources(players: Collection[PlayerId], ours: str) -> dict[tuple[PlayerId, s
 
 def _fee_totals(event: EventId) -> list[FeeTotal]:
     charged, passed_on = Counter[str](), Counter[str]()
-    for fee in fees(event):
+    for fee in fees(event=event):
         if not fee.is_entry:
             charged[fee.currency] += fee.charged
     for row in Remittance.objects.filter(event=event, reverses=None, reversal=None):

@@ -11,6 +11,7 @@ from django.contrib import messages
 from django.core.files.base import ContentFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
@@ -23,6 +24,7 @@ from rankbook.club.events import entering, entries, sign_ups
 from rankbook.club.events.pasted import GUESSES, read_pasted
 from rankbook.club.events.state import EventState
 from rankbook.club.events.strengths import strengths
+from rankbook.formats.exchange import is_exchange_file
 from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
 from rankbook.model.events import Sport
@@ -119,6 +121,8 @@ def _read(request: HttpRequest, state: EventState, sent: _Sent) -> _Reading:
         reading.names.append(gettext("Your list"))
         pasted = read_pasted(sent.text, reading.names[-1], entering.hints_for(state, club_of(request).today()))
         reading.lines, notes = dict(pasted.players), pasted.notes
+    if is_exchange_file(sent.file):
+        raise Refusal(Reason("exchange.list_alone"))
     if sent.file_name:
         reading.names.append(sent.file_name)
         sheet = read_sources([], Source.of(sent.file, sent.file_name))
@@ -139,8 +143,11 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
     state = found(pk)
     form = EntrantsForm(posted(request), request.FILES or None, state.tournament.sport)
     if form.is_valid():
+        if is_exchange_file((sent := form.sent()).file) and not sent.text.strip():
+            key = uploads.keep(signed_in(request).pk, [ContentFile(sent.file, sent.file_name)], None)
+            return redirect(reverse("exchange:receive", args=[key], query={"event": pk}))
         with refusals(form):
-            reading = _read(request, state, sent := form.sent())
+            reading = _read(request, state, sent)
             if "check" in request.POST or not reading.is_clean:
                 return redirect("events:review", pk, sent.keep(request))
             notes = entering.add_list(actor_of(request), pk, Record(reading.lines), reading.names, {})

@@ -5,6 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.book.importing.uploads import MOST_MEGABYTES
+from rankbook.formats.exchange import is_exchange_file
 from rankbook.web.shell.forms import described
 
 _ENCODINGS = {
@@ -59,6 +60,11 @@ class UploadForm(forms.Form):
         if sum(file.size for file in sent) > MOST_MEGABYTES << 20:
             message = _("Together these are over %(most)s MB. Zip them, or import a few at a time.")
             raise forms.ValidationError(message % {"most": MOST_MEGABYTES})
+
+    def has_signed_file(self) -> bool:
+        """One from another school has its own page."""
+        sent = [*self.cleaned_data["results"], *filter(None, [self.cleaned_data["sheet"]])]
+        return any(is_exchange_file(next(file.chunks(), b"")) for file in sent)
 
 
 class PairsField(forms.MultipleChoiceField):

@@ -23,7 +23,7 @@ def index(request: HttpRequest) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         key = uploads.keep(signed_in(request).pk, form.cleaned_data["results"], form.cleaned_data["sheet"])
-        return redirect("imports:check", key)
+        return redirect("exchange:receive" if form.has_signed_file() else "imports:check", key)
     page = page_of(request, Import.objects.order_by("-id"), 20)
     return render(request, "imports/index.html", {"title": _("Import"), "form": form, "page": page, "step": 1})
 

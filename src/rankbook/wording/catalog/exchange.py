@@ -41,7 +41,9 @@ MESSAGES: dict[str, Message] = {
     ),
     "serial_taken": N_("The serial number {serial} belongs to another certificate here. Ask {sender} about it."),
     "only_associations": N_("Only an association's record book sends ratings and advice back to schools."),
-    "mixed_files": N_("Import the files from other schools on their own, and then the rest."),
+    "other_file": N_("{name} is not a signed file from another school, and was left out. Import it on its own."),
+    "list_alone": N_("This is a signed file from another school. Send it with the box empty, and you will see it all."),
+    "mixed_files": N_("Import the signed files from other schools on their own, and then the rest."),
     # Refusals to write one
     "not_ours": N_("{host} held {name}, so its file must come from them."),
     "nothing_to_send": N_("Only an event with a name and at least one game can be sent."),
@@ -75,7 +77,6 @@ MESSAGES: dict[str, Message] = {
         "birth years, ranks and the total of the fees, and no contact details. Your fingerprint is {fingerprint}."
     ),
     # The audit log
-    "is_association": N_("Made this the record book of an association."),
     "trusted": N_("Trusted {sender}, whose fingerprint is {fingerprint}."),
     "distrusted": N_("Stopped trusting {sender}."),
     "received": N_("Took revision {revision} of a file from {sender}."),
