@@ -12,7 +12,7 @@ from tests.club.awards import certificate_of
 from tests.club.book import TEACHER, id_of
 from tests.exchange.books import BIRCH, MAPLE, UNION, event_id, take
 from tests.exchange.test_files import open_event
-from tests.web.conftest import client_of
+from tests.web.people import client_of
 
 
 @pytest.fixture

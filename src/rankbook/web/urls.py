@@ -17,6 +17,7 @@ urlpatterns = [
     path("hall/", include("rankbook.web.events.hall_urls")),
     path("results/", include("rankbook.web.results.urls")),
     path("imports/", include("rankbook.web.imports.urls")),
+    path("schools/", include("rankbook.web.exchange.urls")),
     path("advice/", include("rankbook.web.advice.urls")),
     path("rulebooks/", include("rankbook.web.rulebooks.urls")),
     path("ladders/", include("rankbook.web.ladders.urls")),

@@ -22,10 +22,10 @@ from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.notices import refusals_told
 
 
-@needs(Right.ORGANISE)
-def home(request: HttpRequest) -> HttpResponse:
+def home(request: HttpRequest, *, lacks_copy: bool) -> HttpResponse:
+    """What Home is for an association's organisers."""
     context = {"title": club_of(request).name or _("Schools"), "schools": association.schools()}
-    return render(request, "exchange/association.html", context)
+    return render(request, "exchange/association.html", context | {"lacks_copy": lacks_copy})
 
 
 @needs(Right.ORGANISE)

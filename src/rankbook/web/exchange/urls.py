@@ -10,8 +10,7 @@ urlpatterns = [
     path("entry-list/", views.entry_list, name="entry-list"),
     path("events/<int:pk>/", views.event, name="event"),
     path("files/<uuid:key>/", receiving.receive, name="receive"),
-    path("association/", association.home, name="association"),
-    path("association/dans/", association.dans, name="dans"),
-    path("association/dans/results/", association.results, name="dan-results"),
-    path("association/dans/ratings/", association.ratings, name="ratings"),
+    path("dans/", association.dans, name="dans"),
+    path("dans/results/", association.results, name="dan-results"),
+    path("dans/ratings/", association.ratings, name="ratings"),
 ]

@@ -17,15 +17,18 @@ from rankbook.club.book.club import the_club
 from rankbook.club.book.declaring import may_declare
 from rankbook.club.book.events import LOOSE_GAMES, latest_events
 from rankbook.club.book.leaders import summaries
+from rankbook.club.book.models import ClubKind
 from rankbook.club.book.names import search_words
 from rankbook.club.book.players import find_player, present_players, search_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.planning import under_way
 from rankbook.club.fees import accounts
+from rankbook.web.exchange import association
 from rankbook.web.ladders.cards import cards, disputes_to_settle
 from rankbook.web.settings import is_own_computer, setting
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.shell.asking import finds, search_in
+from rankbook.web.shell.club import club_of
 from rankbook.web.users.registration import applicants
 
 _NEW_FOR = timedelta(days=14)
@@ -37,6 +40,8 @@ _SHORTEST_SERIAL = 4
 
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
+    if club_of(request).kind == ClubKind.ASSOCIATION and Right.ORGANISE in signed_in(request).rights:
+        return association.home(request, lacks_copy=_lacks_copy(request))
     running = under_way()
     events = latest_events().exclude(name=LOOSE_GAMES).exclude(id__in=[event.id for event in running])
     player = signed_in(request).player_id

@@ -23,6 +23,7 @@ PAGES = {
     "events:settings": "event-settings.md",
     "events:sections": "event-settings.md",
     "events:files": "federations.md",
+    "exchange": "other-schools.md",
     "family": "publishing.md#give-a-family-its-page",
     "federations": "federations.md",
     "fees": "fees.md",
