@@ -49,7 +49,8 @@ def test_files_are_taken_in_turn_and_only_once_the_fingerprint_is_ticked(books, 
 def test_an_entry_list_is_seen_sent_and_dropped_on_an_event(books, visit):
     take(books.spring_cup())
     birch, ticked = visit(BIRCH), {"event": "Autumn Cup", "player": [id_of("Cy Cole")]}
-    assert len(birch.get(url := reverse("exchange:entry-list")).context["members"]) == 3
+    url = reverse("exchange:entry-list")
+    assert len(birch.get(url).context["members"]) == 3
     ((child, _),) = birch.post(url, ticked).context["children"]
     assert (child.name, str(child.holds.rank), child.holds.issuer) == ("Cy Cole", "18k", MAPLE)
     file = downloaded(birch.post(url, ticked | {"download": ""}))
@@ -78,7 +79,8 @@ def test_an_association_verifies_any_serial_and_sends_ratings_and_its_name(books
     assert downloaded(union.get(reverse("exchange:dan-results"), {"event": event_id()})).startswith(b"PK")
     ratings = downloaded(union.post(reverse("exchange:ratings"), {"school": BIRCH}))
     birch = visit(BIRCH)
-    assert birch.get(page := dropped(birch, ratings)).status_code == 200
+    page = dropped(birch, ratings)
+    assert birch.get(page).status_code == 200
     birch.post(page, {"place": 0, "trust": "on"})
     assert entered_ratings(event_id()) == {id_of("Ed Eng"): Rated(260, 12)}
     birch.post(reverse("exchange:partner", args=[Sender.objects.get(is_association=True).id]), follow=True)

@@ -74,7 +74,7 @@ def schools() -> list[SchoolTotals]:
 def dan_players(events: Collection[EventId]) -> dict[EventId, list[DanPlayer]]:
     """Those who entered at a dan rank, the strongest first."""
     entries = EntryRow.objects.filter(event__in=events, rank__isnull=False, player__erased=False)
-    dans = [row for row in entries.select_related("player__school_row") if row.rank and _is_dan(row.rank)]
+    dans = [row for row in entries.select_related("player__school_row") if row.rank and is_dan(row.rank)]
     numbers, found = cga_numbers({row.player_id for row in dans}), defaultdict(list)
     for row in dans:
         assert row.rank
@@ -133,7 +133,7 @@ def _event_files() -> dict[EventId, Received]:
     return {row.event_id: row for row in rows if row.event_id}
 
 
-def _is_dan(rank: Rank) -> bool:
+def is_dan(rank: Rank) -> bool:
     return rank.grade not in (Grade.KYU, Grade.BEGINNER)
 
 

@@ -71,7 +71,7 @@ def _entries(op: Operation, file: EventFile, event: EventRow, players: Players) 
     stored = {row.player_id: row for row in event.entries.all()}
     wanted = {players[number].id: (players[number], child) for number, child in file.numbered.items()}
     event.entries.exclude(player__in=wanted).delete()
-    new = []
+    new: list[EntryRow] = []
     for player, child in wanted.values():
         row = stored.get(player.id) or EntryRow(event=event, player=player, source=op.source)
         school = "" if player.erased else child.school
@@ -89,7 +89,7 @@ def _games(op: Operation, file: EventFile, event: EventRow, players: Players) ->
     for row in event.games.select_related("white", "black", "event").order_by("-void", "-position"):
         stored[_meeting(None if row.round else row.date, row.round, row.white_id, row.black_id)].append(row)
     changes: list[tuple[GameRow, Mapping[str, Any]]] = []
-    new = []
+    new: list[GameRow] = []
     for game in file.games:
         white, black = _sides(game.white, game.black, players)
         cells = {name: getattr(game, name) for name in GAME_CELLS}

@@ -66,7 +66,7 @@ def _ask(
     context: dict[str, Any] = {"title": _("A file from %(sender)s") % {"sender": letter.sender.title}}
     if isinstance(file, EntryList):
         hosting = latest_events().filter(day__isnull=False, closed=False)
-        context |= {"hosting": hosting, "event": hosting.filter(id=event).first()}
+        context |= {"hosting": hosting, "event": hosting.filter(id=event or 0).first()}
     if all([form.is_valid(), review.is_valid()]):
         with refusals(form):
             replies = receiving.Replies(form.cleaned_data.get("trust", False), review.answers(), event=event)

@@ -17,7 +17,7 @@ from rankbook.club.book.models import EventRow
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.exchange import identity, sending
-from rankbook.club.exchange.association import dan_players
+from rankbook.club.exchange.association import is_dan
 from rankbook.club.exchange.children import set_cga_numbers
 from rankbook.club.exchange.models import Sender, Sent
 from rankbook.formats.exchange import fingerprint
@@ -87,12 +87,14 @@ def entry_list(request: HttpRequest) -> HttpResponseBase:
 @needs(Right.ORGANISE)
 def event(request: HttpRequest, pk: int) -> HttpResponseBase:
     row = get_object_or_404(EventRow, pk=pk)
-    form = CgaNumbersForm(posted(request), (each.player for each in dan_players([pk]).get(pk, ())))
     with refusals_told(request):
+        file = sending.event_file(pk)
+        dans = [child.ids[0] for child in file.children if child.rank and is_dan(child.rank)]
+        form = CgaNumbersForm(posted(request), present_players().filter(uid__in=dans))
         if form.is_valid():
             set_cga_numbers(actor_of(request), form.numbers())
             return file_named(sending.send_event(actor_of(request), pk), row, _("event file"), ending="json")
-        file, sent, awards = sending.event_file(pk), Sent.objects.filter(event=row).first(), event_awards(pk)
+        sent, awards = Sent.objects.filter(event=row).first(), event_awards(pk)
         context = {
             "title": _("Send %(event)s to other schools") % {"event": row},
             "event": row,
