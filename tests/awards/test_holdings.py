@@ -10,7 +10,7 @@ from rankbook.club.awards import issuing, judging, printing
 from rankbook.club.awards.holdings import holding, holdings
 from rankbook.club.awards.models import PendingCounts
 from rankbook.club.awards.pending import pending
-from rankbook.club.book import events, games, players, raising, undoing
+from rankbook.club.book import events, games, merging, players, raising, undoing
 from rankbook.club.book.cache import verifying
 from rankbook.club.book.importing.summary import summary
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
@@ -149,6 +149,15 @@ def test_a_sheet_raises_a_child_only_above_the_certificate_that_they_earned_here
     taken = load("", roster="name,rank,certificate\nAnn Ash,17k,\nCy Cole,12k,14k\n", take_changes=True)
     assert [each.key for each in taken.plan.notes] == ["people.stays"]
     assert (row("Ann Ash").raises, answer("Cy Cole")) == ([], "14k - 12k 3 10k")
+
+
+def test_a_duplicate_who_signed_up_with_a_certificate_from_here_brings_nothing_to_a_merge():
+    issuing.issue_event(TEACHER, spring_cup())
+    twin = players.add_player(TEACHER, "Cyrus Cole", certificate=Rank.parse("18k"))
+    merging.merge_players(TEACHER, twin.id, id_of("Cy Cole"))
+    assert pending().flagged == []
+    issuing.revoke(TEACHER, certificate_of("Cy Cole").id)
+    assert answer("Cy Cole") == "- - 20k 1 20k"
 
 
 def test_a_certificate_is_flagged_once_no_game_of_its_event_is_on_its_date():

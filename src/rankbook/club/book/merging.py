@@ -115,7 +115,9 @@ def _inherited_starts(extra: PlayerRow, kept: PlayerRow) -> list[dict[str, Any]]
         ours = figures.start(sport or extra.sport)
         cells = {name: cell for name, cell in theirs.cells().items() if getattr(ours, name) in _BLANK}
         cells["titles"] = list(dict.fromkeys((*ours.titles, *theirs.titles)))
-        cells["certificate"] = strongest((ours.certificate, theirs.certificate))
+        brought = {"certificate": theirs.certificate}  # one that was issued here must not become a start
+        signals.sheet_compared.send(None, added={kept.id: brought}, changed={}, notes=[])
+        cells["certificate"] = strongest((ours.certificate, brought.get("certificate")))
         changes.append(cells | {"figures_for": sport or extra.sport})
     return changes
 

@@ -28,9 +28,9 @@ import_undone = Signal()
 """`operation`, `source` (the `Import`). Sent before its games are deleted."""
 
 sheet_compared = Signal()
-"""`added`, `changed`: the details that an import would take, by player. A receiver removes those that only repeat what
-it works out itself, and adds to `notes` a `Reason` for any other that it removes. It is sent while planning, so a
-receiver writes nothing.
+"""`added`, `changed`: the details that an import or a merge would take, by player. A receiver removes those that only
+repeat what it works out itself, and adds to `notes` a `Reason` for any other that it removes. It is sent while
+planning, so a receiver writes nothing.
 """
 
 player_merged = Signal()
