@@ -211,7 +211,8 @@ class _Fit:
 
 
 def _chance(lead: Floats) -> Floats:
-    return (1 + np.tanh(ENTERED_LOG_ODDS * lead / 2)) / 2
+    chance: Floats = (1 + np.tanh(ENTERED_LOG_ODDS * lead / 2)) / 2
+    return chance
 
 
 def _findings(fit: _Fit, groups: Sequence[int]) -> dict[int, tuple[Finding, float, float]]:

@@ -1,16 +1,21 @@
-"""Schools and classes compared with each other."""
+"""Schools and classes compared with each other, and the part of an association's advice that a school gets back."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from rankbook.analysis.advice.comparison import GroupComparison
 from rankbook.club.accounts.rights import Right
-from rankbook.club.advice.advising import club_advice
-from rankbook.web.shell.access import needs
+from rankbook.club.advice.advising import ClubAdvice, club_advice
+from rankbook.club.advice.returned import TOPIC, SchoolPart, part_for, returned_advice, schools_in, send_part
+from rankbook.club.exchange.identity import is_association
+from rankbook.web.advice.views import BADGES, advice_page
+from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.downloads import file_named
+from rankbook.web.shell.notices import refusals_told
 
 _SHORTEST_AXIS = 6
 """In ranks each way, so that a small difference looks small."""
@@ -31,11 +36,22 @@ def _drawn(groups: Sequence[GroupComparison]) -> list[_Drawn]:
     return [
         _Drawn(
             group,
-            f"{round(group.difference):+}".replace("-", "−") if round(group.difference) else "0",
+            f"{group.difference:+.1f}".replace("-", "−") if round(group.difference, 1) else "0",
             *(f"{50 + 48 * ranks / reach:.1f}%" for ranks in (group.low, group.difference, group.high)),
         )
         for group in groups
     ]
+
+
+def _shown(part: SchoolPart, advice: ClubAdvice) -> dict[str, object]:
+    """Those who need the teacher's eye come first."""
+    children = [
+        (advice.players[player], child, [BADGES[flag] for flag in child.flags])
+        for player, child in part.children.items()
+        if player in advice.players
+    ]
+    children.sort(key=lambda line: (not line[1].flags, not line[1].checked, line[0].search))
+    return {"drawn": _drawn([part.comparison] if part.comparison else []), "children": children}
 
 
 @needs(Right.ORGANISE)
@@ -43,4 +59,28 @@ def compared(request: HttpRequest) -> HttpResponse:
     advice = club_advice()
     found = ((_("Schools"), advice.schools_compared), (_("Classes"), advice.classes_compared))
     kinds = [(title, _drawn(groups)) for title, groups in found if groups]
-    return render(request, "advice/schools.html", {"title": _("Advice"), "advice": advice, "kinds": kinds})
+    return advice_page(request, "advice/schools.html", advice, {"kinds": kinds})
+
+
+@needs(Right.ORGANISE)
+def send(request: HttpRequest) -> FileResponse | HttpResponse:
+    """Lists the schools, shows what one's file will hold, and on POST makes it."""
+    if not is_association():
+        raise Http404
+    if not (school := request.GET.get("school", "")):
+        advice = club_advice()
+        return advice_page(request, "advice/send.html", advice, {"schools": schools_in(advice).items()})
+    with refusals_told(request):
+        if request.method == "POST":
+            return file_named(send_part(actor_of(request), school), school, TOPIC, ending="json")
+        advice = club_advice()
+        context = {"school": school, "part": _shown(part_for(advice, school), advice)}
+        return advice_page(request, "advice/send.html", advice, context)
+    return redirect("advice:send")
+
+
+@needs(Right.ORGANISE)
+def received(request: HttpRequest) -> HttpResponse:
+    advice = club_advice()
+    files = [(each, each.part and _shown(each.part, advice)) for each in returned_advice()]
+    return advice_page(request, "advice/received.html", advice, {"files": files})

@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.contrib import messages
@@ -10,11 +11,13 @@ from django.utils.translation import gettext_lazy
 from rankbook.analysis.advice.children import ChildAdvice
 from rankbook.analysis.advice.flags import Flag
 from rankbook.club.accounts.rights import Right
-from rankbook.club.advice.advising import club_advice
+from rankbook.club.advice.advising import ClubAdvice, club_advice
+from rankbook.club.advice.returned import returned_advice
 from rankbook.club.awards import stationery
 from rankbook.club.awards.holdings import Holding
 from rankbook.club.book.membership import outsiders
 from rankbook.club.book.models import PlayerRow
+from rankbook.club.exchange.identity import is_association
 from rankbook.documents.progress_report import progress_pdf
 from rankbook.model.reasons import Refusal
 from rankbook.web.advice.progress_report import progress_report
@@ -25,7 +28,7 @@ from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.words import language, say
 
-_BADGES = {
+BADGES = {
     Flag.STUCK: (gettext_lazy("Stuck"), "gold"),
     Flag.UNDER_RANKED: (gettext_lazy("Under-ranked"), "info"),
     Flag.INFLATED: (gettext_lazy("Inflated"), "bad"),
@@ -44,7 +47,13 @@ class _Row(NamedTuple):
 
     @property
     def flags(self) -> list[tuple[object, ...]]:
-        return [(*_BADGES[flag], evidence) for flag, evidence in self.advice.flags.items()]
+        return [(*BADGES[flag], evidence) for flag, evidence in self.advice.flags.items()]
+
+
+def advice_page(request: HttpRequest, template: str, advice: ClubAdvice, context: Mapping[str, object]) -> HttpResponse:
+    """With what the tabs need."""
+    tabs = {"advice": advice, "sends": is_association(), "returned": returned_advice()}
+    return render(request, template, {"title": _("Advice"), **tabs, **context})
 
 
 @needs(Right.ORGANISE)
@@ -60,20 +69,19 @@ def children(request: HttpRequest) -> HttpResponse:
     counts["sure"] = sum(not row.advice.doubt and not row.advice.anchor for row in own)
     counts["others"] = len(rows) - len(own)
     found = [row for row in rows if finds(search, f"{row.player.search} {row.player.school_class} {row.player.school}")]
-    listed = found if search else own
-    context = {"title": _("Advice"), "advice": advice, "counts": counts, "page": page_of(request, listed)}
-    return render(request, "advice/children.html", context)
+    page = page_of(request, found if search else own)
+    return advice_page(request, "advice/children.html", advice, {"counts": counts, "page": page})
 
 
 @needs(Right.ORGANISE)
 def groups(request: HttpRequest) -> HttpResponse:
     advice = club_advice()
     kinds = [
-        (title, [(group, _BADGES[group.flag] if group.flag else None) for group in found])
+        (title, [(group, BADGES[group.flag] if group.flag else None) for group in found])
         for title, found in ((_("Classes"), advice.classes), (_("Schools"), advice.schools))
         if found
     ]
-    return render(request, "advice/groups.html", {"title": _("Advice"), "advice": advice, "kinds": kinds})
+    return advice_page(request, "advice/groups.html", advice, {"kinds": kinds})
 
 
 @needs(Right.READ)

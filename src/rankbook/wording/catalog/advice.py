@@ -75,6 +75,13 @@ MESSAGES: dict[str, Message] = {
         "Won {wins} of {games} games as {rank} at {event}, where about {expected} was likely. That entry rank may "
         "have been too high."
     ),
+    "child_across": Plural(
+        "Against other schools, won {wins} of {games} game, where about {expected} was likely.",
+        "Against other schools, won {wins} of {games} games, where about {expected} was likely.",
+        "games",
+    ),
+    "nothing_to_say": N_("The games say nothing clear yet."),
+    "no_such_school": N_("No child of {school} has played here. Choose a school from the list."),
     "no_group": N_("No school given"),
     "summary": N_("{flagged} of {count} flagged; the games cannot tell for {unsure}. Advice changes no rank."),
 }
