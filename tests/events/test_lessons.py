@@ -7,6 +7,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from rankbook.club.accounts.tokens import create_token
 from rankbook.club.awards.judging import verdicts_of
 from rankbook.club.book import ratings
 from rankbook.club.book.club import the_club
@@ -117,6 +118,50 @@ def test_the_next_lesson_ends_the_last_and_has_new_opponents():
     assert others - met
 
 
+def test_a_latecomer_takes_part_in_a_round_that_is_cancelled_and_paired_again():
+    *early, late = owls(3)
+    event = begin(early)
+    teaching.set_attendance(TEACHER, event, [late])
+    teaching.cancel_game(TEACHER, event, playing(event)[0].id)
+    assert set(teaching.waiting(state_of(event))) == {*early, late}
+
+
+def test_a_lesson_that_was_started_by_mistake_leaves_no_attendance():
+    event = begin(came := owls(4))
+    teaching.set_attendance(TEACHER, event, [], came)
+    teaching.end_lesson(TEACHER, event)
+    assert not OWLS.lessons().exists()
+
+
+@pytest.mark.parametrize("system", ["lesson", "keizer"])
+def test_a_program_pairs_and_places(system):
+    api = Client(headers={"Authorization": f"Bearer {create_token('Program')}"})
+
+    def send(method, path, **body):
+        reply = getattr(api, method)(f"/api/v1/{path}", body, content_type="application/json")
+        assert reply.status_code < 300, reply.json()
+        return reply.json()
+
+    event = send("post", "events", name="Mondays", sport="go", system=system)["id"]
+    for player in owls(4):
+        send("put", f"events/{event}/entries/{player}")
+    for round in (1, 2):
+        paired = send("post", f"events/{event}/rounds", round=round)
+        assert (len(paired["games"]), paired["warnings"]) == (2, [])
+        for game in playing(event):
+            send(
+                "post",
+                "games",
+                white=f"Owl {game.white - player + 3}",
+                black=f"Owl {game.black - player + 3}",
+                result="1-0",
+                event="Mondays",
+            )
+    assert not playing(event)
+    assert len(api.get(f"/api/v1/events/{event}/standings").json()["players"]) == 4
+    assert client_of("organiser").get(reverse("events:current", args=[event]), follow=True).status_code == 200
+
+
 def test_a_lesson_without_a_game_keeps_its_attendance():
     event = begin(came := owls(1))
     teaching.end_lesson(TEACHER, event)
@@ -180,6 +225,7 @@ def test_the_pages_and_the_halls_links_show_every_game_that_is_going_on():
     assert teacher.post(start, {"sport": "go", "size": 9}).context["form"].errors
     tables = teacher.post(start, {"came": came, "sport": "go", "size": 9}).url
     assert teacher.get(start).url == tables
+    assert teacher.get(reverse("events:current", args=[OWLS.lessons().get().id])).url == tables
     state = state_of(event := OWLS.lessons().get().id)
     game, helper = playing(event)[0], reverse("hall:volunteer", args=[state.day.volunteer_key])
     Client().post(helper, {"game": game.id, "result": "1-0", "seen": "*"})

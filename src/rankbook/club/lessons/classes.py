@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from datetime import date
 from typing import Any, NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from rankbook.club.book.membership import with_status
 from rankbook.club.book.models import EntryRow, EventRow, PlayerRow, Status
@@ -30,9 +30,9 @@ class TaughtClass(NamedTuple):
         return list(rows.filter(school_row__key=name_key(self.school)) if self.school else rows)
 
     def lessons(self) -> QuerySet[EventRow]:
-        """The latest first."""
+        """The latest first, without any to which nobody came."""
         rows = EventRow.objects.filter(lesson__class_name=self.name, lesson__school=self.school)
-        return rows.order_by("-first_day", "-id")
+        return rows.filter(Exists(EntryRow.objects.filter(event=OuterRef("id")))).order_by("-first_day", "-id")
 
 
 class RegisterLine(NamedTuple):

@@ -50,7 +50,7 @@ def start_lesson(
         last = taught.lessons().filter(sport=sport).first()
         setup = Setup(System.LESSON, handicap=system_of(System.LESSON).usual_handicap)
         setup = replace(last.setup, system=System.LESSON) if last else setup
-        event = create_day(
+        event: EventId = create_day(
             actor,
             name,
             sport=sport,
@@ -78,10 +78,10 @@ def set_attendance(actor: Actor, event: EventId, came: Iterable[PlayerId], left:
         if new := [player for player in here if player not in tournament.entries]:
             add_entries(actor, event, dict.fromkeys(new))
         for player in tournament.entries.keys() & here:
-            enter(actor, event, player, confirmed=True, absent=tournament.entries[player].absent - {state.coming})
+            enter(actor, event, player, confirmed=True)
         for player in tournament.entries.keys() & left:
             enter(actor, event, player, confirmed=False)
-        _forget_absent(actor, event)
+        _tidy_entries(actor, event)
         _go_on(actor, event)
 
 
@@ -103,6 +103,7 @@ def take_result(actor: Actor, event: EventId, report: Report, *, decides: bool) 
             cleared = now_open[report.game]
             later = (game for game in now_open.values() if (game.round or 0) > (cleared.round or 0))
             _cancel(actor, [game for game in later if set(game.players) & set(cleared.players)])
+            _tidy_entries(actor, event)
 
 
 def pair_waiting(actor: Actor, event: EventId, round: int) -> None:
@@ -118,7 +119,7 @@ def cancel_game(actor: Actor, event: EventId, game: int) -> None:
         if not (games := [it for it in state.tournament.missing_results() if it.id == game]):
             raise Refusal(Reason("lesson.not_playing"))
         _cancel(actor, games)
-        _forget_absent(actor, event)
+        _tidy_entries(actor, event)
 
 
 def set_paused(actor: Actor, event: EventId, *, paused: bool) -> None:
@@ -136,7 +137,7 @@ def end_lesson(actor: Actor, event: EventId) -> None:
         if not (state := state_of(event)).day.closed:
             check_undisputed(state)
             _cancel(actor, state.tournament.missing_results())
-            _forget_absent(actor, event)
+            _tidy_entries(actor, event)
             close_event(op, event)
             op.log(Reason("day.audit_closed", event=event), event)
 
@@ -158,8 +159,11 @@ def _cancel(actor: Actor, games: Iterable[Game]) -> None:
         void_game(actor, game.id or 0)
 
 
-def _forget_absent(actor: Actor, event: EventId) -> None:
-    tournament = state_of(event).tournament
-    for player, entry in tournament.entries.items():
-        if not entry.confirmed and not tournament.cards[player]:
+def _tidy_entries(actor: Actor, event: EventId) -> None:
+    """Forgets those who never came. A round that was cancelled is paired again, with any who were late for it."""
+    state = state_of(event)
+    for player, entry in state.tournament.entries.items():
+        if not entry.confirmed and not state.tournament.cards[player]:
             remove_entry(actor, event, player)
+        elif later := {round for round in entry.absent if round >= state.coming}:
+            enter(actor, event, player, absent=entry.absent - later)

@@ -32,6 +32,8 @@ class SeasonForm(forms.Form):
     )
     one_prize = forms.BooleanField(label=_("One prize to a player"), required=False)
 
+    field_order = ("name", "points", "best", "one_prize")
+
     def __init__(self, data: Any, season: SeasonPlan) -> None:
         initial = {name: getattr(season, name) for name in self.base_fields}
         super().__init__(data, initial=initial | {"points": ", ".join(f"{it:g}" for it in season.points)})

@@ -1,3 +1,4 @@
+from collections import Counter
 from hashlib import sha256
 
 from django.contrib import messages
@@ -32,6 +33,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "season": season,
         "standings": standings,
         "lines": [(row, list(map({it.event: it for it in row.results}.get, numbers))) for row in standings.rows],
+        "tied": {total for total, count in Counter(row.total for row in standings.rows).items() if count > 1},
         "winners": [(winner, names[winner.player]) for winner in standings.winners],
     }
     return render(request, "seasons/show.html", context)
