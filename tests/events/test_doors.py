@@ -160,8 +160,7 @@ def test_the_api_pairs_a_round_once_and_only_when_it_is_due():
     api.delete(f"/api/v1/events/{event}/entries/{player}")
     assert state_of(event).has_withdrawn(player)
     assert (
-        api.patch(f"/api/v1/events/{event}", {"system": "scheveningen"}, content_type="application/json").status_code
-        == 422
+        api.patch(f"/api/v1/events/{event}", {"system": "lottery"}, content_type="application/json").status_code == 422
     )
     for wrong in ({"tiebreaks": ["LUCK"]}, {"bar": "5k", "floor": "1d"}, {"bar": "high"}, {"finished": True}):
         assert api.patch(f"/api/v1/events/{event}", wrong, content_type="application/json").status_code == 422
