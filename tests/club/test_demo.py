@@ -27,6 +27,8 @@ def test_the_demo_has_what_its_pages_are_there_to_show():
     assert {title for line in ratings.list_page(academy).lines for title in line.listing.titles} == {"CC", "CA"}
     assert [(one.name, other.name) for one, other in likely_duplicates()] == [(cast.CAMPER, cast.MISSPELT)]
     assert state_of(ManagedEvent.objects.get(event__name="Heron Cup").pk).released == 2
+    cup, match = (state_of(ManagedEvent.objects.get(event__name__startswith=it).pk) for it in ("Dragon K", "Rooks"))
+    assert (cup.is_cup, cup.coming, len(match.teams.matches), match.finished) == (True, 4, 2, True)
     assert [lesson.closed for lesson in TaughtClass("Acorns").lessons()] == [False, True]
     assert len(season_standings(seasons().get()).winners) >= 4
 

@@ -71,6 +71,10 @@ def test_a_program_runs_a_team_match():
     squads = [{"name": "Ash", "players": ids[:3]}, {"name": "Birch", "players": ids[3:]}]
     api("put", f"/events/{event}/teams", {"boards": 2, "teams": squads})
     api("put", f"/events/{event}/teams/1/lineups/1", {"players": [ids[0], ids[2]]})
+    assert api("put", f"/events/{event}/teams/2/lineups/1", {"players": [None, ids[3]]})["teams"][1]["lineups"] == {
+        "1": [None, ids[3]]
+    }
+    api("put", f"/events/{event}/teams/2/lineups/1", {"players": None})
     games, answer = play(api, event, 1), api("get", f"/events/{event}/teams")
     assert answer["teams"][0]["lineups"] == {"1": [ids[0], ids[2]]}
     [match] = answer["matches"]
@@ -84,9 +88,11 @@ def test_a_program_runs_a_cup_and_is_told_what_a_correction_undoes():
     api("put", f"/events/{event}/bracket", {"games": 1})
     for name in ("Ann", "Bo", "Cy", "Di"):
         api("put", f"/events/{event}/entries/{add_player(TEACHER, name).id}", {"rating": 1200})
+        if name == "Cy":
+            assert api("get", f"/events/{event}/bracket")["matches"][0]["players"][1] is None
     (semi, _), [final] = play(api, event, 1), play(api, event, 2)
     assert api("get", f"/events/{event}/bracket")["matches"][-1]["winner"] == final["white"]["id"]
     assert api.send("patch", f"/games/{semi['id']}", {"result": "0-1"}).json()["reason"] == "cups.would_undo"
-    api("post", f"/games/{final['id']}/void")
+    api("patch", f"/games/{final['id']}", {"void": True})
     api("patch", f"/games/{semi['id']}", {"result": "0-1"})
     assert semi["black"] in [play(api, event, 2)[0][side] for side in ("white", "black")]

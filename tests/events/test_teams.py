@@ -141,6 +141,7 @@ def test_a_team_swiss_passes_fides_checkers_and_an_import_keeps_its_teams(tmp_pa
         assert (answer["status"]["code"], verdict["check"]) == (0, True)
     report = event_report(EventRow.objects.get(name="Last year's"))
     assert totals(report.teams) == swiss.table()
+    assert report.tournament.event.matches == next(iter(record.events.values())).matches != ()
     assert federation_file(report.tournament, "trf").data.count(b"\n310 ") == 7
     assert apply_import(TEACHER, record, [path.name]).source is None
     undo_import(TEACHER, done.source.id)

@@ -6,7 +6,7 @@ from typing import Any
 from rankbook.documents.event_pages import EventPages
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason
-from rankbook.tournament.bracket import BracketMatch, Side, Tree, trees
+from rankbook.tournament.bracket import BracketMatch, Part, Side, Tree, trees
 from rankbook.tournament.standings.table import with_halves
 from rankbook.tournament.tournament import Tournament
 
@@ -26,19 +26,19 @@ def bracket_parts(competitors: Tournament, matches: Sequence[BracketMatch], page
         return [
             pages.worded(name=name(side))
             | {"seed": str(seed or ""), "points": with_halves(points) if match.has_a_result else ""}
-            | {"won": bool(side) and side == match.winner}
+            | {"won": side not in (None, NOBODY) and side == match.winner}
             for side, seed, points in zip(match.sides, match.seeds, match.points, strict=True)
         ]
 
-    return [
-        {
-            "kind": "bracket",
-            **pages.worded(title=tree.title),
-            "stages": [pages.worded(title=it[0].title) | {"matches": list(map(box, it))} for it in stages],
-        }
-        for tree in trees(matches)
-        for stages in _pages_of(tree)
-    ]
+    parts: list[dict[str, Any]] = []
+    for tree in trees(matches):
+        for stages in _pages_of(tree):
+            drawn = [pages.worded(title=it[0].title) | {"matches": list(map(box, it))} for it in stages]
+            if stages[0][0].part is Part.THIRD:
+                parts[-1]["third"] = drawn[0]
+            else:
+                parts.append({"kind": "bracket", **pages.worded(title=tree.title), "stages": drawn, "third": None})
+    return parts
 
 
 def _pages_of(tree: Tree) -> Iterator[list[Sequence[BracketMatch]]]:

@@ -95,7 +95,7 @@ def import_teams(row: EventRow, event: Event, source: Import | None) -> None:
             source=source,
         )
         for it in event.matches
-        if squads.keys() >= {it.first, it.second or it.first} and (it.round, squads[it.first].id) not in said
+        if squads.keys() >= {it.first, it.second} - {NOBODY} and (it.round, squads[it.first].id) not in said
     )
 
 

@@ -18,6 +18,7 @@ from rankbook.club.demo.certificates import hand_out
 from rankbook.club.demo.day import begin_tournament
 from rankbook.club.demo.ladders import open_ladders
 from rankbook.club.demo.lessons import add_up_season, teach
+from rankbook.club.demo.matches import begin_cup, play_match
 from rankbook.club.demo.school import go_season
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
@@ -54,6 +55,8 @@ def fill() -> None:
     add_up_season(_TEACHER)
     teach(_TEACHER, Random(_SEED), today)
     begin_tournament(_TEACHER, Random(_SEED), today)
+    play_match(_TEACHER, Random(_SEED), today)
+    begin_cup(_TEACHER, Random(_SEED), today)
 
 
 def _keep_house(today: date) -> None:

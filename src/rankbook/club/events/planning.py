@@ -243,6 +243,8 @@ def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: 
 def _check_kind(state: EventState) -> None:
     if state.has_teams and system_of(state.tournament).takes(Setting.BRACKET):
         raise Refusal(Reason("squads.no_knockout"))
+    if state.released and not state.has_teams and state.tournament.system is System.SCHEVENINGEN:
+        raise Refusal(Reason("teams.scheveningen_needs_two"))
 
 
 def _check(state: EventState) -> None:

@@ -107,7 +107,7 @@
   let (top, gap) = (16mm, 6mm)
   let step = calc.min(66mm, (size.width + gap) / part.stages.len())
   let width = step - gap
-  let height = calc.min(size.height - top - 1mm, 34mm * part.stages.first().matches.len())
+  let height = calc.min(size.height - top - 1mm, calc.max(80mm, 34mm * part.stages.first().matches.len()))
   let row = calc.min(9mm, height / part.stages.first().matches.len() / 2.25)
   let letters = calc.min(12pt, row * 0.68)
   let side(it) = (
@@ -115,21 +115,26 @@
     squeeze(fit(it.name, width - 14mm, letters, least: 0.6, weight: if it.won { "bold" } else { "regular" }), width - 14mm, row * 0.9),
     text(letters, weight: "bold", it.points),
   )
+  let frame(match) = grid(
+    columns: (6mm, width - 13mm, 7mm),
+    rows: row,
+    align: (x, _) => horizon + if x == 1 { left } else { center },
+    stroke: (x, _) => (y: 0.5pt, left: if x == 0 { 0.5pt }, right: if x == 2 { 0.5pt }),
+    fill: (_, y) => if match.at(y).won { luma(232) },
+    ..match.map(side).flatten(),
+  )
   block(width: 100%, height: top + height, {
+    if part.third != none {
+      let title = words(part.third.title, size: 10pt, style: "italic")
+      place(bottom + left, dx: (part.stages.len() - 1) * step, stack(spacing: 2mm, title, frame(part.third.matches.first())))
+    }
     words(part.title, size: 16pt, weight: "bold")
     for (column, stage) in part.stages.enumerate() {
       let (x, slot) = (column * step, height / stage.matches.len())
       place(std.top + left, dx: x, dy: top - 6mm, words(stage.title, size: 10pt, style: "italic"))
       for (index, match) in stage.matches.enumerate() {
         let y = top + (index + 0.5) * slot
-        place(std.top + left, dx: x, dy: y - row, grid(
-          columns: (6mm, width - 13mm, 7mm),
-          rows: row,
-          align: (x, _) => horizon + if x == 1 { left } else { center },
-          stroke: (x, _) => (y: 0.5pt, left: if x == 0 { 0.5pt }, right: if x == 2 { 0.5pt }),
-          fill: (_, y) => if match.at(y).won { luma(232) },
-          ..match.map(side).flatten(),
-        ))
+        place(std.top + left, dx: x, dy: y - row, frame(match))
         if column + 1 < part.stages.len() {
           let down = if calc.even(index) { slot / 2 } else { -slot / 2 }
           let turns = ((gap / 2, 0mm), (gap / 2, down), (gap, down))

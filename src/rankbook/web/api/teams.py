@@ -98,6 +98,10 @@ class Bracket(Schema):
     matches: list[CupMatch] = Field(description="Stage by stage, from the top. Neighbours' winners meet.")
 
 
+def _known(player: int | None) -> int | None:
+    return None if player == NOBODY else player
+
+
 @router.get(_TEAMS, response=Teams, auth=Scope(Right.READ))
 def read_teams(request: HttpRequest, event: int) -> Json:
     report = event_report(find(EventRow, event))
@@ -108,7 +112,7 @@ def read_teams(request: HttpRequest, event: int) -> Json:
         {name: getattr(row, name) for name in ("name", "place", "match_points", "game_points", "tiebreaks")}
         | {"number": row.team, "detail": say(row.reason)}
         | {"players": [player_json(rows[player]) for player in held.teams[row.team].players]}
-        | {"lineups": {n: [it or None for it in seats] for n, seats in held.teams[row.team].lineups.items()}}
+        | {"lineups": {n: list(map(_known, seats)) for n, seats in held.teams[row.team].lineups.items()}}
         for row in report.teams.rows
     ]
     matches = [
@@ -155,8 +159,8 @@ def read_bracket(request: HttpRequest, event: int) -> Json:
     rows = PlayerRow.objects.in_bulk(tournament.entries if tournament else ())
     matches = [
         {"section": it.section or None, "part": it.part, "stage": it.depth, "title": say(it.title)}
-        | {"players": [player_json(rows[side]) if side else None for side in it.sides], "points": it.points}
-        | {"winner": it.winner or None, "games": [game.id for game in it.games]}
+        | {"players": [player_json(rows[side]) if side in rows else None for side in it.sides], "points": it.points}
+        | {"winner": _known(it.winner), "games": [game.id for game in it.games]}
         for it in (system_of(tournament).bracket(tournament) if tournament else ())
     ]
     return {"matches": matches}
@@ -165,7 +169,7 @@ def read_bracket(request: HttpRequest, event: int) -> Json:
 @router.put(_BRACKET, response=Bracket, auth=Scope(Right.ORGANISE))
 def put_bracket(request: HttpRequest, event: int, rules: BracketRules) -> Json:
     """Makes it a knock-out that is paired here, with these rules."""
-    knockout = KnockoutRules(**rules.given() | {"playoffs": tuple(rules.playoffs)})
+    knockout = replace(KnockoutRules(**rules.given()), playoffs=tuple(rules.playoffs))
     with operation(token_actor(request)) as op:
         planning.take_over(op.actor, event)
         setup = replace(find(EventRow, event).setup, system=System.KNOCKOUT, knockout=knockout)

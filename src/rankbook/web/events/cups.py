@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 from rankbook.club.accounts.rights import Right
 from rankbook.club.events import cups
 from rankbook.model.games import UNPAIRED, Result
+from rankbook.model.players import NOBODY
 from rankbook.web.events.pages import found, page, people
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
@@ -22,7 +23,7 @@ def correct(request: HttpRequest, pk: int) -> HttpResponse:
     state, given = found(pk), request.POST
     game = next((it for it in state.tournament.games if it.id == number(given.get("game"))), None)
     result = next((it for it in Result if it == given.get("result") and it not in UNPAIRED), None)
-    if not state.is_cup or (given.get("game") and not (game and game.black and result)):
+    if not state.is_cup or (given.get("game") and not (game and game.black != NOBODY and result)):
         raise Http404
     undone = cups.undone_by(state, game.id if game else None, result)
     if "agreed" in given:

@@ -91,8 +91,8 @@ class CupForm(SetupForm):
     def __init__(self, data: Any, event: Event, today: date, day: ManagedEvent | None = None) -> None:
         super().__init__(data, event, today, day)
         rules = event.setup.knockout or KnockoutRules()
-        self.initial |= {name: getattr(rules, name) for name in ("games", "third_place", "plate", "qualifiers")}
-        self.initial |= {"groups": rules.groups or None, "playoffs": ", ".join(rules.playoffs)}
+        self.initial.update({name: getattr(rules, name) for name in ("games", "third_place", "plate", "qualifiers")})
+        self.initial.update({"groups": rules.groups or None, "playoffs": ", ".join(rules.playoffs)})
         self.initial["armageddon"] = rules.armageddon
         for name in ("players", *["armageddon"] * (event.sport is Sport.GO)):
             self.fields.pop(name, None)
@@ -140,7 +140,7 @@ class TeamForm(SetupForm):
         self.rules = event.setup.teams or TeamRules()
         super().__init__(data, event, today, day)
         rules = self.rules
-        self.initial |= {"boards": rules.boards or None, "win": float(rules.win), "colours": rules.colours}
+        self.initial.update({"boards": rules.boards or None, "win": float(rules.win), "colours": rules.colours})
         self.initial["by_game_points"] = "1" if rules.by_game_points else ""
         points: Any = self.fields["win"]
         points.choices = {**dict(points.choices), float(rules.win): f"{rules.win:g}-{rules.draw:g}-{rules.loss:g}"}

@@ -94,8 +94,8 @@ def _tree(tree: Tree, names: Mapping[PlayerId, str]) -> dict[str, Any]:
                 "is_bye": side == NOBODY,
                 "seed": seed,
                 "points": points if match.has_a_result else None,
-                "won": bool(side) and side == match.winner,
-                "lost": bool(side) and match.winner not in (None, side),
+                "won": side not in (None, NOBODY) and side == match.winner,
+                "lost": side is not None and match.winner not in (None, side),
             }
             for side, seed, points in zip(match.sides, match.seeds, match.points, strict=True)
         ]

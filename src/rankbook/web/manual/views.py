@@ -22,6 +22,8 @@ PAGES = {
     "events": "run-a-tournament.md",
     "events:settings": "event-settings.md",
     "events:sections": "event-settings.md",
+    "events:correct": "cups-and-matches.md#a-knock-out-cup",
+    **dict.fromkeys(("events:teams", "events:lineup", "events:team-kinds"), "cups-and-matches.md#a-team-event"),
     "events:files": "federations.md",
     "exchange": "other-schools.md",
     "family": "publishing.md#give-a-family-its-page",
