@@ -1,32 +1,40 @@
 """A club that uses every feature, in which each text that somebody can type tries to be more than text."""
 
+from dataclasses import replace
 from datetime import timedelta
 
+import pyotp
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
-from rankbook.club.accounts import links, tokens
+from rankbook.club.accounts import links, registering, second_factor, tokens
+from rankbook.club.accounts.models import User
 from rankbook.club.accounts.people import add_user
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import issuing, stationery
 from rankbook.club.awards.models import Certificate
-from rankbook.club.book import games, lists, players
+from rankbook.club.book import games, households, lists, players
 from rankbook.club.book.club import edit_club
 from rankbook.club.book.events import edit_event
 from rankbook.club.book.models import GameRow, RatingList
 from rankbook.club.book.operation import operation
-from rankbook.club.events import closing, entries, planning, sign_ups
+from rankbook.club.events import closing, entries, planning, sign_ups, teams
 from rankbook.club.fees import accounts, payments
 from rankbook.club.ladders import challenges, managing, members
+from rankbook.club.lessons import teaching
+from rankbook.club.lessons.classes import TaughtClass
 from rankbook.club.outbox.models import Topic, Webhook
 from rankbook.club.outbox.posting import new_secret
 from rankbook.club.publishing import families, site
+from rankbook.club.seasons.planning import create_season, set_prizes
 from rankbook.documents.images import check_image
-from rankbook.model.events import System
+from rankbook.model.events import Section, Sport, System, Team, TeamRules
 from rankbook.rulebooks import load_rulebook
+from rankbook.tournament.prizes import Prize
 from tests.club.book import TEACHER, load
 from tests.events.hall import Hall
+from tests.federations import lists as federations
 from tests.web.people import PASSWORD
 
 MARKUP = """=1+1"'><zq>{{7*191}}#panic(){0}%s\\];|\r\nX-Zq:1"""
@@ -64,8 +72,12 @@ class HostileClub:
         with operation(TEACHER):  # so that the ratings are worked out once
             self.closed, self.chess, self.running = self._day(1, "go"), self._day(2, "chess"), self._day(3, "go")
             self._finish()
+            self._play_for_teams_and_a_cup()
         self._ladder()
         self._keep_house()
+        self._teach()
+        self._register()
+        self._show_secrets()
 
     def _accounts(self):
         self.clients = {"stranger": Client()}
@@ -133,3 +145,55 @@ class HostileClub:
         self.family = families.give_link(TEACHER, self.ann).secret
         everything = dict.fromkeys(("titles", "events", "players", "verification"), True)
         site.edit_site(TEACHER, lists=list(RatingList.objects.values_list("id", flat=True)), **everything)
+        households.add_guardian(TEACHER, self.ann, name=hostile("Tibbs"), email="parent@home.example")
+        federations.load(
+            federations.fide((990000011, "Eng, Ed", "NED", 1712, 2012), (990000022, "<zq>, Ed", "NED", 0, 0))
+        )
+        pasted = {"text": "name,rank\n<zq> Visitor,15k", "check": ""}
+        self.pasted = self.clients["owner"].post(f"/events/{self.running.id}/entries/add/", pasted).url
+
+    def _teach(self):
+        pupils = [
+            players.add_player(TEACHER, hostile(name), rank="20k", school_class=hostile("Owls")).id
+            for name in ("Gale", "Hart")
+        ]
+        owls = TaughtClass(players.find_player(pupils[0]).school_class)
+        self.lesson = teaching.start_lesson(TEACHER, owls, hostile("Lesson"), pupils, sport=Sport.GO)
+        self.season = create_season(TEACHER, name=hostile("Season"), event_ids=[self.closed.id]).id
+        set_prizes(TEACHER, self.season, [Prize(Section(hostile("Prize")), 3)])
+
+    def _play_for_teams_and_a_cup(self):
+        four = "Ida Ivy, 1500; Jo Juniper, 1450; Kit Kale, 1400; Lu Lime, 1350"
+        self.league = Hall(four, System.ROUND_ROBIN, sport="chess", day=4, rounds=None)
+        ids, setup = tuple(self.league.now.tournament.entries), self.league.now.tournament.setup
+        planning.edit_day(TEACHER, self.league.id, setup=replace(setup, teams=TeamRules(2), cycles=2))
+        teams.set_teams(TEACHER, self.league.id, [Team(hostile("Rooks"), ids[:2]), Team(hostile("Pawns"), ids[2:])])
+        self.cup = Hall("Max Moss, 1500; Nell Nettle, 1400", System.KNOCKOUT, sport="chess", day=5, rounds=None)
+        entries.add_entries(TEACHER, self.cup.id, dict.fromkeys(self.others[1:]))
+        for hall in (self.league, self.cup):
+            hall.play()
+
+    def _register(self):
+        """One stranger waits for the owner, and one has an address to confirm."""
+        for number, admission in enumerate((registering.Admission.APPROVAL, registering.Admission.EMAIL)):
+            registering.set_admission(TEACHER, admission)
+            self.registration_key = registering.access_policy().registration_key
+            typed = {"name": hostile("Stranger"), "username": hostile(number), "email": "stranger@example.org"}
+            row = registering.register(self.registration_key, password=PASSWORD, address="192.0.2.1", **typed)
+        self.confirmation = links.confirmation_link(row)
+
+    def _show_secrets(self):
+        """Leaves the owner's session on the way to each page that only a form leads to."""
+        owner, client, app = (
+            User.objects.get(username="owner"),
+            self.clients["owner"],
+            pyotp.TOTP(pyotp.random_base32()),
+        )
+        for wish in ("move", "codes"):
+            code = second_factor.switch_on(owner, app.secret, app.now())[0]
+            client.post("/account/second-factor/", {"wish": wish, "password": PASSWORD, "code": code})
+        client.post("/tokens/new/", {"name": " ".join(hostile("Site").split()), "scopes": "read"})
+        client.post("/people/invite/", {"name": hostile("Helper"), "role": "volunteer"})
+        session = client.session
+        session["awaited"] = {"user": owner.pk, "password": owner.get_session_auth_hash(), "onward": "/"}
+        session.save()

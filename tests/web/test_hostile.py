@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 from django.apps import apps
-from django.test import Client
+from django.test import Client, override_settings
 from django.urls import Resolver404, resolve, reverse
 from pypdf import PdfReader
 
@@ -33,12 +33,13 @@ LINK = re.compile(r'\b(?:href|src|action|formaction|hx-get|value(?==\"http))="([
 FOR_ORGANISERS = ("2016-07-19", "parent@home", "Marshside", "Tibbs", "Cheque", "Copied from")
 OF_ANN = ("Quillfeather", "林小竹", "Valleyview", "Otters", "pupil-7731")
 OF_OTHERS = ("Birch", "Ed Eng", "Newcomer")
-OFTEN = {"public:page": 25, "events:file": 12}
+OFTEN = {"public:page": 25, "events:file": 12, "events:show": 5}
 """How many addresses of a route are opened, if not two."""
 
 
 @pytest.fixture
-def club(monkeypatch):
+def club(monkeypatch, settings, tmp_path):
+    settings.DATA_FOLDER = tmp_path
     monkeypatch.setenv("RANKBOOK_SMTP_URL", "smtp+plain://127.0.0.1")  # mail is queued, and nothing sends it
     monkeypatch.setenv("RANKBOOK_URL", "http://testserver")
     monkeypatch.setenv("RANKBOOK_MAIL_FROM", "club@club.example")
@@ -47,7 +48,8 @@ def club(monkeypatch):
 
 def get(club, role, url):
     headers = {"Authorization": f"Bearer {club.tokens[role]}"} if role in club.tokens else {}
-    return club.clients[role].get(url, headers=headers)
+    with override_settings(BOUND=("127.0.0.1", 8361) if url == reverse("setup:restore") else None):
+        return club.clients[role].get(url, headers=headers)
 
 
 def unlinked(club):
@@ -56,7 +58,9 @@ def unlinked(club):
     for name, samples, access in ROUTES:
         if access is Unsigned.TOKEN:
             slug = club.ladder.slug if "/ladders/" in reverse(name, kwargs=samples) else "elo"
-            values = known | {"slug": slug, "challenge": club.challenge.id}
+            values = samples | known | {"slug": slug, "challenge": club.challenge.id}
+            if special := {"teams": club.league, "bracket": club.cup}.get(name.rpartition("_")[2]):
+                values["event"] = special.id
             query = f"?one={club.ann}&other={club.others[0]}" if name == "api:read_matchup" else ""
             yield reverse(name, kwargs={key: values[key] for key in samples}) + query
     yield from (reverse(name, args=[club.closed.id]) for name in ("fees:list", "awards:champions"))
@@ -67,6 +71,17 @@ def unlinked(club):
     yield from (f"/events/{hall.id}/rounds/" for hall in (club.running, club.closed, club.chess))
     yield f"/hall/sign-up/{club.running.now.day.sign_up_key}/"
     yield from (f"/events/{club.running.id}/{page}/" for page in (f"entries/{club.ann}", "rounds/1/latecomer"))
+    yield from (f"/account/register/{club.registration_key}/", f"/account/confirm/{club.confirmation}/", club.pasted)
+    yield from map(reverse, ("account:code", "account:set-up-factor", "account:recovery-codes", "tokens:created"))
+    yield from map(reverse, ("users:link", "setup:restore", "federations:progress", "lessons:index", "seasons:index"))
+    yield from (reverse("home:search") + f"?q={words}" for words in ("quill", "<zq>"))
+    yield reverse("advice:suggestions", args=[club.running.id])
+    yield reverse("events:search-list", args=[club.chess.id]) + "?listed=zq+ed"
+    yield reverse("events:match-list", args=[club.chess.id, "fide"])
+    yield reverse("lessons:tables", args=[club.lesson])
+    yield from (reverse("events:team-kinds"), reverse("events:teams", args=[club.league.id]))
+    yield reverse("events:lineup", args=[club.league.id, 2, min(club.league.now.teams.teams)])
+    yield from (reverse("events:show", args=[hall.id]) for hall in (club.closed, club.league, club.cup))
 
 
 def walk(club):
@@ -167,10 +182,19 @@ def test_names_stay_text_and_details_reach_only_those_with_the_right(club):
     changed = {table for table, rows in everything_stored().items() if rows != before[table]}
     keys = ManagedEvent.objects.values_list("hall_key", "volunteer_key", "sign_up_key")
     secrets = [*(key for three in keys for key in three), club.family, Webhook.objects.get().secret]
+    secrets += [club.registration_key, club.confirmation]
     wrong = [(url, it) for url, reply in answers.items() for it in (*flaws(url, reply), *leaks(club, url, secrets))]
     assert wrong == []
-    leading_on = {"day:index", "day:moved", "events:current", "events:wall"}
-    missed = set(unopened(club, answers)) ^ {"api:api-root", "setup:first-run", *leading_on}
+    leading_on = {
+        "day:index",
+        "day:moved",
+        "events:current",
+        "events:wall",
+        "events:correct",
+        "manual:for",
+        "setup:start",
+    }
+    missed = set(unopened(club, answers)) ^ {"api:api-root", "setup:first-run", "setup:first-restore", *leading_on}
     assert not missed, " ".join(sorted(missed))
     assert changed <= {"sessions.Session", "accounts.Token", "book.AuditEntry"}, "opening a page changes no fact"
     shown = " ".join(text_of(reply.body) for reply in answers.values() if "pdf" not in reply["Content-Type"])
