@@ -20,6 +20,7 @@ from rankbook.club.book.events import edit_event
 from rankbook.club.book.models import GameRow, RatingList
 from rankbook.club.book.operation import operation
 from rankbook.club.events import closing, entries, planning, sign_ups, teams
+from rankbook.club.exchange import identity
 from rankbook.club.fees import accounts, payments
 from rankbook.club.ladders import challenges, managing, members
 from rankbook.club.lessons import teaching
@@ -75,6 +76,7 @@ class HostileClub:
             self._play_for_teams_and_a_cup()
         self._ladder()
         self._keep_house()
+        identity.ourselves()  # makes the book's signing key
         self._teach()
         self._register()
         self._show_secrets()

@@ -78,6 +78,8 @@ def unlinked(club):
     yield reverse("advice:suggestions", args=[club.running.id])
     yield reverse("events:search-list", args=[club.chess.id]) + "?listed=zq+ed"
     yield reverse("events:match-list", args=[club.chess.id, "fide"])
+    yield from map(reverse, ("advice:schools", "advice:received", "exchange:index", "exchange:entry-list"))
+    yield from (reverse("exchange:dans"), reverse("exchange:event", args=[club.closed.id]))
     yield reverse("lessons:tables", args=[club.lesson])
     yield from (reverse("events:team-kinds"), reverse("events:teams", args=[club.league.id]))
     yield reverse("events:lineup", args=[club.league.id, 2, min(club.league.now.teams.teams)])
@@ -194,7 +196,9 @@ def test_names_stay_text_and_details_reach_only_those_with_the_right(club):
         "manual:for",
         "setup:start",
     }
-    missed = set(unopened(club, answers)) ^ {"api:api-root", "setup:first-run", "setup:first-restore", *leading_on}
+    in_a_new_book = {"setup:first-run", "setup:first-restore"}
+    with_a_second_book = {"advice:send", "exchange:receive", "exchange:dan-results"}
+    missed = set(unopened(club, answers)) ^ {"api:api-root", *in_a_new_book, *with_a_second_book, *leading_on}
     assert not missed, " ".join(sorted(missed))
     assert changed <= {"sessions.Session", "accounts.Token", "book.AuditEntry"}, "opening a page changes no fact"
     shown = " ".join(text_of(reply.body) for reply in answers.values() if "pdf" not in reply["Content-Type"])
