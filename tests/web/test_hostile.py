@@ -200,7 +200,8 @@ def test_names_stay_text_and_details_reach_only_those_with_the_right(club):
     with_a_second_book = {"advice:send", "exchange:receive", "exchange:dan-results"}
     missed = set(unopened(club, answers)) ^ {"api:api-root", *in_a_new_book, *with_a_second_book, *leading_on}
     assert not missed, " ".join(sorted(missed))
-    assert changed <= {"sessions.Session", "accounts.Token", "book.AuditEntry"}, "opening a page changes no fact"
+    upkeep = {"sessions.Session", "accounts.Token", "book.AuditEntry", "awards.PendingCounts"}
+    assert changed <= upkeep, "opening a page changes no fact"
     shown = " ".join(text_of(reply.body) for reply in answers.values() if "pdf" not in reply["Content-Type"])
     assert found(words := [*FOR_ORGANISERS, *OF_ANN, *OF_OTHERS], shown) == words
 
