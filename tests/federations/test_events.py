@@ -6,13 +6,16 @@ from datetime import date
 import pytest
 
 from rankbook.club.book.lists import create_list
+from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, PlayerRow
+from rankbook.club.book.operation import operation
 from rankbook.club.book.players import add_player, edit_player
 from rankbook.club.book.privacy import erase_player, export_player
 from rankbook.club.book.undoing import undo
 from rankbook.club.events import closing, planning
-from rankbook.club.federations import loading, ratings
+from rankbook.club.federations import loading, ratings, store
 from rankbook.club.federations.models import OfficialRating
+from rankbook.formats.federation_lists import Federation, ListedPlayer
 from rankbook.model.events import OfficialScale, Setup, System
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER
@@ -166,6 +169,41 @@ def test_an_official_rating_is_undone_exported_and_erased(teacher):
     assert ratings.latest_ratings(row("Ada Quill")) == []
     erase_player(TEACHER, ada.id)
     assert not OfficialRating.objects.exists()
+
+
+def take(player, federation, number, rating):
+    with operation(TEACHER) as op:
+        ratings.take_listed(op, player, store.stored_list(federation), ListedPlayer(number, "Tern", "Bo", "", rating))
+
+
+def held(player, scale):
+    return ratings.official_ratings([player], scale, FEBRUARY)[player].rating
+
+
+@pytest.mark.parametrize("federation", [Federation.FIDE, Federation.CFC])
+@pytest.mark.parametrize("number", ["990022", "990033"], ids=["a corrected list", "a namesake"])
+def test_undoing_a_rating_brings_back_the_one_that_it_replaced(federation, number):
+    load(fide(*FIDE), today=JANUARY)
+    load(b'"CFC#"\n990011,2027-03-18,"Vorel","Ada","ON",Ottawa",1712,1750,1650,1688,,0\n', today=JANUARY)
+    bo, scale = add_player(TEACHER, name="Bo Tern").id, OfficialScale(federation)
+    take(bo, federation, "990022", 1850)
+    before = AuditEntry.objects.latest("id").id
+    take(bo, federation, number, 2100)
+    assert held(bo, scale) == 2100
+    for entry in list(AuditEntry.objects.filter(id__gt=before).order_by("-id")):
+        undo(TEACHER, entry.id)
+    assert (held(bo, scale), ratings.numbers_in(federation, [row("Bo Tern")])) == (1850, {bo: "990022"})
+
+
+def test_two_records_with_a_rating_of_the_same_day_merge():
+    bo, twin = (add_player(TEACHER, name=name).id for name in ("Bo Tern", "B. Tern"))
+    with operation(TEACHER) as op:
+        for player in (bo, twin):
+            ratings.record_typed(op, player, OfficialScale.FIDE, 1850, JANUARY)
+    merged = merge_players(TEACHER, twin, bo)
+    assert [one.rating for one in ratings.latest_ratings(row("Bo Tern"))] == [1850]
+    undo(TEACHER, merged.id)
+    assert held(twin, OfficialScale.FIDE) == 1850
 
 
 def test_a_mcmahon_takes_ranks_ratings_and_clubs_from_the_egd(teacher):

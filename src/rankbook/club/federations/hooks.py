@@ -27,5 +27,5 @@ def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
             "rank": row.rank and str(row.rank),
             "number": row.number,
         }
-        for row in OfficialRating.objects.filter(player__in=ids).order_by("date", "scale")
+        for row in OfficialRating.objects.filter(player__in=ids).order_by("date", "scale", "id")
     ]

@@ -7,7 +7,10 @@ from rankbook.model.reasons import Reason
 
 
 class OfficialRating(models.Model):
-    """What a federation gave a player on a day. It seeds events, and moves none of the club's own ratings."""
+    """What a federation gave a player on a day. It seeds events, and moves none of the club's own ratings.
+
+    Rows are only added, so that an undo brings back what held before. Of one day's, the newest holds.
+    """
 
     player = models.ForeignKey(PlayerRow, models.CASCADE, related_name="official_ratings")
     scale = models.CharField(max_length=20)
@@ -18,9 +21,6 @@ class OfficialRating(models.Model):
     rank = RankField(null=True)
     number = models.CharField(max_length=40, blank=True)
     """Under which the federation's list has them. Blank for a rating from an entry sheet."""
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("player", "scale", "date"), name="one_official_rating_a_day"),)
 
     @property
     def title(self) -> Reason:

@@ -75,10 +75,9 @@ def fide_scale(time_control: str) -> OfficialScale:
 
 def official_ratings(players: Iterable[PlayerId], scale: OfficialScale, day: date) -> dict[PlayerId, OfficialRating]:
     """The latest by that day or, where all are later, the first. FIDE's standard one stands in for a faster."""
-    rows = OfficialRating.objects.filter(player__in=list(players), scale__in=(scale, OfficialScale.FIDE))
     found: dict[str, dict[PlayerId, OfficialRating]] = {scale: {}, OfficialScale.FIDE: {}}
-    for row in filter(_is_still_theirs, rows.select_related("player").order_by("date")):
-        if row.date <= day or row.player_id not in found[row.scale]:
+    for row in _still_theirs(players, found):
+        if row.date <= day or found[row.scale].get(row.player_id, row).date == row.date:
             found[row.scale][row.player_id] = row
     if _FEDERATION[scale] is not Federation.FIDE:
         return found[scale]
@@ -87,7 +86,7 @@ def official_ratings(players: Iterable[PlayerId], scale: OfficialScale, day: dat
 
 def latest_ratings(player: PlayerRow) -> list[OfficialRating]:
     """One on each scale on which they have a rating or a rank."""
-    latest = {row.scale: row for row in player.official_ratings.order_by("date", "id") if _is_still_theirs(row)}
+    latest = {row.scale: row for row in _still_theirs([player.id], OfficialScale)}
     return [row for row in latest.values() if row.rating is not None or row.rank]
 
 
@@ -96,7 +95,7 @@ def numbers_in(federation: Federation, players: Iterable[PlayerRow]) -> dict[Pla
     if keeps.number:
         return {row.id: number for row in players if (number := getattr(row, keeps.number))}
     rows = OfficialRating.objects.filter(player__in=[row.id for row in players], scale__in=keeps.scales)
-    return dict(rows.exclude(number="").order_by("date").values_list("player", "number"))
+    return dict(rows.exclude(number="").order_by("id").values_list("player", "number"))
 
 
 def take_listed(op: Operation, player: PlayerId, stored: store.StoredList, listed: ListedPlayer) -> None:
@@ -104,8 +103,6 @@ def take_listed(op: Operation, player: PlayerId, stored: store.StoredList, liste
     row, keeps = living_player(player), KEEPS[stored.federation]
     if (revision := change_player(op, row, _news(row, keeps, listed))).after:
         op.log(Reason("audit.player_edited", player=row.id), row.id, revision)
-    theirs = row.official_ratings.filter(scale__in=keeps.scales)
-    theirs.exclude(number__in=("", listed.number)).delete()  # they were taken for somebody else
     rank = Rank.parse(listed.rank) if listed.rank else None
     ratings = {scale: getattr(listed, field) for scale, field in keeps.scales.items()}
     _record(op, row.id, stored.day, ratings, rank, listed.number)
@@ -132,11 +129,10 @@ def _record(
     rank: Rank | None,
     number: str,
 ) -> None:
-    same_day = OfficialRating.objects.filter(player=player, date=day, scale__in=ratings)
+    same_day = (row for row in _still_theirs([player], ratings) if row.date == day)
     known = {row.scale: (row.rating, row.rank, row.number) for row in same_day}
     if known == {scale: (rating, rank, number) for scale, rating in ratings.items()}:
         return
-    same_day.delete()
     rows = OfficialRating.objects.bulk_create(
         OfficialRating(player_id=player, scale=scale, date=day, rating=rating, rank=rank, number=number)
         for scale, rating in ratings.items()
@@ -159,7 +155,15 @@ def _news(row: PlayerRow, keeps: Keeps, listed: ListedPlayer) -> dict[str, str |
     return news
 
 
-def _is_still_theirs(row: OfficialRating) -> bool:
-    """Not once the player's number has been corrected to another."""
-    detail = KEEPS[_FEDERATION[OfficialScale(row.scale)]].number
-    return not (detail and row.number) or getattr(row.player, detail).lstrip("0") == row.number.lstrip("0")
+def _still_theirs(players: Iterable[PlayerId], scales: Iterable[str]) -> list[OfficialRating]:
+    """The oldest first, without those under a number that has since been corrected to another."""
+    found = OfficialRating.objects.filter(player__in=list(players), scale__in=list(scales))
+    rows = list(found.select_related("player").order_by("id"))
+    last_taken = {(row.player_id, row.scale): row.number for row in rows if row.number}
+
+    def is_theirs(row: OfficialRating) -> bool:
+        detail = KEEPS[_FEDERATION[OfficialScale(row.scale)]].number
+        number: str = getattr(row.player, detail) if detail else last_taken[row.player_id, row.scale]
+        return number.lstrip("0") == row.number.lstrip("0")
+
+    return sorted((row for row in rows if not row.number or is_theirs(row)), key=lambda row: row.date)
