@@ -96,12 +96,17 @@ def test_nothing_in_the_movetext_is_a_tag(moves):
         lambda text: text.replace("]\n", "] {checked}\n"),
         lambda text: text.replace("[", "[ ").replace("]", " ]  "),
         lambda text: text.replace("[Event", "\ufeff[Event").replace("White", "WHITE"),
-        lambda text: text.encode("cp1252"),
         lambda text: text.encode("utf-16"),
     ],
 )
 def test_layouts_and_encodings(change):
     assert shown(read(change(pgn("Zoé", Event="A") + pgn("Bo", "Zoé", Event="A")))) == ["Zoé-Bo 1-0", "Bo-Zoé 1-0"]
+
+
+def test_a_western_code_page_is_guessed_and_one_accent_alone_can_be_settled():
+    assert shown(read(pgn("Müller, Zoé", "Núñez, José").encode("cp1252"))) == ["Müller, Zoé-Núñez, José 1-0"]
+    assert notes(read(lone := pgn("Zoé").encode("cp1252"))) == ["file.encoding_assumed"]
+    assert shown(read(lone, encoding="cp1252")) == ["Zoé-Bo 1-0"]
 
 
 def test_an_event_tag_belongs_to_the_game_below_it():

@@ -105,7 +105,7 @@ def test_players():
 )
 def test_columns_survive_the_ways_of_saving(saved):
     text = trf("### note", "", "999 unknown", row(1, "Zoé", "2 w 1", rating="1500"), row(2, "Bo", "1 b 0"))
-    record = read(saved(text))
+    record = read(saved(text), encoding="cp1252")
     assert (chart(record), record.players[0].rating) == (["1 Zoé 1-0 Bo"], 1500)
 
 

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,15 +10,13 @@ from typing import BinaryIO, Literal
 
 from rankbook.formats.limits import LONGEST_LINE
 from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.wording.encodings import UNICODE, guessed_encoding
 
 HEAD_BYTES = 16_384
 _PIECE = 65_536
 """Small enough for a piece's cells to stay in the processor's cache."""
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 """Windows extends each East Asian encoding, and files go by the name of the narrower one."""
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CANDIDATES = (*_UNICODE, "cp1252", "gb18030", "big5", "cp932", "cp949")
-"""Given every encoding that it knows, chardet takes a short list of names for a rare one."""
 
 
 @dataclass(frozen=True)
@@ -114,10 +111,10 @@ class Source:
         named = self.options.encoding and _codec(self.options.encoding)
         if named is None and self.options.encoding:
             raise Refusal(Reason("file.encoding_unknown", encoding=self.options.encoding))
-        if guess in _UNICODE:
+        if guess in UNICODE:
             return guess, False
         stated = _codec(declared or "")
-        chosen = named or (stated if stated not in _UNICODE else None)
+        chosen = named or (stated if stated not in UNICODE else None)
         return chosen or guess, not chosen
 
     @cached_property
@@ -128,14 +125,6 @@ class Source:
                 if not piece.isascii() or b"\0" in piece:
                     return guessed_encoding(piece)
         return "utf-8"
-
-
-def guessed_encoding(sample: bytes) -> str:
-    import chardet
-
-    # chardet would take the é of a lone "Zoé" for a Cyrillic letter.
-    candidates = (*_CANDIDATES, "cp1251") if re.search(rb"[\x80-\xff]{3}", sample) else _CANDIDATES
-    return chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"] or "cp1252"
 
 
 def _codec(name: str) -> str | None:

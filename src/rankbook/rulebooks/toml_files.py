@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rankbook.model.reasons import Note, Place, Reason, Refusal
+from rankbook.wording.encodings import guessed_encoding
 
 _LARGEST = 1_000_000
 
@@ -13,8 +14,5 @@ def toml_text(path: Path) -> str:
         data = file.read(_LARGEST + 1)
     if len(data) > _LARGEST:
         raise Refusal(Note(Reason("rulebook.too_large"), Place(str(path))))
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    text = data.decode(guessed_encoding(data), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")

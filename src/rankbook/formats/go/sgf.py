@@ -11,11 +11,12 @@ from rankbook.formats.game_records import GameRecords, known
 from rankbook.formats.go import sgf_values
 from rankbook.formats.go.sgf_trees import START, Tree, trees
 from rankbook.formats.sheets import cells
-from rankbook.formats.source import Source, guessed_encoding
+from rankbook.formats.source import Source
 from rankbook.model.events import Sport
 from rankbook.model.games import Game, Result
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
+from rankbook.wording.encodings import guessed_encoding
 
 T = TypeVar("T")
 
