@@ -8,6 +8,7 @@ from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
 from rankbook.tournament.standings import standings
 from rankbook.tournament.tournament import Tournament
+from tests.formats import sheets
 from tests.formats.records import notes, problems, read, shown
 
 
@@ -187,12 +188,54 @@ def test_a_doctype_that_only_names_a_dtd():
     ("text", "encoding"),
     [
         ("姓名,段位\n赵云,15k\n孙丽,3k", "gbk"),
+        ("序号,姓名,性别,学校,段位\r\n1,王梓轩,男,实验小学,1段\r\n2,李喆,女,第二小学,5级\r\n", "gbk"),
+        ("日期,轮次,黑方,白方,结果\r\n2025/3/1,1,王喆,李玥,黑胜\r\n", "gbk"),
         ("名前,rank\n山田さくら,5k", "cp932"),
         ("Name,rank\nИванова Мила,5k", "cp1251"),
     ],
 )
 def test_a_sheet_as_excel_saves_it_abroad(text, encoding):
     assert people(read(text.encode(encoding)), "name") == people(read(text), "name")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,id\nAnn,#REF!",
+        "name,school\nAnn,#VALUE!",
+        "white,black,result,event\nAnn,Bo,1-0,#NAME?",
+        "white,white_id,black,result\nAnn,#REF!,Bo,1-0",
+    ],
+)
+def test_a_broken_formula_is_no_id_school_or_event(text):
+    assert sheets.problems(text) == [(2, "sheet.error_value")]
+
+
+def test_an_error_cell_as_libreoffice_saves_it():
+    parts = sheets.unzipped(sheets.ods([["name", "rating"], ["Ann", "#REF!"]]))
+    error = b' office:string-value="" calcext:value-type="error"><text:p>#REF!'
+    parts["content.xml"] = parts["content.xml"].replace(b"><text:p>#REF!", error)
+    assert sheets.problems(sheets.zipped(parts)) == [(2, "sheet.not_a_number")]
+
+
+def test_a_chinese_result_in_a_short_row_is_no_player():
+    assert sheets.problems("白方,黑方,结果\n王明,李芳,白胜\n张伟,黑胜") == [(3, "sheet.result_as_name")]
+
+
+@pytest.mark.parametrize(
+    ("ending", "moves", "result"),
+    [
+        ("Black did not appear", "", "+/-"),
+        ("Black absent", "", "+/-"),
+        ("w/o", "", "+/-"),
+        ("Unplayed", "1. e4", "+/-"),
+        ("Black forfeits on time", "", "1-0"),
+        ("abandoned", "1. e4 e5", "1-0"),
+    ],
+)
+def test_other_ways_in_which_a_pgn_says_whether_a_game_was_played(ending, moves, result):
+    text = f'[White "Ann"]\n[Black "Bo"]\n[Result "1-0"]\n[Termination "{ending}"]\n\n{moves} 1-0\n'
+    assert read(text).games[0].result == result
 
 
 def test_small_boards_under_the_egfs_rules_are_noted(cli):

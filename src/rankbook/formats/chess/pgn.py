@@ -32,7 +32,11 @@ _ROUND = re.compile(r"(?:round|rd|r)? ?([0-9]{1,4})(?:[.-](?:([0-9]{1,4})|\?)(?:
 _UTC = re.compile(r"[0-9]{4}\.[0-9]{2}\.[0-9]{2} (?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
 _FIDE_ID = re.compile(r"[1-9][0-9]{0,11}")
 _STANDARD_RESULTS = {result.value: result for result in Result if result not in UNPAIRED}
-_UNPLAYED = re.compile(r"unplayed|not played|(?<!time )forfeit|forfait|default|no.?show|walk.?over|kampflos|abandoned")
+_UNPLAYED = re.compile(
+    r"unplayed|not played|(?<!time )forfeit(?!\w* on time)|forfait|default|no.?show|walk.?over|\bw/o\b|abandoned"
+    r"|absen[tc]|(?:not|n't|failed to) (?:appear|arrive|come|show|turn up|play)"
+    r"|kampflos|nicht angetreten|incomparecencia|неявка|弃权"
+)
 _AS_FORFEIT = {Result.WHITE_WINS: Result.WHITE_BY_FORFEIT, Result.BLACK_WINS: Result.BLACK_BY_FORFEIT}
 _UNNAMED = frozenset({"", "?", "??", "-", "NN", "N.N.", "N.N", "?, ?"})
 
@@ -137,9 +141,14 @@ class _Reader:
 
 
 def _is_unplayed(tags: Tags) -> bool:
-    """It has no moves, and its Termination tag or its comment says why. A "time forfeit" was played."""
-    said = cells.plain(f"{tags.values.get('termination', '')} {tags.comment}")
-    return not tags.has_moves and bool(_UNPLAYED.search(said))
+    """It has no moves, and its Termination tag or its comment says why. A "time forfeit" was played.
+
+    Some programs store no game without a move, so a tag that says just "unplayed" is believed over the moves.
+    """
+    ending = cells.plain(tags.values.get("termination", ""))
+    if tags.has_moves:
+        return ending in ("unplayed", "not played")
+    return bool(_UNPLAYED.search(f"{ending} {cells.plain(tags.comment)}"))
 
 
 def _round_and_board(values: Mapping[str, str]) -> tuple[int | None, int | None]:

@@ -32,9 +32,8 @@ def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields]
             raise builder.refusal(Reason("go_file.value_too_long", most=LONGEST_CELL), line)
         visit(path, Fields(builder, attributes, line))
 
-    parser: Any = DefusedXMLParser(
-        target=object(), forbid_dtd=False
-    )  # A DOCTYPE may name a DTD, which is never opened.
+    # A DOCTYPE may name a DTD, which is never opened.
+    parser: Any = DefusedXMLParser(target=object(), forbid_dtd=False)
     expat = parser.parser
     expat.ordered_attributes = False
     expat.DefaultHandlerExpand = None

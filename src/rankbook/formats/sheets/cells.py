@@ -19,7 +19,8 @@ TOTALS = frozenset({"total", "totals", "合计", "总计"})
 _NOTHING = frozenset({"", "-", "--", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "nan", "\\n", "无"})
 _UNRANKED = frozenset(
     {
-        *("nr", "ur", "unr", "unrat", "unrated", "notrated", "norating", "unranked", "ug", "ungraded", "new", "no"),
+        *("u", "nr", "ur", "unr", "unrat", "unrated", "notrated", "norating", "unranked", "ug", "ungraded", "new"),
+        *("no", "se", "sinelo"),
         *("nc", "nonclassé", "nonclasse", "unbewertet", "ohne", "бр", "无级", "无段", "无级别", "无等级分", "未定级"),
     }
 )
@@ -98,6 +99,13 @@ def name(cell: str) -> str:
     if "#" in cell and _ERROR.fullmatch(cell.strip()):
         raise BadCell(Reason("sheet.error_as_name", text=shown(cell)))
     return text(cell)
+
+
+def without_error(cell: str) -> str:
+    """Refuses what a broken formula leaves. `#N/A` passes, since that is how a look-up says that it found nothing."""
+    if "#" in cell and _ERROR.fullmatch(cell.strip()) and not is_blank(cell):
+        raise BadCell(Reason("sheet.error_value", text=shown(cell)))
+    return cell
 
 
 def identifier(cell: str) -> str:

@@ -210,10 +210,10 @@ class _GamesReader:
         if _SCORE_SIGN.search(name) and typed_result(name):
             raise BadCell(Reason("sheet.result_as_name", text=cells.shown(name)))
         self.name_is_result |= self.outcomes.beware(name)
-        return self.builder.player(name, id and cells.identifier(id))
+        return self.builder.player(name, id and cells.identifier(cells.without_error(id)))
 
     def _event(self, cell: str) -> EventId:
-        name = cells.text(cell) or self.event_name
+        name = cells.text(cells.without_error(cell)) or self.event_name
         self.has_unnamed_event |= not cells.text(cell)
         if (key := name_key(name)) not in self.event_ids:
             self.event_ids[key] = self.builder.add_event(Event(name))
@@ -240,7 +240,7 @@ class _GamesReader:
             return self._alone(block, row, columns)
         if cells.is_blank(cell):
             typed = typed_result(name := players[black].name)
-            if typed and typed.style is Style.WORD and len(name) > 3:
+            if typed and (not name.isascii() or (typed.style is Style.WORD and len(name) > 3)):
                 self.builder.problem(Reason("sheet.result_as_name", text=name), line)
             self.no_result.append(line)
             return Result.UNFINISHED

@@ -26,7 +26,15 @@ _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
 def _optional_text(cell: str) -> str:
-    return "" if cells.plain(cell) in ("-", "–", "—", "n/a", "#n/a", "null", "\\n") else cells.text(cell)
+    return (
+        ""
+        if cells.plain(cell) in ("-", "–", "—", "n/a", "#n/a", "null", "\\n")
+        else cells.text(cells.without_error(cell))
+    )
+
+
+def _identifier(cell: str) -> str:
+    return cells.identifier(cells.without_error(cell))
 
 
 def _aliases(cell: str) -> tuple[str, ...]:
@@ -36,7 +44,7 @@ def _aliases(cell: str) -> tuple[str, ...]:
 def _titles(cell: str) -> tuple[str, ...]:
     """A space parts codes, as in `CC CA`, but not the words of a name such as `Chess Conqueror`."""
     titles: list[str] = []
-    for part in () if cells.is_blank(cell) else re.split(r"[,;|/，；、]", cells.text(cell.replace("\n", ";"))):
+    for part in () if cells.is_blank(cell) else re.split(r"[,;|/，；、]", _optional_text(cell.replace("\n", ";"))):
         words = part.split()
         titles += words if all(len(word) <= _LONGEST_CODE for word in words) else [" ".join(words)]
     return tuple(titles)
@@ -49,7 +57,7 @@ def _rating(column: str) -> Callable[[str], float | None]:
 _READ: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("name", "family_name", "given_name"), cells.name),
     **dict.fromkeys(("print_name", "native_name", "club", "country", "sex", "email", "level"), _optional_text),
-    **dict.fromkeys(("id", "household", "egf_pin", "aga_id", "ffg_licence", "fide_id"), cells.identifier),
+    **dict.fromkeys(("id", "household", "egf_pin", "aga_id", "ffg_licence", "fide_id"), _identifier),
     **{column: _rating(column) for column in _RATINGS},
     **{column: partial(cells.whole_number, column, 9_999_999) for column in ("games", "cga_games")},
     **{column: partial(cells.flag, column) for column in ("subscriber", "anchor")},
@@ -85,6 +93,8 @@ def read_players(sheet: Sheet, header: Header, builder: RecordBuilder) -> None:
                 written = cells.ungrouped(written, sheet.separator)
             read = dates.days if column in _DATES else converters[column].column
             columns[column] += read(written, block.lines)
+    if any(problem.reason.key == "sheet.error_value" for problem in builder.problems):
+        return  # a text that was refused is None, of which no player can be made
     for column in columns.keys() & {"as_of", "last_played"}:
         columns[column] = [None if day == UNDATED else day for day in dates.settled(columns[column])]
     builder.note_scale(cell for column in ("rank", "certificate") for cell in converters.get(column, ()))

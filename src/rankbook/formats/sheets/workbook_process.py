@@ -17,6 +17,7 @@ MERGED = "\x1c"
 """Stands for a cell that is merged with the one above it."""
 DAMAGED, LOCKED, TOO_LARGE, CELL_TOO_LONG = 10, 11, 12, 13
 _MOST_MEMORY = 768 * 1024 * 1024
+_ODS_ERROR = re.compile(rb' office:string-value=""| calcext:value-type="error"')
 _AS_SPACES = dict.fromkeys(map(ord, f"\r\n{CELL}{SHEET}{HIDDEN}{MERGED}"), " ")
 
 
@@ -51,7 +52,7 @@ def _with_errors_as_text(workbook: bytes) -> BytesIO:
             for name in dict.fromkeys(archive.namelist()):
                 part = archive.read(name)
                 if name in sheets:
-                    part = part.replace(b' t="e"', b' t="str"').replace(b' office:string-value=""', b"")
+                    part = _ODS_ERROR.sub(b"", part.replace(b' t="e"', b' t="str"'))
                 copy.writestr(name, part)
     retyped.seek(0)
     return retyped

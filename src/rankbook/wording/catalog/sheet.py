@@ -81,6 +81,7 @@ MESSAGES: dict[str, Message] = {
     "pairing": N_("{white} against {black} in round {round}"),
     "game_twice": N_("Some games stand twice, and count twice: {games}. Delete any row that is a copy."),
     "winner_differs": N_("The result is {text}, but the winner is {winner}. Correct one of them."),
+    "error_value": N_("This cell shows the spreadsheet's error {text}. Mend its formula, or empty it."),
     "error_as_name": N_("{text} is a spreadsheet's error, and no name. Correct the formula, or type the name."),
     "levels_are_ranks": N_("The Go ranks in the level column were read as the players' ranks."),
     "confidence_shares": N_("The confidence column was read as percentages: 0.45 is 45%."),
