@@ -117,8 +117,8 @@ class HostileClub:
         for hall in (self.closed, self.chess):
             closing.close(TEACHER, hall.id)
         self.running.draft()
-        for name in ("Annie Quillfeather", hostile("Newcomer")):
-            sign_ups.sign_up(self.running.id, name, school=hostile("Hillside"), rank="15k")
+        for name, school in (("Annie Quillfeather", "Valleyview"), (hostile("Newcomer"), "Hillside")):
+            sign_ups.sign_up(self.running.id, name, school=hostile(school), rank="15k")
         pictures = {"logo": check_image(LOGO, "logo.svg")}
         stationery.edit_stationery(TEACHER, pictures=pictures, signatory=hostile("Signer"), role=hostile("Head"))
         issuing.issue_event(TEACHER, self.closed.id)

@@ -129,7 +129,9 @@ def test_no_template_has_what_the_security_policy_would_block():
     )
     templates = list(Path(rankbook.web.__file__).parent.glob("*/templates/**/*.html"))
     assert len(templates) > 20
-    markup = {file: re.sub("{%.*?%}", "", file.read_text("utf-8")) for file in templates}
+    markup = {
+        file: re.sub("{% comment %}.*?{% endcomment %}|{%.*?%}", "", file.read_text("utf-8")) for file in templates
+    }
     assert [file.name for file, text in markup.items() if blocked.search(text)] == []
 
 

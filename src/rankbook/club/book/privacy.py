@@ -11,6 +11,7 @@ from rankbook.club.book.fields import as_json
 from rankbook.club.book.fingerprints import keep_fingerprints
 from rankbook.club.book.groups import Placing
 from rankbook.club.book.households import children_of
+from rankbook.club.book.importing.removing import unused
 from rankbook.club.book.mentions import Mentions, every_spelling, spellings
 from rankbook.club.book.models import (
     AdjustmentRow,
@@ -28,6 +29,8 @@ from rankbook.club.book.models import (
     Merge,
     PlayerRow,
     RatingList,
+    School,
+    SchoolClass,
 )
 from rankbook.club.book.models.players import CONTACT_DETAILS, GROUPS
 from rankbook.club.book.operation import Actor, Operation, operation
@@ -75,6 +78,7 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
         ids = all_ids(kept.id)
         signals.player_erased.send(None, operation=op, ids=ids)
         homes = _households_ever(ids)
+        places = list(PlayerRow.objects.filter(id__in=ids).values_list("class_row", "school_row"))
         for row in PlayerRow.objects.filter(id__in=ids):
             mentions = Mentions(every_spelling(row))
             _forget_in_file_names(row, mentions)
@@ -82,6 +86,9 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
             keep_fingerprints(op.club, kept.id, (*spellings(row), row.print_name))
             _blank(row, kept.id)
         _forget_households(homes)
+        # A class or a school of one child says who they were.
+        unused(SchoolClass.objects.filter(id__in=[each for each, _ in places])).delete()
+        unused(School.objects.filter(id__in=[each for _, each in places])).delete()
         FigureRow.objects.filter(player__in=ids).exclude(kind=FigureKind.START).update(why="", issuer="")
         Merge.objects.filter(duplicate__in=ids).update(set_aside=[])
         EntryRow.objects.filter(player__in=ids).update(school="")

@@ -42,20 +42,20 @@ def remove_import(op: Operation, source: Import) -> None:
         op.stale.event(event)
     remove_teams(source)
     entries.delete()
-    _unused(EventRow.objects.filter(source=source)).delete()
-    players = _unused(PlayerRow.objects.filter(source=source, merged_into=None))
+    unused(EventRow.objects.filter(source=source)).delete()
+    players = unused(PlayerRow.objects.filter(source=source, merged_into=None))
     op.stale.lines(players.values_list("id", flat=True))
     AuditEntry.objects.filter(action="audit.player_edited", player__in=players.values("id")).update(before={}, after={})
     LookupKey.objects.filter(player__in=players.values("id")).delete()
     groups = list(players.values_list("class_row", "school_row", "household_row"))
     players.delete()
     for model, ids in zip((SchoolClass, School, Household), zip(*groups, strict=True), strict=False):
-        _unused(model._default_manager.filter(pk__in=set(ids))).delete()
+        unused(model._default_manager.filter(pk__in=set(ids))).delete()
     source.undone = True
     source.save()
 
 
-def _unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
+def unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
     """Those to which no row of any app points, other than their own start and membership."""
     for link in rows.model._meta.get_fields(include_hidden=True):
         if isinstance(link, ManyToOneRel) and link.related_model not in _THEIR_OWN:
