@@ -54,6 +54,62 @@ def test_older_backups_thin_out():
     assert ages == [0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 11, 18, 25, 31, 61, 92, 122, 153, 184, 214, 245, 275, 306, 334]
 
 
+def players_in(folder):
+    def count(path):
+        with backups.opened_backup(path) as backup:
+            return backup.contents().players
+
+    return sorted(map(count, folder.glob("*.backup")))
+
+
+def test_backups_dated_by_a_wrong_clock_neither_thin_out_nor_stand_in_for_later_work(laptop, tmp_path):
+    safekeeping.arrange(str(tmp_path / "stick"))
+    laptop(24 * 3650)
+    for name in "ABCDEFGHIJKLM":
+        players.add_player(TEACHER, f"{name} Ash")
+        laptop(24 * 32)
+    laptop(-24 * 4000)
+    for name in ("Bo Birch", "Cy Birch"):
+        players.add_player(TEACHER, name)
+        laptop(25)
+    assert players_in(backups.folder())[-2:] == players_in(tmp_path / "stick")[-2:] == [14, 15]
+
+
+@pytest.mark.parametrize("restored", [True, False])
+def test_the_next_book_in_a_folder_is_backed_up_and_never_thins_out_the_one_before(laptop, tmp_path, restored):
+    for name in ("Ann Ash", "Bo Ash"):
+        players.add_player(TEACHER, name)
+    safekeeping.arrange(str(tmp_path / "stick"))
+    (before,) = (tmp_path / "stick").iterdir()
+    if restored:
+        safekeeping.forget_progress()
+    else:
+        AuditEntry.objects.order_by("id").last().delete()
+    assert laptop(0.001) == 2
+    for _ in range(6):
+        laptop(0.001)
+        safekeeping.back_up_now()
+    assert before.exists()
+
+
+def test_the_days_work_is_copied_on_quitting_and_a_stick_that_is_out_is_told(laptop, tmp_path):
+    players.add_player(TEACHER, "Ann Ash")
+    safekeeping.arrange(str(tmp_path / "stick"))
+    players.add_player(TEACHER, "Bo Ash")
+    for _ in range(2):
+        laptop(1)
+        assert (safekeeping.back_up_changes(), players_in(tmp_path / "stick")) == (None, [1, 2])
+    (tmp_path / "stick").rename(tmp_path / "pocket")
+    assert safekeeping.back_up_changes().key == "backup.not_copied"
+
+
+def test_backups_that_were_deleted_are_made_again(laptop):
+    players.add_player(TEACHER, "Ann Ash")
+    assert laptop(1) == 1
+    backups.in_folder()[0].unlink()
+    assert laptop(1) == 1
+
+
 def test_a_stick_that_was_out_gets_its_copy_later_and_keeps_what_is_not_ours(laptop, owner, tmp_path):
     players.add_player(TEACHER, "Ann Ash")
     (others := tmp_path / "stick" / "rankbook-2020-01-01-000000-abcdef.backup").touch()

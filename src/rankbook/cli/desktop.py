@@ -71,7 +71,16 @@ def _serve(folder: Path, port: int, address: Path) -> None:
         server = Server(LOOPBACK, port)
     except Refusal:  # another program has the port, or Windows has reserved it
         server = Server(LOOPBACK, 0)
-    server.open_book(folder, desktop_key=(key := secrets.token_urlsafe(24)))
+    try:
+        server.open_book(folder, desktop_key=(key := secrets.token_urlsafe(24)))
+    except Refusal as refusal:
+        if refusal.reason.key != "book.damaged":
+            raise
+
+        from rankbook.club.opening import set_damaged_book_aside
+
+        print(say(refusal, "en"))
+        raise Refusal(Reason("serve.damaged", file=str(set_damaged_book_aside()))) from refusal
 
     from django.urls import reverse
 

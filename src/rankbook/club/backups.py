@@ -124,6 +124,15 @@ def in_folder() -> list[Path]:
     return list(folder().glob("*.backup"))
 
 
+def kept() -> list[tuple[datetime, str]]:
+    """When each in that folder was made, and its name, the latest first."""
+    found = []
+    for path in in_folder():
+        with suppress(FileNotFoundError):  # thinned out just now
+            found.append((datetime.fromtimestamp(path.stat().st_mtime, UTC), path.name))
+    return sorted(found, reverse=True)
+
+
 def take_upload(content: bytes, name: str, passphrase: str) -> Path:
     """Keeps it, unlocked, while the owner looks at what it holds. Refuses one that could not be restored."""
     content = passphrases.unlocked(content, passphrase) if content.startswith(passphrases.HEADING) else content

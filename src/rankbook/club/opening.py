@@ -115,6 +115,7 @@ def restore_book(
 
 def restore_while_serving(backup: Path) -> list[Reason]:
     """The same from the one process that serves the book. Nobody writes between the last backup and the restore."""
+    from rankbook.club import safekeeping
     from rankbook.club.book.cache import replay_worker
     from rankbook.club.book.lock import write_lock
     from rankbook.club.book.models import AuditEntry
@@ -127,7 +128,9 @@ def restore_while_serving(backup: Path) -> list[Reason]:
                 _load(archive)
             _begin_again()
     if backup.suffix != ".backup":  # an upload
-        backup.unlink(missing_ok=True)
+        safekeeping.note_copy()
+        with suppress(OSError):  # it is then swept up later
+            backup.unlink()
     return [Reason("backup.set_aside", file=str(path)) for path in kept]
 
 
@@ -159,6 +162,16 @@ def _make_room(overwrite: bool) -> list[Reason]:
     except Refusal as refusal:
         if not (overwrite and refusal.reason.key == "book.damaged"):
             raise
+    return [Reason("backup.set_aside", file=str(_set_aside()))]
+
+
+def set_damaged_book_aside() -> Path:
+    """So that the next start is a first run, which offers the backups."""
+    with _served_by_no_other():
+        return _set_aside()
+
+
+def _set_aside() -> Path:
     connection.close()
     book, aside = data_folder() / BOOK_FILE, safety_path("damaged", ".sqlite3")
     try:
@@ -167,7 +180,7 @@ def _make_room(overwrite: bool) -> list[Reason]:
                 part.replace(f"{aside}{ending}")
     except OSError as error:
         raise _unwritable(book, error) from error
-    return [Reason("backup.set_aside", file=str(aside))]
+    return aside
 
 
 def _prepare() -> None:

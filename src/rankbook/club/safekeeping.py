@@ -5,6 +5,7 @@ What it needs to remember is in a file beside the book. It belongs to this compu
 
 import json
 import logging
+import os
 import secrets
 import threading
 import time
@@ -16,13 +17,13 @@ from pathlib import Path
 
 from django.core.files import locks
 from django.db import connection
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from rankbook.club import backups, passphrases
 from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.config import data_folder
-from rankbook.club.database import plain_failures
+from rankbook.club.database import plain_failures, refuse_damage
 from rankbook.formats.saving import save
 from rankbook.model.reasons import Reason, Refusal
 
@@ -43,26 +44,44 @@ _FILE = "backups.json"
 _log = logging.getLogger(__name__)
 
 
+def _new_tag() -> str:
+    return secrets.token_hex(3)
+
+
 @dataclass
 class Arrangement:
-    tag: str = field(default_factory=lambda: secrets.token_hex(3))
+    tag: str = field(default_factory=_new_tag)
     """In the name of each file, so that two books that share a folder never thin out each other's."""
     second_folder: str = ""
     key: str = ""
     """Made from the passphrase, for the copies that leave this computer."""
     backed_up: int = 0
     """The last entry of the audit log that an automatic backup holds."""
+    latest: str = ""
+    """That backup's file. The date in a name does not say, because the clock may have been wrong."""
     copied: int = 0
     """The same for a copy in the second folder, or a download."""
     copied_at: str = ""
     trouble: dict[str, object] | None = None
     """Why the last attempt failed, as a stored reason."""
 
+    def begin_again(self) -> None:
+        """For another book, whose backups must never thin out those of the one before."""
+        self.tag, self.latest, self.backed_up, self.copied = _new_tag(), "", 0, 0
+
 
 def arrangement() -> Arrangement:
     try:
+        return _stored()
+    except OSError:
+        return Arrangement()
+
+
+def _stored() -> Arrangement:
+    """One that cannot be read just now is not taken for none, or its folder and passphrase would be written over."""
+    try:
         return Arrangement(**json.loads((data_folder() / _FILE).read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except (FileNotFoundError, ValueError, TypeError):
         return Arrangement()
 
 
@@ -72,7 +91,9 @@ def _changing() -> Iterator[Arrangement]:
     try:
         with (data_folder() / "backups.lock").open("ab") as lock:
             locks.lock(lock, locks.LOCK_EX)
-            before = asdict(current := arrangement())
+            before = asdict(current := _stored())
+            if max(current.backed_up, current.copied) > _last_entry():  # the book was lost, or swapped by hand
+                current.begin_again()
             yield current
             if asdict(current) != before:
                 save(data_folder() / _FILE, json.dumps(asdict(current)).encode())
@@ -92,37 +113,54 @@ def arrange(second_folder: str, passphrase: str | None = None) -> None:
 
 
 def back_up_now() -> None:
-    _tend(always=True)
-    if trouble := arrangement().trouble:
-        raise Refusal(Reason.from_json(trouble))
+    if trouble := _tend(lambda current: True):
+        raise Refusal(trouble)
+
+
+def back_up_changes() -> Reason | None:
+    """Before quitting, or the day's work would wait for the next start. Returns what went wrong."""
+    try:
+        with plain_failures():
+            return _tend(lambda current: _changes(current).exists())
+    except Refusal as refusal:
+        return refusal.reason
 
 
 def tend() -> None:
     """Makes whatever backup or copy is due. A failure is kept for the owner to read, and tried again."""
-    _tend(always=False)
+    _tend(_is_due)
 
 
-def _tend(*, always: bool) -> None:
+def _tend(is_due: Callable[[Arrangement], bool]) -> Reason | None:
     with _changing() as current:
         try:
-            made = own_backups(backups.folder(), current.tag)
-            if always or _is_due(current, made):
-                made[timezone.now()] = _back_up(current)
-            if (
-                current.second_folder
-                and made
-                and (always or not (Path(current.second_folder) / made[max(made)].name).exists())
-            ):
-                _copy_out(current, made[max(made)])
-            current.trouble = None
+            if is_new := is_due(current):
+                _back_up(current)
+            copy = Path(current.second_folder) / current.latest
+            if current.second_folder and _has_latest(current) and (is_new or not os.path.exists(copy)):  # noqa: PTH110
+                _copy_out(current, backups.folder() / current.latest)
         except Refusal as refusal:
             current.trouble = refusal.reason.to_json()
+            return refusal.reason
+        current.trouble = None
+        return None
 
 
-def _is_due(current: Arrangement, made: Iterable[datetime]) -> bool:
-    since = AuditEntry.objects.filter(id__gt=current.backed_up)
-    if not (since.exists() and PlayerRow.objects.exists()):
+def _has_latest(current: Arrangement) -> bool:
+    return (backups.folder() / current.latest).is_file()
+
+
+def _changes(current: Arrangement) -> QuerySet[AuditEntry]:
+    """Those that no automatic backup holds. A book with no players has nothing to lose."""
+    if not PlayerRow.objects.exists():
+        return AuditEntry.objects.none()
+    return AuditEntry.objects.filter(id__gt=current.backed_up if _has_latest(current) else 0)
+
+
+def _is_due(current: Arrangement) -> bool:
+    if not (since := _changes(current)).exists():
         return False
+    made = own_backups(backups.folder(), current.tag)
     is_recent = any(timedelta(0) <= timezone.now() - each < _EVERY for each in made)
     return not is_recent or since.filter(action="day.audit_closed").exists()
 
@@ -130,8 +168,9 @@ def _is_due(current: Arrangement, made: Iterable[datetime]) -> bool:
 def _back_up(current: Arrangement) -> Path:
     path, last = backups.folder() / f"rankbook-{timezone.now():{_STAMP}}-{current.tag}.backup", _last_entry()
     with plain_failures():
+        refuse_damage()  # or what is left of a damaged book would thin out the good backups
         backups.write_backup(path)
-    current.backed_up = last
+    current.backed_up, current.latest = last, path.name
     _thin(path, current.tag)
     return path
 
@@ -174,23 +213,23 @@ def worth_keeping(made: Iterable[datetime]) -> set[datetime]:
 
 
 def _thin(newest: Path, tag: str) -> None:
-    made = own_backups(newest.parent, tag)
+    """Those with a later date than the newest stay, and take nobody's place: the clock was wrong then, or is now."""
+    made = {each: path for each, path in own_backups(newest.parent, tag).items() if path.name <= newest.name}
     for each in made.keys() - worth_keeping(made):
-        if made[each] != newest:  # even if the clock has been set back
-            with suppress(OSError):
-                made[each].unlink()
+        with suppress(OSError):
+            made[each].unlink()
 
 
-def note_download() -> None:
-    """Even on a full disk, the download itself must go on."""
+def note_copy() -> None:
+    """After a download, or a restore from an upload. Even on a full disk, those must go on."""
     with suppress(Refusal), _changing() as current:
         current.copied, current.copied_at = _last_entry(), timezone.now().isoformat()
 
 
 def forget_progress() -> None:
     """After a restore, whose audit log has other numbers."""
-    with _changing() as current:
-        current.backed_up = current.copied = 0
+    with suppress(Refusal), _changing() as current:  # the restore has happened, and must not be reported as refused
+        current.begin_again()
 
 
 def lacks_copy() -> bool:

@@ -1,7 +1,7 @@
 """The owner's backups: where they go, downloading one, and restoring one."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
 from io import BytesIO
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -11,6 +11,7 @@ from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -71,15 +72,15 @@ def index(request: HttpRequest) -> HttpResponse:
             safekeeping.arrange(folder := form.cleaned_data.get("second_folder", now.second_folder), passphrase)
             messages.success(request, _("Saved, and a copy is in that folder now.") if folder else _("Saved."))
             return redirect("setup:backups")
-    kept = [(datetime.fromtimestamp(path.stat().st_mtime, UTC), path.name) for path in backups.in_folder()]
     context = {
         "title": _("Backups"),
         "form": form,
         "now": now,
         "copied_at": now.copied_at and datetime.fromisoformat(now.copied_at),
-        "kept": sorted(kept, reverse=True),
+        "kept": backups.kept(),
         "folder": backups.folder(),
         "own_computer": is_own_computer(),
+        "restore_url": reverse("setup:restore") if is_own_computer() else "",
     }
     return render(request, "setup/backups.html", context)
 
@@ -98,7 +99,7 @@ def back_up_now(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest) -> FileResponse:
     backups.dump(file := SpooledTemporaryFile(_BACKUP_IN_MEMORY))  # noqa: SIM115 (the response closes it)
     file.seek(0)
-    safekeeping.note_download()
+    safekeeping.note_copy()
     sent = BytesIO(passphrases.locked(file.read(), key)) if (key := safekeeping.arrangement().key) else file
     return FileResponse(sent, as_attachment=True, filename=f"rankbook-{club_of(request).today()}.backup")
 
@@ -120,7 +121,7 @@ def _restore(request: HttpRequest, frame: str, present: Callable[[], backups.Con
         raise Refusal(Reason("backup.operator_restores"))
     name = request.POST.get("chosen") or request.GET.get("chosen")
     form = RestoreForm(posted(request), request.FILES) if request.method == "POST" and not name else RestoreForm()
-    context = {"title": _("Restore a backup"), "frame": frame, "form": form}
+    context = {"title": _("Restore a backup"), "frame": frame, "form": form, "kept": backups.kept()}
     if form.is_valid():
         with refusals(form):
             upload = form.cleaned_data["file"]

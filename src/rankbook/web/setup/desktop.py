@@ -9,6 +9,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from rankbook.club import safekeeping
 from rankbook.club.accounts.links import first_run_link
 from rankbook.club.accounts.rights import Right
 from rankbook.web.settings import setting
@@ -32,5 +33,6 @@ def start(request: HttpRequest, key: str) -> HttpResponse:
 def quit_rankbook(request: HttpRequest) -> HttpResponse:
     if not can_quit(request):
         raise Http404
+    trouble = safekeeping.back_up_changes()
     threading.Timer(_SECONDS_FOR_THE_LAST_PAGE, interrupt_main).start()
-    return render(request, "setup/stopped.html", {"title": _("Rankbook has stopped")})
+    return render(request, "setup/stopped.html", {"title": _("Rankbook has stopped"), "trouble": trouble})

@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from rankbook.club import backups
 from rankbook.club.accounts.first_run import set_up
 from rankbook.club.accounts.links import find_link
 from rankbook.club.accounts.models import Link
@@ -36,6 +37,7 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
         "club_form": club,
         "secret": secret,
         "can_restore": is_own_computer(),
+        "has_backups": bool(backups.in_folder()),
     }
     return render(request, "setup/first_run.html", context | {"form": person if person.errors else club})
 

@@ -10,6 +10,10 @@ MESSAGES: dict[str, Message] = {
     "workers_on_sqlite": N_("Several workers need PostgreSQL. Set DATABASE_URL, or leave out --workers."),
     "not_started": N_("Rankbook could not start"),
     "never_started": N_("Rankbook was started already, but does not answer. Restart the computer, and try again."),
+    "damaged": N_(
+        "The record book is damaged, and cannot be opened. Start Rankbook again, and choose Restore a backup. "
+        "The damaged book is kept as {file}."
+    ),
     "fault": N_(
         "Rankbook ran into a fault of its own ({kind}). The record book is safe. Install Rankbook again, and if that "
         "does not help, send the file {log} to its makers."
