@@ -103,6 +103,12 @@ def test_the_days_work_is_copied_on_quitting_and_a_stick_that_is_out_is_told(lap
     assert safekeeping.back_up_changes().key == "backup.not_copied"
 
 
+def test_home_asks_for_a_first_copy_until_there_is_one(laptop, owner):
+    assert owner.get("/").context["needs_first_copy"]
+    owner.post("/setup/backup/")
+    assert not owner.get("/").context["needs_first_copy"]
+
+
 def test_backups_that_were_deleted_are_made_again(laptop):
     players.add_player(TEACHER, "Ann Ash")
     assert laptop(1) == 1
@@ -193,7 +199,7 @@ def test_a_new_laptop_restores_an_older_releases_backup_and_a_restore_can_be_tak
         submit(f"{served.url}/players/new/", {"name": "Zed Zephyr"}, browser)
         restore(browser, upload(browser, f"{served.url}/setup/restore/", frozen.read_bytes()).url)
         assert not is_there()
-        (replaced,) = (tmp_path / "backups").iterdir()
+        (replaced,) = (tmp_path / "backups").glob("*-before-restore.backup")
         restore(browser, f"{served.url}/setup/restore/?chosen={replaced.name}")
         assert is_there()
     assert rankbook("verify", "--data", tmp_path).returncode == 0

@@ -1,5 +1,6 @@
 """Starting from the Start menu, with a browser that only writes down where it is sent."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.promises.kept import RELEASES
 from tests.web.serving import environment, submit, visitor
 
 CLUB = {"name": "Morgan", "username": "morgan", "password": "a made-up password"}
@@ -60,13 +62,21 @@ def test_it_opens_the_browser_once_for_each_start_and_is_quit_from_the_page(tmp_
     assert not (tmp_path / "book" / "desktop.address").exists()
 
 
-def test_a_failure_to_start_is_put_in_words(tmp_path):
-    (tmp_path / "book").mkdir()
+def test_a_failure_to_start_is_put_in_words_and_a_damaged_book_gives_way_to_its_backups(tmp_path):
+    (tmp_path / "book" / "backups").mkdir(parents=True)
+    shutil.copy(RELEASES / "0.1.0" / "club.backup", tmp_path / "book" / "backups")
     (tmp_path / "book" / "rankbook.sqlite3").write_bytes(b"not a record book" * 100)
     with started(tmp_path) as process:
         assert process.wait(60) == 2
     said = (tmp_path / "book" / "rankbook.log").read_text("utf-8")
     assert ("could not start" in said, "damaged" in said, "Traceback" in said) == (True, True, False)
+    (aside,) = (tmp_path / "book" / "backups").glob("*-damaged.sqlite3")
+    assert aside.read_bytes() == b"not a record book" * 100
+    with started(tmp_path) as process:
+        browser = visitor()
+        first_page = browser.open(opened(tmp_path, process)[0])
+        assert "has backups" in first_page.read().decode()
+        assert "restore/?chosen=club.backup" in browser.open(f"{first_page.url}restore/").read().decode()
 
 
 @pytest.mark.django_db

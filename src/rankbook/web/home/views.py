@@ -55,6 +55,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "summaries": summaries(_LEADERS),
         "disputes": disputes_to_settle(request),
         "lacks_copy": _lacks_copy(request),
+        "needs_first_copy": _minds_backups(request) and not safekeeping.arrangement().copied_at,
         "applicants": applicants(request),
         "ladders": cards(request) if player else [],
         "may_declare": player and may_declare(find_player(player)),
@@ -85,8 +86,11 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 def _lacks_copy(request: HttpRequest) -> bool:
-    is_theirs_to_mind = Right.ORGANISE in signed_in(request).rights and is_own_computer() and not setting("DEMO")
-    return is_theirs_to_mind and safekeeping.lacks_copy()
+    return _minds_backups(request) and safekeeping.lacks_copy()
+
+
+def _minds_backups(request: HttpRequest) -> bool:
+    return Right.ORGANISE in signed_in(request).rights and is_own_computer() and not setting("DEMO")
 
 
 def _is_alone() -> bool:
