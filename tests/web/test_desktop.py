@@ -15,7 +15,8 @@ from tests.web.serving import environment, submit, visitor
 CLUB = {"name": "Morgan", "username": "morgan", "password": "a made-up password"}
 CLUB |= {"club-name": "Maple Hill", "club-time_zone": "UTC", "club-sports": "go"}
 STARTER = """
-import sys, webbrowser
+import signal, sys, webbrowser
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # as in a program that was started in the background
 from rankbook.cli import desktop
 def write_down(url):
     with open(sys.argv[1], "a") as opened:

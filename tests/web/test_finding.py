@@ -4,6 +4,7 @@ import pytest
 from django.urls import resolve, reverse
 
 from rankbook.club.awards import issuing
+from rankbook.club.book.club import edit_club
 from rankbook.club.book.models import EventRow
 from rankbook.web.manual.views import PAGES, files
 from rankbook.web.navigation import ENTRIES
@@ -43,6 +44,14 @@ def test_one_box_finds_a_child_an_event_or_a_serial_number(organiser):
 def test_the_menu_has_at_most_eight_entries_and_help_for_every_page():
     assert len(ENTRIES) <= 8
     assert {resolve(reverse(page.route)).namespace for entry in ENTRIES for page in entry.pages} <= PAGES.keys()
+
+
+@pytest.mark.parametrize(("kind", "sport", "is_shown"), [("go-school", "go", True), ("adult-club", "chess", False)])
+def test_adults_who_play_chess_are_asked_for_no_household_or_board_size(owner, kind, sport, is_shown):
+    edit_club(TEACHER, kind=kind, sports=[sport])
+    marks = {"players:add": 'name="household"', "lists:create": 'name="size"', "public:settings": 'href="/families/"'}
+    assert {mark in owner.get(reverse(route)).text for route, mark in marks.items()} == {is_shown}
+    assert owner.post(reverse("players:add"), {"name": "Ann Ash", "another": "yes"}).status_code == 302
 
 
 def test_help_opens_a_page_and_a_heading_that_exist(organiser):

@@ -22,6 +22,8 @@ from rankbook.web.shell.forms import posted, refusals
 def create(request: HttpRequest) -> HttpResponse:
     sport = club_of(request).only_sport
     form = ListForm(posted(request), initial={"sport": sport})
+    if not club_of(request).plays_go:
+        del form.fields["size"]
     rules = RulebookForm(posted(request), rating_choices(sport))
     if form.is_valid() and rules.is_valid():
         with refusals(form):
@@ -37,6 +39,8 @@ def create(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     rating_list = get_object_or_404(RatingList, slug=slug)
     form = EditListForm(posted(request), initial=ListForm.values_of(rating_list))
+    if not (club_of(request).plays_go or rating_list.size):
+        del form.fields["size"]
     if form.is_valid():
         with refusals(form):
             lists.edit_list(actor_of(request), rating_list.id, **form.cleaned_data)

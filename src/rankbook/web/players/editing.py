@@ -20,7 +20,7 @@ from rankbook.web.players.forms import DetailsForm, MembershipForm, NewPlayerFor
 from rankbook.web.results.showing import log_page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import player_or_404
-from rankbook.web.shell.club import club_of
+from rankbook.web.shell.club import club_of, usage_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
 from rankbook.web.shell.labels import SPORTS
 
@@ -31,6 +31,8 @@ _CARRIED_OVER = ("school", "school_class", "sport", "membership")
 def add(request: HttpRequest) -> HttpResponse:
     club, alike = club_of(request), []
     form = NewPlayerForm(posted(request), club.sports, {name: request.GET.get(name, "") for name in _CARRIED_OVER})
+    if not usage_of(request).family_links:
+        del form.fields["household"]
     if form.is_valid():
         with refusals(form):
             details: dict[str, Any] = {"sport": club.only_sport} | form.cleaned_data
@@ -49,6 +51,8 @@ def add(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     player = player_or_404(pk)
     form = DetailsForm(posted(request), club_of(request).sports, players.details_of(player))
+    if not (usage_of(request).family_links or form.initial["household"]):
+        del form.fields["household"]
     if form.is_valid():
         with refusals(form):
             changed = players.edit_player(actor_of(request), player.id, **form.changes())

@@ -1,5 +1,6 @@
 """Opening and quitting a Rankbook that was started from the Start menu, and so has no window of its own."""
 
+import signal
 import threading
 from _thread import interrupt_main
 
@@ -34,5 +35,5 @@ def quit_rankbook(request: HttpRequest) -> HttpResponse:
     if not can_quit(request):
         raise Http404
     trouble = safekeeping.back_up_changes()
-    threading.Timer(_SECONDS_FOR_THE_LAST_PAGE, interrupt_main).start()
+    threading.Timer(_SECONDS_FOR_THE_LAST_PAGE, interrupt_main, [signal.SIGTERM]).start()  # SIGINT may be ignored
     return render(request, "setup/stopped.html", {"title": _("Rankbook has stopped"), "trouble": trouble})

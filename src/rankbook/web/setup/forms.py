@@ -33,7 +33,9 @@ def _time_zones() -> list[tuple[str, str]]:
 
 
 class ClubForm(forms.Form):
-    name = forms.CharField(label=_("The club's name"), help_text=_("As families should see it."), max_length=200)
+    name = forms.CharField(
+        label=_("The club's name"), help_text=_("As pages and printouts should show it."), max_length=200
+    )
     kind = forms.ChoiceField(
         label=_("What it is"), choices=[("", "–"), *((kind, words[0]) for kind, words in KINDS.items())], required=False
     )
