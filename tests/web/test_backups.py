@@ -196,6 +196,7 @@ def test_a_new_laptop_restores_an_older_releases_backup_and_a_restore_can_be_tak
             return "Zed Zephyr" in browser.open(f"{served.url}/players/?q=zephyr").read().decode()
 
         assert not is_there()
+        assert "more than a week ago" not in browser.open(served.url).read().decode()
         submit(f"{served.url}/players/new/", {"name": "Zed Zephyr"}, browser)
         restore(browser, upload(browser, f"{served.url}/setup/restore/", frozen.read_bytes()).url)
         assert not is_there()

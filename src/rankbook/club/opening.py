@@ -115,20 +115,19 @@ def restore_book(
 
 def restore_while_serving(backup: Path) -> list[Reason]:
     """The same from the one process that serves the book. Nobody writes between the last backup and the restore."""
-    from rankbook.club import safekeeping
     from rankbook.club.book.cache import replay_worker
     from rankbook.club.book.lock import write_lock
     from rankbook.club.book.models import AuditEntry
 
+    is_upload = backup.suffix != ".backup"
     with opened_backup(backup) as archive, _served_by_no_other():
         schema.refuse_newer(archive.migrations)
         with replay_worker.paused():
             with plain_failures(), schema.changing(), write_lock():
                 kept = [safety_backup("before-restore")] if AuditEntry.objects.exists() else []
                 _load(archive)
-            _begin_again()
-    if backup.suffix != ".backup":  # an upload
-        safekeeping.note_copy()
+            _begin_again(is_copied=is_upload)
+    if is_upload:
         with suppress(OSError):  # it is then swept up later
             backup.unlink()
     return [Reason("backup.set_aside", file=str(path)) for path in kept]
@@ -141,12 +140,12 @@ def _load(archive: Backup) -> None:
     schema.migrate()
 
 
-def _begin_again() -> None:
+def _begin_again(*, is_copied: bool = False) -> None:
     from rankbook.club import safekeeping
 
     with plain_failures():
         _prepare()
-    safekeeping.forget_progress()
+    safekeeping.forget_progress(is_copied=is_copied)
 
 
 def _make_room(overwrite: bool) -> list[Reason]:

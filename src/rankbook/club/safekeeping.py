@@ -220,16 +220,17 @@ def _thin(newest: Path, tag: str) -> None:
             made[each].unlink()
 
 
-def note_copy() -> None:
-    """After a download, or a restore from an upload. Even on a full disk, those must go on."""
+def note_download() -> None:
+    """Even on a full disk, the download itself must go on."""
     with suppress(Refusal), _changing() as current:
         current.copied, current.copied_at = _last_entry(), timezone.now().isoformat()
 
 
-def forget_progress() -> None:
-    """After a restore, whose audit log has other numbers."""
+def forget_progress(*, is_copied: bool = False) -> None:
+    """After a restore, whose audit log has other numbers. An upload is a copy of all that it restored."""
     with suppress(Refusal), _changing() as current:  # the restore has happened, and must not be reported as refused
         current.begin_again()
+        current.copied = _last_entry() if is_copied else 0
 
 
 def lacks_copy() -> bool:

@@ -99,7 +99,7 @@ def back_up_now(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest) -> FileResponse:
     backups.dump(file := SpooledTemporaryFile(_BACKUP_IN_MEMORY))  # noqa: SIM115 (the response closes it)
     file.seek(0)
-    safekeeping.note_copy()
+    safekeeping.note_download()
     sent = BytesIO(passphrases.locked(file.read(), key)) if (key := safekeeping.arrangement().key) else file
     return FileResponse(sent, as_attachment=True, filename=f"rankbook-{club_of(request).today()}.backup")
 
