@@ -14,6 +14,7 @@ from rankbook.wording import say
 from tests.advice.schools import HEADER, games_sheet, imported, match, players_sheet, pupils
 from tests.club.book import TEACHER, id_of, load
 from tests.exchange.books import MAPLE, UNION, Books, take
+from tests.exchange.test_pages import dropped
 from tests.web.people import client_of
 
 SEND = "/advice/schools/send/"
@@ -41,12 +42,13 @@ def test_a_school_gets_its_own_part_and_nothing_of_the_others(books):
     by_name = {PlayerRow.objects.get(id=id).name: child for id, child in sent.children.items()}
 
     books.open(MAPLE)
-    take(file)
+    owner = client_of("owner")
+    assert owner.post(dropped(owner, file), {"place": 0, "trust": "on"}).url == "/advice/received/"
     ((sender, _, part),) = returned_advice()
     assert (sender, part.comparison, part.comparison.finding) == (UNION, sent.comparison, "above")
     assert part.children == {id_of(name): child for name, child in by_name.items()}
     assert sum(child.across.wins for child in part.children.values()) == 5
-    page = client_of("owner").get("/advice/received/").text
+    page = owner.get("/advice/received/").text
     assert ("Ranks stand above" in page, page.count("Worth a look"), "Ash 1" in page) == (True, 5, False)
     assert client_of("volunteer").get("/advice/received/").status_code == 403
 

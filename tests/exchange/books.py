@@ -43,6 +43,12 @@ class Books:
         self._open = name
         edit_club(TEACHER, name=name, **({"kind": "association"} if name == UNION else {}))
 
+    def restore(self, name, backup):
+        """From what `tables` gave."""
+        self.open("Another book")
+        self._shelf[name] = backup
+        self.open(name)
+
     def spring_cup(self):
         """Maple holds it and issues. Returns its file, and leaves Birch open with its own three children."""
         self.open(MAPLE)

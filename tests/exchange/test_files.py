@@ -1,8 +1,11 @@
 import csv
 import json
-from datetime import date
+from contextlib import suppress
+from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
+from django.utils import timezone
 
 from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.champions import Rated, enter_ratings, entered_ratings
@@ -10,7 +13,7 @@ from rankbook.club.awards.holdings import holding
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.pending import pending
 from rankbook.club.awards.stationery import edit_stationery
-from rankbook.club.book import games, players
+from rankbook.club.book import games, households, players
 from rankbook.club.book.membership import outsiders
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, Import, PlayerRow
@@ -22,6 +25,7 @@ from rankbook.club.exchange import association, identity
 from rankbook.club.exchange.children import questions, set_cga_numbers
 from rankbook.club.exchange.models import Sender
 from rankbook.club.exchange.sending import send_entry_list, send_event
+from rankbook.club.fees.charging import set_entry_fee
 from rankbook.club.fees.models import LedgerLine
 from rankbook.club.fees.payments import pass_on
 from rankbook.club.publishing.site import unlisted_players
@@ -72,6 +76,7 @@ def test_certificates_arrive_as_the_hosts_and_are_not_issued_flagged_or_billed(b
     assert not LedgerLine.objects.exists()
     assert refused(issuing.revoke, TEACHER, certificate_of("Cy Cole").id) == ["awards.not_ours"]
     assert refused(send_event, TEACHER, event_id()) == ["exchange.not_ours"]
+    assert refused(set_entry_fee, TEACHER, event_id(), 500, "$") == ["exchange.hosts_fees"]
     guests = {id_of(name) for name in ("Ann Ash", "Bo Ash", "Di Dunn")}
     assert set(outsiders(date.max).values_list("player", flat=True)) == unlisted_players() == guests
     (ours,) = printing.printable(event_id())
@@ -92,8 +97,82 @@ def test_a_correction_travels_and_an_older_file_changes_nothing(books):
     assert (holds("Cy Cole"), GameRow.objects.filter(void=False).count()) == (("20k", "20k"), 6)
     assert printing.issuer_of(certificate_of("Cy Cole")).partner == UNION
     before = tables()
-    assert take(first) == take(second) == ["exchange.had_already"]
+    assert take(first) + take(second) == ["exchange.had_later", "exchange.had_already"]
     assert tables() == before
+
+
+@pytest.mark.parametrize("had_sent", [True, False])
+def test_a_host_that_restores_a_backup_still_corrects(books, had_sent):
+    books.open(MAPLE)
+    load(SPRING, roster=CHILDREN, sport="go")
+    identity.the_identity()
+    if had_sent:
+        send_event(TEACHER, event_id())
+    backup = tables()
+    issuing.issue_event(TEACHER, event_id())
+    _, lost = send_event(TEACHER, event_id()), send_event(TEACHER, event_id())
+    books.restore(MAPLE, backup)
+    correct("Cy Cole", "Di Dunn", "0-1")
+    issued = {each.serial for each in issuing.issue_event(TEACHER, event_id())}
+    newer = send_event(TEACHER, event_id())
+    books.open(BIRCH)
+    take(lost)
+    assert {"exchange.restored", "exchange.games_corrected", "exchange.lost"} < set(take(newer))
+    assert take(lost) == ["exchange.had_later"]
+    assert set(Certificate.objects.filter(revoked=None).values_list("serial", flat=True)) == issued
+    assert (holds("Cy Cole")[0], EventRow.objects.count(), GameRow.objects.count()) == ("20k", 1, 7)
+
+
+def test_a_clock_that_is_put_back_does_not_hide_a_correction(books, monkeypatch):
+    take(books.spring_cup())
+    books.open(MAPLE)
+    correct("Cy Cole", "Di Dunn", "0-1")
+    earlier = timezone.now() - timedelta(hours=3)
+    monkeypatch.setattr(timezone, "now", lambda: earlier)
+    second = send_event(TEACHER, event_id())
+    books.open(BIRCH)
+    assert "exchange.games_corrected" in take(second)
+
+
+def test_a_file_of_the_first_format_is_still_taken(books):
+    books.open(BIRCH)
+    take((Path(__file__).parent / "format-1.json").read_bytes())
+    assert states(event_id()) == {"Ann Ash": "issued 15k", "Cy Cole": "issued 18k", "Bo Ash": "issued 20k"}
+    assert GameRow.objects.count() == 7
+
+
+def test_nothing_of_a_family_leaves(books):
+    books.spring_cup()
+    books.open(MAPLE)
+    ann = id_of("Ann Ash")
+    households.add_guardian(TEACHER, ann, name="Quentin", phone="555 0100", email="home@example.org")
+    players.edit_player(TEACHER, ann, born="2014-06-17")
+    set_entry_fee(TEACHER, event_id(), 750, "$")
+    issuing.revoke(TEACHER, certificate_of("Bo Ash").id, why="Would not pay")
+    event, entries = send_event(TEACHER, event_id()), send_entry_list(TEACHER, "Autumn", [ann])
+    private = (b"Quentin", b"555 0100", b"example.org", b"2014-06", b"not pay", b'"fee"', b"household")
+    assert [word for word in private if word in event + entries] == []
+    assert json.loads(event)["content"]["fees"] == [{"currency": "$", "charged": 2000, "passed_on": 0}]
+
+
+def test_the_tournament_file_after_the_signed_one_earns_nothing_again(books):
+    take(books.spring_cup())
+    with suppress(Refusal):
+        load(SPRING.replace("Spring Cup", "cup copy"), sport="go")
+    assert (GameRow.objects.count(), pending()) == (7, ({}, []))
+
+
+def test_a_notice_that_came_before_its_event_is_taken_again(books):
+    file = books.spring_cup()
+    books.open(UNION)
+    take(file)
+    enter_ratings(TEACHER, event_id(), {id_of("Ed Eng"): Rated(260, 12)})
+    notice = association.send_ratings(TEACHER, BIRCH)
+    books.open(BIRCH)
+    assert "exchange.notice_missed" in take(notice)
+    take(file)
+    assert take(notice) + take(notice) == ["exchange.notice_taken", "exchange.had_already"]
+    assert entered_ratings(event_id()) == {id_of("Ed Eng"): Rated(260, 12)}
 
 
 def test_each_bad_file_is_refused_with_its_cause_and_changes_nothing(books):
@@ -198,7 +277,7 @@ def test_an_entry_list_enters_guests_at_what_they_hold_until_that_is_revoked(boo
     assert entered() == {"Cy Cole": ("18k", BIRCH), "Ed Eng": ("3d", BIRCH)}
     assert (holds("Cy Cole")[0], outsiders(date.max).count()) == ("18k", 2)
     assert {"exchange.rank_changed", "exchange.off_the_list"} < set(take(second, event=event))
-    assert (take(first, event=event), entered()["Cy Cole"][0]) == (["exchange.had_already"], "12k")
+    assert (take(first, event=event), entered()["Cy Cole"][0]) == (["exchange.had_later"], "12k")
     books.open(MAPLE)
     issuing.revoke(TEACHER, certificate_of("Cy Cole").id)
     revocation = send_event(TEACHER, event_id())

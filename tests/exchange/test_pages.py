@@ -44,6 +44,8 @@ def test_files_are_taken_in_turn_and_only_once_the_fingerprint_is_ticked(books, 
     assert birch.post(page, {"place": 1, "trust": "on"}).url == reverse("awards:event", args=[event_id()])
     assert birch.post(page, {"place": 1, "trust": "on"}).url == reverse("imports:index")
     assert birch.get(reverse("exchange:event", args=[event_id()])).status_code == 302
+    finish = birch.get(reverse("events:files", args=[event_id()])).text
+    assert [name for name in ("exchange:event", "fees:event") if reverse(name, args=[event_id()]) in finish] == []
 
 
 def test_an_entry_list_is_seen_sent_and_dropped_on_an_event(books, visit):

@@ -1,7 +1,8 @@
 """The signed files that schools send each other: an entry list, an event file, and an association's notice.
 
-Each is one JSON object. Its `signature` is Ed25519 over the rest, written with sorted keys and no spaces, so a mail
-program that changes the line endings does no harm.
+Each is one JSON object. Its `signature` is Ed25519 over the rest, written in ASCII with sorted keys and no spaces,
+so a mail program that changes the line endings does no harm. A part that has its default is left out, so a default here
+is as much a part of the format as a name is.
 """
 
 import datetime as dt
@@ -210,6 +211,9 @@ class Letter(_Part):
     """The same in every revision."""
     revision: Annotated[_Count, Field(ge=1)]
     written: dt.date
+    """The sender's own day."""
+    signed_at: AwareDatetime
+    """It decides which of two revisions is the later, since a restored backup uses their numbers again."""
     content: Annotated[EntryList | EventFile | Notice, Field(discriminator="kind")]
 
 
@@ -233,7 +237,9 @@ def is_exchange_file(start: bytes) -> bool:
 
 
 def write_letter(letter: Letter, secret: str) -> bytes:
-    content = signed(letter.model_dump(mode="json", exclude_defaults=True), secret)
+    body = letter.model_dump(mode="json", exclude_defaults=True)
+    body["content"] |= letter.content.model_dump(mode="json", include={"setup"})  # whole: its defaults may change
+    content = signed(body, secret)
     if len(content) > MOST_MEGABYTES << 20:
         raise Refusal(too_large())
     return content

@@ -1,7 +1,11 @@
 """This book's key, the files that it signs, and the senders that it trusts."""
 
+from datetime import timedelta
 from enum import StrEnum
 from hashlib import sha256
+from uuid import uuid4, uuid5
+
+from django.utils import timezone
 
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lock import write_lock
@@ -42,10 +46,16 @@ def is_association() -> bool:
 def sign(op: Operation, content: EntryList | EventFile | Notice, about: str, event: EventRow | None = None) -> bytes:
     """The next revision of the file of this kind that is `about` the same thing."""
     subject = _digest(f"{content.kind} {about}")
-    row = Sent.objects.filter(subject=subject).first() or Sent(subject=subject, event=event)
+    # A restored backup gives a name the same id again. An event's number it may give to another event.
+    uid = uuid4() if event else uuid5(the_identity().uid, subject)
+    row = Sent.objects.filter(subject=subject).first() or Sent(uid=uid, subject=subject, event=event)
+    now = timezone.now()
+    row.signed_at = at = max(now, row.signed_at + timedelta(microseconds=1)) if row.signed_at else now
     row.revision, row.written, row.digest = row.revision + 1, op.club.today(), digest_of(content)
     row.save()
-    letter = Letter(sender=ourselves(), id=row.uid, revision=row.revision, written=op.club.today(), content=content)
+    letter = Letter(
+        sender=ourselves(), id=row.uid, revision=row.revision, written=op.club.today(), signed_at=at, content=content
+    )
     return write_letter(letter, the_identity().secret)
 
 

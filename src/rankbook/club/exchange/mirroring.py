@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
+from django.utils import timezone
+
 from rankbook.club.awards.models import Certificate, EventHost
 from rankbook.club.book.admitting import check_day, check_players
 from rankbook.club.book.aliases import renumbered_setup
@@ -17,6 +19,7 @@ from rankbook.club.exchange.children import withdraw_hearsay
 from rankbook.club.exchange.models import Sent
 from rankbook.club.exchange.sending import CERTIFICATE_CELLS, ENTRY_CELLS, EVENT_CELLS, GAME_CELLS
 from rankbook.formats.exchange import EventFile, Signer
+from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 
 Players = Mapping[int, PlayerRow]
@@ -26,20 +29,29 @@ _CONVINCING = 5
 
 def event_for(op: Operation, signer: Signer, file: EventFile, players: Players) -> EventRow:
     """For a first file: a new event, unless the school has imported the same games from a tournament file."""
-    meetings = {_meeting(game.date, game.round, *_sides(game.white, game.black, players)) for game in file.games}
-    nearby = GameRow.objects.filter(date__in={game.date for game in file.games}, white__in=players.values(), void=False)
+    if same := with_same_games(file, {number: player.id for number, player in players.items()}):
+        _check_free(same, signer)
+        return same
+    row = EventRow(source=op.source)
+    revise(row, {"name": file.name})
+    row.save()
+    return row
+
+
+def with_same_games(file: EventFile, ids: Mapping[int, PlayerId]) -> EventRow | None:
+    """The event most of whose games are in the file. `ids` has those of its children whom the book knows."""
+    meetings = {
+        _meeting(it.date, it.round, ids.get(it.white, 0), it.black and ids.get(it.black, 0)) for it in file.games
+    }
+    nearby = GameRow.objects.filter(date__in={game.date for game in file.games}, white__in=ids.values(), void=False)
     rows = nearby.values_list("event", "date", "round", "white", "black")
     shared = Counter(event for event, *meeting in rows if _meeting(*meeting) in meetings)
     for event, count in shared.most_common(1):
         row = EventRow.objects.get(id=event)
         is_most = 2 * count > row.games.filter(void=False).count()
         if is_most and count >= min(_CONVINCING, len(meetings)) and not row.is_loose:
-            _check_free(row, signer)
             return row
-    row = EventRow(source=op.source)
-    revise(row, {"name": file.name})
-    row.save()
-    return row
+    return None
 
 
 def mirror(op: Operation, signer: Signer, file: EventFile, event: EventRow, players: Players) -> list[Reason]:
@@ -129,10 +141,14 @@ def _certificates(op: Operation, signer: Signer, file: EventFile, event: EventRo
         for name in CERTIFICATE_CELLS:
             setattr(row, name, getattr(each, name))
         row.save()
+    unlisted = Certificate.objects.filter(event=event, revoked=None).exclude(issuer="").exclude(serial__in=serials)
+    lost = list(unlisted.select_related("player"))  # the host's book has gone back to before it issued them
+    unlisted.update(revoked=timezone.now())
     withdraw_hearsay(op, serials)
     return [
         *[Reason("exchange.certificates_arrived", count=arrived, sender=signer.title)] * bool(arrived),
         *(Reason("exchange.revoked", sender=signer.title, earned=it.earned, name=it.player.name) for it in revoked),
+        *(Reason("exchange.lost", sender=signer.title, serial=it.serial, name=it.player.name) for it in lost),
     ]
 
 

@@ -34,6 +34,7 @@ class Sent(models.Model):
     event = models.ForeignKey(EventRow, models.CASCADE, null=True, related_name="+")
     revision = models.PositiveIntegerField(default=0)
     written = models.DateField(null=True)
+    signed_at = models.DateTimeField(null=True)
     digest = models.CharField(max_length=64)
     """Of its content, to tell when the others need it again."""
 
@@ -49,6 +50,9 @@ class Received(models.Model):
     """The event that it brought, or on which an entry list was dropped."""
     revision = models.PositiveIntegerField(default=0)
     written = models.DateField(null=True)
+    signed_at = models.DateTimeField(null=True)
+    is_partial = models.BooleanField(default=False)
+    """A notice spoke of children or events that had not come, so the same file can be taken again."""
     summary = models.JSONField(default=dict)
     """An event's fee totals, or what a notice says of the school as a whole."""
     source = models.ForeignKey(Import, models.CASCADE, null=True, related_name="+")

@@ -93,8 +93,7 @@ def take(op: Operation, signer: Signer, notice: Notice, row: Received) -> list[R
         for event, rated in ratings.items():
             enter_ratings(op.actor, event, rated)
         missed += unplaced
-    if missed:
-        row.revision -= 1  # so that the same file is taken again once the missing event has come
+    row.is_partial = bool(missed)
     taken = Reason("exchange.notice_taken", count=len(said), sender=signer.title, school=notice.school)
     return [taken, *[Reason("exchange.notice_missed", count=missed)] * bool(missed)]
 

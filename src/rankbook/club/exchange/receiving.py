@@ -44,9 +44,12 @@ def nothing_new(letter: Letter, event: EventId | None = None) -> Reason | None:
     """Why the file would change nothing, if so."""
     if trust_in(letter.sender) is Trust.OURSELVES:
         return Reason("exchange.our_own")
-    if (had := _earlier(letter, event)) and had.revision >= letter.revision:
-        return Reason("exchange.had_already", revision=letter.revision, had=had.revision, sender=had.sender.name)
-    return None
+    had = _earlier(letter, event)
+    if not (had and had.signed_at) or letter.signed_at > had.signed_at:
+        return None
+    if letter.signed_at == had.signed_at:
+        return None if had.is_partial else Reason("exchange.had_already", sender=had.sender.name)
+    return Reason("exchange.had_later", sender=had.sender.name, day=had.written or letter.written)
 
 
 def receive(actor: Actor, letter: Letter, file_name: str, replies: Replies | None = None) -> Taken:
@@ -55,10 +58,11 @@ def receive(actor: Actor, letter: Letter, file_name: str, replies: Replies | Non
         if trust_in(letter.sender) is Trust.OURSELVES:
             return Taken([Reason("exchange.our_own")])
         sender = admit(op, letter.sender, trust=replies.trust)
-        row = _earlier(letter, replies.event) or Received(sender=sender, uid=letter.id, kind=content.kind)
+        row = _earlier(letter, replies.event) or Received(sender=sender, kind=content.kind)
         if why := nothing_new(letter, replies.event):
             return Taken([why], row.event_id)
-        row.revision, row.written = letter.revision, letter.written
+        is_restored = letter.revision <= row.revision and letter.signed_at != row.signed_at
+        row.uid, row.revision, row.written, row.signed_at = letter.id, letter.revision, letter.written, letter.signed_at
         if isinstance(content, Notice):
             notes = notices.take(op, letter.sender, content, row)
         elif isinstance(content, EntryList):
@@ -66,7 +70,9 @@ def receive(actor: Actor, letter: Letter, file_name: str, replies: Replies | Non
         else:
             notes = _take_event(op, letter, content, row, replies, file_name)
         row.save()
-        if sender.name != letter.sender.title and not sender.files.filter(written__gt=letter.written).exists():
+        if is_restored:
+            notes.insert(0, Reason("exchange.restored", sender=sender.name))
+        if sender.name != letter.sender.title and not sender.files.filter(signed_at__gt=letter.signed_at).exists():
             notes.append(Reason("exchange.renamed", sender=sender.name, name=letter.sender.title))
             sender.name = letter.sender.title
             sender.save()
@@ -75,8 +81,15 @@ def receive(actor: Actor, letter: Letter, file_name: str, replies: Replies | Non
 
 
 def _earlier(letter: Letter, event: EventId | None) -> Received | None:
-    rows = Received.objects.filter(sender__uid=letter.sender.id, uid=letter.id, kind=letter.content.kind)
-    return (rows.filter(event=event) if isinstance(letter.content, EntryList) else rows).first()
+    """A host that has restored a backup from before its first file sends the same event under a new id."""
+    file = letter.content
+    rows = Received.objects.filter(sender__uid=letter.sender.id, kind=file.kind)
+    row = (rows.filter(event=event) if isinstance(file, EntryList) else rows).filter(uid=letter.id).first()
+    if row or not isinstance(file, EventFile):
+        return row
+    known = children.by_id(letter.sender, {number: child.ids for number, child in file.numbered.items()})
+    same = mirroring.with_same_games(file, known)
+    return rows.filter(event=same).first() if same and same.name == file.name else None
 
 
 def _take_event(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
-from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.models import Certificate, EventHost
 from rankbook.club.book.fields import LARGEST_NUMBER, revise
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EntryRow, EventRow
@@ -20,6 +20,8 @@ def set_entry_fee(actor: Actor, event: EventId, amount: int, currency: str) -> N
     """Everybody who is entered is charged it, now and later. With 0 the event is free, and what was paid is owed."""
     check_amount(amount, least=0)
     with operation(actor) as op:
+        if amount and (host := EventHost.objects.filter(event=event).first()):
+            raise Refusal(Reason("exchange.hosts_fees", host=host.name))
         price = EntryPrice.objects.filter(event=event).first() or EntryPrice(event=find(EventRow, event), amount=0)
         if not revise(price, {"amount": amount, "currency": currency if amount else price.currency}).after:
             return

@@ -14,6 +14,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import champions as dan
 from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.holders import by_school
+from rankbook.club.awards.models import EventHost
 from rankbook.club.awards.status import State, event_awards
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.models import EventRow
@@ -144,5 +145,6 @@ def champions(request: HttpRequest, pk: int) -> HttpResponse:
 
 def event_page(request: HttpRequest, template: str, event: EventRow, **context: Any) -> HttpResponse:
     """A tab of the event's own page."""
-    shared = {"title": event.name, "event": event, "sport": sport_of(event)}
+    held_elsewhere = EventHost.objects.filter(event=event).exists
+    shared = {"title": event.name, "event": event, "sport": sport_of(event), "held_elsewhere": held_elsewhere}
     return render(request, template, shared | context)

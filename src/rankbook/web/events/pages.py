@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from rankbook.club.awards.models import EventHost
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.names import search_words
 from rankbook.club.events.models import ManagedEvent
@@ -40,6 +41,7 @@ def event_page(request: HttpRequest, event: EventRow, template: str, tab: str, /
         "event": event,
         "sport": sport_of(event),
         "tab": tab,
+        "held_elsewhere": EventHost.objects.filter(event=event).exists,
         "rule_set": RULE_SETS.get(event.setup.rule_set),
     }
     return render(request, f"events/{template}.html", frame | context)

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.advice import returned
 from rankbook.club.book.events import latest_events
 from rankbook.club.book.importing import uploads
 from rankbook.club.exchange import receiving
@@ -34,7 +35,7 @@ def receive(request: HttpRequest, key: UUID) -> HttpResponse:
     place, event = upload.answers.get("place", 0), number(request.GET.get("event", "")) or None
     if request.method == "POST" and request.POST.get("place") != str(place):
         return redirect(request.get_full_path())  # these answers are about the file before
-    name, taken = upload.names[place], receiving.Taken([])
+    name, taken, is_advice = upload.names[place], receiving.Taken([]), False
     with refusals_told(request):
         if not is_exchange_file(content := upload.content(place)):
             raise Refusal(Reason("exchange.other_file", name=name))
@@ -46,11 +47,14 @@ def receive(request: HttpRequest, key: UUID) -> HttpResponse:
             if isinstance(outcome, HttpResponse):
                 return outcome
             tell(request, messages.SUCCESS, (taken := outcome).notes)
+            is_advice = isinstance(letter.content, Notice) and letter.content.topic == returned.TOPIC
     if place + 1 < len(upload.names):
         upload.answers["place"] = place + 1
         upload.save()
         return redirect(request.get_full_path())
     upload.discard()
+    if is_advice:
+        return redirect("advice:received")
     if event and taken.event in (None, event):
         return redirect("events:entries", event)
     return redirect("awards:event", taken.event) if taken.event else redirect("imports:index")

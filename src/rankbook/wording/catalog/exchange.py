@@ -46,13 +46,19 @@ MESSAGES: dict[str, Message] = {
     "mixed_files": N_("Import the signed files from other schools on their own, and then the rest."),
     # Refusals to write one
     "not_ours": N_("{host} held {name}, so its file must come from them."),
+    "hosts_fees": N_("{host} held this event, so only they charge for it."),
     "nothing_to_send": N_("Only an event with a name and at least one game can be sent."),
     "nobody_ticked": N_("Tick the children who will play."),
     "no_ratings": N_("No new rating has been entered for {school}."),
     # What was done
     "our_own": N_("This record book wrote the file itself, so nothing has changed."),
-    "had_already": N_(
-        "This is revision {revision}, and you have revision {had} from {sender} already, so nothing has changed."
+    "had_already": N_("You have this file from {sender} already, so nothing has changed."),
+    "had_later": N_("You have a later file from {sender}, written on {day}, so nothing has changed."),
+    "restored": N_(
+        "{sender} seems to have restored a backup. This file was written after the one that you had, and replaces it."
+    ),
+    "lost": N_(
+        "{sender} no longer has the certificate {serial} of {name}, so it counts as revoked here. Ask them about it."
     ),
     "games_corrected": Plural("{count} game was corrected.", "{count} games were corrected."),
     "certificates_arrived": Plural(
