@@ -12,22 +12,27 @@ from rankbook.club.awards.judging import verdicts_of
 from rankbook.club.book import ratings
 from rankbook.club.book.club import the_club
 from rankbook.club.book.events import edit_event
+from rankbook.club.book.games import correct_game
 from rankbook.club.book.lists import adopt_rulebook, create_list
 from rankbook.club.book.membership import set_membership
 from rankbook.club.book.merging import merge_players
-from rankbook.club.book.models import AuditEntry, EventRow
-from rankbook.club.book.players import add_player
+from rankbook.club.book.models import AuditEntry, EventRow, RatingList
+from rankbook.club.book.players import add_player, edit_player
 from rankbook.club.book.undoing import undo
 from rankbook.club.events.planning import under_way
 from rankbook.club.events.results import Report
 from rankbook.club.events.state import state_of
 from rankbook.club.lessons import classes, teaching
 from rankbook.club.lessons.classes import TaughtClass
+from rankbook.club.lessons.renaming import rename_class
 from rankbook.model.events import Sport, System
 from rankbook.model.games import Result
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import load_rulebook
+from rankbook.web.public.people import EventNames
 from tests.club.book import TEACHER
+from tests.events.test_cups import refusal_of
+from tests.events.test_pages import texts
 from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db
@@ -70,12 +75,18 @@ def test_whoever_finishes_plays_again_and_nobody_has_two_games_at_once():
         assert sorted(game.table for game in playing(event)) == [1, 2, 3]
 
 
-def test_clearing_a_result_takes_back_the_game_that_it_began():
+@pytest.mark.parametrize("door", ["board", "log", "correction"])
+def test_clearing_a_result_takes_back_the_game_that_it_began(door):
     event = begin(owls(5))
     before = playing(event)
     tap(event, before[0])
     assert playing(event) != before
-    tap(event, before[0], "*", seen="1-0")
+    if door == "board":
+        tap(event, before[0], "*", seen="1-0")
+    elif door == "log":
+        undo(TEACHER, AuditEntry.objects.get(action="audit.game_decided").id)
+    else:
+        correct_game(TEACHER, before[0].id, result=Result.UNFINISHED)
     assert [game.id for game in playing(event)] == [game.id for game in before]
     tap(event, before[0], "0-1")
     assert len(playing(event)) == 2
@@ -240,3 +251,57 @@ def test_the_pages_and_the_halls_links_show_every_game_that_is_going_on():
     assert {teacher.get(page).status_code for page in pages} == {200}
     teacher.post(reverse("lessons:roll", args=[event]), {"seen": came, "came": came[1:]})
     assert set(state_of(event).present) == set(came[1:])
+
+
+def test_a_renamed_class_keeps_its_pupils_its_register_and_its_list():
+    came = [add_player(TEACHER, f"Kid {it}", school_class="Owls", school=it, rating=1000).id for it in "AB"]
+    add_player(TEACHER, "Kid C", school_class="Wrens")
+    own = create_list(TEACHER, "Ours", load_rulebook("elo"), school_class="owls")
+    tap(event := begin(came, Sport.CHESS), playing(event)[0])
+    today, teacher, hawks = the_club().today(), client_of("organiser"), TaughtClass("Hawks")
+    assert refusal_of(rename_class, TEACHER, OWLS, "wrens") == "lesson.name_taken"
+    register = teacher.post(reverse("lessons:rename") + "?class=Owls", {"name": "Hawks"}, follow=True)
+    assert [line.total for line in register.context["lines"]] == [1, 1]
+    assert classes.classes(today) == {hawks: 2, TaughtClass("Wrens"): 1}
+    assert RatingList.objects.get(name="Ours").school_class == "Hawks"
+    assert [line.games for line in ratings.listings(own, came).values()] == [1, 1]
+    assert refusal_of(begin, came) == "lesson.no_such_class"
+    assert teacher.get(reverse("results:log")).status_code == 200
+    undo(TEACHER, AuditEntry.objects.get(action="lesson.audit_renamed").id)
+    assert (OWLS.lessons().get().id, list(hawks.lessons())) == (event, [])
+    assert RatingList.objects.get(name="Ours").school_class == "Owls"
+
+
+def test_a_class_whose_pupils_have_moved_joins_their_new_register():
+    event = begin(came := owls(2))
+    edit_player(TEACHER, came[0], school_class="OWLS")
+    assert classes.classes(the_club().today()) == {TaughtClass("OWLS"): 2}
+    for player in came:
+        edit_player(TEACHER, player, school_class="Hawks")
+    hawks = rename_class(TEACHER, OWLS, "Hawks")
+    assert classes.classes(the_club().today()) == {hawks: 2}
+    assert hawks.lessons().get().id == event
+
+
+def test_the_printed_tables_are_those_going_on_and_the_public_name_hides_the_class():
+    event = begin(owls(5))
+    tap(event, playing(event)[0])
+    state, sheet = state_of(event), texts(client_of("organiser").get(reverse("lessons:sheet", args=[event])))
+    assert sorted(re.findall(r"Owl \d", sheet)) == sorted(
+        state.tournament.name(player) for game in playing(event) for player in game.players
+    )
+    assert "Owls" not in EventNames([]).screened(state.day.event).name
+
+
+def test_a_second_teacher_is_told_that_their_ticks_were_not_taken():
+    begin(came := owls(3))
+    teacher, start = client_of("organiser"), reverse("lessons:start") + "?class=Owls"
+    told = [len(teacher.post(start, {"came": it}, follow=True).context["messages"]) for it in (came, came[1:])]
+    assert told == [0, 1]
+
+
+def test_a_cancelled_game_does_not_return_while_its_players_have_another():
+    event = begin(owls(4))
+    teaching.cancel_game(TEACHER, event, playing(event)[0].id)
+    teaching.pair_waiting(TEACHER, event, 2)
+    assert refusal_of(undo, TEACHER, AuditEntry.objects.get(action="audit.game_voided").id) == "lesson.still_playing"

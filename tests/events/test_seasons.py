@@ -11,6 +11,7 @@ from rankbook.model.events import System
 from rankbook.model.games import Result
 from tests.club.book import TEACHER
 from tests.events.hall import Hall
+from tests.events.test_pages import texts
 from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db
@@ -42,6 +43,7 @@ def test_the_table_follows_a_correction_a_change_and_its_undo(halls):
     table = teacher.post(reverse("seasons:create"), typed).url
     assert totals() == [("Ada Fern", 20), ("Bo Reed", 16)]
     assert client_of("player").get(table).context["standings"].notes[-1].key == "season.not_begun"
+    assert "Ada Fern 10 10 (6) 20" in texts(teacher.get(table + "table.pdf"))
     correct_game(TEACHER, halls[0].seats()[0].game, result=Result.DRAW)
     assert totals() == [("Ada Fern", 18), ("Bo Reed", 18)]
     season = planning.seasons().get().id
@@ -78,6 +80,7 @@ def test_one_prize_to_a_player_goes_by_the_order_of_the_list(halls):
     for _ in range(2):
         teacher.post(page, {"version": version, "up": 1})
     assert winners() == [("Girls", ada), ("Open", bo)]
+    assert "Girls 1 Ada Fern" in texts(teacher.get(reverse("seasons:sheet", args=[season])))
 
 
 def test_a_club_without_classes_or_seasons_is_offered_neither():

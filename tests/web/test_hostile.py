@@ -80,7 +80,7 @@ def unlinked(club):
     yield reverse("events:match-list", args=[club.chess.id, "fide"])
     yield from map(reverse, ("advice:schools", "advice:received", "exchange:index", "exchange:entry-list"))
     yield from (reverse("exchange:dans"), reverse("exchange:event", args=[club.closed.id]))
-    yield reverse("lessons:tables", args=[club.lesson])
+    yield from (reverse("lessons:tables", args=[club.lesson]), reverse("lessons:rename"))
     yield from (reverse("events:team-kinds"), reverse("events:teams", args=[club.league.id]))
     yield reverse("events:lineup", args=[club.league.id, 2, min(club.league.now.teams.teams)])
     yield from (reverse("events:show", args=[hall.id]) for hall in (club.closed, club.league, club.cup))

@@ -1,12 +1,12 @@
 """What an event's print-outs share: its heading, its players' names, and lists that run over pages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from rankbook.documents import typesetting
 from rankbook.documents.certificates import Paper
-from rankbook.model.players import PlayerId
+from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
@@ -19,14 +19,14 @@ class Column(NamedTuple):
     strong: bool = False
 
 
-class EventPages:
-    def __init__(self, tournament: Tournament, paper: Paper, language: str) -> None:
-        self._tournament, self._paper, self._language = tournament, paper, language
+class HeadedPages:
+    def __init__(self, heading: str, players: Mapping[PlayerId, Player], paper: Paper, language: str) -> None:
+        self._heading, self._players, self._paper, self._language = heading, players, paper, language
         self._text = cache(lambda what: typesetting.text(self.say(what), language))
-        missing = typesetting.unprintable(player.name for player in tournament.players.values())
+        missing = typesetting.unprintable(player.name for player in players.values())
         self._names = {
             key: player.name if missing.isdisjoint(player.name) else player.print_name or player.name
-            for key, player in tournament.players.items()
+            for key, player in players.items()
         }
         self._printed: set[PlayerId] = set()
 
@@ -37,10 +37,6 @@ class EventPages:
         """As entered or, where the fonts lack its script, as it is to be printed."""
         self._printed.add(player)
         return self._names[player]
-
-    def label(self, player: PlayerId) -> str:
-        strength = self._tournament.strength(player)
-        return f"{self.name(player)} ({strength})" if strength else self.name(player)
 
     def worded(self, **texts: Reason | str) -> dict[str, Any]:
         return {name: self._text(what) for name, what in texts.items()}
@@ -66,10 +62,18 @@ class EventPages:
         }
 
     def pdf(self, parts: Sequence[dict[str, Any]]) -> bytes:
-        names = ((self._tournament.name(player), self._names[player]) for player in sorted(self._printed))
+        names = ((self._players[player].name, self._names[player]) for player in sorted(self._printed))
         if problems := typesetting.check_names(names):
             raise Refusal(*problems)
         paper = self._paper.in_typst
-        return typesetting.to_pdf(
-            "event", {"paper": paper, "parts": parts, **self.worded(event=self._tournament.event.name)}
-        )
+        return typesetting.to_pdf("event", {"paper": paper, "parts": parts, **self.worded(event=self._heading)})
+
+
+class EventPages(HeadedPages):
+    def __init__(self, tournament: Tournament, paper: Paper, language: str) -> None:
+        super().__init__(tournament.event.name, tournament.players, paper, language)
+        self._tournament = tournament
+
+    def label(self, player: PlayerId) -> str:
+        strength = self._tournament.strength(player)
+        return f"{self.name(player)} ({strength})" if strength else self.name(player)

@@ -89,7 +89,8 @@ class _Round:
             for table, result in zip(self._draw.tables, self._results(), strict=True)
         ]
         rows += [["", label(bye.white), _bye(bye), "", ""] for bye in self._draw.byes]
-        return self._list(Reason("printout.by_table", round=self._draw.round), columns, rows)
+        title = Reason("printout.by_table", round=self._draw.round)
+        return self._list(Reason("lesson.by_table") if self._tournament.event.is_lesson else title, columns, rows)
 
     def by_name(self) -> dict[str, Any]:
         def row(player: PlayerId) -> list[Reason | str]:

@@ -7,22 +7,32 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from rankbook.club.book.membership import with_status
-from rankbook.club.book.models import EntryRow, EventRow, PlayerRow, Status
+from rankbook.club.book.models import EntryRow, EventRow, PlayerRow, SchoolClass, Status
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
-from rankbook.club.lessons.models import LessonRow
+from rankbook.club.lessons.models import LessonClass, LessonRow
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId, name_key
 
 
 class TaughtClass(NamedTuple):
-    """With no name, the whole club."""
+    """How a teacher asks for the classes that have this name today. With no name, the whole club."""
 
     name: str = ""
     school: str = ""
 
     def __str__(self) -> str:
         return ", ".join(filter(None, self))
+
+    @staticmethod
+    def of(lesson: LessonRow) -> "TaughtClass":
+        names = LessonClass.objects.filter(lesson=lesson.pk).order_by("id").values_list("class_row__name", flat=True)
+        return TaughtClass(names.first() or "", str(lesson.school_row or ""))
+
+    def rows(self) -> QuerySet[SchoolClass]:
+        """One for each school."""
+        rows = SchoolClass.objects.filter(key=name_key(self.name)).order_by("id")
+        return rows.filter(school__key=name_key(self.school)) if self.school else rows
 
     def pupils(self, day: date) -> list[PlayerRow]:
         rows = _enrolled(day)
@@ -31,7 +41,12 @@ class TaughtClass(NamedTuple):
 
     def lessons(self) -> QuerySet[EventRow]:
         """The latest first, without any to which nobody came."""
-        rows = EventRow.objects.filter(lesson__class_name=self.name, lesson__school=self.school)
+        if self.name:
+            held = LessonRow.objects.filter(classes__class_row__key=name_key(self.name))
+        else:
+            held = LessonRow.objects.filter(classes=None)
+        held = held.filter(school_row__key=name_key(self.school)) if self.school else held.filter(school_row=None)
+        rows = EventRow.objects.filter(id__in=held.values("event"))
         return rows.filter(Exists(EntryRow.objects.filter(event=OuterRef("id")))).order_by("-first_day", "-id")
 
 
@@ -55,7 +70,8 @@ def classes(day: date) -> dict[TaughtClass, int]:
         key = name_key(name or "")
         names.setdefault(key, name or "")
         sizes.update({(part, of): size for part in (key, "") for of in (school or "", "")})
-    taught = map(TaughtClass._make, LessonRow.objects.values_list("class_name", "school").distinct())
+    held = LessonRow.objects.values_list("classes__class_row__name", "school_row__name").distinct()
+    taught = [TaughtClass(names.setdefault(name_key(name or ""), name or ""), school or "") for name, school in held]
     found = {*(TaughtClass(name) for name in names.values() if name), *taught}
     in_order = sorted(found, key=lambda it: (not it.name, name_key(it.name), name_key(it.school)))
     return {it: sizes[name_key(it.name), name_key(it.school)] for it in in_order}

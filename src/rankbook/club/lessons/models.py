@@ -2,14 +2,19 @@
 
 from django.db import models
 
-from rankbook.club.book.models import EventRow
+from rankbook.club.book.models import EventRow, School, SchoolClass
 
 
 class LessonRow(models.Model):
     event = models.OneToOneField(EventRow, models.CASCADE, primary_key=True, related_name="lesson")
-    class_name = models.CharField(max_length=100, blank=True)
-    """Blank for the whole club. A name and not a row, as a club's class takes children from several schools."""
-    school = models.CharField(max_length=200, blank=True)
-    """Where only one school's class of that name is meant."""
+    school_row = models.ForeignKey(School, models.PROTECT, null=True, related_name="+")
+    """Where only one school's children are meant."""
     paused = models.BooleanField(default=False)
     """A result then starts no new game."""
+
+
+class LessonClass(models.Model):
+    """A club's class takes children from several schools, each of which has a row for it. A club's lesson has none."""
+
+    lesson = models.ForeignKey(LessonRow, models.CASCADE, related_name="classes")
+    class_row = models.ForeignKey(SchoolClass, models.PROTECT, related_name="+")

@@ -7,6 +7,7 @@ from datetime import date
 
 from rankbook.club.book.events import close_event, enter, remove_entry
 from rankbook.club.book.games import void_game
+from rankbook.club.book.models import GameRow, School
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.events.drafts import check_undisputed
@@ -16,11 +17,11 @@ from rankbook.club.events.results import Report, report_result
 from rankbook.club.events.rounds import pair_and_release
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.club.lessons.classes import TaughtClass
-from rankbook.club.lessons.models import LessonRow
+from rankbook.club.lessons.models import LessonClass, LessonRow
 from rankbook.model.events import Setup, Sport, System
 from rankbook.model.games import EventId, Game
-from rankbook.model.players import PlayerId
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.players import PlayerId, name_key
+from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.tournament.systems import system_of
 
 
@@ -44,6 +45,9 @@ def start_lesson(
             return begun.id
         if not came:
             raise Refusal(Reason("lesson.nobody_came"))
+        rows, school = list(taught.rows()), School.objects.filter(key=name_key(taught.school)).first()
+        if (taught.name and not rows) or (taught.school and not school):
+            raise Refusal(Reason("lesson.no_such_class", name=str(taught)))
         for earlier in taught.lessons().filter(closed=False, first_day__lt=today):
             if not state_of(earlier.id).unsettled:
                 end_lesson(actor, earlier.id)
@@ -61,7 +65,8 @@ def start_lesson(
             time_control=time_control,
             setup=replace(setup, apart=()),
         ).pk
-        LessonRow.objects.create(event_id=event, class_name=taught.name, school=taught.school)
+        lesson = LessonRow.objects.create(event_id=event, school_row=school)
+        LessonClass.objects.bulk_create(LessonClass(lesson=lesson, class_row=row) for row in rows)
         set_attendance(actor, event, came)
         return event
 
@@ -92,18 +97,32 @@ def waiting(state: EventState) -> list[PlayerId]:
 
 
 def take_result(actor: Actor, event: EventId, report: Report, *, decides: bool) -> None:
-    """As `report_result`, and the two are paired again. Clearing a result takes back the games that it began."""
+    """As `report_result`, and the two are paired again."""
     with operation(actor):
         was_open = {game.id for game in state_of(event).tournament.missing_results()}
         report_result(actor, event, report, decides=decides)
-        now_open = {game.id: game for game in state_of(event).tournament.missing_results()}
-        if report.game in was_open - now_open.keys():
+        if report.game in was_open - {game.id for game in state_of(event).tournament.missing_results()}:
             _go_on(actor, event)
-        elif report.game in now_open.keys() - was_open:
-            cleared = now_open[report.game]
-            later = (game for game in now_open.values() if (game.round or 0) > (cleared.round or 0))
-            _cancel(actor, [game for game in later if set(game.players) & set(cleared.players)])
-            _tidy_entries(actor, event)
+
+
+def cancel_later_games(actor: Actor, cleared: GameRow) -> None:
+    """Those that its two players began after it, unless they have a result."""
+    others = _other_games(state_of(cleared.event_id), cleared)
+    _cancel(actor, [game for game in others if (game.round or 0) > (cleared.round or 0)])
+    _tidy_entries(actor, cleared.event_id)
+
+
+def check_free(restored: GameRow) -> None:
+    """A cancelled game cannot go on while one of its players has another."""
+    state = state_of(restored.event_id)
+    busy = {player for game in _other_games(state, restored) for player in game.players}
+    if names := [state.tournament.name(player) for player in restored.value().players if player in busy]:
+        raise Refusal(Reason("lesson.still_playing", names=some(names)))
+
+
+def _other_games(state: EventState, game: GameRow) -> list[Game]:
+    two = {game.white_id, game.black_id}
+    return [it for it in state.tournament.missing_results() if it.id != game.id and two.intersection(it.players)]
 
 
 def pair_waiting(actor: Actor, event: EventId, round: int) -> None:

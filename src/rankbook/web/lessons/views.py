@@ -3,24 +3,33 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django import forms
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.stationery import style
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.players import present_players
 from rankbook.club.events.planning import findings_of
 from rankbook.club.events.state import EventState
 from rankbook.club.lessons import classes, teaching
 from rankbook.club.lessons.classes import TaughtClass
+from rankbook.club.lessons.renaming import rename_class
+from rankbook.club.lessons.tables import current_pairings
+from rankbook.documents.event_sheets import Sheet, round_pdf
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId
+from rankbook.tournament.draw import Draw
 from rankbook.web.events.board import board, take_tap
 from rankbook.web.events.pages import found, people
+from rankbook.web.events.printing import download
 from rankbook.web.shell.access import actor_of, needs, rights_of
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
@@ -29,6 +38,7 @@ from rankbook.web.shell.labels import SPORTS
 from rankbook.web.shell.notices import refusals_told
 from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.pickers import PlayerField
+from rankbook.web.shell.words import language
 
 _MOST_TICKED = 60
 """A longer list is a whole club, of which few come to one lesson."""
@@ -63,6 +73,10 @@ class StartForm(RollForm):
     time_control = optional_text(_("Time control"), 300, help_text=_("Minutes + seconds a move."))
 
 
+class ClassNameForm(forms.Form):
+    name = forms.CharField(label=pgettext_lazy("of a thing", "Name"), max_length=100)
+
+
 @needs(Right.ORGANISE)
 def index(request: HttpRequest) -> HttpResponse:
     listed = classes.classes(club_of(request).today())
@@ -76,6 +90,8 @@ def start(request: HttpRequest) -> HttpResponse:
     taught, club = _class_in(request), club_of(request)
     last, pupils = taught.lessons().first(), taught.pupils(club.today())
     if last and not last.closed and last.first_day == club.today():
+        if request.method == "POST" and set(map(number, request.POST.getlist("came"))) != set(found(last.id).present):
+            messages.warning(request, _("Today's lesson had begun already. Check the ticks under “Who came”."))
         return redirect("lessons:tables", last.id)
     played = Counter(row.sport for row in pupils if row.sport)
     sport = last.sport if last else club.only_sport or max(Sport, key=played.__getitem__)
@@ -102,7 +118,21 @@ def register(request: HttpRequest) -> HttpResponse:
     shown = list(page)
     lines = classes.register(taught, shown, club_of(request).today())
     context = {"title": str(taught) or gettext("Everybody"), "page": page, "lessons": shown, "lines": lines}
-    return render(request, "lessons/register.html", context)
+    return render(request, "lessons/register.html", context | {"taught": taught})
+
+
+@needs(Right.ORGANISE)
+def rename(request: HttpRequest) -> HttpResponse:
+    taught = _class_in(request)
+    form = ClassNameForm(posted(request), initial={"name": taught.name})
+    if form.is_valid():
+        with refusals(form):
+            renamed = rename_class(actor_of(request), taught, form.cleaned_data["name"])
+            query = urlencode({"class": renamed.name, "school": renamed.school})
+            return redirect(f"{reverse('lessons:register')}?{query}")
+    lead = _("Its pupils and its attendance go with it.")
+    context = {"title": gettext("Rename the class"), "lead": lead, "form": form, "cancel": reverse("lessons:index")}
+    return render(request, "shell/form_page.html", context)
 
 
 @needs(Right.RECORD)
@@ -127,6 +157,14 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
     return _page(request, state, "tables", context | {"findings": findings_of(state)})
 
 
+@needs(Right.RECORD)
+def sheet(request: HttpRequest, pk: int) -> FileResponse:
+    state = _lesson(pk)
+    draw = Draw.of(state.coming, current_pairings(state))
+    pdf = round_pdf(state.tournament, draw, [Sheet.TABLES], paper=style().paper, language=language())
+    return download(state, pdf, "tables")
+
+
 @needs(Right.ORGANISE)
 @require_POST
 def change(request: HttpRequest, pk: int) -> HttpResponse:
@@ -147,7 +185,7 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
 @needs(Right.ORGANISE)
 def roll(request: HttpRequest, pk: int) -> HttpResponse:
     state, lesson = _lesson(pk), teaching.lesson_of(pk)
-    entries, taught = state.tournament.entries, TaughtClass(lesson.class_name, lesson.school)
+    entries, taught = state.tournament.entries, TaughtClass.of(lesson)
     listed = {*entries, *(row.id for row in taught.pupils(state.tournament.first_day or club_of(request).today()))}
     ticked = [player for player, entry in entries.items() if entry.confirmed]
     form = RollForm(posted(request), list(present_players().filter(id__in=listed)), ticked)
@@ -157,7 +195,7 @@ def roll(request: HttpRequest, pk: int) -> HttpResponse:
             seen, here = set(map(number, request.POST.getlist("seen"))), form.present()
             teaching.set_attendance(actor_of(request), pk, [it for it in here if it not in seen], seen - set(here))
             return redirect("lessons:tables", pk)
-    return _page(request, state, "roll", {"form": form, "seen": ticked, "lesson": lesson})
+    return _page(request, state, "roll", {"form": form, "seen": ticked, "taught": taught})
 
 
 def _class_in(request: HttpRequest) -> TaughtClass:

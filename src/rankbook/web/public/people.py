@@ -11,6 +11,7 @@ from rankbook.club.book.names import search_words
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
 from rankbook.club.publishing.site import unlisted_players
+from rankbook.model.events import System
 from rankbook.model.players import PlayerId
 
 NAME_COLUMNS = (
@@ -66,7 +67,9 @@ class EventNames:
 
     def screened(self, event: EventRow) -> EventRow:
         """Renamed if need be, though not saved."""
-        if self._mentions(event.name):
+        if event.stored_setup.get("system") == System.LESSON:  # its name would give away a child's class
+            event.name = _("Lesson")
+        elif self._mentions(event.name):
             event.name = _("Event %(number)d") % {"number": event.id}
         return event
 

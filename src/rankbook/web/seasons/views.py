@@ -2,20 +2,24 @@ from collections import Counter
 from hashlib import sha256
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.stationery import style
 from rankbook.club.seasons import planning
 from rankbook.club.seasons.models import SeasonPlan
 from rankbook.club.seasons.standings import season_standings
+from rankbook.documents.season_table import season_pdf
 from rankbook.web.seasons.forms import PrizeForm, SeasonForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
+from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.words import language
 
 
 @needs(Right.READ)
@@ -34,9 +38,20 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "standings": standings,
         "lines": [(row, list(map({it.event: it for it in row.results}.get, numbers))) for row in standings.rows],
         "tied": {total for total, count in Counter(row.total for row in standings.rows).items() if count > 1},
+        "namesakes": {name for name, count in Counter(names.values()).items() if count > 1},
         "winners": [(winner, names[winner.player]) for winner in standings.winners],
     }
     return render(request, "seasons/show.html", context)
+
+
+@needs(Right.RECORD)
+def sheet(request: HttpRequest, pk: int) -> FileResponse:
+    table = season_standings(season := _season(pk))
+    events = [event.name for event in table.events]
+    pdf = season_pdf(
+        season.name, events, table.rows, table.winners, table.notes, paper=style().paper, language=language()
+    )
+    return file_named(pdf, season.name, "season", ending="pdf")
 
 
 @needs(Right.ORGANISE)

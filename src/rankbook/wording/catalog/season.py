@@ -18,6 +18,7 @@ MESSAGES: dict[str, Message] = {
     "audit_created": N_("Started the season {name}."),
     "audit_edited": N_("Changed the season {name}."),
     "audit_removed": N_("Removed the season {name}."),
+    "table": N_("The season's table"),
     "prizes": N_("Prizes"),
     "prize": N_("{name} is in place {place} of the table."),
     "have_prizes": Plural("{names} has another prize.", "{names} have other prizes.", "names"),
