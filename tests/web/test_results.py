@@ -1,3 +1,5 @@
+from datetime import date, timedelta
+
 import pytest
 
 from rankbook.club.book import audit, lists, players, privacy
@@ -96,10 +98,10 @@ def test_games_that_make_no_cross_table_say_why(organiser):
 
 
 def test_an_event_is_created_edited_and_deleted(organiser):
-    url = organiser.post("/events/new/played-elsewhere/", {"name": "Cup", "sport": "go", "start": "2025-03-02"}).url
+    url = organiser.post("/events/new/played-elsewhere/", {"name": "Cup", "sport": "go", "start": date.today()}).url
     assert "No games yet" in organiser.get(url).text
     answers = as_shown(organiser, f"{url}edit/")
-    assert organiser.post(f"{url}edit/", answers | {"end": "2025-03-01"}).context["form"].errors
+    assert organiser.post(f"{url}edit/", answers | {"end": date.today() - timedelta(days=1)}).context["form"].errors
     assert "Town Hall" in organiser.post(f"{url}edit/", answers | {"place": "Town Hall"}, follow=True).text
     organiser.post(f"{url}delete/")
     assert not EventRow.objects.exists()
