@@ -30,6 +30,7 @@ def test_a_certificate_from_another_school_starts_the_next_event(page, tmp_path)
     page.get_by_label("They have read me this fingerprint").check()
     press(page, "Import")
     expect(main).to_contain_text("2 certificates are issued")
+    expect(main.get_by_role("link", name="Fees")).to_have_count(0)
     expect(main.get_by_role("button", name="Issue")).to_have_count(0)
 
     start_event(page, "Children's rating tournament", "Summer Cup")

@@ -123,6 +123,20 @@ def test_a_host_that_restores_a_backup_still_corrects(books, had_sent):
     assert (holds("Cy Cole")[0], EventRow.objects.count(), GameRow.objects.count()) == ("20k", 1, 7)
 
 
+def test_a_mended_name_travels_but_not_over_the_schools_own_spelling(books):
+    take(books.spring_cup())
+    players.edit_player(TEACHER, id_of("Di Dunn"), name="Diana Dunn")
+    books.open(MAPLE)
+    for name in ("Ann Ash", "Cy Cole", "Di Dunn"):
+        players.edit_player(TEACHER, id_of(name), name=f"{name}e")
+    second = send_event(TEACHER, event_id())
+    books.open(BIRCH)
+    assert "exchange.names_corrected" in take(second)
+    assert {"Ann Ashe", "Cy Cole", "Diana Dunn"} < set(PlayerRow.objects.values_list("name", flat=True))
+    undo_import(TEACHER, Import.objects.latest("id").id)
+    assert not PlayerRow.objects.filter(name__startswith="Ann").exists()
+
+
 def test_a_clock_that_is_put_back_does_not_hide_a_correction(books, monkeypatch):
     take(books.spring_cup())
     books.open(MAPLE)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from typing import Any
 from uuid import UUID
 
 from rankbook.club.awards.models import Certificate
@@ -15,7 +16,7 @@ from rankbook.club.book.matching.matcher import Answers, Asking, Ground, PlayerM
 from rankbook.club.book.membership import outsiders
 from rankbook.club.book.models import AuditEntry, PlayerRow, Status
 from rankbook.club.book.operation import Actor, Operation, operation
-from rankbook.club.book.players import add_players, living_player
+from rankbook.club.book.players import add_players, edit_player, living_player
 from rankbook.club.book.raising import hold_certificate
 from rankbook.club.book.undoing import undo
 from rankbook.club.exchange.identity import is_association
@@ -23,9 +24,10 @@ from rankbook.club.exchange.models import CgaNumber, KnownAs, Sender
 from rankbook.club.publishing.models import Unlisted
 from rankbook.formats.exchange import MOST_IDS, Child, Signer
 from rankbook.model.players import Player, PlayerId, name_key
-from rankbook.model.reasons import Reason
+from rankbook.model.reasons import Reason, some
 
 _NOT_GIVEN = "–"
+_NAMES = ("name", "given_name", "family_name", "print_name", "native_name")
 
 
 def ids_of(players: Collection[PlayerId]) -> dict[PlayerId, list[UUID]]:
@@ -101,7 +103,7 @@ def take_in(
 
 
 def school_of(signer: Signer, child: Child) -> str:
-    return child.school or (signer.title if child.member else "")
+    return child.school or (signer.name if child.member else "")
 
 
 def own_children(op: Operation, players: Iterable[PlayerRow]) -> set[PlayerId]:
@@ -110,6 +112,21 @@ def own_children(op: Operation, players: Iterable[PlayerRow]) -> set[PlayerId]:
         return set()
     ids = {row.id for row in players}
     return ids - set(outsiders(op.club.today()).filter(player__in=ids).values_list("player", flat=True))
+
+
+def follow_names(op: Operation, children: Iterable[tuple[Child, PlayerRow]]) -> list[Reason]:
+    """A corrected file mends the names of those whom it brought, unless somebody here has edited them."""
+    brought = [(child, row) for child, row in children if row.source_id and child.name and not row.erased]
+    brought = [(child, row) for child, row in brought if op.source and row.source_id == op.source.id]
+    edits = AuditEntry.objects.filter(action="audit.player_edited", source=None, undone=False)
+    edited = set(edits.filter(subject__in=[row.id for _, row in brought]).values_list("subject", flat=True))
+    mended = []
+    for child, row in brought:
+        names: Any = {name: getattr(child, name) for name in _NAMES}
+        differs = any(getattr(row, name) != said for name, said in names.items())
+        if differs and row.id not in edited and edit_player(op.actor, row.id, **names):
+            mended.append(child.name)
+    return [Reason("exchange.names_corrected", names=some(sorted(mended)))] if mended else []
 
 
 def note_holdings(op: Operation, signer: Signer, children: Iterable[tuple[Child, PlayerRow]], day: date) -> None:
@@ -181,9 +198,8 @@ def _add(op: Operation, signer: Signer, children: Sequence[Child], sport: str) -
     """Another school's children are guests, and off the public pages. An association's are its members."""
     takes_all, ours = is_association(), name_key(op.club.name)
     are_guests = [not (takes_all or (ours and name_key(child.school) == ours)) for child in children]
-    same = ("given_name", "family_name", "print_name", "native_name", "born")
     details = (
-        {name: getattr(child, name) for name in same}
+        {name: getattr(child, name) for name in (*_NAMES, "born")}
         | {"name": child.name or _NOT_GIVEN, "school": school_of(signer, child), "sport": sport}
         | ({"rank": child.rank} if child.rank else {"rating": child.rating} if child.rating else {})
         | {"membership": Status.GUEST if is_guest else Status.MEMBER}

@@ -104,6 +104,8 @@ def _take_event(
         notes = mirroring.mirror(op, letter.sender, file, event, players) + notes
         own = children.own_children(op, players.values())
         visitors = [(child, players[n]) for n, child in file.numbered.items() if players[n].id not in own]
+        if row.pk:
+            notes += children.follow_names(op, visitors)
         first_day = file.start or min((game.date for game in file.games), default=letter.written)
         children.note_holdings(op, letter.sender, visitors, first_day)
     finally:
@@ -126,7 +128,7 @@ def _take_entries(op: Operation, letter: Letter, listed: EntryList, row: Receive
     children.note_holdings(op, letter.sender, coming, min(letter.written, event.first_day or date.max))
     entered = {entry.player_id: entry for entry in EntryRow.objects.filter(event=event).select_related("player")}
     lines = {
-        player.id: Player(child.name, rank=child.rank, rating=child.rating, club=letter.sender.title)
+        player.id: Player(child.name, rank=child.rank, rating=child.rating, club=letter.sender.name)
         for child, player in coming
         if player.id not in entered
     }

@@ -66,6 +66,7 @@ MESSAGES: dict[str, Message] = {
     ),
     "revoked": N_("{sender} has revoked the {earned} certificate of {name}."),
     "known_by_name": N_("Taken to be this club's players of the same names: {names}."),
+    "names_corrected": N_("These names were corrected: {names}."),
     "rank_changed": N_("{name} now enters at {rank}."),
     "rank_stays": N_("The list has {name} at {rank}. Play has begun, so change the entry yourself if you agree."),
     "off_the_list": N_("No longer on the list, but still entered: {names}. Remove them if they are not coming."),
