@@ -6,7 +6,8 @@ import pytest
 
 from rankbook.club.book.events import enter
 from rankbook.club.book.games import correct_game
-from rankbook.club.book.models import GameRow
+from rankbook.club.book.models import AuditEntry, GameRow
+from rankbook.club.book.undoing import undo
 from rankbook.club.events import attendance, cups, drafts, planning, rounds
 from rankbook.model.events import KnockoutRules, System
 from rankbook.model.games import Result
@@ -135,3 +136,14 @@ def test_an_unpaired_round_gets_its_results_back():
     cup.draft()
     cup.release()
     assert cup.now.tournament.games == before
+
+
+def test_the_log_does_not_undo_the_rules_by_which_a_round_was_played():
+    cup = CupHall(4, games=2)
+    cup.change(games=1)
+    cup.favourites_win()
+    edit = AuditEntry.objects.filter(action="audit.event_edited").latest("id")
+    assert refusal_of(undo, TEACHER, edit.id) == "cups.rules_fixed"
+    cup.change(games=1, plate=True)
+    undo(TEACHER, AuditEntry.objects.filter(action="audit.event_edited").latest("id").id)
+    assert cup.now.tournament.setup.knockout == KnockoutRules(games=1)

@@ -19,13 +19,13 @@ from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, EventRow, RatingList
 from rankbook.club.book.players import add_player, edit_player
 from rankbook.club.book.undoing import undo
-from rankbook.club.events.planning import under_way
+from rankbook.club.events.planning import edit_day, under_way
 from rankbook.club.events.results import Report
 from rankbook.club.events.state import state_of
 from rankbook.club.lessons import classes, teaching
 from rankbook.club.lessons.classes import TaughtClass
 from rankbook.club.lessons.renaming import rename_class
-from rankbook.model.events import Sport, System
+from rankbook.model.events import Setup, Sport, System
 from rankbook.model.games import Result
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import load_rulebook
@@ -197,6 +197,7 @@ def test_five_wins_in_a_lesson_earn_no_certificate():
     adopt_rulebook(TEACHER, None, load_rulebook("cga"))
     five_rounds(event := begin(came := owls(2)))
     assert verdicts_of(came) == []
+    assert refusal_of(edit_day, TEACHER, event, setup=Setup(System.SWISS)) == "lesson.stays"
     as_a_swiss(event)
     assert any(verdict.certificate for verdict in verdicts_of(came))
 

@@ -12,7 +12,7 @@ import pytest
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.importing.applying import apply_import
 from rankbook.club.book.merging import merge_players
-from rankbook.club.book.models import EventRow, SquadRow
+from rankbook.club.book.models import AuditEntry, EventRow, SquadRow
 from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player, export_player
 from rankbook.club.book.undoing import undo, undo_import
@@ -171,3 +171,9 @@ def test_teams_follow_a_merge_an_export_and_an_erasure():
     ]
     erase_player(TEACHER, match.ids["Ann Ash"])
     assert match.table() == {"#1": (1, 1), "Birch": (1, 1)}
+
+
+def test_the_log_does_not_undo_the_teams_once_they_have_played():
+    match = League()
+    match.play()
+    assert refusal_of(undo, TEACHER, AuditEntry.objects.get(action="audit.event_edited").id) == "squads.rules_fixed"

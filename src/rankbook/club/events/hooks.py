@@ -9,16 +9,31 @@ from django.dispatch import receiver
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.matching.comparing import conflicts_between
 from rankbook.club.book.mentions import Mentions, spellings
-from rankbook.club.book.models import EventRow, GameRow, PlayerRow, SquadRow, SquadSeat
+from rankbook.club.book.models import AuditEntry, EventRow, GameRow, PlayerRow, SquadRow, SquadSeat
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Operation
 from rankbook.club.book.signals import event_moved, game_corrected, player_erased, player_exported, round_beginning
 from rankbook.club.book.undoing import UNDOERS
 from rankbook.club.events import cups, round_days, teams
 from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow, SignUp
+from rankbook.club.events.planning import check_rounds_stand
 from rankbook.club.events.sign_ups import Answers
+from rankbook.club.events.state import state_of
 from rankbook.model.reasons import Reason, Refusal
 
+_undo_event_edit = UNDOERS["audit.event_edited"]
+
+
+def _undo_settings(op: Operation, entry: AuditEntry) -> None:
+    """It is refused whatever the settings' page would refuse for the sake of the rounds that are out."""
+    day = ManagedEvent.objects.filter(pk=entry.subject or 0).first() if "stored_setup" in entry.before else None
+    before = state_of(day.pk) if day else None
+    _undo_event_edit(op, entry)
+    if before:
+        check_rounds_stand(before, state_of(before.id))
+
+
+UNDOERS["audit.event_edited"] = _undo_settings
 UNDOERS["day.audit_dated"] = round_days.undo_round_days
 
 

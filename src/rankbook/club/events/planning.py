@@ -125,10 +125,7 @@ def edit_day(
             day.save()
             op.log(Reason("entries.audit_settings", event=event), event)
         _check(after := state_of(event))
-        check_cup_rules(before, after)
-        check_team_rules(before, after)
-        if _virtual_points(before) != _virtual_points(after):
-            raise Refusal(Reason("day.acceleration_fixed"))
+        check_rounds_stand(before, after)
         for player, entry in after.tournament.entries.items():
             if after.planned > before.planned and before.planned in entry.absent:
                 enter(actor, event, player, absent=entry.absent.union(range(before.planned, after.planned + 1)))
@@ -138,6 +135,16 @@ def edit_day(
             raise Refusal(Reason("sections.novices_fixed"))
         day.event.section_rows.filter(name=novices_section(before) or "").delete()
         return notes + follow_limits(actor, before)
+
+
+def check_rounds_stand(before: EventState, after: EventState) -> None:
+    """After a change to the settings, or its undo: what the rounds that are out were paired by stays."""
+    check_cup_rules(before, after)
+    check_team_rules(before, after)
+    if _virtual_points(before) != _virtual_points(after):
+        raise Refusal(Reason("day.acceleration_fixed"))
+    if before.released and before.is_lesson and not after.is_lesson:
+        raise Refusal(Reason("lesson.stays"))
 
 
 def _virtual_points(state: EventState) -> set[tuple[int, float]]:
