@@ -75,6 +75,13 @@ def test_whoever_finishes_plays_again_and_nobody_has_two_games_at_once():
         assert sorted(game.table for game in playing(event)) == [1, 2, 3]
 
 
+@pytest.mark.parametrize(("size", "stones"), [(19, 8), (13, 3), (9, 2)])
+def test_a_small_board_takes_fewer_stones(size, stones):
+    weakest, *_, strongest = owls(5)
+    [game] = playing(begin([weakest, strongest], size=size))
+    assert (game.black, game.handicap) == (weakest, stones)
+
+
 @pytest.mark.parametrize("door", ["board", "log", "correction"])
 def test_clearing_a_result_takes_back_the_game_that_it_began(door):
     event = begin(owls(5))

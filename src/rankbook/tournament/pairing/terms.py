@@ -1,6 +1,7 @@
 """The handicap, komi and board of a Go game."""
 
 from dataclasses import replace
+from math import ceil
 
 from rankbook.model.events import Pairing
 from rankbook.model.players import PlayerId
@@ -14,6 +15,8 @@ from rankbook.tournament.tournament import Tournament
 _USUAL_SIZE = 19
 _USUAL_KOMI = 6.5
 _HANDICAP_KOMI = 0.5
+_RANKS_A_STONE = {9: 6, 13: 3}
+"""In a lesson, by the size of the board. It is the clubs' rule of thumb, and no federation's."""
 
 
 def with_terms(tournament: Tournament, round: int, tables: list[Pairing], rules: CgaSettings | None) -> list[Pairing]:
@@ -53,7 +56,8 @@ def _by_gap(tournament: Tournament, table: Pairing, levels: dict[PlayerId, int])
     rule = tournament.setup.handicap
     ranked = tournament.rank(table.white) and tournament.rank(table.black)
     lead = levels[table.white] - levels[table.black] if ranked else 0
-    stones = min(abs(lead) - rule.reduction, rule.ceiling) if lead else 0
+    worth = _RANKS_A_STONE.get(table.size or _USUAL_SIZE, 1) if system_of(tournament).scales_handicap else 1
+    stones = min(ceil((abs(lead) - rule.reduction) / worth), rule.ceiling) if lead else 0
     if stones <= 0:
         return replace(
             table, komi=next(it for it in (table.komi, tournament.event.komi, _USUAL_KOMI) if it is not None)
@@ -63,5 +67,6 @@ def _by_gap(tournament: Tournament, table: Pairing, levels: dict[PlayerId, int])
     why = Reason("pairing.stones", name=name, gap=gap, stones=stones)
     if stones == 1:
         why, stones = Reason("pairing.no_komi", name=name, gap=gap), 0
-    reason = sentences(table.reason, why)
+    scale = Reason("lesson.small_board", size=table.size or 0, ranks=worth) if worth > 1 else None
+    reason = sentences(table.reason, why, scale)
     return replace(table if lead > 0 else table.reversed(), handicap=stones, komi=_HANDICAP_KOMI, reason=reason)

@@ -98,6 +98,8 @@ class PairingSystem(ABC):
     """In every round, whoever is present has a game or a bye."""
     waits_for_results = True
     """A round is paired only when the earlier ones are over."""
+    scales_handicap = False
+    """Whether a stone stands for several ranks on a small board."""
     usual_handicap = HandicapRule()
     """For a new event."""
     forfeit_is_a_meeting = True

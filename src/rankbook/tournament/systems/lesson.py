@@ -34,6 +34,7 @@ _WIDEST_GAP = 40
 class Lesson(PairingSystem):
     settings = frozenset({Setting.HANDICAP, Setting.APART})
     seats_everybody = waits_for_results = False
+    scales_handicap = True
     usual_handicap = HandicapRule(ceiling=9)
 
     def acquaintance(self, games: Iterable[Game]) -> Counter[frozenset[Competitor]]:

@@ -14,6 +14,7 @@ MESSAGES: dict[str, Message] = {
     "no_awards": N_("A lesson gives no norm and no certificate."),
     "no_such_class": N_("There is no class {name}. It may have been renamed: pick it again under Lessons."),
     "stays": N_("A lesson that has games cannot become a tournament. Start a new event."),
+    "small_board": N_("On {size}×{size}, a stone stands for {ranks} ranks."),
     "name_blank": N_("Give the class a name."),
     "name_taken": N_("There is a class {name} already. Rename that one first, or choose another name."),
     "by_table": N_("Who plays at each table"),
