@@ -55,7 +55,7 @@ def measure(events: int, issued: bool) -> dict[str, float]:
     from rankbook.club.book.models import EventRow, PlayerRow
     from rankbook.club.book.operation import COMMAND_LINE
     from rankbook.club.events import closing, drafts, entries, rounds
-    from rankbook.club.events.planning import create_day
+    from rankbook.club.events.planning import plan_event
     from rankbook.club.events.state import state_of
     from rankbook.model.events import Setup, System
     from rankbook.rulebooks import load_rulebook
@@ -82,7 +82,7 @@ def measure(events: int, issued: bool) -> dict[str, float]:
     clock("first", pending)
     for number in range(events, events + TRIES + 1):
         day, setup = LAST_DAY + timedelta(number - events), Setup(System.GROUPS, ROUNDS)
-        event = create_day(actor, f"Cup {number}", sport="go", setup=setup, start=day, end=day).pk
+        event = plan_event(actor, f"Cup {number}", sport="go", setup=setup, start=day, end=day).pk
         entrants = PlayerRow.objects.filter(name__in=children_at(number)).values_list("id", flat=True)
         clock("Entering 32 children", entries.add_entries, actor, event, dict.fromkeys(entrants))
         clock("The entries page", page, f"/events/{event}/entries/")

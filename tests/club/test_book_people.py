@@ -338,7 +338,7 @@ def test_erasure_leaves_a_fingerprint_and_nothing_to_read():
     raising.raise_rank(TEACHER, zoe, rank("12k"), why="Private lessons")
     raising.raise_rank(TEACHER, bo, rank("12k"), why="Beat Marigold, Zoe")
     privacy.erase_player(TEACHER, zoe)
-    assert [word for word in ("marigold", "quentin", "555 0100", "lessons", "home@") if word in stored_text()] == []
+    assert [word for word in ("marigold", "quentin", "555 0100", "private", "home@") if word in stored_text()] == []
     names = ["MARIGOLD, Zoe", "ZoëMarigold", "林小竹", "Zoe Marigolds", "Bo"]
     assert erased_matches(dict(enumerate(map(Player, names)))) == {0: [zoe], 1: [zoe], 2: [zoe]}
 

@@ -6,7 +6,7 @@ from rankbook.club.book.lists import adopt_rulebook
 from rankbook.club.events import drafts, entering, rounds
 from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.pasted import read_pasted
-from rankbook.club.events.planning import create_day
+from rankbook.club.events.planning import plan_event
 from rankbook.club.events.results import Report, report_result
 from rankbook.club.events.state import state_of
 from rankbook.model.events import Setup, System
@@ -21,7 +21,7 @@ class Hall:
     def __init__(self, players, system=System.GROUPS, *, sport="go", day=1, rounds=5, **details):
         adopt_rulebook(TEACHER, None, load_rulebook("cga"))
         days = {"start": march(day), "end": march(day)}
-        self.id = create_day(TEACHER, f"Cup {day}", sport=sport, setup=Setup(system, rounds), **days, **details).pk
+        self.id = plan_event(TEACHER, f"Cup {day}", sport=sport, setup=Setup(system, rounds), **days, **details).pk
         self.notes = self.enter(players)
 
     @property

@@ -28,7 +28,9 @@ class CupHall(Hall):
         self.ids = {player.name: id for id, player in self.now.tournament.players.items()}
 
     def change(self, **rules):
-        planning.edit_day(TEACHER, self.id, setup=replace(self.now.tournament.setup, knockout=KnockoutRules(**rules)))
+        planning.replan_event(
+            TEACHER, self.id, setup=replace(self.now.tournament.setup, knockout=KnockoutRules(**rules))
+        )
 
     def favourites_win(self):
         seats, name = self.release(), self.now.tournament.name

@@ -60,7 +60,7 @@ def test_an_absence_lasts_a_round_and_a_withdrawal_outlasts_added_rounds():
     attendance.plan_rounds(TEACHER, hall.id, id_of("Cy"), {2: Result.HALF_BYE})
     assert present(hall) == ["Di", "Ed", "Flo"]
     hall.play()
-    planning.edit_day(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, rounds=4))
+    planning.replan_event(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, rounds=4))
     assert (present(hall), entry(hall, "Bo").absent) == (["Ann", "Cy", "Di", "Ed", "Flo"], {2, 3, 4})
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from rankbook.club.book.models import EventRow
 from rankbook.club.events import attendance, drafts, rounds
-from rankbook.club.events.planning import edit_day
+from rankbook.club.events.planning import replan_event
 from rankbook.model.events import KeizerRules, System
 from rankbook.model.reasons import Refusal
 from tests.club.book import TEACHER
@@ -22,7 +22,7 @@ def chess(count, system, rounds):
 
 
 def change(hall, **changes):
-    edit_day(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, **changes))
+    replan_event(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, **changes))
 
 
 def letters(hall, seats):

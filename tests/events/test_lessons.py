@@ -19,7 +19,7 @@ from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, EventRow, RatingList
 from rankbook.club.book.players import add_player, edit_player
 from rankbook.club.book.undoing import undo
-from rankbook.club.events.planning import edit_day, under_way
+from rankbook.club.events.planning import replan_event, under_way
 from rankbook.club.events.results import Report
 from rankbook.club.events.state import state_of
 from rankbook.club.lessons import classes, teaching
@@ -204,7 +204,7 @@ def test_five_wins_in_a_lesson_earn_no_certificate():
     adopt_rulebook(TEACHER, None, load_rulebook("cga"))
     five_rounds(event := begin(came := owls(2)))
     assert verdicts_of(came) == []
-    assert refusal_of(edit_day, TEACHER, event, setup=Setup(System.SWISS)) == "lesson.stays"
+    assert refusal_of(replan_event, TEACHER, event, setup=Setup(System.SWISS)) == "lesson.stays"
     as_a_swiss(event)
     assert any(verdict.certificate for verdict in verdicts_of(came))
 

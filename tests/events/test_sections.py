@@ -50,7 +50,7 @@ def test_players_go_to_the_first_section_that_takes_them_and_follow_a_new_rank()
 
 def test_novices_rejoin_the_others():
     hall = Hall("Ann 25k; Bo 15k", novices_apart=True)
-    planning.edit_day(TEACHER, hall.id, novices_apart=False)
+    planning.replan_event(TEACHER, hall.id, novices_apart=False)
     assert (placed(hall), hall.now.day.event.sections) == (["", ""], [])
 
 
@@ -136,7 +136,7 @@ def test_each_sections_trf_passes_fides_checkers(tmp_path):
     names = "Ann Ash; 王小明; Bo Birch; Cy Cedar; Di Dale; Ed Elm; Flo Fir; Gus Gorse; Hal Holly; Ida Ivy; Jo Juniper"
     names = [*names.split("; "), "Kit Kale", "Lu Larch", "Mo Maple", "Ned Nettle", "Oz Oak", "Pia Pine"]
     hall = chess("; ".join(f"{name} {1000 + n * 307 % 800}" for n, name in enumerate(names)), "U1400", "Open", rounds=4)
-    planning.edit_day(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, fide_rated=True))
+    planning.replan_event(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, fide_rated=True))
     attendance.set_present(TEACHER, hall.id, id_of("Oz Oak"), 1, present=False)  # and never comes
     hall.play(winner=id_of("王小明"))
     hall.enter("Quin Late 1333")

@@ -57,10 +57,10 @@ def test_a_mcmahon_takes_its_handicap_rules_and_clock(teacher):
 )
 def test_the_egf_class_follows_the_clock_unless_it_was_set(clock, name):
     hall = Hall(FOUR, System.MCMAHON, time_control="30+10")
-    planning.edit_day(TEACHER, hall.id, time_control=clock)
+    planning.replan_event(TEACHER, hall.id, time_control=clock)
     assert hall.now.tournament.event.rating_class == name
     edit_event(TEACHER, hall.id, rating_class="D")
-    planning.edit_day(TEACHER, hall.id, time_control="50+20")
+    planning.replan_event(TEACHER, hall.id, time_control="50+20")
     assert hall.now.tournament.event.rating_class == "D"
 
 

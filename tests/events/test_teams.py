@@ -41,7 +41,7 @@ class League(Hall):
         lines = (f"{name}, {1900 - 10 * n if sport == 'chess' else f'{1 + n}k'}" for n, name in enumerate(names))
         super().__init__("; ".join(lines), system, sport=sport, rounds=rounds)
         rules = teams.with_usual_bye(TeamRules(boards))
-        planning.edit_day(TEACHER, self.id, setup=replace(self.now.tournament.setup, teams=rules, cycles=cycles))
+        planning.replan_event(TEACHER, self.id, setup=replace(self.now.tournament.setup, teams=rules, cycles=cycles))
         self.ids = {player.name: id for id, player in self.now.tournament.players.items()}
         squads = [Team(tree, tuple(self.ids[name] for name in names if tree in name)) for tree in TREES[:count]]
         teams.set_teams(TEACHER, self.id, squads)

@@ -20,7 +20,7 @@ from rankbook.club.book.models import EntryRow, EventRow, GameRow, Import, Playe
 from rankbook.club.book.privacy import erase_player, export_player
 from rankbook.club.book.raising import raise_rank
 from rankbook.club.book.undoing import undo_import
-from rankbook.club.events.planning import create_day
+from rankbook.club.events.planning import plan_event
 from rankbook.club.exchange import association, identity
 from rankbook.club.exchange.children import questions, set_cga_numbers
 from rankbook.club.exchange.models import Sender
@@ -62,7 +62,7 @@ def resigned(file, change, secret=None):
 
 
 def open_event(name="Autumn Cup"):
-    return create_day(TEACHER, name, sport="go", start=date(2025, 9, 1), setup=Setup(System.GROUPS, 5)).pk
+    return plan_event(TEACHER, name, sport="go", start=date(2025, 9, 1), setup=Setup(System.GROUPS, 5)).pk
 
 
 def test_certificates_arrive_as_the_hosts_and_are_not_issued_flagged_or_billed(books):

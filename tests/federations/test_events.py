@@ -41,7 +41,7 @@ def teacher():
 def swiss(players="Di Wren", *, rated=True):
     hall = Hall.__new__(Hall)
     setup, day = Setup(System.DUTCH, 1, fide_rated=rated), date(2020, 3, 1)
-    hall.id = planning.create_day(TEACHER, "Open", sport="chess", setup=setup, start=day, time_control="90+30").pk
+    hall.id = planning.plan_event(TEACHER, "Open", sport="chess", setup=setup, start=day, time_control="90+30").pk
     hall.enter(players)
     return hall
 
@@ -115,7 +115,7 @@ def test_a_fide_event_is_seeded_by_fides_rating_and_never_by_the_academys():
     assert seeds(swiss("Ada Quill 1712; Cy Moss")) == {"Ada Quill": "1712", "Cy Moss": ""}
     hall = swiss("Ada Quill; Cy Moss; Di Wren 1400", rated=False)
     assert set(seeds(hall).values()) == {"1510", "1490", "1400"}
-    notes = planning.edit_day(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, fide_rated=True))
+    notes = planning.replan_event(TEACHER, hall.id, setup=replace(hall.now.tournament.setup, fide_rated=True))
     assert seeds(hall) == {"Ada Quill": "1712", "Cy Moss": "", "Di Wren": "1400"}
     assert [note.key.partition(".")[2] for note in notes] == ["reseeded", "now_unrated", "ratings_kept"]
 

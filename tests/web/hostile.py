@@ -168,7 +168,7 @@ class HostileClub:
         four = "Ida Ivy, 1500; Jo Juniper, 1450; Kit Kale, 1400; Lu Lime, 1350"
         self.league = Hall(four, System.ROUND_ROBIN, sport="chess", day=4, rounds=None)
         ids, setup = tuple(self.league.now.tournament.entries), self.league.now.tournament.setup
-        planning.edit_day(TEACHER, self.league.id, setup=replace(setup, teams=TeamRules(2), cycles=2))
+        planning.replan_event(TEACHER, self.league.id, setup=replace(setup, teams=TeamRules(2), cycles=2))
         teams.set_teams(TEACHER, self.league.id, [Team(hostile("Rooks"), ids[:2]), Team(hostile("Pawns"), ids[2:])])
         self.cup = Hall("Max Moss, 1500; Nell Nettle, 1400", System.KNOCKOUT, sport="chess", day=5, rounds=None)
         entries.add_entries(TEACHER, self.cup.id, dict.fromkeys(self.others[1:]))

@@ -21,7 +21,7 @@ _TABLES_OPEN = 3
 
 def begin_tournament(teacher: Actor, random: Random, today: date) -> None:
     setup = Setup(System.GROUPS, ROUNDS)
-    event = planning.create_day(
+    event = planning.plan_event(
         teacher, "Heron Cup", sport=Sport.GO, start=today, end=today, size=19, komi=7.5, setup=setup
     ).pk
     children = present_players().filter(class_row__name__in=_CLASSES).exclude(name=cast.STUCK)

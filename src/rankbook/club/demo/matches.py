@@ -19,7 +19,7 @@ _ROUNDS_TO_THE_FINAL = 3
 
 def play_match(teacher: Actor, random: Random, today: date) -> None:
     setup = Setup(System.ROUND_ROBIN, cycles=2, teams=teams.with_usual_bye(TeamRules(_BOARDS)))
-    event = planning.create_day(
+    event = planning.plan_event(
         teacher, "Rooks against Knights", sport=Sport.CHESS, start=today, end=today, time_control="10+5", setup=setup
     ).pk
     entries.add_entries(teacher, event, dict.fromkeys(_children("Intermediate")))
@@ -31,7 +31,7 @@ def play_match(teacher: Actor, random: Random, today: date) -> None:
 
 def begin_cup(teacher: Actor, random: Random, today: date) -> None:
     setup = Setup(System.KNOCKOUT, knockout=KnockoutRules(third_place=True, plate=True))
-    event = planning.create_day(
+    event = planning.plan_event(
         teacher, "Dragon Knock-out", sport=Sport.GO, start=today, end=today, size=19, komi=6.5, setup=setup
     ).pk
     entries.add_entries(teacher, event, dict.fromkeys(_children("Dragons")))

@@ -56,7 +56,7 @@ class HallChanges(TypedDict, total=False):
     address: str
 
 
-def create_day(
+def plan_event(
     actor: Actor,
     name: str,
     *,
@@ -95,7 +95,7 @@ def take_over(actor: Actor, event: EventId) -> None:
             op.log(Reason("day.audit_taken_over", event=event), event)
 
 
-def edit_day(
+def replan_event(
     actor: Actor,
     event: EventId,
     *,

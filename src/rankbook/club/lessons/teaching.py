@@ -12,7 +12,7 @@ from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.events.drafts import check_undisputed
 from rankbook.club.events.entries import add_entries
-from rankbook.club.events.planning import create_day
+from rankbook.club.events.planning import plan_event
 from rankbook.club.events.results import Report, report_result
 from rankbook.club.events.rounds import pair_and_release
 from rankbook.club.events.state import EventState, running, state_of
@@ -54,7 +54,7 @@ def start_lesson(
         last = taught.lessons().filter(sport=sport).first()
         setup = Setup(System.LESSON, handicap=system_of(System.LESSON).usual_handicap)
         setup = replace(last.setup, system=System.LESSON) if last else setup
-        event: EventId = create_day(
+        event: EventId = plan_event(
             actor,
             name,
             sport=sport,

@@ -148,7 +148,7 @@ def change_event(request: HttpRequest, event: int, changes: EventChanges) -> Jso
         details = _details(given, row.setup)
         setup = details.pop("setup", row.setup)
         if setup != row.setup and _is_run_here(event):
-            planning.edit_day(op.actor, event, setup=setup)
+            planning.replan_event(op.actor, event, setup=setup)
         edit_event(op.actor, event, setup=setup, **details)
         if setup != row.setup:
             check_placing(event)

@@ -134,7 +134,7 @@ def put_teams(request: HttpRequest, event: int, wanted: NewSquads) -> Json:
             raise Refusal(Reason("squads.list_fixed"))
         if not (setup.teams and setup.teams.boards == wanted.boards):
             rules = teams.with_usual_bye(replace(setup.teams or TeamRules(), boards=wanted.boards))
-            planning.edit_day(op.actor, event, setup=replace(setup, teams=rules))
+            planning.replan_event(op.actor, event, setup=replace(setup, teams=rules))
         squads = [Squad(it.name, tuple(map(kept_id, it.players))) for it in wanted.teams]
         entries.add_entries(op.actor, event, dict.fromkeys(player for it in squads for player in it.players))
         teams.set_teams(op.actor, event, squads)
@@ -173,5 +173,5 @@ def put_bracket(request: HttpRequest, event: int, rules: BracketRules) -> Json:
     with operation(token_actor(request)) as op:
         planning.take_over(op.actor, event)
         setup = replace(find(EventRow, event).setup, system=System.KNOCKOUT, knockout=knockout)
-        planning.edit_day(op.actor, event, setup=setup)
+        planning.replan_event(op.actor, event, setup=setup)
         return read_bracket(request, event)

@@ -61,7 +61,7 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
     form = form_for(event)(posted(request), event, club.today())
     if form.is_valid():
         with refusals(form):
-            day = planning.create_day(actor_of(request), **form.given("name", "sections", *_SWITCHES), **form.plan())
+            day = planning.plan_event(actor_of(request), **form.given("name", "sections", *_SWITCHES), **form.plan())
             note_scale(request, form)
             return redirect("events:add", day.pk)
     fixed = {"system": event.setup.system, **({"sport": event.sport} if event.sport else {})}
@@ -79,7 +79,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     form = form_for(event)(posted(request), event, club_of(request).today(), day)
     if form.is_valid():
         with refusals(form):
-            notes = planning.edit_day(actor_of(request), pk, **form.given(*_SWITCHES), **form.plan())
+            notes = planning.replan_event(actor_of(request), pk, **form.given(*_SWITCHES), **form.plan())
             messages.success(request, _("Saved."))
             tell(request, messages.INFO, notes)
             note_scale(request, form)

@@ -338,7 +338,7 @@ class SetupForm(ClockForm):
         return {name: self.cleaned_data[name] for name in names if name in self.cleaned_data}
 
     def plan(self) -> Plan:
-        """For `create_day` and `edit_day`. What the form does not show stays as it was."""
+        """For `plan_event` and `replan_event`. What the form does not show stays as it was."""
         given, sport = self.cleaned_data, str(self.cleaned_data.get("sport", self.event.sport))
         setup = replace(
             self.event.setup,
