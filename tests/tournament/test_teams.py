@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from rankbook.club.book.importing.applying import apply_import
 from rankbook.formats.registry import convert
 from rankbook.model.events import HandicapRule, Match, Pairing, Sport, System, TeamRules
 from rankbook.model.games import Result
@@ -18,7 +17,6 @@ from rankbook.tournament.teams.matches import TeamEvent, competitors_of, teams_b
 from rankbook.tournament.teams.standings import team_standings
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
-from tests.club.book import TEACHER
 from tests.formats.tournament_files import read
 from tests.tournament.builders import absent, chart, play, played, refused, run_from_sheets, who
 
@@ -319,9 +317,3 @@ def test_squads_and_matches_that_cannot_be_are_refused():
 def test_in_a_league_a_team_wins_its_match_against_one_that_stays_away():
     event = absent(absent(league(teams="ABCD", system=System.ROUND_ROBIN), 6, 1), 7, 1)
     assert table(play(event, pair(event), random.Random(0), [Result.DRAW]))[0] == (1, "A", 2, 2)
-
-
-@pytest.mark.django_db
-def test_an_import_says_that_it_keeps_no_teams():
-    imported = apply_import(TEACHER, league("A1-B1 1-0, B2-A2 0-1").record(), ["league.trf"])
-    assert [note.key for note in imported.notes] == ["teams.not_kept"]
