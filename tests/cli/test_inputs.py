@@ -1,6 +1,6 @@
-import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -89,7 +89,7 @@ def test_a_zip_in_a_folder_that_is_read_is_spared(cli):
 def test_a_read_only_file_is_left_as_it_is(cli):
     kept = cli.folder / cli.file("list.txt", "old")
     kept.chmod(0o444)
-    if os.access(kept, os.W_OK):
+    with suppress(PermissionError), kept.open("ab"):
         pytest.skip("an administrator may write to any file")
     assert "cannot be written" in cli.refused("rules", "--output", kept)
     assert [file.read_text(encoding="utf-8") for file in cli.folder.iterdir()] == ["old"]

@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-import rankbook
 from rankbook.formats.go.clocks import Clock, Overtime
 from rankbook.formats.needs import gaps
 from rankbook.formats.reading import read_files
@@ -27,7 +26,7 @@ from rankbook.wording import say
 from tests.formats.tournament_files import read
 
 DAY = date(2026, 4, 11)
-EXAMPLES = Path(rankbook.__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def swiss(rounds=3, **setup):
