@@ -133,14 +133,15 @@ def test_a_newer_book_is_refused_untouched(club):
 
 
 def test_an_older_book_is_backed_up_and_upgraded_and_its_backup_restores(club, tmp_path):
-    sql(club, "DROP TABLE django_session")
-    sql(club, "DELETE FROM django_migrations WHERE app = 'sessions'")
+    for (table,) in sql(club, "SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'seasons%'"):
+        sql(club, f"DROP TABLE {table}")
+    sql(club, "DELETE FROM django_migrations WHERE app = 'seasons'")
     sql(club, "UPDATE cache_list SET version = '0.0.1'")
     rankbook("verify", "--data", club)
     (backup,) = (club / "backups").iterdir()
     rankbook("restore", backup, "--data", tmp_path / "second")
     for folder in (club, tmp_path / "second"):
-        assert sql(folder, "SELECT count(*) FROM django_session UNION ALL SELECT count(*) FROM book_gamerow") == [
+        assert sql(folder, "SELECT count(*) FROM seasons_seasonplan UNION ALL SELECT count(*) FROM book_gamerow") == [
             (0,),
             (2,),
         ]

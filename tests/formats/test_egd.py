@@ -5,6 +5,7 @@ import pytest
 from rankbook.model.events import System
 from rankbook.tournament.scores import mcmahon_scores
 from rankbook.tournament.tournament import Tournament
+from rankbook.wording.encodings import guessed_encoding
 from tests.formats.records import notes
 from tests.formats.tournament_files import chart, read, refused
 
@@ -98,3 +99,9 @@ def test_opengothas_encoding_and_lost_names():
 )
 def test_refusals(ann, bo, cause):
     assert cause in refused(table(ann, bo))
+
+
+def test_one_western_accent_is_not_read_as_cyrillic():
+    table = "1 Example Zoé 6k FR Lyon 2+\n2 Sample Bo 8k FR Lyon 1-\n"
+    assert guessed_encoding(table.encode("cp1252")) == "cp1252"
+    assert guessed_encoding("1 Иванов Пётр 6k RU Mosk 2+\n".encode("cp1251")) == "cp1251"

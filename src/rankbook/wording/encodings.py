@@ -9,4 +9,6 @@ def guessed_encoding(data: bytes) -> str:
     """chardet names none for what is not text. That stays UTF-8, in which it is refused rather than garbled."""
     import chardet
 
-    return chardet.detect(data, include_encodings=_CANDIDATES, compat_names=False)["encoding"] or "utf-8"
+    found = chardet.detect_all(data, ignore_threshold=True, include_encodings=_CANDIDATES, compat_names=False)
+    # With one accent in a file, chardet finds Western and Cyrillic exactly as likely.
+    return max(found, key=lambda each: (each["confidence"], each["encoding"] == "cp1252"))["encoding"] or "utf-8"
