@@ -264,7 +264,7 @@ def _histories(players: Collection[PlayerId] | None) -> dict[PlayerId, History]:
     if players is not None:
         rows, certificates = rows.filter(id__in=players), certificates.filter(player__in=players)
         ratings = ratings.filter(player__in=players)
-    names = dict(rows.values_list("id", "name"))
+    names = dict(rows.order_by("id").values_list("id", "name"))
     figures = figures_of(None if players is None else names)
     histories = {player: History(player, name, figures[player]) for player, name in names.items()}
     issued = certificates.order_by("id").values_list(
