@@ -107,6 +107,11 @@ class Fee:
         return sorted({line.receipt_id for line in self.lines if line.receipt_id and line.receipt_id not in cancelled})
 
     @property
+    def is_listed(self) -> bool:
+        """Not one that was called off before anything was paid."""
+        return bool(self.charged or self.receipts)
+
+    @property
     def totals(self) -> Totals:
         return totals([self])
 
@@ -114,8 +119,8 @@ class Fee:
 def fees(
     *, event: EventId | None = None, players: Iterable[PlayerId] | None = None, school: str | None = None
 ) -> list[Fee]:
-    """School by school, in order of name. One that was called off before anything was paid is left out."""
-    found = [fee for fee in every_fee(event, players) if fee.charged or fee.receipts]
+    """Those that are listed, school by school, in order of name."""
+    found = [fee for fee in every_fee(event, players) if fee.is_listed]
     found = [fee for fee in found if school is None or name_key(fee.school) == name_key(school)]
     return sorted(found, key=lambda fee: (not fee.school, name_key(fee.school), fee.player.search, fee.id))
 

@@ -89,7 +89,7 @@ def account(request: HttpRequest, pk: int) -> HttpResponse:
     player = player_or_404(pk)
     children = [player] if player.erased else family_of(player.id).children
     every = accounts.every_fee(players=[child.id for child in children])
-    listed = [fee for fee in every if fee.charged or fee.receipts]
+    listed = [fee for fee in every if fee.is_listed]
     form = PaymentForm(posted(request), initial={"day": club_of(request).today()})
     ticked = [fee.id for fee in every if str(fee.id) in request.POST.getlist("fee")]
     if form.is_valid():
