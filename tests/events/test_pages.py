@@ -13,7 +13,7 @@ from rankbook.club.events import closing, federation, planning
 from rankbook.club.events.models import ManagedEvent
 from rankbook.model.events import System
 from rankbook.web.events import network
-from rankbook.web.events.setup_form import TEMPLATES
+from rankbook.web.events.kinds import TEMPLATES
 from tests.club.book import TEACHER, id_of
 from tests.events.hall import Hall
 from tests.web.people import client_of

@@ -15,7 +15,8 @@ from rankbook.model.events import Event, KnockoutRules, Setup, Sport, System, Te
 from rankbook.tournament.systems import Setting, system_of
 from rankbook.tournament.teams.matches import MOST_BOARDS
 from rankbook.tournament.teams.standings import offered_team_tiebreaks, usual_team_tiebreaks
-from rankbook.web.events.setup_form import SetupForm, Template
+from rankbook.web.events.kinds import Template
+from rankbook.web.events.setup_form import SetupForm
 from rankbook.web.shell.forms import optional_text
 from rankbook.web.shell.words import say
 

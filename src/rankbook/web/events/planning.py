@@ -15,8 +15,9 @@ from rankbook.club.book.models import Club
 from rankbook.club.events import planning
 from rankbook.model.events import Sport, System
 from rankbook.web.events.kind_forms import CUP, TEAM_TEMPLATES, form_for
+from rankbook.web.events.kinds import TEMPLATES
 from rankbook.web.events.pages import found, page
-from rankbook.web.events.setup_form import TEMPLATES, ClockForm
+from rankbook.web.events.setup_form import ClockForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
