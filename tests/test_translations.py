@@ -2,17 +2,21 @@
 
 import gettext
 from datetime import date
+from io import BytesIO
 
 import pytest
 from pypdf import PdfReader
 
 from rankbook.documents.dates import long_date
+from rankbook.documents.typesetting import text, unprintable
 from rankbook.model.reasons import Note, Place, Reason
 from rankbook.wording import say
 from rankbook.wording.languages import LANGUAGES, supported
 from translations import catalogues, extraction
 from translations.checks import faults, forms
+from translations.traditional import in_traditional
 
+SHIPPED = [catalogues.compiled_path(language) for language in catalogues.languages()]
 GAMES = "event,date,round,white,black,white_rank,black_rank,result\n" + "".join(
     f"Cup,2026-04-01,{n},Ann Ash,{name},15k,15k,1-0\n" for n, name in enumerate(["Bo", "Cy", "Di", "Ed", "Flo"], 1)
 )
@@ -33,7 +37,7 @@ def test_a_catalogue_keeps_the_placeholders_and_is_what_is_shipped(language):
     with catalogues.compiled_path(language).open("rb") as file:
         shipped = gettext.GNUTranslations(file)._catalog
     written = [form for each in catalogue if each.id and catalogues.is_translated(each) for form in forms(each.string)]
-    assert sorted(text for key, text in shipped.items() if key) == sorted(written), "run translations/update"
+    assert sorted(form for key, form in shipped.items() if key) == sorted(written), "run translations/update"
     assert catalogues.compiled_path(language).read_bytes() == catalogues.as_mo(catalogue), "run translations/update"
 
 
@@ -71,8 +75,38 @@ def test_every_kind_of_mark_is_extracted(tmp_path, monkeypatch):
 
 
 def test_a_code_finds_its_language():
-    codes = ["fr-CA", "FR", "zh", "zh_CN", "zh-Hans-HK", "zh-TW", "de", "", "../fr"]
-    assert [supported(code) for code in codes] == ["fr", "fr", "zh_Hans", "zh_Hans", "zh_Hans", None, None, None, None]
+    codes = {
+        "fr": ["fr-CA", "FR"],
+        "zh_Hans": ["zh", "zh_CN", "zh-Hans-HK", "zh-SG"],
+        "zh_Hant": ["zh-TW", "zh-HK", "zh_MO", "zh-Hant", "zh-Hant-CN", "zh_TW.UTF-8"],
+        None: ["de", "", "../fr"],
+    }
+    assert {language: {*map(supported, each)} for language, each in codes.items()} == {it: {it} for it in codes}
+
+
+@pytest.mark.parametrize(
+    ("simplified", "expected"),
+    [
+        ("导入文件“{name}”", "匯入檔案「{name}」"),
+        ("双循环", "雙循環"),
+        ("请在棋手表中填写", "請在棋手表中填寫"),
+        ("换发证书", "換發證書"),
+        ("一并发送", "一併傳送"),
+    ],
+)
+def test_traditional_chinese_has_taiwans_words_and_a_tournaments_sense(simplified, expected):
+    assert in_traditional(simplified) == expected
+
+
+def test_the_fonts_have_every_character_of_every_language():
+    texts = ["".join(gettext.GNUTranslations(BytesIO(path.read_bytes()))._catalog.values()) for path in SHIPPED]
+    assert unprintable(text(each)["text"] for each in texts) == set()
+
+
+def test_a_certificate_in_traditional_chinese(cli, monkeypatch):
+    monkeypatch.setenv("RANKBOOK_LANGUAGE", "zh-HK")
+    cli.ok("certify", cli.file("games.csv", GAMES), "--pdf", "one.pdf")
+    assert all(words in printed("one.pdf") for words in ("圍棋", "證書", "2026年4月1日"))
 
 
 def test_french_has_its_own_numbers_plurals_and_punctuation():
@@ -105,8 +139,8 @@ def test_the_command_line_speaks_the_language_asked_for_and_then_forgets_it(cli,
 def test_a_certificate_in_two_languages(cli):
     school = cli.file("school.toml", 'language = "fr"\nsecond_language = "zh_CN"\n')
     cli.ok("certify", cli.file("games.csv", GAMES), "--school", school, "--pdf", "both.pdf")
-    text = printed("both.pdf")
-    assert all(words in text for words in ("certificatdeniveaudego", "1eravril2026", "围棋", "2026年4月1日"))
-    assert "certifies" not in text
+    both = printed("both.pdf")
+    assert all(words in both for words in ("certificatdeniveaudego", "1eravril2026", "围棋", "2026年4月1日"))
+    assert "certifies" not in both
     cli.ok("certify", "games.csv", "--school", school, "--pdf", "both.pdf", "--language", "en")
     assert all(words in printed("both.pdf") for words in ("thiscertifiesthat", "围棋"))

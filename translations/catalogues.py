@@ -8,10 +8,12 @@ from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from translations import traditional
 from translations.checks import faults, forms
 from translations.extraction import SOURCE, marked_text
 
 FOLDER = Path(__file__).parent
+_SIMPLIFIED, _TRADITIONAL = "zh_Hans", "zh_Hant"
 _HEADERS = ("Project-Id-Version", "Language", "Plural-Forms", "MIME-Version", "Content-Type")
 
 
@@ -24,7 +26,8 @@ class _Undated(Catalog):
 
 
 def languages() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.po"))
+    """Traditional Chinese has no .po file: it is derived from the Simplified."""
+    return sorted([_TRADITIONAL, *(path.stem for path in FOLDER.glob("*.po"))])
 
 
 def compiled_path(language: str) -> Path:
@@ -34,14 +37,17 @@ def compiled_path(language: str) -> Path:
 def read(language: str) -> Catalog:
     catalogue = _Undated(language, project="Rankbook", version=" ", fuzzy=False)
     catalogue.header_comment = "# Machine-made. docs/languages.md says how to improve it."
-    if (path := FOLDER / f"{language}.po").exists():
+    source = _SIMPLIFIED if language == _TRADITIONAL else language
+    if (path := FOLDER / f"{source}.po").exists():
         with path.open("rb") as file:
-            stored = read_po(file, language, abort_invalid=True)
+            stored = read_po(file, source, abort_invalid=True)
         catalogue.header_comment = stored.header_comment
         catalogue.mime_headers = [("Plural-Forms", stored.plural_forms)]
         for message in stored:
             if message.id:
                 catalogue[message.id] = message
+    if language == _TRADITIONAL:
+        traditional.convert(catalogue)
     return catalogue
 
 
@@ -74,15 +80,16 @@ def as_mo(catalogue: Catalog) -> bytes:
 def update(language: str, english: Catalog) -> bool:
     """Whether the translations were sound, and so were compiled."""
     catalogue = read(language)
-    catalogue.update(english, no_fuzzy_matching=True)
-    _replace(FOLDER / f"{language}.po", as_po(catalogue))
+    if language != _TRADITIONAL:
+        catalogue.update(english, no_fuzzy_matching=True)
+        _replace(FOLDER / f"{language}.po", as_po(catalogue))
     if found := problems(catalogue):
         print(*found, sep="\n", file=sys.stderr)
         return False
     _replace(compiled_path(language), as_mo(catalogue))
     missing = sum(not is_translated(message) for message in catalogue if message.id)
     print(f"{language}: {len(catalogue) - missing} translated, {missing} missing")
-    return True
+    return language != _SIMPLIFIED or update(_TRADITIONAL, english)
 
 
 def _replace(path: Path, content: bytes) -> None:
@@ -94,5 +101,5 @@ def _replace(path: Path, content: bytes) -> None:
 
 if __name__ == "__main__":
     marked = marked_text()
-    sound = [update(language, marked) for language in sys.argv[1:] or languages()]
+    sound = [update(language, marked) for language in sys.argv[1:] or sorted({*languages()} - {_TRADITIONAL})]
     sys.exit(0 if all(sound) else 1)

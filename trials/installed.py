@@ -18,7 +18,7 @@ from uv import find_uv_bin
 ROOT = Path(__file__).resolve().parents[1]
 GIT_URL = f"git+{ROOT.as_uri()}"
 SOURCES = ["wheel", "git", "lowest"]
-SIGN_IN = {"en": "Password", "fr": "Mot de passe", "zh-Hans": "密码"}
+SIGN_IN = {"en": "Password", "fr": "Mot de passe", "zh-Hans": "密码", "zh-TW": "密碼"}
 
 
 def run(*command: object, folder: Path) -> None:

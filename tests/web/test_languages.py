@@ -40,6 +40,8 @@ def public():
     [
         ("fr-CA,en;q=0.5", "fr"),
         ("de,en;q=0.9,fr;q=0.8", "en"),
+        ("zh-TW,zh;q=0.9,en;q=0.8", "zh-hant"),
+        ("zh-HK", "zh-hant"),
         ("de,fr;q=0", "zh-hans"),
         ("", "zh-hans"),
         ("?;", "zh-hans"),
@@ -58,6 +60,7 @@ def test_a_stranger_switches_and_keeps_the_page_and_the_choice(owner):
     stranger.get(f"{SIGN_IN}?language=en", headers={"Sec-Fetch-Dest": "iframe"})
     assert language_of(SIGN_IN, "", stranger) == "fr"
     assert "密码" in stranger.get(f"{SIGN_IN}?language=zh_Hans").text
+    assert "密碼" in stranger.get(f"{SIGN_IN}?language=zh_Hant").text
 
 
 def test_served_pages_have_a_switcher_and_published_ones_are_in_the_clubs_language(public, owner):

@@ -19,14 +19,15 @@ LANGUAGES = {
     "en": Language("English"),
     "fr": Language("Français", decimal=",", thousands="\N{NO-BREAK SPACE}", plural_from_two=True),
     "zh_Hans": Language("简体中文", between_sentences=""),
+    "zh_Hant": Language("繁體中文", between_sentences=""),
 }
 NAMES = {code: language.name for code, language in LANGUAGES.items()}
 
 
 @lru_cache
 def supported(code: str) -> str | None:
-    """The key of `LANGUAGES` for a code such as fr-CA or zh_CN. Traditional Chinese has none."""
-    first, *rest = re.split("[-_]", code.lower())
+    """The key of `LANGUAGES` for a code such as fr-CA, zh_CN or zh-HK."""
+    first, *rest = re.split("[-_.]", code.lower())
     if first == "zh" and "hans" not in rest and {"hant", "tw", "hk", "mo"} & set(rest):
-        return None
+        return "zh_Hant"
     return next((key for key in LANGUAGES if key.partition("_")[0] == first), None)
