@@ -16,6 +16,11 @@ class Site(models.Model):
     events = models.BooleanField(default=False)
     players = models.BooleanField(default=False)
     verification = models.BooleanField(default=False)
+    under_way = models.BooleanField(default=False)
+    ladders = models.BooleanField(default=False)
+    seasons = models.BooleanField(default=False)
+    families = models.BooleanField(default=False)
+    """Each family's page is published too, encrypted under its link."""
 
 
 class PublicList(models.Model):

@@ -11,9 +11,12 @@ from rankbook.club.book.fields import revise
 from rankbook.club.book.models import RatingList
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.players import find_player
-from rankbook.club.publishing.models import LONGEST_ADDRESS, PublicList, Site, Unlisted
+from rankbook.club.publishing.models import LONGEST_ADDRESS, FamilyLink, PublicList, Site, Unlisted
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
+
+FAMILY_PAGE = "family.html"
+"""Within the public pages. It is in the links that families hold, so it can never change."""
 
 
 def the_site() -> Site:
@@ -30,6 +33,10 @@ class SiteChanges(TypedDict, total=False):
     events: bool
     players: bool
     verification: bool
+    under_way: bool
+    ladders: bool
+    seasons: bool
+    families: bool
 
 
 def edit_site(actor: Actor, *, lists: Collection[int] | None = None, **changes: Unpack[SiteChanges]) -> Site:
@@ -39,6 +46,8 @@ def edit_site(actor: Actor, *, lists: Collection[int] | None = None, **changes: 
         if "address" in changes:
             changes["address"] = tidy_address(changes["address"])
         revision = revise(site, changes)
+        if site.families and not site.address:
+            raise Refusal(Reason("publishing.families_need_address"))
         before = sorted(public_lists().values_list("id", flat=True))
         if lists is not None and (after := sorted(set(lists))) != before:
             revision.before["lists"], revision.after["lists"] = before, after
@@ -70,6 +79,16 @@ def tidy_address(typed: str) -> str:
 def verification_path(serial: str) -> str:
     """Within the public pages. It is printed on certificates, so it can never change."""
     return f"verify/{serial}.html"
+
+
+def family_address(link: FamilyLink, site: Site, server: str = "") -> str:
+    """The best link to give a family: the published site's if family pages are on, or else the record book's own.
+
+    `server` is where the record book is reached. Without it there may be no link. This makes no query.
+    """
+    if site.families:
+        return f"{site.address}{FAMILY_PAGE}#{link.secret}"
+    return server and f"{server.rstrip('/')}/family/{link.secret}/"
 
 
 def unlisted_players() -> set[PlayerId]:
