@@ -1,12 +1,14 @@
+import gc
 import random
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from rankbook.model.events import Acceleration, Apart, Entry, Pairing, Sport
+from rankbook.model.events import Acceleration, Apart, Entry, Pairing, Sport, System
 from rankbook.model.games import Result
 from rankbook.model.reasons import Refusal
+from rankbook.tournament.pairing import pair
 from rankbook.tournament.scores import wins
 from rankbook.tournament.systems.dutch import pair_dutch, start_order
 from rankbook.wording import say
@@ -151,3 +153,13 @@ def test_whole_tournaments_with_late_entries_withdrawals_and_forfeits(seed):
     balance = Counter(game.white for game in games if game.round < 6)
     balance.subtract(game.black for game in games if game.round < 6)
     assert max(map(abs, balance.values())) <= 2
+
+
+def test_progress_only_rises_and_changes_no_pairing_and_the_collector_rests_meanwhile():
+    event, heard = chess("Ann-Ed 1-0, Flo-Bo 0-1, Cy-Gil 1-0, Hal-Di 0-1"), []
+    draw = pair(event.with_setup(system=System.DUTCH), progress=lambda share: heard.append((share, gc.isenabled())))
+    assert chart(event, draw) == next_round(event)
+    shares, collecting = zip(*heard, strict=True)
+    assert list(shares) == sorted(set(shares))
+    assert shares[0] == 0 and 0.8 < shares[-1] < 1
+    assert not any(collecting[1:]) and gc.isenabled()

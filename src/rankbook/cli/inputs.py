@@ -1,10 +1,7 @@
 """The files that a command reads, and the flags that settle what they leave open."""
 
 import functools
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,19 +9,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from rankbook.cli.options import Command, Option
-from rankbook.cli.output import tell
+from rankbook.cli.output import progress_bar, tell
 from rankbook.cli.targets import checked_targets, spare
 from rankbook.formats.source import ReadOptions, Source
 from rankbook.model.reasons import Note, Reason, Refusal, some
 from rankbook.model.record import Record
-from rankbook.wording import say
 
 if TYPE_CHECKING:
     from rankbook.model.ladder import Action
 
 T = TypeVar("T")
 DATES_IMMATERIAL = Note(Reason("sheet.dates_immaterial"))
-_QUIET_SECONDS = 0.7
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ class Inputs:
         from rankbook.formats.reading import read_described
 
         def read(files: list[Source], players: list[Source]) -> tuple[Record, list[Source]]:
-            with _progress_bar() as progress:
+            with progress_bar(Reason("file.reading")) as progress:
                 return read_described(files, players, progress)
 
         record, sources = self._read_either_way(read, answer and (lambda record, _: answer(record)))
@@ -109,27 +104,6 @@ def _outcome(answer: Callable[[Record, T], object], read: tuple[Record, T]) -> o
 
 def _with(sources: list[Source], options: ReadOptions) -> list[Source]:
     return [replace(source, options=options, notes=[], encoding="") for source in sources]
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None] | None]:
-    """Appears on a terminal once reading has taken long enough to wonder about."""
-    started = time.monotonic()
-    with ExitStack() as stack:
-
-        @functools.cache
-        def bar() -> Any:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            shown = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-            return functools.partial(shown.update, shown.add_task(say(Reason("file.reading")), total=1))
-
-        def advance(share: float) -> None:
-            if time.monotonic() - started > _QUIET_SECONDS:
-                bar()(completed=share)
-
-        yield advance if sys.stderr.isatty() else None
 
 
 def _pairs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:

@@ -1,10 +1,14 @@
 """Where the command line's words and files go: results to stdout or a file, everything else to stderr."""
 
 import codecs
+import functools
 import re
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,6 +17,7 @@ from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.wording import say
 
 _MOST_PROBLEMS = 200
+_QUIET_SECONDS = 0.7
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -47,17 +52,40 @@ def is_screen(target: Path | None) -> bool:
     return is_stdout(target) and sys.stdout.isatty()
 
 
-def write(data: bytes, target: Path | None) -> None:
+@contextmanager
+def progress_bar(doing: Reason) -> Iterator[Callable[[float], None] | None]:
+    """Appears on a terminal once the work has taken long enough to wonder about."""
+    started = time.monotonic()
+    with ExitStack() as stack:
+
+        @functools.cache
+        def bar() -> Any:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            shown = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            return functools.partial(shown.update, shown.add_task(say(doing), total=1))
+
+        def advance(share: float) -> None:
+            if time.monotonic() - started > _QUIET_SECONDS:
+                bar()(completed=share)
+
+        yield advance if sys.stderr.isatty() else None
+
+
+def write(data: bytes | Iterable[bytes], target: Path | None) -> None:
     """To stdout, or to a file that appears whole or not at all."""
+    pieces = [data] if isinstance(data, bytes) else data
     try:
         if target is None or is_stdout(target):
             sys.stdout.flush()
-            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.writelines(pieces)
             sys.stdout.buffer.flush()
         elif target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
-            target.write_bytes(data)
+            with target.open("wb") as device:
+                device.writelines(pieces)
         else:
-            save(target.resolve(), data)
+            save(target.resolve(), pieces)
     except BrokenPipeError:
         raise  # the reader has seen enough, and click ends quietly
     except OSError as error:

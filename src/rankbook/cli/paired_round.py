@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
+from rankbook.cli.output import progress_bar
 from rankbook.cli.report import Report, table_of
 from rankbook.cli.round_options import RoundOptions, players_meant
 from rankbook.cli.setup_options import SetupOptions
@@ -123,7 +124,10 @@ def pair_round(
         tournament = tournament.with_entries({player: replace(entry, absent=entry.absent | {number})})
     fixed, acquainted = options.fixed(competitors), system.acquaintance(_other_games(record, tournament))
     absences = missed if system.waits_for_results else []
-    draw = pair(tournament, round, players=players, fixed=fixed, rules=rules, acquainted=acquainted)
+    with progress_bar(Reason("pairing.working", round=round)) as progress:
+        draw = pair(
+            tournament, round, players=players, fixed=fixed, rules=rules, acquainted=acquainted, progress=progress
+        )
     return PairedRound(tournament, draw, absences, setup.date.date() if setup.date else None, [*notes, *draw.notes])
 
 

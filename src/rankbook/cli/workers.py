@@ -1,10 +1,8 @@
 """A process that answers requests, and several of them taking turns at one listening socket."""
 
 import gc
-import os
 import signal
 import socket
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -37,7 +35,7 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
     from django.core.wsgi import get_wsgi_application
     from waitress.server import create_server
 
-    from rankbook.club import safekeeping
+    from rankbook.club import processes, safekeeping
     from rankbook.club.book.cache import replay_worker
     from rankbook.club.outbox import delivery
     from rankbook.web.hosting import proxy_options, waitress_options
@@ -49,7 +47,14 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
     replay_worker.start()
     delivery.start()
     safekeeping.start()
-    return server.run
+
+    def run() -> None:
+        try:
+            server.run()
+        finally:
+            processes.abandon_all()
+
+    return run
 
 
 def supervise(count: int, listener: socket.socket, folder: Path, network: dict[str, Any]) -> None:
@@ -85,8 +90,9 @@ def supervise(count: int, listener: socket.socket, folder: Path, network: dict[s
 
 
 def _work(listener: socket.socket, folder: Path, network: dict[str, Any]) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the parent passes it on
+    from rankbook.club.processes import end_with_parent
+
+    end_with_parent()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
@@ -95,12 +101,3 @@ def _work(listener: socket.socket, folder: Path, network: dict[str, Any]) -> Non
     except Refusal as refusal:
         tell_refusal(refusal)
         raise SystemExit(2) from None
-
-
-def _end_with_parent() -> None:
-    """An orphan would keep the port from the next start."""
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)

@@ -5,8 +5,10 @@ TRF reader would build, with numbers for names, a colour and a score for each si
 and the number of rounds always stated, and no round beyond those that count.
 """
 
+import gc
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -14,7 +16,7 @@ from rankbook.model.events import MIRRORED, Competitor
 from rankbook.model.games import Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.tournament.scores import game_points, round_points
-from rankbook.tournament.systems import system_of
+from rankbook.tournament.systems import Progress, system_of
 from rankbook.tournament.teams.matches import ScoredMatch, TeamEvent
 from rankbook.tournament.tournament import Tournament
 
@@ -58,6 +60,7 @@ def pair(
     order: Sequence[PlayerId],
     players: Collection[PlayerId],
     apart: Iterable[Collection[PlayerId]],
+    progress: Progress | None = None,
 ) -> DutchRound | None:
     """Pairs `players`, or gives None where the rules allow no pairing.
 
@@ -70,19 +73,56 @@ def pair(
     numbers = _numbers(order)
     # Without a plan this is not the last round, whose colour rules are looser.
     event = _event(tournament, numbers, round - 1, max(tournament.setup.rounds or round + 1, round))
-    return _paired(pairing_dutch, event, round, order, players, apart)
+    return _paired(_reporting(pairing_dutch, progress), event, round, order, players, apart)
 
 
-def pair_teams(event: TeamEvent, round: int, teams: Collection[Competitor]) -> DutchRound | None:
+def pair_teams(
+    event: TeamEvent, round: int, teams: Collection[Competitor], progress: Progress | None = None
+) -> DutchRound | None:
     """As `pair`, by FIDE's Swiss for teams. The first team of each match stands as White."""
     from gacrux.pairingfideteam import pairing_fideteam
 
     # Without a plan this is not one of the last two rounds, whose rules are looser.
     given = _team_event(event, round - 1, max(event.tournament.setup.rounds or round + 2, round))
     apart = [it.players for it in event.rules.apart if it.first_round <= round <= (it.last_round or round)]
-    return _paired(pairing_fideteam, given, round, list(event.teams), teams, apart)
+    return _paired(_reporting(pairing_fideteam, progress), given, round, list(event.teams), teams, apart)
 
 
+def _reporting(rules: Any, progress: Progress | None) -> Any:
+    """The same engine, which says how far it is as it enters each stage. The shares are those of a large field."""
+    if progress is None:
+        return rules
+    report = progress
+
+    class Reporting(rules):  # type: ignore[misc]
+        def list_edges(self, opponents: Any) -> Any:
+            report(0.4)
+            return super().list_edges(opponents)
+
+        def compute_hamilton(self, nodes: Any, edges: Any) -> Any:
+            report(0.5)
+            return super().compute_hamilton(nodes, edges)
+
+        def pair_bracket(self, level: int, nodes: Any, edges: Any, test_bye: bool) -> Any:
+            report(1 - 0.35 * len(nodes) / len(self.competitors))
+            return super().pair_bracket(level, nodes, edges, test_bye)
+
+    return Reporting
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """gacrux keeps a dictionary for every possible game, which Python would search for garbage again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def _paired(
     rules: Any,
     event: dict[str, Any],

@@ -9,7 +9,7 @@ from rankbook.club.book.operation import Actor
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.attendance import open_forfeits
 from rankbook.club.events.models import RoundRow, new_key
-from rankbook.club.events.pairing_process import pair_aside
+from rankbook.club.events.pairing_process import in_background, is_large, pair_aside
 from rankbook.club.events.pairings import (
     PairingView,
     add_pairings,
@@ -20,6 +20,7 @@ from rankbook.club.events.pairings import (
 from rankbook.club.events.sections import check_placed
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.club.events.teams import check_teams
+from rankbook.club.processes import Progress
 from rankbook.model.events import Pairing, System
 from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import NOBODY, PlayerId
@@ -29,7 +30,15 @@ from rankbook.tournament.pairing import Breach, breaches, by_hand
 from rankbook.tournament.systems import system_of
 
 
-def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, keep_changes: bool = True) -> None:
+def make_draft(
+    actor: Actor,
+    event: EventId,
+    round: int,
+    version: str = "",
+    *,
+    keep_changes: bool = True,
+    progress: Progress | None = None,
+) -> None:
     """Pairs the round, in place of the draft of this version if there is one. Asked twice, it pairs once.
 
     With `keep_changes`, tables stay that were set by hand, or were played before the round was unpaired.
@@ -47,7 +56,7 @@ def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, k
     notes, present = check_teams(before), set(before.present)
     earlier = draft_pairings(before) if keep_changes and before.takes_changes else []
     kept = [it for it in earlier if (it.by_hand or it.is_decided) and set(it.players) <= present]
-    draw, by_the_rules = _draw(before, [Pairing(*it.sides) for it in kept])
+    draw, by_the_rules = _draw(before, [Pairing(*it.sides) for it in kept], progress)
     played = [it for it in set_aside_pairings(before.draft) if it.is_decided] if before.draft else []
     as_it_was = {frozenset(it.sides): it for it in (*played, *kept)}
     pairings = [
@@ -63,17 +72,33 @@ def make_draft(actor: Actor, event: EventId, round: int, version: str = "", *, k
             op.log(Reason("day.audit_drafted", event=event, round=round), event)
 
 
-def _draw(state: EventState, fixed: list[Pairing]) -> tuple[Draw, bool]:
+def start_draft(actor: Actor, state: EventState, round: int, version: str = "", *, keep_changes: bool = True) -> None:
+    """As `make_draft`, but a large field may still be pairing when this returns: `share_paired` says how far it is."""
+
+    def work(progress: Progress | None) -> None:
+        make_draft(actor, state.id, round, version, keep_changes=keep_changes, progress=progress)
+        if progress and system_of(state.tournament).prescribed:
+            warnings(state_of(state.id))  # may pair once more, which the draft's page would have to wait for
+
+    if is_large(state.tournament):
+        in_background(state.id, work)
+    else:
+        work(None)
+
+
+def _draw(state: EventState, fixed: list[Pairing], progress: Progress | None) -> tuple[Draw, bool]:
     """And whether the event's own system made it. Without a draft there would be nothing to change by hand."""
     tournament, round, acquainted = state.to_pair, state.coming, _acquainted(state)
     try:
-        return pair_aside(tournament, round, fixed=fixed, rules=state.rules, acquainted=acquainted), True
+        return pair_aside(
+            tournament, round, fixed=fixed, rules=state.rules, acquainted=acquainted, progress=progress
+        ), True
     except Refusal as refusal:
         if refusal.reason.key not in (system_of(tournament).no_pairing, "teams.impossible"):
             raise
     teams = tournament.setup.teams and replace(tournament.setup.teams, system=System.SWISS)
     tournament = tournament.with_setup(system=system_of(tournament).fallback, teams=teams)
-    draw = pair_aside(tournament, round, fixed=fixed, rules=state.rules, acquainted=acquainted)
+    draw = pair_aside(tournament, round, fixed=fixed, rules=state.rules, acquainted=acquainted, progress=progress)
     return replace(draw, notes=(Reason("day.no_dutch_pairing"), *draw.notes)), False
 
 

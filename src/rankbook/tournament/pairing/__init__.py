@@ -14,7 +14,7 @@ from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.terms import with_terms
 from rankbook.tournament.scores import baku
 from rankbook.tournament.sections import by_section
-from rankbook.tournament.systems import Field, Setting, system_of
+from rankbook.tournament.systems import Field, Progress, Setting, part_of, system_of
 from rankbook.tournament.teams.lineups import about_teams, lineup, seated
 from rankbook.tournament.teams.matches import TeamEvent
 from rankbook.tournament.tournament import Tournament
@@ -30,24 +30,29 @@ def pair(
     fixed: Sequence[Pairing] = (),
     rules: CgaSettings | None = None,
     acquainted: Mapping[frozenset[PlayerId], int] | None = None,
+    progress: Progress | None = None,
 ) -> Draw:
     """Pairs a round, by default the next, from the rounds before it. The same arguments always give the same draw.
 
     `players` are by default those present. `rules` are the rank groups and handicaps of `groups`, by default `cga`.
     `acquainted` counts the games that two players have had at other events: where all else is equal, they are not
-    paired. Raises Refusal where the round cannot be paired yet.
+    paired. Raises Refusal where the round cannot be paired yet. `progress` first hears 0 when those checks are passed.
 
     In a team event `fixed` names teams, and `players` are those who can be lined up.
     """
     if tournament.event.teams:
-        return _pair_teams(TeamEvent(tournament), round, players, fixed)
+        return _pair_teams(TeamEvent(tournament), round, players, fixed, progress)
     round = tournament.last_round + 1 if round is None else round
     players = tournament.present(round) if players is None else players
-    return _pair(tournament, round, players, fixed, rules, acquainted or {})
+    return _pair(tournament, round, players, fixed, rules, acquainted or {}, progress)
 
 
 def _pair_teams(
-    event: TeamEvent, round: int | None, players: Sequence[PlayerId] | None, fixed: Sequence[Pairing]
+    event: TeamEvent,
+    round: int | None,
+    players: Sequence[PlayerId] | None,
+    fixed: Sequence[Pairing],
+    progress: Progress | None,
 ) -> Draw:
     tournament, teams = event.tournament, event.competitors
     if not system_of(teams).takes(Setting.TEAMS):
@@ -58,7 +63,7 @@ def _pair_teams(
     lineups = {team: lineup(event, team, round, here) for team in teams.entrants}
     present = [team for team in teams.present(round) if lineups[team] or round <= teams.last_round]
     try:
-        return seated(event, _pair(teams, round, present, fixed, None, {}), lineups)
+        return seated(event, _pair(teams, round, present, fixed, None, {}, progress), lineups)
     except Refusal as refusal:
         raise Refusal(*(about_teams(problem.reason) for problem in refusal.problems)) from None
 
@@ -70,6 +75,7 @@ def _pair(
     fixed: Sequence[Pairing],
     rules: CgaSettings | None,
     acquainted: Mapping[frozenset[PlayerId], int],
+    progress: Progress | None,
 ) -> Draw:
     system = system_of(tournament)
     rules = system.group_rules(rules)
@@ -78,11 +84,15 @@ def _pair(
 
     history = History(tournament, round)
     guests = {game.black for game in fixed}
-    draws = []
-    for section, members in by_section(tournament, [p for p in players if p not in guests]).items():
+    sections = by_section(tournament, [p for p in players if p not in guests])
+    draws, done, work = [], 0.0, sum(len(members) ** 2 for members in sections.values()) or 1
+    for section, members in sections.items():
+        start, done = done, done + len(members) ** 2 / work
+        if step := part_of(progress, start, done):
+            step(0)
         own = [game for game in fixed if game.white in members]
         members += [game.black for game in own if not game.is_bye]
-        draws.append(system.pair(Field(tournament, history, section, members, own, rules, acquainted)))
+        draws.append(system.pair(Field(tournament, history, section, members, own, rules, acquainted, step)))
     if not any(draw.pairings for draw in draws):
         raise Refusal(*dict.fromkeys(note for draw in draws for note in draw.notes))
     busy = {game.table for game in history.tournament.missing_results()}

@@ -108,7 +108,7 @@ def pair_by_weight(method: Method, field: Field, planned: int | None) -> Draw:
     best = pairs = list[Pair]()
     if nodes:
         costs = _costs(method, nodes, field.acquainted)
-        best = cheapest(costs, [i for i in range(1, count) if method.bands[i] != method.bands[i - 1]])
+        best = cheapest(costs)
         later = later_fields(field.tournament, field.round, field.section, planned)
         outlook = Outlook.of(history, nodes, field.fixed, later)
         if method.bands_keep_to_themselves:

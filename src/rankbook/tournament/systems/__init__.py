@@ -5,12 +5,12 @@ Nothing else asks which system an event has: it asks `system_of` what that syste
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from rankbook.model.events import Competitor, HandicapRule, Pairing, Sport, System, TeamRules
 from rankbook.model.games import Game
@@ -24,6 +24,14 @@ from rankbook.tournament.tournament import Tournament
 if TYPE_CHECKING:
     from rankbook.rules.cga.settings import CgaSettings
     from rankbook.tournament.pairing.history import History
+
+Progress: TypeAlias = Callable[[float], None]
+"""Is told the share of some work that is done, from 0 to 1."""
+
+
+def part_of(progress: Progress | None, start: float, end: float) -> Progress | None:
+    """For a step that takes the whole work from `start` to `end`."""
+    return (lambda share: progress(start + share * (end - start))) if progress else None
 
 
 class Setting(Enum):
@@ -71,6 +79,8 @@ class Field:
     fixed: Sequence[Pairing]
     rules: "CgaSettings | None"
     acquainted: Mapping[frozenset[Competitor], int]
+    progress: Progress | None = None
+    """For a system that can take long."""
 
     @property
     def round(self) -> int:

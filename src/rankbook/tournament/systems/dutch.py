@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import count
 from typing import TypeAlias
 
 from rankbook.model.events import Competitor, Pairing, System
@@ -13,7 +14,7 @@ from rankbook.tournament import fide
 from rankbook.tournament.draw import Draw, bye, set_by_hand
 from rankbook.tournament.fide import DutchRound, Pair
 from rankbook.tournament.scores import wins
-from rankbook.tournament.systems import Field, PairingSystem, Setting
+from rankbook.tournament.systems import Field, PairingSystem, Progress, Setting, part_of
 from rankbook.tournament.teams.matches import TeamEvent
 from rankbook.tournament.tournament import Tournament
 
@@ -43,7 +44,7 @@ class Dutch(PairingSystem):
     def pair(self, field: Field) -> Draw:
         if event := field.tournament.team_event:
             return _pair_teams(field, event)
-        return pair_dutch(field.tournament, field.round, field.players, field.fixed)
+        return pair_dutch(field.tournament, field.round, field.players, field.fixed, field.progress)
 
     def start_order(self, tournament: Tournament) -> list[Competitor]:
         return start_order(tournament)
@@ -52,7 +53,13 @@ class Dutch(PairingSystem):
 SYSTEM = Dutch()
 
 
-def pair_dutch(tournament: Tournament, round: int, players: Sequence[PlayerId], fixed: Sequence[Pairing] = ()) -> Draw:
+def pair_dutch(
+    tournament: Tournament,
+    round: int,
+    players: Sequence[PlayerId],
+    fixed: Sequence[Pairing] = (),
+    progress: Progress | None = None,
+) -> Draw:
     """Pairs one section from the finished rounds before `round`. Games fixed by hand take the last tables.
 
     The section is numbered on its own, as in its report to FIDE: the colours of round 1 go by those numbers.
@@ -63,8 +70,15 @@ def pair_dutch(tournament: Tournament, round: int, players: Sequence[PlayerId], 
     order = start_order(tournament.among(linked))
     forbidden = [a.players for a in tournament.setup.apart if a.first_round <= round <= (a.last_round or round)]
 
+    # Nobody knows how many attempts it will take to keep people apart, so each stands for half of what is left.
+    left = (0.5**number for number in count())
+    labels = (tournament.players[player].household or tournament.entries[player].club for player in free)
+    once = tournament.setup.fide_rated or not any(labels)
+
     def attempt(apart: Sequence[Collection[PlayerId]]) -> DutchRound | None:
-        return fide.pair(tournament, round, order, free, [*forbidden, *apart])
+        rest = next(left)
+        step = progress if once else part_of(progress, 1 - rest, 1 - rest / 2)
+        return fide.pair(tournament, round, order, free, [*forbidden, *apart], step)
 
     pairing = attempt([]) if free else DutchRound([], {}, {})
     if pairing is None:
@@ -84,7 +98,7 @@ def _pair_teams(field: Field, event: TeamEvent) -> Draw:
     """FIDE's Swiss for teams (C.04.6)."""
     if event.rules.by_game_points and event.rules.acceleration:
         raise Refusal(Reason("teams.no_acceleration"))
-    paired = fide.pair_teams(event, field.round, field.free) if field.free else DutchRound([], {}, {})
+    paired = fide.pair_teams(event, field.round, field.free, field.progress) if field.free else DutchRound([], {}, {})
     if paired is None:
         raise Refusal(Reason("teams.impossible", round=field.round, count=len(field.free)))
     scores, name = paired.scores, event.name

@@ -2,12 +2,14 @@
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.events import drafts, rounds
+from rankbook.club.events.pairing_process import check_not_interrupted, share_paired
 from rankbook.club.events.state import EventState
 from rankbook.model.players import NOBODY
 from rankbook.web.events.forms import SeatForm, TwoForm
@@ -39,14 +41,23 @@ def current(request: HttpRequest, pk: int) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def draft(request: HttpRequest, pk: int, round: int) -> HttpResponse:
+    share = share_paired(pk)
+    if request.method == "GET" and request.headers.get("HX-Trigger") == "pairing-progress":
+        if share is None:
+            return HttpResponseClientRefresh()
+        return render(request, "events/pairing_progress.html", {"percent": int(100 * share)})
     state = found(pk)
     if request.method == "POST":
         with refusals_told(request):
             keep = "afresh" not in request.POST
-            drafts.make_draft(actor_of(request), pk, round, request.POST.get("version", ""), keep_changes=keep)
+            drafts.start_draft(actor_of(request), state, round, request.POST.get("version", ""), keep_changes=keep)
         return redirect("events:draft", pk, round)
     if not _is_coming(state, round):
         return redirect("events:current", pk)
+    if share is not None:
+        return page(request, state, "pairing", "rounds", round=round, percent=int(100 * share))
+    with refusals_told(request):
+        check_not_interrupted(pk)
     if state.draft is None:
         return redirect("events:attendance", pk, round)
     known, breaches, seats = people(state), drafts.warnings(state), drafts.draft_pairings(state)

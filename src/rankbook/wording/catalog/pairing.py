@@ -25,6 +25,8 @@ MESSAGES: dict[str, Message] = {
     "up_no_repeat": N_("{name} is paired up because games within the groups would not go round without a repeat."),
     "host_nearest": N_("{name} has the nearest rank in the {group} group."),
     "host_next": N_("The nearer ranks of the {group} group have had their turn, or are needed for other games."),
+    "working": N_("Pairing round {round}"),
+    "interrupted": N_("The pairing was interrupted before it was finished. Nothing has changed: pair the round again."),
     "looked_ahead": N_("This was chosen so that the later rounds need no rematch."),
     "siblings_meet": N_("They are of one family, but no near opponent was left to keep them apart."),
     "by_hand": N_("The organiser set this game."),
