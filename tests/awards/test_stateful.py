@@ -27,7 +27,7 @@ from rankbook.club.publishing import families
 from rankbook.club.roster import whole_roster
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import load_rulebook
-from rankbook.rules.cga.promotion import by_wins, next_step
+from rankbook.rules.cga.ranks import by_wins, next_step
 from tests.club.book import TEACHER, id_of, load, new_list
 from tests.events.hall import Hall
 from tests.web.people import client_of

@@ -9,8 +9,7 @@ from rankbook.model.players import NOBODY, Player
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook, parse_rulebook, preset_names, preset_text
-from rankbook.rules.history import final_changes
-from rankbook.rules.replay import last_day, replay
+from rankbook.rules.replay import final_changes, last_day, replay
 from rankbook.rules.system import Everybody
 from rankbook.wording import say
 

@@ -6,7 +6,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook
 from rankbook.rulebooks.certifying import certify
-from rankbook.rules.cga.promotion import by_rating, by_wins
+from rankbook.rules.cga.ranks import by_rating, by_wins
 from rankbook.wording import say
 from tests.rules.builders import Season, edited, rank
 

@@ -12,8 +12,7 @@ from rankbook.model.games import Games
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules import checkpoints
 from rankbook.rules.elo import Elo
-from rankbook.rules.history import final_changes
-from rankbook.rules.replay import replay
+from rankbook.rules.replay import final_changes, replay
 from rankbook.rules.sca.engine import Sca
 from rankbook.rules.system import Adjustment, Everybody
 from rankbook.wording import say

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules.glicko2 import engine, waves
-from rankbook.rules.glicko2.formulas import FLOATS, SCALE, forecast, rate_game, rate_period
+from rankbook.rules.glicko2.engine import FLOATS, SCALE, forecast, rate_game, rate_period
 from tests.rules.builders import Season, busy_record, edited
 
 SETTINGS = load_rulebook("glicko2").settings

@@ -4,8 +4,7 @@ import pytest
 
 from rankbook.model.games import Kind
 from rankbook.rulebooks import load_rulebook
-from rankbook.rules.igs.graph import daily_graph
-from rankbook.rules.igs.handicap import worth
+from rankbook.rules.igs.ranks import daily_graph, worth
 from rankbook.wording import say
 from tests.rules.builders import DAY, Season, edited, rank
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from rankbook.model.ladder import Action, Verb
 from rankbook.model.players import Player
 from rankbook.rulebooks import load_rulebook
+from rankbook.rules.ladder.decisions import replay_log
 from rankbook.rules.ladder.engine import Ladder
-from rankbook.rules.ladder.log import replay_log
 from rankbook.wording import say
 from tests.rules.builders import edited
 

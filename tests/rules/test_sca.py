@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rankbook.model.games import Kind
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules.elo import expected_score
-from rankbook.rules.sca.performance import Tally, performance
+from rankbook.rules.sca.performance import Scorecard, performance
 from tests.rules.builders import DAY, Season, edited
 
 SETTINGS = load_rulebook("sca").settings
@@ -118,13 +118,13 @@ def test_starting_again_takes_five_more_games():
 
 
 def test_a_perfect_score_gets_one_draw():
-    assert performance(SETTINGS, Tally([1000] * 5, 5)) == 1417
+    assert performance(SETTINGS, Scorecard([1000] * 5, 5)) == 1417
 
 
 @given(st.lists(st.tuples(st.integers(1000, 2900), st.sampled_from([0, 0.5, 1])), min_size=1, max_size=12))
 def test_the_performance_is_the_rating_whose_expected_score_is_the_real_one(games):
     opponents, score = [opponent for opponent, _ in games] + [1500], sum(points for _, points in games) + 0.5
-    found = performance(SETTINGS, Tally(opponents, score))
+    found = performance(SETTINGS, Scorecard(opponents, score))
     low, high = (sum(expected_score(found + off, opponent) for opponent in opponents) for off in (-0.501, 0.501))
     assert low <= score <= high
 

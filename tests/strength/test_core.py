@@ -5,11 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rankbook.rules.strength.chain import Chain, multiply
-from rankbook.rules.strength.days import PlayerDays
-from rankbook.rules.strength.fit import fit
-from rankbook.rules.strength.joint import joint_draws
-from rankbook.rules.strength.problem import Belief, Problem
+from rankbook.rules.strength.fit import fit, joint_draws
+from rankbook.rules.strength.problem import Belief, Chain, PlayerDays, Problem, multiply
 
 
 def dense(ground, link):

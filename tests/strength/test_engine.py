@@ -9,9 +9,9 @@ from rankbook.model.players import Player
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import parse_rulebook, preset_text
 from rankbook.rules import checkpoints
-from rankbook.rules.history import final_changes
-from rankbook.rules.strength.arrays import POINTS
-from rankbook.rules.strength.terms import Step
+from rankbook.rules.replay import final_changes
+from rankbook.rules.strength.model import Step
+from rankbook.rules.strength.problem import POINTS
 from rankbook.rules.system import Adjustment, Everybody
 from rankbook.wording import say
 from tests.strength.histories import engine, fitted, history, listed, on, ratings, season

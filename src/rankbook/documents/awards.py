@@ -7,8 +7,8 @@ from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 from rankbook.rules.cga.engine import Verdict
+from rankbook.rules.sca.performance import earning_norm, is_held
 from rankbook.rules.sca.settings import ScaSettings
-from rankbook.rules.sca.titles import earning_norm, is_held
 from rankbook.rules.system import Listing
 
 

@@ -12,13 +12,13 @@ from rankbook.model.ladder import Verb
 from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
-from rankbook.rules.history import final_changes
+from rankbook.rules.replay import final_changes
 from rankbook.rules.system import Listing, RatingSystem
 from rankbook.wording import say
 
 if TYPE_CHECKING:
     from rankbook.rules.cga.engine import Certification
-    from rankbook.rules.ladder.log import Replayed
+    from rankbook.rules.ladder.decisions import Replayed
     from rankbook.tournament.draw import Draw
     from rankbook.tournament.tournament import Tournament
 

@@ -28,7 +28,7 @@ _ENGINES = {
     "igs": "rankbook.rules.igs.engine:Igs",
     "ladder": "rankbook.rules.ladder.engine:Ladder",
     "sca": "rankbook.rules.sca.engine:Sca",
-    "strength": "rankbook.rules.strength.engine:Strength",
+    "strength": "rankbook.rules.strength.engine:WholeHistory",
 }
 
 SettingsT = TypeVar("SettingsT")
@@ -69,7 +69,7 @@ class Rulebook:
         """The proper conditions for a game between two ranks."""
         if not self.gives_handicaps:
             raise Refusal(Reason("handicap.no_table", name=self.name))
-        proper: Handicap = import_module(f"rankbook.rules.{self.engine}.handicap").handicap(self.settings, one, other)
+        proper: Handicap = import_module(f"rankbook.rules.{self.engine}.ranks").handicap(self.settings, one, other)
         return proper
 
     def settings_as(self, kind: type[SettingsT]) -> SettingsT:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_orig
 
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Place, Reason, Refusal
-from rankbook.rules.settings import BadSetting, Bounds
+from rankbook.rules.system import BadSetting, Bounds
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 _LARGEST_NUMBER = 1e9

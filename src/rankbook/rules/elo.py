@@ -12,8 +12,7 @@ from typing import Annotated
 from rankbook.model.games import WHITE_SCORE, Game, Games
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
-from rankbook.rules.settings import POSITIVE
-from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome, rateable
+from rankbook.rules.system import POSITIVE, Adjustment, Change, Listing, RatingSystem, never_rated, outcome, rateable
 
 _HALF_LOG_TEN = log(10) / 2
 

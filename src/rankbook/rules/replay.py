@@ -1,15 +1,16 @@
-"""Replaying a record's games into a rating list."""
+"""Replaying a record's games into a rating list, and a player's changes as they are shown."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from datetime import date
-from typing import Any
+from typing import Any, Protocol, Self, TypeVar
 
 from rankbook.model.games import UNDATED, Games
-from rankbook.model.players import Player
+from rankbook.model.players import Player, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
-from rankbook.rules.system import Listing, RatingSystem
+from rankbook.rules.system import Change, Listing, RatingSystem
 
 
 def replay(system: RatingSystem[Any, Any], record: Record, as_of: date | None = None) -> list[Listing]:
@@ -49,3 +50,40 @@ def best_first(system: RatingSystem[Any, Any], listings: Iterable[Listing]) -> l
 
 def _players(games: Games) -> set[int]:
     return {*games.column("white"), *games.column("black")}
+
+
+class _Step(Protocol):
+    @property
+    def before(self) -> float | None: ...
+    @property
+    def after(self) -> float | None: ...
+    def _replace(self, *, before: Any, after: Any) -> Self: ...
+
+
+StepT = TypeVar("StepT", bound=_Step)
+
+
+def one_for_each_game(changes: Iterable[tuple[Hashable, StepT]]) -> list[StepT]:
+    """Of one player, each with a key for its game. A settlement's change stands in place of the one that waited.
+
+    What moved nothing between the two, such as a bye later in the month, then stands at the settled rating.
+    """
+    final: list[StepT] = []
+    places: dict[Hashable, int] = {}
+    for game, change in changes:
+        at = places.setdefault(game, len(final))
+        final[at:] = [change, *(_carried(later, change) for later in final[at + 1 :])]
+    return final
+
+
+def _carried(later: StepT, settled: StepT) -> StepT:
+    stood_still = later.before == later.after == settled.before
+    return later._replace(before=settled.after, after=settled.after) if stood_still else later
+
+
+def final_changes(changes: Iterable[Change]) -> list[Change]:
+    """A replay's changes, player by player. Games are matched by identity, as two equal rows are two games."""
+    by_player: defaultdict[PlayerId, list[tuple[int, Change]]] = defaultdict(list)
+    for change in changes:
+        by_player[change.player].append((id(change.game or change), change))
+    return [change for own in by_player.values() for change in one_for_each_game(own)]

@@ -12,6 +12,33 @@ from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason
 
+# What a settings dataclass can say about its values, for the rulebook reader to check.
+#
+# A field's type may be bool, int, float, str, a Literal, a Rank, a date or time, another such dataclass, a tuple or
+# dict of those, or optional. `Annotated` adds bounds. A rule across fields goes in `__post_init__`, and raises
+# `BadSetting`.
+
+
+@dataclass(frozen=True)
+class Bounds:
+    least: float | None = None
+    most: float | None = None
+    above: float | None = None
+
+
+POSITIVE = Bounds(above=0)
+NOT_NEGATIVE = Bounds(least=0)
+FRACTION = Bounds(least=0, most=1)
+
+
+class BadSetting(Exception):
+    """The value of `key`, within the dataclass being made, does not fit the others."""
+
+    def __init__(self, key: str, reason: Reason) -> None:
+        super().__init__(key, reason)
+        self.key = key
+        self.reason = reason
+
 
 class Change(NamedTuple):
     """What one game, or one adjustment, did to one player, and why."""
@@ -23,6 +50,8 @@ class Change(NamedTuple):
     after: float | None
     reason: Reason
     rated: bool = True
+    deviation: float | None = None
+    """After the game, in a system that keeps one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -251,3 +280,10 @@ def rateable(games: Games) -> Games:
 def outcome(score: float) -> Reason:
     """The word that starts a game's sentence: Won, Drew or Lost."""
     return Reason("rating.won") if score == 1 else Reason("rating.drew") if score else Reason("rating.lost")
+
+
+def rated_span(event: Event | None, game: Game, longest_days: int) -> tuple[date, date]:
+    """The event's first and last day. A league or a season's sheet is too long to wait for: there, the game's day."""
+    if event and event.start and event.end and event.start <= game.date <= event.end:
+        return (event.start, event.end) if (event.end - event.start).days < longest_days else (game.date, game.date)
+    return game.date, game.date

@@ -20,7 +20,7 @@ from rankbook.analysis.advice.evidence import ENTERED_LOG_ODDS, Evidence, Tally,
 from rankbook.analysis.advice.flags import FEWEST_GAMES
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, sentences
-from rankbook.rules.strength.arrays import Floats
+from rankbook.rules.strength.problem import Floats
 
 SMALLEST_DIFFERENCE = 2
 SURE_ENOUGH = 0.975

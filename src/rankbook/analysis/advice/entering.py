@@ -11,7 +11,7 @@ from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 from rankbook.rules.cga.engine import Cga
-from rankbook.rules.cga.promotion import next_step
+from rankbook.rules.cga.ranks import next_step
 from rankbook.rules.cga.settings import CgaSettings
 
 # In deviations below the estimate.

@@ -11,7 +11,7 @@ from rankbook.formats.tables import Table
 from rankbook.model.ladder import Action
 from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook
-from rankbook.rules.ladder.log import replay_log
+from rankbook.rules.ladder.decisions import replay_log
 from rankbook.rules.ladder.settings import LadderSettings
 
 _EXAMPLES = """\b

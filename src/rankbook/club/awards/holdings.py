@@ -17,7 +17,7 @@ from rankbook.model.games import UNDATED
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, sentences
-from rankbook.rules.cga.promotion import by_rating, next_step
+from rankbook.rules.cga.ranks import by_rating, next_step
 from rankbook.rules.cga.settings import CgaSettings
 
 

@@ -22,7 +22,7 @@ from rankbook.model.games import UNDATED, EventId, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason, sentences
-from rankbook.rules.sca.titles import is_held
+from rankbook.rules.sca.performance import is_held
 
 _Slot: TypeAlias = tuple[PlayerId, EventId | str]
 

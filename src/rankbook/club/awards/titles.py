@@ -11,8 +11,8 @@ from rankbook.club.book.models import RatingList
 from rankbook.club.book.ratings import listings
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Grade, Rank
+from rankbook.rules.sca.performance import earning_norm
 from rankbook.rules.sca.settings import ScaSettings, Title
-from rankbook.rules.sca.titles import earning_norm
 from rankbook.rules.system import Norm
 
 

@@ -15,7 +15,7 @@ from rankbook.model.games import UNDATED
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.rules.igs.engine import Igs
-from rankbook.rules.igs.graph import daily_graph
+from rankbook.rules.igs.ranks import daily_graph
 from rankbook.rules.system import Listing
 
 

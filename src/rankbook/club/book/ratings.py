@@ -18,7 +18,7 @@ from rankbook.club.database import snapshot
 from rankbook.model.games import UNDATED, Game
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
-from rankbook.rules.history import one_for_each_game
+from rankbook.rules.replay import one_for_each_game
 from rankbook.rules.system import Listing, RatingSystem
 
 

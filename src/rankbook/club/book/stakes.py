@@ -14,7 +14,7 @@ from rankbook.model.events import Event, Sport
 from rankbook.model.games import WHITE_SCORE, Game, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.rules.history import final_changes
+from rankbook.rules.replay import final_changes
 from rankbook.rules.system import Listing
 
 _IMAGINED_EVENT = 0

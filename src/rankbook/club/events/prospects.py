@@ -12,8 +12,7 @@ from rankbook.model.events import Sport
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
-from rankbook.rules.cga.promotion import by_wins, next_step
-from rankbook.rules.cga.scores import score
+from rankbook.rules.cga.ranks import by_wins, next_step, score
 
 
 def prospects(state: EventState, player: PlayerId) -> list[Reason]:

@@ -17,7 +17,7 @@ from rankbook.formats.tables import Table
 from rankbook.model.ladder import Verb
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, sentences
-from rankbook.rules.ladder.engine import Move
+from rankbook.rules.ladder.engine import PositionChange
 
 _MOST_MOVES = 20_000
 _RESULTS = (Verb.WIN, Verb.DRAW)
@@ -79,8 +79,8 @@ def positions_of(row: LadderRow, player: PlayerId) -> list[tuple[datetime, int |
         if joined is None:
             return []
         moves, changes = stored.cache.moves.filter(fact__gte=joined).order_by("-fact_id"), {}
-        for fact, *cells in moves.values_list("fact", *Move._fields)[:_MOST_MOVES]:
-            if (before := Move(*cells).undone(seat, position)) != position:
+        for fact, *cells in moves.values_list("fact", *PositionChange._fields)[:_MOST_MOVES]:
+            if (before := PositionChange(*cells).undone(seat, position)) != position:
                 changes[fact], position = position, before
         facts = Fact.objects.only("time").in_bulk(changes)
     return [(facts[id].time, position) for id, position in reversed(changes.items())]

@@ -16,12 +16,12 @@ from rankbook.club.prepared import prepared
 from rankbook.model.ladder import Action, Verb
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason, some
-from rankbook.rules.ladder.engine import Ladder, Member, Move
+from rankbook.rules.ladder.engine import Ladder, Member, PositionChange
 
 
 class _Replay(NamedTuple):
     engine: Ladder
-    moves: dict[int, Move]
+    moves: dict[int, PositionChange]
     """By fact."""
     time: datetime
 
@@ -46,7 +46,9 @@ def rebuild(row: LadderRow) -> None:
     LadderCache.objects.filter(ladder=row).delete()
     LadderCache.objects.create(ladder=row, version=__version__, time=time, **packed(engine))
     write_members(row.id, ((player, member_cells(member)) for player, member in engine.members.items()))
-    insert(MoveRow, ("fact_id", "cache_id", *Move._fields), ((id, row.id, *move) for id, move in moves.items()))
+    insert(
+        MoveRow, ("fact_id", "cache_id", *PositionChange._fields), ((id, row.id, *move) for id, move in moves.items())
+    )
 
 
 def ensure_caches() -> None:
@@ -89,7 +91,7 @@ def _differences(row: LadderRow) -> Iterator[Reason]:
         in_order = False
     if not in_order:
         yield Reason("ladders.verify_positions")
-    if {id: Move(*cells) for id, *cells in cache.moves.values_list("fact", *Move._fields)} != moves:
+    if {id: PositionChange(*cells) for id, *cells in cache.moves.values_list("fact", *PositionChange._fields)} != moves:
         yield Reason("ladders.verify_moves")
     opened = row.challenges.filter(ended=None, standard=False).values_list("challenger", "defender")
     if sorted(opened) != sorted(engine.challenges):

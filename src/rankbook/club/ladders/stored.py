@@ -15,7 +15,7 @@ from rankbook.club.ladders.models import ChallengeRow, Fact, LadderCache, Ladder
 from rankbook.club.prepared import prepared
 from rankbook.model.ladder import ENDINGS, Action, Verb
 from rankbook.model.players import NOBODY, PlayerId
-from rankbook.rules.ladder.engine import Challenge, Ladder, Member, Move
+from rankbook.rules.ladder.engine import Challenge, Ladder, Member, PositionChange
 
 MEMBER_COLUMNS = ("rating", "subscriber", "on_holiday", "on_ladder", "last_online")
 TIMED = {"timed": True}
@@ -103,7 +103,7 @@ class StoredLadder:
         self.released: list[tuple[ChallengeRow, PlayerId]] = []
         """Games that a player's leaving has called off or made standard, with that player. Nobody is told yet."""
         self._cells: dict[PlayerId, tuple[Any, ...]] = {}
-        self._facts: list[tuple[Fact, Move | None]] = []
+        self._facts: list[tuple[Fact, PositionChange | None]] = []
 
     def seat(self, player: PlayerId, *next_wanted: PlayerId) -> PlayerId:
         """The id under which a player is on this ladder, which may be a merged duplicate's; else their present id."""
@@ -155,7 +155,7 @@ class StoredLadder:
         """One that happens now."""
         return Action(naive(self.now), verb, player, opponent, value)
 
-    def add(self, action: Action, challenge: ChallengeRow | None = None, details: Any = None) -> Move | None:
+    def add(self, action: Action, challenge: ChallengeRow | None = None, details: Any = None) -> PositionChange | None:
         """Applies an admitted action, and logs it."""
         self.fetch({action.player, action.opponent} - {NOBODY})
         action = replace(action, time=max(action.time, naive(self._latest)))
@@ -188,7 +188,7 @@ class StoredLadder:
             game.save()
             self.released.append((game, leaving.player))
 
-    def note(self, fact: Fact, move: Move | None = None) -> None:
+    def note(self, fact: Fact, move: PositionChange | None = None) -> None:
         fact.ladder = self.row
         fact.time = self._latest = max(fact.time, self._latest)
         self.cache.time = max(fact.time, self.cache.time)

@@ -11,9 +11,7 @@ from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason, Refusal, sentences, some
 from rankbook.model.record import Record
-from rankbook.rules.cga import explaining
-from rankbook.rules.cga.promotion import by_rating, by_wins
-from rankbook.rules.cga.scores import score
+from rankbook.rules.cga.ranks import by_rating, by_wins, score, what_it_earns, what_more_would_earn, what_was_played
 from rankbook.rules.cga.settings import CgaSettings
 
 Seats: TypeAlias = Mapping[PlayerId, list[Game]]
@@ -163,11 +161,11 @@ class Cga:
         else:
             earned = by_wins(settings, entry, scored.wins, held)
             why = sentences(
-                explaining.what_it_earns(settings, entry, scored, held),
-                explaining.what_more_would_earn(settings, entry, scored, held, still_open=waiting),
+                what_it_earns(settings, entry, scored, held),
+                what_more_would_earn(settings, entry, scored, held, still_open=waiting),
             )
         reason = sentences(
-            explaining.what_was_played(entry, scored),
+            what_was_played(entry, scored),
             why,
             Reason("cga.waiting", count=scored.missing) if waiting else None,
         )

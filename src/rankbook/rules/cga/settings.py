@@ -9,7 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
-from rankbook.rules.settings import FRACTION, NOT_NEGATIVE, BadSetting, Bounds
+from rankbook.rules.system import FRACTION, NOT_NEGATIVE, BadSetting, Bounds
 
 WrittenTable: TypeAlias = dict[str, tuple[str, ...]]
 """Entry ranks (`20k`, `15k-13k`), and a cell for each number of wins from one up."""
@@ -18,7 +18,7 @@ Table: TypeAlias = Mapping[int, tuple[Rank | None, ...]]
 
 
 @dataclass(frozen=True)
-class Group:
+class RankGroup:
     name: str
     weakest: Rank
     """The group runs from here up to the next group."""
@@ -72,7 +72,7 @@ class CgaSettings:
     compare_with: str
     wins: WinValues
     handicap: HandicapSettings
-    groups: tuple[Group, ...]
+    groups: tuple[RankGroup, ...]
     """Weakest first. The last is the champions' group."""
     certificates: WrittenTable
     first_timers: WrittenTable
@@ -90,10 +90,10 @@ class CgaSettings:
         _ = self.first_timers_table  # so that a wrong cell is refused now
 
     @property
-    def champions(self) -> Group:
+    def champions(self) -> RankGroup:
         return self.groups[-1]
 
-    def group(self, rank: Rank) -> Group:
+    def group(self, rank: Rank) -> RankGroup:
         return next((group for group in reversed(self.groups) if rank.level >= group.weakest.level), self.groups[0])
 
     def fee(self, rank: Rank) -> float:

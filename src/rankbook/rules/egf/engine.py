@@ -11,8 +11,16 @@ from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason, Refusal, sentences, some
 from rankbook.rules.egf.settings import EgfSettings
-from rankbook.rules.spans import rated_span
-from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated, outcome
+from rankbook.rules.system import (
+    Adjustment,
+    Change,
+    Listing,
+    RatingSystem,
+    Settlement,
+    never_rated,
+    outcome,
+    rated_span,
+)
 
 
 @dataclass(slots=True)

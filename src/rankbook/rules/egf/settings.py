@@ -7,7 +7,7 @@ from typing import Annotated
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Reason
 from rankbook.model.time_control import parse_time_control
-from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,16 @@ from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Note, Reason, sentences, some
 from rankbook.rules.fide.month import Encounter, FideStanding, Month, close_month, month_of
 from rankbook.rules.fide.settings import FideSettings
-from rankbook.rules.spans import rated_span
-from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated, outcome
+from rankbook.rules.system import (
+    Adjustment,
+    Change,
+    Listing,
+    RatingSystem,
+    Settlement,
+    never_rated,
+    outcome,
+    rated_span,
+)
 
 
 @dataclass(slots=True)

@@ -7,13 +7,13 @@ from typing import Annotated
 
 from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Reason
-from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
 
 Count = Annotated[int, NOT_NEGATIVE]
 
 
 @dataclass(frozen=True)
-class Gap:
+class GapSettings:
     most: Count
     uncapped_rating: int
     uncapped_since: date
@@ -43,7 +43,7 @@ class FirstRating:
 
 
 @dataclass(frozen=True)
-class Tables:
+class FideTables:
     gap_for_expected: tuple[Count, ...]
     lead_for_score: tuple[Count, ...]
 
@@ -59,10 +59,10 @@ class FideSettings:
     floor: int
     live_days: Count
     longest_event_days: Annotated[int, Bounds(least=1, most=365)]
-    gap: Gap
+    gap: GapSettings
     k: K
     first_rating: FirstRating
-    tables: Tables
+    tables: FideTables
 
     def expected(self, own: int, opponent: int, day: date) -> int:
         """PD, in hundredths."""

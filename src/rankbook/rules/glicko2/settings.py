@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from rankbook.model.games import Game
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
-from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Ranks:
 
 
 @dataclass(frozen=True)
-class Handicaps:
+class Glicko2Handicaps:
     fair_komi: float
     stone: float
     compensation: Literal["none", "stones", "stones_less_one"]
@@ -68,7 +68,7 @@ class Glicko2Settings:
     deviation: Range
     volatility: Range
     ranks: Ranks
-    handicap: Handicaps
+    handicap: Glicko2Handicaps
 
     def __post_init__(self) -> None:
         if self.volatility.most > 0.5:

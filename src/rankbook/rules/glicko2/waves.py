@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from rankbook.rules.glicko2.formulas import Maths, rate_game
+from rankbook.rules.glicko2.engine import Maths, rate_game
 from rankbook.rules.glicko2.settings import Glicko2Settings
 
 _ARRAYS = Maths(np.exp, np.tanh, np.sqrt, np.maximum, np.minimum)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from rankbook.model.games import WHITE_SCORE, Game, Games
-from rankbook.rules.igs.explaining import why_unrated
+from rankbook.rules.igs.engine import why_unrated
 
 if TYPE_CHECKING:
     from rankbook.rules.igs.engine import Igs

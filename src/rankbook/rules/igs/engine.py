@@ -9,13 +9,11 @@ from rankbook.model.events import Event, Sport
 from rankbook.model.games import WHITE_SCORE, EventId, Game, Games
 from rankbook.model.numbers import round_half_away
 from rankbook.model.players import NOBODY, Player, PlayerId
+from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Note, Reason, sentences, some
-from rankbook.rules.igs import explaining
-from rankbook.rules.igs.bulk import play_in_bulk
-from rankbook.rules.igs.handicap import worth
-from rankbook.rules.igs.ranks import BEGINNER, IgsStanding, at_points, entering, half_levels, shown_rank
-from rankbook.rules.igs.settings import IgsSettings
-from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem
+from rankbook.rules.igs.ranks import BEGINNER, IgsStanding, at_points, bar, entering, half_levels, shown_rank, worth
+from rankbook.rules.igs.settings import IgsSettings, RatedSettings
+from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome
 
 
 class Igs(RatingSystem[IgsSettings, IgsStanding]):
@@ -56,7 +54,7 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         if black is None or black.credit_due:
             black = white if game.black == NOBODY else self._first_game(game.black, game)
         rated = self.settings.rated
-        if reason := explaining.why_unrated(rated, game):
+        if reason := why_unrated(rated, game):
             return self.skip(game, reason)
         if white.outside or black.outside:
             return self._play_outside(game, white, black)
@@ -65,6 +63,8 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         return self._rate(game, white, black)
 
     def play_all(self, games: Games) -> None:
+        from rankbook.rules.igs.bulk import play_in_bulk
+
         return play_in_bulk(self, games) if self.can_hurry() else super().play_all(games)
 
     def expected(self, game: Game) -> float:
@@ -102,7 +102,7 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         return replace(standing, recent=list(standing.recent))
 
     def goals(self, player: PlayerId, standing: IgsStanding) -> list[Reason]:
-        return explaining.goals(self.settings, standing)
+        return goals(self.settings, standing)
 
     def notes(self) -> list[Note]:
         found = []
@@ -213,10 +213,10 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
             own.established = own.established or own.valid_games >= settings.entering.valid_games
         if old_rank:
             reason = sentences(
-                explaining.game_reason(score, shown_rank(scale, opponent), edge, base, recent, multiplier, change),
+                game_reason(score, shown_rank(scale, opponent), edge, base, recent, multiplier, change),
                 Reason("igs.end_of_scale", points=own.points) if own.points != before + change else None,
                 None if valid else Reason("igs.not_valid"),
-                explaining.rank_change(old_rank, shown_rank(scale, own)),
+                rank_change(old_rank, shown_rank(scale, own)),
             )
             self.changes.append(Change(player, game.date, game, before, own.points, reason))
         return None
@@ -233,3 +233,48 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
 
 
 _PROVISIONAL_OPPONENT = Reason("igs.provisional_opponent")
+
+
+def why_unrated(rated: RatedSettings, game: Game) -> Reason | None:
+    """Why a game counts for nobody, not even as a beginner's win."""
+    too_short = game.moves is not None and game.moves < rated.least_moves
+    return never_rated(game) or (Reason("igs.too_short", least=rated.least_moves) if too_short else None)
+
+
+def game_reason(
+    score: float, opponent: Rank, edge: int, base: float, recent: int, multiplier: float, change: int
+) -> Reason:
+    """`edge` is the mismatch in the player's favour, in half levels."""
+    if edge > 0:
+        game = Reason("igs.favourite", outcome=outcome(score), opponent=opponent, levels=edge / 2, points=float(base))
+    elif edge < 0:
+        game = Reason("igs.underdog", outcome=outcome(score), opponent=opponent, levels=-edge / 2, points=float(base))
+    else:
+        game = Reason("igs.proper", outcome=outcome(score), opponent=opponent, points=float(base))
+    faster = Reason("igs.multiplied", count=recent, multiplier=multiplier, change=change) if multiplier != 1 else None
+    return sentences(game, faster)
+
+
+def rank_change(before: Rank, after: Rank) -> Reason | None:
+    if after.level > before.level:
+        return Reason("igs.promoted", rank=after)
+    if after.level < before.level:
+        return Reason("igs.demoted", rank=after)
+    return Reason("igs.established", rank=after) if before.mark == "?" != after.mark else None
+
+
+def goals(settings: IgsSettings, standing: IgsStanding) -> list[Reason]:
+    scale, marks = settings.scale, bar(settings.scale, standing)
+    if marks is None:
+        to_win = settings.beginners.wins - standing.beginner_wins
+        is_beginner = standing.outside is not None and standing.outside.grade is Grade.BEGINNER
+        return [Reason("igs.goal_wins", count=to_win, rank=scale.weakest)] if is_beginner else []
+    found = []
+    if not standing.established:
+        found.append(Reason("igs.goal_valid", count=max(settings.entering.valid_games - standing.valid_games, 1)))
+    if marks.promotion is not None:
+        rank = scale.rank(standing.step + 1)
+        found.append(Reason("igs.goal_up", count=marks.promotion - marks.points, rank=rank, points=marks.promotion))
+    if marks.demotion is not None:
+        found.append(Reason("igs.goal_down", rank=scale.rank(standing.step), points=marks.demotion))
+    return found

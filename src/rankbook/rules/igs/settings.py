@@ -7,7 +7,7 @@ from typing import Annotated
 
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
-from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
 
 
 @dataclass(frozen=True)
@@ -69,17 +69,17 @@ class Beginners:
 
 
 @dataclass(frozen=True)
-class Terms:
+class ProperHandicap:
     stones: Annotated[int, NOT_NEGATIVE]
     komi: float
 
 
 @dataclass(frozen=True)
-class Handicaps:
+class IgsHandicaps:
     even_komi: float
     komi_per_level: Annotated[float, POSITIVE]
     blank_komi_with_stones: float
-    proper: tuple[Terms, ...]
+    proper: tuple[ProperHandicap, ...]
     """For each half level of gap, from 0."""
 
     def __post_init__(self) -> None:
@@ -88,7 +88,7 @@ class Handicaps:
 
 
 @dataclass(frozen=True)
-class Rated:
+class RatedSettings:
     board: Annotated[int, POSITIVE]
     least_moves: Annotated[int, NOT_NEGATIVE]
     widest_gap: Annotated[float, NOT_NEGATIVE]
@@ -108,7 +108,7 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Graph:
+class GraphSettings:
     hour: time
     zone: str
 
@@ -127,10 +127,10 @@ class IgsSettings:
     entering: Entering
     old_system: OldSystem
     beginners: Beginners
-    handicap: Handicaps
-    rated: Rated
+    handicap: IgsHandicaps
+    rated: RatedSettings
     points: Points
-    graph: Graph
+    graph: GraphSettings
 
     def __post_init__(self) -> None:
         needed = int(2 * self.rated.worst_mismatch) + 1

@@ -22,7 +22,7 @@ class Challenge(NamedTuple):
     defender: PlayerId
 
 
-class Move(NamedTuple):
+class PositionChange(NamedTuple):
     """One player's change of position, from which everybody else's follows. None is off the ladder."""
 
     player: PlayerId
@@ -154,7 +154,7 @@ class Ladder:
         if action.verb in self.settings.leaving.online:
             self._seen(action)
 
-    def apply(self, action: Action) -> Move | None:
+    def apply(self, action: Action) -> PositionChange | None:
         self.notice(action)
         player, member = action.player, self.members[action.player]
         match action.verb:
@@ -162,7 +162,7 @@ class Ladder:
                 self._seen(action)
                 self.order.append(player)
                 self._update(member, on_ladder=True, rating=member.rating)
-                return Move(player, None, len(self.order))
+                return PositionChange(player, None, len(self.order))
             case Verb.WITHDRAW:
                 return self._leave(player, keep_games=True)
             case Verb.REMOVE:
@@ -196,7 +196,7 @@ class Ladder:
         if on_ladder and rating is not None:
             insort(self.ratings, rating)
 
-    def _leave(self, player: PlayerId, *, keep_games: bool) -> Move | None:
+    def _leave(self, player: PlayerId, *, keep_games: bool) -> PositionChange | None:
         member = self.members[player]
         if not member.on_ladder:
             return None
@@ -209,7 +209,7 @@ class Ladder:
             self._close(challenge)
         if not self.settings.leaving.flags_outlast:
             member.on_holiday = member.subscriber = False
-        return Move(player, position, None)
+        return PositionChange(player, position, None)
 
     def _close(self, challenge: Challenge) -> None:
         del self.challenges[challenge]
@@ -217,7 +217,7 @@ class Ladder:
         self.members[challenge.challenger].outgoing.remove(challenge.defender)
         self.members[challenge.defender].incoming.remove(challenge.challenger)
 
-    def _finish(self, action: Action) -> Move | None:
+    def _finish(self, action: Action) -> PositionChange | None:
         pair = frozenset((action.player, action.opponent))
         challenge = self.challenge_between(action.player, action.opponent)
         if action.verb is not Verb.CANCEL and (challenge or self.settings.limits.standard_games_delay_rematch):
@@ -228,7 +228,7 @@ class Ladder:
         self._close(challenge)
         return None if action.verb is Verb.CANCEL else self._climb(challenge, action)
 
-    def _climb(self, challenge: Challenge, result: Action) -> Move | None:
+    def _climb(self, challenge: Challenge, result: Action) -> PositionChange | None:
         rules = self.settings.results
         upper, lower = sorted(map(self.order.index, challenge))
         holder, climber = self.order[upper], self.order[lower]
@@ -243,7 +243,7 @@ class Ladder:
             self.order[upper], self.order[lower] = climber, holder
         else:
             self.order.insert(reached, self.order.pop(lower))
-        return Move(climber, lower + 1, reached + 1, holder if effect == "swap" else None)
+        return PositionChange(climber, lower + 1, reached + 1, holder if effect == "swap" else None)
 
 
 def later(time: datetime, days: float) -> datetime:

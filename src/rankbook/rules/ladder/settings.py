@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from rankbook.model.reasons import Reason
-from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
 
 Days = Annotated[float, Bounds(least=0, most=36_500)]
 Percent = Annotated[float, Bounds(least=0, most=100)]

@@ -14,7 +14,7 @@ import numpy as np
 from rankbook.model.games import UNDATED, WHITE_SCORE, Games
 from rankbook.model.numbers import round_half_away
 from rankbook.rules.elo import expected_score
-from rankbook.rules.sca.titles import Attempt
+from rankbook.rules.sca.performance import NormAttempt
 
 if TYPE_CHECKING:
     from rankbook.rules.sca.engine import Sca
@@ -81,7 +81,7 @@ def _file(system: "Sca", games: Games, others: list[int], faced: "array[int]") -
     groups = (players[last], events[last // 2], days[last // 2], scores, starts, ends)
     for player, event, day, score, start, end in zip(*(group.tolist() for group in groups), strict=True):
         own = system.states[player]
-        attempt = own.attempts.setdefault(event, Attempt())
+        attempt = own.attempts.setdefault(event, NormAttempt())
         attempt.opponents += opponents[start:end].tolist()
         attempt.score += score
         attempt.large_field, attempt.last_day = True, max(attempt.last_day, date.fromordinal(day))

@@ -12,8 +12,17 @@ from rankbook.model.numbers import round_half_away
 from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.reasons import Note, Reason, sentences, some
 from rankbook.rules.elo import elo_reason, expected_score
-from rankbook.rules.sca import newcomers, titles
-from rankbook.rules.sca.performance import Tally
+from rankbook.rules.sca.performance import (
+    NormAttempt,
+    Scorecard,
+    first_rating,
+    game_reason,
+    is_held,
+    next_title,
+    norms_scored,
+    titles_held,
+    trial_reason,
+)
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, Settlement, never_rated
 
@@ -25,15 +34,15 @@ class ScaStanding:
     rating: int
     highest: int | None = None
     """None while the student is new."""
-    trial: Tally = field(default_factory=Tally)
+    trial: Scorecard = field(default_factory=Scorecard)
     """Their rated games as a new student."""
-    attempts: dict[EventId, titles.Attempt] = field(default_factory=dict)
+    attempts: dict[EventId, NormAttempt] = field(default_factory=dict)
     games: int = 0
     last_played: date | None = None
 
 
 @dataclass(slots=True)
-class Terms:
+class SharedTerms:
     """What the games of one event with one result, kind and time control share, worked out once."""
 
     score: float
@@ -78,7 +87,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         self.k = cache(settings.k)
         self.terms = cache(self._read_terms)
         self._levels = {level.casefold(): rating for level, rating in settings.starting.levels.items()}
-        self._time_controls: defaultdict[str, list[Terms]] = defaultdict(list)
+        self._time_controls: defaultdict[str, list[SharedTerms]] = defaultdict(list)
 
     def enter(self, player: PlayerId, game: Game | None) -> ScaStanding:
         row, rules = self.players[player], self.settings.starting
@@ -139,13 +148,13 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         today, settled = self.period or OpenDay(), settlement.states
         for player, game in today.due.items():
             own = self.states[player]
-            rating = newcomers.first_rating(self.settings, own.trial)
+            rating = first_rating(self.settings, own.trial)
             start = self.settings.established.restart_at if rating is None else rating
-            settled[player] = ScaStanding(start, rating, Tally(), own.attempts, own.games, own.last_played)
+            settled[player] = ScaStanding(start, rating, Scorecard(), own.attempts, own.games, own.last_played)
             if player in self.watched:
                 unrated = self.terms(game.result, game.kind, game.time_control, game.event).unrated
-                played = unrated or newcomers.game_reason(game.points(player), own.trial.opponents[-1])
-                reason = sentences(played, newcomers.trial_reason(self.settings, own.trial))
+                played = unrated or game_reason(game.points(player), own.trial.opponents[-1])
+                reason = sentences(played, trial_reason(self.settings, own.trial))
                 change = Change(player, game.date, game, own.rating, settled[player].rating, reason, not unrated)
                 settlement.changes.append(change)
         for event, participants in today.filled.items():
@@ -157,14 +166,14 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         return settlement
 
     def describe(self, player: PlayerId, standing: ScaStanding) -> Listing:
-        norms = titles.norms(self.settings, standing.attempts)
+        norms = norms_scored(self.settings, standing.attempts)
         return Listing(
             player,
             standing.rating,
             standing.games,
             provisional=standing.highest is None,
             last_played=standing.last_played,
-            titles=titles.titles(self.settings, self.players[player].titles, norms),
+            titles=titles_held(self.settings, self.players[player].titles, norms),
             norms=norms,
         )
 
@@ -172,16 +181,16 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         if adjustment.rating is None:
             return replace(standing)
         rating = max(round_half_away(adjustment.rating), self.settings.established.floor)
-        return replace(standing, rating=rating, highest=max(rating, standing.highest or rating), trial=Tally())
+        return replace(standing, rating=rating, highest=max(rating, standing.highest or rating), trial=Scorecard())
 
     def goals(self, player: PlayerId, standing: ScaStanding) -> list[Reason]:
         listing, to_play = (
             self.describe(player, standing),
             self.settings.newcomers.games - len(standing.trial.opponents),
         )
-        first_rating = Reason("sca.goal_games", count=to_play) if listing.provisional and to_play > 0 else None
-        title = titles.next_title(self.settings, listing.titles or (), listing.norms or ())
-        return [goal for goal in (first_rating, title) if goal]
+        rating = Reason("sca.goal_games", count=to_play) if listing.provisional and to_play > 0 else None
+        title = next_title(self.settings, listing.titles or (), listing.norms or ())
+        return [goal for goal in (rating, title) if goal]
 
     def is_active(self, listing: Listing, today: date) -> bool:
         return listing.played_within(self.settings.live_days, today)
@@ -203,15 +212,15 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             known, rating = tuple(self.settings.starting.levels), self.settings.starting.rating
             found.append(Reason("sca.odd_levels", levels=some(odd), known=known, rating=rating))
         brought = {written for row in self.players.values() for written in row.titles}
-        if odd := sorted(it for it in brought if not any(titles.is_held(own, [it]) for own in self.settings.titles)):
+        if odd := sorted(it for it in brought if not any(is_held(own, [it]) for own in self.settings.titles)):
             codes = tuple(title.code for title in self.settings.titles)
             found.append(Reason("sca.odd_titles", titles=some(odd), known=codes))
         return [Note(reason) for reason in found]
 
-    def _read_terms(self, result: Result, kind: Kind, time_control: str, event: EventId) -> Terms:
+    def _read_terms(self, result: Result, kind: Kind, time_control: str, event: EventId) -> SharedTerms:
         written = time_control or (self.events[event].time_control if event in self.events else "")
         unrated = never_rated(Game(NOBODY, NOBODY, result, kind=kind))
-        terms = Terms(WHITE_SCORE.get(result, 0), unrated or self.settings.rated_time.why_unrated(written))
+        terms = SharedTerms(WHITE_SCORE.get(result, 0), unrated or self.settings.rated_time.why_unrated(written))
         if not unrated:
             self._time_controls[written].append(terms)
         return terms
@@ -246,7 +255,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             own.last_played = max(game.date, own.last_played or UNDATED)
             return self.skip_history(player, game)
         own.games += 1
-        attempt = own.attempts.get(game.event) or own.attempts.setdefault(game.event, titles.Attempt())
+        attempt = own.attempts.get(game.event) or own.attempts.setdefault(game.event, NormAttempt())
         attempt.opponents.append(opponent)
         attempt.score += score
         attempt.large_field = large_field
@@ -276,5 +285,5 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             today.due[player] = game
         if player in self.watched:
             wait = Reason("sca.day_not_over") if played >= needed else Reason("sca.trial", games=played, needed=needed)
-            reason = sentences(newcomers.game_reason(score, opponent), wait)
+            reason = sentences(game_reason(score, opponent), wait)
             self.changes.append(Change(player, game.date, game, own.rating, own.rating, reason))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from rankbook.model.reasons import Reason
 from rankbook.model.time_control import parse_time_control
-from rankbook.rules.settings import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
 
 
 @dataclass(frozen=True)

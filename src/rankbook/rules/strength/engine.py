@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -13,15 +13,25 @@ from rankbook.model.events import Event
 from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Game, Games
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import STRONGEST_DAN, Rank
-from rankbook.model.reasons import Note, Reason
-from rankbook.rules.strength import explain, live
-from rankbook.rules.strength.arrays import POINTS
-from rankbook.rules.strength.log import GameLog
-from rankbook.rules.strength.refit import Refit, refit, refresh
-from rankbook.rules.strength.settings import StrengthSettings
-from rankbook.rules.strength.state import Model, Start, StrengthStanding, mean_rank
-from rankbook.rules.strength.terms import variance_beliefs, weight_beliefs
-from rankbook.rules.system import Adjustment, Listing, RatingSystem, never_rated
+from rankbook.model.reasons import Note, Reason, sentences
+from rankbook.rules.strength.model import (
+    CareerStart,
+    Meeting,
+    Model,
+    RatingStep,
+    StrengthSettings,
+    StrengthStanding,
+    expected_score,
+    learn,
+    mean_rank,
+    rating_of,
+    variance_beliefs,
+    variance_on,
+    weight_beliefs,
+)
+from rankbook.rules.strength.problem import POINTS
+from rankbook.rules.strength.refit import GameLog, Refit, refit, refresh
+from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome
 
 # `advance` refits the strengths once this share of the history has been applied only live.
 STALE_SHARE = 0.004
@@ -36,7 +46,7 @@ class Estimate(NamedTuple):
     deviation: float
 
 
-class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
+class WholeHistory(RatingSystem[StrengthSettings, StrengthStanding]):
     """`play` moves two players, approximately; `settle` refits everybody and the constants.
 
     A checkpoint holds the states and the constants (as `period`), and not the games. So an engine restored from
@@ -59,7 +69,7 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
         self._log = GameLog()
         self._fit: Refit | None = None
         self._settled_games = 0
-        self._told: list[explain.Told] = []
+        self._told: list[Told] = []
 
     @property
     def model(self) -> Model:
@@ -80,7 +90,7 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
     def enter(self, player: PlayerId, game: Game | None) -> StrengthStanding:
         row = self.players[player]
         rank = _level((game and game.rank(player)) or row.rank or row.certificate)
-        start = Start(row.rating, row.deviation, rank, max(row.games or 0, 0), row.last_played)
+        start = CareerStart(row.rating, row.deviation, rank, max(row.games or 0, 0), row.last_played)
         return StrengthStanding(start, rank=rank)
 
     def expected(self, game: Game) -> float:
@@ -95,8 +105,8 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
         for player in moving:
             standing, move = meeting.after(WHITE_SCORE[game.result], as_white=player == game.white)
             if player in self.watched:
-                previous = live.rating(self.model, self.states[player])
-                self.changes.append(explain.change(player, game, move, previous))
+                previous = rating_of(self.model, self.states[player])
+                self.changes.append(_change(player, game, move, previous))
             self.states[player] = standing
 
     def play_all(self, games: Games) -> None:
@@ -140,14 +150,14 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
             return replace(standing)
         rank = standing.rank if adjustment.rank is None else adjustment.rank.level
         experience = standing.start.experience + standing.games
-        start = Start(adjustment.rating, None, rank, experience, standing.last_played, standing.all_games)
+        start = CareerStart(adjustment.rating, None, rank, experience, standing.last_played, standing.all_games)
         return StrengthStanding(start, rank=rank)
 
     def describe(self, player: PlayerId, standing: StrengthStanding) -> Listing:
-        deviation = POINTS * math.sqrt(live.variance_on(self.model, standing, self.model.today))
+        deviation = POINTS * math.sqrt(variance_on(self.model, standing, self.model.today))
         return Listing(
             player,
-            live.rating(self.model, standing),
+            rating_of(self.model, standing),
             standing.all_games,
             provisional=deviation > self.settings.provisional_above,
             deviation=deviation,
@@ -163,11 +173,11 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
             per_rank = POINTS * self.model.weights["stone"]
             if start.rank is None or per_rank <= 0:
                 return None
-            level = round(start.rank + (rating - live.rating(self.model, StrengthStanding(start))) / per_rank)
+            level = round(start.rank + (rating - rating_of(self.model, StrengthStanding(start))) / per_rank)
             return Rank.at(min(max(level, _LEVELS[0]), _LEVELS[-1]))
         if self.model.middle_rank is None:
             return None
-        starts = (live.rating(self.model, StrengthStanding(Start(rank=level), rank=level)) for level in _LEVELS)
+        starts = (rating_of(self.model, StrengthStanding(CareerStart(rank=level), rank=level)) for level in _LEVELS)
         rising = list(accumulate(starts, max))
         return Rank.at(_LEVELS[bisect_left([(low + high) / 2 for low, high in pairwise(rising)], rating)])
 
@@ -187,8 +197,8 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
     def _has_history(self) -> bool:
         return self.model.games == len(self._log)
 
-    def _meet(self, game: Game) -> live.Meeting:
-        return live.Meeting.of(self.model, game, self.peek(game.white, game), self.peek(game.black, game))
+    def _meet(self, game: Game) -> Meeting:
+        return Meeting.of(self.model, game, self.peek(game.white, game), self.peek(game.black, game))
 
     def _record(self, game: Game) -> list[PlayerId]:
         """Logs a game without applying it, and returns the players whom it moves."""
@@ -205,7 +215,7 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
                 outcome = unrated or Reason("rating.history", as_of=self.players[player].as_of or UNDATED)
                 self.skip(game, outcome, (player,))
             start = self.peek(player, game).start
-            self._told.append(explain.Told(player, self._log.career.get(player), start, game, outcome))
+            self._told.append(Told(player, self._log.career.get(player), start, game, outcome))
         return moving
 
     def _record_all(self, games: Games) -> None:
@@ -239,7 +249,7 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
 
     def _retell(self) -> None:
         if self._fit and self._told:
-            retold = explain.changes(self._fit, self._told)
+            retold = _retold(self._fit, self._told)
             replaced = {(change.player, id(change.game)) for change in retold}
             kept = [change for change in self.changes if (change.player, id(change.game)) not in replaced]
             self.changes[:] = sorted([*kept, *retold], key=lambda change: change.date)
@@ -247,3 +257,98 @@ class Strength(RatingSystem[StrengthSettings, StrengthStanding]):
 
 def _level(rank: Rank | None) -> int | None:
     return None if rank is None else rank.level
+
+
+# Why a rating moved: a fitted history told one game at a time.
+#
+# A fit has no "before" and "after" of its own, since every game bears on every day. So the player's games are walked in
+# order from their start, against opponents as the whole fit now knows them, and the steps are scaled to end exactly
+# where the fit does. A win never counts down, nor a loss up.
+
+
+class Told(NamedTuple):
+    """One game of a watched player's."""
+
+    player: PlayerId
+    career: int | None
+    start: CareerStart
+    game: Game
+    outcome: int | Reason
+    """Its row in the log, or why it did not move the player."""
+
+
+def _retold(refit: Refit, told: Sequence[Told]) -> list[Change]:
+    """In the same order."""
+    rated: dict[int | None, list[tuple[int, Told]]] = {}
+    for one in told:
+        if isinstance(one.outcome, int):
+            rated.setdefault(one.career, []).append((one.outcome, one))
+    moves = {career: iter(_walk(refit, games)) for career, games in rated.items()}
+    latest: dict[int | None, float] = {}
+    retold = []
+    for player, career, start, game, what in told:
+        previous = latest[career] if career in latest else rating_of(refit.model, StrengthStanding(start))
+        if isinstance(what, Reason):
+            retold.append(Change(player, game.date, game, previous, previous, what, rated=False))
+        else:
+            move = next(moves[career])
+            retold.append(_change(player, game, move, previous))
+            latest[career] = move.after
+    return retold
+
+
+def _change(player: PlayerId, game: Game, move: RatingStep, previous: float) -> Change:
+    """`previous` is the rating after the player's last game, which growth or a new rank may have moved since."""
+    score = _score(player, game)
+    moved, advantage = move.before - previous, move.advantage
+    reason = sentences(
+        Reason("strength.moved", moved=moved) if abs(moved) >= 1 else None,
+        Reason("strength.game", outcome=outcome(score), opponent=move.opponent, expected=move.expected),
+        Reason("strength.advantage", advantage=advantage) if abs(advantage) >= 1 else None,
+        Reason("strength.change", change=move.after - move.before, deviation=move.deviation),
+    )
+    return Change(player, game.date, game, previous, move.after, reason, deviation=move.deviation)
+
+
+def _walk(refit: Refit, games: Sequence[tuple[int, Told]]) -> list[RatingStep]:
+    """Every game of one career, each with its row in the log."""
+    model, days = refit.model, refit.days
+    standing = StrengthStanding(games[0][1].start)
+    moves, shifts = [], []
+    for row, (player, _, _, game, _) in games:
+        own, other, side = days.white[row], days.black[row], 1
+        if player != game.white:
+            own, other, side = other, own, -1
+        standing.variance = variance_on(model, standing, day := game.date.toordinal())
+        standing.last_day = day
+        lead, doubt = side * float(refit.lead[row]), float(refit.variance[other])
+        rating, opponent, fitted = float(refit.rating[own]), float(refit.rating[other]), float(refit.own[own])
+        expected = expected_score(lead - fitted + standing.own, standing.variance + doubt)
+        surprise = _score(player, game) - expected
+        shift, standing.variance = learn(model, surprise, expected, standing.variance, doubt)
+        standing.own += shift
+        shifts.append(shift)
+        shared, advantage = rating - POINTS * fitted, POINTS * lead - (rating - opponent)
+        moves.append(RatingStep(shared, shared, opponent, advantage, expected, POINTS * math.sqrt(standing.variance)))
+    so_far = 0.0
+    for index, shift in enumerate(_adding_up_to(fitted, shifts)):
+        shared = moves[index].before
+        moves[index] = moves[index]._replace(before=shared + POINTS * so_far, after=shared + POINTS * (so_far + shift))
+        so_far += shift
+    moves[-1] = moves[-1]._replace(deviation=POINTS * math.sqrt(refit.variance[own]))
+    return moves
+
+
+def _adding_up_to(total: float, shifts: list[float]) -> list[float]:
+    """Gains are multiplied by one factor and losses divided by it."""
+    gains, losses = sum(max(shift, 0) for shift in shifts), sum(max(-shift, 0) for shift in shifts)
+    root = math.sqrt(total**2 + 4 * gains * losses)
+    up, down = (root + total) / 2, (root - total) / 2
+    scaled = [shift * up / gains if shift > 0 else shift * down / losses if shift < 0 else 0 for shift in shifts]
+    # Only draws, whose sign the walk may have had wrong, can leave anything over.
+    scaled[-1] += total - sum(scaled)
+    return scaled
+
+
+def _score(player: PlayerId, game: Game) -> float:
+    return WHITE_SCORE[game.result] if player == game.white else 1 - WHITE_SCORE[game.result]

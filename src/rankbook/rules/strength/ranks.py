@@ -15,13 +15,9 @@ from numpy.typing import NDArray
 
 from rankbook.model.games import WHITE_SCORE, Game, Games
 from rankbook.model.players import PlayerId
-from rankbook.rules.strength.arrays import Flags, Floats
-from rankbook.rules.strength.days import PlayerDays
-from rankbook.rules.strength.fit import fit
-from rankbook.rules.strength.joint import joint_draws
-from rankbook.rules.strength.live import Board
-from rankbook.rules.strength.problem import Belief, Problem
-from rankbook.rules.strength.terms import LONGEST_GAP, board_factor, head_start
+from rankbook.rules.strength.fit import fit, joint_draws
+from rankbook.rules.strength.model import LONGEST_GAP, BoardSetup, board_factor, head_start
+from rankbook.rules.strength.problem import Belief, Flags, Floats, PlayerDays, Problem
 from rankbook.rules.system import never_rated
 
 YEAR = 365.25
@@ -92,7 +88,7 @@ def fit_ranks(
     days = PlayerDays.of(
         *np.array([(number[game.white], number[game.black], game.date.toordinal()) for game in rated], np.intp).T
     )
-    scale = _Scale(
+    scale = _RankScale(
         np.array([declared.get(player, np.nan) for player in players], float),
         np.array([player in anchors and player in declared for player in players]),
         np.array([[player in group for player in players] for group in groups], bool).reshape(-1, len(players)),
@@ -129,7 +125,7 @@ def fit_ranks(
 
 def ranks_given(game: Game) -> float:
     """What Black's stones and komi are taken to be worth."""
-    board = Board.of(game.handicap, game.komi, game.size)
+    board = BoardSetup.of(game.handicap, game.komi, game.size)
     return float(head_start(board.handicap, board.komi) * board_factor(board.size))
 
 
@@ -137,7 +133,7 @@ _ANCHOR, _DECLARED, _UNDECLARED, _ANCHOR_DRIFT, _DRIFT = range(5)
 
 
 @dataclass(frozen=True)
-class _Scale:
+class _RankScale:
     """The model. Its first term is whatever is measured in ranks, so that its weight is the worth of one."""
 
     declared: Floats
@@ -159,7 +155,7 @@ class _Scale:
     def problem(self, days: PlayerDays, games: list[Game]) -> Problem:
         assumed, unit = self.assumed, self.assumed.log_odds_per_rank.guess
         terms = np.array([days.lead(term) for term in self.terms(days.player, days.age())])
-        handicap, komi, size = np.array([Board.of(game.handicap, game.komi, game.size) for game in games]).T
+        handicap, komi, size = np.array([BoardSetup.of(game.handicap, game.komi, game.size) for game in games]).T
         stones = head_start(handicap, komi)
         terms[0] -= stones * board_factor(size)
         terms = np.vstack([terms, stones, stones * (board_factor(size) - 1), stones > 0.25])

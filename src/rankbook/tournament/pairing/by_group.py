@@ -7,7 +7,7 @@ import numpy as np
 
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, sentences
-from rankbook.rules.cga.settings import CgaSettings, Group
+from rankbook.rules.cga.settings import CgaSettings, RankGroup
 from rankbook.tournament.pairing.history import History
 from rankbook.tournament.pairing.matching import Matrix
 from rankbook.tournament.pairing.weighted import Method, Seating, gaps, numbered
@@ -49,7 +49,7 @@ class ByGroup(Method):
     def _level(self, player: PlayerId) -> int:
         return self.ranks[player].level
 
-    def _group(self, player: int) -> Group:
+    def _group(self, player: int) -> RankGroup:
         return self.groups[self.players[player]]
 
     def _games_across(self, player: PlayerId) -> int:

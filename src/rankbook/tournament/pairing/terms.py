@@ -6,7 +6,7 @@ from math import ceil
 from rankbook.model.events import Pairing
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, sentences
-from rankbook.rules.cga.handicap import handicap
+from rankbook.rules.cga.ranks import handicap
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.scores import mcmahon_scores
 from rankbook.tournament.systems import system_of

@@ -9,7 +9,7 @@ from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.rulebooks import load_rulebook
-from rankbook.rules.cga.settings import CgaSettings, Group
+from rankbook.rules.cga.settings import CgaSettings, RankGroup
 from rankbook.tournament.draw import Draw
 from rankbook.tournament.sections import moved
 from rankbook.tournament.systems import Field, PairingSystem, Setting
@@ -65,5 +65,5 @@ def champions_record(tournament: Tournament, rules: CgaSettings | None = None) -
     return rated.among({player for game in games for player in game.players}).record()
 
 
-def _groups(tournament: Tournament, rules: CgaSettings) -> dict[PlayerId, Group]:
+def _groups(tournament: Tournament, rules: CgaSettings) -> dict[PlayerId, RankGroup]:
     return {player: rules.group(entry.rank) for player, entry in tournament.entries.items() if entry.rank}

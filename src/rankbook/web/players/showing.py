@@ -15,7 +15,7 @@ from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.rules.igs.engine import Igs
 from rankbook.rules.igs.ranks import bar
-from rankbook.rules.strength.engine import Strength
+from rankbook.rules.strength.engine import WholeHistory
 from rankbook.rules.system import Norm
 from rankbook.web.shell.graph import Graph, Point, draw
 
@@ -75,7 +75,7 @@ def gives_rank(rating_list: RatingList) -> bool:
 def plays_like(rating: PlayerRating) -> tuple[Rank, Rank, Rank] | None:
     """A fitted rating as a Go rank, with the weaker and the stronger end of its 80% range."""
     system, listing = rating.system, rating.listing
-    if not (isinstance(system, Strength) and listing.games and listing.rating is not None):
+    if not (isinstance(system, WholeHistory) and listing.games and listing.rating is not None):
         return None
     margin = _RANGE * (listing.deviation or 0)
     rank, low, high = (system.rank_at(rating.standing, listing.rating + side * margin) for side in (0, -1, 1))

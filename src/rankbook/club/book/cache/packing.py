@@ -27,6 +27,7 @@ class StoredChange(NamedTuple):
     after: float | None
     rated: bool
     packed_reason: Any
+    deviation: float | None = None
 
     @property
     def date(self) -> date:
@@ -41,11 +42,13 @@ class StoredChange(NamedTuple):
 
 def pack(changes: Iterable[Change], by_player: dict[PlayerId, list[Packed]]) -> dict[PlayerId, list[Packed]]:
     """Adds the changes to their players' lists."""
-    for player, day, game, before, after, reason, rated in changes:
+    for player, day, game, before, after, reason, rated, deviation in changes:
         if type(before) not in _PLAIN or type(after) not in _PLAIN:
             before, after = _figure(before), _figure(after)
         why = tuple(map(_figure, _ELO_FIGURES(reason.figures))) if reason.key == "rating.elo" else _reason(reason)
-        packed = (game and game.id, day.toordinal(), before, after, bool(rated), why)
+        packed: Packed = (game and game.id, day.toordinal(), before, after, bool(rated), why)
+        if deviation is not None:
+            packed += (float(deviation),)
         if player in by_player:
             by_player[player].append(packed)
         else:
