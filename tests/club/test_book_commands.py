@@ -209,20 +209,34 @@ print(ratings.listings(RatingList.objects.get())[1].games)
     rankbook("verify", "--data", club)
 
 
-def test_database_url_selects_postgresql(monkeypatch, tmp_path):
-    monkeypatch.setenv("DATABASE_URL", "postgres://club:p%40ss@db.example:6543/book?sslmode=require")
+@pytest.mark.parametrize(
+    ("url", "parts", "options"),
+    [
+        ("postgres://club:p%40ss@db.example:6543/book", ["club", "p@ss", "db.example", 6543, "book"], {}),
+        ("POSTGRESQL://club:p@ss%:@[::1]/our%20book/", ["club", "p@ss%:", "::1", "", "our book"], {}),
+        (" postgresql:///book\n", ["", "", "", "", "book"], {}),
+        ("postgresql://%2Fvar%2FRun%2Fpg/book", ["", "", "/var/Run/pg", "", "book"], {}),
+        ("postgresql:///b?host=/run/pg&password=007", ["", "", "", "", "b"], {"host": "/run/pg", "password": "007"}),
+        ("postgresql:///b?sslmode=prefer&sslmode=require", ["", "", "", "", "b"], {"sslmode": "require"}),
+        ("postgresql:///b?connect_timeout=3&options=-c+a%3Db", ["", "", "", "", "b"], {"options": "-c a=b"}),
+    ],
+)
+def test_database_url_selects_postgresql(monkeypatch, tmp_path, url, parts, options):
+    monkeypatch.setenv("DATABASE_URL", url)
     database = book_settings(tmp_path, "key")["DATABASES"]["default"]
-    assert [database[key] for key in ("USER", "PASSWORD", "HOST", "PORT", "NAME")] == [
-        "club",
-        "p@ss",
-        "db.example",
-        6543,
-        "book",
-    ]
-    assert database["OPTIONS"]["sslmode"] == "require"
-    monkeypatch.setenv("DATABASE_URL", "mysql://db.example/book")
-    with pytest.raises(Refusal, match="bad_database_url"):
+    assert [database[key] for key in ("USER", "PASSWORD", "HOST", "PORT", "NAME")] == parts
+    assert database["OPTIONS"] == options | {"connect_timeout": 3 if "timeout" in url else 10}
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["mysql://a:hush@db/b", "postgis://a:hush@db/b", "postgres://a:hush@db", "postgres://a:hush/x@db/b", "hush:x@db/b"],
+)
+def test_a_wrong_database_url_is_refused_without_its_password(monkeypatch, tmp_path, url):
+    monkeypatch.setenv("DATABASE_URL", url)
+    with pytest.raises(Refusal, match="bad_database_url") as refused:
         book_settings(tmp_path, "key")
+    assert not refused.value.reason.figures and refused.value.__context__ is None
 
 
 @pytest.mark.parametrize("name", [BOOK_FILE, "Rankbook.SQLite3"])

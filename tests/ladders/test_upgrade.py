@@ -41,18 +41,22 @@ with opening.connected(pathlib.Path(sys.argv[1]), create=True):
     for name, active in (("stays", True), ("left", False)):
         user, token = add["User"](username=name, role="owner", is_active=active), add["Token"](name=name, digest=name)
         add["AuditEntry"](action="accounts.token_created", user=user.id, subject=token.id)
+        webhook = add["Webhook"](url=f"https://{name}.example.org")
+        add["AuditEntry"](action="outbox.webhook_added", user=user.id, subject=webhook.id)
     opening.upgrade()
 
 from rankbook.club.accounts.models import Token
 from rankbook.club.book.models import RatingList
 from rankbook.club.ladders import reading, replay
 from rankbook.club.ladders.models import LadderRow
+from rankbook.club.outbox.models import Webhook
 
 (game,) = reading.bouts(reading.disputes())
 print(json.dumps({
     "answers": [[each.player.name, each.answer] for each in game.answers],
     "away": [rung.on_holiday for rung in reading.ladder_page(reading.up_to_date(LadderRow.objects.last())).rungs],
     "tokens": [[token.maker.username, token.works] for token in Token.objects.order_by("id")],
+    "webhooks": [each.active for each in Webhook.objects.order_by("id")],
     "lists": [each.slug for each in RatingList.objects.all()],
     "problems": len(replay.verify()),
 }))
@@ -66,6 +70,7 @@ def test_its_dispute_holiday_tokens_and_leading_list_are_carried_over(tmp_path, 
         "answers": [["Bo", "defender"], ["Ann", "other"]],
         "away": [True, False],
         "tokens": [["stays", True], ["left", False]],
+        "webhooks": [True, False],
         "lists": ["igs", "glicko2"],
         "problems": 0,
     }

@@ -9,8 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rankbook.club.book.club import edit_club, the_club
-from rankbook.club.book.models import GameRow, PlayerRow
+from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
+from rankbook.club.events.models import RoundRow
+from rankbook.club.ladders.models import Fact, MemberRow
 from tests.club.book import TEACHER, wall_chart
+from tests.ladders.club import ANYBODY, new_ladder
 from tests.web.test_api import holder, post
 
 pytestmark = pytest.mark.django_db
@@ -106,3 +109,40 @@ def test_an_account_is_somebody_whatever_it_is_called(api, name):
 def test_a_dummy_without_an_id_is_still_a_bye(api):
     post(api, GAME | {"black": "BYE"})
     assert GameRow.objects.values_list("black", "result").get() == (None, "bye")
+
+
+@pytest.mark.parametrize("route", ["batch", "first round", "later round", "presence"])
+@pytest.mark.parametrize("key", ["", "once"])
+def test_a_route_that_locks_late_still_answers_before_it_commits(api, monkeypatch, route, key):
+    def send(path, body, **headers):
+        return api.post(f"/api/v1{path}", body, content_type="application/json", headers=headers)
+
+    new_ladder("Ann Bo Cy Di", "ogs-ladder", **ANYBODY)
+    MemberRow.objects.update(last_online=datetime.now(UTC) - timedelta(days=1))
+    event = send("/events", {"name": "Open", "system": "swiss", "rounds": 3}).json()["id"]
+    for player in (players := list(PlayerRow.objects.values_list("id", flat=True))):
+        api.put(f"/api/v1/events/{event}/entries/{player}", {}, content_type="application/json")
+    if route == "later round":
+        for game in send(f"/events/{event}/rounds", {"round": 1}).json()["games"]:
+            api.patch(f"/api/v1/games/{game['id']}", {"result": "1-0"}, content_type="application/json")
+    path, body = {
+        "batch": ("/games/batch", {"games": [GAME]}),
+        "first round": (f"/events/{event}/rounds", {"round": 1}),
+        "later round": (f"/events/{event}/rounds", {"round": 2}),
+        "presence": ("/presence", {"players": players}),
+    }[route]
+
+    def written():
+        return [model.objects.count() for model in (GameRow, AuditEntry, RoundRow, Fact)]
+
+    before, api.raise_request_exception = written(), False
+    with monkeypatch.context() as broken:
+        broken.setattr("ninja.operation.Operation._result_to_response", lambda *_: 1 / 0)
+        assert (send(path, body, **{"Idempotency-Key": key}).status_code, written()) == (500, before)
+    assert send(path, body, **{"Idempotency-Key": key}).status_code in (201, 204) and written() != before
+
+
+@pytest.mark.parametrize("key", ["", "once"])
+def test_a_player_whom_a_program_adds_is_known_as_such_with_or_without_a_key(api, key):
+    api.post("/api/v1/players", {"name": "tengen7"}, content_type="application/json", headers={"Idempotency-Key": key})
+    assert PlayerRow.objects.get().named_by_program

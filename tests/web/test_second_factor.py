@@ -7,12 +7,16 @@ import pyotp
 import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from rankbook.club.accounts import links
-from rankbook.club.accounts.models import Device, Link, Token, User
+from rankbook.club.accounts.models import Alert, Device, Link, Token, User
 from rankbook.club.accounts.tokens import create_token, find_token
 from rankbook.club.book.club import edit_club
+from rankbook.club.book.models import AuditEntry
+from rankbook.club.outbox.models import Message, Topic, Webhook
+from rankbook.club.outbox.webhooks import add_webhook, edit_webhook
 from rankbook.model.reasons import Refusal
 from tests.club.book import TEACHER
 from tests.ladders.club import Clock
@@ -166,6 +170,24 @@ def test_reloading_a_new_secrets_page_makes_no_other(owner, path, form, model):
     assert shown_secret(page) not in again.text and model.objects.count() == 1
 
 
+@pytest.mark.parametrize(
+    ("path", "form", "model"),
+    [
+        ("/tokens/new/", {"name": "Site", "scopes": "read"}, Token),
+        ("/people/invite/", {"name": "Vi", "role": "owner"}, Link),
+    ],
+)
+def test_a_double_click_makes_one_secret_and_still_shows_it(owner, path, form, model):
+    def opened():
+        return form | {"csrfmiddlewaretoken": re.search(r'middlewaretoken" value="(\w+)', owner.get(path).text)[1]}
+
+    owner.post(path, sent := opened())
+    secret = shown_secret(owner.post(path, sent, follow=True))
+    assert secret not in owner.post(path, sent, follow=True).text and model.objects.count() == 1
+    model.objects.all().delete()
+    assert shown_secret(owner.post(path, opened(), follow=True)) != secret
+
+
 def test_nobody_is_invited_twice(owner):
     for name in ("Vi Vane", "vi  vane"):
         page = owner.post("/people/invite/", {"name": name, "role": "owner"})
@@ -215,3 +237,71 @@ def test_a_move_to_a_new_phone_that_was_left_unfinished_takes_a_code_again(owner
     clock.wait(minutes=31)
     reply = owner.post("/account/second-factor/new/", {"code": new.at(clock.now), "password": PASSWORD})
     assert (reply.url, person("owner").totp_secret) == ("/account/second-factor/", old.secret)
+
+
+@pytest.fixture
+def mailed(monkeypatch):
+    """Gives the addresses written to since it was last asked. Nothing is sent."""
+    monkeypatch.setenv("RANKBOOK_SMTP_URL", "smtp+plain://127.0.0.1:1")
+    monkeypatch.setenv("RANKBOOK_MAIL_FROM", "club@example.org")
+    for role in ("owner", "organiser", "player"):
+        User.objects.filter(pk=person(role).pk).update(email=f"{role}@example.org")
+
+    def names():
+        found = sorted(message.address.partition("@")[0] for message in Message.objects.all())
+        Message.objects.all().delete()
+        return found
+
+    return names
+
+
+def alerts_on(client, path="/"):
+    return re.findall(r'action="(/account/alerts/[^"]+)', client.get(path).text)
+
+
+def test_a_first_set_up_is_told_to_the_holder_and_the_owner(owner, organiser, clock, mailed):
+    set_up(organiser, clock)
+    assert mailed() == ["organiser", "owner"]
+    assert "was set up on" in after_password("organiser").get(CODE).text
+    (dismiss,) = alerts_on(owner)
+    organiser.post(dismiss)
+    assert (len(alerts_on(owner, "/people/")), alerts_on(organiser)) == (1, [])
+    assert owner.post(dismiss).url == "/" and not alerts_on(owner)
+    set_up(client_of("player"), clock)
+    assert (mailed(), alerts_on(owner)) == (["player"], [])
+
+
+def test_guessing_codes_slows_to_one_a_day_is_told_and_keeps_no_recovery_code_out(owner, organiser, clock, mailed):
+    _, codes = set_up(organiser, clock)
+    Alert.objects.all().delete()
+    assert mailed()
+    began, hours = clock.now, []
+    for _ in range(13):
+        clock.now = max(clock.now, person("organiser").codes_from or clock.now)
+        after_password("organiser").post(CODE, {"code": "not a code"})
+        hours.append((clock.now - began) / timedelta(hours=1))
+        if len(hours) == 5:
+            assert mailed() == ["organiser", "owner"]
+    assert hours == [0, 0, 0, 0, 0, 0.25, 0.75, 1.75, 3.75, 7.75, 15.75, 31.75, 55.75]
+    holder = after_password("organiser")
+    holder.post(CODE, {"code": "not a code"})
+    assert person("organiser").wrong_codes == 13
+    assert AuditEntry.objects.filter(action="accounts.person_codes_guessed").count() == 3
+    holder.post(CODE, {"code": codes[0]})
+    assert [len(alerts_on(each)) for each in (owner, holder)] == [1, 1] and len(alerts_on(holder, "/account/")) == 1
+    assert (person("organiser").wrong_codes, person("organiser").codes_from) == (0, None)
+
+
+def test_a_former_owners_webhooks_are_switched_off_and_say_why(owner, monkeypatch):
+    monkeypatch.setenv("RANKBOOK_WEBHOOK_NETWORKS", "127.0.0.0/8")
+    first, second, topics = person("owner"), person("owner", "second"), [Topic.GAME_RECORDED]
+    theirs, _, changed, _ = (
+        add_webhook(who.actor, f"http://127.0.0.1:1/{path}", topics)
+        for who, path in ((second, "a"), (second, "a"), (first, "b"), (first, "c"))
+    )
+    edit_webhook(second.actor, changed.id, "http://127.0.0.1:1/d", topics, active=True)
+    assert "are switched off: 127.0.0.1, 127.0.0.1." in owner.get(f"/people/{second.pk}/").text
+    page = owner.post(f"/people/{second.pk}/", {"role": "organiser", "active": "on"}, follow=True)
+    assert "are switched off: 127.0.0.1, 127.0.0.1." in page.text
+    assert [webhook.active for webhook in Webhook.objects.order_by("id")] == [False, False, True]
+    assert "no longer an owner" in owner.get(reverse("outbox:webhook", args=[theirs.id])).text

@@ -5,7 +5,6 @@ import re
 import secrets
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
 
 from rankbook.model.reasons import Reason, Refusal
 
@@ -69,6 +68,11 @@ def public_url() -> str:
     return url
 
 
+def can_mail_links() -> bool:
+    """That takes a mail server, and an address for the links to lead to."""
+    return bool(os.environ.get("RANKBOOK_SMTP_URL", "").strip() and public_url())
+
+
 def stored_secret_key(folder: Path) -> str:
     """The key that signs sessions, made on first use. Workers on several machines share RANKBOOK_SECRET_KEY."""
     if given := os.environ.get("RANKBOOK_SECRET_KEY"):
@@ -93,21 +97,16 @@ def _database(folder: Path) -> dict[str, Any]:
 
 
 def _postgresql(url: str) -> dict[str, Any]:
+    """The refusal repeats no part of the address, which may hold a password."""
+    import dj_database_url
+
     try:
-        parts = urlsplit(url)
-        port = parts.port
+        database = dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
     except ValueError:
-        raise Refusal(Reason("book.bad_database_url")) from None
-    if parts.scheme not in ("postgres", "postgresql") or not parts.path.strip("/"):
+        database = {}
+    name = database.get("NAME", "").strip("/")
+    if not name or database["ENGINE"] != "django.db.backends.postgresql":
         raise Refusal(Reason("book.bad_database_url"))
-    return {
-        "ENGINE": "django.db.backends.postgresql",
-        "NAME": unquote(parts.path.strip("/")),
-        "USER": unquote(parts.username or ""),
-        "PASSWORD": unquote(parts.password or ""),
-        "HOST": unquote(parts.hostname or ""),
-        "PORT": port or "",
-        "CONN_MAX_AGE": 600,
-        "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 10, **dict(parse_qsl(parts.query))},
-    }
+    # Of an option that is given twice the last counts, as in libpq.
+    options = {key: it[-1] if isinstance(it, list) else it for key, it in database.get("OPTIONS", {}).items()}
+    return {**database, "NAME": name, "OPTIONS": {"connect_timeout": 10, **options}}

@@ -4,10 +4,11 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from rankbook.club.accounts.models import Device, Link, Registration, User
+from rankbook.club.accounts.models import Alert, Device, Link, Registration, User
 from rankbook.club.accounts.registering import forget_expired
 from rankbook.club.accounts.rights import Role
 from rankbook.club.accounts.sessions import end_sessions
+from rankbook.club.accounts.telling import forget_alerts_on
 from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.book.signals import chores_due, player_erased, player_exported
 from rankbook.model.players import name_key
@@ -28,10 +29,12 @@ def _erase(ids: list[int], **_: Any) -> None:
             registration.delete()
     for user in User.objects.filter(player__in=ids, role=Role.PLAYER):
         user.name, user.username, user.email, user.is_active = "", f"Erased {user.pk}", "", False
-        user.totp_secret, user.recovery_digests = "", []
+        user.totp_secret, user.recovery_digests, user.factor_since = "", [], None
+        user.wrong_codes, user.codes_from = 0, None
         user.set_unusable_password()
         user.save()
         end_sessions(user)
+        forget_alerts_on(user)
         Link.objects.filter(user=user).delete()
         AuditEntry.objects.filter(user=user.pk).update(actor=str(user))
         for entry in AuditEntry.objects.filter(action__startswith="accounts.person_", subject=user.pk):
@@ -43,6 +46,8 @@ def _erase(ids: list[int], **_: Any) -> None:
 @receiver(player_exported)
 def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
     data["accounts"] = list(User.objects.filter(player__in=ids).values("name", "username", "email", "role"))
+    alerts = Alert.objects.filter(reader__player__in=ids, about__player__in=ids)
+    data["alerts"] = [{"kind": alert.kind, "time": alert.time.isoformat()} for alert in alerts]
     data["devices"] = [
         {"browser": device.agent, "address": device.address, "last_used": device.last_used.isoformat()}
         for device in Device.objects.filter(user__player__in=ids)

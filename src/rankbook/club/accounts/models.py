@@ -8,6 +8,7 @@ from django.utils import timezone
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.book.operation import Actor
 from rankbook.model.players import name_key
+from rankbook.model.reasons import Reason
 
 
 class Users(BaseUserManager["User"]):
@@ -33,6 +34,11 @@ class User(AbstractBaseUser):
     """The half minute of the last code that was taken. No code works twice."""
     recovery_digests = models.JSONField(default=list, blank=True)
     """Of the recovery codes that are left."""
+    factor_since = models.DateTimeField(null=True, blank=True)
+    wrong_codes = models.IntegerField(default=0)
+    """Since the last right one."""
+    codes_from = models.DateTimeField(null=True, blank=True)
+    """After too many wrong codes, none from the app is checked before this."""
 
     objects: ClassVar[Users] = Users()
     USERNAME_FIELD = "username"
@@ -47,6 +53,40 @@ class User(AbstractBaseUser):
     @property
     def rights(self) -> frozenset[Right]:
         return RIGHTS[self.role] if self.is_active else frozenset()
+
+
+class Alert(models.Model):
+    """Something about an account that its holder or an owner should check. Pages show it until they dismiss it."""
+
+    class Kind(models.TextChoices):
+        FACTOR_SET_UP = "factor-set-up"
+        CODES_GUESSED = "codes-guessed"
+
+    reader = models.ForeignKey(User, models.CASCADE, related_name="alerts")
+    about = models.ForeignKey(User, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=20, choices=Kind)
+    time = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("id",)
+
+    @property
+    def subject(self) -> Reason:
+        key = "accounts.set_up_subject" if self.kind == self.Kind.FACTOR_SET_UP else "accounts.guessed_subject"
+        return Reason(key, username=self.about.username)
+
+    @property
+    def reason(self) -> Reason:
+        """With what this reader should do about it."""
+        if self.kind == self.Kind.FACTOR_SET_UP:
+            key = "accounts.set_up_own" if self.is_own else "accounts.set_up_other"
+        else:
+            key = "accounts.guessed_own" if self.is_own else "accounts.guessed_other"
+        return Reason(key, username=self.about.username)
+
+    @property
+    def is_own(self) -> bool:
+        return self.reader_id == self.about_id
 
 
 class AccessPolicy(models.Model):

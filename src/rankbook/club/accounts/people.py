@@ -11,6 +11,7 @@ from rankbook.club.accounts.models import Link, Registration, Token, User
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.accounts.sessions import end_sessions
 from rankbook.club.accounts.signing_in import forget_attempts
+from rankbook.club.accounts.telling import forget_alerts_on_others, owner_left
 from rankbook.club.accounts.tokens import revoke_token
 from rankbook.club.book.models import AuditEntry
 from rankbook.club.book.operation import Actor, operation
@@ -79,7 +80,7 @@ def random_password(user: User) -> str:
 
 
 def change_access(actor: Actor, user: User, *, role: str, active: bool, player: PlayerId | None) -> None:
-    """The club always keeps an owner, and the links and tokens that somebody made end with their right to do so."""
+    """The club always keeps an owner, and somebody's links, tokens and webhooks end with their right to make them."""
     with operation(actor) as op:
         if player != user.player_id or not user.is_active:
             refuse_second_account(player, user)
@@ -89,6 +90,9 @@ def change_access(actor: Actor, user: User, *, role: str, active: bool, player: 
             Link.objects.filter(Q(issuer=user) if active else Q(issuer=user) | Q(user=user)).delete()
             for token in working_tokens(user):
                 revoke_token(token, by=actor)
+            forget_alerts_on_others(user)
+            if Right.OWN in user.rights:
+                owner_left.send(None, operation=op, user=user)
         if not active or RIGHTS[role] < user.rights:
             _invitations_of(user).delete()
         User.objects.filter(pk=user.pk).update(role=role, is_active=active, player=player)

@@ -8,17 +8,18 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
+from rankbook.club.accounts import telling
 from rankbook.club.accounts.hashing import digest
 from rankbook.club.accounts.models import AccessPolicy, Registration, User
 from rankbook.club.accounts.people import refuse_second_account, save_new_user
-from rankbook.club.accounts.rights import Right, Role
+from rankbook.club.accounts.rights import Role
 from rankbook.club.accounts.signing_in import count_attempt
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.matching.matcher import PlayerMatch, Verdict, match_player
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.players import add_player, find_player, living_player
-from rankbook.club.outbox import mail
+from rankbook.club.config import can_mail_links
 from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 
@@ -35,7 +36,7 @@ def access_policy() -> AccessPolicy:
 
 def set_admission(actor: Actor, admission: Admission, *, new_link: bool = False) -> None:
     """The link stays the same through closing and opening, unless a new one is asked for."""
-    if admission == Admission.EMAIL and not mail.can_reset():
+    if admission == Admission.EMAIL and not can_mail_links():
         raise Refusal(Reason("accounts.needs_mail"))
     with operation(actor) as op:
         policy = access_policy()
@@ -55,14 +56,12 @@ def admission_by(key: str) -> Admission:
     policy = access_policy()
     if policy.admission == Admission.CLOSED or not constant_time_compare(digest(key), digest(policy.registration_key)):
         raise Refusal(Reason("accounts.not_registering"))
-    return Admission(policy.admission) if mail.can_reset() else Admission.APPROVAL
+    return Admission(policy.admission) if can_mail_links() else Admission.APPROVAL
 
 
 def register(key: str, *, name: str, username: str, password: str, email: str = "", address: str) -> Registration:
     """`address` is the one that the request came from. Registering again with the same password mends a slip."""
     by_email, username = admission_by(key) == Admission.EMAIL, name_key(username)
-    if email or by_email:
-        mail.refuse_bad_address(email)
     _throttle(username, address)
     if by_email:  # each try sends a mail, to an address that may be a stranger's
         _throttle(mailbox := f"mail to {email.lower()}", mailbox)
@@ -75,9 +74,9 @@ def register(key: str, *, name: str, username: str, password: str, email: str = 
         if by_email:
             row.for_owner, row.expires = False, timezone.now() + _TIME_TO_CONFIRM
             row.save()
-            mail.ask_to_confirm(row)
         else:
             _leave_to_owner(row)
+        telling.registered.send(None, registration=row)
         return row
 
 
@@ -130,9 +129,7 @@ def approve(actor: Actor, registration: int, player: PlayerId | None) -> User:
     """As this player, or for None as a new one."""
     with write_lock():
         user = _let_in(find(Registration, registration), player, actor)
-        if user.player_id:
-            text = Reason("mail.approved", username=user.username)
-            mail.tell_player(user.player_id, Reason("mail.approved_subject"), text, "/")
+        telling.approved.send(None, user=user)
         return user
 
 
@@ -169,7 +166,7 @@ def _refuse_crowding(username: str, email: str) -> None:
 def _leave_to_owner(row: Registration) -> None:
     """One mail tells the owners of all who come before they have looked."""
     if not waiting().exists():
-        mail.tell_holders(Right.OWN, Reason("mail.waiting_subject"), Reason("mail.waiting"), "/people/registration/")
+        telling.first_waiting.send(None)
     row.for_owner, row.digest, row.expires = True, "", timezone.now() + _TIME_TO_APPROVE
     row.save()
 

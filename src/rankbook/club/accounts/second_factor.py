@@ -1,6 +1,8 @@
 """A second factor: codes from an authenticator app (TOTP, RFC 6238), and recovery codes for a lost phone."""
 
+import math
 import re
+from datetime import timedelta
 
 import pyotp
 from django.utils import timezone
@@ -8,15 +10,17 @@ from django.utils.crypto import get_random_string
 from pyotp.exceptions import OTPVerificationError
 
 from rankbook.club.accounts.hashing import digest
-from rankbook.club.accounts.models import AccessPolicy, Attempt, User
+from rankbook.club.accounts.models import AccessPolicy, Alert, User
 from rankbook.club.accounts.people import READABLE
 from rankbook.club.accounts.rights import Right
-from rankbook.club.accounts.signing_in import count_attempt
-from rankbook.club.book.lock import write_lock
-from rankbook.club.book.operation import Actor, operation
+from rankbook.club.accounts.telling import raise_alert
+from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.model.reasons import Reason, Refusal
 
 _RECOVERY_CODES = 10
+_FREE_TRIES = 5
+_WAITS = [timedelta(hours=hours) for hours in (0.25, 0.5, 1, 2, 4, 8, 16, 24)]
+"""After the fifth wrong code in a row, the sixth, and so on: 11 guesses on the first day, and then one a day."""
 
 
 def new_totp_secret() -> str:
@@ -51,9 +55,10 @@ def switch_on(user: User, secret: str, code: str) -> list[str]:
     if not (step := _step_of(secret, code)):
         raise Refusal(Reason("accounts.wrong_code"))
     with operation(user.actor) as op:
-        user.totp_secret, user.totp_step = secret, step
-        user.save(update_fields=["totp_secret", "totp_step"])
+        user.totp_secret, user.totp_step, user.factor_since = secret, step, timezone.now()
+        user.save(update_fields=["totp_secret", "totp_step", "factor_since"])
         op.log(Reason("accounts.person_factor_on", name=str(user)), user.pk)
+        raise_alert(Alert.Kind.FACTOR_SET_UP, user)
         return new_recovery_codes(user)
 
 
@@ -62,7 +67,7 @@ def switch_off(actor: Actor, user: User) -> None:
     with operation(actor) as op:
         if User.objects.filter(pk=user.pk).exclude(totp_secret="").update(totp_secret="", recovery_digests=[]):
             op.log(Reason("accounts.person_factor_off", name=str(user)), user.pk)
-        Attempt.objects.filter(**_attempt_keys(user)).delete()
+        User.objects.filter(pk=user.pk).update(factor_since=None, wrong_codes=0, codes_from=None)
 
 
 def new_recovery_codes(user: User) -> list[str]:
@@ -74,28 +79,43 @@ def new_recovery_codes(user: User) -> list[str]:
 
 
 def check_code(user: User, code: str) -> bool:
-    """Uses up a code from the app or a recovery code, or refuses. True for a recovery code."""
-    with write_lock():
-        if minutes := count_attempt(keys := _attempt_keys(user)):
-            raise Refusal(Reason("accounts.codes_throttled", count=minutes))
-    with write_lock():
+    """Uses up a code from the app or a recovery code, or refuses. True for a recovery code.
+
+    Whoever guesses has the password already, so the wait holds for all addresses together. A recovery code is too long
+    to guess and never waits, so that the guesser cannot keep the holder out.
+    """
+    with operation(user.actor) as op:
         user.refresh_from_db()
+        refused = None
         if recovery := digest(_plain(code)) in user.recovery_digests:
             user.recovery_digests.remove(digest(_plain(code)))
+        elif user.codes_from and (wait := (user.codes_from - timezone.now()).total_seconds()) > 0:
+            raise Refusal(Reason("accounts.codes_throttled", count=math.ceil(wait / 60)))
         elif not (user.totp_secret and (step := _step_of(user.totp_secret, code))):
-            raise Refusal(Reason("accounts.wrong_code"))
+            refused = Reason("accounts.wrong_code")
         elif step <= user.totp_step:
             raise Refusal(Reason("accounts.used_code"))
         else:
             user.totp_step = step
-        user.save(update_fields=["totp_step", "recovery_digests"])
-        Attempt.objects.filter(**keys).delete()
+        if refused:
+            _count_wrong_code(op, user)
+        else:
+            user.wrong_codes, user.codes_from = 0, None
+        user.save(update_fields=["totp_step", "recovery_digests", "wrong_codes", "codes_from"])
+    if refused:  # only now, or the count would be rolled back
+        raise Refusal(refused)
     return recovery
 
 
-def _attempt_keys(user: User) -> dict[str, str]:
-    """Whoever guesses codes has the password already, so the tight limit holds for all addresses together."""
-    return dict.fromkeys(("account", "address"), f"code {user.pk}")
+def _count_wrong_code(op: Operation, user: User) -> None:
+    """People are told at the first wait, and again with each guess once the waits are a day long."""
+    user.wrong_codes += 1
+    if (beyond := user.wrong_codes - _FREE_TRIES) < 0:
+        return
+    user.codes_from = timezone.now() + _WAITS[min(beyond, len(_WAITS) - 1)]
+    if beyond == 0 or beyond >= len(_WAITS) - 1:
+        op.log(Reason("accounts.person_codes_guessed", name=str(user), wrong=user.wrong_codes), user.pk)
+        raise_alert(Alert.Kind.CODES_GUESSED, user)
 
 
 def _step_of(secret: str, code: str) -> int | None:

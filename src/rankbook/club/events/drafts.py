@@ -1,6 +1,6 @@
 """The coming round, while only the organisers can see it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -44,12 +44,26 @@ def make_draft(
     With `keep_changes`, tables stay that were set by hand, or were played before the round was unpaired.
     Nobody waits for the pairing: the book is locked only to store it.
     """
+    if store := pair_draft(actor, event, round, version, keep_changes=keep_changes, progress=progress):
+        store()
+
+
+def pair_draft(
+    actor: Actor,
+    event: EventId,
+    round: int,
+    version: str = "",
+    *,
+    keep_changes: bool = True,
+    progress: Progress | None = None,
+) -> Callable[[], None] | None:
+    """The part of `make_draft` that takes no lock. Returns what stores the draft, if one is wanted."""
 
     def is_wanted(state: EventState) -> bool:
         return round == state.coming and version == (state.draft.version if state.draft else "")
 
     if not is_wanted(before := state_of(event)):
-        return
+        return None
     check_open(before.day.event)
     check_undisputed(before)
     check_placed(before)
@@ -63,13 +77,20 @@ def make_draft(
         replace(as_it_was.get(frozenset(it.sides)) or PairingView.of(it), table=it.table) for it in draw.pairings
     ]
     known = before.draft.due if before.draft and not is_stale(before) else None
-    with running(actor, event) as (op, now):
-        if is_wanted(now):
-            draft, _ = RoundRow.objects.get_or_create(day=now.day, number=round)
-            draft.notes = [note.to_json() for note in (*draw.notes, *notes) if note.key != "pairing.fixed_anyway"]
-            draft.basis, draft.due = before.basis, known if kept else [it.sides for it in draw.pairings if by_the_rules]
-            store_draft(actor, draft, pairings)
-            op.log(Reason("day.audit_drafted", event=event, round=round), event)
+
+    def store() -> None:
+        with running(actor, event) as (op, now):
+            if is_wanted(now):
+                draft, _ = RoundRow.objects.get_or_create(day=now.day, number=round)
+                draft.notes = [note.to_json() for note in (*draw.notes, *notes) if note.key != "pairing.fixed_anyway"]
+                draft.basis, draft.due = (
+                    before.basis,
+                    known if kept else [it.sides for it in draw.pairings if by_the_rules],
+                )
+                store_draft(actor, draft, pairings)
+                op.log(Reason("day.audit_drafted", event=event, round=round), event)
+
+    return store
 
 
 def start_draft(actor: Actor, state: EventState, round: int, version: str = "", *, keep_changes: bool = True) -> None:

@@ -1,6 +1,6 @@
 """Releasing a round to the hall, and taking it back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
@@ -15,7 +15,7 @@ from rankbook.club.events.drafts import (
     check_by_hand,
     check_undisputed,
     is_stale,
-    make_draft,
+    pair_draft,
     seen_draft,
     store_draft,
     warnings,
@@ -82,21 +82,37 @@ def pair_and_release(actor: Actor, event: EventId, round: int, day: date | None 
     """
     # Nobody waits for the pairing, unless its refusal would have to undo taking the event over.
     with nullcontext() if ManagedEvent.objects.filter(pk=event).exists() else operation(actor):
-        if (row := find(EventRow, event)).is_loose:
-            raise Refusal(Reason("pairing.too_few", round=round))
-        take_over(actor, event)
-        if round <= (state := state_of(row.id)).released:
-            return []
-        if round > state.coming:
-            raise Refusal(Reason("pairing.no_such_round", round=round, next=state.coming))
-        if state.draft is None or is_stale(state):
-            make_draft(actor, event, round, state.draft.version if state.draft else "")
-        if day:
-            set_round_days(actor, event, {round: day})
-        state = state_of(event)
-        broken = [breach.reason for breach in warnings(state) if breach.serious]
-        release(actor, event, round, state.draft.version if state.draft else "")
-        return broken
+        return pair_for_release(actor, event, round, day)()
+
+
+def pair_for_release(actor: Actor, event: EventId, round: int, day: date | None = None) -> Callable[[], list[Reason]]:
+    """The part of `pair_and_release` that needs no lock, but for taking an event over.
+
+    What it returns stores the round and releases it, all or nothing.
+    """
+    if (row := find(EventRow, event)).is_loose:
+        raise Refusal(Reason("pairing.too_few", round=round))
+    take_over(actor, event)
+    if round <= (before := state_of(row.id)).released:
+        return list
+    if round > before.coming:
+        raise Refusal(Reason("pairing.no_such_round", round=round, next=before.coming))
+    store = None
+    if before.draft is None or is_stale(before):
+        store = pair_draft(actor, event, round, before.draft.version if before.draft else "")
+
+    def store_and_release() -> list[Reason]:
+        with operation(actor):
+            if store:
+                store()
+            if day:
+                set_round_days(actor, event, {round: day})
+            state = state_of(event)
+            broken = [breach.reason for breach in warnings(state) if breach.serious]
+            release(actor, event, round, state.draft.version if state.draft else "")
+            return broken
+
+    return store_and_release
 
 
 def unpair(actor: Actor, event: EventId, round: int) -> None:

@@ -41,6 +41,13 @@ def once(token: Token, key: str, request: str, act: Callable[[], tuple[int, str]
         return status, body
 
 
+def is_first(form: str) -> bool:
+    """Whether a form, given with all that was sent, is new. Call it inside the operation that acts on it."""
+    KeptAnswer.objects.filter(time__lt=timezone.now() - _KEPT_FOR).delete()
+    kept = {"request": "", "status": HTTPStatus.FOUND, "body": None}
+    return KeptAnswer.objects.get_or_create(key=digest(f"form {form}"), defaults=kept)[1]
+
+
 @receiver(player_erased)
 def _erase(ids: list[int], **_: Any) -> None:
     """The database finds the letters of a name, and `Mentions` whether they are the name."""

@@ -67,16 +67,25 @@ def set_holiday(actor: Actor, player: PlayerId, away: bool, *, at: datetime | No
 
 def note_online(players: Collection[PlayerId], *, at: datetime | None = None) -> None:
     """On each of their ladders that removes absent players. It is noted at most hourly, to keep the logs short."""
-    now = at or timezone.now()
-    for row in _ladders():
-        if not (days := row.settings.leaving.absent_days) or Verb.SEEN not in row.settings.leaving.online:
-            continue
-        since = now - min(_SEEN_EVERY, timedelta(days) / 100)
-        if seats := [seat for (seat,) in _unseen(row.id, list(ids_of(players)), since)]:
-            with turn(CLOCK, row.id, at) as (_, stored):
+    if not (due := unnoted(players, at=at)):
+        return
+    with operation(CLOCK):
+        for ladder, seats in due.items():
+            with turn(CLOCK, ladder, at) as (_, stored):
                 stored.fetch(seats)
                 for seat in sorted(seats):
                     stored.add(stored.action(Verb.SEEN, seat))
+
+
+def unnoted(players: Collection[PlayerId], *, at: datetime | None = None) -> dict[int, list[PlayerId]]:
+    """The seats that `note_online` would note, by ladder. It takes no lock."""
+    now, due = at or timezone.now(), {}
+    for row in _ladders():
+        if (days := row.settings.leaving.absent_days) and Verb.SEEN in row.settings.leaving.online:
+            since = now - min(_SEEN_EVERY, timedelta(days) / 100)
+            if seats := [seat for (seat,) in _unseen(row.id, list(ids_of(players)), since)]:
+                due[row.id] = seats
+    return due
 
 
 @prepared

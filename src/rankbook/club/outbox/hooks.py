@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q
 from django.dispatch import receiver
 
+from rankbook.club.accounts import telling
+from rankbook.club.accounts.models import Alert, Registration, User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book import signals
 from rankbook.club.book.cache.live import Move
@@ -20,10 +22,10 @@ from rankbook.club.ladders import signals as ladder_signals
 from rankbook.club.ladders.models import ChallengeRow, LadderRow
 from rankbook.club.ladders.reading import bouts
 from rankbook.club.outbox.delivery import forget_old
-from rankbook.club.outbox.mail import tell_holders, tell_player
+from rankbook.club.outbox.mail import ask_to_confirm, refuse_bad_address, tell_holders, tell_player, tell_user
 from rankbook.club.outbox.models import Message, Topic
 from rankbook.club.outbox.smtp import mail_server
-from rankbook.club.outbox.webhooks import announce
+from rankbook.club.outbox.webhooks import announce, stop_webhooks_of
 from rankbook.club.payloads import Json, challenge_json, game_json, player_json
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, sentences
@@ -152,6 +154,36 @@ def _warned(operation: Operation, ladder: LadderRow, player: PlayerId, removal: 
 def _removed(ladder: LadderRow, player: PlayerId, absent: bool, **_: Any) -> None:
     text = Reason("mail.removed_absent", ladder=ladder.name) if absent else Reason("mail.removed", ladder=ladder.name)
     tell_player(player, Reason("mail.removed_subject", ladder=ladder.name), text, _page(ladder))
+
+
+@receiver(telling.registered)
+def _registered(registration: Registration, **_: Any) -> None:
+    if registration.email or not registration.for_owner:
+        refuse_bad_address(registration.email)
+    if not registration.for_owner:
+        ask_to_confirm(registration)
+
+
+@receiver(telling.first_waiting)
+def _waiting(**_: Any) -> None:
+    tell_holders(Right.OWN, Reason("mail.waiting_subject"), Reason("mail.waiting"), "/people/registration/")
+
+
+@receiver(telling.approved)
+def _approved(user: User, **_: Any) -> None:
+    if user.player_id:
+        text = Reason("mail.approved", username=user.username)
+        tell_player(user.player_id, Reason("mail.approved_subject"), text, "/")
+
+
+@receiver(telling.alerted)
+def _alerted(alert: Alert, **_: Any) -> None:
+    tell_user(alert.reader, alert.subject, alert.reason, "/account/" if alert.is_own else f"/people/{alert.about_id}/")
+
+
+@receiver(telling.owner_left)
+def _owner_left(operation: Operation, user: User, **_: Any) -> None:
+    stop_webhooks_of(operation, user)
 
 
 @receiver(signals.chores_due)

@@ -11,7 +11,7 @@ from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.players import find_player
-from rankbook.club.config import public_url
+from rankbook.club.config import can_mail_links, public_url
 from rankbook.club.outbox import delivery
 from rankbook.club.outbox.models import Message
 from rankbook.club.outbox.smtp import is_address, mail_server
@@ -57,13 +57,15 @@ def tell_holders(right: Right, subject: Reason, text: Reason, path: str) -> None
             _notify(address, subject, text, path)
 
 
-def can_reset() -> bool:
-    return bool(mail_server() and public_url())
+def tell_user(user: User, subject: Reason, text: Reason, path: str) -> None:
+    """At their account's own address."""
+    if mail_server() and (address := own_address(user)):
+        _notify(address, subject, text, path, user.player_id if user.role == Role.PLAYER else None)
 
 
 def ask_for_reset(name: str) -> None:
     """By username or address. It does not say whether anybody has it, and writes to a person only now and then."""
-    if not (can_reset() and name):
+    if not (can_mail_links() and name):
         return
     with write_lock():
         recent = Message.objects.filter(resets__isnull=False, created__gt=timezone.now() - _BETWEEN_RESETS)

@@ -7,8 +7,9 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
-from rankbook.club.book.models import RatingList
-from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.accounts.models import User
+from rankbook.club.book.models import AuditEntry, RatingList
+from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.lookups import rows_where
 from rankbook.club.outbox import delivery
 from rankbook.club.outbox.addresses import checked_addresses, target_of
@@ -19,9 +20,13 @@ from rankbook.model.reasons import Reason, Refusal
 
 
 def add_webhook(actor: Actor, url: str, topics: Iterable[Topic], lists: Iterable[int] = ()) -> Webhook:
-    host = _checked_host(url)
+    """Asked twice, it adds one: a second would only send everything twice."""
+    host, wanted = _checked_host(url), (list(topics), list(lists))
     with operation(actor) as op:
-        webhook = Webhook.objects.create(url=url, topics=list(topics), lists=list(lists), secret=new_secret())
+        for same in Webhook.objects.filter(url=url, active=True):
+            if (same.topics, same.lists) == wanted:
+                return same
+        webhook = Webhook.objects.create(url=url, topics=wanted[0], lists=wanted[1], secret=new_secret())
         op.log(Reason("outbox.webhook_added", host=host), webhook.id)
         return webhook
 
@@ -43,6 +48,26 @@ def remove_webhook(actor: Actor, webhook: int) -> None:
         row = find(Webhook, webhook)
         op.log(Reason("outbox.webhook_removed", host=target_of(row.url).host), webhook)
         row.delete()
+
+
+def webhooks_of(user: User) -> list[Webhook]:
+    """Those that are switched on, and that this person added or changed, so that they may lead to their server."""
+    theirs = AuditEntry.objects.filter(user=user.pk, action__in=("outbox.webhook_added", "outbox.webhook_edited"))
+    active = Webhook.objects.filter(active=True).order_by("id")
+    return [webhook for webhook in active if theirs.filter(subject=webhook.id).exists()]
+
+
+def stop_webhooks_of(op: Operation, user: User) -> None:
+    for webhook in webhooks_of(user):
+        Webhook.objects.filter(id=webhook.id).update(active=False)
+        op.log(Reason("outbox.webhook_stopped", host=target_of(webhook.url).host), webhook.id)
+
+
+def why_off(webhook: Webhook) -> Reason | None:
+    """If the last that happened to it was that its owner left."""
+    entries = AuditEntry.objects.filter(subject=webhook.id, action__startswith="outbox.webhook_")
+    last = entries.order_by("id").last()
+    return last.what if last and last.action == "outbox.webhook_stopped" else None
 
 
 def send_test(webhook: Webhook) -> None:

@@ -37,7 +37,7 @@ def code(request: HttpRequest) -> HttpResponse:
             _check(request, user, form.cleaned_data["code"])
             begin_session(request, user)
             return redirect(onward)
-    return render(request, "account/code.html", {"title": _("Your code"), "form": form})
+    return render(request, "account/code.html", {"title": _("Your code"), "form": form, "since": user.factor_since})
 
 
 @needs(Right.READ)

@@ -11,6 +11,7 @@ urlpatterns = [
     path("second-factor/", factor.manage, name="factor"),
     path("second-factor/new/", factor.set_up, name="set-up-factor"),
     path("second-factor/codes/", factor.recovery_codes, name="recovery-codes"),
+    path("alerts/<int:pk>/dismiss/", views.dismiss, name="dismiss"),
     path("devices/", views.devices, name="devices"),
     path("devices/sign-out/", views.sign_out_device, name="sign-out-device"),
     path("join/<str:secret>/", views.join, name="join"),

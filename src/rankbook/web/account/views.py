@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook import __version__
-from rankbook.club.accounts import links, people, registering, sessions
+from rankbook.club.accounts import links, people, registering, sessions, telling
 from rankbook.club.accounts.models import Link, Registration, User
 from rankbook.club.accounts.rights import Right
-from rankbook.club.outbox.mail import can_reset
+from rankbook.club.config import can_mail_links
 from rankbook.club.outbox.smtp import mail_server
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.account.forms import ConfirmForm, JoinForm, PasswordForm, RegisterForm, ResetForm, SignInForm
@@ -17,6 +17,7 @@ from rankbook.web.account.passwords import holder_of
 from rankbook.web.account.sessions import admit, begin_session, list_device
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.shell.addresses import client_address, own_path
+from rankbook.web.shell.asking import number
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.logs import note
 from rankbook.web.shell.words import say
@@ -33,7 +34,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         "title": _("Sign in"),
         "form": form,
         "has_owner": people.has_owner(),
-        "can_reset": can_reset(),
+        "can_reset": can_mail_links(),
         "demo_sign_in": people.DEMO_SIGN_IN,
         "demo_player_sign_in": people.DEMO_PLAYER_SIGN_IN,
     }
@@ -149,14 +150,21 @@ def devices(request: HttpRequest) -> HttpResponse:
 def sign_out_device(request: HttpRequest) -> HttpResponse:
     """The one that is named, or else all but this one."""
     user, device = signed_in(request), request.POST.get("device", "")
-    if device.isdecimal():
-        sessions.end_session(user, int(device[:18]))
+    if device:
+        sessions.end_session(user, number(device))
         messages.success(request, _("That device is signed out."))
     else:
         sessions.end_sessions(user, but=request.session.session_key)
         messages.success(request, _("Your other devices are signed out."))
     note(request, "signed-out")
     return redirect("account:devices")
+
+
+@needs(Right.READ)
+@require_POST
+def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
+    telling.dismiss_alert(signed_in(request), pk)
+    return redirect(own_path(request.GET.get("next", ""), "home:index"))
 
 
 def _device_name(agent: str) -> str:

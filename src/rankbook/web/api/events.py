@@ -23,6 +23,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament.systems import IN_RECORD_BOOK
 from rankbook.web.api.games import Game
+from rankbook.web.api.guards import lock
 from rankbook.web.api.scopes import Scope, token_actor
 from rankbook.web.api.shapes import Body, Count, Figure, Page, Paging, PlayerName, Text, paged
 from rankbook.web.shell.words import say
@@ -160,7 +161,11 @@ def change_event(request: HttpRequest, event: int, changes: EventChanges) -> Jso
 @router.post("/events/{int:event}/rounds", response={201: PairedRound}, auth=Scope(Right.ORGANISE))
 def pair_round(request: HttpRequest, event: int, wanted: NewRound) -> Status[Json]:
     """Pairs the next round and releases it. Asked again, it gives the same round. Results go to `POST /games`."""
-    warnings = rounds.pair_and_release(token_actor(request), event, wanted.round, wanted.date)
+    if not _is_run_here(event):  # a refused pairing must undo taking the event over, so others wait this once
+        lock(request)
+    release = rounds.pair_for_release(token_actor(request), event, wanted.round, wanted.date)
+    lock(request)
+    warnings = release()
     games = counted_games().filter(event=event, round=wanted.round).select_related("white", "black", "event")
     return Status(201, {"round": wanted.round, "games": [*map(game_json, games)], "warnings": [*map(say, warnings)]})
 

@@ -9,12 +9,12 @@ from rankbook.club.book.aliases import kept_id, played_by
 from rankbook.club.book.games import Recorded, Submission, correct_game, record_each
 from rankbook.club.book.group_commit import record_together
 from rankbook.club.book.models import GameRow
-from rankbook.club.book.operation import find, operation
+from rankbook.club.book.operation import find
 from rankbook.club.book.sheet_rows import read_row
 from rankbook.club.payloads import Json, game_json
 from rankbook.model.games import Kind, Result
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.api.guards import KEY_HEADER
+from rankbook.web.api.guards import KEY_HEADER, lock
 from rankbook.web.api.scopes import Scope, token_actor
 from rankbook.web.api.shapes import Body, Count, EventName, Figure, Id, Page, Paging, PlayerName, Text, paged
 
@@ -124,16 +124,15 @@ def record_games(request: HttpRequest, batch: NewGames) -> Status[Json]:
             read[number] = _submission(game)
         except Refusal as refusal:
             outcomes[number] = refusal
-    with operation(token_actor(request)) as op:
-        outcomes |= zip(read, record_each(op.actor, list(read.values())), strict=True)
-        if problems := [
-            Reason("api.in_batch", number=number, problem=note.reason)
-            for number, outcome in sorted(outcomes.items())
-            if isinstance(outcome, Refusal)
-            for note in outcome.problems
-        ]:
-            raise Refusal(*problems)
-        games = [game_json(outcome.game) for outcome in outcomes.values() if isinstance(outcome, Recorded)]
+    outcomes |= zip(read, record_each(lock(request).actor, list(read.values())), strict=True)
+    if problems := [
+        Reason("api.in_batch", number=number, problem=note.reason)
+        for number, outcome in sorted(outcomes.items())
+        if isinstance(outcome, Refusal)
+        for note in outcome.problems
+    ]:
+        raise Refusal(*problems)
+    games = [game_json(outcome.game) for outcome in outcomes.values() if isinstance(outcome, Recorded)]
     return Status(201, {"games": games, "total": len(games)})
 
 

@@ -5,6 +5,7 @@ import math
 import threading
 from collections import Counter
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import wraps
 from time import monotonic
 from typing import Any
@@ -14,12 +15,12 @@ from ninja.parser import Parser
 
 from rankbook.club.accounts.models import Token
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.operation import Actor, operation
+from rankbook.club.book.operation import Operation, operation
 from rankbook.club.database import plain_failures
 from rankbook.club.idempotency.answers import once
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.problems import CONTENT_TYPE, refused
-from rankbook.web.api.scopes import presented_token
+from rankbook.web.api.scopes import presented_token, token_actor
 from rankbook.web.settings import setting
 
 KEY_HEADER = "Idempotency-Key"
@@ -28,7 +29,7 @@ LARGEST_BODY = 1_000_000
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
 _KEEPS_ITS_OWN_KEYS = ("POST", "/api/v1/games")
 _LOCK_LATE = ("/games/batch", "/rounds", "/presence")
-"""Routes that do much of their work before they take the write lock, or seldom need it."""
+"""Routes that do much of their work before they take the write lock, or seldom need it. They call `lock`."""
 
 
 class _Failed(Exception):
@@ -101,12 +102,20 @@ def _answer(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpRe
     may_write = request.method in WRITES and token.rights != {Right.READ}
     if not may_write or (request.method, request.path_info) == _KEEPS_ITS_OWN_KEYS:
         return respond()
-    if key:
-        return _answer_once(request, token, key, respond)
-    if request.path_info.endswith(_LOCK_LATE):
-        return respond()
-    with operation(Actor(token.name)):  # a failure while the answer is written then leaves nothing behind
-        return _or_roll_back(respond())
+
+    def answer_then_commit() -> HttpResponse:
+        with ExitStack() as vars(request)["held"]:
+            if not request.path_info.endswith(_LOCK_LATE):
+                lock(request)
+            return _or_roll_back(respond())
+
+    return _answer_once(request, token, key, answer_then_commit) if key else answer_then_commit()
+
+
+def lock(request: HttpRequest) -> Operation:
+    """Begins an operation that commits only when the answer is written, so that a failure leaves nothing behind."""
+    held: ExitStack = vars(request)["held"]
+    return held.enter_context(operation(token_actor(request)))
 
 
 def _or_roll_back(answer: HttpResponse) -> HttpResponse:
@@ -120,7 +129,7 @@ def _answer_once(request: HttpRequest, token: Token, key: str, respond: Callable
     fresh: list[HttpResponse] = []
 
     def act() -> tuple[int, str]:
-        fresh.append(_or_roll_back(respond()))
+        fresh.append(respond())
         return fresh[0].status_code, fresh[0].content.decode()
 
     asked = json.dumps([request.method, request.get_full_path(), vars(request).get("json")], sort_keys=True)

@@ -13,6 +13,7 @@ from rankbook.club.payloads import Json, challenge_json
 from rankbook.formats.tables import csv_bytes
 from rankbook.model.reasons import Reason
 from rankbook.web.api import ladder_shapes as shapes
+from rankbook.web.api.guards import lock
 from rankbook.web.api.scopes import Scope, token_actor
 from rankbook.web.api.shapes import Id, Paging, paged
 from rankbook.web.ladders.visitors import ladder_at, player_at
@@ -166,7 +167,9 @@ def settle_challenge(request: HttpRequest, slug: str, challenge: int, result: sh
 @router.post("/presence", response={204: None}, auth=_RECORD)
 def note_presence(request: HttpRequest, online: shapes.Online) -> Status[None]:
     """These players are online now, so no ladder removes them for absence. Once a day each is enough."""
-    members.note_online(online.players)
+    if members.unnoted(online.players):
+        lock(request)
+        members.note_online(online.players)
     return Status(204, None)
 
 

@@ -33,7 +33,7 @@ def presented_token(request: HttpRequest) -> Token | None:
 
 
 def token_of(request: HttpRequest) -> Token:
-    token: Token = vars(request)["auth"]
+    token: Token = vars(request)["token"]
     return token
 
 

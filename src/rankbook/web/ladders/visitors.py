@@ -1,7 +1,5 @@
 """Which ladder a request is about, which player it acts for, and that they are online."""
 
-import re
-
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.urls import reverse
@@ -15,7 +13,7 @@ from rankbook.club.lookups import rows_where
 from rankbook.model.players import PlayerId
 from rankbook.web.api.problems import is_api
 from rankbook.web.shell.access import access_of, rights_of
-from rankbook.web.shell.asking import player_or_404
+from rankbook.web.shell.asking import number, player_or_404
 
 
 class Presence(MiddlewareMixin):
@@ -34,9 +32,7 @@ def ladder_at(slug: str) -> LadderRow:
 
 
 def player_at(id: int | str | None) -> PlayerId:
-    if not re.fullmatch(r"[0-9]{1,18}", str(id)):
-        raise Http404
-    return player_or_404(int(str(id))).id
+    return player_or_404(number(str(id))).id
 
 
 def represented(request: HttpRequest) -> PlayerId | None:

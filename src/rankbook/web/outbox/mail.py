@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.config import public_url
+from rankbook.club.config import can_mail_links, public_url
 from rankbook.club.outbox import mail
 from rankbook.club.outbox.smtp import mail_server
 from rankbook.web.account.passwords import holder_of
@@ -52,7 +52,7 @@ def address(request: HttpRequest) -> HttpResponse:
 
 @public
 def forgotten(request: HttpRequest) -> HttpResponse:
-    if not mail.can_reset():
+    if not can_mail_links():
         return redirect("account:sign-in")
     form = ForgottenForm(posted(request))
     if form.is_valid():

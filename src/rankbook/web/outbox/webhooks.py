@@ -15,6 +15,7 @@ from rankbook.web.outbox.forms import EditWebhookForm, WebhookForm
 from rankbook.web.outbox.log import log_of, retried
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.words import say
 
 
 @needs(Right.OWN)
@@ -37,6 +38,7 @@ def create(request: HttpRequest) -> HttpResponse:
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     webhook = get_object_or_404(Webhook, pk=pk)
     context: dict[str, object] = {"title": target_of(webhook.url).host, "webhook": webhook}
+    context["why_off"] = (why := webhooks.why_off(webhook)) and say(why)
     context["lists"] = RatingList.objects.filter(id__in=webhook.lists)
     return render(request, "outbox/webhook.html", context | log_of(request, webhook))
 

@@ -1,11 +1,30 @@
 """Showing a new secret once, on a page that can be reloaded without making another."""
 
+import json
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+
+from rankbook.club.book.operation import operation
+from rankbook.club.idempotency.answers import is_first
+from rankbook.web.shell.access import actor_of
+
+
+def make_once(request: HttpRequest, route: str, make: Callable[[], dict[str, Any]]) -> HttpResponse:
+    """Shows next what `make` gives. A form that is sent again makes nothing, and leads to the same page.
+
+    A form that was opened anew is another form, since Django masks its CSRF token afresh for each page.
+    """
+    with operation(actor := actor_of(request)):
+        if is_first(json.dumps([actor.user, request.path, sorted(request.POST.lists())])):
+            request.session[f"once {route}"] = make()
+            request.session.save()  # before the second of a double click can ask for it
+            request.session.modified = False
+    return redirect(route)
 
 
 def show_next(request: HttpRequest, route: str, **context: Any) -> HttpResponse:

@@ -12,7 +12,7 @@ from rankbook.club.accounts.tokens import create_token, revoke_token
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.paging import page_of
-from rankbook.web.shell.secrets import show_next, show_once
+from rankbook.web.shell.secrets import make_once, show_once
 from rankbook.web.tokens.forms import TokenForm
 
 
@@ -25,10 +25,13 @@ def index(request: HttpRequest) -> HttpResponse:
 @needs(Right.OWN)
 def create(request: HttpRequest) -> HttpResponse:
     form = TokenForm(posted(request))
+
+    def make() -> dict[str, str]:
+        return {"title": form.cleaned_data["name"], "secret": create_token(**form.cleaned_data, by=actor_of(request))}
+
     if form.is_valid():
         with refusals(form):
-            secret = create_token(**form.cleaned_data, by=actor_of(request))
-            return show_next(request, "tokens:created", title=form.cleaned_data["name"], secret=secret)
+            return make_once(request, "tokens:created", make)
     page = {"title": _("New API token"), "submit": _("Create the token"), "cancel": reverse("tokens:index")}
     return render(request, "shell/form_page.html", {"form": form, **page})
 

@@ -9,6 +9,7 @@ from rankbook.club.accounts.registering import Admission
 from rankbook.club.accounts.rights import Role
 from rankbook.club.book.matching.matcher import PlayerMatch
 from rankbook.model.players import PlayerId
+from rankbook.web.shell.asking import number
 from rankbook.web.shell.forms import described
 from rankbook.web.shell.pickers import PlayerField
 
@@ -91,5 +92,4 @@ class ApprovalForm(forms.Form):
             self.add_error("other", _("This name goes with “Another of the club's players”. Give both, or neither."))
 
     def player(self) -> PlayerId | None:
-        who = self.cleaned_data["who"]
-        return int(who) if who.isdecimal() else self.cleaned_data["other"]
+        return number(self.cleaned_data["who"]) or self.cleaned_data["other"]

@@ -11,6 +11,7 @@ from rankbook.club.accounts import registering
 from rankbook.club.accounts.rights import Right
 from rankbook.web.shell.access import actor_of, needs, rights_of
 from rankbook.web.shell.addresses import only_this_computer, shared_url
+from rankbook.web.shell.asking import number
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.paging import page_of
 from rankbook.web.users.forms import AdmissionForm, ApprovalForm
@@ -56,7 +57,7 @@ def approve(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def turn_down(request: HttpRequest) -> HttpResponse:
     """Only those whom the page showed."""
-    shown = [id for id in request.POST.getlist("applicant") if id.isascii() and id.isdecimal() and len(id) < 10]
+    shown = [number(id) for id in request.POST.getlist("applicant")]
     registering.turn_down(registering.waiting().filter(pk__in=shown))
     messages.success(request, _("Turned down. Nothing that they typed is kept."))
     return redirect("users:registration")

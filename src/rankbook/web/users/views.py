@@ -10,14 +10,15 @@ from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.sessions import end_sessions
 from rankbook.club.config import public_url
-from rankbook.club.outbox.models import Webhook
+from rankbook.club.outbox.addresses import target_of
+from rankbook.club.outbox.webhooks import webhooks_of
 from rankbook.web.shell.access import actor_of, needs, signed_in
 from rankbook.web.shell.addresses import only_this_computer, shared_url
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.logs import note
 from rankbook.web.shell.notices import refusals_told
 from rankbook.web.shell.paging import page_of
-from rankbook.web.shell.secrets import show_next, show_once
+from rankbook.web.shell.secrets import make_once, show_once
 from rankbook.web.users.forms import AccessForm, InvitationForm
 from rankbook.web.users.registration import applicants
 
@@ -38,11 +39,14 @@ def index(request: HttpRequest) -> HttpResponse:
 @needs(Right.OWN)
 def invite(request: HttpRequest) -> HttpResponse:
     form = InvitationForm(posted(request))
+
+    def make() -> dict[str, object]:
+        path = reverse("account:join", args=[links.invite(issuer=signed_in(request), **form.cleaned_data)])
+        return _link_page(request, _("Invitation for %(name)s") % form.cleaned_data, path, Link.Purpose.INVITATION)
+
     if form.is_valid():
         with refusals(form):
-            secret = links.invite(issuer=signed_in(request), **form.cleaned_data)
-            title = _("Invitation for %(name)s") % form.cleaned_data
-            return _show_link(request, title, reverse("account:join", args=[secret]), Link.Purpose.INVITATION)
+            return make_once(request, "users:link", make)
     context = {
         "title": _("Invite somebody"),
         "lead": _("You get a link to pass on. With it they choose their own username and password."),
@@ -64,31 +68,37 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk)
     form = AccessForm(posted(request), initial={"role": user.role, "active": user.is_active, "player": user.player_id})
     tokens = ", ".join(f"“{token}”" for token in people.working_tokens(user))
+    hosts = ", ".join(target_of(webhook.url).host for webhook in webhooks_of(user)) if Right.OWN in user.rights else ""
     if form.is_valid():
         with refusals(form):
             people.change_access(actor_of(request), user, **form.cleaned_data)
             messages.success(request, _("Saved what %(name)s may do.") % {"name": user})
             if Right.OWN in user.rights - User.objects.get(pk=pk).rights:
-                _tell_of_former_owner(request, tokens)
+                _tell_of_former_owner(request, tokens, hosts)
             return redirect("home:index" if user == request.user else "users:index")
     lead = _("Signs in as “%(username)s”.") % {"username": user.username}
     context = {"title": str(user), "lead": lead, "person": user, "form": form, "cancel": reverse("users:index")}
-    return render(request, "users/form.html", context | {"tokens": tokens})
+    return render(request, "users/form.html", context | {"tokens": tokens, "hosts": hosts})
 
 
-def _tell_of_former_owner(request: HttpRequest, tokens: str) -> None:
+def _tell_of_former_owner(request: HttpRequest, tokens: str, hosts: str) -> None:
     if tokens:
         messages.warning(request, _("The API tokens that they made no longer work: %(names)s.") % {"names": tokens})
-    if Webhook.objects.filter(active=True).exists():
-        messages.warning(request, _("Webhooks go on sending. Check that none leads to a server of theirs."))
+    if hosts:
+        text = _("The webhooks that they set up are switched off: %(hosts)s. An owner can switch them on again.")
+        messages.warning(request, text % {"hosts": hosts})
 
 
 @needs(Right.OWN)
 @require_POST
 def reset(request: HttpRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk, is_active=True)
-    path = reverse("account:reset", args=[links.reset_link(user, signed_in(request))])
-    return _show_link(request, _("New password for %(name)s") % {"name": user}, path, Link.Purpose.RESET)
+
+    def make() -> dict[str, object]:
+        path = reverse("account:reset", args=[links.reset_link(user, signed_in(request))])
+        return _link_page(request, _("New password for %(name)s") % {"name": user}, path, Link.Purpose.RESET)
+
+    return make_once(request, "users:link", make)
 
 
 @needs(Right.OWN)
@@ -127,7 +137,6 @@ def link(request: HttpRequest) -> HttpResponse:
     return show_once(request, "users/link.html", "users:index")
 
 
-def _show_link(request: HttpRequest, title: str, path: str, purpose: Link.Purpose) -> HttpResponse:
+def _link_page(request: HttpRequest, title: str, path: str, purpose: Link.Purpose) -> dict[str, object]:
     url = shared_url(request, path)
-    days = links.LIFETIME[purpose].days
-    return show_next(request, "users:link", title=title, url=url, days=days, local=only_this_computer(url))
+    return {"title": title, "url": url, "days": links.LIFETIME[purpose].days, "local": only_this_computer(url)}

@@ -33,7 +33,8 @@ MESSAGES: dict[str, Message] = {
     "wrong_code": N_("That code is not right. Type the one that your app shows now, and check your phone's clock."),
     "used_code": N_("That code has been used. Wait until your app shows the next one."),
     "codes_throttled": Plural(
-        "Too many wrong codes. Try again in {count} minute.", "Too many wrong codes. Try again in {count} minutes."
+        "Too many wrong codes. Use a recovery code, or try again in {count} minute.",
+        "Too many wrong codes. Use a recovery code, or try again in {count} minutes.",
     ),
     "own_factor_first": N_("Set up your own second factor first, under “Your account”."),
     "factor_stays": N_("The club requires a second factor of owners and organisers. You can move it to a new phone."),
@@ -41,6 +42,25 @@ MESSAGES: dict[str, Message] = {
     "factor_optional": N_("Stopped requiring a second factor."),
     "person_factor_on": N_("{name} set up a second factor."),
     "person_factor_off": N_("Removed the second factor of {name}."),
+    "person_codes_guessed": N_("Somebody with the password of {name} gave {wrong} wrong codes in a row."),
+    "set_up_subject": N_("A second factor was set up for “{username}”"),
+    "set_up_own": N_(
+        "A second factor was set up for your account “{username}”. If that was not you, somebody has your password: "
+        "ask the club's owner at once to remove it, and to give you a reset link."
+    ),
+    "set_up_other": N_(
+        "A second factor was set up for “{username}”. Ask them whether they did it. If not, somebody has their "
+        "password: take the account's access away until they have a new one, and remove the second factor."
+    ),
+    "guessed_subject": N_("Wrong codes for “{username}”"),
+    "guessed_own": N_(
+        "Somebody gave the right password for your account “{username}”, and then several wrong codes. If that was "
+        "not you, change your password now. A recovery code signs you in without waiting."
+    ),
+    "guessed_other": N_(
+        "Somebody gave the right password for “{username}”, and then several wrong codes. Ask them whether they did "
+        "it. If not, they need a new password."
+    ),
     "needs_mail": N_("Confirming an address takes a mail server and RANKBOOK_URL. Choose approval, or set those up."),
     "not_registering": N_("Nobody can register by this link now. Ask the club for its present link."),
     "dead_confirmation": N_("This link has been used already, or has expired. Sign in, or register again."),

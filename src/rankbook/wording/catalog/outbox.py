@@ -22,6 +22,7 @@ MESSAGES: dict[str, Message] = {
     "webhook_added": N_("Added a webhook to {host}."),
     "webhook_edited": N_("Changed the webhook to {host}."),
     "webhook_removed": N_("Removed the webhook to {host}."),
+    "webhook_stopped": N_("Switched off the webhook to {host}, since somebody who set it up is no longer an owner."),
     "timed_out": N_("{host} did not answer in time."),
     "not_listening": N_("{host} refused the connection. Check the port, and that its program is running."),
     "bad_certificate": N_("The certificate of {host} is not trusted ({cause})."),
