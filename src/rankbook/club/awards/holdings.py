@@ -102,11 +102,19 @@ def holding(player: PlayerRow, day: date | None = None, *, before: EventRow | No
 
 def career_of(player: PlayerRow) -> Career:
     """Today's holding, with the events that led to it."""
+    (career,) = careers_of([player.id]).values()
+    return career
+
+
+def careers_of(players: list[PlayerId]) -> dict[PlayerId, Career]:
+    """More children take no more queries."""
     with snapshot():
-        today = the_club().today()
-        (history,) = judge([player.id], since=FIRST).histories.values()
-        listed = _listed([history.player]).get(history.player)
-        return Career(_holding(history, _rules_on(today), today, LAST, listed), history.outcomes[::-1])
+        today, listed = the_club().today(), _listed(players)
+        rules = _rules_on(today)
+        return {
+            player: Career(_holding(history, rules, today, LAST, listed.get(player)), history.outcomes[::-1])
+            for player, history in judge(players, since=FIRST).histories.items()
+        }
 
 
 def main_list(sport: Sport) -> RatingList | None:

@@ -162,6 +162,11 @@ def stored_changes(rating_list: RatingList, player: PlayerId) -> list[StoredChan
         history = History.objects.filter(checkpoint__in=shown, player=player).values_list("id", "changes")
         pending = store.shown_lines(rating_list).filter(player=player).values_list("pending", flat=True)
         batches = [*(changes for _, changes in sorted(history)), *filter(None, pending)]
+    return unpacked(batches)
+
+
+def unpacked(batches: list[bytes]) -> list[StoredChange]:
+    """One player's changes, from the batches in which they are stored."""
     changes = (StoredChange(*packed) for batch in batches for packed in from_bytes(batch))
     return one_for_each_game((change.game or -index, change) for index, change in enumerate(changes))
 

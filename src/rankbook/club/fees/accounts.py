@@ -131,6 +131,20 @@ def every_fee(event: EventId | None = None, players: Iterable[PlayerId] | None =
     return _added_up(lines if players is None else lines.filter(player__in=list(players)))
 
 
+def open_fees(players: Collection[PlayerId]) -> list[Fee]:
+    """Those with something due or to refund, oldest first. The lines of the settled ones are hardly read."""
+    balances: Counter[tuple[PlayerId, EventId, bool, str]] = Counter()
+    members = defaultdict(list)
+    lines = LedgerLine.objects.filter(player__in=players)
+    columns = "id", "player", "event", "certificate", "currency", "kind", "amount"
+    for id, player, event, certificate, currency, kind, amount in lines.values_list(*columns):
+        key = player, event, certificate is None, currency
+        balances[key] += amount if kind in (LineKind.CHARGE, LineKind.REFUND) else -amount
+        members[key].append(id)
+    unsettled = [id for key, balance in balances.items() if balance for id in members[key]]
+    return _added_up(LedgerLine.objects.filter(id__in=unsettled))
+
+
 def fees_with(lines: QuerySet[LedgerLine]) -> list[Fee]:
     """Those of which these lines are a part."""
     wanted = dict(lines.values_list("id", "player"))

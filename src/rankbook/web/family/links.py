@@ -12,12 +12,14 @@ from rankbook.club.book.operation import operation
 from rankbook.club.publishing import families
 from rankbook.club.publishing.families import Family
 from rankbook.club.publishing.site import set_unlisted, unlisted_players
-from rankbook.web.family.showing import family_page
+from rankbook.web.family.facts import family_facts
+from rankbook.web.family.showing import FamilyPages
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.addresses import only_this_computer, shared_url
 from rankbook.web.shell.asking import finds, search_in
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.paging import page_of
+from rankbook.wording.languages import LANGUAGES
 
 
 @needs(Right.ORGANISE)
@@ -59,8 +61,9 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def copy(request: HttpRequest, pk: int) -> FileResponse:
-    children = families.family_of(get_object_or_404(PlayerRow, pk=pk).id).children
-    return file_named(family_page(children).encode(), children[0].household or children[0].name, ending="html")
+    family = families.family_of(get_object_or_404(PlayerRow, pk=pk).id)
+    page, child = FamilyPages().copy(family_facts([family])[0], list(LANGUAGES)), family.children[0]
+    return file_named(page.encode(), child.household or child.name, ending="html")
 
 
 def _act(request: HttpRequest, family: Family) -> str:

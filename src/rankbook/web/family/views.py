@@ -9,7 +9,8 @@ from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import held_pdf
 from rankbook.club.fees import accounts
 from rankbook.club.publishing.families import family_behind
-from rankbook.web.family.showing import family_page
+from rankbook.web.family.facts import family_facts
+from rankbook.web.family.showing import FamilyPages
 from rankbook.web.shell.access import public
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.errors import error_page
@@ -21,7 +22,7 @@ def page(request: HttpRequest, secret: str) -> HttpResponse:
     if (family := family_behind(secret)) is None:
         text = _("It may have been replaced, or copied only in part. Ask your child's teacher for the new link.")
         return error_page(request, 404, _("This link does not work"), text)
-    return HttpResponse(family_page(family.children, secret))
+    return HttpResponse(FamilyPages.served(family_facts([family])[0], secret))
 
 
 @public

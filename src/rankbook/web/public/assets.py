@@ -12,6 +12,7 @@ _SOURCES = {
         *(f"shell/static/shell/{name}.css" for name in ("base", "layout", "controls", "components")),
         "events/static/events/events.css",
         "public/static/public/site.css",
+        "family/static/family/page.css",
     ),
     "site.js": ("public/static/public/site.js",),
     "icon.svg": ("shell/static/shell/logo.svg",),
