@@ -30,12 +30,12 @@ class Printing:
 
     def print(self, awards: Sequence["Award"]) -> None:
         """Writes the PDF. With nothing to print there is a note and no file."""
-        from rankbook.documents.certificates import certificates_pdf, looks_odd
+        from rankbook.documents.certificates import certificates_in_pieces, looks_odd
 
         issuer, style = self._school()
         if not awards:
             return tell([Reason("cli.nothing_printed", file=str(self.pdf))])
-        write(certificates_pdf(awards, issuer, style), self.pdf)
+        write(certificates_in_pieces(awards, issuer, style), self.pdf)
         blank = [] if issuer.name else [Reason("cli.no_school")]
         odd = sorted({award.name for award in awards if looks_odd(award.name)})
         check = [Reason("cli.odd_names", names=some(odd))] if odd else []

@@ -1,6 +1,6 @@
 """Go rank certificates and chess title diplomas, one page for each award."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date as Date
 from enum import StrEnum
@@ -19,6 +19,8 @@ from rankbook.wording import say
 
 LONGEST_URL = 200
 """A longer address makes a QR code too fine to scan at the size printed."""
+_BATCH = 200
+"""Pages that typst sets at once."""
 
 
 class Paper(StrEnum):
@@ -93,11 +95,23 @@ class Award:
 
 def certificates_pdf(awards: Sequence[Award], issuer: Issuer | None = None, style: Style | None = None) -> bytes:
     """One page for each award, in order. Refuses an empty list, and names everybody whose name would not print."""
-    return typesetting.to_pdf("certificate", *_document(awards, issuer or Issuer(), style or Style()))
+    return typesetting.whole(certificates_in_pieces(awards, issuer, style))
+
+
+def certificates_in_pieces(
+    awards: Sequence[Award], issuer: Issuer | None = None, style: Style | None = None
+) -> Iterator[bytes]:
+    """As `certificates_pdf`, for writing to a file as it is made. Any refusal comes before the first piece."""
+    style = style or Style()
+    frame, images = _frame(awards, issuer or Issuer(), style)
+    batches = (frame | _pages(awards[start : start + _BATCH], style) for start in range(0, len(awards), _BATCH))
+    return typesetting.pdf_in_pieces("certificate", batches, images)
 
 
 def certificate_png(award: Award, issuer: Issuer | None = None, style: Style | None = None, *, ppi: int = 96) -> bytes:
-    return typesetting.to_png("certificate", *_document([award], issuer or Issuer(), style or Style()), ppi=ppi)
+    style = style or Style()
+    frame, images = _frame([award], issuer or Issuer(), style)
+    return typesetting.to_png("certificate", frame | _pages([award], style), images, ppi=ppi)
 
 
 def looks_odd(name: str) -> bool:
@@ -113,13 +127,16 @@ def name_problems(awards: Sequence[Award]) -> list[Reason]:
     ]
 
 
-def _document(awards: Sequence[Award], issuer: Issuer, style: Style) -> tuple[dict[str, Any], dict[str, bytes]]:
+def _frame(awards: Sequence[Award], issuer: Issuer, style: Style) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """What all pages share, with its images, once it is sure that every page will print."""
     if not awards:
         raise Refusal(Reason("document.nothing_to_print"))
     if problems := name_problems(awards):
         raise Refusal(*problems)
+    if url := next((it.verify_url for it in awards if len(it.verify_url.encode()) > LONGEST_URL), None):
+        raise Refusal(Reason("document.url_too_long", url=url, most=LONGEST_URL))
     images: dict[str, bytes] = {}
-    worded = cache(partial(_worded, style))
+    worded = partial(_worded, style)
 
     def attach(stem: str, image: Image | None) -> str | None:
         if image is None:
@@ -146,9 +163,19 @@ def _document(awards: Sequence[Award], issuer: Issuer, style: Style) -> tuple[di
             }
             for number, person in enumerate(signatories)
         ],
-        "pages": [_page(award, worded) for award in awards],
     }
+    said = dict.fromkeys(what for it in awards for what in (_earned(it), it.event, it.detail, it.serial))
+    typesetting.refuse_unprintable(data | {"pages": [words["text"] for what in said for words in worded(what)]})
     return data, images
+
+
+def _pages(awards: Sequence[Award], style: Style) -> dict[str, Any]:
+    worded = cache(partial(_worded, style))
+    return {"pages": [_page(award, worded) for award in awards]}
+
+
+def _earned(award: Award) -> Reason | str:
+    return rank_in_full(award.earned) if isinstance(award.earned, Rank) else award.earned
 
 
 def _page(award: Award, worded: Callable[[Reason | str], list[Text]]) -> dict[str, Any]:
@@ -159,7 +186,7 @@ def _page(award: Award, worded: Callable[[Reason | str], list[Text]]) -> dict[st
         "name": worded(award.name),
         "native_name": worded(award.native_name if award.native_name != award.name else ""),
         "attained": worded(_ATTAINED[award.kind]),
-        "earned": worded(rank_in_full(award.earned) if isinstance(award.earned, Rank) else award.earned),
+        "earned": worded(_earned(award)),
         "scale": worded(Reason("document.go_scale") if award.kind == Kind.GO_RANK else ""),
         "event": worded(award.event),
         "date": worded(long_date(award.date) if award.date else ""),
@@ -188,8 +215,6 @@ def _qr_code(url: str) -> str:
     """The code as SVG."""
     import segno
 
-    if len(url.encode()) > LONGEST_URL:
-        raise Refusal(Reason("document.url_too_long", url=url, most=LONGEST_URL))
     drawing = BytesIO()
     # A fixed mask spares segno trying all eight, which is most of its time.
     segno.make_qr(url, error="m", mask=2).save(drawing, kind="svg", border=0, xmldecl=False, nl=False)

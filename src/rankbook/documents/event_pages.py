@@ -11,6 +11,8 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
 
+_UPRIGHT_BREADTH = 16
+
 
 class Column(NamedTuple):
     heading: Reason | str
@@ -65,8 +67,11 @@ class HeadedPages:
         names = ((self._players[player].name, self._names[player]) for player in sorted(self._printed))
         if problems := typesetting.check_names(names):
             raise Refusal(*problems)
-        paper = self._paper.in_typst
-        return typesetting.to_pdf("event", {"paper": paper, "parts": parts, **self.worded(event=self._heading)})
+        # A wide column needs the room of four narrow ones.
+        parts = [it | {"breadth": sum(4 if column["wide"] else 1 for column in it.get("columns", ()))} for it in parts]
+        sideways = any(part["kind"] == "chart" and part["breadth"] > _UPRIGHT_BREADTH for part in parts)
+        data = {"paper": self._paper.in_typst, "sideways": sideways, "parts": parts, **self.worded(event=self._heading)}
+        return typesetting.parts_pdf("event", data, last_only={"notes": []})
 
 
 class EventPages(HeadedPages):

@@ -154,7 +154,7 @@ class _Pages:
             "logo": next(iter(images), None),
             "parts": self._parts,
         }
-        return typesetting.to_pdf("fees", data, images)
+        return typesetting.parts_pdf("fees", data, images, last_only={"total": [], "closing": self._text("")})
 
     def _text(self, what: Words) -> typesetting.Text:
         language = self._style.language

@@ -2,14 +2,20 @@
 
 The data reaches the template as JSON through `sys.inputs`, so nothing that a user typed is ever read as markup.
 Only bundled fonts are used, so every machine prints the same. A template starts from `templates/common.typ`.
+
+typst holds a whole document in memory, at fifty times the size of its PDF. So whatever grows with the club is set in
+batches, which are then joined.
 """
 
 import json
 import re
+import threading
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
+from io import BytesIO
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -26,6 +32,15 @@ _RIGHT_TO_LEFT = {"he": re.compile("[\u05d0-\u05ea]"), "ar": re.compile("[\u0620
 # Control characters, halves of surrogate pairs, byte order marks, soft hyphens and overrides of the direction.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 _HAN_FORMS = {"gb2312": ("zh", "CN"), "big5": ("zh", "TW"), "shift_jis": ("ja", None)}
+_MOST_CELLS = 6000
+"""Of tables, in one batch."""
+_CELLS_IN = {"slips": 16, "cards": 12}
+"""How many cells take as much memory as one of these."""
+_LARGE_DATA = 20_000
+_REMEMBERED = 10
+"""typst keeps what it has laid out until so many later documents have not used it."""
+
+_one_at_a_time = threading.Lock()
 
 
 class Text(TypedDict):
@@ -50,6 +65,61 @@ def to_pdf(template: str, data: Mapping[str, Any], images: Mapping[str, bytes] |
     """`templates/<template>.typ` as PDF/A. The template finds each of `images` as a file of that name."""
     refuse_unprintable(data)
     return _compile(template, data, images or {}, "pdf")[0]
+
+
+def pdf_in_pieces(
+    template: str, batches: Iterable[Mapping[str, Any]], images: Mapping[str, bytes] | None = None
+) -> Iterator[bytes]:
+    """One PDF, piece by piece, from the pages of every batch. A template that numbers them gets `pages_before`."""
+    batches = iter(batches)
+    opening = list(islice(batches, 2))
+    if len(opening) == 1:
+        yield to_pdf(template, opening[0], images)
+        return
+
+    from rankbook.documents.joining import JoinedPdf
+
+    joined = JoinedPdf()
+    for data in chain(opening, batches):
+        yield joined.add(to_pdf(template, {**data, "pages_before": len(joined.pages)}, images))
+    yield joined.end()
+
+
+def whole(pieces: Iterable[bytes]) -> bytes:
+    """Unlike `join`, this never holds the file twice."""
+    (file := BytesIO()).writelines(pieces)
+    return file.getvalue()
+
+
+def parts_pdf(
+    template: str, data: Mapping[str, Any], images: Mapping[str, bytes] | None = None, *, last_only: Mapping[str, Any]
+) -> bytes:
+    """As `to_pdf`, for `data["parts"]` of any length. A part that is too long for a batch goes on on a new page.
+
+    `last_only` has what belongs under the end of a part, such as its total, with the blank that stands in elsewhere.
+    """
+    refuse_unprintable(data)
+    batches, room = [list[Mapping[str, Any]]()], _MOST_CELLS
+    for piece, cells in chain.from_iterable(_cut(part, last_only) for part in data["parts"]):
+        if cells > room and batches[-1]:
+            batches.append([])
+            room = _MOST_CELLS
+        batches[-1].append(piece)
+        room -= cells
+    return whole(pdf_in_pieces(template, ({**data, "parts": parts} for parts in batches), images))
+
+
+def _cut(part: Mapping[str, Any], last_only: Mapping[str, Any]) -> Iterator[tuple[Mapping[str, Any], int]]:
+    """The part in pieces that each fit a batch, with their cells."""
+    key = next((key for key in ("rows", *_CELLS_IN) if part.get(key)), None)
+    if key is None:
+        yield part, 0
+        return
+    items, cells = part[key], _CELLS_IN.get(key) or len(part[key][0])
+    most = max(_MOST_CELLS // cells // 8, 1) * 8  # slips and cards then fill their last page
+    for start in range(0, len(items), most):
+        piece = {**part, key: items[start : start + most], **(last_only if start + most < len(items) else {})}
+        yield piece, cells * len(piece[key])
 
 
 def to_png(
@@ -147,8 +217,9 @@ def _compile(
 ) -> list[bytes]:
     import typst
 
+    given = json.dumps(data)
     # typst takes only text files from memory. The folder is also all of the disk that a template can read.
-    with TemporaryDirectory(prefix="rankbook-") as folder:
+    with _one_at_a_time, TemporaryDirectory(prefix="rankbook-") as folder:
         for name, content in {**images, **_templates()}.items():
             Path(folder, Path(name).name).write_bytes(content)
         result: bytes | list[bytes] | None = typst.compile(
@@ -157,11 +228,14 @@ def _compile(
             ignore_system_fonts=True,
             format=output,
             ppi=ppi,
-            sys_inputs={"data": json.dumps(data)},
+            sys_inputs={"data": given},
             # PDF/A fails on a missing glyph, where plain PDF prints a box.
             pdf_standards=["a-2b"] if output == "pdf" else [],
             pdf_tags=False,
         )
+        # It has no call to forget a document, but empty ones push it out.
+        for _ in range(_REMEMBERED + 1 if len(given) > _LARGE_DATA else 0):
+            typst.compile(b"", root=folder, font_paths=_fonts(), ignore_system_fonts=True)
     assert result is not None
     return result if isinstance(result, list) else [result]
 

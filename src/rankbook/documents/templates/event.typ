@@ -5,19 +5,16 @@
 
 #let faint = luma(90)
 #let cut = (paint: luma(150), thickness: 0.4pt, dash: "dashed")
-// A wide column needs the room of four narrow ones.
-#let breadth(part) = part.columns.map(column => if column.wide { 4 } else { 1 }).sum()
-#let sideways = data.parts.any(part => part.kind == "chart" and breadth(part) > 16)
 
 #set document(title: data.event.text)
-#set page(paper: data.paper, margin: (x: 12mm, top: 18mm, bottom: 14mm), flipped: sideways)
+#set page(paper: data.paper, margin: (x: 12mm, top: 18mm, bottom: 14mm), flipped: data.sideways)
 #set text(number-type: "lining", number-width: "tabular")
 // A name without spaces must still wrap inside its cell.
 #show regex("[^\s\u{200b}-]{20,}"): it => it.text.clusters().join(sym.zws)
 
 #let running = (
   header: align(center, text(10pt, fill: faint, words(data.event))),
-  footer: context align(center, text(9pt, fill: faint, counter(page).display())),
+  footer: context align(center, text(9pt, fill: faint, str(here().page() + data.at("pages_before", default: 0)))),
 )
 
 // The title is part of the header, so that every page on the wall says what it is.
@@ -150,7 +147,7 @@
   if part.kind == "list" {
     page(listing(part, 13pt))
   } else if part.kind == "chart" {
-    listing(part, 10pt * calc.min(1, 22 / breadth(part)))
+    listing(part, 10pt * calc.min(1, 22 / part.breadth))
   } else if part.kind == "bracket" {
     page(flipped: true, bracket(part))
   } else if part.kind == "slips" {
