@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from rankbook.club.book.models import PlayerRow
+from rankbook.club.prepared import prepared
 from rankbook.model.events import Setup
 from rankbook.model.games import Game
 from rankbook.model.players import PlayerId
@@ -19,8 +20,13 @@ Aliases: TypeAlias = Mapping[PlayerId, PlayerId]
 
 def aliases() -> Aliases:
     """Who each merged duplicate now is."""
-    rows = PlayerRow.objects.filter(merged_into__gt=0).values_list("id", "merged_into")
-    return {duplicate: into for duplicate, into in rows if into}
+    return {duplicate: into for duplicate, into in _merged() if into}
+
+
+@prepared
+def _merged() -> QuerySet[PlayerRow, tuple[PlayerId, PlayerId | None]]:
+    """The usual manager would join each one's school, class and household."""
+    return PlayerRow._base_manager.filter(merged_into__gt=0).values_list("id", "merged_into")
 
 
 def kept_id(player: PlayerId) -> PlayerId:

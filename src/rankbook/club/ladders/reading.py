@@ -17,6 +17,7 @@ from rankbook.club.ladders.replay import ensure_caches
 from rankbook.club.ladders.stored import StoredLadder, aware
 from rankbook.club.ladders.turns import Denied, as_joiner, on_clock_of, rows_of
 from rankbook.club.ladders.upkeep import tend
+from rankbook.club.prepared import prepared
 from rankbook.model.ladder import Verb
 from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.rules.ladder.decisions import decide
@@ -141,13 +142,28 @@ def challenges_of(row: LadderRow, player: PlayerId | None = None) -> QuerySet[Ch
     return found.filter(Q(challenger__in=(ids := all_ids(player))) | Q(defender__in=ids)) if player else found
 
 
+def open_games(row: LadderRow, player: PlayerId) -> list[ChallengeRow]:
+    """Newest first."""
+    games = _unfinished_of(row.id, all_ids(player))
+    for game in games:
+        game.ladder = row
+    return games
+
+
+@prepared
+def _unfinished_of(ladder: int, ids: list[PlayerId]) -> QuerySet[ChallengeRow]:
+    theirs = Q(challenger__in=ids, ended=None) | Q(defender__in=ids, ended=None)
+    return ChallengeRow.objects.filter(theirs, ladder=ladder).order_by("-id")
+
+
 def disputes() -> QuerySet[ChallengeRow]:
     """On all ladders, oldest first."""
     return ChallengeRow.objects.filter(ended=None).exclude(reply="").select_related("ladder").order_by("id")
 
 
 def bouts(challenges: Iterable[ChallengeRow]) -> list[ChallengeView]:
-    listed = list(challenges)
+    if not (listed := list(challenges)):
+        return []
     rows = rows_of(aliases(), {player for row in listed for player in row.players})
     return [
         ChallengeView(

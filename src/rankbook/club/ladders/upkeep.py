@@ -41,16 +41,13 @@ def tend_ladders() -> None:
 def tend(row: LadderRow, *, quickly: bool = False) -> None:
     """In a hurry, a long ladder's ratings are left to the background, seconds later."""
     now = timezone.now()
-    if (
-        _overdue(row, now)
-        or _absent(row, now)
-        or _unwarned(row, now)
-        or (not (quickly and _is_long(row.id)) and _drift(row))
-    ):
+    # Looked for before the lock, and not again under it, so that no writer waits for a pass over the whole ladder.
+    drifted = {} if quickly and _is_long(row.id) else _drift(row)
+    if _overdue(row, now) or _absent(row, now) or _unwarned(row, now) or drifted:
         with operation(CLOCK) as op:
             if current := LadderRow.objects.filter(id=row.id).first():
                 pass_time(op, ladder := StoredLadder(current))
-                follow_ratings(ladder)
+                follow_ratings(ladder, drifted)
                 _warn(op, ladder)
                 ladder.save()
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from ninja import Field, Schema
+from pydantic import BaseModel
 
 from rankbook.club.ladders.history import Happening
 from rankbook.club.ladders.models import LadderRow, Outcome
@@ -80,14 +81,14 @@ class LadderHeads(Page):
     ladders: list[LadderHead]
 
 
-class Denial(Schema):
+class Denial(BaseModel):
     code: str = Field(examples=["out-of-reach"])
     reason: str
     detail: str
     until: datetime | None = Field(description="When it ends, if time alone ends it.")
 
 
-class LadderLine(Schema):
+class LadderLine(BaseModel):
     player: PlayerName
     position: int | None = Field(description="Null off the ladder.")
     reach: int | None

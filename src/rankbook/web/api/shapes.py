@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias, TypeVar
 
 from django.db.models import Model, QuerySet
 from ninja import Field, Schema
-from pydantic import AfterValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from rankbook.club.database import snapshot
 from rankbook.club.payloads import Json
@@ -26,7 +26,8 @@ class Body(Schema):
         return self.model_dump(exclude_unset=True)
 
 
-class PlayerName(Schema):
+# Ninja's `Schema` looks each field up in Python, so what a page repeats by the hundred is a plain model.
+class PlayerName(BaseModel):
     """How an answer names a player. A request gives only the `id`."""
 
     id: int

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.ladders.models import LadderRow
-from rankbook.club.ladders.reading import ChallengeView, LadderPage, bouts, challenges_of, disputes, ladder_page
+from rankbook.club.ladders.reading import ChallengeView, LadderPage, bouts, disputes, ladder_page, open_games
 from rankbook.club.ladders.replay import ensure_caches
 from rankbook.web.shell.access import own_player, rights_of
 
@@ -28,7 +28,7 @@ def cards(request: HttpRequest) -> list[Card]:
         Card(
             ladder,
             ladder_page(ladder, player, limit=_LEADERS),
-            challenges_of(ladder, player).filter(ended=None).count() if player else 0,
+            len(open_games(ladder, player)) if player else 0,
         )
         for ladder in LadderRow.objects.select_related("rating_list")
     ]

@@ -13,7 +13,7 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.ladders import history as past
 from rankbook.club.ladders.managing import dated_ahead
 from rankbook.club.ladders.models import LadderRow
-from rankbook.club.ladders.reading import LadderPage, bouts, challenges_of, disputes, ladder_page, up_to_date
+from rankbook.club.ladders.reading import LadderPage, bouts, disputes, ladder_page, open_games, up_to_date
 from rankbook.model.players import PlayerId
 from rankbook.web.ladders.cards import cards
 from rankbook.web.ladders.visitors import ladder_at, player_at, represented
@@ -48,7 +48,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "me": viewer,
         "rows": _rows(ladder, found),
         "acting": f"?as={other}" if other else "",
-        "bouts": bouts(challenges_of(ladder, viewer).filter(ended=None)) if viewer else [],
+        "bouts": bouts(open_games(ladder, viewer)) if viewer else [],
         "happenings": past.happenings(past.notable_facts(ladder)[:_LATEST]),
     }
     if Right.ORGANISE in rights_of(request):
@@ -120,7 +120,7 @@ def member(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     ladder, player = up_to_date(ladder_at(slug)), player_at(pk)
     found, page = ladder_page(ladder, player, limit=1), page_of(request, past.notable_facts(ladder, player), 20)
     graph, best = _graph(ladder, player)
-    games = bouts(challenges_of(ladder, player).filter(ended=None))
+    games = bouts(open_games(ladder, player))
     voids = ladder.settings.leaving.games_after_removal == "void"
     called_off = sum(voids and not (game.row.standard or game.reporter) for game in games)
     context = {
