@@ -1,15 +1,15 @@
 """The catalogues are sound and compiled, and reasons and documents come out in their language."""
 
 import gettext
-from datetime import date
+from datetime import date, datetime
 from io import BytesIO
+from zoneinfo import ZoneInfo
 
 import pytest
 from pypdf import PdfReader
 
-from rankbook.documents.dates import long_date
 from rankbook.documents.typesetting import text, unprintable
-from rankbook.model.reasons import Note, Place, Reason
+from rankbook.model.reasons import Note, Place, Reason, long_date
 from rankbook.wording import say
 from rankbook.wording.languages import LANGUAGES, supported
 from translations import catalogues, extraction
@@ -55,7 +55,6 @@ def test_a_catalogue_keeps_the_placeholders_and_is_what_is_shipped(language):
         ("%(n)s%% chance", "%(n)s % de chances", ["% must be written %%"]),
         (("One win", "{count} wins"), ("Une victoire", "{count} victoires"), []),
         (("One win", "{count} wins"), ("胜一局",), ["{count} is missing"]),
-        ("{day} {month}", "{month_number}月{day}日", []),
     ],
 )
 def test_a_translation_that_would_break_a_page_is_found(english, translated, found):
@@ -100,6 +99,9 @@ def test_traditional_chinese_has_taiwans_words_and_a_tournaments_sense(simplifie
 
 def test_the_fonts_have_every_character_of_every_language():
     texts = ["".join(gettext.GNUTranslations(BytesIO(path.read_bytes()))._catalog.values()) for path in SHIPPED]
+    for language in LANGUAGES:
+        texts += [say(long_date(date(2026, month, 1)), language) for month in range(1, 13)]
+        texts.append(say(Reason("file.too_many_games", most=10_000), language))
     assert unprintable(text(each)["text"] for each in texts) == set()
 
 
@@ -111,13 +113,28 @@ def test_a_certificate_in_traditional_chinese(cli, monkeypatch):
 
 def test_french_has_its_own_numbers_plurals_and_punctuation():
     def french(what):
-        return say(what, "fr").replace("\N{NO-BREAK SPACE}", "_")
+        return say(what, "fr").replace("\N{NO-BREAK SPACE}", "_").replace("\N{NARROW NO-BREAK SPACE}", "_")
 
     assert [french(Reason("pairing.points", count=n)) for n in (0, 1.5, 2)] == ["0 point", "1,5 point", "2 points"]
     assert [say(Reason("pairing.points", count=n)) for n in (0, 1.0, 1.5)] == ["0 points", "1 point", "1.5 points"]
     assert "10_000" in french(Reason("file.too_many_games", most=10_000))
     assert [french(long_date(date(2026, 4, day))) for day in (1, 18)] == ["1er avril 2026", "18 avril 2026"]
     assert french(Note(Reason("common.text", text=(1, 2, 3)), Place("a.csv", 1200))) == "a.csv, ligne 1200_: 1, 2 et 3"
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("en", ["2026-04-01", "2026-04-01 14:05+08:00", "1 April 2026", "1.5, 2 and {0}"]),
+        ("de", ["2026-04-01", "2026-04-01 14:05+08:00", "1 April 2026", "1.5, 2 and {0}"]),
+        ("fr", ["1 avr. 2026", "1 avr. 2026, 14:05", "1er avril 2026", "1,5, 2 et {0}"]),
+        ("zh_TW", ["2026年4月1日", "2026年4月1日 14:05", "2026年4月1日", "1.5、2和{0}"]),
+    ],
+)
+def test_figures_follow_the_language_and_english_dates_stay_as_programs_read_them(language, expected):
+    moment = datetime(2026, 4, 1, 14, 5, tzinfo=ZoneInfo("Asia/Taipei"))
+    figures = (moment.date(), moment, long_date(moment.date()), (1.5, 2, "{0}"))
+    assert [say(Reason("common.text", text=figure), language) for figure in figures] == expected
 
 
 def test_the_command_line_speaks_the_language_asked_for_and_then_forgets_it(cli, monkeypatch):

@@ -11,9 +11,8 @@ from string import Formatter
 import rankbook
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Place, Reason, Refusal, sentences, some
-from rankbook.wording import say
-from rankbook.wording.messages import Plural
-from rankbook.wording.on_pages import ON_PAGES
+from rankbook.wording import say, translate
+from rankbook.wording.messages import Plural, WithRemedy
 
 SOURCE = Path(rankbook.__file__).parent
 CATALOGUE = {
@@ -25,6 +24,8 @@ NODES = [(path, node) for path in SOURCE.rglob("*.py") for node in ast.walk(ast.
 
 
 def placeholders(message):
+    if isinstance(message, WithRemedy):
+        return set().union(*map(placeholders, message))
     texts = message[:2] if isinstance(message, Plural) else [message]
     names = {name for text in texts for _, name, _, _ in Formatter().parse(text) if name}
     return names | {message.figure} if isinstance(message, Plural) else names
@@ -58,20 +59,27 @@ def test_no_page_sends_its_reader_to_the_command_line():
         if isinstance(node, ast.Constant) and path.relative_to(SOURCE).parts[0] != "cli"
     }
     typed = re.compile(r"--[a-z]|rankbook [a-z]|[Cc]onvert to")
-    naming = {key for key, words in (CATALOGUE | ON_PAGES).items() if key in shared and typed.search(str(words))}
+    on_pages = {key: (it.cause, it.page) if isinstance(it, WithRemedy) else it for key, it in CATALOGUE.items()}
+    naming = {key for key, words in on_pages.items() if key in shared and typed.search(str(words))}
     assert naming == for_whoever_runs_the_server | raised_only_for_commands
-    assert [key for key, words in ON_PAGES.items() if not placeholders(words) <= placeholders(CATALOGUE[key])] == []
 
 
 def test_the_pages_words_reach_a_reason_inside_another():
     refusal = Refusal(Note(sentences(Reason("rating.won"), Reason("file.encoding_wrong", encoding="X")), Place("a")))
     assert say(refusal).endswith("with --encoding.")
-    assert say(refusal, "en", ON_PAGES).endswith("The file is not valid X. Save it as UTF-8.")
+    assert say(refusal, "en", on_page=True).endswith("The file is not valid X. Save it as UTF-8.")
+
+
+def test_a_cause_is_said_alone_where_a_door_has_no_remedy():
+    reason = Reason("sheet.players_not_held")
+    for language, between in (("en", " "), ("fr", " "), ("zh_Hans", "")):
+        cause, remedy = (translate(part, language) for part in CATALOGUE[reason.key][:2])
+        assert (say(reason, language, on_page=True), say(reason, language)) == (cause, cause + between + remedy)
 
 
 def test_no_article_depends_on_the_figure_after_it():
     """It would give "a 8k" and "a 11k"."""
-    assert [key for key, words in (CATALOGUE | ON_PAGES).items() if re.search(r"\b[Aa]n? \{", str(words))] == []
+    assert [key for key, words in CATALOGUE.items() if re.search(r"\b[Aa]n? \{", str(words))] == []
 
 
 def test_a_refusal_gives_each_problem_with_its_place():

@@ -73,6 +73,9 @@ def as_po(catalogue: Catalog) -> bytes:
 
 
 def as_mo(catalogue: Catalog) -> bytes:
+    for message in catalogue:  # Babel would compile an empty plural as English, under this language's rule
+        if message.id and not is_translated(message):
+            message.string = ""
     write_mo(file := BytesIO(), catalogue)
     return file.getvalue()
 

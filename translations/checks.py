@@ -7,7 +7,6 @@ _PLACEHOLDER = re.compile(r"\{\w+(?::[^{}]*)?\}|%\(\w+\)[sd]")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
 # A template prints its translations unescaped, also inside attributes, and both kinds of formatting read them.
 _RESERVED = '"<>{}%'
-_STAND_INS = {"{month_number}": "{month}"}
 
 
 def faults(english: str | Sequence[str], translated: str | Sequence[str]) -> Iterator[str]:
@@ -16,7 +15,7 @@ def faults(english: str | Sequence[str], translated: str | Sequence[str]) -> Ite
     offered = [set(_PLACEHOLDER.findall(source)) for source in sources]
     for form in forms(translated):
         last = form == forms(translated)[-1]
-        used = {_STAND_INS.get(found, found) for found in _PLACEHOLDER.findall(form)}
+        used = set(_PLACEHOLDER.findall(form))
         needed = offered[-1] if last else set.intersection(*offered)
         yield from (f"{name} is missing" for name in sorted(needed - used))
         yield from (f"{name} is not in the English" for name in sorted(used - set.union(*offered)))

@@ -9,12 +9,11 @@ from io import BytesIO
 from typing import Any
 
 from rankbook.documents import typesetting
-from rankbook.documents.dates import long_date
 from rankbook.documents.images import Image
 from rankbook.documents.signatures import ink_only
 from rankbook.documents.typesetting import Text
 from rankbook.model.ranks import Grade, Rank
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Reason, Refusal, long_date
 from rankbook.wording import say
 
 LONGEST_URL = 200

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from rankbook.documents import typesetting
 from rankbook.documents.certificates import Issuer, Style
-from rankbook.documents.dates import long_date
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Reason, Refusal, long_date
 from rankbook.wording import say
 
 Amounts: TypeAlias = tuple[str, ...]

@@ -46,6 +46,11 @@ def some(figures: Sequence[Figure], most: int = 20) -> Figure:
     return (*figures[:most], Reason("common.more", count=len(figures) - most))
 
 
+def long_date(day: date) -> Reason:
+    """Worded as a printed document spells it: "18 April 2026"."""
+    return Reason("common.long_date", day=day)
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where in the input something stands."""

@@ -1,22 +1,22 @@
 """Reasons, notes and refusals put into words, in the reader's language, through standard gettext."""
 
 import gettext
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date, datetime
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from rankbook.model.reasons import Figure, Note, Place, Reason, Refusal
-from rankbook.wording.languages import LANGUAGES, Language, supported
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording import languages
+from rankbook.wording.languages import customs, supported
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy, Words
 
 _LOCALE = Path(__file__).parent / "locale"
 _SPOKEN: ContextVar[str | None] = ContextVar("language", default=None)
-_Words: TypeAlias = Mapping[str, Message] | None
 
 
 @contextmanager
@@ -33,27 +33,29 @@ def spoken(otherwise: str = "en") -> str:
     return _SPOKEN.get() or otherwise
 
 
-def say(what: Reason | Note | Refusal, language: str | None = None, instead: _Words = None) -> str:
+def say(what: Reason | Note | Refusal, language: str | None = None, *, on_page: bool = False) -> str:
     """The words for a reason, for a note with its place, or for a refusal with each problem on its own line.
 
-    `instead` has other words than the catalogue's for some keys.
+    A remedy is the command line's, unless the reader is `on_page`.
     """
     language = language or spoken()
     if isinstance(what, Refusal):
-        return "\n".join(say(problem, language, instead) for problem in what.problems)
+        return "\n".join(say(problem, language, on_page=on_page) for problem in what.problems)
     if isinstance(what, Note):
-        words = say(what.reason, language, instead)
+        words = say(what.reason, language, on_page=on_page)
         if not what.place:
             return words
         return translate(N_("{place}: {text}"), language).format(place=say(_where(what.place), language), text=words)
     if what.key == "common.sentences" and isinstance(parts := what.figures["parts"], tuple):
-        return _customs(language).between_sentences.join(f"{_show(part, language, instead)}" for part in parts)
+        return customs(language).between_sentences.join(f"{_show(part, language, on_page)}" for part in parts)
     if what.key == "common.term":  # its text was marked with `N_`, or with a context
         if context := what.figures.get("context"):
             return _translations(language).pgettext(str(context), str(what.figures["text"]))
         return translate(str(what.figures["text"]), language)
-    shown = {name: _show(figure, language, instead) for name, figure in what.figures.items()}
-    return _template(what, language, instead).format_map(shown)
+    if what.key == "common.long_date" and isinstance(day := what.figures["day"], date):
+        return languages.write_date(day, language, in_full=True)
+    shown = {name: _show(figure, language, on_page) for name, figure in what.figures.items()}
+    return _template(what, language, on_page).format_map(shown)
 
 
 def translate(text: str, language: str = "en") -> str:
@@ -72,20 +74,23 @@ def _translations(language: str) -> gettext.NullTranslations:
     return gettext.translation("django", _LOCALE, [supported(language) or "en"], fallback=True)
 
 
-def _customs(language: str) -> Language:
-    return LANGUAGES[supported(language) or "en"]
+def _template(reason: Reason, language: str, on_page: bool) -> str:
+    found = message(reason.key)
+    if not isinstance(found, WithRemedy):
+        return _form(found, reason, language)
+    parts = (found.cause, found.page if on_page else found.command)
+    return customs(language).between_sentences.join(_form(part, reason, language) for part in parts if part)
 
 
-def _template(reason: Reason, language: str, instead: _Words) -> str:
-    found = (instead or {}).get(reason.key) or message(reason.key)
-    if not isinstance(found, Plural):
-        return translate(found, language)
-    figure = reason.figures[found.figure]
-    if isinstance(figure, int | float) and (figure % 1 == 0 or _customs(language).plural_from_two):
+def _form(words: Words, reason: Reason, language: str) -> str:
+    if not isinstance(words, Plural):
+        return translate(words, language)
+    figure = reason.figures[words.figure]
+    if isinstance(figure, int | float) and (figure % 1 == 0 or customs(language).plural_from_two):
         count = int(figure)
     else:
         count = len(figure) if isinstance(figure, tuple) else 2
-    return _translations(language).ngettext(found.one, found.other, count)
+    return _translations(language).ngettext(words.one, words.other, count)
 
 
 def _where(place: Place) -> Reason:
@@ -97,23 +102,28 @@ class _Number(NamedTuple):
     """Prints with at most two decimals and no trailing zeros, unless the sentence asks for a format: `{most:,}`."""
 
     value: float
-    customs: Language
+    language: str
 
     def __format__(self, spec: str) -> str:
-        plain = isinstance(self.value, float) and spec in ("", "+")
-        text = f"{round(self.value, 2) + 0:{spec}.12g}" if plain else format(self.value, spec)
-        return text.replace(",", self.customs.thousands).replace(".", self.customs.decimal)
+        if isinstance(self.value, float) and spec in ("", "+"):
+            return languages.write_number(round(self.value, 2) + 0, f"{spec}.12g", self.language)
+        return languages.write_number(self.value, spec, self.language)
 
 
-def _show(figure: Figure, language: str, instead: _Words) -> object:
+def _show(figure: Figure, language: str, on_page: bool) -> object:
     if isinstance(figure, Reason):
-        return say(figure, language, instead)
+        return say(figure, language, on_page=on_page)
     if isinstance(figure, tuple):
-        *first, last = [f"{_show(part, language, instead)}" for part in figure] or [""]
-        start = translate(N_(", "), language).join(first)
-        return translate(N_("{first} and {last}"), language).format(first=start, last=last) if first else last
-    if isinstance(figure, datetime):
-        return figure.isoformat(" ", "seconds" if figure.second else "minutes")
+        return languages.write_list([f"{_show(part, language, on_page)}" for part in figure], language)
     if isinstance(figure, date):
-        return figure.isoformat()
-    return _Number(figure, _customs(language)) if isinstance(figure, int | float) else str(figure)
+        return _when(figure, language)
+    return _Number(figure, language) if isinstance(figure, int | float) else str(figure)
+
+
+def _when(when: date, language: str) -> str:
+    """Programs are given the English, so that keeps to ISO 8601."""
+    if not isinstance(when, datetime):
+        return when.isoformat() if languages.is_english(language) else languages.write_date(when, language)
+    if languages.is_english(language):
+        return when.isoformat(" ", "seconds" if when.second else "minutes")
+    return languages.write_moment(when, language, seconds=bool(when.second))

@@ -16,4 +16,17 @@ class Plural(NamedTuple):
     figure: str = "count"
 
 
-Message: TypeAlias = str | Plural
+Words: TypeAlias = str | Plural
+
+
+class WithRemedy(NamedTuple):
+    """A cause, and what to do about it where that depends on the reader's door. Each part is whole sentences."""
+
+    cause: Words = ""
+    command: Words = ""
+    """For the command line and Python: it may name a flag, a command or a file's column."""
+    page: Words = ""
+    """For the pages and the API."""
+
+
+Message: TypeAlias = Words | WithRemedy

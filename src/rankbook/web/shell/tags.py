@@ -1,12 +1,13 @@
 """The filters and tags that every template has without `{% load %}`."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Any
 
 from django import template
 from django.core.paginator import Page
 from django.templatetags.static import static
-from django.utils import formats, timezone
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
@@ -18,7 +19,7 @@ from rankbook.model.numbers import round_half_away
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.web.shell import words
-from rankbook.wording.languages import NAMES
+from rankbook.wording.languages import NAMES, write_date, write_list, write_moment, write_number, write_part
 
 register = template.Library()
 NOTHING = "–"
@@ -34,16 +35,32 @@ def say(what: Reason | Note | Refusal | dict[str, Any] | None) -> str:
 
 @register.filter
 def day(value: date | None) -> str:
-    if isinstance(value, datetime) and timezone.is_aware(value):
-        value = timezone.localtime(value)
-    # Translators: a date, in the codes of Django's "date" filter. This one gives 5 Mar 2025.
-    return formats.date_format(value, _("j M Y")) if value and value != UNDATED else NOTHING
+    if isinstance(value, datetime):
+        value = (timezone.localtime(value) if timezone.is_aware(value) else value).date()
+    return write_date(value, words.language()) if value and value != UNDATED else NOTHING
+
+
+@register.filter
+def date_part(value: date, skeleton: str) -> str:
+    """ "MMM" gives Mar, and "MMMd" 5 Mar."""
+    return write_part(value, skeleton, words.language())
 
 
 @register.filter(expects_localtime=True)
 def moment(value: datetime | None) -> str:
-    # Translators: a date and time, in the codes of Django's "date" filter. This one gives 5 Mar 2025, 14:30.
-    return formats.date_format(value, _("j M Y, H:i")) if value else NOTHING
+    return write_moment(value, words.language()) if value else NOTHING
+
+
+@register.filter
+def listed(parts: Iterable[object]) -> str:
+    """Ann, Bo and Cy."""
+    return write_list([str(part) for part in parts], words.language())
+
+
+@register.filter
+def grouped(count: int) -> str:
+    """12,500."""
+    return write_number(count, ",", words.language())
 
 
 @register.filter
@@ -52,8 +69,7 @@ def figure(value: float | None, decimals: int = 0) -> str:
     if not isinstance(value, int | float):
         return NOTHING
     rounded = round_half_away(value * 10**decimals) / 10**decimals
-    text = f"{rounded:.{decimals}f}"
-    return (formats.number_format(text, decimals) if decimals else text).replace("-", "−")
+    return write_number(rounded, f".{decimals}f", words.language()).replace("-", "−")
 
 
 @register.filter

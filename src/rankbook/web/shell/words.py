@@ -6,7 +6,6 @@ from django.utils.translation import get_language, override, to_language, to_loc
 
 from rankbook import wording
 from rankbook.model.reasons import Note, Reason, Refusal
-from rankbook.wording.on_pages import ON_PAGES
 
 
 def language() -> str:
@@ -14,7 +13,7 @@ def language() -> str:
 
 
 def say(what: Reason | Note | Refusal) -> str:
-    return wording.say(what, language(), ON_PAGES)
+    return wording.say(what, language(), on_page=True)
 
 
 def written_in(code: str) -> AbstractContextManager[None]:

@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "entered": N_("Entered at {entry} and won {points} of {games}."),
@@ -35,21 +35,35 @@ MESSAGES: dict[str, Message] = {
         "names",
     ),
     "too_few_games": N_("{event} has {played} of the {games} rounds that the rulebook asks for. Add the rest."),
-    "no_entry_rank": N_(
-        "{event}: there is no entry rank for {names}. Write it in the white_rank and black_rank columns, "
-        "or in the rank column of a players sheet (--players)."
+    "no_entry_rank": WithRemedy(
+        N_("{event}: there is no entry rank for {names}."),
+        command=N_(
+            "Write it in the white_rank and black_rank columns, or in the rank column of a players sheet (--players)."
+        ),
+        page=N_("Give a Go rank in their details."),
     ),
     "short_event": N_("{event} has {played} of the table's {games} rounds, and is judged on the wins so far."),
-    "results_missing": N_(
-        "{event}: results are still missing for {names}. They are judged on the wins so far, and their certificates "
-        "are not printed until the results are in or the event is declared over (--final)."
+    "results_missing": WithRemedy(
+        N_("{event}: results are still missing for {names}."),
+        command=N_(
+            "They are judged on the wins so far, and their certificates are not printed until the results are in "
+            "or the event is declared over (--final)."
+        ),
+        page=N_(
+            "They are judged on the wins so far, and their certificates wait until the results are in or the event "
+            "is over."
+        ),
     ),
     "two_ranks": N_("{event}: {name} is written as {ranks}. The first, {first}, is taken as the entry rank."),
-    "first_timers": N_(
-        "No certificates already held were given, so everybody counts as a first-timer. "
-        "Add them in the certificate column of a players sheet (--players)."
+    "first_timers": WithRemedy(
+        N_("No certificates already held were given, so everybody counts as a first-timer."),
+        command=N_("Add them in the certificate column of a players sheet (--players)."),
     ),
-    "differences": N_("The association's prose and tables disagree in places. Under --rules {rules}: {children}."),
+    "differences": WithRemedy(
+        N_("The association's prose and tables disagree in places."),
+        command=N_("Under --rules {rules}: {children}."),
+        page=N_("Under “{rules}”: {children}."),
+    ),
     "differs": N_("{name} gets {theirs} instead of {ours}"),
     "nothing": N_("nothing"),
     "total": Plural("{count} certificate. Fees: {fees}.", "{count} certificates. Fees: {fees}."),

@@ -4,6 +4,7 @@ MESSAGES: dict[str, Message] = {
     "sentences": "{parts}",
     "text": "{text}",
     "term": "{text}",
+    "long_date": "{day}",
     "more": N_("{count} more"),
     "no_player": N_('There is no player called "{name}". Check the spelling against the files.'),
     "no_player_but": Plural(

@@ -15,20 +15,6 @@ MESSAGES: dict[str, Message] = {
     "date_label": N_("Date"),
     "signature_label": N_("Signature"),
     "serial": N_("No. {serial}"),
-    # Translators: {month_number} gives the month in figures. The form follows the day.
-    "date": Plural("{day} {month} {year}", "{day} {month} {year}", "day"),
-    "january": N_("January"),
-    "february": N_("February"),
-    "march": N_("March"),
-    "april": N_("April"),
-    "may": N_("May"),
-    "june": N_("June"),
-    "july": N_("July"),
-    "august": N_("August"),
-    "september": N_("September"),
-    "october": N_("October"),
-    "november": N_("November"),
-    "december": N_("December"),
     "nothing_to_print": N_("Nobody has earned a certificate or a title, so there is nothing to print."),
     "name_unprintable": N_(
         "The name of {name} cannot be printed: Rankbook's fonts have no {characters}. "

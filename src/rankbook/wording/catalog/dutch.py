@@ -1,6 +1,6 @@
 """Pairings by FIDE's Dutch system."""
 
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "first_round": N_("Nobody has points yet."),
@@ -33,9 +33,10 @@ MESSAGES: dict[str, Message] = {
     "bye_lowest": N_("{name} has the lowest score, and no free win yet."),
     "bye_lowest_without": N_("{name} has the lowest score of those who have had no free win."),
     "bye_lowest_possible": N_("{name} has the lowest score at which a bye lets all the others be paired."),
-    "kept_apart": N_(
-        "To keep siblings or schoolmates apart, this round differs from FIDE's own pairing. "
-        "A FIDE-rated event does not allow that: use --fide-rated."
+    "kept_apart": WithRemedy(
+        N_("To keep siblings or schoolmates apart, this round differs from FIDE's own pairing."),
+        command=N_("A FIDE-rated event does not allow that: use --fide-rated."),
+        page=N_("A FIDE-rated event does not allow that."),
     ),
     "departs": N_("The Dutch rules give other opponents or colours to {names}."),
     "departs_rated": N_("A FIDE-rated event has to follow them."),
@@ -49,8 +50,14 @@ MESSAGES: dict[str, Message] = {
         "{names} has played everybody who is present.", "{names} have played everybody who is present.", "names"
     ),
     "try_fewer_restrictions": N_("It may become possible with fewer games forbidden or fixed by hand."),
-    "try_last_round": N_("If this is the last round, say so with --rounds {round}: its colour rules are looser."),
-    "try_round_robin": N_(
-        "Fix the games by hand, or go on with --system swiss or --system round-robin, which suit a small field."
+    "try_last_round": WithRemedy(
+        command=N_("If this is the last round, say so with --rounds {round}: its colour rules are looser."),
+        page=N_("If this is the last round, set the number of rounds to {round}: its colour rules are looser."),
+    ),
+    "try_round_robin": WithRemedy(
+        command=N_(
+            "Fix the games by hand, or go on with --system swiss or --system round-robin, which suit a small field."
+        ),
+        page=N_("A round robin suits a small field."),
     ),
 }

@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "game": N_(
@@ -10,9 +10,10 @@ MESSAGES: dict[str, Message] = {
     "reset": N_("Declaring {rank} reset the rating from {old:.0f} to {rating}."),
     "floor": N_("{outcome}. The event's games add up to {change:+}, but no rating falls below {floor}."),
     "unranked": N_("Not rated: one of the players has neither a rank nor a rating to start from."),
-    "no_start": N_(
-        "There is neither a rank nor a rating to start from for {names}. Give one in a players sheet (--players), "
-        "or a rank in the white_rank and black_rank columns."
+    "no_start": WithRemedy(
+        N_("There is neither a rank nor a rating to start from for {names}."),
+        command=N_("Give one in a players sheet (--players), or a rank in the white_rank and black_rank columns."),
+        page=N_("Give one in their details."),
     ),
     "unknown_class": N_("it must be one of the classes, which are {classes}."),
     "small_board": Plural(

@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     # Refusals of a file
@@ -13,9 +13,12 @@ MESSAGES: dict[str, Message] = {
         "A file between schools holds at most {children:,} children, {games:,} games and {megabytes} MB. "
         "Divide the event or the list."
     ),
-    "untrusted": N_(
-        "The file is from {sender}, whom this record book does not trust yet. Ask them to read you their fingerprint, "
-        "which must be {fingerprint}. Then import the file with --trust."
+    "untrusted": WithRemedy(
+        command=N_(
+            "The file is from {sender}, whom this record book does not trust yet. Ask them to read you their "
+            "fingerprint, which must be {fingerprint}. Then import the file with --trust."
+        ),
+        page=N_("{sender} is not trusted yet. Check that their fingerprint is {fingerprint}."),
     ),
     "namesake": N_(
         "You already trust another record book called {sender}. Unless they have started a new one, this file is not "

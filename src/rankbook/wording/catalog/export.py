@@ -1,24 +1,31 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "nobody": N_("There are no players to write. Give a file with games or a list of players."),
-    "no_games": N_("The {format} format reports games, and there are none for it. Convert to players or json instead."),
-    "too_many_players": N_(
-        "The {format} format holds {most} players, and there are {count}. Split the event, or convert to csv or json."
+    "no_games": WithRemedy(
+        N_("The {format} format reports games, and there are none for it."),
+        command=N_("Convert to players or json instead."),
     ),
-    "too_many_rounds": N_(
-        "The {format} format holds {most} rounds here, and these games take {count}. Split them into events, or "
-        "convert to csv or json."
+    "too_many_players": WithRemedy(
+        N_("The {format} format holds {most} players, and there are {count}."),
+        command=N_("Split the event, or convert to csv or json."),
+    ),
+    "too_many_rounds": WithRemedy(
+        N_("The {format} format holds {most} rounds here, and these games take {count}."),
+        command=N_("Split them into events, or convert to csv or json."),
     ),
     "other_sport": N_("The {format} format is meant for another game than this event's."),
     "rounds_numbered": N_(
         "Games that had no round, or a player twice in one, are put in rounds in their order of play."
     ),
     "score_alone": N_("The event's tie-breaks cannot be worked out, so the places go by the score alone."),
-    "columns": N_("The {format} format cannot hold {columns}. Convert to json to keep everything."),
-    "family_first": N_(
-        "The first word is written as the family name for {names}. If that is wrong, give family_name and "
-        "given_name in a players sheet."
+    "columns": WithRemedy(
+        N_("The {format} format cannot hold {columns}."), command=N_("Convert to json to keep everything.")
+    ),
+    "family_first": WithRemedy(
+        N_("The first word is written as the family name for {names}."),
+        command=N_("If that is wrong, give family_name and given_name in a players sheet."),
+        page=N_("Their details can say otherwise."),
     ),
     "respelt": N_("The {format} format cannot hold these names in full, so they are shortened or respelt: {names}."),
     "namesakes": N_("{format} needs distinct names, so a number is added to {names}."),

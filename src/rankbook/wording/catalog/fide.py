@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "game": N_("{outcome} against a player rated {opponent}, where {expected:.2f} was expected: {surplus:+.2f}."),
@@ -24,9 +24,10 @@ MESSAGES: dict[str, Message] = {
         "A first rating takes {count} more games against rated opponents.",
     ),
     "low_ratings": N_("A rating below {floor} counts as none, so these start unrated: {names}."),
-    "nobody_rated": N_(
-        "Nobody starts with a rating, and only games against rated players earn one. "
-        "Give ratings in a players sheet (--players), or choose other rules."
+    "nobody_rated": WithRemedy(
+        N_("Nobody starts with a rating, and only games against rated players earn one."),
+        command=N_("Give ratings in a players sheet (--players), or choose other rules."),
+        page=N_("Give starting ratings in the players' details, or choose other rules."),
     ),
     "bad_table": N_("it needs {length} numbers, from the smallest up."),
 }

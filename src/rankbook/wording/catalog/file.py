@@ -1,17 +1,26 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
-    "encoding_assumed": N_("Not UTF-8, so it was read as {encoding}. If names look wrong, give --encoding."),
-    "encoding_wrong": N_("The file is not valid {encoding}. Save it as UTF-8, or name its encoding with --encoding."),
+    "encoding_assumed": WithRemedy(
+        N_("Not UTF-8, so it was read as {encoding}."), command=N_("If names look wrong, give --encoding.")
+    ),
+    "encoding_wrong": WithRemedy(
+        N_("The file is not valid {encoding}."),
+        command=N_("Save it as UTF-8, or name its encoding with --encoding."),
+        page=N_("Save it as UTF-8."),
+    ),
     "self_play": N_("{name} is on both sides of this game. Correct one name, or tell namesakes apart with ids."),
     "encoding_unknown": N_("{encoding} is not an encoding that Rankbook knows. Try gb18030, shift-jis or euc-kr."),
     "reading": N_("Reading"),
     "missing": N_("There is no such file. Check its name and folder."),
     "unreadable": N_("This file cannot be read ({cause}). Close any program that has it open, and try again."),
     "empty": N_("This file is empty. Check that it was saved."),
-    "unknown_format": N_(
-        "This is not a kind of file that Rankbook reads. A sheet of games needs a header row with white, black and "
-        "result, and a sheet of players one with name. If the headings are not in Latin letters, give --encoding."
+    "unknown_format": WithRemedy(
+        N_(
+            "This is not a kind of file that Rankbook reads. A sheet of games needs a header row with white, black "
+            "and result, and a sheet of players one with name."
+        ),
+        command=N_("If the headings are not in Latin letters, give --encoding."),
     ),
     "none_known": N_("No results or players were found in {files}. Check that this is the right folder."),
     "skipped": Plural(

@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "proper": N_("{outcome} against a player ranked {opponent} at the proper handicap: {points:+}."),
@@ -40,9 +40,10 @@ MESSAGES: dict[str, Message] = {
         "{rank} starts at {points}: {count} point to go.", "{rank} starts at {points}: {count} points to go."
     ),
     "goal_down": N_("{rank} is kept down to {points} points."),
-    "no_rank": N_(
-        "No rank was given for {names}, so they enter as {rank}. Give ranks in a players sheet (--players), "
-        "or in the white_rank and black_rank columns."
+    "no_rank": WithRemedy(
+        N_("No rank was given for {names}, so they enter as {rank}."),
+        command=N_("Give ranks in a players sheet (--players), or in the white_rank and black_rank columns."),
+        page=N_("Give a Go rank in their details."),
     ),
     "blank_komi": Plural(
         "{count} game has no komi written, and is not rated with the assumed komi. Fill in the komi column.",

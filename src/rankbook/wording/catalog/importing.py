@@ -1,4 +1,4 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "about": N_("{name}: {what}"),
@@ -19,8 +19,9 @@ MESSAGES: dict[str, Message] = {
     "new_player": N_("a new player"),
     "blank": N_("blank"),
     "changes_taken": N_("These were changed to what the file says:"),
-    "changes_left": N_(
-        "These differ from the record book, and were left as they are. To take them, add --take-changes:"
+    "changes_left": WithRemedy(
+        N_("These differ from the record book, and were left as they are."),
+        command=N_("To take them, add --take-changes:"),
     ),
     "missing": Plural(
         "{count} game that the record book has in the same event is not in the file. It stays until you void it.",

@@ -1,12 +1,16 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "pair": N_('"{one}" / "{other}"'),
-    "near": Plural(
-        'These names may be one person, but count as two: {pairs}. To join them, give --same "WRITTEN=NAME", '
-        "or use the aliases column of the players sheet.",
-        "{count} pairs of names may each be one person, but count as two: {pairs}. To join a pair, give --same "
-        '"WRITTEN=NAME", or use the aliases column of the players sheet.',
+    "near": WithRemedy(
+        Plural(
+            "These names may be one person, but count as two: {pairs}.",
+            "{count} pairs of names may each be one person, but count as two: {pairs}.",
+        ),
+        command=Plural(
+            'To join them, give --same "WRITTEN=NAME", or use the aliases column of the players sheet.',
+            'To join a pair, give --same "WRITTEN=NAME", or use the aliases column of the players sheet.',
+        ),
     ),
     "taken_as": N_('"{written}" as "{name}"'),
     "respelt": N_("Matched to the players sheet in spite of word order or spelling: {pairs}."),

@@ -1,6 +1,6 @@
 """Why each game and bye was given, what a change by hand breaks, and why a round cannot be paired."""
 
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "wins": Plural("{count} win", "{count} wins"),
@@ -81,7 +81,11 @@ MESSAGES: dict[str, Message] = {
         "names",
     ),
     # Refusals.
-    "ages_need_date": N_("The section {section} has an age limit, and the event has no date. Give one with --date."),
+    "ages_need_date": WithRemedy(
+        N_("The section {section} has an age limit, and the event has no date."),
+        command=N_("Give one with --date."),
+        page=N_("Give it one."),
+    ),
     "no_section": Plural(
         "{names} fits no section. Fill in their rank or year of birth, or add a last section such as Open.",
         "{names} fit no section. Fill in their ranks or years of birth, or add a last section such as Open.",
@@ -94,9 +98,10 @@ MESSAGES: dict[str, Message] = {
     "baku_needs_rounds": N_("Baku acceleration lasts for half of the rounds, so say how many are planned."),
     "no_champions": N_("Nobody of {rank} or stronger has played a game here, so there is nothing to export."),
     "no_such_round": N_("Round {round} cannot be paired: the next round is {next}."),
-    "all_played": Plural(
-        "The {count} planned round has been paired. To play round {round}, raise the number of rounds (--rounds).",
-        "All {count} planned rounds have been paired. To play round {round}, raise the number of rounds (--rounds).",
+    "all_played": WithRemedy(
+        Plural("The {count} planned round has been paired.", "All {count} planned rounds have been paired."),
+        command=N_("To play round {round}, raise the number of rounds (--rounds)."),
+        page=N_("To play round {round}, raise the number of rounds."),
     ),
     "table": N_("table {table} ({white} – {black})"),
     "results_missing": Plural(
@@ -113,12 +118,22 @@ MESSAGES: dict[str, Message] = {
     "too_many": N_("{count} players are more than the {most} that one section can hold. Split them into sections."),
     "not_present": N_("{name} is not among the players of round {round}. Mark them present, or drop their game."),
     "fixed_twice": N_("{name} is seated twice. A player has one game or bye in a round."),
-    "groups_need_ranks": Plural(
-        "{names} has no rank. Rank groups need one for every player: add it to the players sheet.",
-        "{names} have no rank. Rank groups need one for every player: add them to the players sheet.",
-        "names",
+    "groups_need_ranks": WithRemedy(
+        Plural("{names} has no rank.", "{names} have no rank.", "names"),
+        command=Plural(
+            "Rank groups need one for every player: add it to the players sheet.",
+            "Rank groups need one for every player: add them to the players sheet.",
+            "names",
+        ),
+        page=Plural(
+            "Rank groups need one for every player: give it under Players.",
+            "Rank groups need one for every player: give them under Players.",
+            "names",
+        ),
     ),
-    "mcmahon_needs_ranks": N_(
-        "A McMahon needs ranks, and nobody has one. Add them to the players sheet, or play a Swiss."
+    "mcmahon_needs_ranks": WithRemedy(
+        N_("A McMahon needs ranks, and nobody has one."),
+        command=N_("Add them to the players sheet, or play a Swiss."),
+        page=N_("Give them under Players."),
     ),
 }

@@ -1,6 +1,6 @@
 """Pairings in which everybody plays everybody."""
 
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "by_table": N_(
@@ -23,8 +23,13 @@ MESSAGES: dict[str, Message] = {
         "The round robin is over: {players} players take {count} round.",
         "The round robin is over: {players} players take {count} rounds.",
     ),
-    "play_again": N_("For return games with the colours reversed, use --double."),
-    "too_many": N_(
-        "A round robin is for up to {most} players, and this has {count}. Use sections, or another --system."
+    "play_again": WithRemedy(
+        command=N_("For return games with the colours reversed, use --double."),
+        page=N_("For return games with the colours reversed, make it a double round robin."),
+    ),
+    "too_many": WithRemedy(
+        N_("A round robin is for up to {most} players, and this has {count}."),
+        command=N_("Use sections, or another --system."),
+        page=N_("Use sections."),
     ),
 }

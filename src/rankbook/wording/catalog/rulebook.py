@@ -1,17 +1,29 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "unknown": N_('There is no rulebook "{name}". The presets are {presets}; or give the path of a TOML file.'),
     "unreadable": N_("The rulebook cannot be opened ({cause}). Check the path, or give a preset's name."),
     "too_large": N_("A rulebook or a school file is at most 1 MB. Check that this is the right file."),
-    "not_toml": N_("This is not valid TOML: {cause}. Compare that line with the preset's (rankbook rules NAME)."),
+    "not_toml": WithRemedy(
+        N_("This is not valid TOML: {cause}."),
+        command=N_("Compare that line with the preset's (rankbook rules NAME)."),
+        page=N_("Compare that line with the preset's, under Rulebooks."),
+    ),
     "no_engine": N_('The key "engine" is missing or unknown. Set it to one of {engines}.'),
     "no_titles": N_('The rulebook "{name}" has no titles, so there are no diplomas to print. Leave out --pdf.'),
-    "no_ratings": N_('The rulebook "{name}" keeps no ratings. "rankbook rules" lists each rulebook with its job.'),
+    "no_ratings": WithRemedy(
+        N_('The rulebook "{name}" keeps no ratings.'),
+        command=N_('"rankbook rules" lists each rulebook with its job.'),
+        page=N_("Choose another."),
+    ),
     "wrong_job": N_('The rulebook "{name}" is for another job. These presets fit here: {fitting}.'),
     "misspelt_key": N_('There is no setting "{key}". Did you mean "{meant}"?'),
     "unknown_key": N_('There is no setting "{key}". The settings there are {keys}.'),
-    "missing_key": N_('The setting "{key}" is missing. Copy it from the preset (rankbook rules NAME).'),
+    "missing_key": WithRemedy(
+        N_('The setting "{key}" is missing.'),
+        command=N_("Copy it from the preset (rankbook rules NAME)."),
+        page=N_("Copy it from the preset, under Rulebooks."),
+    ),
     "wrong_value": N_('The setting "{key}" is {value}, but must be {wanted}.'),
     "bad_setting": N_('The setting "{key}" does not fit: {cause}'),
     "a_bool": N_("true or false"),

@@ -1,21 +1,22 @@
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
-    "dates_ambiguous": N_(
-        "The date {text} is ambiguous: day-first it is {dmy}, and month-first {mdy}. Give --dates dmy or --dates mdy."
+    "dates_ambiguous": WithRemedy(
+        N_("The date {text} is ambiguous: day-first it is {dmy}, and month-first {mdy}."),
+        command=N_("Give --dates dmy or --dates mdy."),
     ),
     "dates_mixed": N_(
         "The date {text} is ambiguous, because {dmy} is day-first and {mdy} is month-first. "
         "Write the dates one way, best as 2020-11-08."
     ),
     "dates_immaterial": N_("The dates could be day-first or month-first. The answer is the same either way."),
-    "birth_years_only": N_(
-        "The dates of birth could be day-first or month-first, so only their years were kept. "
-        "Give --dates dmy or --dates mdy to keep the days."
+    "birth_years_only": WithRemedy(
+        N_("The dates of birth could be day-first or month-first, so only their years were kept."),
+        command=N_("Give --dates dmy or --dates mdy to keep the days."),
     ),
-    "one_nil_ambiguous": N_(
-        "Black's column stands before White's, so {text} is ambiguous. "
-        "Give --one-nil white if 1-0 means that White won, or --one-nil black if it means that Black won."
+    "one_nil_ambiguous": WithRemedy(
+        N_("Black's column stands before White's, so {text} is ambiguous."),
+        command=N_("Give --one-nil white if 1-0 means that White won, or --one-nil black if it means that Black won."),
     ),
     "b_ambiguous": N_("{text} is ambiguous under French headings: Blanc or Black. Write Blanc or Noir instead."),
     "result_or_name": N_("{text} is both a result and a player's name here. Write 1-0 or 0-1 instead."),
@@ -62,7 +63,10 @@ MESSAGES: dict[str, Message] = {
     ),
     "too_many_columns": N_("There are more columns than the limit of {most:,}. Delete those that are not needed."),
     "too_many_lines": N_("There are more rows than the limit of {most:,}. Read them in smaller parts."),
-    "is_ladder_log": N_('This is the log of a ladder. Read it with "rankbook ladder".'),
+    "is_ladder_log": WithRemedy(
+        command=N_('This is the log of a ladder. Read it with "rankbook ladder".'),
+        page=N_("This is the log of a ladder, which cannot be imported. Choose a file of results."),
+    ),
     "no_ladder_log": N_("This is not a ladder's log, which needs a header row with time, action and player."),
     "several_logs": N_("A ladder has one log. Give one file, with one sheet of actions."),
     "columns_unread": Plural(
@@ -120,6 +124,10 @@ MESSAGES: dict[str, Message] = {
         "Line {lines} has one player, and counts as a bye or an absence.",
         "Lines {lines} have one player, and count as byes or absences.",
     ),
-    "setup_not_held": N_("A sheet does not hold the event's pairing system, scoring and tie-breaks. JSON does."),
-    "players_not_held": N_("The games sheet does not hold the players' details. Write them with --to players."),
+    "setup_not_held": WithRemedy(
+        N_("A sheet does not hold the event's pairing system, scoring and tie-breaks."), command=N_("JSON does.")
+    ),
+    "players_not_held": WithRemedy(
+        N_("The games sheet does not hold the players' details."), command=N_("Write them with --to players.")
+    ),
 }

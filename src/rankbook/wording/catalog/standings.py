@@ -1,6 +1,6 @@
 """Places, and what decided them."""
 
-from rankbook.wording.messages import N_, Message, Plural
+from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
 MESSAGES: dict[str, Message] = {
     "after_round": N_("Standings after round {round}"),
@@ -22,7 +22,9 @@ MESSAGES: dict[str, Message] = {
     "edition": Plural(
         "Tie-breaks follow FIDE's rules of {years}.", "Tie-breaks follow FIDE's rules of {years}, as marked.", "years"
     ),
-    "groups_assumed": N_("The players are placed within their rank groups. For one list, use --system swiss."),
+    "groups_assumed": WithRemedy(
+        N_("The players are placed within their rank groups."), command=N_("For one list, use --system swiss.")
+    ),
     "provisional": Plural(
         "{count} game has no result yet and counts as no points, so the places can still change.",
         "{count} games have no result yet and count as no points, so the places can still change.",
@@ -54,21 +56,36 @@ MESSAGES: dict[str, Message] = {
     "club_short": N_("Up to {best} could have counted."),
     "club_by_places": N_("Among clubs on that total, the best-placed player decides, then the next."),
     "club_shared": N_("The place is shared: the players' places are equal too."),
-    "unknown_tiebreak": N_("“{code}” is not a tie-break for this event. Name some of these with --tiebreaks: {known}."),
+    "unknown_tiebreak": WithRemedy(
+        N_("“{code}” is not a tie-break for this event."),
+        command=N_("Name some of these with --tiebreaks: {known}."),
+        page=N_("Choose among {known}."),
+    ),
     "no_tiebreaks": N_("The {system} system places the players in its own way, and takes no tie-breaks."),
     "modifiers": N_("Modifiers follow a slash, as in BH/C1."),
     "bad_modifier": N_("The tie-break “{code}” cannot take “/{modifier}”. It takes at most one each of {known}."),
     "no_such_round": N_("There are no standings after round {round}: the last round paired is {last}."),
-    "too_many_rounds": N_(
-        "These games run to round {rounds}, and standings are for events of up to {most} rounds. "
-        "Check the round column, or use “rankbook rate” for a season's games."
+    "too_many_rounds": WithRemedy(
+        N_("These games run to round {rounds}, and standings are for events of up to {most} rounds."),
+        command=N_("Check the round column, or use “rankbook rate” for a season's games."),
     ),
     "nobody": N_("There are no players to place. Give a file with games, or a players sheet."),
-    "ages_need_date": N_(
-        "Age groups depend on the year of the event, and the games have no date. Give one with --date."
+    "ages_need_date": WithRemedy(
+        command=N_("Age groups depend on the year of the event, and the games have no date. Give one with --date."),
+        page=N_("Age groups depend on the year of the event. Give the event a date."),
     ),
-    "ages_need_births": N_("Age groups need years of birth. Give a players sheet with a “born” column (--players)."),
-    "no_clubs": N_("Nobody has a school or club. Give a players sheet with a “club” column (--players)."),
+    "ages_need_births": WithRemedy(
+        N_("Age groups need years of birth."),
+        command=N_("Give a players sheet with a “born” column (--players)."),
+        page=N_("Give them in the players' details."),
+    ),
+    "no_clubs": WithRemedy(
+        N_("Nobody has a school or club."),
+        command=N_("Give a players sheet with a “club” column (--players)."),
+        page=N_("Give them in the players' details."),
+    ),
     "unknown_division": N_("There is no section or group called “{name}”. They are {names}."),
-    "no_divisions": N_("This event has no sections or rank groups. Leave out --only, or make some with --section."),
+    "no_divisions": WithRemedy(
+        N_("This event has no sections or rank groups."), command=N_("Leave out --only, or make some with --section.")
+    ),
 }
