@@ -33,6 +33,9 @@ class Way(StrEnum):
     FOLDER = "folder"
 
 
+PORTS = {Way.SFTP: 22, Way.FTPS: 21}
+
+
 @dataclass(frozen=True)
 class Destination:
     way: Way
@@ -46,6 +49,12 @@ class Destination:
     @property
     def account(self) -> str:
         return f"{self.way}://{self.user}@{self.server}:{self.port}"
+
+    @property
+    def server_and_port(self) -> str:
+        """As it is typed."""
+        server = f"[{self.server}]" if ":" in self.server else self.server
+        return server if self.port == PORTS.get(self.way, 0) else f"{server}:{self.port}"
 
     def __str__(self) -> str:
         return self.folder if self.way == Way.FOLDER else f"{self.server}:{self.folder}".rstrip(":")

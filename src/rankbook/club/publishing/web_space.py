@@ -17,12 +17,11 @@ from rankbook.club import credentials
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.config import data_folder
 from rankbook.club.publishing import mirror
-from rankbook.club.publishing.hosts import Connection, Destination, Way
+from rankbook.club.publishing.hosts import PORTS, Connection, Destination, Way
 from rankbook.formats.saving import save
 from rankbook.model.reasons import Reason, Refusal
 
 _FILE, _USE = "publishing.json", "web space"
-_PORTS = {Way.SFTP: 22, Way.FTPS: 21}
 
 
 @dataclass
@@ -41,6 +40,8 @@ class WebSpace:
 
 
 def web_space() -> WebSpace:
+    if not (data_folder() / _FILE).exists():
+        return WebSpace()
     with _changing() as current:
         return current
 
@@ -122,7 +123,7 @@ def _tidy(typed: Destination) -> Destination:
     if typed.way == Way.FOLDER:
         return Destination(Way.FOLDER, _local_folder(typed.folder))
     parts = re.fullmatch(r"(?:\w+://)?(?:[^/]*@)?(?:([\w.-]+)|\[([0-9a-f:]+)\])(?::([0-9]{1,5}))?/?", typed.server.lower())
-    port = typed.port or int(parts and parts[3] or _PORTS[typed.way])
+    port = typed.port or int(parts and parts[3] or PORTS[typed.way])
     if not (parts and typed.user and 0 < port < 2**16 and (typed.user + typed.folder).isprintable()):
         raise Refusal(Reason("publishing.server_wrong"))
     folder = typed.folder.removeprefix("~/")

@@ -1,42 +1,46 @@
 """Every public page by its path. Links are relative, so the pages work in any folder of any host."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple, TypeAlias
 
 from django.db.models import F
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from rankbook.club.awards.holders import Held, holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.titles import highest_dans, highest_titles, title_lists
-from rankbook.club.book import careers
 from rankbook.club.book.club import the_club
 from rankbook.club.book.events import LOOSE_GAMES
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.names import search_words
 from rankbook.club.book.ratings import list_page
 from rankbook.club.book.records import counted_games
-from rankbook.club.events.standings import event_report
+from rankbook.club.ladders.models import LadderRow
 from rankbook.club.publishing.site import public_lists, the_site, verification_path
+from rankbook.club.seasons.models import SeasonPlan
+from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId
-from rankbook.model.reasons import Refusal
-from rankbook.tournament.standings.table import Row, Standings
-from rankbook.tournament.tournament import Tournament
-from rankbook.web.events import cross_table
-from rankbook.web.public import assets
-from rankbook.web.public.careers import outings_of, ratings_of
+from rankbook.web.public import assets, tables
+from rankbook.web.public.careers import IssuedCells, PlayerPages, earned, issued_cells
+from rankbook.web.public.drawing import Stencils, joined
 from rankbook.web.public.people import People, Person
-
-Page: TypeAlias = tuple[str, dict[str, Any]]
-"""A template and its context."""
-Pages: TypeAlias = dict[str, Callable[[], Page]]
+from rankbook.web.public.stamps import Stamps, digest
+from rankbook.web.shell import tags
 
 EMBEDDED = "embed"
-FOLDERS = ("", "lists", EMBEDDED, "events", "players", "verify")
+FOLDERS = ("", "lists", EMBEDDED, "events", "players", "verify", "now", "ladders", "seasons")
+SWITCHES = ("under_way", "titles", "events", "seasons", "ladders", "players", "verification")
 _LINES_ON_A_PAGE = 1000
+
+
+class Page(NamedTuple):
+    draw: Callable[[Stencils], str]
+    stamp: Callable[[Stamps], str] | None = None
+    """A page without one is drawn at every publishing, and says on which day."""
+
+
+Pages: TypeAlias = dict[str, Page]
 
 
 class PublicSite:
@@ -44,33 +48,54 @@ class PublicSite:
         """A page that is `served`, and not written to a file, offers the other languages."""
         self._served = served
         self.club, self.site, self.lists = the_club(), the_site(), list(public_lists())
+        self._pens, self._list_page, self._earned = cache(self._pen), cache(list_page), cache(earned)
+        self._prepared: dict[PlayerId, PlayerPages] = {}
 
     @property
     def is_open(self) -> bool:
-        return bool(self._menu)
+        return bool(self.lists) or any(getattr(self.site, name) for name in SWITCHES)
+
+    @cached_property
+    def people(self) -> People:
+        return People(with_pages=self.site.players)
 
     def html(self, path: str) -> str | None:
         """None where there is no such page, or it is not public."""
         folder = path.rpartition("/")[0]
         if folder == "verify":
-            serial = re.sub("[^0-9A-Z-]", "", path.removesuffix(".html"))
-            page = self._verification(serial).get(path)
+            page = self._verification(re.sub("[^0-9A-Z-]", "", path.removesuffix(".html"))).get(path)
         else:
             page = self._folder(folder).get(path)
-        return self.render(path, *page()) if page else None
+        return self.drawn(path, page) if page else None
 
-    def every_page(self) -> Iterator[tuple[str, str]]:
-        for folder in FOLDERS:
-            for path, page in self._folder(folder).items():
-                yield path, self.render(path, *page())
+    def every_page(self) -> Pages:
+        return {path: page for folder in FOLDERS for path, page in self._folder(folder).items()}
 
-    def render(self, path: str, template: str, context: dict[str, Any]) -> str:
-        root = "../" * path.count("/")
-        shared: dict[str, Any] = {"root": root, "assets": f"{root}{assets.FOLDER}/", "logo": self._logo}
-        here = path.partition("/")[0] if path.startswith(("events/", "players/", "verify/")) else path
-        menu = [(label, target, target.startswith(here)) for label, target in self._menu]
-        shared |= {"club": self.club.name, "today": self.club.today(), "menu": menu, "served": self._served}
-        return render_to_string(f"public/{template}.html", shared | context)
+    def prepare(self, paths: Iterable[str]) -> None:
+        """Reads at once what these pages would each read for themselves."""
+        wanted = set(paths)
+        if players := [id for id, person in self.people.items() if person.path in wanted]:
+            pages = PlayerPages(players, self.lists, self.people, self._pens("../", "players/", False))
+            self._prepared = dict.fromkeys(players, pages)
+
+    def drawn(self, path: str, page: Page) -> str:
+        folder = path.rpartition("/")[0]
+        here = f"{folder}/" if folder not in ("", "lists") else path
+        return page.draw(self._pens("../" * path.count("/"), here, page.stamp is None))
+
+    def _pen(self, root: str, here: str, is_dated: bool) -> Stencils:
+        return Stencils(
+            {
+                "root": root,
+                "assets": f"{root}{assets.FOLDER}/",
+                "logo": self._logo,
+                "club": self.club.name,
+                "today": self.club.today() if is_dated else None,
+                "menu": [(label, target, target.startswith(here)) for label, target in self._menu],
+                "served": self._served,
+                "embedded": here == f"{EMBEDDED}/",
+            }
+        )
 
     def _folder(self, name: str) -> Pages:
         folders: dict[str, Callable[[], Pages]] = {
@@ -80,147 +105,203 @@ class PublicSite:
             "events": self._events,
             "players": self._players,
             "verify": self._verification,
+            "now": self._now,
+            "ladders": self._ladders,
+            "seasons": self._seasons,
         }
         return folders[name]() if name in folders and self.is_open else {}
 
     @cached_property
     def _menu(self) -> list[tuple[str, str]]:
+        """It depends on the owner's choices alone, or each new event or ladder would change every page."""
+        lists = [(str(each), list_path("lists", each)) for each in self.lists]
         others = (
+            (self.site.under_way, _("Under way"), "now/index.html"),
             (self.site.titles, _("Title holders"), "titles.html"),
             (self.site.events, _("Results"), "events/index.html"),
+            (self.site.seasons, _("Seasons"), "seasons/index.html"),
+            (self.site.ladders, _("Ladders"), "ladders/index.html"),
             (self.site.players, _("Players"), "players/index.html"),
             (self.site.verification, _("Check a certificate"), "verify/index.html"),
         )
-        lists = [(each.name, list_path("lists", each)) for each in self.lists]
         return lists + [(label, path) for is_public, label, path in others if is_public]
-
-    @cached_property
-    def _people(self) -> People:
-        return People(with_pages=self.site.players)
 
     @cached_property
     def _logo(self) -> str:
         return next(iter(assets.logo()), "")
 
     def _top(self) -> Pages:
-        return {"index.html": self._home} | ({"titles.html": self._titles} if self.site.titles else {})
+        return {"index.html": Page(self._home)} | ({"titles.html": Page(self._titles)} if self.site.titles else {})
 
-    def _home(self) -> Page:
-        lists = [(each.name, list_path("lists", each), self._lines(each, 0, 5)) for each in self.lists]
-        lists = [(name, path, shown) for name, path, shown in lists if shown["lines"]]
-        context = {"lists": lists, "events": self._public_events()[:5], "verification": self.site.verification}
-        return "home", context | {"title": _("Ratings and results"), "indexed": True}
+    def _home(self, pen: Stencils) -> str:
+        lists = [(str(each), list_path("lists", each), self._lines(pen, each, 0, 5, brief=True)) for each in self.lists]
+        context = {
+            "lists": [(name, path, shown) for name, path, shown in lists if shown["lines"]],
+            "under_way": [event for event in self._under_way if not event.finished],
+            "events": self._public_events[:5],
+            "verification": self.site.verification,
+        }
+        return pen.render("home", context | {"title": _("Ratings and results"), "indexed": True})
 
     def _lists(self, folder: str) -> Pages:
         pages: Pages = {}
         for each in self.lists:
-            starts = range(0, list_page(each, active=True, limit=0).total or 1, _LINES_ON_A_PAGE)
+            starts = range(0, self._list_page(each, active=True, limit=0).total or 1, _LINES_ON_A_PAGE)
             paths = [list_path(folder, each, number) for number in range(len(starts))]
-            pages |= {
-                path: partial(self._list, each, start, path, paths) for path, start in zip(paths, starts, strict=True)
-            }
+            for start, path in zip(starts, paths, strict=True):
+                pages[path] = Page(partial(self._list, each, start, path, paths))
         return pages
 
-    def _list(self, rating_list: RatingList, start: int, path: str, paths: list[str]) -> Page:
-        context: dict[str, Any] = {
-            "title": rating_list.name,
-            "path": path,
-            "paths": paths,
-            "embedded": path.startswith(EMBEDDED),
-        }
-        context["titles"] = next((rules.titles for each, rules in title_lists() if each == rating_list), ())
-        return "list", context | self._lines(rating_list, start, _LINES_ON_A_PAGE) | {"indexed": True}
+    def _list(self, rating_list: RatingList, start: int, path: str, paths: list[str], pen: Stencils) -> str:
+        titles = next((rules.titles for each, rules in title_lists() if each == rating_list), ())
+        context = {"title": str(rating_list), "path": path, "paths": paths, "titles": titles, "indexed": True}
+        return pen.render("list", context | self._lines(pen, rating_list, start, _LINES_ON_A_PAGE))
 
-    def _lines(self, rating_list: RatingList, start: int, most: int) -> dict[str, Any]:
-        shown = list_page(rating_list, active=True, offset=start, limit=most)
-        lines = [(line.place, self._people[line.player.id], line.listing) for line in shown.lines]
-        return {
-            "lines": [line for line in lines if line[2].rating is not None],
-            "decimals": shown.decimals,
-            "has_ranks": any(line.listing.rank for line in shown.lines),
-            "has_provisional": any(line.listing.provisional for line in shown.lines),
-        }
+    def _lines(
+        self, pen: Stencils, rating_list: RatingList, start: int, most: int, *, brief: bool = False
+    ) -> dict[str, Any]:
+        shown = self._list_page(rating_list, active=True, offset=start, limit=most)
+        has_ranks = any(line.listing.rank for line in shown.lines)
+        lines = joined(
+            pen.fill(
+                "rows/line",
+                name=self.people[player.id].name,
+                person=pen.person(self.people[player.id]),
+                place=place,
+                is_top=place <= 3,
+                held=listing.titles[-1] if listing.titles else "",
+                has_ranks=has_ranks,
+                rank=str(listing.rank or ""),
+                games="" if brief else str(listing.games),
+                rating=tags.figure(listing.rating, shown.decimals),
+                is_provisional=listing.provisional,
+            )
+            for place, player, listing, *_rest in shown.lines
+            if listing.rating is not None
+        )
+        has_provisional = any(line.listing.provisional for line in shown.lines)
+        return {"lines": lines, "has_ranks": has_ranks, "has_provisional": has_provisional}
 
-    def _titles(self) -> Page:
+    def _titles(self, pen: Stencils) -> str:
         """Everybody under their highest title, and the holders of dan certificates."""
         dans = ((id, (it.level, _("%(number)d dan") % {"number": it.number})) for id, it in highest_dans().items())
         best = [*highest_titles().items(), *dans]
         groups: dict[str, list[Person]] = {}
         for player, (_height, title) in sorted(best, key=lambda pair: pair[1], reverse=True):
-            if player in self._people:
-                groups.setdefault(title, []).append(self._people[player])
-        groups = {title: _by_name(people) for title, people in groups.items()}
-        return "titles", {"title": _("Title holders"), "groups": list(groups.items()), "indexed": True}
+            if player in self.people:
+                groups.setdefault(title, []).append(self.people[player])
+        named = [(title, pen.names(_by_name(people))) for title, people in groups.items()]
+        return pen.render("titles", {"title": _("Title holders"), "groups": named, "indexed": True})
 
+    @cached_property
     def _public_events(self) -> list[EventRow]:
         events = EventRow.objects.filter(id__in=counted_games().values("event")).exclude(name=LOOSE_GAMES)
         events = events.filter(lesson=None)  # it would say where a child is every week
         latest_first = events.order_by(F("last_day").desc(nulls_last=True), "-id")
-        return list(map(self._people.screened, latest_first)) if self.site.events else []
+        return list(map(self.people.screened, latest_first)) if self.site.events else []
 
     def _events(self) -> Pages:
-        events = self._public_events()
-        index: Pages = {"events/index.html": lambda: ("events", {"title": _("Results"), "events": events})}
-        return index | {f"events/{it.id}.html": partial(self._event, it) for it in events} if self.site.events else {}
+        if not self.site.events:
+            return {}
+        pages = {
+            f"events/{it.id}.html": Page(partial(tables.event_page, it, self.people), partial(Stamps.event, event=it.id))
+            for it in self._public_events
+        }
+        return pages | {"events/index.html": _plain("events", title=_("Results"), events=self._public_events)}
 
-    def _event(self, event: EventRow) -> Page:
-        try:
-            placed = event_report(event)
-        except Refusal:  # its words name the players
-            placed = None
-        context: dict[str, Any] = {"title": event.name, "event": event}
-        if placed:
-            tournament, table = placed.tournament, placed.standings
-            context["rounds"] = range(1, table.round + 1)
-            context["has_head_starts"] = any(row.score != sum(it.points for it in row.cells) for row in table.rows)
-            context["divisions"] = [
-                (division.name, [self._standing(tournament, table, row) for row in division.rows])
-                for division in table.divisions
-            ]
-        return "event", context
+    @cached_property
+    def _under_way(self) -> list[EventRow]:
+        events = tables.events_under_way(self.club.today()) if self.site.under_way else ()
+        return [self.people.screened(event) for event in events]
 
-    def _standing(self, tournament: Tournament, table: Standings, row: Row) -> tuple[object, ...]:
-        marks = [mark._replace(words="") for mark in cross_table.line(tournament, table, row)["marks"]]
-        return row, self._people[row.player], tournament.entries[row.player].rank, marks
+    def _now(self) -> Pages:
+        pages = {f"now/{it.id}.html": (str(it), partial(tables.under_way_page, it)) for it in self._under_way}
+        return self._section("now", _("Under way"), _("No event is under way."), pages) if self.site.under_way else {}
+
+    def _ladders(self) -> Pages:
+        ladders = LadderRow.objects.all()
+        pages = {f"ladders/{it.id}.html": (it.name, partial(tables.ladder_html, it)) for it in ladders}
+        return self._section("ladders", _("Ladders"), _("No ladder yet"), pages) if self.site.ladders else {}
+
+    def _seasons(self) -> Pages:
+        if not self.site.seasons:
+            return {}
+        seasons = list(SeasonPlan.objects.filter(removed=False).order_by("-id"))
+        pages = {f"seasons/{it.id}.html": (it.name, partial(tables.season_html, it)) for it in seasons}
+        stamps = {f"seasons/{it.id}.html": partial(_season_stamp, it) for it in seasons}
+        found = self._section("seasons", _("Seasons"), _("No season yet"), pages)
+        return {path: page._replace(stamp=stamps.get(path)) for path, page in found.items()}
+
+    def _section(
+        self, folder: str, title: str, empty: str, pages: dict[str, tuple[str, Callable[[People, Stencils], str]]]
+    ) -> Pages:
+        """Each page has a name and a way to draw it. The folder's index lists them, or shows the only one."""
+        found = {path: Page(partial(draw, self.people)) for path, (_name, draw) in pages.items()}
+        index = _plain("choice", title=title, empty=empty, pages=[(path, name) for path, (name, _it) in pages.items()])
+        return found | {f"{folder}/index.html": next(iter(found.values())) if len(found) == 1 else index}
 
     def _players(self) -> Pages:
         if not self.site.players:
             return {}
-        people = {id: person for id, person in self._people.items() if person.path}
-        index = {"title": _("Players"), "people": _by_name(list(people.values()))}
-        pages: Pages = {person.path: partial(self._player, id) for id, person in people.items()}
-        return pages | {"players/index.html": lambda: ("players", index)}
+        people = {id: person for id, person in self.people.items() if person.path}
+        pages = {it.path: Page(partial(self._player, id), partial(Stamps.player, player=id)) for id, it in people.items()}
 
-    def _player(self, player: PlayerId) -> Page:
-        ratings = ratings_of(
-            player, (each for each, _listing in careers.lists_of(player, hidden=True) if each in self.lists)
-        )
-        issued = Certificate.objects.filter(player=player, revoked=None).select_related("event")
-        certificates = list(issued.order_by("-date", "-id"))
-        outings = outings_of(player, ratings, lambda opponent: self._people[opponent].name)
-        for event in [*(each.event for each in certificates), *(each.event for each in outings)]:
-            self._people.screened(event)
-        context = {"ratings": ratings, "certificates": certificates, "outings": outings}
-        return "player", context | {"title": self._people[player].name}
+        def index(pen: Stencils) -> str:
+            return pen.render("players", {"title": _("Players"), "names": pen.names(_by_name(list(people.values())))})
+
+        return pages | {"players/index.html": Page(index)}
+
+    def _player(self, player: PlayerId, pen: Stencils) -> str:
+        return (self._prepared.get(player) or PlayerPages([player], self.lists, self.people, pen)).html(player)
 
     def _verification(self, serial: str | None = None) -> Pages:
         """No page leads to a certificate's page: only its serial number does."""
         if not self.site.verification:
             return {}
-        held = holders(Certificate.objects.all() if serial is None else Certificate.objects.filter(serial=serial))
-        pages: Pages = {
-            verification_path(each.certificate.serial): partial(self._certificate, each)
-            for each in held
-            if not each.player.erased
-        }
-        return pages | {"verify/index.html": lambda: ("verify", {"title": _("Check a certificate")})}
+        rows = Certificate.objects.filter(player__erased=False)
+        issued = issued_cells(rows if serial is None else rows.filter(serial=serial))
+        named = EventRow.objects.filter(id__in={each.event_id for each in issued})
+        events: dict[EventId, str] = {event.id: str(self.people.screened(event)) for event in named}
+        pages = {}
+        for each in issued:
+            person = self.people[each.player_id]
+            name = self.people.verified.get(each.player_id, person.name) if person.is_named else ""
+            shown = each, name, events[each.event_id]
+            pages[verification_path(each.serial)] = Page(partial(self._certificate, *shown), partial(_stamp, shown))
+        return pages | {"verify/index.html": _plain("verify", title=_("Check a certificate"))}
 
-    def _certificate(self, held: Held) -> Page:
-        self._people.screened(held.certificate.event)
-        person = self._people[held.player.id]
-        person = person._replace(name=held.player.verified_name) if person.is_named else person
-        context = {"certificate": held.certificate, "person": person}
-        return "certificate", context | {"title": _("Check a certificate")}
+    def _certificate(self, it: IssuedCells, name: str, event: str, pen: Stencils) -> str:
+        return pen.fill(
+            "certificate",
+            name=name,
+            is_rank=bool(it.rank),
+            earned=self._earned(it.rank, it.title),
+            event=event,
+            day=it.date and pen.day(it.date),
+            revoked=it.revoked and pen.day(it.revoked),
+            issuer=it.issuer or self.club.name,
+            serial=it.serial,
+            title=self._checking,
+        )
+
+    @cached_property
+    def _checking(self) -> str:
+        return _("Check a certificate")
+
+    def unknown_serial(self, path: str) -> str:
+        return self.drawn(path, _plain("verify", title=self._checking, unknown=True))
+
+
+def _plain(template: str, **context: object) -> Page:
+    return Page(lambda pen: pen.render(template, context))
+
+
+def _stamp(shown: object, stamps: Stamps) -> str:
+    return digest(stamps.book, shown)
+
+
+def _season_stamp(season: SeasonPlan, stamps: Stamps) -> str:
+    return digest(stamps.book, season.name, season.points, season.best, list(map(stamps.event, season.event_ids)))
 
 
 def list_path(folder: str, rating_list: RatingList, page: int = 0) -> str:

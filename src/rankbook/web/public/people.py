@@ -1,6 +1,7 @@
 """Players as the public may know them. A public template is given these, and never a player's row."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -21,6 +22,7 @@ NAME_COLUMNS = (
     "family_name",
     "family_first",
     "display_name",
+    "print_name",
     "aliases",
     "named_by_program",
     "school_row",
@@ -63,13 +65,13 @@ class EventNames:
     """Keeps these players' full names out of events' names: an event is often named after a game's file."""
 
     def __init__(self, rows: Iterable[PlayerRow]) -> None:
-        self._mentions = Mentions(name for row in rows for name in spellings(row) if name != row.public_name)
+        self.mentions = cache(Mentions(name for row in rows for name in spellings(row) if name != row.public_name))
 
     def screened(self, event: EventRow) -> EventRow:
         """Renamed if need be, though not saved."""
         if event.stored_setup.get("system") == System.LESSON:  # its name would give away a child's class
             event.name = _("Lesson")
-        elif self._mentions(event.name):
+        elif self.mentions(event.name):
             event.name = _("Event %(number)d") % {"number": event.id}
         return event
 
@@ -82,7 +84,11 @@ class People(dict[PlayerId, Person]):
         sides = (counted_games().order_by().values_list(side, flat=True).distinct() for side in ("white", "black"))
         played = {player for side in sides for player in side} if with_pages else set()
         rows = list(present_players().only(*NAME_COLUMNS))
-        self.screened = EventNames(rows).screened
+        names = EventNames(rows)
+        self.screened, self.is_named_in = names.screened, names.mentions
+        self.unnamed = {row.id: row.public_name for row in rows if row.id in unlisted}
+        """Their short names, which only the families of their opponents see."""
+        self.verified = {row.id: row.verified_name for row in rows if row.print_name}
         super().__init__(
             (row.id, Person(row.public_name, player_path(row.id) if row.id in played else ""))
             for row in rows

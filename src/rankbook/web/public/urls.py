@@ -6,7 +6,6 @@ app_name = "public"
 urlpatterns = [
     path("publishing/", views.settings, name="settings"),
     path("publishing/names/", views.names, name="names"),
-    path("publishing/site.zip", views.download, name="download"),
     path("public/", views.page, name="home"),
     path("public/<path:path>", views.page, name="page"),
 ]

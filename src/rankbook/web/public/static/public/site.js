@@ -27,3 +27,12 @@ document.querySelector("[data-verify]")?.addEventListener("submit", async (event
   document.getElementById("unknown").hidden = !missing;
   if (!missing) location.href = page;
 });
+
+// The event under way follows the rounds by itself, except while somebody is searching it.
+const refresh = document.querySelector("meta[name=refresh-after]");
+if (refresh) {
+  setInterval(async () => {
+    if (document.hidden || finder?.value) return;
+    if (await fetch(location.href, { cache: "no-cache" }).then((reply) => reply.ok, () => false)) location.reload();
+  }, refresh.content * 1000);
+}
