@@ -14,7 +14,7 @@ from rankbook.club.outbox import mail
 from rankbook.club.outbox.models import Message
 from rankbook.club.publishing import site
 from rankbook.model.reasons import Refusal
-from rankbook.web.public.files import site_files
+from rankbook.web.website.files import site_files
 from tests.club.awards import chess_open, spring_cup
 from tests.club.book import TEACHER, id_of
 

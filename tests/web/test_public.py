@@ -14,11 +14,11 @@ from rankbook.club.awards.models import Certificate
 from rankbook.club.book import lists, merging, players, privacy
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.fees import payments
-from rankbook.club.publishing import families, site
+from rankbook.club.publishing import families, mirror, site
 from rankbook.documents.images import check_image
 from rankbook.model.reasons import Refusal
 from rankbook.web.public import pages
-from rankbook.web.public.files import publish, site_files
+from rankbook.web.website.files import publish, site_files
 from tests.club.awards import certificate_of, chess_open, correct, fee_of, spring_cup
 from tests.club.book import TEACHER, elo, id_of, load, play
 
@@ -57,7 +57,8 @@ def seen(path, client=None):
 
 
 def on_disk(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return {name: path.read_bytes() for name, path in files.items() if name != mirror.MANIFEST}
 
 
 @pytest.fixture

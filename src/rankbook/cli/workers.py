@@ -39,6 +39,7 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
     from rankbook.club.book.cache import replay_worker
     from rankbook.club.outbox import delivery
     from rankbook.web.hosting import proxy_options, waitress_options
+    from rankbook.web.website import publisher
 
     options = waitress_options() | proxy_options()
     server = create_server(get_wsgi_application(), sockets=[listener], threads=_THREADS, **options)
@@ -47,6 +48,7 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
     replay_worker.start()
     delivery.start()
     safekeeping.start()
+    publisher.start()
 
     def run() -> None:
         try:

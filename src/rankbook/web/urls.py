@@ -29,6 +29,7 @@ urlpatterns = [
     path("", include("rankbook.web.fees.urls")),
     path("", include("rankbook.web.family.urls")),
     path("", include("rankbook.web.public.urls")),
+    path("publishing/", include("rankbook.web.website.urls")),
     path("", include("rankbook.web.outbox.urls")),
 ]
 

@@ -15,7 +15,9 @@ Examples:
 
 
 @click.command("publish", epilog=_EXAMPLES)
-@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, readable=False, path_type=Path))
+@click.argument(
+    "folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, readable=False, path_type=Path)
+)
 @click.option("--names", is_flag=True, help="Only list every name as it would go out, and write nothing.")
 @data_option
 def command(folder: Path | None, names: bool, data: Path) -> None:

@@ -79,7 +79,11 @@ def noting(destination: Destination) -> Iterator[WebSpace]:
 def set_up(actor: Actor, destination: Destination, password: str = "", *, is_automatic: bool = True) -> None:
     """Tests the connection first. A blank password or host key is the one that is kept for the same server."""
     destination, earlier = _tidy(destination), web_space().destination
-    if earlier and not destination.host_key and (earlier.server, earlier.port) == (destination.server, destination.port):
+    if (
+        earlier
+        and not destination.host_key
+        and (earlier.server, earlier.port) == (destination.server, destination.port)
+    ):
         destination = replace(destination, host_key=earlier.host_key)
     if not password.isprintable():
         raise Refusal(Reason("publishing.wrong_password", server=destination.server, user=destination.user))
@@ -122,8 +126,10 @@ def _tidy(typed: Destination) -> Destination:
     """The server however it was copied, such as sftp://ann@example.org:2222/."""
     if typed.way == Way.FOLDER:
         return Destination(Way.FOLDER, _local_folder(typed.folder))
-    parts = re.fullmatch(r"(?:\w+://)?(?:[^/]*@)?(?:([\w.-]+)|\[([0-9a-f:]+)\])(?::([0-9]{1,5}))?/?", typed.server.lower())
-    port = typed.port or int(parts and parts[3] or PORTS[typed.way])
+    parts = re.fullmatch(
+        r"(?:\w+://)?(?:[^/]*@)?(?:([\w.-]+)|\[([0-9a-f:]+)\])(?::([0-9]{1,5}))?/?", typed.server.lower()
+    )
+    port = typed.port or int((parts and parts[3]) or PORTS[typed.way])
     if not (parts and typed.user and 0 < port < 2**16 and (typed.user + typed.folder).isprintable()):
         raise Refusal(Reason("publishing.server_wrong"))
     folder = typed.folder.removeprefix("~/")

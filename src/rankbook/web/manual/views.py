@@ -48,6 +48,7 @@ PAGES = {
     "setup:restore": "backups.md#restore-a-backup",
     "tokens": "api.md#tokens",
     "users": "club.md#people-and-roles",
+    "website": "publishing.md#put-them-on-the-web",
 }
 """By a route's name, or else by its subject's."""
 _FOR_MAINTAINERS = ("architecture.md", "pages.md")

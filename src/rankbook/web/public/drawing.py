@@ -1,4 +1,4 @@
-"""Drawing the public pages quickly: a school has some twenty thousand, with a few hundred thousand rows between them."""
+"""Drawing the public pages quickly: a school has some twenty thousand, with a few hundred thousand rows in all."""
 
 import re
 from collections.abc import Iterable, Mapping

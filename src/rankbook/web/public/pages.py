@@ -204,7 +204,9 @@ class PublicSite:
         if not self.site.events:
             return {}
         pages = {
-            f"events/{it.id}.html": Page(partial(tables.event_page, it, self.people), partial(Stamps.event, event=it.id))
+            f"events/{it.id}.html": Page(
+                partial(tables.event_page, it, self.people), partial(Stamps.event, event=it.id)
+            )
             for it in self._public_events
         }
         return pages | {"events/index.html": _plain("events", title=_("Results"), events=self._public_events)}
@@ -244,7 +246,9 @@ class PublicSite:
         if not self.site.players:
             return {}
         people = {id: person for id, person in self.people.items() if person.path}
-        pages = {it.path: Page(partial(self._player, id), partial(Stamps.player, player=id)) for id, it in people.items()}
+        pages = {
+            it.path: Page(partial(self._player, id), partial(Stamps.player, player=id)) for id, it in people.items()
+        }
 
         def index(pen: Stencils) -> str:
             return pen.render("players", {"title": _("Players"), "names": pen.names(_by_name(list(people.values())))})

@@ -129,7 +129,10 @@ class Stamps:
             games.of_player.items(),
             met,
             _cells(lines.values_list("player", "cache", "state", "listing", "pending")),
-            ((player, changes) for player, (changes,) in _cells(history.order_by("id").values_list("player", "changes"))),
+            (
+                (player, changes)
+                for player, (changes,) in _cells(history.order_by("id").values_list("player", "changes"))
+            ),
             ((player, (row, names[event])) for player, (event, *row) in _rows(Certificate, "player", "event")),
         )
 

@@ -10,7 +10,6 @@ from functools import cached_property, partial
 from io import BytesIO
 from pathlib import Path
 
-
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import to_language

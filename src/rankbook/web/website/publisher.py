@@ -14,7 +14,7 @@ from rankbook import __version__
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import AuditEntry, Cache, PendingReplay
 from rankbook.club.database import plain_failures, snapshot
-from rankbook.club.ladders.models import LogRow
+from rankbook.club.ladders.models import Fact
 from rankbook.club.publishing import web_space
 from rankbook.club.publishing.hosts import PASSING, Destination
 from rankbook.club.publishing.mirror import Progress, Published, mirror
@@ -39,7 +39,7 @@ def state_of_book() -> str:
     with snapshot():
         last = AuditEntry.objects.order_by("-id").values_list("id", "time").first()
         lists = Cache.objects.order_by("pk").values_list("generation", "position")
-        climbed = the_site().ladders and LogRow.objects.order_by("-id").values_list("id").first()
+        climbed = the_site().ladders and Fact.objects.order_by("-id").values_list("id").first()
         return digest(__version__, last, list(lists), PendingReplay.objects.exists(), climbed, the_club().today())
 
 

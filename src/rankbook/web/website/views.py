@@ -17,7 +17,7 @@ from rankbook.club.publishing import web_space
 from rankbook.club.publishing.hosts import PASSING, Destination, Way
 from rankbook.club.publishing.site import the_site
 from rankbook.model.reasons import Refusal
-from rankbook.web.hosting import is_own_computer
+from rankbook.web.settings import is_own_computer
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import described, optional_text, posted, refusals
