@@ -8,15 +8,19 @@ import pytest
 from django.utils import timezone
 
 from rankbook.club.accounts.models import User
+from rankbook.club.book.careers import list_careers
 from rankbook.club.book.games import record_game
-from rankbook.club.book.lists import adopt_rulebook
+from rankbook.club.book.lists import adjust, adopt_rulebook, create_list
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, RatingList
 from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player
+from rankbook.club.book.ratings import stored_changes
 from rankbook.rulebooks import load_rulebook, preset_text
 from rankbook.web.shell.graph import Point, draw
-from tests.club.book import TEACHER, as_in_a_server, id_of, load, new_list, play, table
+from rankbook.wording import translate
+from rankbook.wording.languages import LANGUAGES
+from tests.club.book import TEACHER, as_in_a_server, id_of, load, march, new_list, play, table
 from tests.web.people import client_of, person
 from tests.web.queries import queries
 
@@ -119,6 +123,28 @@ def test_a_server_rank_has_its_bar_and_a_strength_its_band(owner):
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize("rules", ["glicko2", "strength"])
+def test_the_band_is_the_engines_deviation_and_outlasts_an_adjustment(owner, rules):
+    rating_list = new_list(rules)
+    for day in (1, 2, 3):
+        play("Ann-Bo 1-0", day=day)
+    ann = id_of("Ann")
+    kept = [change.deviation for change in stored_changes(rating_list, ann)]
+    assert kept == sorted(kept, reverse=True) and kept[-1] > 0
+    adjust(TEACHER, rating_list.id, ann, day=march(4), rating=1900, why="Camp")
+    doubts = [doubt for _, _, doubt in list_careers(rating_list, [ann])[ann].graph]
+    assert doubts[:3] == kept and len(doubts) == 4 and doubts[3] > 0
+    assert 'class="band"' in page_of(owner, "Ann", f"list={rules}").text
+
+
+def test_a_presets_name_follows_the_reader_and_a_clubs_own_does_not(owner):
+    preset = create_list(TEACHER, translate("Strength", "fr"), load_rulebook("strength"))
+    own = new_list("glicko2")
+    for language in LANGUAGES:
+        titles = [owner.get(f"/lists/{each.slug}/?language={language}").context["title"] for each in (preset, own)]
+        assert titles == [translate("Strength", language), "Our glicko2"]
 
 
 def test_a_certificate_shows_with_its_reason_and_what_the_next_takes(owner):

@@ -1,7 +1,6 @@
 """One player across the book: their lists and their graph."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import date, time
 from typing import Any, NamedTuple, TypeAlias
 from zoneinfo import ZoneInfo
@@ -120,18 +119,6 @@ def _graph(
     last_of_day = list({change.day: (change, after) for change, after in changes}.values())
     deviation, points = 0.0, []
     for change, after in last_of_day if len(last_of_day) > 1 else changes:
-        if listing.deviation is not None:
-            deviation = next(_deviations(change.reason), deviation)
+        deviation = change.deviation or deviation  # a teacher's adjustment has none
         points.append((change.date, after, deviation))
     return points
-
-
-def _deviations(figure: object) -> Iterator[float]:
-    """A change keeps its deviation only among the figures of its reason."""
-    if isinstance(figure, Reason):
-        if isinstance(deviation := figure.figures.get("deviation"), int | float):
-            yield deviation
-        figure = tuple(figure.figures.values())
-    if isinstance(figure, tuple):
-        for part in figure:
-            yield from _deviations(part)

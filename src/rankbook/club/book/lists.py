@@ -11,6 +11,7 @@ from rankbook.club.book.models import AdjustmentRow, AuditEntry, Edition, Rating
 from rankbook.club.book.names import free_slug
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import living_player
+from rankbook.club.book.terms import list_title
 from rankbook.model.events import Sport
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import Rank
@@ -148,12 +149,12 @@ def _refuse_useless(row: AdjustmentRow) -> None:
         return system.describe(0, system.adjusted(system.peek(0), Adjustment(0, row.date, rating, rank)))
 
     if row.rank and not (system.exact and line(rank=row.rank).rank):
-        raise Refusal(Reason("book.adjust_no_ranks", name=row.rating_list.name))
+        raise Refusal(Reason("book.adjust_no_ranks", name=list_title(row.rating_list.name)))
     if row.rating is not None:
         lowest = min(0, line(rank=_WEAKEST).rating or 0)  # the weakest Go ranks are below nought on some lists
         nearest = line(max(row.rating, lowest)).rating
         if nearest is not None and abs(nearest - row.rating) > 1:
-            name = row.rating_list.name
+            name = list_title(row.rating_list.name)
             raise Refusal(Reason("people.rating_out_of_range", name=name, rating=row.rating, nearest=round(nearest)))
 
 

@@ -1,10 +1,25 @@
 """The book's own words that reach a sentence as figures, to be translated with it."""
 
+from functools import cache
+
 from rankbook.model.reasons import Figure, Reason
+from rankbook.wording import translate
+from rankbook.wording.languages import LANGUAGES
 from rankbook.wording.messages import N_
 
 LOOSE_GAMES = N_("Club games")
 """The event of games that name none. It is stored in English."""
+
+PRESET_LISTS = {
+    "sca": N_("Academy ratings"),
+    "strength": N_("Strength"),
+    "igs": N_("Server ranks"),
+    "elo": N_("Elo"),
+    "egf": N_("European ratings"),
+    "fide": N_("FIDE-style ratings"),
+    "glicko2": N_("Glicko-2"),
+}
+"""What a list of each preset is called until the club renames it."""
 
 _COLUMNS = {
     "name": N_("name"),
@@ -71,3 +86,14 @@ def column(name: str) -> Figure:
 
 def event_title(name: str) -> Figure:
     return Reason("common.term", text=name) if name == LOOSE_GAMES else name
+
+
+def list_title(name: str) -> Reason | str:
+    """A preset's name is stored in the language of whoever set the club up. Any other is the club's own."""
+    english = _preset_lists_by_translation().get(name)
+    return Reason("common.term", text=english) if english else name
+
+
+@cache
+def _preset_lists_by_translation() -> dict[str, str]:
+    return {translate(name, language): name for language in LANGUAGES for name in PRESET_LISTS.values()}

@@ -39,11 +39,11 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
     if go.raised and go.rules:
         figures.insert(0, (_("Rank"), str(go.raised)))
     if rating_list and rating and (graph := showing.graph(rating_list, rating)):
-        charts.append(Chart(rating_list.name, graph, steps=False))
+        charts.append(Chart(str(rating_list), graph, steps=False))
     if rating and rating.listing.rank and rating.listing.rank != go.rank and go.rank:
         rating = None  # a list's rank beside the child's own would be two answers to one question
     if rating_list and rating:
-        figures.append((rating_list.name, str(rating.listing.rank or figure(rating.listing.rating, rating.decimals))))
+        figures.append((str(rating_list), str(rating.listing.rank or figure(rating.listing.rating, rating.decimals))))
     games = [
         (day(game.date), opponent.public_name, str(event), say(outcome(game.points(player.id))))
         for game, opponent, event in play.latest

@@ -10,7 +10,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -43,6 +42,7 @@ from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import described, posted, refusals
 from rankbook.web.shell.notices import refusals_told, tell
+from rankbook.web.shell.tags import day
 from rankbook.web.shell.words import say
 
 _MOST_ASKED, _MOST_OFFERED = 500, 8
@@ -72,7 +72,7 @@ def _particulars(listed: ListedPlayer, today: date, scale: OfficialScale | None 
         listed.town,
         listed.born and gettext("born %(year)s") % {"year": listed.born},
         f"#{listed.number}",
-        ended and gettext("membership ended %(day)s") % {"day": date_format(ended)},
+        ended and gettext("membership ended %(day)s") % {"day": day(ended)},
     )
     return " · ".join(part for part in parts if part)
 

@@ -334,7 +334,7 @@ def _rating(rating_list: RatingList, rated: ListCareer) -> RatingFacts:
     system, listing = rated.system, rated.listing
     code = listing.titles[-1] if listing.titles else ""
     return RatingFacts(
-        rating_list.name,
+        str(rating_list),
         rating_list.chosen,
         listing.rating or 0,
         system.decimals,

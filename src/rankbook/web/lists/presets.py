@@ -5,18 +5,19 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from rankbook.club.book.terms import PRESET_LISTS
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook, load_rulebook, preset_names
 from rankbook.web.shell.forms import described
 
 _WORDS = {
-    "sca": (_("Academy ratings"), _("A live list, with norms and titles.")),
-    "strength": (_("Strength"), _("The best estimate from all games, with its margin.")),
-    "igs": (_("Server ranks"), _("Points, ranks and handicaps for 19×19, as on IGS.")),
-    "elo": (_("Elo"), _("Simple enough to check by hand.")),
-    "egf": (_("European ratings"), _("By the rules of the European Go Federation.")),
-    "fide": (_("FIDE-style ratings"), _("Monthly, by the rules of FIDE.")),
-    "glicko2": (_("Glicko-2"), _("As on game servers. Ladders use it.")),
+    "sca": (_(PRESET_LISTS["sca"]), _("A live list, with norms and titles.")),
+    "strength": (_(PRESET_LISTS["strength"]), _("The best estimate from all games, with its margin.")),
+    "igs": (_(PRESET_LISTS["igs"]), _("Points, ranks and handicaps for 19×19, as on IGS.")),
+    "elo": (_(PRESET_LISTS["elo"]), _("Simple enough to check by hand.")),
+    "egf": (_(PRESET_LISTS["egf"]), _("By the rules of the European Go Federation.")),
+    "fide": (_(PRESET_LISTS["fide"]), _("Monthly, by the rules of FIDE.")),
+    "glicko2": (_(PRESET_LISTS["glicko2"]), _("As on game servers. Ladders use it.")),
     "cga": (_("CGA certificates"), _("By the Canadian Go Association's written rules.")),
     "cga-tables": (_("CGA certificates, by the tables"), _("By its promotion tables, where the two differ.")),
     "cga-finer": (_("Certificates in finer steps"), _("Slower from 20k to 10k, for a school with many events.")),

@@ -41,7 +41,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponseBase:
         return download(_table(rating_list, partial(lines, active=not inactive)), ending, rating_list.name)
     shown, page = fetched_page(request, partial(lines, active=not inactive), lambda found: found.total)
     context = {
-        "title": rating_list.name,
+        "title": str(rating_list),
         "list": rating_list,
         "rulebook": rulebook_on(rating_list.id, club_of(request).today()),
         "shown": shown,

@@ -62,7 +62,7 @@ def adjust(request: HttpRequest, pk: int) -> HttpResponse:
                 return _raised(request, player, form)
             lists.adjust(actor_of(request), rating_list.id, player.id, **details)
             done = _("Adjusted on the list %(name)s. You can undo it in the player's history.")
-            messages.success(request, done % {"name": rating_list.name})
+            messages.success(request, done % {"name": rating_list})
             note_scale(request, form)
             return redirect(f"{reverse('players:show', args=[player.id])}?list={rating_list.slug}")
     context = {"title": _("Adjust a rating"), "player": player, "form": form, "listings": listings}

@@ -69,7 +69,7 @@ def index(request: HttpRequest) -> HttpResponseBase:
 
 def _titles(lists: Sequence[RatingList], *, organises: bool) -> dict[str, object]:
     who = {"name": _("Player"), "school": _("School"), "class": _("Class")} | ({"born": _("Born")} if organises else {})
-    ratings = {f"rating-{each.slug}": each.name if lists[1:] else _("Rating") for each in lists}
+    ratings = {f"rating-{each.slug}": str(each) if lists[1:] else _("Rating") for each in lists}
     return {**who, "rank": _("Rank"), "certificate": _("Certificate"), **ratings, "last": _("Last game")}
 
 

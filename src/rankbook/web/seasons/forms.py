@@ -2,7 +2,6 @@ import re
 from typing import Any
 
 from django import forms
-from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -12,6 +11,7 @@ from rankbook.club.seasons.models import SeasonPlan
 from rankbook.model.events import Section
 from rankbook.tournament.prizes import Prize
 from rankbook.web.shell.forms import RankField, optional_text
+from rankbook.web.shell.tags import day
 
 _EVENTS_OFFERED = 100
 _POINTS = re.compile(r"[0-9]{1,5}(\.[0-9]{1,2})?")
@@ -40,7 +40,7 @@ class SeasonForm(forms.Form):
         latest = latest_events().exclude(name=LOOSE_GAMES).filter(lesson=None)[:_EVENTS_OFFERED]
         field: Any = self.fields["event_ids"]
         field.choices = [
-            (event.id, f"{event} · {date_format(event.first_day)}" if event.first_day else str(event))
+            (event.id, f"{event} · {day(event.first_day)}" if event.first_day else str(event))
             for event in dict.fromkeys([*latest, *reversed(season.events())])
         ]
 

@@ -41,9 +41,9 @@ def day(value: date | None) -> str:
 
 
 @register.filter
-def date_part(value: date, skeleton: str) -> str:
-    """ "MMM" gives Mar, and "MMMd" 5 Mar."""
-    return write_part(value, skeleton, words.language())
+def date_part(value: date | None, skeleton: str) -> str:
+    """The skeleton "MMM" gives Mar, and "MMMd" 5 Mar."""
+    return write_part(value, skeleton, words.language()) if value else NOTHING
 
 
 @register.filter(expects_localtime=True)

@@ -2,11 +2,14 @@ from datetime import date
 from functools import lru_cache
 
 from django.db import models
+from django.utils.translation import get_language, to_locale
 
 from rankbook.club.book.fields import RankField
 from rankbook.club.book.models.club import SPORTS
 from rankbook.club.book.models.players import FigureRow, PlayerRow
+from rankbook.club.book.terms import list_title
 from rankbook.rulebooks import Rulebook, parse_rulebook
+from rankbook.wording import say
 
 _parse = lru_cache(maxsize=64)(parse_rulebook)
 
@@ -30,7 +33,9 @@ class RatingList(models.Model):
         ordering = ("-chosen", "id")
 
     def __str__(self) -> str:
-        return self.name
+        """As the reader of the page calls it. Programs and forms are given `name`."""
+        title = list_title(self.name)
+        return title if isinstance(title, str) else say(title, to_locale(get_language() or "en"))
 
 
 class Edition(models.Model):
