@@ -1,5 +1,6 @@
 """Automatic backups, their copies, and the Restore button."""
 
+import os
 import re
 from datetime import UTC, datetime, timedelta
 from urllib.request import Request
@@ -17,6 +18,7 @@ from tests.promises.kept import OWNER, RELEASES
 from tests.web.serving import Served, rankbook, submit, visitor
 
 PHRASE = "four made-up wörds"
+disk_of = safekeeping._disk_of
 
 
 @pytest.fixture
@@ -25,6 +27,7 @@ def laptop(db, settings, tmp_path, monkeypatch):
     settings.DATA_FOLDER, settings.BOUND = tmp_path / "book", ("127.0.0.1", 8361)
     for name in ("book", "stick"):
         (tmp_path / name).mkdir()
+    monkeypatch.setattr(safekeeping, "_disk_of", lambda folder: folder.name == "stick" or disk_of(folder))
     clock = [timezone.now()]
     monkeypatch.setattr(timezone, "now", lambda: clock[0])
 
@@ -107,6 +110,30 @@ def test_home_asks_for_a_first_copy_until_there_is_one(laptop, owner):
     assert owner.get("/").context["needs_first_copy"]
     owner.post("/setup/backup/")
     assert not owner.get("/").context["needs_first_copy"]
+
+
+def test_a_folder_on_the_books_own_disk_is_a_copy_elsewhere_only_while_the_owner_says_it_is_synced(
+    laptop, owner, tmp_path
+):
+    players.add_player(TEACHER, "Ann Ash")
+    AuditEntry.objects.update(time=timezone.now() - timedelta(days=8))
+    (tmp_path / "documents").mkdir()
+    for name, ticked, is_safe in (
+        ("documents", {}, False),
+        ("documents", {"is_synced": "on"}, True),
+        ("documents", {}, False),
+        ("stick", {}, True),
+    ):
+        page = owner.post("/setup/backups/", {"second_folder": tmp_path / name} | ticked, follow=True).context
+        laptop(1)
+        home = owner.get("/").context
+        assert {page["now"].stays_on_this_disk, home["lacks_copy"], home["needs_first_copy"]} == {not is_safe}
+        assert players_in(tmp_path / name)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="needs drive letters")
+def test_a_stick_is_named_by_its_letter_alone(laptop, tmp_path):
+    assert str(safekeeping._second_folder(tmp_path.drive)) == tmp_path.anchor
 
 
 def test_backups_that_were_deleted_are_made_again(laptop):

@@ -53,6 +53,8 @@ class Arrangement:
     tag: str = field(default_factory=_new_tag)
     """In the name of each file, so that two books that share a folder never thin out each other's."""
     second_folder: str = ""
+    is_synced: bool = False
+    """The owner's word that another program takes the second folder's files off this computer."""
     key: str = ""
     """Made from the passphrase, for the copies that leave this computer."""
     backed_up: int = 0
@@ -60,7 +62,7 @@ class Arrangement:
     latest: str = ""
     """That backup's file. The date in a name does not say, because the clock may have been wrong."""
     copied: int = 0
-    """The same for a copy in the second folder, or a download."""
+    """The same for a copy that has left this disk, or a download."""
     copied_at: str = ""
     trouble: dict[str, object] | None = None
     """Why the last attempt failed, as a stored reason."""
@@ -68,6 +70,20 @@ class Arrangement:
     def begin_again(self) -> None:
         """For another book, whose backups must never thin out those of the one before."""
         self.tag, self.latest, self.backed_up, self.copied = _new_tag(), "", 0, 0
+
+    @property
+    def stays_on_this_disk(self) -> bool:
+        """Whether the copies in the second folder would be lost with the book. An absent stick is not this disk."""
+        if self.is_synced or not self.second_folder:
+            return False
+        try:
+            return _disk_of(Path(self.second_folder)) == _disk_of(data_folder())
+        except OSError:
+            return False
+
+
+def _disk_of(folder: Path) -> int:
+    return folder.stat().st_dev
 
 
 def arrangement() -> Arrangement:
@@ -102,12 +118,16 @@ def _changing() -> Iterator[Arrangement]:
         raise Refusal(Reason("book.unwritable", folder=str(data_folder()), cause=error.strerror or "")) from error
 
 
-def arrange(second_folder: str, passphrase: str | None = None) -> None:
+def arrange(second_folder: str, passphrase: str | None = None, *, is_synced: bool = False) -> None:
     """With no passphrase the present one stays, and an empty one removes it. A first copy proves the folder."""
     with _changing() as current:
         if passphrase is not None:
             current.key = passphrase and passphrases.new_key(passphrase)
+        was_synced = current.is_synced and current.second_folder
         current.second_folder, current.trouble = second_folder and str(_second_folder(second_folder)), None
+        current.is_synced = is_synced and bool(second_folder)
+        if was_synced == current.second_folder and current.stays_on_this_disk:  # the owner takes their word back
+            current.copied, current.copied_at = 0, ""
         if current.second_folder:
             _copy_out(current, _back_up(current))
 
@@ -182,14 +202,18 @@ def _copy_out(current: Arrangement, backup: Path) -> None:
         save(copy := Path(current.second_folder) / backup.name, passphrases.locked(content, current.key))
     except OSError as error:
         raise Refusal(Reason("backup.not_copied", folder=current.second_folder, cause=error.strerror or "")) from error
-    current.copied, current.copied_at = current.backed_up, timezone.now().isoformat()
+    if not current.stays_on_this_disk:
+        current.copied, current.copied_at = current.backed_up, timezone.now().isoformat()
     _thin(copy, current.tag)
 
 
 def _second_folder(typed: str) -> Path:
-    """Explorer's "Copy as path" puts quotes around it."""
+    """Explorer's "Copy as path" puts quotes around it, and it calls a stick "E:", which is no whole path."""
     with suppress(OSError, ValueError, RuntimeError):
-        if (folder := Path(typed.strip().strip('"')).expanduser()).is_absolute() and folder.is_dir():
+        folder = Path(typed.strip().strip('"')).expanduser()
+        if str(folder) == folder.drive:
+            folder /= os.sep
+        if folder.is_absolute() and folder.is_dir():
             if folder.resolve().is_relative_to(data_folder().resolve()):
                 raise Refusal(Reason("backup.own_folder"))
             return folder
@@ -233,9 +257,9 @@ def forget_progress(*, is_copied: bool = False) -> None:
         current.copied = _last_entry() if is_copied else 0
 
 
-def lacks_copy() -> bool:
+def lacks_copy(current: Arrangement | None = None) -> bool:
     """Whether work of a week ago is still on this disk alone."""
-    uncopied = AuditEntry.objects.filter(id__gt=arrangement().copied).order_by("id").first()
+    uncopied = AuditEntry.objects.filter(id__gt=(current or arrangement()).copied).order_by("id").first()
     return bool(uncopied and uncopied.time < timezone.now() - WARN_AFTER and PlayerRow.objects.exists())
 
 

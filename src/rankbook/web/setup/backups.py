@@ -40,7 +40,13 @@ class ArrangementForm(forms.Form):
     second_folder = optional_text(
         gettext_lazy("Second folder"),
         500,
-        help_text=gettext_lazy("On a USB stick, or one that is synced to the cloud. Paste its whole path."),
+        help_text=gettext_lazy(
+            "On a USB stick, or one that is synced to the cloud. On Windows, type the stick's letter, such as E:, or "
+            "click the folder in File Explorer with Shift and the right button, choose “Copy as path”, and paste."
+        ),
+    )
+    is_synced = forms.BooleanField(
+        label=gettext_lazy("OneDrive, Dropbox or a program like them syncs this folder"), required=False
     )
     passphrase = _passphrase(
         gettext_lazy("Passphrase"),
@@ -61,15 +67,16 @@ class RestoreForm(forms.Form):
 @needs(Right.OWN)
 def index(request: HttpRequest) -> HttpResponse:
     now = safekeeping.arrangement()
-    form = ArrangementForm(posted(request), initial={"second_folder": now.second_folder})
+    form = ArrangementForm(posted(request), initial={"second_folder": now.second_folder, "is_synced": now.is_synced})
     if not is_own_computer():
-        del form.fields["second_folder"]
+        del form.fields["second_folder"], form.fields["is_synced"]
     if now.key:
         form.fields["passphrase"].label = _("A new passphrase")
     if form.is_valid():
         with refusals(form):
             passphrase = "" if "unlock" in request.POST else form.cleaned_data["passphrase"] or None
-            safekeeping.arrange(folder := form.cleaned_data.get("second_folder", now.second_folder), passphrase)
+            said = form.initial | form.cleaned_data
+            safekeeping.arrange(folder := said["second_folder"], passphrase, is_synced=said["is_synced"])
             messages.success(request, _("Saved, and a copy is in that folder now.") if folder else _("Saved."))
             return redirect("setup:backups")
     context = {
