@@ -78,13 +78,13 @@ class Laptop:
     def rankbook(self, *arguments: object) -> str:
         return self.wine(self.program / "rankbook.exe", *arguments)
 
-    def shortcuts(self) -> list[Path]:
-        return list(self.drive.glob("users/*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Rankbook.lnk"))
+    def shortcuts(self, name: str = "Rankbook*") -> list[Path]:
+        return list(self.drive.glob(f"users/*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/{name}.lnk"))
 
-    def from_start_menu(self) -> str:
+    def from_start_menu(self, name: str = "Rankbook") -> str:
         """Returns the address that the browser was sent to."""
         (opened := self.drive / "opened.txt").unlink(missing_ok=True)
-        self.wine("start", "/unix", *self.shortcuts())
+        self.wine("start", "/unix", *self.shortcuts(name))
         self.wait(lambda: opened.exists() and "http" in opened.read_text(), "No browser was opened.")
         return opened.read_text().strip()
 
@@ -184,6 +184,12 @@ def run_a_day(laptop: Laptop, teacher: Teacher) -> None:
     expect("Zoé Example" in teacher.open("/events/2/rounds/1/").text, "Round 1 was not released.")
 
 
+def choose_a_new_password(laptop: Laptop) -> Teacher:
+    teacher = Teacher(laptop.from_start_menu("Rankbook - forgotten password"))
+    expect("Quit Rankbook" in teacher.submit(password="another made-up one").text, "The owner stayed locked out.")
+    return teacher
+
+
 def quit_from_the_page(laptop: Laptop, teacher: Teacher) -> None:
     teacher.open("/")
     teacher.submit("/quit/")
@@ -201,8 +207,8 @@ def main() -> None:
         laptop.rankbook("backup", "sauvegarde é.backup")
         issued = laptop.rankbook("export", "--to", "certificates")
         laptop.install(installer, status=2)  # it must not replace the one that runs
-        quit_from_the_page(laptop, teacher)
-        print("Under Wine: first start, an import, certificates, a round, a backup, and Quit.")
+        quit_from_the_page(laptop, choose_a_new_password(laptop))
+        print("Under Wine: first start, an import, certificates, a round, a backup, a forgotten password, and Quit.")
 
         laptop.rankbook("restore", "sauvegarde é.backup", "--data", "another laptop")
         laptop.rankbook("verify", "--data", "another laptop")

@@ -10,6 +10,10 @@ ManifestDPIAware true
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Rankbook"
 !define PROGRAM "$INSTDIR\${RUNTIME}\pythonw.exe"
 !define START "-m rankbook.cli.desktop"
+!define ICON "$INSTDIR\${RUNTIME}\rankbook.ico"
+!define LOCKED_OUT_EN "Rankbook - forgotten password"
+!define LOCKED_OUT_FR "Rankbook - mot de passe oublié"
+!define LOCKED_OUT_ZH "Rankbook - 忘记密码"
 
 Name "Rankbook"
 OutFile "${OUT}"
@@ -40,6 +44,9 @@ LangString Welcome ${LANG_SIMPCHINESE} "即将为您安装 Rankbook ${VERSION}�
 LangString Finished ${LANG_ENGLISH} "Rankbook is in the Start menu. It opens in your browser, which can take half a minute the first time."
 LangString Finished ${LANG_FRENCH} "Rankbook est dans le menu Démarrer. Il s’ouvre dans votre navigateur, ce qui peut prendre une demi-minute la première fois."
 LangString Finished ${LANG_SIMPCHINESE} "Rankbook 已加入“开始”菜单。它会在浏览器中打开，首次启动可能需要半分钟。"
+LangString LockedOut ${LANG_ENGLISH} "${LOCKED_OUT_EN}"
+LangString LockedOut ${LANG_FRENCH} "${LOCKED_OUT_FR}"
+LangString LockedOut ${LANG_SIMPCHINESE} "${LOCKED_OUT_ZH}"
 LangString BookStays ${LANG_ENGLISH} "This removes the Rankbook program. Your record book and its backups are kept."
 LangString BookStays ${LANG_FRENCH} "Le programme Rankbook va être supprimé. Votre registre et ses sauvegardes sont conservés."
 LangString BookStays ${LANG_SIMPCHINESE} "即将卸载 Rankbook 程序。您的记录簿及其备份会保留。"
@@ -61,6 +68,10 @@ LangString Running ${LANG_SIMPCHINESE} "Rankbook 正在运行。请打开它，�
   FileClose $0
   free:
   RMDir /r "$INSTDIR\${RUNTIME}"
+  ; Windows may have spoken another language when this entry was made.
+  Delete "$SMPROGRAMS\${LOCKED_OUT_EN}.lnk"
+  Delete "$SMPROGRAMS\${LOCKED_OUT_FR}.lnk"
+  Delete "$SMPROGRAMS\${LOCKED_OUT_ZH}.lnk"
 !macroend
 
 Section
@@ -68,10 +79,11 @@ Section
   SetOutPath "$INSTDIR"
   File /r "${FOLDER}/*"
   WriteUninstaller "$INSTDIR\Uninstall Rankbook.exe"
-  CreateShortcut "$SMPROGRAMS\Rankbook.lnk" "${PROGRAM}" "${START}" "$INSTDIR\${RUNTIME}\rankbook.ico"
+  CreateShortcut "$SMPROGRAMS\Rankbook.lnk" "${PROGRAM}" "${START}" "${ICON}"
+  CreateShortcut "$SMPROGRAMS\$(LockedOut).lnk" "${PROGRAM}" "${START} --locked-out" "${ICON}"
   WriteRegStr HKCU "${UNINSTALL_KEY}" "DisplayName" "Rankbook"
   WriteRegStr HKCU "${UNINSTALL_KEY}" "DisplayVersion" "${VERSION}"
-  WriteRegStr HKCU "${UNINSTALL_KEY}" "DisplayIcon" "$INSTDIR\${RUNTIME}\rankbook.ico"
+  WriteRegStr HKCU "${UNINSTALL_KEY}" "DisplayIcon" "${ICON}"
   WriteRegStr HKCU "${UNINSTALL_KEY}" "InstallLocation" "$INSTDIR"
   WriteRegStr HKCU "${UNINSTALL_KEY}" "UninstallString" '"$INSTDIR\Uninstall Rankbook.exe"'
   WriteRegDWORD HKCU "${UNINSTALL_KEY}" "NoModify" 1

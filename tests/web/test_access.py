@@ -40,6 +40,7 @@ PUBLIC = {
     "public:page",
     "setup:first-run",
     "setup:first-restore",
+    "setup:locked-out",
     "setup:start",
 }
 ROLES = {

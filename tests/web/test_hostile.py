@@ -194,6 +194,7 @@ def test_names_stay_text_and_details_reach_only_those_with_the_right(club):
         "events:wall",
         "events:correct",
         "manual:for",
+        "setup:locked-out",
         "setup:start",
     }
     in_a_new_book = {"setup:first-run", "setup:first-restore"}

@@ -30,10 +30,11 @@ _ERROR_IN_FRONT = 0x10 | 0x10000
 
 @click.command()
 @port_option(PORT)
+@click.option("--locked-out", is_flag=True, help="Open the page on which the owner chooses a new password.")
 @data_option
-def start(port: int, data: Path) -> None:
+def start(port: int, locked_out: bool, data: Path) -> None:
     try:
-        _start(data, port)
+        _start(data, port, "locked-out/" if locked_out else "")
     except Refusal as refusal:
         _show_failure(refusal)
     except OSError as error:
@@ -43,8 +44,11 @@ def start(port: int, data: Path) -> None:
         _show_failure(Refusal(Reason("serve.fault", kind=type(error).__name__, log=str(data / LOG_FILE))))
 
 
-def _start(folder: Path, port: int) -> None:
-    """The one that holds the lock serves, and leaves its address for any that are started after it."""
+def _start(folder: Path, port: int, page: str) -> None:
+    """The one that holds the lock serves, and leaves its address for any that are started after it.
+
+    `page` is the path below that address that the browser opens.
+    """
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     address, deadline = folder / "desktop.address", time.monotonic() + _SECONDS_TO_START
     with (folder / "desktop.lock").open("ab") as lock:
@@ -52,18 +56,18 @@ def _start(folder: Path, port: int) -> None:
             time.sleep(0.3)  # long enough for the other to have removed the address that a crash left
             with suppress(FileNotFoundError):
                 if url := address.read_text("ascii"):
-                    webbrowser.open(url)
+                    webbrowser.open(url + page)
                     return
             if time.monotonic() > deadline:
                 raise Refusal(Reason("serve.never_started"))
         address.unlink(missing_ok=True)
         try:
-            _serve(folder, port, address)
+            _serve(folder, port, address, page)
         finally:
             address.unlink(missing_ok=True)
 
 
-def _serve(folder: Path, port: int, address: Path) -> None:
+def _serve(folder: Path, port: int, address: Path, page: str) -> None:
     log = folder / LOG_FILE
     is_long = log.exists() and log.stat().st_size > _LONGEST_LOG
     sys.stdout = sys.stderr = log.open("w" if is_long else "a", encoding="utf-8", buffering=1)
@@ -89,7 +93,7 @@ def _serve(folder: Path, port: int, address: Path) -> None:
     resume()
     address.touch(mode=0o600)
     address.write_text(first_page := server.url + reverse("setup:start", args=[key]), "ascii")
-    server.run(first_page, has_window=False)
+    server.run(first_page + page, has_window=False)
 
 
 def _show_failure(refusal: Refusal) -> None:

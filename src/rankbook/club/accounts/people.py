@@ -32,7 +32,11 @@ DEMO_PLAYER_SIGN_IN = SignIn(username="player", password="demo")
 
 
 def has_owner() -> bool:
-    return User.objects.filter(role=Role.OWNER, is_active=True).exists()
+    return owners().exists()
+
+
+def owners() -> QuerySet[User]:
+    return User.objects.filter(role=Role.OWNER, is_active=True).order_by("joined", "id")
 
 
 def add_user(*, name: str, username: str, password: str, role: str, player: PlayerId | None = None) -> User:
@@ -85,7 +89,7 @@ def change_access(actor: Actor, user: User, *, role: str, active: bool, player: 
         if player != user.player_id or not user.is_active:
             refuse_second_account(player, user)
         if not (active and role == Role.OWNER):
-            if list(User.objects.filter(role=Role.OWNER, is_active=True)) == [user]:
+            if list(owners()) == [user]:
                 raise Refusal(Reason("accounts.last_owner", name=str(user)))
             Link.objects.filter(Q(issuer=user) if active else Q(issuer=user) | Q(user=user)).delete()
             for token in working_tokens(user):

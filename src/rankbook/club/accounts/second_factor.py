@@ -11,7 +11,7 @@ from pyotp.exceptions import OTPVerificationError
 
 from rankbook.club.accounts.hashing import digest
 from rankbook.club.accounts.models import AccessPolicy, Alert, User
-from rankbook.club.accounts.people import READABLE
+from rankbook.club.accounts.people import READABLE, change_password
 from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.telling import raise_alert
 from rankbook.club.book.operation import Actor, Operation, operation
@@ -68,6 +68,16 @@ def switch_off(actor: Actor, user: User) -> None:
         if User.objects.filter(pk=user.pk).exclude(totp_secret="").update(totp_secret="", recovery_digests=[]):
             op.log(Reason("accounts.person_factor_off", name=str(user)), user.pk)
         User.objects.filter(pk=user.pk).update(factor_since=None, wrong_codes=0, codes_from=None)
+
+
+def let_back_in(actor: Actor, user: User, password: str, *, lost_phone: bool) -> None:
+    """For a locked-out owner who has shown that they have the book's own files."""
+    with operation(actor) as op:
+        change_password(user, password)
+        op.log(Reason("accounts.person_let_back_in", name=str(user)), user.pk)
+        if lost_phone:
+            switch_off(actor, user)
+    user.refresh_from_db()
 
 
 def new_recovery_codes(user: User) -> list[str]:

@@ -13,5 +13,6 @@ urlpatterns = [
     path("first-run/<str:secret>/restore/", backups.restore_at_first_run, name="first-restore"),
     path("first-run/<str:secret>/", views.first_run, name="first-run"),
     path("start/<str:key>/", desktop.start, name="start"),
+    path("start/<str:key>/locked-out/", desktop.locked_out, name="locked-out"),
     path("quit/", desktop.quit_rankbook, name="quit"),
 ]

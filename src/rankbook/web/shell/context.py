@@ -17,6 +17,7 @@ def shell(request: HttpRequest) -> dict[str, Any]:
     return {
         "demo": setting("DEMO"),
         "can_quit": can_quit(request),
+        "in_start_menu": bool(setting("DESKTOP_KEY")),
         "club": SimpleLazyObject(lambda: club_of(request)),
         "uses": SimpleLazyObject(lambda: usage_of(request)),
         "can": SimpleLazyObject(lambda: dict.fromkeys(map(str, rights_of(request)), True)),

@@ -21,6 +21,7 @@ MESSAGES: dict[str, Message] = {
     "person_role": N_("Gave {name} the role {role}."),
     "person_left": N_("Took away the access of {name}."),
     "person_reset": N_("Created a password reset link for {name}."),
+    "person_let_back_in": N_("Chose a new password for {name}, at the computer that has the record book."),
     "token_created": N_("Created the API token “{name}”."),
     "token_revoked": N_("Revoked the API token “{name}”."),
     "token_name": N_("Give the token a name of 1 to {most} characters that says which program uses it."),
