@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from rankbook import __version__
 from rankbook.club.opening import open_book
 from rankbook.rulebooks import preset_names, preset_text
-from tests.promises.kept import BOOK, EXAMPLES, OWNER, RELEASES, answers, report, rows_in
+from tests.promises.kept import BOOK, EXAMPLES, EXCHANGE_FILES, OWNER, RECORD, RELEASES, answers, report, rows_in
 from tests.web.serving import Served, rankbook
 
 
@@ -46,12 +46,12 @@ def fill():
     merge_players(COMMAND_LINE, player(cast.MISSPELT), player(cast.CAMPER))
     erase_player(COMMAND_LINE, player(cast.INACTIVE))
     set_unlisted(COMMAND_LINE, player(cast.STUCK), True)
-    day = ManagedEvent.objects.get()
+    day = ManagedEvent.objects.get(event__name="Heron Cup")
     edit_hall(COMMAND_LINE, day.pk, signing_up=True)
     sign_up(day.pk, "Late Sample")
     Webhook.objects.create(url="https://hooks.example.org/", topics=[Topic.TITLE_EARNED], active=False)
     serial = Certificate.objects.order_by("id")[0].serial
-    shared = [f"/family/{FamilyLink.objects.get().secret}/", f"/public/{verification_path(serial)}"]
+    shared = [f"/family/{FamilyLink.objects.earliest('pk').secret}/", f"/public/{verification_path(serial)}"]
     return {"token": create_token("Made up"), "shared_pages": shared}
 
 
@@ -62,13 +62,20 @@ def main():
     with TemporaryDirectory() as name:
         folder = Path(name)
         open_book(folder, create=True)
-        kept = fill()
-        from django.db import connection
+        from django.db import connection, transaction
 
+        from tests.promises.test_exchange_files import write_exchange_files
+
+        with transaction.atomic():
+            write_exchange_files(release / EXCHANGE_FILES)
+            transaction.set_rollback(True)
+        kept = fill()
         with connection.cursor() as cursor:
             cursor.execute("VACUUM INTO %s", [str(folder / "copy")])
         (release / BOOK).write_bytes(lzma.compress((folder / "copy").read_bytes()))
         rankbook("backup", release / "club.backup", "--data", folder).check_returncode()
+        rankbook("export", "--to", "json", "--output", folder / "record.json", "--data", folder).check_returncode()
+        (release / RECORD).write_bytes(lzma.compress((folder / "record.json").read_bytes()))
         with Served("serve", "--data", folder) as served:
             kept |= {"rows": rows_in(release / "club.backup"), "answers": answers(served.url, kept["token"])}
         connection.close()

@@ -12,7 +12,7 @@ from tests.web.serving import visitor
 
 RELEASES = Path(__file__).with_name("releases")
 EXAMPLES = Path(__file__).parents[2] / "examples"
-BOOK = "rankbook.sqlite3.xz"
+BOOK, RECORD, EXCHANGE_FILES = "rankbook.sqlite3.xz", "record.json.xz", "exchange-files.zip"
 OWNER = {"username": "morgan", "password": "a made-up password"}
 
 _CHESS = ["rate", EXAMPLES / "academy.csv", "--players", EXAMPLES / "students.csv"]

@@ -1,4 +1,4 @@
-"""Data keeps opening: each release's record book, backup and rulebooks. Never edit what is under `releases`."""
+"""Data keeps opening: each release's record book, backup, JSON and rulebooks. Never edit what is under `releases`."""
 
 import json
 import lzma
@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from tests.promises.kept import BOOK, OWNER, RELEASES, answers, report, rows_in
+from tests.promises.kept import BOOK, OWNER, RECORD, RELEASES, answers, report, rows_in
 from tests.web.serving import Served, rankbook, submit, visitor
 
 releases = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda release: release.name)
@@ -69,3 +69,10 @@ def test_rulebooks_give_what_they_gave(release, tmp_path):
         archive.extractall(tmp_path)
     kept = expected(release)["reports"]
     assert differences(kept, {preset: report(preset, tmp_path / f"{preset}.toml") for preset in kept}) == []
+
+
+@releases
+def test_a_json_record_is_read_whole(release, tmp_path):
+    (old := tmp_path / "old.json").write_bytes(lzma.decompress((release / RECORD).read_bytes()))
+    assert rankbook("convert", old, "--to", "json", "--output", new := tmp_path / "new.json").returncode == 0
+    assert differences(json.loads(old.read_bytes()), json.loads(new.read_bytes())) == []
