@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from rankbook.club.awards.holders import holders
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import rulebook_on
@@ -54,7 +53,7 @@ def highest_titles() -> dict[PlayerId, tuple[int, str]]:
 def highest_dans() -> dict[PlayerId, Rank]:
     """By the certificates that were issued here, and stand."""
     best: dict[PlayerId, Rank] = {}
-    for certificate, player, _ in holders(Certificate.objects.filter(revoked=None, rank__isnull=False)):
-        if (rank := certificate.rank) and rank.grade is Grade.DAN:
-            best[player.id] = max(rank, best.get(player.id, rank), key=lambda it: it.level)
+    for player, rank in Certificate.objects.filter(revoked=None).values_list("player", "rank"):
+        if rank and rank.grade is Grade.DAN:
+            best[player] = max(rank, best.get(player, rank), key=lambda it: it.level)
     return best

@@ -18,6 +18,7 @@ from typing import IO, NamedTuple, TypeAlias
 from rankbook.club.book.club import the_club
 from rankbook.club.publishing import sealing
 from rankbook.club.publishing.hosts import Connection
+from rankbook.model.bulk import in_bulk
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 OWN_FOLDER = "rankbook-assets"
@@ -27,7 +28,7 @@ _MARKS = (b'<meta name="generator" content="Rankbook">', sealing.HEADING)
 """Every page and sealed file has one near its start, by which it is known where the manifest cannot tell."""
 _MARK_WITHIN = 400
 _LARGEST_MANIFEST = 2**26
-_SECONDS_BETWEEN_MANIFESTS = 60
+_SECONDS_BETWEEN_MANIFESTS = 30
 
 Later: TypeAlias = Callable[[], bytes | None]
 """Makes a file that is slow to make, without reading the book. Its path changes whenever its content would."""
@@ -86,13 +87,17 @@ def mirror(
     host: Connection,
     planned: Callable[[], AbstractContextManager[Plan]],
     tell: Callable[[Progress], None] = lambda progress: None,
+    gives_way: Callable[[], bool] = lambda: False,
 ) -> Published:
-    """The book is read only while `planned` is open. What is made waits in a temporary file, however slow the line."""
-    with TemporaryFile() as spool:
+    """The book is read only while `planned` is open. What is made waits in a temporary file, however slow the line.
+
+    `gives_way` is asked now and then whether to leave the rest of the slow files to a newer run.
+    """
+    with in_bulk(), TemporaryFile() as spool:
         run = _Run(host, spool, tell)
         with planned() as plan:
             run.make(plan)
-        return run.send()
+        return run.send(gives_way)
 
 
 def check(host: Connection) -> None:
@@ -139,7 +144,7 @@ class _Run:
             for path, content in files.items():
                 self._keep(path, content)
 
-    def send(self) -> Published:
+    def send(self, gives_way: Callable[[], bool]) -> Published:
         """What must no longer be seen goes first, and the slow files last."""
         gone = [path for path in self._old.files if path in self._there and path not in self._new.files]
         if not (self._new.files or gone or self._saved):
@@ -159,6 +164,8 @@ class _Run:
                     self._host.put(path, content, DRAFT)
                     known.files[path], sent = _described(content), sent + 1
                 if time.monotonic() > saved_at + _SECONDS_BETWEEN_MANIFESTS:
+                    if files is self._later and gives_way():
+                        break
                     self._save(known)
                     saved_at = time.monotonic()
         self._save(known)

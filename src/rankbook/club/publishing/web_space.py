@@ -78,7 +78,7 @@ def noting(destination: Destination) -> Iterator[WebSpace]:
 
 def set_up(actor: Actor, destination: Destination, password: str = "", *, is_automatic: bool = True) -> None:
     """Tests the connection first. A blank password or host key is the one that is kept for the same server."""
-    destination, earlier = _tidy(destination), web_space().destination
+    destination, earlier = tidy(destination), web_space().destination
     if (
         earlier
         and not destination.host_key
@@ -122,7 +122,7 @@ def one_publisher(*, wait: bool = True) -> Iterator[bool]:
         yield locks.lock(lock, locks.LOCK_EX if wait else locks.LOCK_EX | locks.LOCK_NB)
 
 
-def _tidy(typed: Destination) -> Destination:
+def tidy(typed: Destination) -> Destination:
     """The server however it was copied, such as sftp://ann@example.org:2222/."""
     if typed.way == Way.FOLDER:
         return Destination(Way.FOLDER, _local_folder(typed.folder))

@@ -79,7 +79,8 @@ class _Cards:
         self._event, self._round, self._change = cache(_event), cache(_round), cache(tags.change)
         self._against, self._climb = _("against %(opponent)s"), cache(_climb)
         self._no_opponent, self._rating = escape(_("No opponent in this round")), escape(_("rating"))
-        self._open = escape(_("Open"))
+        self._open, self._figure = escape(_("Open")), cache(tags.figure)
+        self._reasons: dict[str, str] = {}
         self._why = escape(_("Why the rating stayed")), escape(_("Why the rating moved"))
 
     def version(self, facts: FamilyFacts, today: date, languages: tuple[str, ...]) -> str:
@@ -152,7 +153,7 @@ class _Cards:
         return f"<li>{row}{opener}</li>"
 
     def _rating_card(self, rated: RatingFacts, child: ChildFacts, *, is_main: bool) -> str:
-        graph = draw([Point(*point) for point in rated.graph], steps=rated.in_steps)
+        graph = draw([Point(*point) for point in rated.graph], steps=rated.in_steps, label=self._figure, day=self._day)
         return _drawn("rating", rating=rated, graph=graph, is_main=is_main, in_go=bool(child.go.entry))
 
     def _games(self, events: Iterable[EventGames]) -> Iterable[str]:
@@ -173,7 +174,8 @@ class _Cards:
             if moved and change.after is not None and change.before is not None:
                 step = self._change(round(change.after - change.before, game.decimals + 2), game.decimals)
                 figure = f"{step}<small>{self._rating}</small>"
-            reason = escape(words.say(change.reason))
+            if (reason := self._reasons.get(stored := repr(change.packed_reason))) is None:
+                reason = self._reasons[stored] = escape(words.say(change.reason))
             why = f'<details class="why no-print"><summary>{self._why[moved]}</summary>{reason}</details>'
         badge = self._outcome(game.result, game.is_white)
         return f"<li>{badge} <div>{who}<small>{when}</small></div> <div>{figure}</div> {why}</li>\n"

@@ -71,6 +71,7 @@ class PlayerPages:
         self._disputes = disputes_in([id for id, event in events.items() if event.paired_here])
         self._events = {id: str(people.screened(event)) for id, event in events.items()}
         self._outcome, self._earned, self._change = cache(_outcome), cache(earned), cache(tags.change)
+        self._figure = cache(tags.figure)
         self._round = cache(lambda number: _("Round %(number)s") % {"number": number})
 
     def html(self, player: PlayerId) -> str:
@@ -87,7 +88,8 @@ class PlayerPages:
     def _rating(self, rating_list: RatingList, rated: ListCareer) -> SafeString:
         listing, system = rated.listing, rated.system
         code = listing.titles[-1] if listing.titles else ""
-        graph = draw([Point(*point) for point in rated.graph], steps=isinstance(system, Igs))
+        points = [Point(*point) for point in rated.graph]
+        graph = draw(points, steps=isinstance(system, Igs), label=self._figure, day=self._pen.day)
         return self._pen.fill(
             "rows/rating",
             name=str(rating_list),

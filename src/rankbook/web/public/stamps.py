@@ -12,7 +12,8 @@ from typing import Any
 
 from django.apps import apps
 from django.db import connection
-from django.db.models import F, Model, QuerySet
+from django.db.models import BooleanField, DateField, F, Model, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from rankbook import __version__
 from rankbook.club.awards.judging import go_events
@@ -38,6 +39,9 @@ from rankbook.club.publishing.models import PublicList, Site
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId
 from rankbook.web.public.people import People
+
+_SLOW_TO_READ = (BooleanField, DateField)
+"""Except as text."""
 
 
 def digest(*parts: object) -> str:
@@ -171,7 +175,11 @@ class _Games:
 def _rows(table: type[Model] | QuerySet[Any], *first: str) -> Iterator[tuple[Any, tuple[Any, ...]]]:
     """Each row's key, which is the first of these columns, and then the others and the rest of the row."""
     rows = table if isinstance(table, QuerySet) else table._default_manager.all()
-    rest = [field.name for field in rows.model._meta.concrete_fields if field.name not in first]
+    rest = [
+        Cast(field.name, TextField()) if isinstance(field, _SLOW_TO_READ) else field.name
+        for field in rows.model._meta.concrete_fields
+        if field.name not in first
+    ]
     return _cells(rows.order_by("pk").values_list(*first, *rest))
 
 

@@ -74,7 +74,7 @@ def settings(request: HttpRequest) -> HttpResponse:
             messages.success(request, _("Saved. The site on the web changes when it is next published."))
             return redirect("public:settings")
     address = shown.site.address or shared_url(request, reverse("public:home"))
-    frames = [(each, format_html(_FRAME, address + list_path(EMBEDDED, each), each.name)) for each in shown.lists]
+    frames = [(each, format_html(_FRAME, address + list_path(EMBEDDED, each), str(each))) for each in shown.lists]
     context = {"title": _("Public pages"), "form": form, "shown": shown, "frames": frames}
     return render(request, "public/settings.html", context)
 

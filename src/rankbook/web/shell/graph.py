@@ -4,8 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from html import escape
 from itertools import pairwise
 from typing import NamedTuple
+
+from django.utils.safestring import SafeString
 
 from rankbook.web.shell.tags import day, figure
 
@@ -41,9 +44,35 @@ class Graph:
     corners: list[tuple[float, float]]
     """The place of every point, for drawing it on paper."""
 
+    def axes_svg(self) -> SafeString:
+        """A template's loops would take a fifth of the time of publishing a school's pages."""
+        levels = (
+            f'<line x1="0" x2="100%" y1="{y}%" y2="{y}%"/><text class="level" x="-8" y="{y}%">{escape(label)}</text>'
+            for label, _, y in self.levels
+        )
+        places = {len(self.days) - 1: "last", 0: "first"}
+        days = (
+            f'<text class="{places.get(at, "middle wide-only")}" x="{x}%" y="100%" dy="22">{escape(label)}</text>'
+            for at, (label, x, _) in enumerate(self.days)
+        )
+        return SafeString("".join((*levels, *days)))
+
+    def dots_svg(self) -> SafeString:
+        last = len(self.dots)
+        dots = (
+            f'<circle cx="{x}%" cy="{y}%" r="{5 if at == last else 3}"><title>{escape(label)}</title></circle>'
+            for at, (label, x, y) in enumerate(self.dots, 1)
+        )
+        return SafeString("".join(dots))
+
 
 def draw(
-    points: Sequence[Point], *, steps: bool = False, falling: bool = False, label: Callable[[float], str] = figure
+    points: Sequence[Point],
+    *,
+    steps: bool = False,
+    falling: bool = False,
+    label: Callable[[float], str] = figure,
+    day: Callable[[date], str] = day,
 ) -> Graph | None:
     """None for fewer than two points. `steps` holds each value until the next; `falling` puts the lowest on top."""
     if len(points) < 2:
@@ -62,17 +91,18 @@ def draw(
     line = f"M0 {height(points[0].value)}" + "".join(
         f"H{x}V{height(p.value)}" if steps else f"L{x} {height(p.value)}" for x, p in placed[1:]
     )
-    edge = [f"{x},{height(p.value + p.margin)}" for x, p in placed]
-    edge += [f"{x},{height(p.value - p.margin)}" for x, p in reversed(placed)]
-    banded = any(p.margin for p in points)
+    edge = []
+    if banded := any(p.margin for p in points):
+        edge += [f"{x},{height(p.value + p.margin)}" for x, p in placed]
+        edge += [f"{x},{height(p.value - p.margin)}" for x, p in reversed(placed)]
     dotted = placed if len(placed) <= _MOST_DOTS else placed[-1:]
     return Graph(
         line=line,
         area="" if banded else f"{line}V100H0Z",
-        band=" ".join(edge) if banded else "",
+        band=" ".join(edge),
         dots=[Spot(f"{day(p.day)}: {label(p.value)}", x, height(p.value)) for x, p in dotted],
         levels=[Spot(label(level), y=height(level)) for level in levels],
-        days=_days(start, span),
+        days=_days(start, span, day),
         first=points[0],
         last=points[-1],
         corners=[(float(x), float(height(p.value))) for x, p in placed],
@@ -98,6 +128,6 @@ def _levels(low: float, high: float) -> list[float]:
     return [step * number for number in range(first - level, last + level + 1)]
 
 
-def _days(start: date, span: int) -> list[Spot]:
+def _days(start: date, span: int, day: Callable[[date], str]) -> list[Spot]:
     offsets = sorted({0, span // 2, span})
     return [Spot(day(date.fromordinal(start.toordinal() + at)), f"{100 * at / (span or 1):.2f}") for at in offsets]

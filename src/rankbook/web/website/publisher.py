@@ -77,14 +77,15 @@ class Watch:
                 if is_free:
                     self._failed_at, self._behind_since = now, math.inf
                     with suppress(Refusal):  # it is noted for the owner
-                        _publish(space.destination, lambda progress: None)
+                        _publish(space.destination, lambda progress: None, will_return=space.is_automatic)
                         self._failed_at = -math.inf
 
     def _is_due(self, space: web_space.WebSpace, now: float) -> bool:
         trouble = space.trouble["key"] if space.trouble else ""
         if trouble.removeprefix("publishing.") in _FOR_THE_OWNER:
             return False
-        if trouble and now < self._failed_at + _SECONDS_BETWEEN_TRIES * (1 if trouble in PASSING else 10):
+        is_passing = trouble in (*PASSING, "publishing.nothing_public")
+        if trouble and now < self._failed_at + _SECONDS_BETWEEN_TRIES * (1 if is_passing else 10):
             return False
         if space.is_wanted or not space.is_automatic:
             return space.is_wanted
@@ -95,7 +96,8 @@ class Watch:
         return self._seen == before or now >= self._behind_since + _LONGEST_WAIT
 
 
-def _publish(destination: Destination, tell: Callable[[Progress], None]) -> Published:
+def _publish(destination: Destination, tell: Callable[[Progress], None], *, will_return: bool = False) -> Published:
+    """If the watch `will_return`, a new round or an erasure need not wait behind a school's certificates."""
     told_at, state = -math.inf, state_of_book()
 
     def note(progress: Progress) -> None:
@@ -110,7 +112,7 @@ def _publish(destination: Destination, tell: Callable[[Progress], None]) -> Publ
         was_wanted, noted.is_wanted, noted.progress = noted.is_wanted, False, None
     try:
         with plain_failures(), closing(web_space.connect(destination)) as host:
-            done = mirror(host, planned, note)
+            done = mirror(host, planned, note, lambda: will_return and state_of_book() != state)
     except Exception as error:
         problem = error.problems[0] if isinstance(error, Refusal) else Note(Reason("publishing.failed"))
         with web_space.noting(destination) as noted:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.outbox.addresses import Target, checked_addresses
 from rankbook.club.publishing import web_space
 from rankbook.club.publishing.hosts import PASSING, Destination, Way
 from rankbook.club.publishing.site import the_site
@@ -74,6 +75,9 @@ def set_up(request: HttpRequest) -> HttpResponse:
         typed, trusted = form.cleaned_data, request.POST.get("host_key", "")
         place = Destination(Way(typed["way"]), typed["folder"], typed["server"], 0, typed["user"], trusted)
         with refusals(form):
+            if not is_own_computer():  # nor over the server's own network
+                place = web_space.tidy(place)
+                checked_addresses(Target(True, place.server, place.port, "/"))
             try:
                 web_space.set_up(actor_of(request), place, typed["password"], is_automatic=typed["is_automatic"])
             except Refusal as refusal:
