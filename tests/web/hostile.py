@@ -25,6 +25,9 @@ from rankbook.club.fees import accounts, payments
 from rankbook.club.ladders import challenges, managing, members
 from rankbook.club.lessons import teaching
 from rankbook.club.lessons.classes import TaughtClass
+from rankbook.club.letters.drafting import Mailing, preview
+from rankbook.club.letters.models import Letter
+from rankbook.club.letters.sending import write_letters
 from rankbook.club.outbox.models import Topic, Webhook
 from rankbook.club.outbox.posting import new_secret
 from rankbook.club.publishing import families, site
@@ -148,6 +151,9 @@ class HostileClub:
         everything = dict.fromkeys(("titles", "events", "players", "verification"), True)
         site.edit_site(TEACHER, lists=list(RatingList.objects.values_list("id", flat=True)), **everything)
         households.add_guardian(TEACHER, self.ann, name=hostile("Tibbs"), email="parent@home.example")
+        mailing = Mailing([self.ann])
+        write_letters(TEACHER, mailing, preview(mailing).stamp)
+        self.letter = Letter.objects.get().key
         federations.load(
             federations.fide((990000011, "Eng, Ed", "NED", 1712, 2012), (990000022, "<zq>, Ed", "NED", 0, 0))
         )

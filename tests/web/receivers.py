@@ -1,5 +1,6 @@
 """A web server and a mail server on loopback, which keep what they are sent."""
 
+import asyncio
 import email
 import email.policy
 import json
@@ -9,10 +10,12 @@ import subprocess
 import threading
 import time
 from contextlib import contextmanager
+from functools import partial
 from http.server import BaseHTTPRequestHandler
-from socketserver import StreamRequestHandler, ThreadingTCPServer
+from socketserver import ThreadingTCPServer
 
 import pytest
+from aiosmtpd.smtp import SMTP, AuthResult
 
 
 def tls_for_loopback(folder):
@@ -72,29 +75,54 @@ def web_receiver(tls=None):
         yield server
 
 
-class _Mail(StreamRequestHandler):
-    def handle(self):
-        self.wfile.write(b"220 ready\r\n")
-        for line in self.rfile:
-            verb = line[:4].upper()
-            if verb == b"DATA":
-                self.wfile.write(b"354 go on\r\n")
-                text = b"".join(iter(self.rfile.readline, b".\r\n"))
-                self.server.got.append(email.message_from_bytes(text, policy=email.policy.default))
-                if self.server.verdicts:
-                    self.wfile.write(self.server.verdicts.pop(0) + b"\r\n")
-                    continue
-            if verb == b"AUTH":
-                self.server.sign_ins.append(line.split()[-1])
-            self.wfile.write(self.server.answers.get(verb, b"250 fine") + b"\r\n")
+class _Mailbox:
+    """aiosmtpd's handler. `answers` has its refusals by verb, and `verdicts` those of the next texts."""
+
+    def __init__(self):
+        self.got, self.sign_ins, self.answers, self.verdicts, self.encrypted = [], [], {}, [], []
+
+    def sign_in(self, server, session, envelope, mechanism, given):
+        self.sign_ins.append((given.login.decode(), given.password.decode()))
+        return AuthResult(success="AUTH" not in self.answers, handled=False, message=self.answers.get("AUTH"))
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = address
+        return self.answers.get("MAIL", "250 fine")
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.answers.get("RCPT", "250 fine")
+
+    async def handle_DATA(self, server, session, envelope):
+        if self.verdicts:
+            return self.verdicts.pop(0)
+        self.got.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        self.encrypted.append(bool(server.transport.get_extra_info("ssl_object")))
+        return "250 fine"
+
+    async def handle_QUIT(self, server, session, envelope):
+        return self.answers.get("QUIT", "221 bye")
 
 
 @contextmanager
-def mail_receiver(tls=None):
-    with _running(_Mail, tls) as server:
-        server.answers = {b"EHLO": b"250-hello\r\n250 AUTH PLAIN", b"AUTH": b"235 welcome"}
-        server.sign_ins, server.verdicts = [], []
-        yield server
+def mail_receiver(tls=None, starttls=None):
+    """Either is a server's context: for TLS from the first byte, or for STARTTLS, which it then insists on."""
+    mailbox, loop = _Mailbox(), asyncio.new_event_loop()
+    secure = {"tls_context": starttls, "require_starttls": True} if starttls else {"auth_require_tls": False}
+    session = partial(SMTP, mailbox, hostname="mail.test", authenticator=mailbox.sign_in, loop=loop, **secure)
+    server = loop.run_until_complete(loop.create_server(session, "127.0.0.1", 0, ssl=tls))
+    mailbox.port = server.sockets[0].getsockname()[1]
+    (thread := threading.Thread(target=loop.run_forever, daemon=True)).start()
+    try:
+        yield mailbox
+    finally:
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        server.close()
+        for task in asyncio.all_tasks(loop):
+            task.cancel()
+        loop.run_until_complete(asyncio.sleep(0.01))
+        loop.close()
 
 
 def until(condition, seconds=60):

@@ -33,6 +33,7 @@ PUBLIC = {
     "hall:volunteer",
     "hall:wall",
     "family:certificate",
+    "family:opt-out",
     "family:page",
     "home:health",
     "outbox:forgotten",

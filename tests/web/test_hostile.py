@@ -67,7 +67,7 @@ def unlinked(club):
     yield from (club.upload, "/healthz", "/account/forgotten/")
     yield from (f"/account/join/{club.invitation}/", f"/account/reset/{club.reset}/", "/account/sign-in/")
     yield from (f"/players/{club.ann}/", f"/families/{club.ann}/", "/players/suggest/?q=quill", "/public/")
-    yield "/players/my-rank/"
+    yield from ("/players/my-rank/", f"/letters/{club.letter}/", f"/families/write/?to=event:{club.closed.id}")
     yield from (f"/events/{hall.id}/rounds/" for hall in (club.running, club.closed, club.chess))
     yield f"/hall/sign-up/{club.running.now.day.sign_up_key}/"
     yield from (f"/events/{club.running.id}/{page}/" for page in (f"entries/{club.ann}", "rounds/1/latecomer"))

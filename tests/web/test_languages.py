@@ -10,8 +10,7 @@ from rankbook.club.awards import issuing, stationery
 from rankbook.club.book.club import edit_club
 from rankbook.club.book.events import create_event
 from rankbook.club.book.models import RatingList
-from rankbook.club.outbox import mail
-from rankbook.club.outbox.models import Message
+from rankbook.club.outbox import mail, smtp
 from rankbook.club.publishing import site
 from rankbook.model.reasons import Refusal
 from rankbook.web.website.files import site_files
@@ -72,12 +71,13 @@ def test_served_pages_have_a_switcher_and_published_ones_are_in_the_clubs_langua
 
 
 def test_mail_and_a_new_design_are_in_the_clubs_language(monkeypatch):
-    monkeypatch.setenv("RANKBOOK_SMTP_URL", "smtp+plain://mail.example.org")
+    monkeypatch.setenv("RANKBOOK_SMTP_URL", "smtp+plain://127.0.0.1:1")
     monkeypatch.setenv("RANKBOOK_MAIL_FROM", "club@example.org")
     edit_club(TEACHER, language="fr")
+    sent = []
+    monkeypatch.setattr(smtp, "send", lambda test, server: sent.append(test))
     mail.send_test("teacher@example.org")
-    assert Message.objects.get().subject.endswith("Essai")
-    assert Message.objects.get().body.startswith("Rankbook peut envoyer")
+    assert sent[0].subject.endswith("Essai") and sent[0].body.startswith("Rankbook peut envoyer")
     assert stationery.style().language == "fr"
     with pytest.raises(Refusal):
         edit_club(TEACHER, language="de")

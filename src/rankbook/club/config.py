@@ -10,6 +10,7 @@ from rankbook.model.reasons import Reason, Refusal
 
 BOOK_FILE = "rankbook.sqlite3"
 KEY_FILE = "secret-key"
+MAIL_FILE = "mail.json"
 
 # secure_delete overwrites what is deleted, so that an erased name cannot be read from the file's free pages.
 _PRAGMAS = (
@@ -68,9 +69,13 @@ def public_url() -> str:
     return url
 
 
+def smtp_url() -> str:
+    return os.environ.get("RANKBOOK_SMTP_URL", "").strip()
+
+
 def can_mail_links() -> bool:
     """That takes a mail server, and an address for the links to lead to."""
-    return bool(os.environ.get("RANKBOOK_SMTP_URL", "").strip() and public_url())
+    return bool(public_url() and (smtp_url() or (data_folder() / MAIL_FILE).exists()))
 
 
 def stored_secret_key(folder: Path) -> str:

@@ -8,13 +8,14 @@ from datetime import timedelta
 
 from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from rankbook.club.accounts.links import confirmation_link, mailed_reset_link
 from rankbook.club.config import public_url
 from rankbook.club.outbox import posting, smtp
 from rankbook.club.outbox.addresses import allowed_networks
-from rankbook.club.outbox.failures import Gone, Unreachable
+from rankbook.club.outbox.failures import Gone, NotYet, Unreachable, Withdrawn
 from rankbook.club.outbox.models import Message, Webhook
 from rankbook.model.reasons import Reason, Refusal
 
@@ -24,6 +25,12 @@ _CLAIM = timedelta(minutes=3)
 """Longer than any attempt. After it, the message of a process that died is due again."""
 _REST = timedelta(seconds=30)
 _ROUNDS_EVERY = 5
+
+sending_letter = Signal()
+"""`message`, and `mail`: Django's `EmailMessage`, which a receiver writes. It may refuse."""
+
+letter_sent = Signal()
+"""`message`. Sent in the transaction that marks it so."""
 
 _log = logging.getLogger(__name__)
 _mail_called, _webhooks_called = threading.Event(), threading.Event()
@@ -102,7 +109,7 @@ def _due(webhook: int | None) -> QuerySet[Message]:
 
 def _deliver_next(webhook: int | None) -> bool:
     """False when this receiver has nothing due."""
-    message = _due(webhook).select_related("webhook", "resets", "confirms").order_by("due", "id").first()
+    message = _due(webhook).select_related("webhook", "resets", "confirms").order_by("is_letter", "due", "id").first()
     if message is None:
         return False
     row = Message.objects.filter(id=message.id)
@@ -110,6 +117,10 @@ def _deliver_next(webhook: int | None) -> bool:
         return True
     try:
         _send(message)
+    except NotYet as wait:
+        row.update(due=timezone.now() + _REST, attempts=message.attempts, stored_trouble=wait.reason.to_json())
+    except Withdrawn:
+        row.delete()
     except Refusal as failure:
         given_up = isinstance(failure, Gone) or message.attempts >= len(_WAITS)
         due = None if given_up else timezone.now() + _WAITS[message.attempts] * random.uniform(1, 1.1)
@@ -119,18 +130,26 @@ def _deliver_next(webhook: int | None) -> bool:
         elif isinstance(failure, Gone) and webhook:
             Webhook.objects.filter(id=webhook).update(active=False)
     else:
-        row.update(due=None, sent=timezone.now(), stored_trouble=None)
+        with transaction.atomic():
+            row.update(due=None, sent=timezone.now(), stored_trouble=None)
+            if message.is_letter:
+                letter_sent.send(None, message=message)
     return True
 
 
 def _send(message: Message) -> None:
     if message.webhook:
         posting.post(message.webhook, message)
-    elif message.resets and not message.resets.is_active:
+        return
+    if message.resets and not message.resets.is_active:
         raise Gone(Reason("outbox.no_account"))
-    elif message.resets:
-        smtp.send(message, f"{message.body}\n\n{public_url()}/account/reset/{mailed_reset_link(message.resets)}/")
+    if not (server := smtp.mail_server()):
+        raise Unreachable(Reason("outbox.no_mail"))
+    mail = smtp.email_of(message, server)
+    if message.resets:
+        mail.body = f"{message.body}\n\n{public_url()}/account/reset/{mailed_reset_link(message.resets)}/"
     elif message.confirms:
-        smtp.send(message, f"{message.body}\n\n{public_url()}/account/confirm/{confirmation_link(message.confirms)}/")
-    else:
-        smtp.send(message, message.body)
+        mail.body = f"{message.body}\n\n{public_url()}/account/confirm/{confirmation_link(message.confirms)}/"
+    elif message.is_letter:
+        sending_letter.send(None, message=message, mail=mail)
+    smtp.send(mail, server)

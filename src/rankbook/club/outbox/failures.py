@@ -16,6 +16,14 @@ class Gone(Refusal):
     """The receiver wants no more attempts."""
 
 
+class NotYet(Refusal):
+    """It waits for something else, and that counts as no attempt."""
+
+
+class Withdrawn(Gone):
+    """There is no longer any cause to send it."""
+
+
 def unreachable(host: str, error: Exception) -> Unreachable:
     """A failure of the connection, in an owner's words."""
     if isinstance(error, smtplib.SMTPServerDisconnected) and isinstance(error.__context__, OSError):

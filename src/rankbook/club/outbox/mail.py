@@ -1,5 +1,6 @@
 """Who is written to, and putting e-mail in the outbox. Without a mail server nothing is put there."""
 
+import re
 from datetime import timedelta
 from typing import Any
 
@@ -10,11 +11,12 @@ from rankbook.club.accounts.models import Link, Registration, User
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lock import write_lock
+from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import find_player
-from rankbook.club.config import can_mail_links, public_url
-from rankbook.club.outbox import delivery
+from rankbook.club.config import can_mail_links, public_url, smtp_url
+from rankbook.club.outbox import delivery, smtp
 from rankbook.club.outbox.models import Message
-from rankbook.club.outbox.smtp import is_address, mail_server
+from rankbook.club.outbox.smtp import Encryption, MailServer, is_address, mail_server
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.wording import say
@@ -82,11 +84,43 @@ def ask_to_confirm(registration: Registration) -> None:
     _queue(registration.email, Reason("mail.confirm_subject"), _words(Reason("mail.confirm")), confirms=registration)
 
 
-def send_test(address: str) -> None:
-    if not mail_server():
+def send_test(address: str, server: MailServer | None = None) -> None:
+    """At once and not through the outbox, so that a refusal says why it failed. By default, by the club's server."""
+    if not (server := server or mail_server()):
         raise Refusal(Reason("outbox.no_mail"))
     refuse_bad_address(address)
-    _queue(address, Reason("mail.test_subject"), _words(Reason("mail.test")))
+    test = Message(address=address, subject=_heading(Reason("mail.test_subject")), body=_words(Reason("mail.test")))
+    smtp.send(smtp.email_of(test, server), server)
+
+
+def set_up(actor: Actor, server: MailServer) -> None:
+    """It is kept only once it has taken a test for the sender's own address. A blank password is the one last kept."""
+    _refuse_operators()
+    if not re.fullmatch(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}", server.host):
+        raise Refusal(Reason("outbox.bad_host"))
+    if server.encryption == Encryption.NONE and (server.username or server.password):
+        raise Refusal(Reason("outbox.password_in_clear"))
+    if server.password and not server.username:
+        raise Refusal(Reason("outbox.needs_user"))
+    send_test(server.address, server := server.with_kept_password())
+    smtp.keep(server)
+    with operation(actor) as op:
+        op.log(Reason("outbox.mail_set_up", host=server.host))
+        delivery.failed(None).exclude(due=None).update(due=timezone.now())
+        delivery.call()
+
+
+def forget_server(actor: Actor) -> None:
+    _refuse_operators()
+    if mail_server():
+        smtp.keep(None)
+        with operation(actor) as op:
+            op.log(Reason("outbox.mail_forgotten"))
+
+
+def _refuse_operators() -> None:
+    if smtp_url():
+        raise Refusal(Reason("outbox.operators_mail"))
 
 
 def refuse_bad_address(address: str) -> None:

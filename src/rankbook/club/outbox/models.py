@@ -49,6 +49,8 @@ class Message(models.Model):
     """Whose reset link ends the body. It is made when the mail is sent, so that it is never stored."""
     confirms = models.ForeignKey(Registration, models.CASCADE, null=True, related_name="+")
     """Likewise, whose link to confirm their address does."""
+    is_letter = models.BooleanField(default=False)
+    """One of many to families. Its text is written when it is sent, and other mail goes before it."""
     player = models.BigIntegerField(null=True, db_index=True)
     opponent = models.BigIntegerField(null=True, db_index=True)
     """The players whom it names, or goes to."""

@@ -2,17 +2,21 @@
 
 import secrets
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
-from rankbook.club.book.households import children_of, household_of
-from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.operation import Actor, operation
+from django.db.models import Q
+
+from rankbook.club.book.households import children_of
+from rankbook.club.book.models import AuditEntry, Household, PlayerRow
+from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.club.book.players import living_player, present_players
 from rankbook.club.publishing.models import FamilyLink
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
 
 _SECRET_BYTES = 18
+_AT_ONCE = 250
 
 
 class Family(NamedTuple):
@@ -26,11 +30,19 @@ def household_key(player: PlayerRow) -> int:
     return player.household_row_id or -player.id
 
 
-def families() -> list[Family]:
+def families(players: Collection[PlayerId] | None = None) -> list[Family]:
+    """All of them; or those of these players, each with the brothers and sisters too."""
     found: dict[int, Family] = defaultdict(lambda: Family([], []))
-    for player in present_players():
+    children, links = present_players(), FamilyLink.objects.order_by("-id")
+    if players is not None:
+        homes = PlayerRow.objects.filter(id__in=players).values("household_row")
+        children, links = (
+            children.filter(Q(id__in=players) | Q(household_row__in=homes)),
+            links.filter(household__in=homes),
+        )
+    for player in children:
         found[household_key(player)].children.append(player)
-    for link in FamilyLink.objects.order_by("-id"):
+    for link in links:
         if link.household_id in found:
             found[link.household_id].links.append(link)
     return list(found.values())
@@ -50,12 +62,8 @@ def family_behind(secret: str) -> Family | None:
 def give_link(actor: Actor, player: PlayerId) -> FamilyLink:
     """The family's link, made if they have none."""
     with operation(actor) as op:
-        if (family := family_of(player)).links:
-            return family.links[0]
-        op.log(Reason("publishing.link_made", player=player))
-        return FamilyLink.objects.create(
-            household=household_of(family.children[0]), secret=secrets.token_urlsafe(_SECRET_BYTES)
-        )
+        _give_links(op, [kept := living_player(player).id])
+        return family_of(kept).links[0]
 
 
 def withdraw_link(actor: Actor, player: PlayerId) -> None:
@@ -70,11 +78,24 @@ def replace_link(actor: Actor, player: PlayerId) -> FamilyLink:
         return give_link(actor, player)
 
 
-def give_missing_links(actor: Actor) -> None:
-    with operation(actor):
-        for family in families():
-            if not family.links:
-                give_link(actor, family.children[0].id)
+def give_missing_links(actor: Actor, players: Collection[PlayerId] | None = None) -> None:
+    """To every family, or to those of these players. A few at a time, so that results are recorded in between."""
+    lacking = [family.children[0].id for family in families(players) if not family.links]
+    for first in range(0, len(lacking), _AT_ONCE):
+        with operation(actor) as op:
+            _give_links(op, lacking[first : first + _AT_ONCE])
+
+
+def _give_links(op: Operation, players: list[PlayerId]) -> None:
+    children = [family.children[0] for family in families(players) if not family.links]
+    alone = [child for child in children if child.household_row_id is None]
+    for child, home in zip(alone, Household.objects.bulk_create(Household() for _ in alone), strict=True):
+        child.household_row = home
+    PlayerRow.objects.bulk_update(alone, ["household_row"])
+    FamilyLink.objects.bulk_create(
+        FamilyLink(household_id=household_key(child), secret=secrets.token_urlsafe(_SECRET_BYTES)) for child in children
+    )
+    AuditEntry.objects.bulk_create(op.entry(Reason("publishing.link_made", player=child.id)) for child in children)
 
 
 def _family_in(household: int) -> Family:

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -5,8 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.book.models import RatingList
 from rankbook.club.outbox.models import Topic
+from rankbook.club.outbox.smtp import PORTS, Encryption, MailServer
 from rankbook.web.account.forms import Password
-from rankbook.web.shell.forms import described
+from rankbook.web.shell.forms import described, optional_text
 
 _MEANINGS = {
     Topic.GAME_RECORDED: _("A result is entered or sent. Imported games are not told."),
@@ -52,6 +54,57 @@ class EditWebhookForm(WebhookForm):
     active = forms.BooleanField(
         label=_("Switched on"), help_text=_("What happens while it is off is never sent."), required=False
     )
+
+
+class MailServerForm(forms.Form):
+    address = forms.EmailField(
+        label=_("The club's e-mail address"), help_text=_("Mail comes from it, and replies go to it."), max_length=254
+    )
+    host = forms.CharField(
+        label=_("Mail server"),
+        help_text=_("Your mail service calls it the outgoing or SMTP server, such as smtp.example.org."),
+        max_length=253,
+        widget=forms.TextInput({"autocapitalize": "none"}),
+    )
+    encryption = forms.TypedChoiceField(
+        label=_("Encryption"),
+        choices=[
+            (Encryption.STARTTLS, described("STARTTLS", _("The usual one, on port 587."))),
+            (Encryption.TLS, described("SSL/TLS", _("On port 465."))),
+            (Encryption.NONE, described(_("No encryption"), _("For a school's own relay, with no password."))),
+        ],
+        coerce=Encryption,
+        initial=Encryption.STARTTLS,
+        widget=forms.RadioSelect,
+    )
+    port = forms.IntegerField(
+        label=_("Port"), help_text=_("Leave it blank for the usual one."), min_value=1, max_value=65535, required=False
+    )
+    username = optional_text(
+        _("User name"),
+        254,
+        help_text=_("Often the e-mail address."),
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
+    )
+    password = Password(
+        label=_("Password"),
+        help_text=_("It stays on this computer, and is in no backup. Leave it blank to keep the last one."),
+        required=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
+    )
+
+    def __init__(self, data: Any, kept: MailServer | None) -> None:
+        initial = {}
+        if kept:
+            port = None if kept.port == PORTS[kept.encryption] else kept.port
+            initial = asdict(kept) | {"address": kept.address, "port": port}
+        super().__init__(data, initial=initial)
+
+    def server(self) -> MailServer:
+        typed = self.cleaned_data
+        port = typed["port"] or PORTS[typed["encryption"]]
+        sign_in = typed["username"], typed["password"]
+        return MailServer(typed["encryption"], typed["host"].lower(), port, *sign_in, typed["address"])
 
 
 class TrialForm(forms.Form):

@@ -3,17 +3,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.config import can_mail_links, public_url
+from rankbook.club.config import can_mail_links, public_url, smtp_url
 from rankbook.club.outbox import mail
 from rankbook.club.outbox.smtp import mail_server
 from rankbook.web.account.passwords import holder_of
-from rankbook.web.outbox.forms import AddressForm, ForgottenForm, TrialForm
+from rankbook.web.outbox.forms import AddressForm, ForgottenForm, MailServerForm, TrialForm
 from rankbook.web.outbox.log import log_of, retried
-from rankbook.web.shell.access import needs, public, signed_in
+from rankbook.web.shell.access import actor_of, needs, public, signed_in
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.notices import refusals_told
 
 
 @needs(Right.OWN)
@@ -22,10 +24,41 @@ def index(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             mail.send_test(form.cleaned_data["address"])
-            messages.success(request, _("A test is on its way. Reload this page to see whether it arrived."))
+            _tell_of_test(request, form.cleaned_data["address"])
             return redirect("outbox:mail")
-    context = {"title": _("E-mail"), "form": form, "server": mail_server(), "public_url": public_url()}
-    return render(request, "outbox/mail.html", context | log_of(request, None))
+    context = {"title": _("E-mail"), "form": form, "server": mail_server(), "is_operators": bool(smtp_url())}
+    return render(request, "outbox/mail.html", context | {"public_url": public_url()} | log_of(request, None))
+
+
+@needs(Right.OWN)
+@sensitive_post_parameters("password")
+def set_up(request: HttpRequest) -> HttpResponse:
+    """Where the operator has set the server, it shows nothing of theirs and saves nothing."""
+    form = MailServerForm(posted(request), None if smtp_url() else mail_server())
+    if form.is_valid():
+        with refusals(form):
+            mail.set_up(actor_of(request), server := form.server())
+            _tell_of_test(request, server.address)
+            return redirect("outbox:mail")
+    page = {"title": _("Set up e-mail"), "submit": _("Test and save"), "cancel": reverse("outbox:mail")}
+    lead = _(
+        "Rankbook sends through an e-mail account of the club's. The mail service's help pages have these details."
+    )
+    return render(request, "shell/form_page.html", {"form": form, "lead": lead, **page})
+
+
+def _tell_of_test(request: HttpRequest, address: str) -> None:
+    text = _("The mail server has taken a test for %(address)s. If it does not arrive, look in the spam folder.")
+    messages.success(request, text % {"address": address})
+
+
+@needs(Right.OWN)
+@require_POST
+def forget(request: HttpRequest) -> HttpResponse:
+    with refusals_told(request):
+        mail.forget_server(actor_of(request))
+        messages.success(request, _("Rankbook sends no more mail, and has forgotten the password."))
+    return redirect("outbox:mail")
 
 
 @needs(Right.OWN)
