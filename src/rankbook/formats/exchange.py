@@ -9,11 +9,9 @@ import datetime as dt
 import json
 import re
 from hashlib import sha256
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from uuid import UUID
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import (
     AwareDatetime,
     BaseModel,
@@ -31,6 +29,9 @@ from rankbook.model.events import Section, Setup, Sport
 from rankbook.model.games import Kind, Result
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Place, Reason, Refusal
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 FORMAT, VERSION = "rankbook-exchange", 1
 MOST_MEGABYTES, MOST_CHILDREN, MOST_GAMES, MOST_IDS = 10, 2000, 20_000, 20
@@ -218,6 +219,8 @@ class Letter(_Part):
 
 
 def new_secret() -> str:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
     return Ed25519PrivateKey.generate().private_bytes_raw().hex()
 
 
@@ -257,6 +260,8 @@ def too_large() -> Reason:
 
 def read_letter(content: bytes, name: str) -> Letter:
     """Shows that the file is as its key signed it. Whose key that is, the record book must judge."""
+    from cryptography.exceptions import InvalidSignature
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
     def refusal(reason: Reason) -> Refusal:
         return Refusal(Note(reason, Place(name)))
@@ -281,7 +286,9 @@ def read_letter(content: bytes, name: str) -> Letter:
         raise refusal(too_large() if problem["type"] == "too_long" else Reason("exchange.wrong", part=where)) from None
 
 
-def _private(secret: str) -> Ed25519PrivateKey:
+def _private(secret: str) -> "Ed25519PrivateKey":
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
     return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(secret))
 
 
