@@ -15,6 +15,7 @@ from rankbook.model.events import Acceleration, Apart, Entry, Event, Scoring, Se
 from rankbook.model.games import UNPAIRED, Game, Games, Kind, Result
 from rankbook.model.players import NOBODY, Player, name_key
 from rankbook.model.ranks import Rank
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 from tests.formats.sheets import HEADER, chart, names, problems, read, unzipped
 
@@ -138,6 +139,29 @@ def test_a_sheet_keeps_namesakes_and_events_of_one_name_apart_and_says_what_it_d
 )
 def test_json_that_was_edited_badly(change, key):
     assert problems(json.dumps(json.loads(written(tournament(), "json")) | change)) == [(None, key)]
+
+
+@pytest.mark.parametrize(
+    ("change", "where", "value"),
+    [
+        ({"players": [{"name": "Ann"}, {"name": "Bo", "rating": True}]}, "players[2].rating", "true"),
+        ({"players": [{"name": "Ann", "rating": 10**400}]}, "players[1].rating", "1" + "0" * 79),
+        ({"players": [{"name": "Ann", "shoes": 3}]}, "players[1].shoes", "3"),
+        ({"players": [{"club": "Oak"}]}, "players[1]", '{"club": "Oak"}'),
+        ({"players": [dict.fromkeys(map(str, range(2000)), 1)]}, "players", "[…]"),
+        ({"events": [{"name": "Cup", "entries": {"one": {}}}]}, "events[1].entries.one", '"one"'),
+        ({"events": [{"name": "Cup", "setup": {"rounds": 10**6}}]}, "events[1].setup.rounds", "1000000"),
+        (
+            {"games": [{"white": 0, "black": 1, "result": r} for r in ["1-0"] * 2500 + ["2"]]},
+            "games[2501].result",
+            '"2"',
+        ),
+    ],
+)
+def test_a_bad_value_in_json_is_named_with_its_place(change, where, value):
+    with pytest.raises(Refusal) as refused:
+        read(json.dumps(json.loads(written(tournament(), "json")) | change))
+    assert [note.reason for note in refused.value.problems] == [Reason("file.json_value", where=where, value=value)]
 
 
 def test_json_that_is_cut_short_or_nested_without_end():
