@@ -2,9 +2,11 @@ import codecs
 
 import pytest
 
+import rankbook
 from rankbook.formats.sheets import delimited
-from rankbook.model.games import Kind
+from rankbook.model.games import CodedColumn, Kind
 from rankbook.model.ranks import Rank
+from rankbook.rules.system import RatingSystem
 from tests.formats.records import notes
 from tests.formats.sheets import HEADER, chart, names, problems, read
 
@@ -219,6 +221,25 @@ def test_quick_cutting_equals_the_csv_module(cutting):
     assert chart(quick) == chart(careful)
     assert sorted(names(quick)) == sorted(names(careful))
     assert all(quick.games.column(name) == careful.games.column(name) for name in ("date", "handicap"))
+
+
+def test_codes_stay_with_the_games_through_joining_and_sorting_to_the_engine(monkeypatch, tmp_path):
+    games, players = tmp_path / "games.csv", tmp_path / "players.csv"
+    games.write_text(long_sheet({9000: "2024-01-09,Jo 1,BYE,,", 20_000: "2023-12-01,Jo 2,New,1-0,"}))
+    players.write_text("name,rating\nLate,1500\nJo 7,1900\nJo 3,1700\n")
+    monkeypatch.setattr(RatingSystem, "fewest_for_numpy", 10**9)
+    plain = rankbook.read(games, players=players)
+    expected = rankbook.rate(plain, "elo")
+    monkeypatch.setattr(RatingSystem, "fewest_for_numpy", 0)
+    monkeypatch.setattr(delimited, "BULK_BYTES", 0)
+    coded = rankbook.read(games, players=players)
+    assert all(isinstance(coded.games.column(name), CodedColumn) for name in ("white", "black", "date", "result"))
+    assert named(coded) == named(plain)
+    assert rankbook.rate(coded, "elo") == expected
+
+
+def named(record):
+    return [([record.players[player].name for player in game.players], *game[2:]) for game in record.games]
 
 
 def test_lines_are_counted_across_pieces(cutting):

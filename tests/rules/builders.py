@@ -117,3 +117,26 @@ def busy_record(seed, games=300, players=24):
             rows.append(Game(white, NOBODY if result == "bye" else black, result, day, event=event, **details))
     record.games.extend(sorted(rows, key=lambda game: (game.date, game.event)))
     return record
+
+
+def long_record(seed, low=False):
+    """Three years of events that overlap or share a day, with promotions and players near the floor and the top."""
+    chance, record, rows = random.Random(seed), Record(games=Games()), []
+    ratings = [None, None, -890, -700, 900] if low else [None, None, 1405, 1450, 1900, 2390, 2700]
+    for number in range(40):
+        born = chance.choice(["", "1990", "2008"])
+        details = {"rating": chance.choice(ratings), "games": chance.choice([None, 5]), "born": born}
+        record.players[number] = Player(f"Player {number}", rank=Rank.at(-30), **details)
+    for event in range(60):
+        start = DAY + timedelta(35 * chance.randint(0, 30))
+        end = start + timedelta(chance.choice([0, 0, 0, 35, 70, 400]))
+        record.events[event] = Event(f"Cup {event}", start=start, end=end, rating_class=chance.choice(["A", "C", ""]))
+        field = chance.sample(range(40), chance.choice([4, 12]))
+        for day in chance.choices([start, end, end], k=2):
+            for _ in range(10):
+                result = Result(chance.choices(["1-0", "0-1", "1/2-1/2", "+/-"], [9, 9, 2, 1])[0])
+                details = {"handicap": chance.choice([None, 3]), "size": chance.choice([None, 13])}
+                details["black_rank"] = Rank.at(chance.randint(-30, -24)) if chance.random() < 0.1 else None
+                rows.append(Game(*chance.sample(field, 2), result, day, event=event, **details))
+    record.games.extend(sorted(rows, key=lambda game: (game.date, game.event)))
+    return record

@@ -11,12 +11,14 @@ from hypothesis import strategies as st
 from rankbook.model.games import Games
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules import checkpoints
+from rankbook.rules.egf.engine import Egf
 from rankbook.rules.elo import Elo
+from rankbook.rules.fide.engine import Fide
 from rankbook.rules.replay import final_changes, replay
 from rankbook.rules.sca.engine import Sca
 from rankbook.rules.system import Adjustment, Everybody
 from rankbook.wording import say
-from tests.rules.builders import DAY, RATING_PRESETS, Season, busy_record, rank
+from tests.rules.builders import DAY, RATING_PRESETS, Season, busy_record, long_record, rank
 
 EXACT = [name for name in RATING_PRESETS if load_rulebook(name).rating_system(busy_record(0, 1)).exact]
 exact = pytest.mark.parametrize("rules", EXACT)
@@ -53,6 +55,27 @@ def test_the_bulk_path_equals_game_by_game_with_reasons(rules, seed, fewest, mon
     assert all(single.states[player] == standing for player, standing in bulk.states.items())
     assert bulk.notes() == single.notes()
     assert bulk.changes == []
+
+
+def roughly(stored):
+    """With floats that may differ in their last digits."""
+    if isinstance(stored, list):
+        return list(map(roughly, stored))
+    return pytest.approx(stored, abs=1e-9) if isinstance(stored, float) else stored
+
+
+@pytest.mark.parametrize(("rules", "engine"), [("fide", Fide), ("egf", Egf)])
+@pytest.mark.parametrize("seed", range(6))
+def test_months_and_sittings_in_bulk_leave_what_game_by_game_leaves(rules, engine, seed, monkeypatch):
+    record, played, play = long_record(seed, low=rules == "egf"), [], engine.play
+    bulk, single = (load_rulebook(rules).rating_system(record) for _ in range(2))
+    single.play_each(record.games)
+    monkeypatch.setattr(engine, "play", lambda self, game: played.append(play(self, game)))
+    bulk.play_bulk(record.games)
+    assert len(played) < len(record.games) / 5
+    ours, theirs = (list(checkpoints.save(system).values()) for system in (bulk, single))
+    assert ours == roughly(theirs)
+    assert bulk.notes() == single.notes()
 
 
 @exact

@@ -3,23 +3,28 @@ from datetime import date
 import pytest
 
 from rankbook.rulebooks import load_rulebook
+from rankbook.rules.fide.month import Encounter
 from tests.rules.builders import Season
 
 SETTINGS = load_rulebook("fide").settings
 JANUARY, FEBRUARY, MARCH = (date(2026, month, 10) for month in (1, 2, 3))
 
 
+def expected_score(own, opponent, day):
+    return Encounter(own, opponent, 0, 0, day).expected(SETTINGS, own)
+
+
 @pytest.mark.parametrize(
     ("gap", "expected"), [(0, 50), (3, 50), (4, 51), (100, 64), (391, 91), (392, 92), (735, 99), (736, 100)]
 )
 def test_the_table_of_expected_scores(gap, expected):
-    assert SETTINGS.expected(2800, 2800 - gap, JANUARY) == expected
-    assert SETTINGS.expected(2800 - gap, 2800, JANUARY) == max(100 - expected, 8)
+    assert expected_score(2800, 2800 - gap, JANUARY) == expected
+    assert expected_score(2800 - gap, 2800, JANUARY) == max(100 - expected, 8)
 
 
 def test_the_gap_is_capped_below_2650_and_before_october_2025():
-    assert SETTINGS.expected(2649, 1800, JANUARY) == SETTINGS.expected(2650, 1800, date(2025, 9, 30)) == 92
-    assert SETTINGS.expected(2650, 1800, date(2025, 10, 1)) == 100
+    assert expected_score(2649, 1800, JANUARY) == expected_score(2650, 1800, date(2025, 9, 30)) == 92
+    assert expected_score(2650, 1800, date(2025, 10, 1)) == 100
 
 
 @pytest.mark.parametrize(

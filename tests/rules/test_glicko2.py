@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rankbook.rulebooks import load_rulebook
-from rankbook.rules.glicko2 import engine, waves
+from rankbook.rules.glicko2 import engine
 from rankbook.rules.glicko2.engine import FLOATS, SCALE, forecast, rate_game, rate_period
 from tests.rules.builders import Season, busy_record, edited
 
@@ -94,14 +94,12 @@ def test_idle_time_widens_the_deviation_only_with_an_ageing_period():
 @pytest.mark.parametrize("seed", range(4))
 def test_waves_equal_game_by_game(seed, monkeypatch):
     monkeypatch.setattr(engine.Glicko2, "fewest_for_numpy", 0)
-    calls, rate_waves = [], waves.rate_waves
-    monkeypatch.setattr(waves, "rate_waves", lambda *arguments: calls.append(rate_waves(*arguments)))
+    monkeypatch.setattr(engine.Glicko2, "play_each", None)
     record = busy_record(seed, 1200, players=150)
     bulk, single = (load_rulebook("glicko2").rating_system(record) for _ in range(2))
     bulk.play_all(record.games)
     for game in record.games:
         single.play(game)
-    assert calls
     assert bulk.states.keys() == single.states.keys()
     for number, standing in single.states.items():
         assert astuple(bulk.states[number])[:4] == pytest.approx(astuple(standing)[:4], rel=1e-9)

@@ -10,8 +10,9 @@ _DUMMIES = frozenset(
         *("轮空", "輪空", "空轮", "不戦勝", "부전승"),
     }
 )
+_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def is_dummy(name: str) -> bool:
     """Whole names only, in any case and spacing: "Bye Player" and "-BYE-" are dummies, "Bye, Anna" is a person."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) in _DUMMIES
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", name).casefold()) in _DUMMIES

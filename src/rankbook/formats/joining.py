@@ -14,7 +14,7 @@ from rankbook.formats.repeats import drop_repeated_events
 from rankbook.formats.roster import Origin, Roster
 from rankbook.formats.source import ReadOptions, Source
 from rankbook.model.events import Event
-from rankbook.model.games import UNDATED, EventId, Games
+from rankbook.model.games import UNDATED, CodedColumn, EventId, Games
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Note, Place, Reason, Refusal, some
 from rankbook.model.record import Record
@@ -75,7 +75,8 @@ def _renumber_players(part: Part, players: Mapping[PlayerId, PlayerId], roster: 
 
 def _renumber(games: Games, column: str, numbers: Mapping[int, int]) -> None:
     if any(old != new for old, new in numbers.items()):
-        games.set_column(column, list(map({NOBODY: NOBODY, **numbers}.__getitem__, games.column(column))))
+        cells, new = games.column(column), {NOBODY: NOBODY, **numbers}
+        games.set_column(column, cells.translated(new) if isinstance(cells, CodedColumn) else [new[n] for n in cells])
 
 
 def _scale_noted_once(notes: list[Note]) -> list[Note]:
@@ -91,7 +92,10 @@ def _origin(record: Record) -> Origin:
 
 
 def _span(record: Record) -> tuple[date, date]:
-    days = set(record.games.column("date")) | {event.start for event in record.events.values()}
+    column = record.games.column("date")
+    days = set(column.runs() if isinstance(column, CodedColumn) else column) | {
+        event.start for event in record.events.values()
+    }
     known = [day for day in days if day and day != UNDATED] or [date.max]
     return min(known), max(known)
 

@@ -79,7 +79,7 @@ def _actions(sheet: Sheet, header: Header, builder: RecordBuilder) -> list[Actio
                 column = [cell if verb is Verb.RATING else "" for verb, cell in zip(verbs, column, strict=True)]
                 column = cells.ungrouped(column, sheet.separator)
             columns[name] += converter.column(column, block.lines)
-    columns["day"] = dates.settled(columns["day"])
+    columns["day"] = list(dates.settled(columns["day"]))
     reported = {problem.place.line for problem in builder.problems if problem.place}
     actions = []
     for line, day, clock, verb, player, opponent, value in zip(*columns.values(), strict=True):

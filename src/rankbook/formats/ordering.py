@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from operator import le
 from typing import Any
 
-from rankbook.model.games import UNDATED, EventId, Games
+from rankbook.model.games import UNDATED, CodedColumn, EventId, Games
 from rankbook.model.reasons import Note, Reason, some
 from rankbook.model.record import Record
 
@@ -28,7 +28,7 @@ def put_in_play_order(record: Record) -> None:
 
 
 def _ascends(column: Sequence[Any]) -> bool:
-    runs = [value for value, _ in groupby(column)]
+    runs = column.runs() if isinstance(column, CodedColumn) else [value for value, _ in groupby(column)]
     return all(map(le, runs, islice(runs, 1, None)))
 
 
@@ -46,9 +46,10 @@ def _sort(games: Games) -> None:
     # One stable sort for each key needs far less memory than a tuple for each game.
     order = list(range(len(games)))
     for key in reversed(keys):
-        order.sort(key=key.__getitem__)
+        order.sort(key=list(key).__getitem__)
     for name in filter(games.has, games[0]._fields):
-        games.set_column(name, list(map(games.column(name).__getitem__, order)))
+        cells = games.column(name)
+        games.set_column(name, cells.take(order) if isinstance(cells, CodedColumn) else [cells[row] for row in order])
 
 
 def _first_days(keys: Iterable[Any], days: Iterable[date]) -> dict[Any, date]:

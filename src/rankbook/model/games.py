@@ -1,10 +1,12 @@
 """Games, and a compact table of many."""
 
 import datetime as dt
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cache, partial
 from itertools import repeat
+from operator import eq
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rankbook.model.players import NOBODY, PlayerId
@@ -105,21 +107,107 @@ class Game(NamedTuple):
 
 
 _DEFAULTS: dict[str, Any] = Game._field_defaults
-_STRIDE = 32_768
 _BLANK = Game(NOBODY, NOBODY, Result.UNFINISHED)
 _POSITIONS = {name: position for position, name in enumerate(Game._fields)}
 _as_game = partial(tuple.__new__, Game)
 
 
-class Games:
-    """Games kept as one list for each field of `Game`, so that a million of them fit in tens of megabytes.
+class Codebook(dict[T, int]):
+    """Numbers values from 0 as they are asked for. It only grows, so columns can share one."""
 
-    Cells share their values, and a field that has its default in every game takes no room. Iterating makes `Game`s
-    one at a time; bulk work reads `column`.
+    def __init__(self) -> None:
+        self.cells: list[T] = []
+
+    def __missing__(self, cell: T) -> int:
+        code = self[cell] = len(self.cells)
+        self.cells.append(cell)
+        return code
+
+
+class CodedColumn(Sequence[T]):
+    """Cells as an array of integers, which stand for the few distinct values in a codebook."""
+
+    def __init__(self, book: Codebook[T], codes: "array[int] | None" = None) -> None:
+        self.book = book
+        self.codes = array("i") if codes is None else codes
+
+    @staticmethod
+    def of(cells: Iterable[T], book: Codebook[T] | None = None) -> "CodedColumn[T]":
+        column = CodedColumn(Codebook[T]() if book is None else book)
+        column.extend(cells)
+        return column
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self.book.cells.__getitem__, self.codes)
+
+    def __reversed__(self) -> Iterator[T]:
+        return map(self.book.cells.__getitem__, reversed(self.codes))
+
+    def __getitem__(self, index: Any) -> Any:
+        codes = self.codes[index]
+        return CodedColumn(self.book, codes) if isinstance(index, slice) else self.book.cells[codes]
+
+    def __contains__(self, cell: Any) -> bool:
+        return cell in self.book and self.book[cell] in self.codes
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CodedColumn | list) and list(self) == list(other)
+
+    def count(self, cell: T) -> int:
+        return self.codes.count(self.book[cell]) if cell in self.book else 0
+
+    def append(self, cell: T) -> None:
+        self.codes.append(self.book[cell])
+
+    def extend(self, cells: Iterable[T]) -> None:
+        if isinstance(cells, CodedColumn) and cells.book is self.book:
+            self.codes.extend(cells.codes)
+        else:
+            self.codes.extend(map(self.book.__getitem__, cells))
+
+    def take(self, rows: Sequence[int]) -> "CodedColumn[T]":
+        import numpy as np
+
+        return CodedColumn(self.book, array("i", np.asarray(self.codes)[np.asarray(rows, np.intp)].tobytes()))
+
+    def translated(self, meanings: Mapping[T, T]) -> "CodedColumn[T]":
+        """With these cells replaced, each distinct one once."""
+        import numpy as np
+
+        new = CodedColumn.of(meanings.get(cell, cell) for cell in self.book.cells)
+        return CodedColumn(new.book, array("i", np.asarray(new.codes)[np.asarray(self.codes)].tobytes()))
+
+    def runs(self) -> list[T]:
+        """The cells without those that repeat the one before."""
+        import numpy as np
+
+        codes = np.asarray(self.codes)
+        return [*self[:1], *map(self.book.cells.__getitem__, codes[1:][codes[1:] != codes[:-1]].tolist())]
+
+
+def any_same(one: Sequence[T], other: Sequence[T]) -> bool:
+    """Whether two columns agree in some row."""
+    if isinstance(one, CodedColumn) and isinstance(other, CodedColumn) and one.book is other.book:
+        import numpy as np
+
+        return bool((np.asarray(one.codes) == np.asarray(other.codes)).any())
+    return any(map(eq, one, other))
+
+
+class Games:
+    """Games kept as one column for each field of `Game`, so that a million of them fit in tens of megabytes.
+
+    A column is a list, or the codes that the reader of a large file gave it. A field that has its default in every game
+    takes no room. Iterating makes `Game`s one at a time; bulk work reads `column` or `coded`.
     """
 
     def __init__(self, games: Iterable[Game] = ()) -> None:
-        self._columns: dict[str, list[Any]] = {name: [] for name in Game._fields if name not in _DEFAULTS}
+        self._columns: dict[str, list[Any] | CodedColumn[Any]] = {
+            name: [] for name in Game._fields if name not in _DEFAULTS
+        }
         self.extend(games)
 
     def __len__(self) -> int:
@@ -150,29 +238,24 @@ class Games:
         """One field of every game."""
         return self._columns[name] if self.has(name) else [_DEFAULTS[name]] * len(self)
 
+    def coded(self, name: str) -> CodedColumn[Any]:
+        """The same as integers: the reader's own, where it made any."""
+        if not self.has(name):
+            one = CodedColumn.of([_DEFAULTS[name]])
+            return CodedColumn(one.book, one.codes * len(self))
+        column = self._columns[name]
+        return column if isinstance(column, CodedColumn) else CodedColumn.of(column)
+
     def distinct(self, names: Iterable[str], work_out: Callable[[Game], T]) -> Iterator[T]:
         """A value for every game, worked out once for each combination of these fields from a game with only those."""
         present = [name for name in names if self.has(name)]
         once = cache(lambda *cells: work_out(_BLANK._replace(**dict(zip(present, cells, strict=True)))))
         return map(once, *map(self.column, present)) if present else repeat(once(), len(self))
 
-    def last_days(self, players: int) -> dict[PlayerId, dt.date]:
-        """When each of so many players last played, looking back only as far as it takes to find them all."""
-        found: dict[PlayerId, dt.date] = {}
-        for end in range(len(self), 0, -_STRIDE):
-            white, black, days = (self.column(name)[max(end - _STRIDE, 0) : end] for name in ("white", "black", "date"))
-            if not found.keys() >= {*white, *black}:
-                as_white, as_black = (dict(zip(side, days, strict=True)) for side in (white, black))
-                for player in (as_white.keys() | as_black.keys()) - found.keys():
-                    found[player] = max(as_white.get(player, UNDATED), as_black.get(player, UNDATED))
-            if len(found) >= players:
-                break
-        return found
-
-    def set_column(self, name: str, cells: list[Any]) -> None:
+    def set_column(self, name: str, cells: Sequence[Any]) -> None:
         if name not in Game._fields or len(cells) != len(self):
             raise ValueError(f"{name} is no column of {len(self)} games")
-        self._columns[name] = cells
+        self._columns[name] = cells if isinstance(cells, list | CodedColumn) else list(cells)
 
     def append(self, game: Game) -> None:
         count = len(self)
@@ -197,11 +280,19 @@ class Games:
         for name in columns.keys() - self._columns.keys():
             self._columns[name] = [_DEFAULTS[name]] * count
         for name, column in self._columns.items():
-            column.extend(columns[name] if name in columns else repeat(_DEFAULTS[name], added))
+            cells = columns[name] if name in columns else repeat(_DEFAULTS[name], added)
+            if isinstance(cells, CodedColumn) and isinstance(column, list):
+                column = self._columns[name] = CodedColumn.of(column, cells.book)
+            column.extend(cells)
 
     def take(self, rows: slice | Sequence[int]) -> "Games":
         """The games at these positions, in this order."""
         taken = Games()
         for name, column in self._columns.items():
-            taken._columns[name] = column[rows] if isinstance(rows, slice) else list(map(column.__getitem__, rows))
+            if isinstance(rows, slice):
+                taken._columns[name] = column[rows]
+            elif isinstance(column, CodedColumn):
+                taken._columns[name] = column.take(rows)
+            else:
+                taken._columns[name] = list(map(column.__getitem__, rows))
         return taken

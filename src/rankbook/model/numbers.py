@@ -1,11 +1,11 @@
 """Rounding as rule books mean it."""
 
-_HALF = 0.5 + 1e-9
+HALF = 0.5 + 1e-9
 
 
 def round_half_away(value: float) -> int:
     """2.5 is 3 and -2.5 is -3. A half that floating point left a hair short still counts as a half."""
-    return int(value + _HALF) if value >= 0 else int(value - _HALF)
+    return int(value + HALF) if value >= 0 else int(value - HALF)
 
 
 def money(currency: str, amount: float) -> str:

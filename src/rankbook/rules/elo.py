@@ -1,18 +1,15 @@
 """Plain Elo: every game moves both players at once, with no rounding, floor or handicap."""
 
-from array import array
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import chain
 from math import log, tanh
 from typing import Annotated
 
 from rankbook.model.games import WHITE_SCORE, Game, Games
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason
-from rankbook.rules.system import POSITIVE, Adjustment, Change, Listing, RatingSystem, never_rated, outcome, rateable
+from rankbook.rules.system import POSITIVE, Adjustment, Change, Listing, RatingSystem, never_rated, outcome
 
 _HALF_LOG_TEN = log(10) / 2
 
@@ -36,11 +33,30 @@ def expected_score(own: float, opponent: float, scale: float = 400) -> float:
     return 0.5 + 0.5 * tanh((own - opponent) * (_HALF_LOG_TEN / scale))
 
 
+def exchange_points(
+    settings: EloSettings,
+    ratings: list[float],
+    games: Iterable[tuple[int, int, float]],
+    working: list[tuple[float, float, float, float]] | None = None,
+) -> None:
+    """Elo's update, for games given as White, Black and White's score.
+
+    `working` gathers for each game both ratings before it, White's expected score and White's gain.
+    """
+    k, slope = settings.k, _HALF_LOG_TEN / settings.scale
+    for white, black, score in games:
+        own, opponent = ratings[white], ratings[black]
+        expected = 0.5 + 0.5 * tanh((own - opponent) * slope)  # `expected_score`, whose call would cost a third more
+        gain = k * (score - expected)
+        ratings[white], ratings[black] = own + gain, opponent - gain
+        if working is not None:
+            working.append((own, opponent, expected, gain))
+
+
 class Elo(RatingSystem[EloSettings, EloStanding]):
     settings_type = EloSettings
     standing_type = EloStanding
     decimals = 1
-    fewest_for_numpy = 400_000
 
     def enter(self, player: PlayerId, game: Game | None) -> EloStanding:
         row = self.players[player]
@@ -53,8 +69,9 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
         if reason := never_rated(game):
             return self.skip(game, reason)
         white, black = self.standing(game.white), self.standing(game.black)
-        score, expected = WHITE_SCORE[game.result], self.expected(game)
-        gain = self.settings.k * (score - expected)
+        score, working = WHITE_SCORE[game.result], list[tuple[float, float, float, float]]()
+        exchange_points(self.settings, [white.rating, black.rating], [(0, 1, score)], working)
+        *_, expected, gain = working[0]
         sides = (
             (game.white, white, black.rating, score, expected, gain),
             (game.black, black, white.rating, 1 - score, 1 - expected, -gain),
@@ -71,36 +88,17 @@ class Elo(RatingSystem[EloSettings, EloStanding]):
             own.last_played = game.date
         return None
 
-    def play_all(self, games: Games) -> None:
-        """A bare loop for a bulk replay. A test holds it equal to `play`."""
-        if not self.can_hurry():
-            return super().play_all(games)
-        games = rateable(games)
-        k, scale = self.settings.k, self.settings.scale
-        # A flat list stays in the processor's cache.
-        ratings = [0.0] * (max(self.players, default=0) + 1)
-        for player in self.players:
-            ratings[player] = self.peek(player).rating
-        scores, slope = map(WHITE_SCORE.__getitem__, games.column("result")), _HALF_LOG_TEN / scale
-        for white, black, score in zip(games.column("white"), games.column("black"), scores, strict=True):
-            own, opponent = ratings[white], ratings[black]
-            gain = k * (score - (0.5 + 0.5 * tanh((own - opponent) * slope)))
-            ratings[white], ratings[black] = own + gain, opponent - gain
-        counts = self._counts(games)
-        for player, day in games.last_days(len(counts)).items():
-            standing = self.standing(player)
-            standing.rating, standing.last_played = ratings[player], day
-            standing.games += counts[player]
-        return None
+    def play_bulk(self, games: Games) -> None:
+        from rankbook.rules.bulk import GameArrays, rated_games
 
-    def _counts(self, games: Games) -> Mapping[PlayerId, int]:
-        seats = games.column("white"), games.column("black")
-        if len(games) < self.fewest_for_numpy:
-            return Counter(chain(*seats))
-        import numpy as np
-
-        white, black = (np.bincount(array("I", seat), minlength=max(self.players, default=0) + 1) for seat in seats)
-        return {player: count for player, count in enumerate((white + black).tolist()) if count}
+        arrays = GameArrays(rated_games(games))
+        ratings = [self.peek(player).rating if player in self.players else 0 for player in arrays.players]
+        exchange_points(
+            self.settings, ratings, zip(arrays.white.data, arrays.black.data, arrays.score.data, strict=True)
+        )
+        for place, count, day in arrays.attendance():
+            standing = self.standing(arrays.players[place])
+            standing.rating, standing.games, standing.last_played = ratings[place], standing.games + count, day
 
     def describe(self, player: PlayerId, standing: EloStanding) -> Listing:
         return Listing(player, standing.rating, standing.games, last_played=standing.last_played)

@@ -1,13 +1,17 @@
 """The one interface of every rating system: games go in, and ratings, predictions and reasons come out."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from operator import getitem
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from rankbook.model.events import Event, Sport
 from rankbook.model.games import FORFEITS, UNDATED, UNPAIRED, EventId, Game, Games, Kind, Result
+from rankbook.model.numbers import round_half_away
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason
@@ -90,6 +94,34 @@ class Listing:
 
     def played_within(self, days: int, today: date) -> bool:
         return self.last_played is not None and (today - self.last_played).days <= days
+
+
+class Maths(NamedTuple):
+    """The functions that differ between a float and an array, so that one formula serves a game or a million."""
+
+    exp: Callable[[Any], Any]
+    tanh: Callable[[Any], Any]
+    sqrt: Callable[[Any], Any]
+    larger: Callable[[Any, Any], Any]
+    smaller: Callable[[Any, Any], Any]
+    power: Callable[[Any, Any], Any]
+    log1p: Callable[[Any], Any]
+    rounded: Callable[[Any], Any]
+    """Halves away from zero."""
+    choose: Callable[[Any, Any, Any], Any]
+    """The second if the first is true, else the third."""
+    look_up: Callable[[Sequence[int], Any], Any]
+    count_below: Callable[[Sequence[int], Any], Any]
+    """How many cells of an ascending table are smaller."""
+
+
+def _choose(condition: bool, yes: Any, no: Any) -> Any:
+    return yes if condition else no
+
+
+FLOATS = Maths(
+    math.exp, math.tanh, math.sqrt, max, min, math.pow, math.log1p, round_half_away, _choose, getitem, bisect_left
+)
 
 
 class Everybody:
@@ -191,7 +223,17 @@ class RatingSystem(ABC, Generic[SettingsT, StandingT]):
         return []
 
     def play_all(self, games: Games) -> None:
-        """`play` for each game. A system may do it faster, with the same outcome."""
+        """`play` for each game, or faster with the same outcome."""
+        if games and len(games) >= self.fewest_for_numpy and self.can_hurry():
+            self.play_bulk(games)
+        else:
+            self.play_each(games)
+
+    def play_bulk(self, games: Games) -> None:
+        """Many games, of which no reasons are wanted. It shares its formulas with `play`."""
+        self.play_each(games)
+
+    def play_each(self, games: Games) -> None:
         play = self.play
         for game in games:
             play(game)

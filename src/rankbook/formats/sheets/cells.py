@@ -58,6 +58,10 @@ class Converter(dict[str, T | None], Generic[T]):
         return value
 
     def column(self, cells: Sequence[str], lines: Iterable[int]) -> list[T | None]:
+        return list(self.coded(cells, lines))
+
+    def coded(self, cells: Sequence[str], lines: Iterable[int]) -> Sequence[T | None]:
+        """The same, left as codes where the file was cut into them."""
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         values = looked_up(cells, self)

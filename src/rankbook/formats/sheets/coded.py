@@ -1,5 +1,6 @@
 """Columns of a large CSV, cut and looked up by numpy so that no string is made for a cell that was seen before."""
 
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rankbook.formats.sheets.grid import BulkColumn
+from rankbook.model.games import Codebook, CodedColumn
 
 T = TypeVar("T")
 Array: TypeAlias = NDArray[Any]
@@ -21,7 +23,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Cutter:
-    """Cuts the pieces of one file, and remembers the texts of each of its columns."""
+    """Cuts the pieces of one file, and remembers the texts that each lookup has been asked."""
 
     def __init__(self, separator: str, width: int) -> None:
         self._separator, self._width = separator, width
@@ -38,15 +40,17 @@ class Cutter:
         if len(ends) != rows * self._width or (octets[ends[self._width - 1 :: self._width]] != ord("\n")).any():
             return None
         piece = _Piece(data, ends, self._separator, self._width)
-        return tuple(_Coded(piece, column, self._vocabularies) for column in range(self._width))
+        return tuple(_CutColumn(piece, column, self._vocabularies) for column in range(self._width))
 
 
 class _Piece:
     def __init__(self, data: bytes, ends: Array, separator: str, width: int) -> None:
         self.data, self.ends, self.separator, self.width = data, ends, separator, width
         self.starts = np.concatenate(([0], ends[:-1] + 1))
-        self.words: Array = np.ndarray((len(data) - _WORD,), "<u8", data, strides=(1,))
-        """The eight bytes from each position on."""
+
+    def spans(self, size: int) -> Array:
+        """So many bytes from each position on."""
+        return np.ndarray((len(self.data) - size,), f"V{size}", self.data, strides=(1,))
 
     @cached_property
     def cells(self) -> list[str]:
@@ -56,24 +60,34 @@ class _Piece:
 class _Vocabulary:
     """Gives each distinct text a code. A hash finds the likely one, and the bytes themselves confirm it."""
 
-    def __init__(self) -> None:
+    def __init__(self, lookup: Mapping[str, Any]) -> None:
         self.texts = [""]
         self._codes = {"": 0}
         self._slots = np.zeros(1 << _SLOT_BITS, np.uint16)
         self._words: list[Array] = []
         self._lengths = np.zeros(_MOST_TEXTS, np.uint8)
-        self.values: Array = np.empty(0, object)
-        self.has_value = np.zeros(_MOST_TEXTS, bool)
-        self.lookup: object = None
+        self._lookup = lookup
+        self._book: Codebook[Any] = Codebook()
+        self._meanings = np.full(_MOST_TEXTS, -1, np.intc)
+        """For each text, the code of its value in the codebook, once that is known."""
 
     def codes(self, piece: _Piece, starts: Array, lengths: Array) -> Array | None:
         """None where the texts are too long or too many to be worth remembering."""
         longest = int(lengths.max())
         if longest > _WORD * _MOST_WORDS or len(self.texts) == _MOST_TEXTS:
             return None
-        words, mixed = [], np.zeros(len(starts), np.uint64)
-        for offset in range(0, longest, _WORD):
-            words.append(piece.words[offset:][starts] & _MASKS.take(lengths - offset, mode="clip"))
+        count = max(-(-longest // _WORD), 1)
+        whole = piece.spans(count * _WORD)[starts].view("<u8").reshape(-1, count)
+        words = [whole[:, n] & _MASKS.take(lengths - n * _WORD, mode="clip") for n in range(count)]
+        if not (words[-1][:_WORD] == words[-1][0]).all():
+            return self._codes_of(piece, starts, lengths, words)
+        # It starts with repeats, as a column of dates does, so only the first cell of each run is looked up.
+        heads = _heads(lengths, *words)
+        codes = self._codes_of(piece, starts[heads], lengths[heads], [word[heads] for word in words])
+        return None if codes is None else codes.repeat(np.diff(heads, append=len(starts)))
+
+    def _codes_of(self, piece: _Piece, starts: Array, lengths: Array, words: list[Array]) -> Array | None:
+        mixed = np.zeros(len(starts), np.uint64)
         self._words += [np.zeros(_MOST_TEXTS, np.uint64) for _ in words[len(self._words) :]]
         for word in reversed(words):  # from the end, so that a text hashes the same beside longer ones
             mixed = (mixed ^ (mixed >> np.uint64(32)) ^ word) * _MIXER
@@ -105,30 +119,34 @@ class _Vocabulary:
             self.texts.append(text)
         return code
 
-    def looked_up(self, codes: Array, lookup: Mapping[str, T]) -> list[T]:
-        if self.lookup is not lookup:
-            self.lookup = lookup
-            self.has_value[:] = False
-        if len(self.values) < len(self.texts):
-            self.values = np.concatenate((self.values, np.empty(len(self.texts), object)))
-        for code in dict.fromkeys(codes[~self.has_value.take(codes)].tolist()):
-            self.values[code] = lookup[self.texts[code]]
-            self.has_value[code] = self.texts[code] in lookup
-        values: list[T] = self.values.take(codes).tolist()
-        return values
+    def looked_up(self, codes: Array) -> CodedColumn[Any]:
+        meanings = self._meanings.take(codes)
+        if len(new := codes[meanings < 0]):
+            unknown = list(dict.fromkeys(new[_heads(new)].tolist()))
+            self._meanings[unknown] = [self._book[self._lookup[self.texts[code]]] for code in unknown]
+            meanings = self._meanings.take(codes)
+            # A bad cell has no answer that lasts, so that each line with it is reported.
+            self._meanings[[code for code in unknown if self.texts[code] not in self._lookup]] = -1
+        return CodedColumn(self._book, array("i", meanings.tobytes()))
 
 
-class _Coded(BulkColumn):
+def _heads(*columns: Array) -> Array:
+    """The first row, and each that differs from the one before."""
+    differs = np.logical_or.reduce([column[1:] != column[:-1] for column in columns])
+    return np.flatnonzero(np.concatenate(([True], differs)))
+
+
+class _CutColumn(BulkColumn):
     def __init__(self, piece: _Piece, column: int, vocabularies: dict[int, _Vocabulary]) -> None:
         self._piece, self._column, self._vocabularies = piece, column, vocabularies
 
-    def looked_up(self, lookup: Mapping[str, T]) -> list[T]:
+    def looked_up(self, lookup: Mapping[str, T]) -> Sequence[T]:
         piece, own = self._piece, slice(self._column, None, self._piece.width)
-        if self._column not in self._vocabularies:
-            self._vocabularies[self._column] = _Vocabulary()
-        vocabulary, starts = self._vocabularies[self._column], piece.starts[own].copy()
+        if id(lookup) not in self._vocabularies:
+            self._vocabularies[id(lookup)] = _Vocabulary(lookup)
+        vocabulary, starts = self._vocabularies[id(lookup)], piece.starts[own].copy()
         codes = vocabulary.codes(piece, starts, piece.ends[own] - starts)
-        return list(map(lookup.__getitem__, self)) if codes is None else vocabulary.looked_up(codes, lookup)
+        return list(map(lookup.__getitem__, self)) if codes is None else vocabulary.looked_up(codes)
 
     @cached_property
     def _cells(self) -> list[str]:

@@ -53,9 +53,9 @@ class DateColumn:
             for day, clock in zip(days, times, strict=True)
         ]
 
-    def days(self, column: Sequence[str], lines: Sequence[int]) -> list[Day]:
+    def days(self, column: Sequence[str], lines: Sequence[int]) -> Sequence[Day]:
         """UNDATED for an empty cell. The list must go through `settled` once the whole column has been seen."""
-        days = self._days.column(column, lines)
+        days = self._days.coded(column, lines)
         if self._doubt and self._doubt_line is None:
             self._doubt_line = lines[days.index(self._doubt)]
         return days
@@ -63,13 +63,13 @@ class DateColumn:
     def times(self, column: Sequence[str], lines: Sequence[int]) -> list[time | None]:
         return self._times.column(column, lines)
 
-    def settled(self, days: list[Day]) -> list[Day]:
+    def settled(self, days: Sequence[Day]) -> Sequence[Day]:
         if self._doubt is None or not any(isinstance(day, Unsettled) for day in days):
             return days
         order = self._order(self._doubt)
         return [day.readings[order].day if isinstance(day, Unsettled) else day for day in days]
 
-    def birthdays(self, days: list[Day]) -> list[str]:
+    def birthdays(self, days: Sequence[Day]) -> list[str]:
         """As `Player.born` has them. Where nothing settles the order, the year is kept, which is all that rules use."""
         if self._doubt and not self._proofs and not self._builder.source.options.dates:
             if any(isinstance(day, Unsettled) for day in days):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress, count
-from operator import is_, not_
+from operator import not_
 from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
@@ -18,7 +18,7 @@ from rankbook.formats.sheets.headers import Header, heading_key
 from rankbook.formats.sheets.outcomes import Outcome, Outcomes
 from rankbook.formats.sheets.results import Style, typed_result
 from rankbook.model.events import Event
-from rankbook.model.games import POINTS, EventId, Game, Kind, Result
+from rankbook.model.games import POINTS, EventId, Game, Kind, Result, any_same
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, some
 
@@ -122,22 +122,23 @@ class _GamesReader:
         whites, blacks = self._sides(block)
         if self.name_is_result:
             (results, irregular), self.name_is_result = self.outcomes.plain(block.columns[self.result]), False
-        columns: dict[str, list[Any]] = {"white": whites, "black": blacks, "result": results}
+        columns: dict[str, Any] = {"white": whites, "black": blacks, "result": results}
         for field, (index, converter) in self.fields.items():
-            values = converter.column(block.columns[index], block.lines)
+            values = converter.coded(block.columns[index], block.lines)
             if values.count(Game._field_defaults[field]) < len(values):
                 columns[field] = values
         if "event" in self.at:
-            columns["event"] = self.events.column(block.columns[self.at["event"]], block.lines)
+            columns["event"] = self.events.coded(block.columns[self.at["event"]], block.lines)
         if self.sides[0] != "white":
             columns["colours_known"] = [False] * len(results)
         self._read_dates(block, columns)
         odd = set(compress(count(), map(not_, results)) if irregular else ())
-        # The builder gives one object for each player, and identity is several times quicker to test.
-        if any(map(is_, whites, blacks)) or (self.has_nobody and (NOBODY in whites or NOBODY in blacks)):
+        if any_same(whites, blacks) or (self.has_nobody and (NOBODY in whites or NOBODY in blacks)):
             odd.update(row for row, pair in enumerate(zip(whites, blacks, strict=True)) if _is_odd(*pair))
+        if odd:
+            columns = {field: list(values) for field, values in columns.items()}
         for row in sorted(odd):
-            results[row] = self._outcome(block, row, columns)
+            columns["result"][row] = self._outcome(block, row, columns)
         if has_both:
             self._check_winners(block, columns)
         self.builder.add_games(columns)
@@ -189,7 +190,7 @@ class _GamesReader:
             self.skipped.append(block.lines[row])
         return False
 
-    def _sides(self, block: Block) -> tuple[list[PlayerId | None], list[PlayerId | None]]:
+    def _sides(self, block: Block) -> tuple[Sequence[PlayerId | None], Sequence[PlayerId | None]]:
         sides = []
         for index, id_column in ((self.white, "white_id"), (self.black, "black_id")):
             names: Sequence[str] = block.columns[index]
@@ -199,7 +200,7 @@ class _GamesReader:
         if not self.players:  # so that a small file lists its players as they appear
             for white, black in zip(*sides, strict=True):
                 self.players[white], self.players[black]
-        return self.players.column(sides[0], block.lines), self.players.column(sides[1], block.lines)
+        return self.players.coded(sides[0], block.lines), self.players.coded(sides[1], block.lines)
 
     def _player(self, cell: str) -> PlayerId:
         written, _, id = cell.partition(_ID_MARK)
@@ -219,7 +220,7 @@ class _GamesReader:
             self.event_ids[key] = self.builder.add_event(Event(name))
         return self.event_ids[key]
 
-    def _read_dates(self, block: Block, columns: dict[str, list[Any]]) -> None:
+    def _read_dates(self, block: Block, columns: dict[str, Sequence[Any]]) -> None:
         written = self.dates.written(block, self.at)
         if written is not None:
             columns["date"] = self.dates.days(written, block.lines)

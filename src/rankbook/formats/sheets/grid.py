@@ -20,11 +20,11 @@ class BulkColumn(Sequence[str]):
     """A column that can look all its cells up faster than one by one."""
 
     @abstractmethod
-    def looked_up(self, lookup: Mapping[str, T]) -> list[T]:
+    def looked_up(self, lookup: Mapping[str, T]) -> Sequence[T]:
         """It remembers the answers, so a lookup must never change one."""
 
 
-def looked_up(column: Sequence[str], lookup: Mapping[str, T]) -> list[T]:
+def looked_up(column: Sequence[str], lookup: Mapping[str, T]) -> Sequence[T]:
     return column.looked_up(lookup) if isinstance(column, BulkColumn) else list(map(lookup.__getitem__, column))
 
 

@@ -42,7 +42,7 @@ class Outcomes:
         self._black_score_typed = False
         self._unsettled = False
 
-    def plain(self, column: Sequence[str]) -> tuple[list[Outcome | None], bool]:
+    def plain(self, column: Sequence[str]) -> tuple[Sequence[Outcome | None], bool]:
         """None for each cell that needs `of_row`, and whether there is any such."""
         try:
             return looked_up(column, self._plain), False

@@ -12,6 +12,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Reason, Refusal, sentences, some
 from rankbook.rules.egf.settings import EgfSettings
 from rankbook.rules.system import (
+    FLOATS,
     Adjustment,
     Change,
     Listing,
@@ -21,6 +22,9 @@ from rankbook.rules.system import (
     outcome,
     rated_span,
 )
+
+_SMALLEST_SITTING = 6
+"""Fewer games at a time do not repay calling numpy."""
 
 
 @dataclass(slots=True)
@@ -77,9 +81,12 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
     def check(self, games: Games) -> None:
         unknown = {number for number, row in self.players.items() if row.rating is None and row.rank is None}
         names = []
-        for game in (game for game in games if unknown and not never_rated(game)):
-            names += [self.players[p].name for p in game.players if p in unknown and not game.rank(p)]
-            unknown.difference_update(game.players)
+        for row, (white, black) in enumerate(zip(games.column("white"), games.column("black"), strict=True)):
+            if not unknown:
+                break
+            if (white in unknown or black in unknown) and not never_rated(game := games[row]):
+                names += [self.players[p].name for p in game.players if p in unknown and not game.rank(p)]
+                unknown.difference_update(game.players)
         if names:
             raise Refusal(Reason("egf.no_start", names=some(names)))
 
@@ -95,16 +102,55 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         self._close([event for event in period.ends if period.is_over(event, game)])
         if any(self._opening(player, game)[0].rating is None for player in game.players):
             return self.skip(game, Reason("egf.unranked"))
-        event = self.events.get(game.event)
-        period.ends[game.event] = rated_span(event, game, self.settings.longest_event_days)[1]
+        period.ends[game.event] = self._end(game)
         seats = period.seats.setdefault(game.event, {})
         resets = {player: self._seat(seats, player, game) for player in game.players if player not in seats}
-        self._on_small_boards += game.size not in (None, 19)
+        self._on_small_boards += _is_small(game)
         white, black = seats[game.white].frozen, seats[game.black].frozen
-        expected = self._expected(game, white, black)
-        weight = self.settings.weight(event.rating_class if event else "", game.time_control)
+        expected, weight = self._expected(game, white, black), self._weight(game)
         self._move(game, game.white, seats[game.white], black, expected, weight, resets.get(game.white))
         return self._move(game, game.black, seats[game.black], white, 1 - expected, weight, resets.get(game.black))
+
+    def play_bulk(self, games: Games) -> None:
+        """A sitting at a time: the games of one event on one day, in which no rating that they use can move."""
+        import numpy as np
+
+        from rankbook.rules.bulk import GameArrays, numbers, rated_games, runs
+        from rankbook.rules.egf.sittings import Sittings
+
+        arrays = GameArrays(games := rated_games(games))
+        sittings = runs(arrays.day, numbers(games, ["event"], lambda game: game.event, np.int64))
+        if self.period or not games or len(games) < _SMALLEST_SITTING * len(sittings):
+            return self.play_each(games)
+        standings = {place: self.peek(arrays.players[place], games[row]) for place, row in arrays.first_seats()}
+        if any(own.rating is None for own in standings.values()):
+            return self.play_each(games)
+        self.states |= {arrays.players[place]: own for place, own in standings.items()}
+        bulk = Sittings(self.settings, arrays, numbers(games, ["event", "time_control"], self._weight, float))
+        for place, own in standings.items():
+            bulk.enter(place, own.rating, own.declared)
+
+        def declare(place: int, row: int) -> None:
+            player = arrays.players[place]
+            self.states[player].rating = bulk.rating[place].item()
+            own = self.states[player] = self._opening(player, games[row])[0]
+            bulk.enter(place, own.rating, own.declared)
+
+        for rows in sittings:
+            game = games[rows.start]
+            bulk.play(rows, game.event, game.date, self._end(game), declare)
+        for place, count, day in arrays.attendance():
+            own = self.states[arrays.players[place]]
+            own.rating, own.games, own.last_played = bulk.rating[place].item(), own.games + count, day
+        self.period = OpenEvents()
+        for event, table in bulk.open.items():
+            self.period.ends[event] = table.end
+            self.period.seats[event] = {
+                arrays.players[int(place)]: Seat(frozen, games[int(row)], change, last_change)
+                for place, frozen, change, last_change, row in table.seats.T.tolist()
+            }
+        self._on_small_boards += int(numbers(games, ["size"], _is_small, bool).sum())
+        return None
 
     def skip(self, game: Game, reason: Reason, players: Iterable[PlayerId] | None = None) -> None:
         """Shows the running total, as the rated games around it do."""
@@ -138,10 +184,15 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         return rating + (self.period.change(player) if self.period else 0)
 
     def _expected(self, game: Game, white: float, black: float) -> float:
-        stones = game.handicap or int(game.komi is not None and game.komi < 1)
-        return self.settings.formula.expected(
-            white, black + (self.settings.formula.stone * (stones - 0.5) if stones else 0)
-        )
+        expected: float = self.settings.formula.expected(FLOATS, white, black + self.settings.formula.lift(game))
+        return expected
+
+    def _end(self, game: Game) -> date:
+        return rated_span(self.events.get(game.event), game, self.settings.longest_event_days)[1]
+
+    def _weight(self, game: Game) -> float:
+        event = self.events.get(game.event)
+        return self.settings.weight(event.rating_class if event else "", game.time_control)
 
     def _opening(self, player: PlayerId, game: Game) -> tuple[EgfStanding, Reason | None]:
         """A player's standing as they enter an event with this game, and why if their rating is reset."""
@@ -173,8 +224,7 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
         if self.is_history(player, game):
             return self.skip_history(player, game)
         own, formula, score = self.states[player], self.settings.formula, game.points(player)
-        con, bonus = formula.con(seat.frozen), formula.bonus(seat.frozen)
-        change = weight * (con * (score - expected) + bonus)
+        change, con, bonus = formula.change(FLOATS, seat.frozen, score - expected, weight)
         if player in self.watched:
             figures = {"opponent": opponent, "score": score, "expected": expected, "con": con, "bonus": bonus}
             why = sentences(
@@ -207,3 +257,7 @@ class Egf(RatingSystem[EgfSettings, EgfStanding]):
                     why = Reason("egf.floor", outcome=outcome(game.points(player)), change=seat.change, floor=floor)
                     settlement.changes.append(Change(player, game.date, game, before, floor, why))
         return settlement
+
+
+def _is_small(game: Game) -> bool:
+    return game.size not in (None, 19)

@@ -1,13 +1,13 @@
 """The EGF's formula and its numbers."""
 
-import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
+from rankbook.model.games import Game
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Reason
 from rankbook.model.time_control import parse_time_control
-from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds, Maths
 
 
 @dataclass(frozen=True)
@@ -21,19 +21,24 @@ class Formula:
     bonus_divisor: Annotated[float, POSITIVE]
     stone: Annotated[float, NOT_NEGATIVE]
 
-    def room(self, rating: float) -> float:
+    def room(self, maths: Maths, rating: Any) -> Any:
         """How far below the ceiling; a handicap must not lift a rating past it."""
-        return max(self.ceiling - rating, 1)
+        return maths.larger(self.ceiling - rating, 1)
 
-    def expected(self, own: float, opponent: float) -> float:
-        return 1 / (1 + math.pow(self.room(own) / self.room(opponent), self.beta))
+    def lift(self, game: Game) -> float:
+        """What the handicap adds to Black's rating."""
+        stones = game.handicap or int(game.komi is not None and game.komi < 1)
+        return self.stone * (stones - 0.5) if stones else 0
 
-    def con(self, rating: float) -> float:
-        return math.pow(self.room(rating) / self.con_scale, self.con_power)
+    def expected(self, maths: Maths, own: Any, opponent: Any) -> Any:
+        return 1 / (1 + maths.power(self.room(maths, own) / self.room(maths, opponent), self.beta))
 
-    def bonus(self, rating: float) -> float:
+    def change(self, maths: Maths, rating: Any, surplus: Any, weight: Any) -> tuple[Any, Any, Any]:
+        """For a score that is this much above the expected one; then its con and its bonus."""
+        con = maths.power(self.room(maths, rating) / self.con_scale, self.con_power)
         x = (self.bonus_below - rating) / self.bonus_scale
-        return (max(x, 0) + math.log1p(math.exp(-abs(x)))) / self.bonus_divisor
+        bonus = (maths.larger(x, 0) + maths.log1p(maths.exp(-abs(x)))) / self.bonus_divisor
+        return weight * (con * surplus + bonus), con, bonus
 
 
 @dataclass(frozen=True)

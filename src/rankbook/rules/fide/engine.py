@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from rankbook.model.events import Sport
-from rankbook.model.games import Game
+from rankbook.model.games import Game, Games
 from rankbook.model.numbers import round_half_away
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Note, Reason, sentences, some
@@ -20,6 +20,9 @@ from rankbook.rules.system import (
     outcome,
     rated_span,
 )
+
+_THINNEST_MONTH = 20
+"""Fewer games a month do not repay calling numpy."""
 
 
 @dataclass(slots=True)
@@ -45,7 +48,9 @@ class Fide(RatingSystem[FideSettings, FideStanding]):
     def expected(self, game: Game) -> float:
         listed, _ = self._months(game)
         white, black = (self.peek(player).rating_in(listed) for player in game.players)
-        return 0.5 if white is None or black is None else self.settings.expected(white, black, game.date) / 100
+        if white is None or black is None:
+            return 0.5
+        return Encounter(white, black, 0, game.event, game.date).expected(self.settings, white) / 100
 
     def play(self, game: Game) -> None:
         self.advance(game.date)
@@ -61,6 +66,27 @@ class Fide(RatingSystem[FideSettings, FideStanding]):
             else:
                 encounter = Encounter(own, opponent, int(100 * game.points(player)), game.event, game.date)
                 self._count(player, game, rated_in, encounter)
+        return None
+
+    def play_bulk(self, games: Games) -> None:
+        """A new replay closes its months for all players at once. `play` takes the games of those that stay open."""
+        from rankbook.rules.bulk import GameArrays, numbers, rated_games
+        from rankbook.rules.fide.lists import Lists
+
+        arrays, terms, today = GameArrays(rated_games(games)), ("event", "date"), games[-1].date
+        if self.states or len(arrays) < _THINNEST_MONTH * (month_of(today) - month_of(games[0].date) + 1):
+            return self.play_each(games)
+        listed, rated_in = numbers(arrays.games, terms, self._months, "2i").T
+        is_closed = rated_in < month_of(today)
+        places = [place for place, _ in arrays.first_seats()]
+        standings = {place: self.standing(arrays.players[place]) for place in places}
+        lists = Lists(self.settings, arrays, standings, [self.players[arrays.players[p]].birth_year for p in places])
+        lists.close(is_closed.nonzero()[0], listed, rated_in)
+        last_days = lists.write_back()
+        self.play_each(arrays.games.take((~is_closed).nonzero()[0].tolist()))
+        for place, day in last_days.items():
+            own = standings[place]
+            own.last_played = max(day, own.last_played or day)
         return None
 
     def advance(self, day: date) -> None:
@@ -116,7 +142,7 @@ class Fide(RatingSystem[FideSettings, FideStanding]):
         result, opponent = outcome(encounter.score / 100), encounter.opponent
         if encounter.own is None:
             return Reason("fide.unrated_game", outcome=result, opponent=opponent)
-        expected = self.settings.expected(encounter.own, opponent, encounter.day)
+        expected = encounter.expected(self.settings, encounter.own)
         surplus = (encounter.score - expected) / 100
         return Reason("fide.game", outcome=result, opponent=opponent, expected=expected / 100, surplus=surplus)
 

@@ -1,15 +1,15 @@
-"""What one month's games do to one player's place on the next list."""
+"""What one month's games do to one player's place on the next list. The formulas also take arrays of players."""
 
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rankbook.model.games import UNDATED, EventId, Game
-from rankbook.model.numbers import round_half_away
 from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.fide.settings import FideSettings
+from rankbook.rules.system import FLOATS, Maths
 
-_LISTS_KEPT = 12
+LISTS_KEPT = 12
 """An event is at most a year long, so no older list is ever asked for."""
 
 
@@ -22,6 +22,10 @@ class Encounter(NamedTuple):
     """In hundredths."""
     event: EventId
     day: date
+
+    def expected(self, settings: FideSettings, own: int) -> int:
+        hundredths: int = settings.expected(FLOATS, own, self.opponent, settings.gap.may_be_uncapped(self.day))
+        return hundredths
 
 
 @dataclass(slots=True)
@@ -53,6 +57,30 @@ def month_of(day: date) -> int:
     return 12 * day.year + day.month - 1
 
 
+def k_class(maths: Maths, settings: FideSettings, highest: Any, experience: Any, born: Any, month: int) -> Any:
+    """0 for a master, 1 for a junior, 2 for a newcomer and 3 for the others. `born` is 0 where it is unknown."""
+    k, is_dated = settings.k, month != month_of(UNDATED)
+    junior = is_dated & (born != 0) & (month // 12 <= born + k.junior_age) & (highest < k.junior_rating)
+    by_games = maths.choose(experience < k.newcomer_games, 2, 3)
+    return maths.choose(highest >= k.master_rating, 0, maths.choose(junior, 1, by_games))
+
+
+def month_change(maths: Maths, settings: FideSettings, kind: Any, games: Any, surplus: Any) -> tuple[Any, Any, Any]:
+    """The usual K of this `k_class`, the K for so many games, and the change for a surplus in hundredths."""
+    rules = settings.k
+    usual = maths.look_up((rules.master, rules.junior, rules.newcomer, rules.other), kind)
+    k = maths.smaller(usual, rules.most_times_games // games)
+    return usual, k, maths.rounded(k * surplus / 100)
+
+
+def earned_rating(maths: Maths, settings: FideSettings, games: Any, score: Any, opponents: Any) -> Any:
+    """What a pool of games earns an unrated player, from its score and the sum of its opponents' ratings."""
+    rules = settings.first_rating
+    count = games + rules.draws
+    lead = settings.lead(maths, maths.rounded((score + 50 * rules.draws) / count))
+    return maths.rounded((opponents + rules.draws * rules.draws_against) / count + lead)
+
+
 def close_month(
     settings: FideSettings, own: FideStanding, month: int, encounters: list[Encounter], born: int | None
 ) -> tuple[FideStanding, Reason]:
@@ -60,20 +88,19 @@ def close_month(
         new, why = _towards_first_rating(settings, own, month, encounters)
     else:
         new, why = _rated_month(settings, own, own.rating, month, encounters, born)
-    earlier = (*own.earlier, (month, own.rating))[-_LISTS_KEPT:]
+    earlier = (*own.earlier, (month, own.rating))[-LISTS_KEPT:]
     return replace(new, earlier=earlier, highest=max(own.highest, new.rating or 0)), why
 
 
 def _rated_month(
     settings: FideSettings, own: FideStanding, rating: int, month: int, encounters: list[Encounter], born: int | None
 ) -> tuple[FideStanding, Reason]:
-    surplus = sum(e.score - settings.expected(e.own or rating, e.opponent, e.day) for e in encounters)
-    usual, why_k = _k(settings, own, month, born)
-    k = min(usual, settings.k.most_times_games // len(encounters))
-    change = round_half_away(k * surplus / 100)
+    surplus = sum(e.score - e.expected(settings, e.own or rating) for e in encounters)
+    kind = k_class(FLOATS, settings, own.highest, own.experience, born or 0, month)
+    usual, k, change = month_change(FLOATS, settings, kind, len(encounters), surplus)
     why = sentences(
         Reason("fide.month", count=len(encounters), surplus=surplus / 100, k=k, change=change),
-        why_k if k == usual else Reason("fide.k_reduced", most=settings.k.most_times_games),
+        _why_k(settings, kind) if k == usual else Reason("fide.k_reduced", most=settings.k.most_times_games),
     )
     if rating + change < settings.floor:
         unrated = replace(own, rating=None, experience=0, pool=(), has_started=False)
@@ -81,15 +108,13 @@ def _rated_month(
     return replace(own, rating=rating + change, experience=own.experience + len(encounters)), why
 
 
-def _k(settings: FideSettings, own: FideStanding, month: int, born: int | None) -> tuple[int, Reason | None]:
-    k, is_dated = settings.k, month != month_of(UNDATED)
-    if own.highest >= k.master_rating:
-        return k.master, Reason("fide.k_master", k=k.master, rating=k.master_rating)
-    if born and is_dated and month // 12 <= born + k.junior_age and own.highest < k.junior_rating:
-        return k.junior, Reason("fide.k_junior", k=k.junior)
-    if own.experience < k.newcomer_games:
-        return k.newcomer, Reason("fide.k_newcomer", k=k.newcomer, games=k.newcomer_games)
-    return k.other, None
+def _why_k(settings: FideSettings, kind: int) -> Reason | None:
+    k = settings.k
+    if kind == 0:
+        return Reason("fide.k_master", k=k.master, rating=k.master_rating)
+    if kind == 1:
+        return Reason("fide.k_junior", k=k.junior)
+    return Reason("fide.k_newcomer", k=k.newcomer, games=k.newcomer_games) if kind == 2 else None
 
 
 def _towards_first_rating(
@@ -103,9 +128,8 @@ def _towards_first_rating(
     own = replace(own, pool=pool, has_started=True)
     if len(pool) < rules.games:
         return own, sentences(ignored, Reason("fide.pooled", games=len(pool), needed=rules.games))
-    count, score = len(pool) + rules.draws, sum(e.score for e in pool)
-    total = sum(e.opponent for e in pool) + rules.draws * rules.draws_against
-    earned = round_half_away(total / count + settings.lead(round_half_away((score + 50 * rules.draws) / count)))
+    score = sum(e.score for e in pool)
+    earned = earned_rating(FLOATS, settings, len(pool), score, sum(e.opponent for e in pool))
     why = Reason(
         "fide.first_rating",
         score=score / 100,

@@ -1,13 +1,12 @@
 """FIDE's numbers and tables. Scores are counted in hundredths, as its tables are."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Any
 
 from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Reason
-from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds
+from rankbook.rules.system import NOT_NEGATIVE, POSITIVE, BadSetting, Bounds, Maths
 
 Count = Annotated[int, NOT_NEGATIVE]
 
@@ -17,6 +16,9 @@ class GapSettings:
     most: Count
     uncapped_rating: int
     uncapped_since: date
+
+    def may_be_uncapped(self, day: date) -> bool:
+        return not UNDATED < day < self.uncapped_since
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,14 @@ class FideSettings:
     first_rating: FirstRating
     tables: FideTables
 
-    def expected(self, own: int, opponent: int, day: date) -> int:
+    def expected(self, maths: Maths, own: Any, opponent: Any, may_be_uncapped: Any) -> Any:
         """PD, in hundredths."""
-        uncapped = own >= self.gap.uncapped_rating and not UNDATED < day < self.gap.uncapped_since
-        gap = abs(own - opponent) if uncapped else min(abs(own - opponent), self.gap.most)
-        higher = 50 + bisect_left(self.tables.gap_for_expected, gap)
-        return higher if own >= opponent else 100 - higher
+        gap, uncapped = abs(own - opponent), may_be_uncapped & (own >= self.gap.uncapped_rating)
+        counted = maths.choose(uncapped, gap, maths.smaller(gap, self.gap.most))
+        above_half = maths.count_below(self.tables.gap_for_expected, counted)
+        return 50 + maths.choose(own >= opponent, above_half, -above_half)
 
-    def lead(self, hundredths: int) -> int:
+    def lead(self, maths: Maths, hundredths: Any) -> Any:
         """dp: how far a score fraction puts a player above their opponents."""
-        return self.tables.lead_for_score[abs(hundredths - 50)] * (1 if hundredths >= 50 else -1)
+        lead = maths.look_up(self.tables.lead_for_score, abs(hundredths - 50))
+        return maths.choose(hundredths >= 50, lead, -lead)

@@ -1,34 +1,28 @@
 """Each game is its own rating period. Glickman's steps are stated once, for single numbers and arrays alike."""
 
 import math
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from rankbook.model.games import WHITE_SCORE, Game, Games
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.glicko2.settings import Glicko2Settings
-from rankbook.rules.system import Adjustment, Change, Listing, RatingSystem, never_rated, outcome, rateable
+from rankbook.rules.system import (
+    FLOATS,
+    Adjustment,
+    Change,
+    Listing,
+    Maths,
+    RatingSystem,
+    never_rated,
+    outcome,
+)
 
 SCALE = 173.7178
 _G = 3 / (math.pi * SCALE) ** 2
-
-
-class Maths(NamedTuple):
-    """The functions that differ between a float and an array."""
-
-    exp: Callable[[Any], Any]
-    tanh: Callable[[Any], Any]
-    sqrt: Callable[[Any], Any]
-    larger: Callable[[Any, Any], Any]
-    smaller: Callable[[Any, Any], Any]
-
-
-FLOATS = Maths(math.exp, math.tanh, math.sqrt, max, min)
 
 
 def forecast(maths: Maths, lead: Any, variance: Any) -> tuple[Any, Any]:
@@ -81,7 +75,6 @@ def rate_game(
 
 # Narrower waves do not repay calling numpy.
 _NARROWEST_WAVE = 6
-_BATCH = 65_536
 
 
 @dataclass(slots=True)
@@ -122,11 +115,43 @@ class Glicko2(RatingSystem[Glicko2Settings, Glicko2Standing]):
         self._move(game, game.white, white, score, black.rating, factor, self._aged(black, game))
         return self._move(game, game.black, black, 1 - score, white_rating, 1 / factor, white_deviation)
 
-    def play_all(self, games: Games) -> None:
-        if len(games) < self.fewest_for_numpy or self.settings.ageing_days or not self.can_hurry():
-            return super().play_all(games)
-        for start in range(0, len(games), _BATCH):
-            self._play_in_waves(rateable(games.take(slice(start, start + _BATCH))))
+    def play_bulk(self, games: Games) -> None:
+        """In waves. A wave holds games that share no player, and follows all those that they depend on."""
+        if self.settings.ageing_days:
+            return self.play_each(games)
+        import numpy as np
+
+        from rankbook.rules.bulk import ARRAYS, GameArrays, both, numbers, rated_games, runs, strides
+
+        arrays, terms = GameArrays(games := rated_games(games)), ("handicap", "komi", "size")
+        waves = np.fromiter(
+            _wave_numbers(arrays.white.data, arrays.black.data, len(arrays.players)), np.intc, len(games)
+        )
+        if not games or len(games) < _NARROWEST_WAVE * waves.max():
+            return self.play_each(games)
+        attendance, state = list(arrays.attendance()), np.ones((3, len(arrays.players)))
+        for place, _, _ in attendance:
+            own = self.standing(arrays.players[place])
+            state[:, place] = own.rating, own.deviation, own.volatility
+        ratings, deviations, volatilities = state
+        head_starts = numbers(games, terms, self.settings.head_start, float) if any(map(games.has, terms)) else None
+        waves = waves.astype(np.min_scalar_type(waves.max()))  # up to 16 bits, numpy sorts in linear time
+        order = np.argsort(waves, kind="stable")
+        for rows in (order[part] for part in strides(len(order))):
+            white, black = arrays.white[rows].astype(np.intp), arrays.black[rows].astype(np.intp)
+            score = arrays.score[rows].astype(float)
+            players, opponents, scores = both(white, black), both(black, white), both(score, 1 - score)
+            factors = None if head_starts is None else both(head_starts[rows], 1 / head_starts[rows])
+            for wave in runs(waves[rows].repeat(2)):
+                seated, against = players[wave], opponents[wave]
+                opponent = ratings[against] if factors is None else ratings[against] * factors[wave]
+                before = ratings[seated], deviations[seated], volatilities[seated]
+                after = rate_game(ARRAYS, self.settings, before, opponent, deviations[against], scores[wave])
+                ratings[seated], deviations[seated], volatilities[seated] = after
+        for place, count, day in attendance:
+            own = self.states[arrays.players[place]]
+            own.rating, own.deviation, own.volatility = state[:, place].tolist()
+            own.games, own.last_played = own.games + count, day
         return None
 
     def describe(self, player: PlayerId, standing: Glicko2Standing) -> Listing:
@@ -179,26 +204,11 @@ class Glicko2(RatingSystem[Glicko2Settings, Glicko2Standing]):
             self.changes.append(Change(player, game.date, game, before[0], own.rating, reason, deviation=own.deviation))
         return None
 
-    def _play_in_waves(self, games: Games) -> None:
-        import numpy as np
 
-        from rankbook.rules.glicko2.waves import rate_waves, wave_numbers
-
-        sides = games.column("white"), games.column("black")
-        counts = Counter(chain(*sides))
-        index = {player: number for number, player in enumerate(counts)}
-        white, black = (list(map(index.__getitem__, side)) for side in sides)
-        waves = wave_numbers(white, black, len(index))
-        if not games or len(games) < _NARROWEST_WAVE * max(waves):
-            return super().play_all(games)
-        states, terms = list(map(self.standing, index)), ("handicap", "komi", "size")
-        state = np.array([(own.rating, own.deviation, own.volatility) for own in states]).T.copy()
-        scores = list(map(WHITE_SCORE.__getitem__, games.column("result")))
-        head_starts = list(games.distinct(terms, self.settings.head_start)) if any(map(games.has, terms)) else None
-        rate_waves(self.settings, state, waves, white, black, scores, head_starts)
-        last_days = games.last_days(len(counts))
-        for (player, count), own, values in zip(counts.items(), states, state.T.tolist(), strict=True):
-            own.rating, own.deviation, own.volatility = values
-            own.games += count
-            own.last_played = last_days[player]
-        return None
+def _wave_numbers(white: Iterable[int], black: Iterable[int], players: int) -> Iterator[int]:
+    """For each game, one more than the latest wave that either player was in."""
+    latest = [0] * players
+    for one, other in zip(white, black, strict=True):
+        a, b = latest[one], latest[other]
+        latest[one] = latest[other] = wave = (a if a > b else b) + 1
+        yield wave

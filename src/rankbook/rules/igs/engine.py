@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Container, Mapping
 from dataclasses import replace
+from datetime import date
 from functools import cache
 
 from rankbook.model.events import Event, Sport
@@ -20,6 +21,7 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
     settings_type = IgsSettings
     standing_type = IgsStanding
     sport = Sport.GO
+    fewest_for_numpy = 0
 
     def __init__(
         self,
@@ -29,8 +31,9 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         watched: Container[PlayerId] = (),
     ) -> None:
         super().__init__(settings, players, events, watched)
-        self.step = cache(self._work_out_step)
-        self.mismatch = cache(self._work_out_mismatch)
+        self._step = cache(self._work_out_step)
+        self._changes = cache(self._work_out_changes)
+        self._mismatch = cache(self._work_out_mismatch)
         self._lost_to_blank_komi = 0
         self._unranked: set[PlayerId] = set()
 
@@ -62,10 +65,26 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
             return self.skip(game, Reason("igs.board", size=game.size, rated=rated.board))
         return self._rate(game, white, black)
 
-    def play_all(self, games: Games) -> None:
-        from rankbook.rules.igs.bulk import play_in_bulk
-
-        return play_in_bulk(self, games) if self.can_hurry() else super().play_all(games)
+    def play_bulk(self, games: Games) -> None:
+        """Looks up what is at stake in the commonest game, between two established players. `play` takes the rest."""
+        states, scale, take = self.states, self.settings.scale, self._take
+        fields = ("result", "kind", "moves", "size", "handicap", "komi")
+        terms = games.distinct(fields, lambda game: cache(lambda gap: self._stakes(game, gap)))
+        rows = zip(*map(games.column, ("white", "black", "date")), terms, strict=True)
+        for row, (white_id, black_id, day, stakes_at) in enumerate(rows):
+            white, black = states.get(white_id), states.get(black_id)
+            if (
+                white
+                and black
+                and white.established
+                and black.established
+                and not (white.credit_due or black.credit_due)
+                and (stakes := stakes_at(half_levels(scale, white) - half_levels(scale, black)))
+            ):
+                take(white, stakes[0], day, True)
+                take(black, stakes[1], day, True)
+            else:
+                self.play(games[row])
 
     def expected(self, game: Game) -> float:
         """The score at which White's points would stay level, carried on smoothly past the end of the table."""
@@ -73,7 +92,7 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
         if white.outside or black.outside:
             return 0.5
         scale = self.settings.scale
-        mismatch, _ = self.mismatch(half_levels(scale, white) - half_levels(scale, black), game.handicap, game.komi)
+        mismatch, _ = self._mismatch(half_levels(scale, white) - half_levels(scale, black), game.handicap, game.komi)
         index = min(abs(mismatch), int(2 * self.settings.rated.worst_mismatch))
         win, loss = self.settings.points.favourite_wins[index], self.settings.points.favourite_loses[index]
         odds_against = (win / loss) ** min(abs(mismatch) / index, 10) if index and loss else 1
@@ -167,7 +186,7 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
     def _rate(self, game: Game, white: IgsStanding, black: IgsStanding) -> None:
         scale = self.settings.scale
         gap = half_levels(scale, white) - half_levels(scale, black)
-        mismatch, unrated = self.mismatch(gap, game.handicap, game.komi)
+        mismatch, unrated = self._mismatch(gap, game.handicap, game.komi)
         if unrated:
             self._lost_to_blank_komi += game.komi is None and abs(gap) < len(self.settings.handicap.proper)
             if self.watched:
@@ -196,22 +215,12 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
             return self.skip_history(player, game)
         if not against_established and (own.established or not settings.entering.provisional_pairs_move):
             return self.skip(game, _PROVISIONAL_OPPONENT, (player,))
-        day, days = game.date.toordinal(), own.recent
-        recent = len(days) - bisect_right(days, day - settings.points.recent_days)
-        base, multiplier, change = self.step(score, edge, recent)
         before, old_rank = own.points, shown_rank(scale, own) if player in self.watched else None
-        own.points += change
-        if own.points // scale.per_rank != own.step:
-            own.points, own.step = scale.place(own.points, own.step)
-        own.games += 1
-        own.last_played = game.date
         if valid := against_established or settings.entering.provisional_pairs_are_valid:
-            days.append(day)
-            if len(days) > settings.points.regular_games:
-                del days[0]
-            own.valid_games += 1
-            own.established = own.established or own.valid_games >= settings.entering.valid_games
+            own.established = own.established or own.valid_games + 1 >= settings.entering.valid_games
+        recent = self._take(own, self._changes(score, edge), game.date, valid)
         if old_rank:
+            base, multiplier, change = self._step(score, edge, recent)
             reason = sentences(
                 game_reason(score, shown_rank(scale, opponent), edge, base, recent, multiplier, change),
                 Reason("igs.end_of_scale", points=own.points) if own.points != before + change else None,
@@ -220,6 +229,34 @@ class Igs(RatingSystem[IgsSettings, IgsStanding]):
             )
             self.changes.append(Change(player, game.date, game, before, own.points, reason))
         return None
+
+    def _take(self, own: IgsStanding, changes: list[int], day: date, valid: bool) -> int:
+        """Applies a game's change, which depends on the player's number of recent games. Returns that number."""
+        scale, rules, days, today = self.settings.scale, self.settings.points, own.recent, day.toordinal()
+        recent = len(days) - bisect_right(days, today - rules.recent_days)
+        points = own.points = own.points + changes[recent if recent < rules.regular_games else -1]
+        if points // scale.per_rank != own.step:
+            own.points, own.step = scale.place(points, own.step)
+        own.games += 1
+        own.last_played = day
+        if valid:
+            days.append(today)
+            if len(days) > rules.regular_games:
+                del days[0]
+            own.valid_games += 1
+        return recent
+
+    def _stakes(self, game: Game, gap: int) -> tuple[list[int], list[int]] | None:
+        """White's changes and Black's, unless the game is unrated."""
+        rated, (mismatch, unrated) = self.settings.rated, self._mismatch(gap, game.handicap, game.komi)
+        if unrated or why_unrated(rated, game) or (game.size or rated.board) != rated.board:
+            return None
+        score = WHITE_SCORE[game.result]
+        return self._changes(score, mismatch), self._changes(1 - score, -mismatch)
+
+    def _work_out_changes(self, score: float, edge: int) -> list[int]:
+        """For each number of recent games, up to that of a regular player."""
+        return [self._step(score, edge, recent)[2] for recent in range(self.settings.points.regular_games + 1)]
 
     def _work_out_step(self, score: float, edge: int, recent: int) -> tuple[float, float, int]:
         """The table's points, the multiplier for few recent games, and their rounded product."""

@@ -1,5 +1,6 @@
 """Established students move after every game; new ones get a first rating when their day ends."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
@@ -84,8 +85,8 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         watched: Container[PlayerId] = (),
     ) -> None:
         super().__init__(settings, players, events, watched)
-        self.k = cache(settings.k)
-        self.terms = cache(self._read_terms)
+        self._k = cache(settings.k)
+        self._terms = cache(self._read_terms)
         self._levels = {level.casefold(): rating for level, rating in settings.starting.levels.items()}
         self._time_controls: defaultdict[str, list[SharedTerms]] = defaultdict(list)
 
@@ -108,7 +109,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             self.advance(game.date)
             today = self.period = replace(self.period or OpenDay(), day=game.date)
             today.forget_idle_events()
-        terms = self.terms(game.result, game.kind, game.time_control, game.event)
+        terms = self._terms(game.result, game.kind, game.time_control, game.event)
         terms.games += 1
         if terms.unrated:
             if not self.settings.norms.participants_need_rated_game:
@@ -127,12 +128,39 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             self.settle()
         return None
 
-    def play_all(self, games: Games) -> None:
-        if len(games) < self.fewest_for_numpy or self.settings.newcomers.rated_after == "game" or not self.can_hurry():
-            return super().play_all(games)
-        from rankbook.rules.sca.bulk import play_in_bulk
+    def play_bulk(self, games: Games) -> None:
+        """The commonest game is rated, in a large event, and not the first of its day. `play` takes the rest.
 
-        return play_in_bulk(self, games)
+        Only ratings move in the loop. What norms need is filed afterwards, player by player, which is far kinder to
+        the processor's cache.
+        """
+        if self.settings.newcomers.rated_after == "game":
+            return self.play_each(games)
+        states, scale, take = self.states, self.settings.scale, self._take
+        all_terms = games.distinct(
+            ("result", "kind", "time_control", "event"),
+            lambda g: self._terms(g.result, g.kind, g.time_control, g.event),
+        )
+        faced, others, today = array("q"), [], None
+        rows = zip(*map(games.column, ("white", "black", "date")), all_terms, strict=True)
+        for row, (white_id, black_id, day, terms) in enumerate(rows):
+            white, black = states.get(white_id), states.get(black_id)
+            # Terms that are not rated never have `large_field` set.
+            if white is None or black is None or today is None or day != today.day or not terms.large_field:
+                self.play(games[row])
+                others.append(row)
+                today = self.period
+                continue
+            terms.games += 1
+            own, opponent, score = white.rating, black.rating, terms.score
+            surplus = score - expected_score(own, opponent, scale)
+            faced.append(opponent)
+            faced.append(own)
+            if take(white, opponent, score, surplus) is None and self._is_due(white):
+                today.due[white_id] = games[row]
+            if take(black, own, 1.0 - score, -surplus) is None and self._is_due(black):
+                today.due[black_id] = games[row]
+        return self._file_attempts(games, others, faced) if faced else None
 
     def advance(self, day: date) -> None:
         if self.period and day > self.period.day:
@@ -152,7 +180,7 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
             start = self.settings.established.restart_at if rating is None else rating
             settled[player] = ScaStanding(start, rating, Scorecard(), own.attempts, own.games, own.last_played)
             if player in self.watched:
-                unrated = self.terms(game.result, game.kind, game.time_control, game.event).unrated
+                unrated = self._terms(game.result, game.kind, game.time_control, game.event).unrated
                 played = unrated or game_reason(game.points(player), own.trial.opponents[-1])
                 reason = sentences(played, trial_reason(self.settings, own.trial))
                 change = Change(player, game.date, game, own.rating, settled[player].rating, reason, not unrated)
@@ -260,30 +288,70 @@ class Sca(RatingSystem[ScaSettings, ScaStanding]):
         attempt.score += score
         attempt.large_field = large_field
         attempt.last_day, own.last_played = game.date, max(game.date, own.last_played or UNDATED)
-        rules, before, highest = self.settings.established, own.rating, own.highest
-        if highest is None:
-            return self._play_trial(today, game, player, own, opponent, score)
-        k = self.k(highest if rules.k_follows == "highest" else before)
-        after = own.rating = before + round_half_away(k * (score - expected))
-        if after < rules.floor:
-            own.rating, own.highest = rules.restart_at, None
-        elif after > highest:
-            own.highest = after
+        rules, before = self.settings.established, own.rating
+        if (moved := self._take(own, opponent, score, score - expected)) is None:
+            return self._after_trial_game(today, game, player, own, opponent, score)
+        k, after = moved
         if player in self.watched:
             new_again = Reason("sca.fell", floor=rules.floor, rating=own.rating) if after < rules.floor else None
             reason = sentences(elo_reason(score, opponent, expected, k, after - before), new_again)
             self.changes.append(Change(player, game.date, game, before, own.rating, reason))
         return None
 
-    def _play_trial(
+    def _take(self, own: ScaStanding, opponent: int, score: float, surplus: float) -> tuple[float, int] | None:
+        """Applies a rated game. Returns K and the new rating, or None for a new student, who only counts it."""
+        rules, highest = self.settings.established, own.highest
+        if highest is None:
+            own.trial.opponents.append(opponent)
+            own.trial.score += score
+            return None
+        k = self._k(highest if rules.k_follows == "highest" else own.rating)
+        after = own.rating = own.rating + round_half_away(k * surplus)
+        if after < rules.floor:
+            own.rating, own.highest = rules.restart_at, None
+        elif after > highest:
+            own.highest = after
+        return k, after
+
+    def _is_due(self, own: ScaStanding) -> bool:
+        return len(own.trial.opponents) >= self.settings.newcomers.games
+
+    def _after_trial_game(
         self, today: OpenDay, game: Game, player: PlayerId, own: ScaStanding, opponent: int, score: float
     ) -> None:
-        own.trial.opponents.append(opponent)
-        own.trial.score += score
         played, needed = len(own.trial.opponents), self.settings.newcomers.games
-        if played >= needed:
+        if self._is_due(own):
             today.due[player] = game
         if player in self.watched:
             wait = Reason("sca.day_not_over") if played >= needed else Reason("sca.trial", games=played, needed=needed)
             reason = sentences(game_reason(score, opponent), wait)
             self.changes.append(Change(player, game.date, game, own.rating, own.rating, reason))
+
+    def _file_attempts(self, games: Games, others: list[int], faced: "array[int]") -> None:
+        """Adds all games but `others` to the attempts. `faced` has White's opponent, then Black's, for each of them."""
+        import numpy as np
+
+        from rankbook.rules.bulk import GameArrays, both, numbers
+
+        arrays = GameArrays(games)
+        events = numbers(games, ["event"], lambda game: game.event, np.int64)
+        points = numbers(games, ["result"], lambda game: WHITE_SCORE.get(game.result, 0), np.float32)
+        white, black, events, days, points = (
+            np.delete(column, others) for column in (arrays.white, arrays.black, events, arrays.day, points)
+        )
+        places = both(white, black)
+        keys = places.astype(np.int64) * (events.max() + 1) + events.repeat(2)
+        seats = np.argsort(keys, kind="stable")
+        starts = np.flatnonzero(np.diff(keys[seats], prepend=-1))
+        ends = np.append(starts[1:], len(seats))
+        scores = np.add.reduceat(both(points, 1 - points)[seats], starts)
+        opponents, last = np.asarray(faced)[seats], seats[ends - 1]
+        groups = (places[last], events[last // 2], days[last // 2], scores, starts, ends)
+        for place, event, day, score, start, end in zip(*(group.tolist() for group in groups), strict=True):
+            own = self.states[arrays.players[place]]
+            attempt = own.attempts.setdefault(event, NormAttempt())
+            attempt.opponents += opponents[start:end].tolist()
+            attempt.score += score
+            attempt.large_field, attempt.last_day = True, max(attempt.last_day, date.fromordinal(day))
+            own.games += end - start
+            own.last_played = max(own.last_played or UNDATED, attempt.last_day)

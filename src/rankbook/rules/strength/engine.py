@@ -14,6 +14,7 @@ from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Game, Games
 from rankbook.model.players import Player, PlayerId
 from rankbook.model.ranks import STRONGEST_DAN, Rank
 from rankbook.model.reasons import Note, Reason, sentences
+from rankbook.rules.bulk import GameArrays, rated_games
 from rankbook.rules.strength.model import (
     CareerStart,
     Meeting,
@@ -115,7 +116,7 @@ class WholeHistory(RatingSystem[StrengthSettings, StrengthStanding]):
         Only the first fit sets the constants: after that, they change at `settle` alone.
         """
         if not games or len(games) < len(self._log) or not self._has_history():
-            return super().play_all(games)
+            return self.play_each(games)
         self._record_all(games)
         today = max(self.model.today, games[-1].date.toordinal())
         self.period = replace(self.model, today=today, games=len(self._log))
@@ -224,14 +225,10 @@ class WholeHistory(RatingSystem[StrengthSettings, StrengthStanding]):
             for game in games:
                 self._record(game)
             return
-        if games.has("kind") or not WHITE_SCORE.keys() >= set(games.column("result")):
-            games = games.take([row for row, game in enumerate(games) if not never_rated(game)])
-        known = self._log.career
-        for row, (white, black) in enumerate(zip(games.column("white"), games.column("black"), strict=True)):
-            if white not in known or black not in known:
-                for player in (white, black):
-                    self._career(player, games[row], True)
-        self._log.extend(games)
+        arrays = GameArrays(rated_games(games))
+        for place, row in arrays.first_seats():
+            self._career(arrays.players[place], arrays.games[row], True)
+        self._log.extend(arrays)
 
     def _career(self, player: PlayerId, game: Game, moves: bool) -> int:
         if not moves:

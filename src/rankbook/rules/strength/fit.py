@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ class Posterior:
 
     def __init__(self, problem: Problem, own: Floats, constants: Constants, *, hold_weights: bool = False) -> None:
         self.problem, self.own, self.constants = problem, own, constants
+        self._lead = problem.lead(own, constants.weights)
         expected = self.expected()
         self.information = constants.game_weight * expected * (1 - expected)
         free = 0 if hold_weights else len(problem.weights)
@@ -44,15 +46,18 @@ class Posterior:
         )
         self.ground, self.link = self._whole_ground[: len(own)], self._whole_link[: len(own)]
         self._weight_offset = constants.weights[:free] - [belief.guess for belief in problem.weights[:free]]
-        self.players = self.chain(problem.days.total(self.information, self.information))
         shared = np.diag(self.weight_precision)
         for row, term in zip(shared, self.terms, strict=True):
             row += self.terms @ (term * self.information)
         self._weight_covariance = np.linalg.inv(shared)
 
+    @cached_property
+    def players(self) -> Chain:
+        return self.chain(self.problem.days.total(self.information, self.information))
+
     def expected(self) -> Floats:
         """White's score in each game."""
-        expected: Floats = logistic(self.problem.lead(self.own, self.constants.weights))
+        expected: Floats = logistic(self._lead)
         return expected
 
     def chain(self, evidence: Floats) -> Chain:
@@ -65,10 +70,9 @@ class Posterior:
         pull = self._prior_times(step)
         slope = pull[: len(self.own)] @ self.own + pull[len(self.own) :] @ self._weight_offset
         bend, change = pull @ step, self._lead_of(step)
-        lead = self.problem.lead(self.own, self.constants.weights)
-        cost, length = self._games_cost(lead), 1.0
+        cost, length = self._games_cost(self._lead), 1.0
         for _ in range(MOST_HALVINGS):
-            if self._games_cost(lead + length * change) + length * slope + length**2 * bend / 2 <= cost:
+            if self._games_cost(self._lead + length * change) + length * slope + length**2 * bend / 2 <= cost:
                 break
             length /= 2
         step *= length
@@ -131,8 +135,8 @@ class Posterior:
         """How much each player-day's games tell about it: less where the opponent's `variance` is large."""
         days, information = self.problem.days, self.information
         return days.total(
-            information / (1 + information * variance.take(days.black)),
-            information / (1 + information * variance.take(days.white)),
+            information / (1 + information * variance.take(days.black, mode="clip")),
+            information / (1 + information * variance.take(days.white, mode="clip")),
         )
 
 

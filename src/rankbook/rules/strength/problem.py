@@ -8,6 +8,7 @@ next. The terms hold whatever is shared: the worth of a rank or a stone, the fir
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -64,6 +65,10 @@ class PlayerDays:
 
     def first(self) -> Flags:
         """Whether each is its player's first day."""
+        return self._first
+
+    @cached_property
+    def _first(self) -> Flags:
         return np.diff(self.player, prepend=-1).astype(bool)
 
     def last(self) -> Flags:
@@ -97,8 +102,8 @@ class PlayerDays:
 
     def lead(self, values: Floats) -> Floats:
         """For each game, White's value less Black's."""
-        lead = values.take(self.white)
-        lead -= values.take(self.black)
+        lead = values.take(self.white, mode="clip")  # none is out of range, and checking costs half as much again
+        lead -= values.take(self.black, mode="clip")
         return lead
 
 
@@ -129,7 +134,10 @@ class Problem:
 
     def lead(self, own: Floats, weights: Floats) -> Floats:
         """White's, in each game."""
-        return self.days.lead(own) + self.head_start + weights @ self.terms
+        lead = self.days.lead(own)
+        lead += self.head_start
+        lead += weights @ self.terms
+        return lead
 
     def step_variance(self, variances: Floats) -> Floats:
         return variances[self.step_kind] * self.step_size

@@ -2,16 +2,17 @@
 
 import math
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rankbook.model.games import WHITE_SCORE, Game, Games
+from rankbook.model.games import WHITE_SCORE, Game
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
+from rankbook.rules.bulk import GameArrays, numbers
 from rankbook.rules.strength.fit import TOLERANCE, fit
 from rankbook.rules.strength.model import (
     LONGEST_GAP,
@@ -55,6 +56,15 @@ _COLUMNS = {
     "white_rank": "b",
     "black_rank": "b",
 }
+_WORKED_OUT: dict[str, tuple[tuple[str, ...], Callable[[Game], float]]] = {
+    "handicap": (("handicap",), lambda game: BoardSetup.of(game.handicap, None, None).handicap),
+    "komi": (("handicap", "komi"), lambda game: BoardSetup.of(game.handicap, game.komi, None).komi),
+    "size": (("size",), lambda game: BoardSetup.of(None, None, game.size).size),
+    "colours_known": (("colours_known",), lambda game: game.colours_known),
+    "white_rank": (("white_rank",), lambda game: _packed(game.white_rank)),
+    "black_rank": (("black_rank",), lambda game: _packed(game.black_rank)),
+}
+"""The later columns, each with the fields of a game that it depends on."""
 
 
 class GameLog:
@@ -89,30 +99,24 @@ class GameLog:
         return len(self.starts) - 1
 
     def append(self, game: Game, white: int, black: int) -> None:
-        board = BoardSetup.of(game.handicap, game.komi, game.size)
-        row = (white, black, game.date.toordinal(), WHITE_SCORE[game.result], *board, game.colours_known)
-        ranks = (_packed(game.white_rank), _packed(game.black_rank))
-        for column, cell in zip(self._columns.values(), (*row, *ranks), strict=True):
+        row = white, black, game.date.toordinal(), WHITE_SCORE[game.result]
+        worked_out = (work_out(game) for _, work_out in _WORKED_OUT.values())
+        for column, cell in zip(self._columns.values(), (*row, *worked_out), strict=True):
             column.append(cell)
 
-    def extend(self, games: Games) -> None:
+    def extend(self, arrays: GameArrays) -> None:
         """Rated games, all between players' present careers."""
-        columns = self._columns
-        for side in ("white", "black"):
-            columns[side].extend(map(self.career.__getitem__, games.column(side)))
-            ranks = games.column(f"{side}_rank")
-            columns[f"{side}_rank"].extend(map(_packed, ranks) if games.has(f"{side}_rank") else _same(NO_RANK, games))
-        columns["day"].extend(day.toordinal() for day in games.column("date"))
-        columns["score"].extend(map(WHITE_SCORE.__getitem__, games.column("result")))
-        columns["colours_known"].extend(games.column("colours_known"))
-        if any(map(games.has, BoardSetup._fields)):
-            written: list[Sequence[Any]] = [games.column(name) for name in BoardSetup._fields]
-            boards = {cells: BoardSetup.of(*cells) for cells in set(zip(*written, strict=True))}
-            for place, name in enumerate(BoardSetup._fields):
-                columns[name].extend(boards[cells][place] for cells in zip(*written, strict=True))
-        else:
-            for name, cell in BoardSetup.of(None, None, None)._asdict().items():
-                columns[name].extend(_same(cell, games))
+        games, careers = arrays.games, np.array([self.career.get(player, -1) for player in arrays.players], np.intc)
+        added = {
+            "white": careers[arrays.white],
+            "black": careers[arrays.black],
+            "day": arrays.day,
+            "score": arrays.score,
+        }
+        for name, (fields, work_out) in _WORKED_OUT.items():
+            added[name] = numbers(games, fields, work_out, _COLUMNS[name])
+        for name, cells in added.items():
+            self._columns[name].frombytes(cells.tobytes())
 
     def column(self, name: str, kind: type = float) -> NDArray[Any]:
         return np.array(self._columns[name], dtype=kind)
@@ -125,10 +129,6 @@ class GameLog:
 
 def _packed(rank: Rank | None) -> int:
     return NO_RANK if rank is None else rank.level
-
-
-def _same(cell: float, games: Games) -> list[float]:
-    return [cell] * len(games)
 
 
 # A refresh is soon overtaken by live updates, so it stops sooner. Its last step is applied, and leaves far less.
