@@ -9,8 +9,10 @@ import pytest
 from django.utils import timezone
 
 from rankbook.club import backups, passphrases, safekeeping
+from rankbook.club.accounts.links import first_run_link
 from rankbook.club.book import players
-from rankbook.club.book.models import AuditEntry
+from rankbook.club.book.club import edit_club
+from rankbook.club.book.models import AuditEntry, Club
 from rankbook.club.book.operation import operation
 from rankbook.model.reasons import Reason, Refusal
 from tests.club.book import TEACHER
@@ -194,6 +196,14 @@ def test_a_public_server_lets_no_page_name_a_folder_or_restore(laptop, owner, se
 def test_only_a_backup_in_the_books_own_folder_is_restored_by_name(laptop, owner, tmp_path):
     backups.write_backup(tmp_path / "elsewhere.backup")
     assert "holds" not in owner.get("/setup/restore/", {"chosen": "../../elsewhere.backup"}).context
+
+
+def test_a_new_laptop_tells_a_backups_last_change_by_its_own_clubs_clock(laptop, client):
+    edit_club(TEACHER, time_zone="Asia/Shanghai")
+    AuditEntry.objects.update(time=datetime(2026, 3, 1, 2, 17, tzinfo=UTC))
+    backups.write_backup(backups.folder() / "club.backup")
+    Club.objects.update(time_zone="UTC")
+    assert "10:17" in client.get(f"/setup/first-run/{first_run_link()}/restore/", {"chosen": "club.backup"}).text
 
 
 def upload(browser, url, content):

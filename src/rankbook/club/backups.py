@@ -21,6 +21,7 @@ from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
@@ -169,6 +170,7 @@ class Contents(NamedTuple):
     """What an owner knows a book by."""
 
     club: str
+    time_zone: ZoneInfo
     last_change: datetime | None
     players: int
     events: int
@@ -179,7 +181,8 @@ class Contents(NamedTuple):
 def present_contents() -> Contents:
     rows = {model._meta.db_table: model._base_manager for model in apps.get_models()}
     last = rows["book_auditentry"].order_by("id").values_list("time", flat=True).last()
-    return Contents(rows["book_club"].values_list("name", flat=True)[0], last, *(rows[it].count() for it in _COUNTED))
+    name, zone = rows["book_club"].values_list("name", "time_zone")[0]
+    return Contents(name, ZoneInfo(zone), last, *(rows[it].count() for it in _COUNTED))
 
 
 class Backup:
@@ -202,7 +205,8 @@ class Backup:
         try:
             changed = last("book_auditentry", "time")
             counts = (self._tables[table]["rows"] for table in _COUNTED)
-            return Contents(last("book_club", "name"), changed and datetime.fromisoformat(changed), *counts)
+            name, zone = last("book_club", "name"), ZoneInfo(last("book_club", "time_zone"))
+            return Contents(name, zone, changed and datetime.fromisoformat(changed), *counts)
         except (*_DAMAGE, IndexError) as error:
             raise Refusal(Note(Reason("backup.damaged"), self._place)) from error
 

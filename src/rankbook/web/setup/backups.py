@@ -12,6 +12,7 @@ from django.contrib.auth import logout
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -60,7 +61,14 @@ class ArrangementForm(forms.Form):
 
 
 class RestoreForm(forms.Form):
-    file = forms.FileField(label=gettext_lazy("Backup file"), widget=forms.FileInput({"accept": ".backup"}))
+    file = forms.FileField(
+        label=gettext_lazy("Backup file"),
+        help_text=gettext_lazy(
+            "Its name ends in .backup. Take one that you downloaded under Settings → Backups, or the latest in your "
+            "second folder."
+        ),
+        widget=forms.FileInput({"accept": ".backup"}),
+    )
     passphrase = _passphrase(gettext_lazy("Passphrase"), gettext_lazy("Only if the backup has one."))
 
 
@@ -107,6 +115,8 @@ def download(request: HttpRequest) -> FileResponse:
     backups.dump(file := SpooledTemporaryFile(_BACKUP_IN_MEMORY))  # noqa: SIM115 (the response closes it)
     file.seek(0)
     safekeeping.note_download()
+    if is_own_computer():
+        messages.info(request, _("Move the backup that you downloaded off this computer, to a USB stick for example."))
     sent = BytesIO(passphrases.locked(file.read(), key)) if (key := safekeeping.arrangement().key) else file
     return FileResponse(sent, as_attachment=True, filename=f"rankbook-{club_of(request).today()}.backup")
 
@@ -134,14 +144,18 @@ def _restore(request: HttpRequest, frame: str, present: Callable[[], backups.Con
             upload = form.cleaned_data["file"]
             name = backups.take_upload(upload.read(), upload.name, form.cleaned_data["passphrase"]).name
             return redirect(f"{request.path}?chosen={name}")
+    zone = timezone.get_current_timezone()
     if name:
         with refusals_told(request):
             path = backups.named(name)
             if request.method == "POST":
                 return _restored(request, path)
             with backups.opened_backup(path) as backup:
-                context |= {"chosen": name, "holds": backup.contents(), "present": present()}
-    return render(request, "setup/restore.html", context)
+                holds, now = backup.contents(), present()
+            context |= {"chosen": name, "holds": holds, "present": now}
+            zone = (now or holds).time_zone  # a club that is not set up yet has none
+    with timezone.override(zone):
+        return render(request, "setup/restore.html", context)
 
 
 def _restored(request: HttpRequest, path: Path) -> HttpResponse:
