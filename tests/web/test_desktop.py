@@ -19,13 +19,17 @@ from tests.web.serving import environment, submit, visitor
 CLUB = {"name": "Morgan", "username": "morgan", "password": "a made-up password"}
 CLUB |= {"club-name": "Maple Hill", "club-time_zone": "UTC", "club-sports": "go"}
 STARTER = """
-import signal, sys, webbrowser
+import glob, os, signal, sys, webbrowser
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # as in a program that was started in the background
 from rankbook.cli import desktop
 def write_down(url):
     with open(sys.argv[1], "a") as opened:
         print(url, file=opened)
 webbrowser.open = write_down
+def as_on_windows(event, details):
+    if event == "os.rename" and os.path.realpath(details[0]) in map(os.path.realpath, glob.glob("/proc/self/fd/*")):
+        raise PermissionError(13, "Sharing violation")
+sys.addaudithook(as_on_windows)
 desktop.start(sys.argv[2:])
 """
 

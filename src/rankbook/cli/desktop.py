@@ -84,7 +84,7 @@ def _serve(folder: Path, port: int, address: Path, page: str) -> None:
         from rankbook.club.opening import set_damaged_book_aside
 
         print(say(refusal, "en"))
-        raise Refusal(Reason("serve.damaged", file=str(set_damaged_book_aside()))) from refusal
+        raise Refusal(Reason("serve.damaged", file=str(set_damaged_book_aside(refusal)))) from refusal
 
     from django.urls import reverse
 

@@ -1,7 +1,9 @@
 """Opening a record book: once in a process, before any of its models is imported."""
 
+import gc
 import os
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
@@ -161,17 +163,23 @@ def _make_room(overwrite: bool) -> list[Reason]:
     except Refusal as refusal:
         if not (overwrite and refusal.reason.key == "book.damaged"):
             raise
-    return [Reason("backup.set_aside", file=str(_set_aside()))]
+        return [Reason("backup.set_aside", file=str(_set_aside(refusal)))]
 
 
-def set_damaged_book_aside() -> Path:
+def set_damaged_book_aside(damage: Refusal) -> Path:
     """So that the next start is a first run, which offers the backups."""
     with _served_by_no_other():
-        return _set_aside()
+        return _set_aside(damage)
 
 
-def _set_aside() -> Path:
+def _set_aside(damage: Refusal) -> Path:
+    """Windows moves no open file. A connection that failed as it was made is open as long as its traceback lives."""
     connection.close()
+    cause: BaseException | None = damage
+    while cause:
+        traceback.clear_frames(cause.__traceback__)
+        cause = cause.__cause__
+    gc.collect()
     book, aside = data_folder() / BOOK_FILE, safety_path("damaged", ".sqlite3")
     try:
         for ending in ("-wal", "-shm", ""):
