@@ -17,6 +17,12 @@ from tests.club.book import TEACHER, march
 _keys = count()
 
 
+def entrants(count, sport="go"):
+    """Kaa Lee, Kbb Lee and so on."""
+    names = (f"K{chr(97 + n % 26) * 2}{'xyz' * (n // 26)} Lee" for n in range(count))
+    return "; ".join(f"{name} {f'{5 + n % 3}k' if sport == 'go' else 1400 + n}" for n, name in enumerate(names))
+
+
 class Hall:
     def __init__(self, players, system=System.GROUPS, *, sport="go", day=1, rounds=5, **details):
         adopt_rulebook(TEACHER, None, load_rulebook("cga"))

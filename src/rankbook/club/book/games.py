@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from copy import copy
 from hashlib import sha256
 from typing import Any, NamedTuple, TypedDict, Unpack
 
@@ -236,7 +237,7 @@ def _add(op: Operation, rows: Sequence[GameRow]) -> None:
     for number, row in enumerate(rows, take_game_ids(op, len(rows))):
         row.id = number
         row.place()
-        op.stale.since(row.position)
+        op.stale.game(row)
         _note_news(op, row)
     GameRow.objects.bulk_create(rows)
     for event, theirs in events.items():
@@ -281,7 +282,7 @@ def change_games(
     """Several at once. Without `corrects` they are not marked as corrected: their round is moved or taken back."""
     revisions, events, seated = [], set(), []
     for row, cells in changes:
-        old_position, old_event, was_open = row.position, row.event_id, row.result == Result.UNFINISHED
+        old, old_event, was_open = copy(row), row.event_id, row.result == Result.UNFINISHED
         revisions.append(revision := _amend(row, cells, op.club.today()))
         if not revision.after:
             continue
@@ -290,7 +291,8 @@ def change_games(
         if corrects or row.source_id:
             _remember(row, revision.before, was_open=was_open)
         row.save()
-        op.stale.since(min(old_position, row.position))
+        op.stale.game(old)
+        op.stale.game(row)
         seated += [row] if _is_seated_anew(row, revision) else []
         decides = "result" in revision.after and (row.event.source_id or row.event.finished) and row.round
         if decides or not revision.after.keys().isdisjoint(("date", "event", "round", "void")):

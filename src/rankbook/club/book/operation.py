@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from django.db import models, transaction
 from django.dispatch import Signal
@@ -45,7 +46,9 @@ class Operation:
     """Tell it of every change to a fact that ratings depend on."""
     source: Import | None = None
     defer_replay: bool = False
-    """The caller shows no ratings, so a server replays them in the background however short the replay."""
+    """The caller shows no ratings, so a server does all but a small append in the background."""
+    only_results: bool = False
+    """It changes nothing but the results and disputes of an event's latest round. See `Club.stamp`."""
 
     def log(
         self, what: Reason, subject: int | None = None, revision: Revision | None = None, why: str = ""
@@ -77,7 +80,7 @@ _running: ContextVar[Operation | None] = ContextVar("operation", default=None)
 
 
 @contextmanager
-def operation(actor: Actor) -> Iterator[Operation]:
+def operation(actor: Actor, *, only_results: bool = False) -> Iterator[Operation]:
     """Operations called inside another are part of it: they commit together, and the ratings follow once."""
     if outer := _running.get():  # a failing disk is left to the outermost, so that nobody takes it for one bad game
         with transaction.atomic():
@@ -85,14 +88,16 @@ def operation(actor: Actor) -> Iterator[Operation]:
         return
     with plain_failures():
         with write_lock() as club:
-            token = _running.set(running := Operation(actor, club))
+            token = _running.set(running := Operation(actor, club, only_results=only_results))
             try:
                 yield running
                 if running.stale.events:
                     events_changed.send(None, operation=running, events=running.stale.events)
             finally:
                 _running.reset(token)
-            behind = live.follow(running.stale)
+            behind = live.follow(running.stale, can_wait=running.defer_replay)
+            stamps = ("stamp",) if running.only_results else ("stamp", "stamp_besides_results")
+            Club.objects.update(**dict.fromkeys(stamps, uuid4()))
         replay_worker.attend(behind, defer_replay=running.defer_replay)
 
 

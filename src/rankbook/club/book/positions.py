@@ -26,6 +26,11 @@ def within(round: PlayOrder, arrival: int) -> PlayOrder:
     return f"{round}{arrival:010}"
 
 
+def round_of(position: PlayOrder) -> PlayOrder:
+    """Before every game of that one's round."""
+    return position[:-10]
+
+
 def of_adjustment(day: dt.date, arrival: int) -> PlayOrder:
     """Before the day's games, whose events count from 1."""
     return within(of_round(day, None, 0, None), arrival)

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from rankbook import __version__
 from rankbook.club.book.cache import live, store
+from rankbook.club.book.cache.marks import Mark
 from rankbook.club.book.cache.packing import Packed, pack
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
@@ -48,6 +49,8 @@ def rebuild(rating_list: int, *, take_over: bool = False) -> bool:
 
     A process that died leaves its claim behind, until that runs out or the next one to start takes it over.
     """
+    if live.work_off(rating_list):
+        return True
     with write_lock():
         cache = Cache.objects.select_related("rating_list").filter(pk=rating_list).first()
         if cache is None or not (cache.rough or cache.marks.exists()):
@@ -80,6 +83,7 @@ class _Build:
             checkpoint = checkpoint_before(rating_list, owed["earliest"] or START)
             self.replay = Replay.resumed(scope, checkpoint, Everybody())
             self.start, self.end = self.replay.position, scope.last_position()
+            self.open_round = scope.before_open_round() if self.replay.system.exact else None
         self.claim = _CLAIM if self.replay.system.exact else _CLAIM_FOR_A_FIT
         self.changes = defaultdict[PlayerId, list[Packed]](list)
 
@@ -87,10 +91,13 @@ class _Build:
         replay = self.replay
         self._keep_checkpoint()
         while replay.position < self.end:
-            if replay.system.exact and self.games_to_checkpoint <= 0:
+            if self._is_checkpoint_due():
                 self._keep_history()
                 self._keep_checkpoint()
-            stretch = next(replay.stretches(self.end, self.games_to_checkpoint))
+            if self.open_round is None or replay.position < self.open_round:
+                stretch = next(replay.stretches(self.open_round or self.end, self.games_to_checkpoint))
+            else:
+                stretch = next(replay.stretches(self.end))
             replay.play(stretch, self.changes)
             pack(replay.take_changes(), self.changes)
             self.games_to_checkpoint -= len(stretch.games)
@@ -102,6 +109,12 @@ class _Build:
         if len(lines) > _ROWS_AT_ONCE:
             take_stock(Cache, StoredLine, PlayerRow)
         self._switch()
+
+    def _is_checkpoint_due(self) -> bool:
+        """The last one stands before the round in play, whose results are then rated from there."""
+        if self.open_round is not None and self.replay.position >= self.open_round:
+            return self.replay.position == self.open_round != self.checkpoint.position
+        return self.replay.system.exact and self.games_to_checkpoint <= 0
 
     def _keep_checkpoint(self) -> None:
         self.checkpoint = store.checkpoint_of(self.cache, self.generation, self.replay)
@@ -141,10 +154,10 @@ class _Build:
         cache.checkpoint, cache.games_to_checkpoint = self.checkpoint.id, self.games_to_checkpoint
         cache.save()
         cache.marks.filter(id__lte=self.last_mark).delete()
-        if marks := list(cache.marks.values_list("position", "player")):
-            players = {player for _, player in marks if player}
-            if live.advance(cache, min(position for position, _ in marks), players):
-                cache.marks.all().delete()
+        store.thin_checkpoints(cache, len(self.replay.system.states))
+        marks = [Mark(*cells) for cells in cache.marks.values_list(*Mark._fields)]
+        if marks and live.advance(cache, min(mark.position for mark in marks), live.lines_owed(marks)):
+            cache.marks.all().delete()
 
 
 def sweep(rating_list: int, *, gently: bool = False) -> None:

@@ -23,6 +23,8 @@ _PATIENCE = 2
 """Seconds that a caller waits for another process's short replay."""
 _ROUNDS_EVERY = 5
 _REST_PER_SECOND_OF_REFIT = 10
+_REST_PER_SECOND, _LONGEST_REST = 5, 3
+"""Results that come during the rest are rated together, and the hall's pages have the interpreter meanwhile."""
 
 _log = logging.getLogger(__name__)
 
@@ -31,21 +33,23 @@ class _ReplayWorker(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="rankbook-replay", daemon=True)
         self.called = threading.Event()
-        self.stopping = False
+        self.stopping = threading.Event()
         self._next_refit = 0.0
 
     def run(self) -> None:
         take_over = True
-        while not self.stopping:
+        while not self.stopping.is_set():
             self.called.clear()
             close_old_connections()
             signals.chores_due.send_robust(None)  # it logs a receiver's failure, and goes on
+            began = time.monotonic()
             for rating_list in self._due():
                 try:
                     self._tend(rating_list, take_over)
                 except Exception:  # one list's trouble must not stop the others, nor the next attempt
                     _log.exception("Rating list %s could not be brought up to date", rating_list)
             take_over = False
+            self.stopping.wait(min(_REST_PER_SECOND * (time.monotonic() - began), _LONGEST_REST))
             self.called.wait(_ROUNDS_EVERY)
         connection.close()
 
@@ -58,8 +62,8 @@ class _ReplayWorker(threading.Thread):
 
     def _tend(self, rating_list: int, take_over: bool) -> None:
         began, only_rough = time.monotonic(), not is_updating(rating_list)
-        while rebuild(rating_list, take_over=take_over) and is_updating(rating_list) and not self.stopping:
-            sweep(rating_list, gently=True)
+        if rebuild(rating_list, take_over=take_over) and is_updating(rating_list):
+            self.called.set()
         sweep(rating_list, gently=True)
         if only_rough:
             self._next_refit = time.monotonic() + _REST_PER_SECOND_OF_REFIT * (time.monotonic() - began)
@@ -82,7 +86,8 @@ def stop() -> None:
     """Waits for the replay in hand."""
     global _worker
     if stopped := _worker:
-        _worker, stopped.stopping = None, True
+        _worker = None
+        stopped.stopping.set()
         stopped.called.set()
         stopped.join()
 
@@ -124,6 +129,7 @@ def catch_up() -> None:
     for rating_list in _behind(refit=True):
         rebuild(rating_list, take_over=True)
         _work_off(rating_list, take_over=True)
+        rebuild(rating_list, take_over=True)  # a fit that has just taken results is rough
         sweep(rating_list)
 
 

@@ -8,16 +8,18 @@ from django.db.models import QuerySet
 
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.figures import starting_cells
-from rankbook.club.book.models import AdjustmentRow, GameRow, PlayerRow, RatingList
+from rankbook.club.book.models import AdjustmentRow, EventRow, GameRow, PlayerRow, RatingList
 from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, FIGURES, player_value, start_among
-from rankbook.club.book.positions import START, PlayOrder
+from rankbook.club.book.positions import END, START, PlayOrder, round_of
 from rankbook.club.book.records import counted_games, read_events, read_games
 from rankbook.club.prepared import prepared
 from rankbook.model.events import Event
-from rankbook.model.games import EventId, Game, Games
+from rankbook.model.games import EventId, Game, Games, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.rules.system import Adjustment
 
+IN_PLAY = 3_000
+"""How many of the latest games may count as those of the rounds in play."""
 _FULL_BOARD = 19
 _READ_BY_ENGINES = [column for column in COLUMNS.values() if column not in CONTACT_DETAILS and column not in FIGURES]
 _PLAYER_CELLS = list(dict.fromkeys(("id", "sport", "name", *_READ_BY_ENGINES)))
@@ -62,9 +64,14 @@ class Scope:
             end,
         )
 
-    def last_position(self) -> PlayOrder:
+    def last_position(self, until: PlayOrder = END) -> PlayOrder:
         """Of the latest fact."""
-        return max([START, *(position for (position,) in (*self._read(_last_game), *_last_adjustment(self.list.id)))])
+        lasts = *self._read(_last_game, until), *_last_adjustment(self.list.id, until)
+        return max([START, *(position for (position,) in lasts)])
+
+    def before_open_round(self) -> PlayOrder | None:
+        """Of the game before the first round that waits for a result, among the latest games. None if none waits."""
+        return self._read(_before_open_round)
 
     def taken(self, games: Games) -> Games:
         """Leaves out, too, games of players or events that came after this scope read them: those have their marks."""
@@ -111,7 +118,8 @@ class Scope:
         return players
 
     def _events(self, ids: Collection[int] | None) -> dict[EventId, Event]:
-        return self._read(_events_with, None if ids is None else frozenset(ids))
+        """No engine reads an event's entries, so they come only where the list asks for a section."""
+        return self._read(_events_with if self.list.section else _bare_events, None if ids is None else frozenset(ids))
 
     def _read(self, reader: Callable[..., ReadT], *arguments: object) -> ReadT:
         if self._shared is None:
@@ -130,6 +138,14 @@ def _games_between(after: PlayOrder, until: PlayOrder, most: int) -> tuple[Games
     return games, rows.values_list("position", flat=True)[most - 1]
 
 
+def _before_open_round() -> PlayOrder | None:
+    latest = counted_games().reverse().values_list("position", "result")[:IN_PLAY]
+    if not (waiting := [position for position, result in latest if result == Result.UNFINISHED]):
+        return None
+    earlier = counted_games().filter(position__lt=round_of(waiting[-1]))
+    return earlier.values_list("position", flat=True).last() or START
+
+
 def _player_cells(ids: frozenset[int] | None) -> tuple[list[dict[str, Any]], dict[PlayerId, Any]]:
     """With their starts."""
     starts = starting_cells(PlayerRow.objects.filter(merged_into=None).values("id") if ids is None else list(ids))
@@ -141,6 +157,15 @@ def _events_with(ids: frozenset[int] | None) -> dict[EventId, Event]:
     return read_events(None if ids is None else list(ids))
 
 
+def _bare_events(ids: frozenset[int] | None) -> dict[EventId, Event]:
+    return {row.id: row.value({}) for row in _event_rows(None if ids is None else list(ids))}
+
+
+@prepared
+def _event_rows(ids: list[int] | None) -> QuerySet[EventRow]:
+    return EventRow.objects.all() if ids is None else EventRow.objects.filter(id__in=ids)
+
+
 @prepared
 def _players_with(ids: list[int] | None) -> QuerySet[PlayerRow, tuple[Any, ...]]:
     rows = PlayerRow.objects.filter(merged_into=None)
@@ -149,13 +174,14 @@ def _players_with(ids: list[int] | None) -> QuerySet[PlayerRow, tuple[Any, ...]]
 
 
 @prepared
-def _last_game() -> QuerySet[GameRow, tuple[PlayOrder]]:
-    return counted_games().reverse().values_list("position")[:1]
+def _last_game(until: PlayOrder) -> QuerySet[GameRow, tuple[PlayOrder]]:
+    return counted_games().filter(position__lte=until).reverse().values_list("position")[:1]
 
 
 @prepared
-def _last_adjustment(rating_list: int) -> QuerySet[AdjustmentRow, tuple[PlayOrder]]:
-    return AdjustmentRow.objects.filter(rating_list=rating_list).order_by("-position").values_list("position")[:1]
+def _last_adjustment(rating_list: int, until: PlayOrder) -> QuerySet[AdjustmentRow, tuple[PlayOrder]]:
+    rows = AdjustmentRow.objects.filter(rating_list=rating_list, position__lte=until)
+    return rows.order_by("-position").values_list("position")[:1]
 
 
 @prepared

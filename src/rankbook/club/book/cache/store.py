@@ -13,11 +13,12 @@ from rankbook.club.book.cache.packing import Packed, pack, to_bytes
 from rankbook.club.book.cache.replay import Replay
 from rankbook.club.book.cache.scope import Scope, SharedReads
 from rankbook.club.book.models import Cache, Checkpoint, History, RatingList, StoredLine
+from rankbook.club.book.records import counted_games
 from rankbook.club.database import insert
 from rankbook.club.prepared import prepared
 from rankbook.model.players import PlayerId
 from rankbook.rules import checkpoints
-from rankbook.rules.system import Listing, RatingSystem
+from rankbook.rules.system import Everybody, Listing, RatingSystem
 
 _FEWEST_BETWEEN_CHECKPOINTS = 500
 _GAMES_PER_STANDING = 5
@@ -43,6 +44,10 @@ def shown_lines(rating_list: RatingList) -> QuerySet[StoredLine]:
     return StoredLine.objects.filter(cache=rating_list.id, generation=F("cache__generation"))
 
 
+def lines_in(cache: Cache) -> QuerySet[StoredLine]:
+    return StoredLine.objects.filter(cache=cache, generation=cache.generation)
+
+
 def as_text(value: Any) -> str:
     return _JSON.encode(checkpoints.encode(value))
 
@@ -59,7 +64,7 @@ class Present:
         self.scope = Scope(cache.rating_list, lazy=True, shared=shared)
         self.replay = Replay(self.scope, watched, cache.position)
         self._lines_of = cache.pk, cache.generation
-        self.rows = StoredLine.objects.filter(cache=cache, generation=cache.generation)
+        self.rows = lines_in(cache)
         self.stored: dict[PlayerId, Line] = {}
         self.states = Lazy(self._stored_states)
         system = self.replay.system
@@ -85,6 +90,21 @@ class Present:
         return {
             player: checkpoints.decode(kind, json.loads(line.state)) for player, line in lines.items() if line.state
         }
+
+
+def rewound(checkpoint: Checkpoint, scope: Scope) -> tuple[Replay, Lazy[Any]]:
+    """A list's engine as it stood at a checkpoint, with its states. It decodes only those that it needs."""
+    replay, memory = Replay(scope, Everybody(), checkpoint.position), json.loads(checkpoint.state)
+    system, stored = replay.system, dict(memory["standings"])
+
+    def decoded(players: Collection[int] | None) -> dict[PlayerId, Any]:
+        wanted = stored if players is None else stored.keys() & players
+        return {player: checkpoints.decode(system.standing_type, stored[player]) for player in wanted}
+
+    system.states = states = Lazy(decoded)  # type: ignore[assignment]  # as in `Present`
+    if memory["period"] is not None:
+        system.period = checkpoints.decode(system.period_type, memory["period"])
+    return replay, states
 
 
 def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, Line]:
@@ -144,6 +164,20 @@ def checkpoint_of(cache: Cache, generation: int, replay: Replay) -> Checkpoint:
 def state_text(states: str, period: str) -> str:
     """What `rules.checkpoints.restore` takes."""
     return f'{{"standings":{states},"period":{period}}}'
+
+
+def thin_checkpoints(cache: Cache, states: int) -> None:
+    """Drops the last but one if the last is near enough to the one before, so that each round's does not stay."""
+    latest = cache.checkpoints.filter(shown=True).order_by("-position", "-id").values_list("id", "position")[:3]
+    if len(found := list(latest)) == 3:
+        (_, end), (middle, _), (first, start) = found
+        if (
+            not counted_games()
+            .filter(position__gt=start, position__lte=end)[games_between_checkpoints(states) :]
+            .exists()
+        ):
+            History.objects.filter(checkpoint=middle).update(checkpoint=first)
+            Checkpoint.objects.filter(id=middle).only("id").delete()
 
 
 def games_between_checkpoints(states: int) -> int:

@@ -32,13 +32,16 @@ class Cache(models.Model):
 
 
 class PendingReplay(models.Model):
-    """Work that is owed: a fact at this position has changed, or this player's line has."""
+    """Work that is owed: a fact at this position has changed or, at `END`, this player's line has.
+
+    Elsewhere a player says that the fact is a game of theirs, and `NOBODY` that it is one of many games.
+    """
 
     cache = models.ForeignKey(Cache, models.CASCADE, related_name="marks")
     position = models.CharField(max_length=40)
     player = models.BigIntegerField(null=True)
     news = models.BooleanField(default=False)
-    """It came with a new result, whose players have such marks of their own."""
+    """It came with a new result, whose players have such marks."""
 
     class Meta:
         db_table = "cache_mark"

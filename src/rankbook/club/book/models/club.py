@@ -36,6 +36,10 @@ class Club(models.Model):
     """The highest id that a game has had."""
     salt = models.UUIDField(default=uuid4, editable=False)
     """Keys the fingerprints of erased names."""
+    stamp = models.UUIDField(default=uuid4, editable=False)
+    """New with every operation, so that any process can tell whether what it has read still holds."""
+    stamp_besides_results = models.UUIDField(default=uuid4, editable=False)
+    """The same, but a result that is tapped in for the round in play leaves it."""
 
     def now(self) -> datetime:
         """On the club's own clock."""
