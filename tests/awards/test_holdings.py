@@ -15,7 +15,6 @@ from rankbook.club.book.cache import verifying
 from rankbook.club.book.importing.summary import summary
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.events import closing, round_days
-from rankbook.club.events.prospects import prospects
 from rankbook.club.fees import accounts
 from rankbook.club.publishing import families
 from rankbook.club.roster import whole_roster
@@ -24,7 +23,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from tests.club.awards import SPRING, certificate_of, correct, spring_cup, states
 from tests.club.book import TEACHER, id_of, load, march, new_list
-from tests.events.hall import Hall
+from tests.events.hall import Hall, prospects
 from tests.web.people import client_of
 from tests.web.test_public import seen
 

@@ -272,7 +272,10 @@ def test_the_wall_and_a_familys_page_follow_the_round(page, served, new_page):
     family.get_by_label("Find a player").fill("")
     link(family, "Zoë A.").click()
     expect(family.get_by_role("main")).to_contain_text(re.compile(r"Table [12].*next win earns the 14k", re.S))
+    with family.expect_response(lambda reply: reply.status == 204):
+        pass
     type_results(page, "wb")
+    expect(family.get_by_role("main")).to_contain_text(re.compile(r"Finished.*Place \d", re.S))
     link(page, "Phones and wall").click()
     page.get_by_label("Announcement").fill("Lunch at noon")
     button(page, "Announce").click()

@@ -3,10 +3,12 @@
 from itertools import count
 
 from rankbook.club.book.lists import adopt_rulebook
+from rankbook.club.book.lock import stamps
 from rankbook.club.events import drafts, entering, rounds
 from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.pasted import read_pasted
 from rankbook.club.events.planning import plan_event
+from rankbook.club.events.prospects import Prospects
 from rankbook.club.events.results import Report, report_result
 from rankbook.club.events.state import state_of
 from rankbook.model.events import Setup, System
@@ -21,6 +23,10 @@ def entrants(count, sport="go"):
     """Kaa Lee, Kbb Lee and so on."""
     names = (f"K{chr(97 + n % 26) * 2}{'xyz' * (n // 26)} Lee" for n in range(count))
     return "; ".join(f"{name} {f'{5 + n % 3}k' if sport == 'go' else 1400 + n}" for n, name in enumerate(names))
+
+
+def prospects(state, player):
+    return Prospects(state).of(state, player, stamps().stamp)
 
 
 class Hall:

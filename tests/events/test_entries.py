@@ -5,14 +5,13 @@ import pytest
 from rankbook.club.book.players import add_player
 from rankbook.club.events import attendance, closing, entering, entries, planning, sign_ups
 from rankbook.club.events.pasted import read_pasted
-from rankbook.club.events.prospects import prospects
 from rankbook.model.events import System
 from rankbook.model.games import Result
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say
 from tests.club.book import TEACHER, id_of, new_list
-from tests.events.hall import Hall
+from tests.events.hall import Hall, prospects
 
 pytestmark = pytest.mark.django_db
 FOUR = "Ann 15k; Bo 15k; Cy 12k; Di 12k"

@@ -308,7 +308,7 @@ def test_a_release_asks_the_same_of_the_database_however_many_tables_it_has():
             rounds.release(TEACHER, hall.id, 1, version)
         return len(asked)
 
-    assert queries(1, "ABCDEFGHIJKLMNOPQRST") <= queries(2, "ABCD") + 2
+    assert queries(1, [a + b for a in "ABCDEFGHIJ" for b in "lmnr"]) <= queries(2, "ABCDEFGHIJKLMNOPQR") + 2
 
 
 def test_an_imported_event_with_certificates_warns_in_the_pages_and_still_serves_programs(settings, tmp_path):

@@ -15,7 +15,6 @@ from rankbook.model.reasons import Reason, Refusal
 
 _PAUSE_BEFORE_RESTART = 1
 _SECONDS_TO_STOP = 15
-_THREADS = 16
 
 
 def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = False) -> None:
@@ -33,16 +32,15 @@ def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = Fals
 def waitress(listener: socket.socket) -> Callable[[], None]:
     """Starts the background work, and gives what serves until it is interrupted."""
     from django.core.wsgi import get_wsgi_application
-    from waitress.server import create_server
 
     from rankbook.club import processes, safekeeping
     from rankbook.club.book.cache import replay_worker
     from rankbook.club.outbox import delivery
-    from rankbook.web.hosting import proxy_options, waitress_options
+    from rankbook.web.events.showing import answer_unchanged
+    from rankbook.web.hosting import proxy_options, waitress_server
     from rankbook.web.website import publisher
 
-    options = waitress_options() | proxy_options()
-    server = create_server(get_wsgi_application(), sockets=[listener], threads=_THREADS, **options)
+    server = waitress_server(get_wsgi_application(), answer_unchanged, listener, **proxy_options())
     import_module("rankbook.web.urls")  # imports every view now, and not during the first request
     gc.freeze()  # or each full collection would pause a request to look through all of that again
     replay_worker.start()

@@ -5,10 +5,19 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any
 
-from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import Model
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    DatabaseError,
+    InterfaceError,
+    OperationalError,
+    connection,
+    connections,
+    transaction,
+)
+from django.db.models import Field, JSONField, Model, UUIDField
 
 from rankbook.club.config import data_folder
 from rankbook.model.reasons import Reason, Refusal
@@ -55,6 +64,46 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
+
+
+def add(rows: Sequence[Model]) -> None:
+    """`bulk_create` in a third of the time. Call it under the write lock: the newest ids are taken to be theirs."""
+    if not rows:
+        return
+    model, meta = type(rows[0]), rows[0]._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    insert(model, [str(field.column) for field in fields], _cells(rows, fields))
+    if meta.auto_field:
+        newest = model._base_manager.order_by("-pk").values_list("pk", flat=True)[: len(rows)]
+        for row, id in zip(reversed(rows), newest, strict=True):
+            row.pk = id
+    for row in rows:
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def update(rows: Sequence[Model], names: Iterable[str]) -> None:
+    """Saves these fields of rows of one model. `bulk_update` takes longer than saving each."""
+    if not rows or not (wanted := set(names)):
+        return
+    meta, quote = rows[0]._meta, connection.ops.quote_name
+    fields = [field for field in meta.concrete_fields if field.name in wanted]
+    columns = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quote(meta.db_table)} SET {columns} WHERE id = %s", _cells(rows, [*fields, meta.pk])
+        )
+
+
+def _cells(rows: Sequence[Model], fields: Sequence["Field[Any, Any]"]) -> list[tuple[Any, ...]]:
+    """As the database takes them."""
+    database, columns = connections[DEFAULT_DB_ALIAS], []
+    for field in fields:
+        plain = () if isinstance(field, JSONField | UUIDField) else (str, int, float, bool)
+        values = map(attrgetter(field.attname), rows)
+        columns.append(
+            [it if it is None or type(it) in plain else field.get_db_prep_save(it, database) for it in values]
+        )
+    return list(zip(*columns, strict=True))
 
 
 def take_stock(*models: type[Model]) -> None:

@@ -144,9 +144,11 @@ def _load(archive: Backup) -> None:
 
 def _begin_again(*, is_copied: bool = False) -> None:
     from rankbook.club import safekeeping
+    from rankbook.club.book.lock import renew_stamps
 
     with plain_failures():
         _prepare()
+        renew_stamps()  # or a page that has seen later results would keep them
     safekeeping.forget_progress(is_copied=is_copied)
 
 

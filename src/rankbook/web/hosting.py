@@ -1,8 +1,11 @@
 """What the operator of a public server sets in its environment, as settings of Django and of waitress."""
 
 import os
+import socket
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
+from wsgiref.types import WSGIApplication
 
 from django.core import checks
 
@@ -11,6 +14,7 @@ from rankbook.formats.limits import MOST_BYTES
 from rankbook.model.reasons import Reason, Refusal
 
 _REQUESTS_A_MINUTE = 30_000
+_THREADS, _MOST_KEPT_OPEN = 16, 64
 _YEAR = 365 * 24 * 3600
 _MB = 1024 * 1024
 LARGEST_UPLOAD = MOST_BYTES + 10 * _MB
@@ -40,18 +44,46 @@ def hosted_settings() -> dict[str, Any]:
     return settings
 
 
-def waitress_options(largest_body: int = LARGEST_UPLOAD) -> dict[str, Any]:
+def waitress_server(
+    application: WSGIApplication,
+    answer_at_once: Callable[[bytes], bytes | None],
+    listener: socket.socket,
+    largest_body: int = LARGEST_UPLOAD,
+    **more: Any,
+) -> Any:
     """Waitress puts a whole body on disk before any view can refuse it, and by default takes 1 GiB from anybody.
 
-    Each phone keeps connections open, so with its own limit on those a hall of families would shut the volunteers out.
+    Each phone keeps connections open, so a hall of families would use them all up and shut the volunteers out. Past
+    a few dozen, an answer therefore closes its own.
+
+    `answer_at_once` sees each request first. Handing one to a thread costs more than answering an unchanged poll.
     """
-    return {
-        "ident": "Rankbook",
-        "max_request_body_size": largest_body,
-        "connection_limit": 200,
-        "channel_timeout": 20,
-        "cleanup_interval": 5,
-    }
+    from waitress.channel import HTTPChannel
+    from waitress.server import create_server
+    from waitress.task import WSGITask
+
+    class Answer(WSGITask):
+        def build_response_header(self) -> bytes:
+            if len(server.active_channels) > _MOST_KEPT_OPEN:
+                self.request.headers["CONNECTION"] = "close"  # type: ignore[attr-defined]
+            return super().build_response_header()
+
+    class Connection(HTTPChannel):
+        task_class = Answer
+
+        def received(self, data: bytes) -> bool:
+            if self.request or self.requests or not (answer := answer_at_once(data)):
+                return super().received(data)
+            self.send(answer)
+            self.handle_close()
+            return True
+
+    limits: dict[str, Any] = {"max_request_body_size": largest_body, "connection_limit": 200, "channel_timeout": 20}
+    server: Any = create_server(
+        application, sockets=[listener], ident="Rankbook", threads=_THREADS, cleanup_interval=5, **limits | more
+    )
+    server.channel_class = Connection
+    return server
 
 
 def proxy_options() -> dict[str, Any]:

@@ -8,12 +8,13 @@ from django.db.models import Count, F, Max, Min, Q, QuerySet
 
 from rankbook.club.book import signals
 from rankbook.club.book.fields import Revision, revise
-from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow
+from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.models.events import setup_json
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.book.sections import add_sections
 from rankbook.club.book.terms import LOOSE_GAMES as LOOSE_GAMES
+from rankbook.club.database import add, update
 from rankbook.club.lookups import rows_where
 from rankbook.model.events import Setup
 from rankbook.model.games import UNDATED, EventId, Result
@@ -108,17 +109,35 @@ def delete_event(actor: Actor, event: EventId) -> None:
 
 def enter(actor: Actor, event: EventId, player: PlayerId, **details: Unpack[EntryDetails]) -> EntryRow:
     """Enters a player, or changes their entry."""
+    (row,) = enter_all(actor, event, {player: details})
+    return row
+
+
+def enter_all(actor: Actor, event: EventId, players: Mapping[PlayerId, EntryDetails]) -> list[EntryRow]:
+    """The same for many, in a few queries."""
     with operation(actor) as op:
-        held, entrant = find(EventRow, event), find_player(player)
-        row = held.entries.filter(player=entrant).first() or EntryRow(event=held, player=entrant)
-        if (revision := revise(row, details)).after or row.pk is None:
+        held = find(EventRow, event)
+        kept = set(PlayerRow.objects.filter(id__in=list(players), merged_into=None).values_list("id", flat=True))
+        entrants = {player: player if player in kept else find_player(player).id for player in players}
+        rows = {row.player_id: row for row in held.entries.filter(player__in=list(entrants.values()))}
+        changed: list[tuple[EntryRow, Revision]] = []
+        for player, details in players.items():
+            if is_new := (id := entrants[player]) not in rows:
+                rows[id] = EntryRow(event=held, player_id=id)
+            if (revision := revise(rows[id], details)).after or is_new:
+                changed.append((rows[id], revision))
+        if changed:
             check_open(held)
-            row.save()
-            if row.section and "section" in revision.after:
-                add_sections(held, [row.section])
+            update([row for row, _ in changed if row.pk], {name for _, it in changed for name in it.after})
+            add([row for row in rows.values() if row.pk is None])
+            if sections := [row.section for row, revision in changed if row.section and "section" in revision.after]:
+                add_sections(held, dict.fromkeys(sections))
             op.stale.event(held.id)
-            op.log(Reason("audit.entered", player=entrant.id, event=held.id), held.id, revision)
-        return row
+            op.log_all(
+                op.entry(Reason("audit.entered", player=row.player_id, event=held.id), held.id, revision)
+                for row, revision in changed
+            )
+        return [rows[id] for id in entrants.values()]
 
 
 def remove_entry(actor: Actor, event: EventId, player: PlayerId) -> None:

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from hashlib import sha256
 from typing import Any, NamedTuple, TypedDict, Unpack
@@ -14,6 +14,7 @@ from rankbook.club.book.fields import Revision, as_json, revise
 from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player, named_player
+from rankbook.club.database import add, update
 from rankbook.club.lookups import look_ahead, remembering, rows_where
 from rankbook.model.games import EventId, Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
@@ -80,6 +81,18 @@ class Recorded(NamedTuple):
     """False where the book had this result already, under its key or at its table, and nothing was changed."""
 
 
+class _AtHand(NamedTuple):
+    """The rows that a batch names by id."""
+
+    players: Mapping[Any, PlayerRow]
+    events: Mapping[Any, EventRow]
+
+
+class _Changed(NamedTuple):
+    row: GameRow
+    revision: Revision
+
+
 def record_game(
     actor: Actor,
     white: PlayerId | str,
@@ -99,24 +112,25 @@ def record_game(
 def record_games(actor: Actor, games: Sequence[Submission]) -> list[Recorded]:
     """All or none, in a few queries however many they are. A result for a table that is paired fills that table."""
     with operation(actor) as op, remembering():
-        _look_ahead(games)
+        at_hand = _look_ahead(games)
         keyed: dict[str, GameRow] = {}
-        read = [_read(op, game, keyed) for game in games]
+        read = [_read(op, game, keyed, at_hand) for game in games]
         fresh = [(game, row) for game, (row, is_new) in zip(games, read, strict=True) if is_new]
-        tables, filled, added = Tables([row for _, row in fresh]), {}, []
+        tables, filled, added, changes = Tables([row for _, row in fresh]), {}, [], []
         for game, row in fresh:
             if table := tables.of(row):
-                filled[id(row)] = Recorded(table, _fill(op, table, row, game))
+                changes.append(_change(op, table, cells) if (cells := _fill(table, row, game)) else None)
+                filled[id(row)] = Recorded(table, bool(cells))
             else:
                 added.append((game, row))
+        _save_and_log(op, list(filter(None, changes)))
         if rows := [row for _, row in added]:
             _time_the_undated(op, added)
             for event, theirs in _by_event(rows).items():
                 check_room(event)
                 check_rounds(event, theirs)
             _add(op, rows)
-            entries = (op.entry(Reason("audit.game_recorded", **_figures(row)), row.id) for row in rows)
-            AuditEntry.objects.bulk_create(entries)
+            op.log_all(op.entry(Reason("audit.game_recorded", **_figures(row)), row.id) for row in rows)
         return [filled.get(id(recorded.game), recorded) for recorded in read]
 
 
@@ -144,14 +158,18 @@ def add_paired_games(op: Operation, event: EventRow, games: Sequence[Game]) -> l
     return rows
 
 
-def _look_ahead(games: Sequence[Submission]) -> None:
+def _look_ahead(games: Sequence[Submission]) -> _AtHand:
     sides = [side for game in games for side in ((game.white, game.white_id), (game.black, game.black_id))]
     look_ahead(GameRow, "key", (_digest(game.key) for game in games if game.key))
     look_ahead(PlayerRow, "number", (number for _, number in sides))
     look_ahead(PlayerRow, "key", (name_key(name) for name, number in sides if isinstance(name, str) and not number))
+    if len(games) == 1:
+        return _AtHand({}, {})
+    players, events = {id for id, _ in sides if type(id) is int}, {it.event for it in games if type(it.event) is int}
+    return _AtHand(PlayerRow.objects.filter(merged_into=None).in_bulk(players), EventRow.objects.in_bulk(events))
 
 
-def _read(op: Operation, game: Submission, keyed: dict[str, GameRow]) -> Recorded:
+def _read(op: Operation, game: Submission, keyed: dict[str, GameRow], at_hand: _AtHand) -> Recorded:
     """Checks the game, and adds its players and event but not itself. `keyed` has the games read before it."""
     row = GameRow()
     if game.key:
@@ -169,10 +187,10 @@ def _read(op: Operation, game: Submission, keyed: dict[str, GameRow]) -> Recorde
         day = row.date if game.details.get("date") else None
         row.event = named_event(op, game.event, day, game.sport or op.club.only_sport)
     else:
-        row.event = find(EventRow, game.event)
-    row.white = _player(op, game.white, game.white_id, row.event.sport)
+        row.event = at_hand.events.get(game.event) or find(EventRow, game.event)
+    row.white = at_hand.players.get(game.white) or _player(op, game.white, game.white_id, row.event.sport)
     if game.black_id or game.black not in (None, "", NOBODY):
-        row.black = _player(op, game.black or "", game.black_id, row.event.sport)
+        row.black = at_hand.players.get(game.black) or _player(op, game.black or "", game.black_id, row.event.sport)
     check_players(row)
     return Recorded(row, True)
 
@@ -181,15 +199,18 @@ def _player(op: Operation, given: PlayerId | str, number: str, sport: str) -> Pl
     return named_player(op, given, number, sport) if isinstance(given, str) else find_player(given)
 
 
-def _fill(op: Operation, table: GameRow, said: GameRow, game: Submission) -> bool:
-    """Gives a table the result and the details that were sent. Returns whether it changed."""
+def _fill(table: GameRow, said: GameRow, game: Submission) -> dict[str, Any]:
+    """The changes that give a table the result and the details that were sent. It takes their key at once."""
     changes = {name: getattr(said, name) for name, given in game.details.items() if given not in (None, "")}
     changes.pop("colours_known", None)
     is_turned = said.white_id != table.white_id
     result = _TURNED.get(said.result, said.result) if is_turned else said.result
     if said.result == Result.UNFINISHED or result == table.result:
-        return False
-    names: dict[str, Any] = {"white": table.white.name, "round": table.round or 0}
+        return {}
+    names: dict[str, Any] = {
+        "white": (said.black if is_turned and said.black else said.white).name,
+        "round": table.round or 0,
+    }
     if table.result != Result.UNFINISHED:
         raise Refusal(Reason("book.table_decided", result=table.result, game=table.id, **names))
     if not is_turned:
@@ -204,7 +225,7 @@ def _fill(op: Operation, table: GameRow, said: GameRow, game: Submission) -> boo
         changes = ranks | changes | {"white": said.white_id, "black": said.black_id, "result": said.result}
     if said.key:
         table.key, table.request = said.key, said.request
-    return bool(_correct(op, table, changes))
+    return changes
 
 
 def _time_the_undated(op: Operation, games: Sequence[tuple[Submission, GameRow]]) -> None:
@@ -239,7 +260,7 @@ def _add(op: Operation, rows: Sequence[GameRow]) -> None:
         row.place()
         op.stale.game(row)
         _note_news(op, row)
-    GameRow.objects.bulk_create(rows)
+    add(rows)
     for event, theirs in events.items():
         note_games(op, event, theirs)
     for row in rows:
@@ -258,17 +279,31 @@ def void_game(actor: Actor, game: int, why: str = "") -> AuditEntry | None:
 
 
 def _correct(op: Operation, row: GameRow, changes: Mapping[str, Any], why: str = "") -> AuditEntry | None:
-    """A game's first result is no correction, and the log says so."""
     if not (revision := change_game(op, row, changes)).after:
         return None
+    return op.log(_what_changed(op, row, revision), row.id, revision, why)
+
+
+def _what_changed(op: Operation, row: GameRow, revision: Revision) -> Reason:
+    """A game's first result is no correction, but news, and the log says so."""
     if revision.after.get("void"):
-        what = Reason("audit.game_voided", **_figures(row))
-    elif revision.before.get("result") == Result.UNFINISHED:
+        return Reason("audit.game_voided", **_figures(row))
+    if revision.before.get("result") == Result.UNFINISHED:
         _note_news(op, row)
-        what = Reason("audit.game_decided", **_figures(row))
-    else:
-        what = Reason("audit.game_corrected", **_figures(row))
-    return op.log(what, row.id, revision, why)
+        return Reason("audit.game_decided", **_figures(row))
+    return Reason("audit.game_corrected", **_figures(row))
+
+
+def _save_and_log(op: Operation, changes: Sequence[_Changed]) -> None:
+    _save(op, changes)
+    op.log_all(op.entry(_what_changed(op, row, it), row.id, it) for row, it in changes if it.after)
+
+
+def correct_games(actor: Actor, games: Collection[int], **changes: Unpack[GameChanges]) -> None:
+    """The same change to each of them."""
+    with operation(actor) as op:
+        rows = GameRow.objects.filter(id__in=games).prefetch_related("event").order_by("position")
+        _save_and_log(op, [_change(op, row, changes) for row in rows])
 
 
 def change_game(op: Operation, row: GameRow, changes: Mapping[str, Any]) -> Revision:
@@ -280,29 +315,41 @@ def change_games(
     op: Operation, changes: Sequence[tuple[GameRow, Mapping[str, Any]]], *, corrects: bool = True
 ) -> list[Revision]:
     """Several at once. Without `corrects` they are not marked as corrected: their round is moved or taken back."""
-    revisions, events, seated = [], set(), []
-    for row, cells in changes:
-        old, old_event, was_open = copy(row), row.event_id, row.result == Result.UNFINISHED
-        revisions.append(revision := _amend(row, cells, op.club.today()))
-        if not revision.after:
-            continue
+    changed = [_change(op, row, cells, corrects=corrects) for row, cells in changes]
+    _save(op, changed)
+    return [it.revision for it in changed]
+
+
+def _change(op: Operation, row: GameRow, cells: Mapping[str, Any], *, corrects: bool = True) -> _Changed:
+    """Checked, and not yet saved."""
+    old = copy(row)
+    if (revision := _amend(row, cells, op.club.today())).after:
         if corrects:
             _check_round(row, revision)
         if corrects or row.source_id:
-            _remember(row, revision.before, was_open=was_open)
-        row.save()
+            _remember(row, revision.before, was_open=old.result == Result.UNFINISHED)
         op.stale.game(old)
         op.stale.game(row)
-        seated += [row] if _is_seated_anew(row, revision) else []
-        decides = "result" in revision.after and (row.event.source_id or row.event.finished) and row.round
-        if decides or not revision.after.keys().isdisjoint(("date", "event", "round", "void")):
-            events |= {old_event, row.event_id}
-        signals.game_corrected.send(None, operation=op, game=row, before=revision.before)
-    for event, theirs in _by_event(seated).items():
+    return _Changed(row, revision)
+
+
+def _save(op: Operation, changes: Sequence[_Changed]) -> None:
+    if not (changes := [it for it in changes if it.revision.after]):
+        return
+    events = set()
+    names = {name for it in changes for name in it.revision.after}
+    update([it.row for it in changes], (*names, "position", "original", "key", "request"))
+    with remembering():
+        for row, revision in changes:
+            decides = "result" in revision.after and (row.event.source_id or row.event.finished) and row.round
+            if decides or not revision.after.keys().isdisjoint(("date", "event", "round", "void")):
+                events |= {revision.before.get("event", row.event_id), row.event_id}
+            signals.game_corrected.send(None, operation=op, game=row, before=revision.before)
+    signals.games_corrected.send(None, games={it.row.id: it.row for it in changes})
+    for event, theirs in _by_event([it.row for it in changes if _is_seated_anew(*it)]).items():
         check_seats(event, [row.value() for row in theirs])
     if events:
         refresh_events(op, events)
-    return revisions
 
 
 def _remember(row: GameRow, before: Mapping[str, Any], *, was_open: bool) -> None:
@@ -362,7 +409,7 @@ def take_game_ids(op: Operation, count: int) -> int:
 def _note_news(op: Operation, row: GameRow) -> None:
     """For a game that had no result until now. What a file brings is history."""
     if not (row.result == Result.UNFINISHED or row.void or op.source):
-        op.stale.news.update(player.id for player in (row.white, row.black) if player)
+        op.stale.news.update(filter(None, (row.white_id, row.black_id)))
 
 
 def _figures(row: GameRow) -> dict[str, Any]:

@@ -1,25 +1,25 @@
 """What every change to the book shares: one writer at a time, all or nothing, a line in the log, and fresh ratings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
-from uuid import uuid4
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.dispatch import Signal
 
 from rankbook.club.book.cache import live, replay_worker
 from rankbook.club.book.cache.marks import Staleness
 from rankbook.club.book.fields import Revision
-from rankbook.club.book.lock import write_lock
+from rankbook.club.book.lock import Reach, renew_stamps, stamps, write_lock
 from rankbook.club.book.models import AuditEntry, Club, Import
-from rankbook.club.database import plain_failures
+from rankbook.club.database import add, plain_failures, snapshot
 from rankbook.club.prepared import prepared
 from rankbook.model.reasons import Reason, Refusal
 
 RowT = TypeVar("RowT", bound=models.Model)
+ValueT = TypeVar("ValueT")
 _LONGEST_WHY = 2000
 
 events_changed = Signal()
@@ -47,8 +47,6 @@ class Operation:
     source: Import | None = None
     defer_replay: bool = False
     """The caller shows no ratings, so a server does all but a small append in the background."""
-    only_results: bool = False
-    """It changes nothing but the results and disputes of an event's latest round. See `Club.stamp`."""
 
     def log(
         self, what: Reason, subject: int | None = None, revision: Revision | None = None, why: str = ""
@@ -56,6 +54,9 @@ class Operation:
         """Name players only by id, in the figures `player` and `opponent`."""
         (entry := self.entry(what, subject, revision, why)).save()
         return entry
+
+    def log_all(self, entries: Iterable[AuditEntry]) -> None:
+        add(list(entries))
 
     def entry(
         self, what: Reason, subject: int | None = None, revision: Revision | None = None, why: str = ""
@@ -80,15 +81,18 @@ _running: ContextVar[Operation | None] = ContextVar("operation", default=None)
 
 
 @contextmanager
-def operation(actor: Actor, *, only_results: bool = False) -> Iterator[Operation]:
-    """Operations called inside another are part of it: they commit together, and the ratings follow once."""
+def operation(actor: Actor, reach: Reach = Reach.ANYTHING) -> Iterator[Operation]:
+    """Operations called inside another are part of it: they commit together, and the ratings follow once.
+
+    The outermost one's `reach` tells the hall's pages how much to read again.
+    """
     if outer := _running.get():  # a failing disk is left to the outermost, so that nobody takes it for one bad game
         with transaction.atomic():
             yield outer
         return
     with plain_failures():
         with write_lock() as club:
-            token = _running.set(running := Operation(actor, club, only_results=only_results))
+            token = _running.set(running := Operation(actor, club))
             try:
                 yield running
                 if running.stale.events:
@@ -96,9 +100,20 @@ def operation(actor: Actor, *, only_results: bool = False) -> Iterator[Operation
             finally:
                 _running.reset(token)
             behind = live.follow(running.stale, can_wait=running.defer_replay)
-            stamps = ("stamp",) if running.only_results else ("stamp", "stamp_besides_results")
-            Club.objects.update(**dict.fromkeys(stamps, uuid4()))
+            renew_stamps(reach)
         replay_worker.attend(behind, defer_replay=running.defer_replay)
+
+
+def read_ahead(read: Callable[[], ValueT]) -> Callable[[Operation], ValueT]:
+    """Reads what an operation will need while others can still write. Ask for it before the operation writes.
+
+    It is read again if the book has changed in between.
+    """
+    if connection.in_atomic_block:
+        return lambda op: read()
+    with plain_failures(), snapshot():
+        stamp, value = stamps().stamp, read()
+    return lambda op: value if op.club.stamp == stamp else read()
 
 
 def find(model: type[RowT], id: Any) -> RowT:

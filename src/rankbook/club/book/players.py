@@ -1,6 +1,6 @@
 """Adding, editing and finding players."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 from typing import Any, TypedDict, Unpack
 
@@ -27,6 +27,7 @@ from rankbook.club.book.models.players import COLUMNS, FIGURES, GROUPS, ONLY_IN_
 from rankbook.club.book.names import may_be_handle, search_words
 from rankbook.club.book.naming import carried_over
 from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.database import add
 from rankbook.club.lookups import rows_where
 from rankbook.model.events import Sport
 from rankbook.model.players import Player, PlayerId, name_key
@@ -104,6 +105,12 @@ def find_player(player: PlayerId) -> PlayerRow:
     return kept_player(find(PlayerRow, player))
 
 
+def find_players(players: Collection[PlayerId]) -> dict[PlayerId, PlayerRow]:
+    """The same for many, by the ids given."""
+    rows = PlayerRow.objects.in_bulk(players) if len(players) > 1 else {}
+    return {player: kept_player(rows[player]) if player in rows else find_player(player) for player in players}
+
+
 def kept_player(row: PlayerRow) -> PlayerRow:
     """The same for a row that is at hand."""
     return find_player(row.merged_into_id) if row.merged_into_id else row
@@ -160,8 +167,11 @@ def add_players(op: Operation, players: Iterable[Mapping[str, Any]]) -> list[Pla
         if (status := details.get("membership", Status.MEMBER)) != Status.MEMBER:
             memberships.append(Membership(player=row, start=date.min))
             revise(memberships[-1], {"status": status})
-    add_keys(PlayerRow.objects.bulk_create(rows, batch_size=500))
-    FigureRow.objects.bulk_create(starts, batch_size=500)
+    add(rows)
+    add_keys(rows)
+    for start in starts:
+        start.player_id = start.player.id
+    add(starts)
     Membership.objects.bulk_create(memberships, batch_size=500)
     if rows:
         op.stale.lines(row.id for row in rows)

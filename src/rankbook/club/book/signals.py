@@ -16,6 +16,9 @@ game_recorded = Signal()
 game_corrected = Signal()
 """`operation`, `game` (a `GameRow`), `before` (the changed fields as they were). Voiding and undoing send it too."""
 
+games_corrected = Signal()
+"""`games`: the same rows together, by id, for a receiver that would ask the book about each."""
+
 event_moved = Signal()
 """`operation`, `event` (an `EventRow` with new declared days), `span` (its start and end as they were), `to` (on an
 undo, each round's day), and `moved`: a dict to which a receiver adds the former day of each round that it moves.

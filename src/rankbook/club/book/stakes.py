@@ -1,12 +1,14 @@
 """What a game would do to two players' ratings, found by playing it on a copy."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypedDict, Unpack
+from datetime import date
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.cache.store import Present, cache_of
 from rankbook.club.book.club import the_club
-from rankbook.club.book.models import RatingList
+from rankbook.club.book.models import Cache, RatingList
 from rankbook.club.book.players import find_player
 from rankbook.club.book.positions import day_of
 from rankbook.club.database import snapshot
@@ -15,7 +17,7 @@ from rankbook.model.games import WHITE_SCORE, Game, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.replay import final_changes
-from rankbook.rules.system import Listing
+from rankbook.rules.system import Listing, RatingSystem
 
 _IMAGINED_EVENT = 0
 
@@ -57,13 +59,7 @@ def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **conditio
         for result in WHITE_SCORE:
             game = Game(first.id, second.id, result, day, event=_IMAGINED_EVENT, size=rating_list.size)
             game = game._replace(**conditions)
-            present = Present(cache, game.players)
-            present.fetch(game.players)
-            if isinstance(events := present.scope.events, Lazy):
-                events[_IMAGINED_EVENT] = Event("", Sport(rating_list.sport) if rating_list.sport else None)
-            present.replay.turn_to(day)
-            system = present.replay.system
-            system.advance(day)
+            system = _engine_on(day, cache, game.players, watched=game.players)
             before, expected = system.listings(game.players), system.expected(game)
             system.play(game)
             changes = final_changes([*system.changes, *system.pending().changes])
@@ -74,3 +70,31 @@ def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **conditio
             )
             outcomes[result] = (ours, theirs)
         return Stakes(expected, outcomes)
+
+
+def stakes_of_wins(rating_list: RatingList, games: Sequence[Game]) -> dict[PlayerId, Stake]:
+    """What winning their game today would do for each player, without reasons. Nobody may have two of the games."""
+    with snapshot():
+        cache, found = cache_of(rating_list.id), dict[PlayerId, Stake]()
+        day, players = max(the_club().today(), day_of(cache.position)), [it for game in games for it in game.players]
+        for side, result in enumerate((Result.WHITE_WINS, Result.BLACK_WINS)):
+            system, winners = _engine_on(day, cache, players), [game.players[side] for game in games]
+            before = system.listings(winners)
+            for game in games:
+                imagined = Game(game.white, game.black, result, day, event=_IMAGINED_EVENT, size=rating_list.size)
+                system.play(imagined._replace(handicap=game.handicap, komi=game.komi, time_control=game.time_control))
+            after = system.listings(winners)
+            found |= {old.player: Stake(old, new, None) for old, new in zip(before, after, strict=True)}
+        return found
+
+
+def _engine_on(
+    day: date, cache: Cache, players: Collection[PlayerId], watched: Collection[PlayerId] = ()
+) -> RatingSystem[Any, Any]:
+    present, sport = Present(cache, watched), cache.rating_list.sport
+    present.fetch(players)
+    if isinstance(events := present.scope.events, Lazy):
+        events[_IMAGINED_EVENT] = Event("", Sport(sport) if sport else None)
+    present.replay.turn_to(day)
+    present.replay.system.advance(day)
+    return present.replay.system

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from rankbook.club.book.events import enter, remove_entry
+from rankbook.club.book.events import EntryDetails, enter, enter_all, remove_entry
 from rankbook.club.book.games import record_game, void_game
-from rankbook.club.book.operation import Actor, operation
+from rankbook.club.book.operation import Actor, Operation
 from rankbook.club.events.entries import entry_of, keep_apart
 from rankbook.club.events.models import ExplainedForfeit
 from rankbook.club.events.round_days import playing_day
-from rankbook.club.events.state import EventState, running, state_of
+from rankbook.club.events.state import EventState, running
 from rankbook.model.games import FORFEITS, EventId, Game, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
@@ -27,33 +27,37 @@ class Whereabouts(StrEnum):
 def plan_rounds(actor: Actor, event: EventId, player: PlayerId, plans: Mapping[int, Result | None]) -> None:
     """For rounds still to come: `absent`, a half-point bye, or None to play."""
     with running(actor, event) as (op, state):
-        absent = set(entry_of(state, player).absent)
-        for round, plan in plans.items():
-            if round not in state.rounds_left:
-                raise Refusal(Reason("day.moved_on"))
-            absent = absent | {round} if plan is Result.ABSENT else absent - {round}
-            ahead = state.tournament.cards[player].get(round)
-            if ahead and ahead.result is not plan:
-                void_game(actor, ahead.id or 0)
-            if plan is Result.HALF_BYE and not (ahead and ahead.result is plan):
-                day, rank = playing_day(state, op.club.today(), round), state.tournament.rank(player)
-                record_game(actor, player, None, plan, event=event, round=round, date=day, white_rank=rank)
-        enter(actor, event, player, absent=absent)
+        _plan(op, state, player, plans)
+
+
+def _plan(op: Operation, state: EventState, player: PlayerId, plans: Mapping[int, Result | None]) -> None:
+    absent = set(entry_of(state, player).absent)
+    for round, plan in plans.items():
+        if round not in state.rounds_left:
+            raise Refusal(Reason("day.moved_on"))
+        absent = absent | {round} if plan is Result.ABSENT else absent - {round}
+        ahead = state.tournament.cards[player].get(round)
+        if ahead and ahead.result is not plan:
+            void_game(op.actor, ahead.id or 0)
+        if plan is Result.HALF_BYE and not (ahead and ahead.result is plan):
+            day, rank = playing_day(state, op.club.today(), round), state.tournament.rank(player)
+            record_game(op.actor, player, None, plan, event=state.id, round=round, date=day, white_rank=rank)
+    enter(op.actor, state.id, player, absent=absent)
 
 
 def set_present(actor: Actor, event: EventId, player: PlayerId, round: int, *, present: bool) -> None:
     """Before round 1 this is the check-in: whoever has not come is left out of every round until they do."""
-    with running(actor, event) as (_, state):
+    with running(actor, event) as (op, state):
         if round != state.coming:
             raise Refusal(Reason("day.moved_on"))
         entry_of(state, player)
         if present:
             rounds = state.rounds_left if state.has_withdrawn(player) else [round]
-            plan_rounds(actor, event, player, dict.fromkeys(rounds))
+            _plan(op, state, player, dict.fromkeys(rounds))
             if forfeit := _forfeit(state, player):
                 ExplainedForfeit.objects.get_or_create(game_id=forfeit.id or 0, white=forfeit.white == player)
         elif round > 1:
-            plan_rounds(actor, event, player, {round: Result.ABSENT})
+            _plan(op, state, player, {round: Result.ABSENT})
         if present or round == 1:
             enter(actor, event, player, confirmed=present)
 
@@ -63,16 +67,16 @@ def check_in_all(actor: Actor, event: EventId, *, present: bool) -> None:
     with running(actor, event) as (_, state):
         if state.released and not state.takes_whoever_comes:
             raise Refusal(Reason("day.moved_on"))
-        for player in state.tournament.entries:
-            enter(actor, event, player, confirmed=present)
+        enter_all(actor, event, dict.fromkeys(state.tournament.entries, EntryDetails(confirmed=present)))
 
 
 def withdraw(actor: Actor, event: EventId, player: PlayerId) -> None:
     """From the rounds to come. Somebody who has not been paired yet is taken off the list."""
-    with operation(actor):
-        plan_rounds(actor, event, player, dict.fromkeys(state_of(event).rounds_left, Result.ABSENT))
-        state = state_of(event)
-        if not (state.tournament.cards[player] or (state.released and not state.takes_changes)):
+    with running(actor, event) as (op, state):
+        _plan(op, state, player, dict.fromkeys(state.rounds_left, Result.ABSENT))
+        card = state.tournament.cards[player]
+        has_games = any(round not in state.rounds_left or it.result is Result.ABSENT for round, it in card.items())
+        if not (has_games or (state.released and not state.takes_changes)):
             keep_apart(actor, event, player, ())
             remove_entry(actor, event, player)
 

@@ -8,7 +8,7 @@ from rankbook.club.book import ratings
 from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.cache.replay_worker import attend, is_updating
 from rankbook.club.book.events import close_event
-from rankbook.club.book.games import correct_game
+from rankbook.club.book.games import correct_game, correct_games
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.records import counted_games
@@ -49,8 +49,7 @@ def close(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset(
         missing = [game.value() for game in games.filter(result=Result.UNFINISHED)]
         if unasked := [game for game in missing if game.id not in unplayed]:
             raise Refusal(Reason("day.games_open", tables=tables_named(unasked)))
-        for game in missing:
-            correct_game(actor, game.id or 0, result=Result.BOTH_LOSE)
+        correct_games(actor, [game.id or 0 for game in missing], result=Result.BOTH_LOSE)
         close_event(op, event)
         op.log(Reason("day.audit_closed", event=event), event)
     attend(RatingList.objects.values_list("id", flat=True))  # titles wait for the last results to be rated

@@ -3,19 +3,21 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 
-from rankbook.club.book.importing.applying import Imported, apply_import
-from rankbook.club.book.importing.plan import Choices
+from rankbook.club.book.events import check_open
+from rankbook.club.book.importing.applying import Imported, apply_plan
+from rankbook.club.book.importing.plan import Choices, ImportPlan, plan_import
 from rankbook.club.book.importing.summary import who_was_who
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.matching.matcher import Answers, Ground, PlayerMatch, match_players
 from rankbook.club.book.models import PlayerRow, RatingList, School
-from rankbook.club.book.operation import Actor
+from rankbook.club.book.operation import Actor, operation, read_ahead
 from rankbook.club.book.terms import column
 from rankbook.club.events import sign_ups
 from rankbook.club.events.entries import add_entries
 from rankbook.club.events.pasted import Hints
 from rankbook.club.events.state import EventState, running, state_of
-from rankbook.club.events.strengths import strengths
+from rankbook.club.events.strengths import Strength, strengths
+from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Sport
 from rankbook.model.games import EventId
 from rankbook.model.players import Player, PlayerId
@@ -86,15 +88,25 @@ def _enter(
     guests: bool,
 ) -> tuple[dict[int, PlayerId], list[Reason]]:
     _check_size(lines)
-    with running(actor, event) as (_, state):
-        choices = Choices(
-            answers or {}, sport=state.tournament.sport, guests=guests, asked=answers is not None, entering=event
-        )
-        done = apply_import(actor, Record(dict(lines), has_players_sheet=True), files, choices)
-        entered = {n: player for n, player in done.players.items() if done.plan.players[n].ground is not Ground.ERASED}
+    record = Record(dict(lines), has_players_sheet=True)
+
+    def prepare() -> tuple[Choices, ImportPlan, dict[PlayerId, Strength]]:
+        check_open((state := state_of(event)).day.event)
+        sport, asked = state.tournament.sport, answers is not None
+        choices = Choices(answers or {}, sport=sport, guests=guests, asked=asked, entering=event)
+        plan = plan_import(record, files, choices)
+        as_they_are = {match.player for match in plan.players.values()} - plan.added_details.keys()
+        return choices, plan, strengths(state, PlayerRow.objects.filter(id__in=as_they_are, merged_into=None))
+
+    prepared = read_ahead(prepare)
+    with in_bulk(), operation(actor) as op:
+        op.defer_replay = True
+        choices, plan, usual = prepared(op)
+        done = apply_plan(op, record, files, choices, plan)
+        entered = {n: player for n, player in done.players.items() if plan.players[n].ground is not Ground.ERASED}
         said = {entered[number]: line for number, line in lines.items() if number in entered}
-        notes = add_entries(actor, event, said)
-        return entered, [*notes, *who_was_who(done.plan), *_unused(state_of(event), done, said)]
+        notes = add_entries(actor, event, said, usual)
+    return entered, [*notes, *who_was_who(plan), *_unused(state_of(event), done, said)]
 
 
 def _unused(state: EventState, done: Imported, said: Mapping[PlayerId, Player]) -> Iterator[Reason]:

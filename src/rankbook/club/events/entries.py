@@ -5,16 +5,16 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, TypedDict, Unpack
 
-from rankbook.club.book.events import edit_event, enter
+from rankbook.club.book.events import EntryDetails, edit_event, enter, enter_all
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.operation import Actor, find, operation
-from rankbook.club.book.players import find_player
+from rankbook.club.book.players import find_player, find_players
 from rankbook.club.book.sections import add_sections
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.sections import has_met_anybody, left_to_place, move_entries, section_for, section_names
 from rankbook.club.events.state import EventState, running, state_of
-from rankbook.club.events.strengths import rated_here, strengths
+from rankbook.club.events.strengths import Strength, rated_here, strengths
 from rankbook.club.federations.ratings import record_typed
 from rankbook.model.events import Apart, Entry, Sport
 from rankbook.model.games import EventId, Game, Result
@@ -33,19 +33,26 @@ class EntryChanges(TypedDict, total=False):
     correction: int
 
 
-def add_entries(actor: Actor, event: EventId, players: Mapping[PlayerId, Player | None]) -> list[Reason]:
+def add_entries(
+    actor: Actor,
+    event: EventId,
+    players: Mapping[PlayerId, Player | None],
+    usual: Mapping[PlayerId, Strength] | None = None,
+) -> list[Reason]:
     """Enters players of the club, each with what a list says of them, if anything. Returns what was done.
 
-    A latecomer is absent from the rounds that have been released.
+    A latecomer is absent from the rounds that have been released. `usual` has any `strengths` that are at hand.
     """
     with running(actor, event) as (op, state):
         scale, is_go = state.tournament.setup.seeded_by, state.tournament.sport is Sport.GO
-        written = {find_player(player).id: said or Player("") for player, said in players.items()}
-        rows = [find_player(player) for player in written if player not in state.tournament.entries]
+        found, entered = find_players(players), dict[PlayerId, EntryDetails]()
+        written = {found[player].id: said or Player("") for player, said in players.items()}
+        rows = list({row.id: row for row in found.values() if row.id not in state.tournament.entries}.values())
         if rows and state.is_cup and state.released:
             raise Refusal(Reason("cups.drawn"))
         _check_size(len(rows) + len(state.tournament.entries))
-        usual, notes = strengths(state, rows), [Reason("day.entered", count=len(rows))]
+        usual = {**(usual or {}), **strengths(state, [row for row in rows if row.id not in (usual or ())])}
+        notes = [Reason("day.entered", count=len(rows))]
         sections = {name_key(name): name for name in section_names(state) if name}
         for row in rows:
             said, (rank, rating, held, _) = written[row.id], usual[row.id]
@@ -63,10 +70,12 @@ def add_entries(actor: Actor, event: EventId, players: Mapping[PlayerId, Player 
             if said.section and sections and not section:
                 notes.append(Reason("sections.not_listed", name=row.name, section=said.section))
             section = section or section_for(state, row.value(), Entry(rank=rank, rating=rating))
-            missed = range(1, state.coming)
-            enter(actor, event, row.id, rank=rank, rating=rating, section=section, school=said.club, absent=[*missed])
+            missed = [*range(1, state.coming)]
+            entered[row.id] = EntryDetails(rank=rank, rating=rating, section=section, school=said.club, absent=missed)
+        enter_all(actor, event, entered)
         known = {player: said for player, said in written.items() if player in state.tournament.entries}
-        return notes + _enter_again(actor, event, state, known) + left_to_place(state_of(event))
+        notes += _enter_again(actor, event, state, known)
+        return notes + (left_to_place(state_of(event)) if state.tournament.event.sections else [])
 
 
 def _enter_again(actor: Actor, event: EventId, state: EventState, known: Mapping[PlayerId, Player]) -> list[Reason]:

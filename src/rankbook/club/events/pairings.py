@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from rankbook.club.book.events import enter
 from rankbook.club.book.operation import Actor
 from rankbook.club.book.records import games_by_id
+from rankbook.club.database import add
 from rankbook.club.events.models import PairedGame, PairingRow, RoundRow
 from rankbook.club.events.state import EventState
 from rankbook.model.events import Pairing
@@ -85,9 +86,9 @@ def with_returning_games(pairings: Iterable[PairingView], set_aside: Iterable[Pa
 
 def add_pairings(actor: Actor, round: RoundRow, pairings: Sequence[PairingView], *, set_aside: bool = False) -> None:
     entries = _entries(actor, round, {player for it in pairings for player in it.players})
-    rows = PairingRow.objects.bulk_create(
+    rows = [
         PairingRow(
-            round=round,
+            round_id=round.id,
             white_id=entries[it.white],
             black_id=entries.get(it.black),
             table=it.table,
@@ -101,10 +102,11 @@ def add_pairings(actor: Actor, round: RoundRow, pairings: Sequence[PairingView],
             set_aside=set_aside,
         )
         for it in pairings
-    )
+    ]
+    add(rows)
     boards = [(row, *board) for row, it in zip(rows, pairings, strict=True) for board in enumerate(it.games, 1)]
     PairedGame.objects.filter(game__in=[game.id for *_, game in boards]).delete()
-    PairedGame.objects.bulk_create(PairedGame(pairing=row, number=n, game_id=game.id or 0) for row, n, game in boards)
+    add([PairedGame(pairing_id=row.id, number=n, game_id=game.id or 0) for row, n, game in boards])
 
 
 def _entries(actor: Actor, round: RoundRow, players: set[int]) -> Mapping[int, int]:

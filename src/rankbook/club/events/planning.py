@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypedDict, Unpack
 from django.db.models import Max, Q
 
 from rankbook.club.book.club import the_club
-from rankbook.club.book.events import create_event, edit_event, enter, pair_here
+from rankbook.club.book.events import EntryDetails, create_event, edit_event, enter, enter_all, pair_here
 from rankbook.club.book.fields import revise
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow, RatingList
@@ -90,8 +90,8 @@ def take_over(actor: Actor, event: EventId) -> None:
                 raise Refusal(Reason("tournament.not_in_book", system=str(tournament.system), systems=offered))
             if state.teams and state.teams.system != tournament.setup.system:
                 edit_event(actor, event, setup=replace(tournament.setup, system=state.teams.system))
-            for player, entry in tournament.entries.items():
-                enter(actor, event, player, rank=entry.rank, rating=entry.rating)
+            entries = tournament.entries.items()
+            enter_all(actor, event, {player: EntryDetails(rank=it.rank, rating=it.rating) for player, it in entries})
             op.log(Reason("day.audit_taken_over", event=event), event)
 
 

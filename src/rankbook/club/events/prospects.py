@@ -1,63 +1,112 @@
 """What a player has earned so far, and what the next win would bring."""
 
+import threading
+from collections.abc import Collection
 from datetime import date
+from uuid import UUID
 
-from rankbook.club.awards.holdings import career_of, holding, main_list
+from django.db.models import Q
+
+from rankbook.club.awards.holdings import holdings, main_list
+from rankbook.club.awards.judging import Outcome, judge, order_of
 from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.models import EventRow
-from rankbook.club.book.players import find_player
-from rankbook.club.book.stakes import Conditions, stakes
+from rankbook.club.book.models import Cache, PlayerRow
+from rankbook.club.book.stakes import Stake, stakes_of_wins
+from rankbook.club.database import snapshot
 from rankbook.club.events.state import EventState
-from rankbook.model.events import Sport
-from rankbook.model.games import Result
+from rankbook.model.games import Game, Result
 from rankbook.model.players import PlayerId
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 from rankbook.rules.cga.ranks import by_wins, next_step, score
 
 
-def prospects(state: EventState, player: PlayerId) -> list[Reason]:
-    """They name nobody."""
-    return _certificates(state, player) if state.rules else _rating(state, player)
+class Prospects:
+    """Reads the book once for the whole field, and serves for as long as only the event's rounds and results change."""
+
+    def __init__(self, state: EventState) -> None:
+        self._turn = threading.Lock()
+        self._certifies = bool(state.rules and rulebook_on(None, state.tournament.first_day or date.max))
+        self._list = None if state.rules else main_list(state.tournament.sport)
+        self._outcomes: dict[PlayerId, Outcome] = {}
+        self._held: dict[PlayerId, Rank | None] = {}
+        self._wins: dict[PlayerId, Stake] = {}
+        self._round = state.released
+        self.behind_at: UUID | None = None
+        """The book's stamp when the list was last seen to be catching up, if the wins were worked out meanwhile."""
+
+    def of(self, state: EventState, player: PlayerId, stamp: UUID) -> list[Reason]:
+        """They name nobody."""
+        with self._turn:
+            return self._certificates(state, player) if state.rules else self._rating(state, player, stamp)
+
+    def _certificates(self, state: EventState, player: PlayerId) -> list[Reason]:
+        tournament, rules = state.tournament, state.rules
+        entry = tournament.rank(player)
+        if not (rules and entry and self._certifies):
+            return []
+        if rules.group(entry) is rules.champions:
+            return [Reason("cga.champion")]
+        if not self._held:
+            self._read_certificates(state)
+        here = self._outcomes.get(player)
+        if here and here.certificate:
+            return [Reason("day.earned", rank=here.certificate)]
+        if here and here.issued and not state.day.closed:  # whether it counts as revoked depends on the results
+            here = _outcomes(state, [player]).get(player)
+        if here and (here.is_revoked or (state.day.closed and here.verdict.certificate and not here.played)):
+            return [here.reason]
+        held, card = self._held.get(player), tournament.cards[player]
+        scored = score(rules.wins, player, [game for game in card.values() if game.result is not Result.ABSENT])
+        later = [n for n in state.rounds_left if n not in card and n not in tournament.entries[player].absent]
+        to_play = 0 if state.day.closed else scored.missing + len(later)
+        said = []
+        if earned := by_wins(rules, entry, scored.wins, held):
+            said.append(Reason("day.earned_so_far" if to_play else "day.earned", rank=earned))
+        if (step := next_step(rules, entry, scored.wins, held)) and (more := step[0] - scored.wins) <= to_play:
+            rank = step[1]
+            said.append(
+                Reason("day.next_win", rank=rank) if more == 1 else Reason("day.more_wins", count=more, rank=rank)
+            )
+        return said or [Reason("day.no_certificate")]
+
+    def _read_certificates(self, state: EventState) -> None:
+        with snapshot():
+            self._outcomes = _outcomes(state, players := state.tournament.entries.keys())
+            others = PlayerRow.objects.filter(id__in=players - self._outcomes.keys())
+            came = holdings(others, before=state.day.event)
+        self._held = {player: it.verdict.held for player, it in self._outcomes.items()}
+        self._held |= {player: it.counted for player, it in came.items()}
+
+    def _rating(self, state: EventState, player: PlayerId, stamp: UUID) -> list[Reason]:
+        if not (self._list and _open_game(state, player)):
+            return []
+        if self._round != state.released:
+            self._round, self._wins, self.behind_at = state.released, {}, None
+        if self.behind_at not in (None, stamp):
+            self.behind_at = stamp if self._is_behind() else None
+            self._wins = self._wins if self.behind_at else {}
+        if player not in self._wins:
+            games = {_open_game(state, other) for other in state.tournament.entries.keys() - self._wins.keys()}
+            with snapshot():
+                self._wins |= stakes_of_wins(self._list, sorted(filter(None, games), key=lambda game: game.id or 0))
+                self.behind_at = stamp if self.behind_at or self._is_behind() else None
+        before, after, _ = self._wins[player]
+        if before.rating is None or after.rating is None or round(before.rating) == round(after.rating):
+            return []
+        return [Reason("day.win_rating", before=round(before.rating), after=round(after.rating))]
+
+    def _is_behind(self) -> bool:
+        return Cache.objects.filter(Q(marks__isnull=False) | Q(rough=True), rating_list=self._list).exists()
 
 
-def _certificates(state: EventState, player: PlayerId) -> list[Reason]:
-    tournament, rules = state.tournament, state.rules
-    entry = tournament.rank(player)
-    if not (rules and entry and rulebook_on(None, tournament.first_day or date.max)):
-        return []
-    if rules.group(entry) is rules.champions:
-        return [Reason("cga.champion")]
-    child = find_player(player)
-    here = next((each for each in career_of(child).outcomes if each.event.id == state.id), None)
-    if here and here.certificate:
-        return [Reason("day.earned", rank=here.certificate)]
-    if here and (here.is_revoked or (state.day.closed and here.verdict.certificate and not here.played)):
-        return [here.reason]
-    held = here.verdict.held if here else holding(child, before=EventRow.objects.get(id=state.id)).counted
-    card = tournament.cards[player]
-    scored = score(rules.wins, player, [game for game in card.values() if game.result is not Result.ABSENT])
-    later = [n for n in state.rounds_left if n not in card and n not in tournament.entries[player].absent]
-    to_play = 0 if state.day.closed else scored.missing + len(later)
-    said = []
-    if earned := by_wins(rules, entry, scored.wins, held):
-        said.append(Reason("day.earned_so_far" if to_play else "day.earned", rank=earned))
-    if (step := next_step(rules, entry, scored.wins, held)) and (more := step[0] - scored.wins) <= to_play:
-        rank = step[1]
-        said.append(Reason("day.next_win", rank=rank) if more == 1 else Reason("day.more_wins", count=more, rank=rank))
-    return said or [Reason("day.no_certificate")]
+def _outcomes(state: EventState, players: Collection[PlayerId]) -> dict[PlayerId, Outcome]:
+    day, event = order_of(state.day.event)
+    histories = judge(list(players), since=(day, event), before=(day, event + 1)).histories
+    return {player: it for player, history in histories.items() for it in history.outcomes if it.event.id == event}
 
 
-def _rating(state: EventState, player: PlayerId) -> list[Reason]:
-    tournament = state.tournament
-    card, rating_list = tournament.cards[player], main_list(tournament.sport)
+def _open_game(state: EventState, player: PlayerId) -> Game | None:
+    card = state.tournament.cards[player]
     game = card.get(max(card, default=0) if state.is_lesson else state.released)
-    if not (rating_list and game and game.result is Result.UNFINISHED):
-        return []
-    terms = Conditions(time_control=game.time_control)
-    if tournament.sport is Sport.GO:
-        terms |= Conditions(handicap=game.handicap, komi=game.komi)
-    outcomes = stakes(rating_list, game.white, game.black, **terms).outcomes
-    before, after, _ = outcomes[Result.WHITE_WINS][0] if player == game.white else outcomes[Result.BLACK_WINS][1]
-    if before.rating is None or after.rating is None or round(before.rating) == round(after.rating):
-        return []
-    return [Reason("day.win_rating", before=round(before.rating), after=round(after.rating))]
+    return game if game and game.result is Result.UNFINISHED else None

@@ -2,11 +2,15 @@
 
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from rankbook.club.book.events import check_open
 from rankbook.club.book.games import correct_game
+from rankbook.club.book.lock import Reach
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.events.models import ManagedEvent, ResultReport
+from rankbook.club.prepared import prepared
 from rankbook.model.games import UNPAIRED, EventId, Result
 from rankbook.model.reasons import Reason, Refusal
 
@@ -28,7 +32,7 @@ def report_result(actor: Actor, event: EventId, report: Report, *, decides: bool
     A volunteer fills an open game, and corrects what their own device entered until the next round is out. Whoever
     `decides` replaces any result that they have seen, and that settles its dispute.
     """
-    with operation(actor) as op:
+    with operation(actor, Reach.RESULTS) as op:
         op.defer_replay = True
         check_open(find(ManagedEvent, event).event)
         games = GameRow.objects.filter(event=event, void=False).exclude(result__in=UNPAIRED)
@@ -56,3 +60,9 @@ def report_result(actor: Actor, event: EventId, report: Report, *, decides: bool
             taps.exclude(device=report.device).update(taken=False)
         cells = {"key": report.key, "device": report.device, "result": report.result}
         ResultReport.objects.create(game=game, taken=taken, disputed=differs and not taken, **cells)
+
+
+@prepared
+def reports_since(event: EventId, report: int) -> QuerySet[ResultReport, tuple[int, int]]:
+    """The game and the id of each later one, oldest first."""
+    return ResultReport.objects.filter(id__gt=report, game__event=event).order_by("id").values_list("game", "id")

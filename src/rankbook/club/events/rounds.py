@@ -7,9 +7,10 @@ from datetime import date
 
 from django.db.models import Max
 
-from rankbook.club.book.events import edit_event, enter
+from rankbook.club.book.events import EntryDetails, edit_event, enter, enter_all
 from rankbook.club.book.games import add_paired_games, change_games, void_game
-from rankbook.club.book.models import AuditEntry, EventRow, GameRow
+from rankbook.club.book.lock import Reach
+from rankbook.club.book.models import EventRow, GameRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.events.drafts import (
     check_by_hand,
@@ -49,14 +50,13 @@ _RENEWED = ("table", "size", "white_rank", "black_rank")
 
 def release(actor: Actor, event: EventId, round: int, version: str) -> None:
     """Makes the draft's tables games of the record book. Asked twice, it releases once."""
-    with running(actor, event) as (op, state):
+    with running(actor, event, Reach.ROUNDS) as (op, state):
         if round <= state.released:
             return
         draft = seen_draft(state, version)
         check_undisputed(state)
-        for player, entry in state.tournament.entries.items():
-            if not entry.confirmed:
-                enter(actor, event, player, absent=entry.absent | {draft.number})
+        away = {player: entry.absent for player, entry in state.tournament.entries.items() if not entry.confirmed}
+        enter_all(actor, event, {player: EntryDetails(absent=was | {draft.number}) for player, was in away.items()})
         fix_start_numbers(op, state)
         if state.tournament.setup.baku:  # stored for the federation's file
             edit_event(
@@ -135,8 +135,8 @@ def unpair(actor: Actor, event: EventId, round: int) -> None:
         PairingRow.objects.filter(round__in=later).delete()
         later.update(status=RoundRow.Status.PLANNED)
         row, _ = RoundRow.objects.get_or_create(day=state.day, number=round)
-        for entry in state.day.event.entries.filter(id__gt=row.last_entry) if row.last_entry else ():
-            enter(actor, event, entry.player_id, absent=set(entry.absent) - {round})
+        late = state.day.event.entries.filter(id__gt=row.last_entry) if row.last_entry else ()
+        enter_all(actor, event, {it.player_id: EntryDetails(absent=set(it.absent) - {round}) for it in late})
         row.pairings.all().delete()
         add_pairings(actor, row, pairings, set_aside=True)
         free_lineups(event, round)
@@ -211,13 +211,13 @@ def _begin(op: Operation, state: EventState, round: RoundRow, pairings: Sequence
 
 def _rows(pairings: Sequence[PairingView]) -> dict[int, GameRow]:
     ids = [game.id for it in pairings for game in it.games]
-    return GameRow.objects.select_related("white", "black", "event").in_bulk(ids)
+    return GameRow.objects.prefetch_related("event").in_bulk(ids)
 
 
 def _log_results(op: Operation, key: str, pairings: Sequence[PairingView], event: EventId) -> None:
     """So that a game's own history says where its result went."""
     games = (game for it in pairings if it.is_decided for game in it.games)
-    AuditEntry.objects.bulk_create(
+    op.log_all(
         op.entry(Reason(key, player=game.white, opponent=game.black, result=str(game.result), event=event), game.id)
         for game in games
     )

@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rankbook.club.book.events import enter
+from rankbook.club.book.events import EntryDetails, enter_all
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import EntryRow, SectionRow
 from rankbook.club.book.models.sections import SECTION_COLUMNS
 from rankbook.club.book.operation import Actor, Operation
+from rankbook.club.database import update
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.model.events import Entry, Section
 from rankbook.model.games import EventId
@@ -96,7 +97,7 @@ def set_sections(actor: Actor, event: EventId, edits: Sequence[SectionEdit]) -> 
 
 def follow_limits(actor: Actor, before: EventState) -> list[Reason]:
     """After a change to the limits. Whoever was placed by hand, or has been paired, stays."""
-    after, moved = state_of(before.id), []
+    after, moved, to = state_of(before.id), [], {}
     names = section_names(after)
     for player, entry in after.tournament.entries.items():
         person, was = after.tournament.players[player], before.tournament.entries[player]
@@ -104,8 +105,9 @@ def follow_limits(actor: Actor, before: EventState) -> list[Reason]:
         if not (by_hand or has_met_anybody(after, player)):
             section = section_for(after, person, entry)
             if section != entry.section:
-                enter(actor, after.id, player, section=section)
+                to[player] = EntryDetails(section=section)
                 moved += [person.name] if section else []
+    enter_all(actor, after.id, to)
     return [*([Reason("sections.placed", count=len(moved))] if moved else []), *left_to_place(state_of(before.id))]
 
 
@@ -139,8 +141,8 @@ def move_entries(actor: Actor, event: EventId, players: Collection[PlayerId], se
         if stuck := [tournament.name(player) for player in to if leaves_an_opponent(player)]:
             raise Refusal(Reason("sections.has_played", names=some(stuck)))
         limits = {it.name: it for it in tournament.event.sections}
+        enter_all(actor, event, {player: EntryDetails(section=name) for player, name in to.items()})
         for player, name in to.items():
-            enter(actor, event, player, section=name)
             if name in limits:
                 entry = replace(entries[player], section=name)
                 notes += misfits(limits[name], tournament.players[player], entry, tournament.first_day)
@@ -165,7 +167,8 @@ def fix_start_numbers(op: Operation, state: EventState) -> None:
     rows = [row for row in EntryRow.objects.filter(event=state.id) if row.number != numbers.get(row.player_id)]
     for row in rows:
         row.number = numbers.get(row.player_id)
-    if EntryRow.objects.bulk_update(rows, ["number"]):
+    if rows:
+        update(rows, ["number"])
         op.stale.event(state.id)
 
 

@@ -13,8 +13,9 @@ from django.db.models import F
 
 from rankbook.club.book.events import check_open
 from rankbook.club.book.lists import rulebook_on
+from rankbook.club.book.lock import Reach
 from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.operation import Actor, Operation, find, operation
+from rankbook.club.book.operation import Actor, Operation, find, operation, read_ahead
 from rankbook.club.book.records import event_record
 from rankbook.club.database import snapshot
 from rankbook.club.events.models import ManagedEvent, ResultReport, RoundRow
@@ -209,10 +210,10 @@ def _with_days(tournament: Tournament, rows: Mapping[int, RoundRow]) -> Tourname
 
 
 @contextmanager
-def running(actor: Actor, event: EventId) -> Iterator[tuple[Operation, EventState]]:
+def running(actor: Actor, event: EventId, reach: Reach = Reach.ANYTHING) -> Iterator[tuple[Operation, EventState]]:
     """An operation on an event that has not been closed."""
-    with operation(actor) as op:
+    read = read_ahead(lambda: state_of(event))
+    with operation(actor, reach) as op:
         op.defer_replay = True
-        state = state_of(event)
-        check_open(state.day.event)
+        check_open((state := read(op)).day.event)
         yield op, state

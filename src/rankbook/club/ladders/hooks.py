@@ -1,5 +1,6 @@
 """What the rest of the record book's doings mean for ladders."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Q
@@ -42,11 +43,14 @@ def _keep_list(instance: RatingList, **_: Any) -> None:
             raise Refusal(Reason("ladders.list_in_use", name=instance.name, ladder=ladder.name))
 
 
-@receiver(signals.game_corrected)
-def _follow_correction(game: GameRow, **_: Any) -> None:
+@receiver(signals.games_corrected)
+def _follow_corrections(games: Mapping[int, GameRow], **_: Any) -> None:
+    for challenge in ChallengeRow.objects.filter(game__in=list(games)).order_by("id"):
+        _follow_correction(challenge, games[challenge.game_id or 0])
+
+
+def _follow_correction(challenge: ChallengeRow, game: GameRow) -> None:
     """The log gets the right result, and is applied again. Whatever was admitted since stays admitted."""
-    if not (challenge := ChallengeRow.objects.filter(game=game).first()):
-        return
     if (ending := _ending(challenge, game)) != (challenge.outcome, challenge.winner_id):
         challenge.outcome, challenge.winner_id = ending
         challenge.save()

@@ -1,28 +1,28 @@
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.book.operation import Actor
 from rankbook.club.events import sign_ups
 from rankbook.club.events.models import ManagedEvent
-from rankbook.club.events.pairings import PairingView
-from rankbook.club.events.prospects import prospects
-from rankbook.club.events.state import EventState, state_of
 from rankbook.club.fees.accounts import entry_price
-from rankbook.club.lessons.tables import current_pairings
+from rankbook.club.prepared import prepared
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Reason
-from rankbook.web.events.board import board, device_of, take_tap
+from rankbook.web.events.board import Board, device_of, take_tap
 from rankbook.web.events.entry_forms import SignUpForm
 from rankbook.web.events.overview import overview, settled
-from rankbook.web.events.pages import people, table
+from rankbook.web.events.pages import table
+from rankbook.web.events.showing import Fragment, HallView, digest, hall_view
 from rankbook.web.shell.access import public
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.errors import error_page
@@ -32,12 +32,14 @@ from rankbook.web.shell.notices import tell
 
 def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., HttpResponse]]:
     """Makes a view public, and gives it the event that the key in its address opens."""
+    opened_by = prepared(lambda key: ManagedEvent.objects.filter(**{field: key}).values_list("pk"))
 
     def decorate(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         @wraps(view)
         def opened(request: HttpRequest, key: str, **more: Any) -> HttpResponse:
-            if day := ManagedEvent.objects.filter(**{field: key}).first():
-                return view(request, day, **more)
+            for (event,) in opened_by(key):
+                if getattr((hall := hall_view(event)).state.day, field) == key:  # it may just have been replaced
+                    return view(request, hall, **more)
             text = gettext("Ask the organiser for the event's current link or QR code.")
             return error_page(request, 404, gettext("This link does not work"), text)
 
@@ -46,57 +48,73 @@ def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., H
     return decorate
 
 
-def seats_by_player(state: EventState) -> dict[PlayerId, PairingView]:
-    """Of those who have one now."""
-    return {player: seat for seat in current_pairings(state) for player in seat.players}
-
-
 @keyed("volunteer_key")
-def volunteer(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
-    device = device_of(request)
+def volunteer(request: HttpRequest, hall: HallView) -> HttpResponse:
+    tapped = None
     if request.method == "POST":
-        take_tap(request, Actor(f"volunteer {device[:4]}"), day.pk, decides=False)
+        tapped = take_tap(request, Actor(f"volunteer {device_of(request)[:4]}"), hall.state.id, decides=False)
         if "HX-Request" not in request.headers:
-            return redirect("hall:volunteer", day.volunteer_key)
-    state = state_of(day.pk)
-    context = board(state, 0 if day.closed else state.released, decides=False, names=state.hall_names)
-    template = "events/board.html" if "HX-Request" in request.headers else "hall/volunteer.html"
-    return render(request, template, context | {"title": day.event.name})
+            return redirect("hall:volunteer", hall.state.day.volunteer_key)
+        hall = hall_view(hall.state.id)
+    board = Board(hall, 0 if hall.state.day.closed else hall.state.released, decides=False, is_public=True)
+    if "HX-Request" in request.headers:
+        return board.answer(request, tapped)
+    device_of(request)
+    return render(request, "hall/volunteer.html", board.whole(request) | {"title": hall.state.day.event.name})
 
 
 @keyed("hall_key")
-def family(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
-    state = state_of(day.pk)
-    seats = {} if state.day.closed else seats_by_player(state)
-    rows = [(person, seats.get(player)) for player, person in people(state, state.hall_names).items()]
-    return _page(
-        request, state, "family", rows=rows, **(overview(settled(state), state.hall_names) if state.released else {})
-    )
+def family(request: HttpRequest, hall: HallView) -> HttpResponse:
+    state = hall.state
+    has_scores = state.is_cup or state.has_teams
+
+    def context() -> dict[str, Any]:
+        seats = {} if state.day.closed else hall.seats
+        rows = [(person, seats.get(player)) for player, person in hall.entrants.items()]
+        scores = overview(settled(state), hall.names) if state.released and has_scores else {}
+        return {"rows": rows, "own_page": reverse("hall:family", args=[state.day.hall_key])} | scores
+
+    is_live = has_scores or state.is_lesson
+    players = hall.shared("hall/players.html", context, lambda now: now.last_report if is_live else None)
+    return hall.page(request, "hall/family.html", players)
 
 
 @keyed("hall_key")
-def child(request: HttpRequest, day: ManagedEvent, player: int) -> HttpResponse:
-    state = state_of(day.pk)
-    if player not in (known := people(state, state.hall_names)):
+def child(request: HttpRequest, hall: HallView, player: int) -> HttpResponse:
+    state, known = hall.state, hall.entrants
+    if player not in known:
         raise Http404
-    seat, card = seats_by_player(state).get(player), state.tournament.cards[player]
-    divisions = state.standings(after=state.settled_through).divisions if state.settled_through else ()
-    placed = next(((it.name, row) for it in divisions for row in it.rows if row.player == player), None)
-    return _page(
-        request,
-        state,
-        "child",
-        person=known[player],
-        now=seat and table(seat, known, opponent=known.get(seat.black if seat.white == player else seat.white)),
-        games=[(game, known.get(game.opponent(player)), game.points(player)) for game in card.values()],
-        placed=placed,
-        prospects=[] if any(game.id in state.disputes for game in card.values()) else prospects(state, player),
-    )
+    seat, games = hall.seats.get(player), state.tournament.cards[player].values()
+    disputed = [game.id for game in games if game.id in state.disputes]
+    placed = hall.once("places", lambda: _places(hall), hall.settled).get(player)
+    prospects = [] if disputed else hall.prospects.of(state, player, hall.stamps.stamp)
+
+    def html() -> str:
+        now = seat and table(seat, known, opponent=known.get(seat.black if seat.white == player else seat.white))
+        context = {"state": state, "person": known[player], "now": now, "placed": placed, "prospects": prospects}
+        rows = [(game, known.get(game.opponent(player)), game.points(player)) for game in games]
+        return render_to_string("hall/player.html", context | {"games": rows})
+
+    results = [str(game.result) for game in games], disputed, placed, prospects, state.planned
+    version = digest(hall.stamps.stamp_besides_results, get_language(), results)
+    own = None if state.is_cup or state.is_lesson else [game.id or 0 for game in games]
+    at = hall.prospects.behind_at and hall.stamps.stamp
+
+    def basis(now: HallView) -> Hashable:
+        reports = now.last_report if own is None else tuple(map(now.reported.get, own))
+        return reports, now.settled, at and now.stamps.stamp
+
+    return hall.page(request, "hall/child.html", Fragment(version, html, basis))
+
+
+def _places(hall: HallView) -> dict[PlayerId, dict[str, object]]:
+    divisions = hall.standings.divisions if hall.settled[0] else ()
+    return {row.player: {"place": row.place, "division": it.name} for it in divisions[::-1] for row in it.rows}
 
 
 @keyed("sign_up_key")
-def sign_up(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
-    state = state_of(day.pk)
+def sign_up(request: HttpRequest, hall: HallView) -> HttpResponse:
+    state = hall.state
     form = SignUpForm(posted(request), state, club_of(request).today())
     if form.is_valid():
         with refusals(form):
@@ -105,9 +123,6 @@ def sign_up(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
             messages.success(request, thanks % form.cleaned_data)
             if looks_chinese(request.POST.get("rank", "")):
                 tell(request, messages.INFO, [Reason("handicap.chinese_scale")])
-            return redirect("hall:sign-up", day.sign_up_key)
-    return _page(request, state, "sign_up", form=form, price=entry_price(state.id))
-
-
-def _page(request: HttpRequest, state: EventState, template: str, **context: Any) -> HttpResponse:
-    return render(request, f"hall/{template}.html", {"title": state.day.event.name, "state": state, **context})
+            return redirect("hall:sign-up", state.day.sign_up_key)
+    context = {"title": state.day.event.name, "state": state, "form": form, "price": entry_price(state.id)}
+    return render(request, "hall/sign_up.html", context)

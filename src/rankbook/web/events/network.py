@@ -10,7 +10,8 @@ import ifaddr
 from django.conf import settings
 
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.hosting import LARGEST_FROM_PHONE, waitress_options
+from rankbook.web.events.showing import answer_unchanged
+from rankbook.web.hosting import LARGEST_FROM_PHONE, waitress_server
 from rankbook.web.settings import setting
 
 _VIRTUAL = ("docker", "veth", "br-", "virbr", "vmnet", "vmware", "virtual", "tun", "utun", "tap")
@@ -65,11 +66,10 @@ def resume() -> str:
 
 def _serve(address: str, port: int) -> None:
     from django.core.wsgi import get_wsgi_application
-    from waitress.server import create_server
 
     try:
         listener = socket.create_server((address, port))
     except OSError as error:
         raise Refusal(Reason("day.network_refused", cause=error.strerror or "")) from error
-    server = create_server(get_wsgi_application(), sockets=[listener], **waitress_options(LARGEST_FROM_PHONE))
+    server = waitress_server(get_wsgi_application(), answer_unchanged, listener, LARGEST_FROM_PHONE)
     threading.Thread(target=server.run, daemon=True).start()

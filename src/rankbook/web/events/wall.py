@@ -1,24 +1,21 @@
 """The projector's page."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from typing import Any
 from unicodedata import east_asian_width
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.pairings import PairingView
-from rankbook.club.events.state import state_of
-from rankbook.club.lessons.tables import current_pairings
 from rankbook.model.players import PlayerId
-from rankbook.web.events.hall import keyed, seats_by_player
+from rankbook.web.events.hall import keyed
 from rankbook.web.events.overview import overview, settled
-from rankbook.web.events.pages import Entrant, people, table, terms
+from rankbook.web.events.pages import Entrant, table, terms
+from rankbook.web.events.showing import HallView
 from rankbook.web.shell.addresses import only_this_computer, shared_url
 
 _VIEWS = ("names", "tables", "standings")
@@ -26,28 +23,41 @@ _TEAMS_WIDTH = 22
 
 
 @keyed("hall_key")
-def wall(request: HttpRequest, day: ManagedEvent) -> HttpResponse:
+def wall(request: HttpRequest, hall: HallView) -> HttpResponse:
     """Left to itself, it shows the pairings while games are being played, and the standings between rounds."""
-    state = state_of(day.pk)
-    known, asked = people(state, state.hall_names), request.GET.get("show", "")
-    show = asked if asked in _VIEWS else "names" if state.settled_through < state.released else "standings"
-    context: dict[str, Any] = {"title": state.day.event.name, "state": state, "asked": asked}
-    if not state.released:
-        show, context["entrants"] = "entrants", known.values()
+    state, asked = hall.state, request.GET.get("show", "")
+    url, is_lesson = shared_url(request, reverse("hall:family", args=[state.day.hall_key])), state.is_lesson
+    released, has_scores = state.released, state.is_cup or state.has_teams
+
+    def shown(now: HallView) -> str:
+        usual = "names" if now.settled[0] < released else "standings"
+        return "entrants" if not released else asked if asked in _VIEWS else usual
+
+    def basis(now: HallView) -> Hashable:
+        show = shown(now)
+        is_live = show == "tables" or is_lesson or (show == "standings" and has_scores)
+        return url, show, now.last_report if is_live else now.settled if show == "standings" else None
+
+    screen = hall.shared("hall/screen.html", lambda: _screen(hall, shown(hall), url), basis, of=shown(hall))
+    return hall.page(request, "hall/wall.html", screen, asked=asked)
+
+
+def _screen(hall: HallView, show: str, family_url: str) -> dict[str, Any]:
+    state, known = hall.state, hall.entrants
+    context: dict[str, Any] = {"show": show, "family_url": "" if only_this_computer(family_url) else family_url}
+    if show == "entrants":
+        context["entrants"] = known.values()
     elif show == "names":
-        seats = seats_by_player(state)
+        seats = hall.seats
         context["names"] = [(person, seats[p], _stones(seats[p], p)) for p, person in known.items() if p in seats]
         context["twice"] = {name for name, count in Counter(it.name for it in known.values()).items() if count > 1}
     elif show == "tables":
-        context["tables"] = [table(seat, known) for seat in current_pairings(state)]
+        context["tables"] = [table(seat, known) for seat in hall.current]
     else:
-        standings = context["standings"] = state.standings(after=None if state.is_lesson else state.settled_through)
+        standings = context["standings"] = state.standings() if state.is_lesson else hall.standings
         context["divisions"] = [(it.name, [(row, known[row.player]) for row in it.rows]) for it in standings.divisions]
-        context |= overview(settled(state), state.hall_names, wall=True)
-    if not only_this_computer(url := shared_url(request, reverse("hall:family", args=[day.hall_key]))):
-        context["family_url"] = url
-    width = _TEAMS_WIDTH if "teams" in context else _width(show, known.values())
-    return render(request, "hall/wall.html", context | {"show": show, "width": width})
+        context |= overview(settled(state), hall.names, wall=True)
+    return context | {"width": _TEAMS_WIDTH if "teams" in context else _width(show, known.values())}
 
 
 def _width(show: str, entrants: Collection[Entrant]) -> int:

@@ -21,13 +21,13 @@ from rankbook.club.events.state import EventState
 from rankbook.club.lessons import classes, teaching
 from rankbook.club.lessons.classes import TaughtClass
 from rankbook.club.lessons.renaming import rename_class
-from rankbook.club.lessons.tables import current_pairings
+from rankbook.club.lessons.tables import current_pairings, lesson_pairings
 from rankbook.documents.event_sheets import Sheet, round_pdf
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId
 from rankbook.tournament.draw import Draw
-from rankbook.web.events.board import board, take_tap
+from rankbook.web.events.board import card, take_tap
 from rankbook.web.events.pages import found, people
 from rankbook.web.events.printing import download
 from rankbook.web.shell.access import actor_of, needs, rights_of
@@ -144,7 +144,13 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("lessons:tables", pk)
         state = found(pk)
     known, lesson = people(state), teaching.lesson_of(pk)
-    context = board(state, state.released, decides=decides) | {
+    now, earlier = lesson_pairings(state)
+    context = {
+        "state": state,
+        "round": state.released,
+        "decides": decides,
+        "tables": [card(state, seat, known) for seat in now],
+        "earlier": [card(state, seat, known) for seat in earlier],
         "board_template": "lessons/board.html",
         "table_tools": "lessons/cancel.html",
         "waiting": [known[player].name for player in teaching.waiting(state)],

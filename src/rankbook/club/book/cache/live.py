@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from rankbook.club.book import signals
 from rankbook.club.book.cache import store
 from rankbook.club.book.cache.lazy import Lazy
@@ -17,11 +19,12 @@ from rankbook.club.book.cache.marks import Mark, Staleness
 from rankbook.club.book.cache.packing import Packed, StoredChange, from_bytes, pack
 from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.cache.scope import IN_PLAY, Scope, SharedReads, Stretch
-from rankbook.club.book.lock import write_lock
+from rankbook.club.book.lock import Reach, renew_stamps, write_lock
 from rankbook.club.book.models import Cache, Checkpoint, History, PendingReplay
 from rankbook.club.book.positions import END, PlayOrder
 from rankbook.club.book.records import counted_games, read_games
 from rankbook.club.database import insert, snapshot
+from rankbook.club.prepared import prepared
 from rankbook.model.bulk import in_bulk
 from rankbook.model.games import Games, Result
 from rankbook.model.players import NOBODY, PlayerId
@@ -89,7 +92,7 @@ def follow(stale: Staleness, *, can_wait: bool = False) -> list[int]:
     behind: list[int] = []
     shared: SharedReads = {}
     later = can_wait and len(stale.games) + len(stale.players) > _MOST_UNDER_LOCK
-    marked = set(PendingReplay.objects.values_list("cache", flat=True).distinct())
+    marked = {cache for (cache,) in _marked()}
     for cache in Cache.objects.select_related("rating_list").defer(*("period",) * can_wait).order_by("pk"):
         if (earliest := stale.of_list(cache.pk)) is None:
             continue
@@ -98,6 +101,11 @@ def follow(stale: Staleness, *, can_wait: bool = False) -> list[int]:
             insert(PendingReplay, _MARK_COLUMNS, ((cache.pk, *mark) for mark in stale.marks(cache.pk)))
             behind.append(cache.pk)
     return behind
+
+
+@prepared
+def _marked() -> QuerySet[PendingReplay, tuple[int]]:
+    return PendingReplay.objects.values_list("cache").distinct()
 
 
 def advance(
@@ -148,6 +156,7 @@ def _work_off_some(rating_list: int) -> bool | None:
             return True
         (owed.filter(position__lte=cache.position) if past else owed).delete()
         renewal.write(cache)
+        renew_stamps(Reach.RESULTS)
         if moves:
             signals.ratings_moved.send_robust(cache.rating_list, moves=moves)  # a failure must not hold the list back
     return 0 < len(past) < len(marks)

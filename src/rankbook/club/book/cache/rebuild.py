@@ -17,7 +17,7 @@ from rankbook.club.book.cache.marks import Mark
 from rankbook.club.book.cache.packing import Packed, pack
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
-from rankbook.club.book.lock import write_lock
+from rankbook.club.book.lock import Reach, renew_stamps, write_lock
 from rankbook.club.book.models import Cache, Checkpoint, History, PendingReplay, PlayerRow, RatingList, StoredLine
 from rankbook.club.book.positions import START
 from rankbook.club.database import snapshot, take_stock
@@ -145,6 +145,7 @@ class _Build:
             cache = store.cache_of(self.cache.pk)
             with live.announcing(cache):
                 self._show(cache)
+            renew_stamps(Reach.RESULTS)
 
     def _show(self, cache: Cache) -> None:
         cache.checkpoints.filter(shown=True, position__gte=self.start).update(shown=False)

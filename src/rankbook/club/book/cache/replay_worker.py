@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from django.db import close_old_connections, connection, transaction
 from django.db.models import Min, Q
@@ -23,8 +24,8 @@ _PATIENCE = 2
 """Seconds that a caller waits for another process's short replay."""
 _ROUNDS_EVERY = 5
 _REST_PER_SECOND_OF_REFIT = 10
-_REST_PER_SECOND, _LONGEST_REST = 5, 3
-"""Results that come during the rest are rated together, and the hall's pages have the interpreter meanwhile."""
+_LULL, _LONGEST_WAIT_FOR_LULL, _LULL_FOR_REFIT = 5, 20, 60
+"""Seconds. While a hall is busy its pages have the interpreter, and its results are then rated together."""
 
 _log = logging.getLogger(__name__)
 
@@ -34,7 +35,19 @@ class _ReplayWorker(threading.Thread):
         super().__init__(name="rankbook-replay", daemon=True)
         self.called = threading.Event()
         self.stopping = threading.Event()
-        self._next_refit = 0.0
+        self._next_refit = self._lull = 0.0
+
+    def call(self, *, can_wait: bool) -> None:
+        self._lull = time.monotonic() + _LULL if can_wait else 0.0
+        if can_wait:
+            self._next_refit = max(self._next_refit, time.monotonic() + _LULL_FOR_REFIT)
+        self.called.set()
+
+    def _wait_for_lull(self) -> None:
+        latest = time.monotonic() + _LONGEST_WAIT_FOR_LULL
+        while (left := min(self._lull, latest) - time.monotonic()) > 0 and not self.stopping.is_set():
+            self.called.wait(left)
+            self.called.clear()
 
     def run(self) -> None:
         take_over = True
@@ -42,15 +55,14 @@ class _ReplayWorker(threading.Thread):
             self.called.clear()
             close_old_connections()
             signals.chores_due.send_robust(None)  # it logs a receiver's failure, and goes on
-            began = time.monotonic()
             for rating_list in self._due():
                 try:
                     self._tend(rating_list, take_over)
                 except Exception:  # one list's trouble must not stop the others, nor the next attempt
                     _log.exception("Rating list %s could not be brought up to date", rating_list)
             take_over = False
-            self.stopping.wait(min(_REST_PER_SECOND * (time.monotonic() - began), _LONGEST_REST))
             self.called.wait(_ROUNDS_EVERY)
+            self._wait_for_lull()
         connection.close()
 
     def _due(self) -> list[int]:
@@ -121,7 +133,7 @@ def attend(lists: Iterable[int], *, defer_replay: bool = False) -> None:
             _log.exception("Rating list %s could not be brought up to date", rating_list)
         if _worker is not None:
             start()  # threads do not survive a fork
-            transaction.on_commit(_worker.called.set)
+            transaction.on_commit(partial(_worker.call, can_wait=defer_replay))
 
 
 def catch_up() -> None:

@@ -75,7 +75,12 @@ def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Ch
     """Does what `plan_import` says for the same arguments, as the book stands at this moment."""
     choices = choices or Choices()
     with in_bulk(), operation(actor) as op:
-        plan = plan_import(record, files, choices)
+        return apply_plan(op, record, files, choices, plan_import(record, files, choices))
+
+
+def apply_plan(op: Operation, record: Record, files: Sequence[str], choices: Choices, plan: ImportPlan) -> Imported:
+    """For a caller who knows that the book has not changed since the plan was made."""
+    with in_bulk():
         refuse_doubts(plan.ambiguous, asked=choices.asked)
         source = op.source = Import.objects.create(
             files=[PurePath(file).name.encode(errors="replace").decode() for file in files],

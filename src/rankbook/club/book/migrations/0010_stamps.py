@@ -21,4 +21,9 @@ class Migration(migrations.Migration):
             name="stamp_besides_results",
             field=models.UUIDField(default=uuid.uuid4, editable=False),
         ),
+        migrations.AddField(
+            model_name="club",
+            name="stamp_besides_rounds",
+            field=models.UUIDField(default=uuid.uuid4, editable=False),
+        ),
     ]

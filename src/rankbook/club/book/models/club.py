@@ -39,7 +39,9 @@ class Club(models.Model):
     stamp = models.UUIDField(default=uuid4, editable=False)
     """New with every operation, so that any process can tell whether what it has read still holds."""
     stamp_besides_results = models.UUIDField(default=uuid4, editable=False)
-    """The same, but a result that is tapped in for the round in play leaves it."""
+    """The same, but a result that is tapped in leaves it, and so do ratings that catch up."""
+    stamp_besides_rounds = models.UUIDField(default=uuid4, editable=False)
+    """The same again, but pairing a round or releasing it leaves it too."""
 
     def now(self) -> datetime:
         """On the club's own clock."""

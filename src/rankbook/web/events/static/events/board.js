@@ -12,11 +12,12 @@ let queue = Promise.resolve();
 let taps = 0;
 let latest = "";
 
-// The board as the server has it. Throws what to tell the user, and whether trying again can help.
+// The board with the tables that are new to this page, or none if nothing is, and the mark to send next time.
+// Throws what to tell the user, and whether trying again can help.
 async function ask(body) {
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), PATIENCE_MS);
-  const headers = { "HX-Request": "true", "X-CSRFToken": live.dataset.token };
+  const headers = { "HX-Request": "true", "X-CSRFToken": live.dataset.token, "X-Seen": live.dataset.seen };
   let reply, text;
   try {
     reply = await fetch(location.pathname, { method: body ? "POST" : "GET", body, headers, signal: stop.signal });
@@ -26,14 +27,21 @@ async function ask(body) {
   } finally {
     clearTimeout(timer);
   }
+  const seen = reply.headers.get("X-Seen") ?? live.dataset.seen;
+  if (reply.status === 204) return { seen };
   const board = reply.ok && new DOMParser().parseFromString(text, "text/html").getElementById("board");
-  if (board) return board;
+  if (board) return { board, seen };
   const isPlain = reply.headers.get("Content-Type")?.startsWith("text/plain");
   throw { trouble: isPlain ? text : live.dataset.stale, again: reply.status >= 500 };
 }
 
-function show(board) {
-  if (board.dataset.round !== one("board").dataset.round && !unsent.size) {
+// The mark moves on only if all of the answer could be shown, so that the rest is sent again.
+function show({ board, seen }) {
+  const isOtherRound = board && board.dataset.round !== one("board").dataset.round;
+  const isHeldUp = isOtherRound ? unsent.size : [...unsent.keys()].some((id) => board?.querySelector(`#${id}`));
+  if (!isHeldUp) live.dataset.seen = seen;
+  if (!board) return;
+  if (isOtherRound && !unsent.size) {
     one("board").replaceWith(board);
     return advance();
   }
@@ -77,11 +85,11 @@ function send(id, body) {
   mark();
   queue = queue.then(async () => {
     try {
-      const board = await ask(body);
+      const answer = await ask(body);
       if (unsent.get(id) === tap) unsent.delete(id);
       latest = id;
       one("offline").hidden = true;
-      show(board);
+      show(answer);
     } catch (failure) {
       Object.assign(tap, failure);
       mark();
@@ -94,9 +102,9 @@ async function poll() {
   await queue;
   const before = taps;
   try {
-    const board = await ask();
+    const answer = await ask();
     one("offline").hidden = true;
-    if (taps === before) show(board);
+    if (taps === before) show(answer);
     for (const [id, tap] of unsent) if (tap.again) send(id, tap.body);
   } catch (failure) {
     one("offline").hidden = false;

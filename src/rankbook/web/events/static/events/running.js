@@ -1,4 +1,4 @@
-// Finding a name in a list that is on the page already, and taking one step at a time.
+// Finding a name in a list that is on the page already, taking one step at a time, and polling for what is new.
 "use strict";
 
 const bare = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f'’]/g, "").toLowerCase();
@@ -32,4 +32,15 @@ document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest(".day-next .button")) event.preventDefault();
   const list = event.target.closest("[data-tick-all]")?.closest("section, form");
   list?.querySelectorAll("[data-name]:not([hidden]) input").forEach((box) => (box.checked = true));
+});
+
+// A part with data-seen tells the server what it has, and gets 204 if that still holds. In a pocket it asks nothing.
+document.addEventListener("htmx:configRequest", (event) => {
+  const { seen } = event.detail.elt.dataset;
+  if (seen && document.hidden) event.preventDefault();
+  if (seen) event.detail.headers["X-Seen"] = seen;
+});
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  const seen = detail.successful && detail.xhr.getResponseHeader("X-Seen");
+  if (seen) detail.elt.dataset.seen = seen;
 });

@@ -6,7 +6,6 @@ const SHEET_MS = 12000;
 const LINE = 1.45; // a line's height in wall.css, in em
 const GAP = 0.8;
 const one = (id) => document.getElementById(id);
-let shown = one("screen").innerHTML;
 let steps = 0;
 let sheet = 0;
 
@@ -61,21 +60,22 @@ async function poll() {
   const stop = new AbortController();
   setTimeout(() => stop.abort(), 2 * POLL_MS);
   try {
-    let reply = await fetch(location.href, { signal: stop.signal });
-    const replaced = reply.status === 404; // only a screen that is signed in is told the new link
-    if (replaced) reply = await fetch(one("screen").dataset.moved, { signal: stop.signal });
-    const screen = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("screen");
-    if (replaced && !screen) {
-      one("screen").hidden = one("offline").hidden = true;
+    const screen = one("screen");
+    let reply = await fetch(location.href, { signal: stop.signal, headers: { "X-Seen": screen.dataset.seen } });
+    if (reply.status === 404) {
+      reply = await fetch(screen.dataset.moved, { signal: stop.signal }); // only a screen that is signed in is told the new link
+      if (new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("screen")) {
+        history.replaceState(null, "", reply.url + location.search);
+        return poll();
+      }
+      screen.hidden = one("offline").hidden = true;
       one("replaced").hidden = false;
       return;
     }
-    if (replaced) {
-      history.replaceState(null, "", reply.url + location.search);
-      return poll();
-    }
-    const fresh = screen.innerHTML;
-    if (fresh !== shown) one("screen").innerHTML = shown = fresh;
+    const seen = reply.headers.get("X-Seen");
+    if (reply.ok && seen && reply.status !== 204) screen.innerHTML = await reply.text();
+    else if (reply.status !== 204) throw new Error(reply.statusText);
+    screen.dataset.seen = seen ?? screen.dataset.seen;
     one("offline").hidden = true;
   } catch {
     one("offline").hidden = false;
