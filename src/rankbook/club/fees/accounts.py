@@ -1,21 +1,25 @@
 """The ledger's lines added up: fee by fee, and in total."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import BigIntegerField, F, Min, Q, QuerySet, Sum
+from django.db.models.functions import Cast
+from django.db.models.lookups import IsNull
 
-from rankbook.club.awards.holders import Schools
+from rankbook.club.awards.holders import Schools, of_school
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.database import snapshot
 from rankbook.club.fees.models import EntryPrice, LedgerLine, LineKind
 from rankbook.model.games import EventId
 from rankbook.model.numbers import money
-from rankbook.model.players import PlayerId, name_key
+from rankbook.model.players import PlayerId
 
 Amounts: TypeAlias = Iterable[tuple[str, int]]
 """Each with its currency."""
@@ -116,13 +120,43 @@ class Fee:
         return totals([self])
 
 
+class FeeSum(NamedTuple):
+    """A fee's figures alone, for the pages that add up many years."""
+
+    player: PlayerId
+    event: EventId
+    is_entry: bool
+    currency: str
+    charged: int
+    waived: int
+    paid: int
+    due: int
+    to_refund: int
+
+
+def fee_sums(*, event: EventId | None = None) -> list[FeeSum]:
+    """Of those that are listed, oldest first. The database adds up their lines."""
+    lines = LedgerLine.objects.all() if event is None else LedgerLine.objects.filter(event=event)
+    kinds = (LineKind.CHARGE, LineKind.WAIVER, LineKind.PAYMENT, LineKind.REFUND)
+    of_kind = {kind.value: Cast(Sum("amount", filter=Q(kind=kind), default=0), BigIntegerField()) for kind in kinds}
+    each_fee = lines.values("player", "event", "currency", is_entry=IsNull(F("certificate"), True))
+    rows = each_fee.annotate(first=Min("id"), **of_kind).order_by("first")
+    rows_of_cells = rows.values_list("first", "player", "event", "is_entry", "currency", *of_kind)
+    with connection.cursor() as cursor:  # past Django's converters, which take longer than the sums
+        cursor.execute(*rows_of_cells.query.sql_with_params())
+        return [
+            FeeSum(player, held, bool(is_entry), currency, charged, waived, taken - refunded, max(net, 0), max(-net, 0))
+            for _, player, held, is_entry, currency, charged, waived, taken, refunded in cursor.fetchall()
+            if charged or taken or refunded
+            for net in [charged - waived - taken + refunded]
+        ]
+
+
 def fees(
     *, event: EventId | None = None, players: Iterable[PlayerId] | None = None, school: str | None = None
 ) -> list[Fee]:
     """Those that are listed, school by school, in order of name."""
-    found = [fee for fee in every_fee(event, players) if fee.is_listed]
-    found = [fee for fee in found if school is None or name_key(fee.school) == name_key(school)]
-    return sorted(found, key=lambda fee: (not fee.school, name_key(fee.school), fee.player.search, fee.id))
+    return of_school((fee for fee in every_fee(event, players) if fee.is_listed), school)
 
 
 def every_fee(event: EventId | None = None, players: Iterable[PlayerId] | None = None) -> list[Fee]:
@@ -192,23 +226,20 @@ def entry_price(event: EventId) -> str:
     return written([(price.currency, price.amount)]) if price else ""
 
 
-def by_school(listed: Iterable[Fee]) -> dict[str, list[Fee]]:
-    groups: dict[str, list[Fee]] = defaultdict(list)
+def totals(listed: Collection[Fee] | Collection[FeeSum]) -> Totals:
+    in_currency: dict[str, list[Fee | FeeSum]] = defaultdict(list)
     for fee in listed:
-        groups[name_key(fee.school)].append(fee)
-    return {group[0].school: group for group in groups.values()}
+        in_currency[fee.currency].append(fee)
 
-
-def totals(listed: Collection[Fee]) -> Totals:
-    def total(amount: Callable[[Fee], int]) -> str:
-        return written((fee.currency, amount(fee)) for fee in listed)
+    def total(figure: str) -> str:
+        return written((currency, sum(map(attrgetter(figure), own))) for currency, own in in_currency.items())
 
     return Totals(
-        total(lambda fee: fee.charged),
-        total(lambda fee: fee.paid),
-        total(lambda fee: fee.waived),
-        total(lambda fee: fee.due),
-        total(lambda fee: fee.to_refund),
+        total("charged"),
+        total("paid"),
+        total("waived"),
+        total("due"),
+        total("to_refund"),
         owes=any(fee.due for fee in listed),
         is_owed=any(fee.to_refund for fee in listed),
     )

@@ -1,15 +1,17 @@
 """The ledger on paper and in spreadsheets."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from rankbook.club.awards import stationery
+from rankbook.club.awards.holders import by_school
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.operation import find
+from rankbook.club.database import snapshot
 from rankbook.club.fees import accounts
 from rankbook.club.fees.accounts import Fee, Totals, written
 from rankbook.club.fees.models import LedgerLine, LineKind, Receipt, Remittance
@@ -104,28 +106,29 @@ def receipts_of(listed: Iterable[Fee]) -> list[ReceiptSummary]:
 
 def passed_on() -> tuple[list[PassedOn], PassedOn]:
     """Event by event, the latest first; and in all."""
-    charged: dict[EventRow | None, list[Fee]] = defaultdict(list)
-    sent: dict[EventRow | None, list[Remittance]] = defaultdict(list)
-    for fee in accounts.fees():
-        if not fee.is_entry:
-            charged[fee.event].append(fee)
-    for row in Remittance.objects.filter(reverses=None, reversal=None).select_related("event"):
-        sent[row.event].append(row)
+    charged: dict[EventId | None, Counter[str]] = defaultdict(Counter)
+    collected: dict[EventId | None, Counter[str]] = defaultdict(Counter)
+    sent: dict[EventId | None, Counter[str]] = defaultdict(Counter)
+    with snapshot():
+        for fee in accounts.fee_sums():
+            if not fee.is_entry:
+                charged[fee.event][fee.currency] += fee.charged
+                collected[fee.event][fee.currency] += fee.paid - fee.to_refund
+        for row in Remittance.objects.filter(reverses=None, reversal=None).order_by("id"):
+            sent[row.event_id][row.currency] += row.amount
+        held = EventRow.objects.filter(id__in={*charged, *sent} - {None})
+        events: list[EventRow | None] = [*sorted(held, key=lambda it: (it.first_day or date.max, it.id), reverse=True)]
+    events += [None] * (None in sent)
 
     def summed(event: EventRow | None, of: Sequence[EventRow | None]) -> PassedOn:
-        fees = [fee for each in of for fee in charged[each]]
-        amounts = [(row.currency, row.amount) for each in of for row in sent[each]]
-        nothing = [(currency, 0) for currency, _ in amounts] + [(fee.currency, 0) for fee in fees]
-        collected = [(fee.currency, fee.paid - fee.to_refund) for fee in fees]
-        return PassedOn(
-            event,
-            written([*nothing, *((fee.currency, fee.charged) for fee in fees)]),
-            written([*nothing, *collected]),
-            written([*nothing, *amounts]),
-            written([*nothing, *collected, *((currency, -amount) for currency, amount in amounts)]),
+        fees, taken, passed = (
+            [amount for each in of for amount in sums[each.id if each else None].items()]
+            for sums in (charged, collected, sent)
         )
+        nothing = [(currency, 0) for currency, _ in (*passed, *fees)]
+        in_hand = [*taken, *((currency, -amount) for currency, amount in passed)]
+        return PassedOn(event, *(written([*nothing, *amounts]) for amounts in (fees, taken, passed, in_hand)))
 
-    events = sorted({*charged, *sent}, key=lambda it: (it.first_day or date.max, it.id) if it else (date.min, 0))[::-1]
     return [summed(event, [event]) for event in events], summed(None, events)
 
 
@@ -143,7 +146,7 @@ def fee_list_pdf(event: EventId, school: str | None = None) -> bytes:
             [pages.FeeRow(_item(fee, fee.certificate, given_first), amounts(fee.totals)) for fee in own],
             amounts(accounts.totals(own)),
         )
-        for name, own in accounts.by_school(listed).items()
+        for name, own in by_school(listed).items()
     ]
     name = find(EventRow, event).name
     return pages.fee_list_pdf(name, parts, amounts(whole), stationery.issuer(), stationery.style())

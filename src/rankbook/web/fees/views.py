@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.db.models import Max
@@ -13,13 +14,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.models import EventRow
+from rankbook.club.awards.holders import Schools, by_school
+from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words
+from rankbook.club.database import snapshot
 from rankbook.club.fees import accounts, charging, payments, statements
-from rankbook.club.fees.accounts import Fee
-from rankbook.club.fees.models import EntryPrice, Receipt, Remittance
-from rankbook.club.publishing.families import family_of, household_key
+from rankbook.club.fees.accounts import Fee, FeeSum
+from rankbook.club.fees.models import EntryPrice, LedgerLine, Receipt, Remittance
+from rankbook.club.publishing.families import family_of
 from rankbook.formats.tables import csv_bytes, xlsx_bytes
+from rankbook.model.bulk import in_bulk
 from rankbook.model.players import name_key
 from rankbook.web.awards.events import event_page
 from rankbook.web.fees.forms import EntryFeeForm, PaymentForm, RemittanceForm
@@ -31,19 +35,14 @@ from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.notices import refusals_told
 from rankbook.web.shell.paging import page_of
 
-_GROUPINGS: dict[str, Callable[[Fee], Hashable]] = {
-    "household": lambda fee: household_key(fee.player),
-    "child": lambda fee: fee.player.id,
-    "school": lambda fee: name_key(fee.school),
-    "event": lambda fee: fee.event.id,
-}
+_GROUPINGS = ("household", "child", "school", "event")
 
 
 @needs(Right.ORGANISE)
 def index(request: HttpRequest) -> HttpResponse:
-    listed = accounts.fees()
-    passes_on = any(not fee.is_entry for fee in listed) or Remittance.objects.exists()
-    return render(request, "fees/index.html", {"title": _("Fees"), "passes_on": passes_on, **_ledger(request, listed)})
+    ledger = _ledger(request, None)
+    passes_on = LedgerLine.objects.exclude(certificate=None).exists() or Remittance.objects.exists()
+    return render(request, "fees/index.html", {"title": _("Fees"), "passes_on": passes_on, **ledger})
 
 
 @needs(Right.ORGANISE)
@@ -62,9 +61,8 @@ def of_event(request: HttpRequest, pk: int) -> HttpResponse:
             else:
                 messages.success(request, _("The entry is free."))
             return redirect("fees:event", pk)
-    listed = accounts.fees(event=pk)
-    context = {"form": form, "price": accounts.entry_price(pk), "schools": accounts.by_school(listed)}
-    return event_page(request, "fees/event.html", event, **context, **_ledger(request, listed))
+    context = {"form": form, "price": accounts.entry_price(pk), "schools": by_school(accounts.fees(event=pk))}
+    return event_page(request, "fees/event.html", event, **context, **_ledger(request, pk))
 
 
 @needs(Right.ORGANISE)
@@ -180,44 +178,85 @@ def _settle(request: HttpRequest, form: PaymentForm, listed: list[Fee], ticked: 
     return said % {"amount": made.total, "number": made.receipt.id}
 
 
-def _ledger(request: HttpRequest, listed: list[Fee]) -> dict[str, Any]:
+class _Child(NamedTuple):
+    id: int
+    name: str
+    search: str
+    school: str
+    household: str
+    household_row: int | None
+
+
+class _Rows:
+    """The fees of a ledger's rows, and the rows' names. It reads no fee in full, as there may be ten years of them."""
+
+    def __init__(self, by: str, listed: list[FeeSum], event: int | None) -> None:
+        self._by, children = by, PlayerRow.objects.values_list(*_Child._fields)
+        if event:
+            children = children.filter(id__in={fee.player for fee in listed})
+        self._children = {} if by == "event" else {row[0]: _Child(*row) for row in children}
+        self._events = dict(EventRow.objects.filter(id__in={fee.event for fee in listed}).values_list("id", "name"))
+        self._schools = Schools(() if by == "event" else self._events)
+        school_key = cache(name_key)
+        keys: dict[str, Callable[[FeeSum], Hashable]] = {
+            "household": lambda fee: self._children[fee.player].household_row or -fee.player,
+            "child": lambda fee: fee.player,
+            "school": lambda fee: school_key(self._school(fee)),
+            "event": lambda fee: fee.event,
+        }
+        groups = defaultdict(list)
+        for fee in listed:
+            groups[keys[by](fee)].append(fee)
+        self.groups = list(groups.values())
+
+    def names(self, group: list[FeeSum]) -> tuple[str, str]:
+        """A row's name, and the line under it."""
+        first = group[0]
+        if self._by == "event":
+            return self._events[first.event], ""
+        if self._by == "school":
+            return self._school(first) or _("No school given"), ""
+        children = sorted({self._children[fee.player] for fee in group}, key=lambda child: (child.search, child.id))
+        named = ", ".join(child.name for child in children)
+        return (children[0].household, named) if self._is_household(group) else (named, self._school(group[-1]))
+
+    def shown(self, groups: list[list[FeeSum]], event: int | None) -> list[dict[str, Any]]:
+        """A child's row also lists their certificates."""
+        of_children = self._by in ("household", "child")
+        alone = [group[0].player for group in groups if of_children and not self._is_household(group)]
+        earned = defaultdict(list)
+        for fee in accounts.fees(event=event, players=alone):
+            if fee.certificate:
+                earned[fee.player.id].append(fee.certificate.earned)
+        rows = []
+        for group in groups:
+            (name, detail), first = self.names(group), group[0]
+            url = reverse("fees:account", args=[first.player]) if of_children else ""
+            url = reverse("fees:event", args=[first.event]) if self._by == "event" else url
+            detail = " · ".join(filter(None, (", ".join(earned[first.player]), detail)))
+            rows.append({"name": name, "detail": detail, "url": url, "totals": accounts.totals(group)})
+        return rows
+
+    def _is_household(self, group: list[FeeSum]) -> bool:
+        return self._by == "household" and bool(self._children[group[0].player].household)
+
+    def _school(self, fee: FeeSum) -> str:
+        return self._schools.entered(fee.player, fee.event) or self._children[fee.player].school
+
+
+def _ledger(request: HttpRequest, event: int | None) -> dict[str, Any]:
     """Those who owe come first, then those who are owed."""
-    by = asked if (asked := request.GET.get("by", "")) in _GROUPINGS else "household"
-    search, groups = search_in(request), defaultdict(list)
-    for fee in listed:
-        groups[_GROUPINGS[by](fee)].append(fee)
-    found = [group for group in groups.values() if not search or finds(search, " ".join(_names(by, group)))]
-    found.sort(
-        key=lambda group: (
-            not any(fee.due for fee in group),
-            not any(fee.to_refund for fee in group),
-            search_words(_names(by, group)[0]),
+    by, search = asked if (asked := request.GET.get("by", "")) in _GROUPINGS else "household", search_in(request)
+    with snapshot(), in_bulk():
+        rows = _Rows(by, listed := accounts.fee_sums(event=event), event)
+        found = [group for group in rows.groups if not search or finds(search, " ".join(rows.names(group)))]
+        found.sort(
+            key=lambda group: (
+                not any(fee.due for fee in group),
+                not any(fee.to_refund for fee in group),
+                search_words(rows.names(group)[0]),
+            )
         )
-    )
-    page = page_of(request, found)
-    rows = [_row(by, group) for group in page]
-    return {"by": by, "page": page, "rows": rows, "totals": accounts.totals(listed), "any": bool(listed)}
-
-
-def _names(by: str, group: list[Fee]) -> tuple[str, str]:
-    """A row's name, and the line under it."""
-    first = group[0]
-    if by == "event":
-        return first.event.name, ""
-    if by == "school":
-        return first.school or _("No school given"), ""
-    children = ", ".join(dict.fromkeys(fee.player.name for fee in group))
-    if by == "household" and first.player.household:
-        return first.player.household, children
-    earned = ", ".join(fee.certificate.earned for fee in group if fee.certificate)
-    return children, " · ".join(filter(None, (earned, first.school)))
-
-
-def _row(by: str, group: list[Fee]) -> dict[str, Any]:
-    (name, detail), first = _names(by, group), group[0]
-    url = (
-        reverse("fees:event", args=[first.event.id])
-        if by == "event"
-        else reverse("fees:account", args=[first.player.id])
-    )
-    return {"name": name, "detail": detail, "url": "" if by == "school" else url, "totals": accounts.totals(group)}
+        page = page_of(request, found)
+        shown = rows.shown(list(page), event)
+    return {"by": by, "page": page, "rows": shown, "totals": accounts.totals(listed), "any": bool(listed)}
