@@ -117,9 +117,8 @@ def main() -> int:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             size, cpu, peak = process.submit(measured, document, count).result()
         missed |= peak >= MOST_MEGABYTES
-        print(
-            f"{document.__name__:22} {count:6} {cpu:5.1f} s CPU, {size / 1e6:5.1f} MB, peak {peak:.0f} MB", flush=True
-        )
+        figures = f"{cpu:5.1f} s CPU, {size / 1e6:5.1f} MB, peak {peak:.0f} MB (target under {MOST_MEGABYTES})"
+        print(f"{document.__name__:22} {count:6} {figures}", flush=True)
     for design in Design if arguments.only in (None, "designs") else ():
         for qr in (False, True):
             some, wall, cpu = awards(300, f"{design}{qr}", qr), time.perf_counter(), time.process_time()

@@ -149,14 +149,21 @@ def _keys(evidence: Evidence, names: Mapping[PlayerId, str]) -> dict[PlayerId, s
 
 
 def _between(evidence: Evidence, keys: Mapping[PlayerId, str]) -> list[_Side]:
-    sides = [
-        _Side(player, game.opponent(player), lead, game.points(player), game.date)
+    """Those within `WINDOW` of the newest in which both had a rank. The ranks of older ones are never looked up."""
+    across = [
+        (player, game)
         for player, key in keys.items()
         for game in evidence.games[player]
-        if keys.get(game.opponent(player), key) != key and (lead := evidence.entered_lead(player, game)) is not None
+        if keys.get(game.opponent(player), key) != key
     ]
-    last = max((side.date for side in sides), default=date.min)
-    return [side for side in sides if (last - side.date).days <= WINDOW]
+    newest_first = sorted(across, key=lambda side: side[1].date, reverse=True)
+    ranked = (game.date for player, game in newest_first if evidence.entered_lead(player, game) is not None)
+    last = next(ranked, date.min)
+    return [
+        _Side(player, game.opponent(player), lead, game.points(player), game.date)
+        for player, game in across
+        if (last - game.date).days <= WINDOW and (lead := evidence.entered_lead(player, game)) is not None
+    ]
 
 
 class _Fit:

@@ -6,6 +6,8 @@ from functools import cached_property
 from threading import Lock
 from typing import Any, NamedTuple
 
+from django.db.models import Exists, OuterRef, Q
+
 from rankbook.analysis.advice.advising import anchor_notes
 from rankbook.analysis.advice.children import ChildAdvice, advise_children
 from rankbook.analysis.advice.comparison import GroupComparison, compare_groups, tallies_across
@@ -14,9 +16,10 @@ from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
 from rankbook.club.awards.holdings import Holding, holdings
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
 from rankbook.club.book.records import book_record
 from rankbook.club.database import snapshot
+from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED
 from rankbook.model.players import PlayerId
@@ -34,11 +37,11 @@ class ClubAdvice:
     holdings: Mapping[PlayerId, Holding]
     _evidence: Evidence
 
-    @property
+    @cached_property
     def classes(self) -> list[GroupAdvice]:
         return advise_groups(self._evidence, self._class_of)
 
-    @property
+    @cached_property
     def schools(self) -> list[GroupAdvice]:
         return advise_groups(self._evidence, self._school_of)
 
@@ -50,19 +53,19 @@ class ClubAdvice:
     def schools_compared(self) -> list[GroupComparison]:
         return compare_groups(self._evidence, self._school_of)
 
-    @property
+    @cached_property
     def across_schools(self) -> dict[PlayerId, Tally]:
         return tallies_across(self._evidence, self._school_of)
 
-    @property
+    @cached_property
     def notes(self) -> list[Reason]:
         return anchor_notes(self._evidence)
 
-    @property
+    @cached_property
     def _class_of(self) -> dict[PlayerId, str]:
         return {key: _class(row) for key, row in self.players.items() if row.school_class}
 
-    @property
+    @cached_property
     def _school_of(self) -> dict[PlayerId, str]:
         return {key: row.school for key, row in self.players.items()}
 
@@ -82,6 +85,18 @@ class Suggestion(NamedTuple):
 
 
 def club_advice() -> ClubAdvice:
+    return _advice()
+
+
+def whole_advice() -> ClubAdvice:
+    """With its groups and comparisons, which are otherwise worked out when they are first read."""
+    advice = club_advice()
+    for part in ("classes", "schools", "classes_compared", "schools_compared", "across_schools", "notes"):
+        getattr(advice, part)
+    return advice
+
+
+def _advise() -> ClubAdvice:
     with snapshot():
         today, record = the_club().today(), _go_record(book_record())
         rulebook = rulebook_on(None, today)
@@ -138,4 +153,28 @@ class _LastFit:
             return self._last[1]
 
 
-_fit = _LastFit()
+class _LastAdvice:
+    """It weighs every game in the book, so it is kept until the day changes, or the log has something to the point."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._last: tuple[object, ClubAdvice] | None = None
+
+    def __call__(self) -> ClubAdvice:
+        with self._lock:
+            as_of = the_club().today(), _last_change()
+            if self._last is None or self._last[0] != as_of:
+                with in_bulk():
+                    self._last = as_of, _advise()
+            return self._last[1]
+
+
+def _last_change() -> object:
+    """With its time, since a restored book uses the log's numbers again. An entry says nothing until games follow."""
+    log = AuditEntry.objects.exclude(action__regex=r"^(accounts\.|fees\.|outbox\.|publishing\.|awards\.(paid|receipt))")
+    unplayed = ~Exists(GameRow.objects.filter(event=OuterRef("subject")))
+    log = log.exclude(Q(action__in=("audit.entered", "audit.entry_removed")) & unplayed)
+    return log.order_by("id").values_list("id", "time").last()
+
+
+_fit, _advice = _LastFit(), _LastAdvice()

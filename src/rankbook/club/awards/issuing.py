@@ -128,7 +128,7 @@ def _issue(op: Operation, lines: Iterable[AwardLine]) -> list[Certificate]:
     if problems := name_problems(awards):
         raise Refusal(*problems)
     for row, (line, entitlement) in zip(rows, due, strict=True):
-        row.serial = new_serial()
+        row.serial, row.to_print = new_serial(), True
         row.save()
         if entitlement.champion:
             champions.pin_rating(line.player, entitlement.event)

@@ -28,6 +28,8 @@ class Certificate(models.Model):
     why_revoked = models.CharField(max_length=500, blank=True)
     kept_despite = models.TextField(blank=True)
     """What the results earned when a teacher chose to let it stand. It is flagged again if that changes."""
+    to_print = models.BooleanField(default=False)
+    """From its issue here until the club first makes a PDF of it. Rankbook cannot know what reaches a printer."""
 
     fee = models.BigIntegerField(default=0)
     currency = models.TextField(blank=True)

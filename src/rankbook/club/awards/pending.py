@@ -20,6 +20,7 @@ from rankbook.club.awards.status import AwardLine, State, rank_awards, title_awa
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.database import snapshot
+from rankbook.model.bulk import in_bulk
 from rankbook.model.games import UNDATED, EventId
 from rankbook.model.players import PlayerId
 
@@ -57,7 +58,7 @@ def is_sound() -> bool:
 
 
 def _counts() -> _Counts:
-    with snapshot():
+    with snapshot(), in_bulk():
         counts, unsaved = _brought_up_to_date()
     if unsaved:
         with suppress(DatabaseError), transaction.atomic():  # a book that cannot be written can still be read

@@ -1,10 +1,14 @@
 """Certificates as pages."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
+from django.db import DatabaseError, transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from rankbook.club.awards import stationery
 from rankbook.club.awards.holders import Held, holders, of_school
@@ -17,6 +21,8 @@ from rankbook.club.publishing.site import the_site, verification_path
 from rankbook.documents.certificates import Award, Design, Issuer, Kind, certificate_png, certificates_pdf
 from rankbook.model.games import EventId
 from rankbook.model.reasons import Reason, Refusal, some
+
+_REMINDED_FOR = timedelta(days=30)
 
 
 def award_of(certificate: Certificate, player: PlayerRow, club: Club, address: str = "") -> Award:
@@ -46,7 +52,22 @@ def event_pdf(event: EventId, school: str | None = None) -> bytes:
     """A page for each of `printable`. Refuses if there is none, and while one of the event's is flagged."""
     if flagged := event_awards(event).having(State.FLAGGED):
         raise Refusal(Reason("awards.settle_first", names=some([line.player.name for line in flagged], 5)))
-    return held_pdf(printable(event, school))
+    return club_pdf(printable(event, school))
+
+
+def club_pdf(held: Sequence[Held]) -> bytes:
+    """For the club to print, which takes them out of `unprinted`. A family's own download does not."""
+    pdf = held_pdf(held)
+    if first := [each.certificate.id for each in held if each.certificate.to_print]:
+        with suppress(DatabaseError), transaction.atomic():  # a book that cannot be written can still be printed
+            Certificate.objects.filter(id__in=first).update(to_print=False)
+    return pdf
+
+
+def unprinted() -> Counter[EventId]:
+    """Those of the last month that stand, and of which the club has made no PDF. Some clubs leave that to families."""
+    rows = Certificate.objects.filter(to_print=True, revoked=None, player__erased=False)
+    return Counter(rows.filter(issued__gte=timezone.now() - _REMINDED_FOR).values_list("event", flat=True))
 
 
 def held_pdf(held: Iterable[Held]) -> bytes:

@@ -1,6 +1,7 @@
 """The club's classes, and who came to their lessons."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from rankbook.club.book.records import counted_games
 from rankbook.club.lessons.models import LessonClass, LessonRow
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId, name_key
+
+_MOST_IN_A_REGISTER = 300
 
 
 class TaughtClass(NamedTuple):
@@ -35,9 +38,12 @@ class TaughtClass(NamedTuple):
         return rows.filter(school__key=name_key(self.school)) if self.school else rows
 
     def pupils(self, day: date) -> list[PlayerRow]:
+        return list(self.enrolled(day))
+
+    def enrolled(self, day: date) -> QuerySet[Any]:
         rows = _enrolled(day)
         rows = rows.filter(class_row__key=name_key(self.name)) if self.name else rows
-        return list(rows.filter(school_row__key=name_key(self.school)) if self.school else rows)
+        return rows.filter(school_row__key=name_key(self.school)) if self.school else rows
 
     def lessons(self) -> QuerySet[EventRow]:
         """The latest first, without any to which nobody came."""
@@ -77,6 +83,17 @@ def classes(day: date) -> dict[TaughtClass, int]:
     return {it: sizes[name_key(it.name), name_key(it.school)] for it in in_order}
 
 
+def last_lessons(listed: Iterable[TaughtClass]) -> dict[TaughtClass, EventRow | None]:
+    """The first of each one's `lessons`. More classes take no more queries."""
+    held = LessonRow.objects.filter(Exists(EntryRow.objects.filter(event=OuterRef("event"))))
+    oldest_first = held.order_by("event__first_day", "event").values_list(
+        "classes__class_row__key", "school_row__key", "event"
+    )
+    last = {(name or "", school or ""): event for name, school, event in oldest_first}
+    events = EventRow.objects.in_bulk(last.values())
+    return {it: events.get(last.get((name_key(it.name), name_key(it.school)))) for it in listed}
+
+
 def attendance(lessons: QuerySet[EventRow]) -> dict[EventId, set[PlayerId]]:
     """Whoever is ticked or has played."""
     came = defaultdict(set)
@@ -88,10 +105,13 @@ def attendance(lessons: QuerySet[EventRow]) -> dict[EventId, set[PlayerId]]:
 
 
 def register(taught: TaughtClass, shown: list[EventRow], today: date) -> list[RegisterLine]:
-    """Today's pupils, and anybody else who came to one of the lessons shown."""
+    """Today's pupils, and anybody else who came to a lesson shown. Of a large club, only pupils who have ever come."""
     came = attendance(taught.lessons())
     totals = Counter(player for players in came.values() for player in players)
-    listed = {row.id for row in taught.pupils(today)}.union(*(came[it.id] for it in shown))
+    pupils = set(taught.enrolled(today).values_list("id", flat=True))
+    if not taught.name and len(pupils) > _MOST_IN_A_REGISTER:
+        pupils &= totals.keys()
+    listed = pupils.union(*(came[it.id] for it in shown))
     rows = present_players().filter(id__in=listed)
     return [RegisterLine(row, [row.id in came[it.id] for it in shown], totals[row.id]) for row in rows]
 

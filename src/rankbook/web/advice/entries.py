@@ -15,6 +15,7 @@ from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number_in
 from rankbook.web.shell.forms import RankField, note_scale
 from rankbook.web.shell.notices import refusals_told
+from rankbook.web.shell.working import worked_out
 
 
 class _Accepted(forms.Form):
@@ -26,9 +27,10 @@ def suggestions(request: HttpRequest, pk: int) -> HttpResponse:
     """Advice that rests on no games waits on each entry's own page: a new club would have it for everybody."""
     progress, only = found(pk), number_in(request, "player")
     tournament = progress.tournament
+    offered = worked_out(request, lambda: entries.offered(progress), _("Suggested ranks"))
     suggested = [
         (player, tournament.name(player), tournament.entries[player].rank, each)
-        for player, each in entries.offered(progress).items()
+        for player, each in offered.items()
         if (player == only if only else each.games or not tournament.entries[player].rank)
     ]
     return render(request, "advice/suggestions.html", {"suggested": suggested, "event": pk})

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from rankbook.analysis.advice.comparison import GroupComparison
 from rankbook.club.accounts.rights import Right
-from rankbook.club.advice.advising import ClubAdvice, club_advice
+from rankbook.club.advice.advising import ClubAdvice
 from rankbook.club.advice.returned import TOPIC, SchoolPart, part_for, returned_advice, schools_in, send_part
 from rankbook.club.exchange.identity import is_association
-from rankbook.web.advice.views import BADGES, advice_page
+from rankbook.web.advice.views import BADGES, advice_for, advice_page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.notices import refusals_told
@@ -56,7 +56,7 @@ def _shown(part: SchoolPart, advice: ClubAdvice) -> dict[str, object]:
 
 @needs(Right.ORGANISE)
 def compared(request: HttpRequest) -> HttpResponse:
-    advice = club_advice()
+    advice = advice_for(request)
     found = ((_("Schools"), advice.schools_compared), (_("Classes"), advice.classes_compared))
     kinds = [(title, _drawn(groups)) for title, groups in found if groups]
     return advice_page(request, "advice/schools.html", advice, {"kinds": kinds})
@@ -68,12 +68,12 @@ def send(request: HttpRequest) -> FileResponse | HttpResponse:
     if not is_association():
         raise Http404
     if not (school := request.GET.get("school", "")):
-        advice = club_advice()
+        advice = advice_for(request)
         return advice_page(request, "advice/send.html", advice, {"schools": schools_in(advice).items()})
     with refusals_told(request):
         if request.method == "POST":
             return file_named(send_part(actor_of(request), school), school, TOPIC, ending="json")
-        advice = club_advice()
+        advice = advice_for(request)
         context = {"school": school, "part": _shown(part_for(advice, school), advice)}
         return advice_page(request, "advice/send.html", advice, context)
     return redirect("advice:send")
@@ -81,6 +81,6 @@ def send(request: HttpRequest) -> FileResponse | HttpResponse:
 
 @needs(Right.ORGANISE)
 def received(request: HttpRequest) -> HttpResponse:
-    advice = club_advice()
+    advice = advice_for(request)
     files = [(each, each.part and _shown(each.part, advice)) for each in returned_advice()]
     return advice_page(request, "advice/received.html", advice, {"files": files})

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from rankbook.analysis.advice.children import ChildAdvice
 from rankbook.analysis.advice.flags import Flag
 from rankbook.club.accounts.rights import Right
-from rankbook.club.advice.advising import ClubAdvice, club_advice
+from rankbook.club.advice.advising import ClubAdvice, whole_advice
 from rankbook.club.advice.returned import returned_advice
 from rankbook.club.awards import stationery
 from rankbook.club.awards.holdings import Holding
@@ -27,6 +27,7 @@ from rankbook.web.shell.club import club_of
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.words import language, say
+from rankbook.web.shell.working import worked_out
 
 BADGES = {
     Flag.STUCK: (gettext_lazy("Stuck"), "gold"),
@@ -50,6 +51,10 @@ class _Row(NamedTuple):
         return [(*BADGES[flag], evidence) for flag, evidence in self.advice.flags.items()]
 
 
+def advice_for(request: HttpRequest) -> ClubAdvice:
+    return worked_out(request, whole_advice, _("Advice"), "advice/base.html")
+
+
 def advice_page(request: HttpRequest, template: str, advice: ClubAdvice, context: Mapping[str, object]) -> HttpResponse:
     """With what the tabs need."""
     tabs = {"advice": advice, "sends": is_association(), "returned": returned_advice()}
@@ -58,7 +63,7 @@ def advice_page(request: HttpRequest, template: str, advice: ClubAdvice, context
 
 @needs(Right.ORGANISE)
 def children(request: HttpRequest) -> HttpResponse:
-    advice, search = club_advice(), search_in(request)
+    advice, search = advice_for(request), search_in(request)
     rows = [_Row(advice.players[child.player], child, advice.holdings[child.player]) for child in advice.children]
     rows.sort(key=lambda row: Flag.STUCK not in row.advice.flags)
     others = set(outsiders(club_of(request).today()).values_list("player", flat=True))
@@ -75,7 +80,7 @@ def children(request: HttpRequest) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def groups(request: HttpRequest) -> HttpResponse:
-    advice = club_advice()
+    advice = advice_for(request)
     kinds = [
         (title, [(group, BADGES[group.flag] if group.flag else None) for group in found])
         for title, found in ((_("Classes"), advice.classes), (_("Schools"), advice.schools))

@@ -31,6 +31,7 @@ from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.notices import refusals_told
 from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.working import worked_out
 
 _MOST_EVENTS = 10
 
@@ -41,7 +42,8 @@ def index(request: HttpRequest) -> HttpResponse:
     if search := search_in(request):
         found = search_players(search).order_by()
         rows = rows.filter(Q(player__in=found) | Q(serial__startswith=tidy_serial(search) or "none"))
-    page, (ready, flagged) = page_of(request, rows, 30), pending()
+    ready, flagged = worked_out(request, pending, _("Certificates"), "awards/base.html")
+    page = page_of(request, rows, 30)
     unissued = latest_events().filter(id__in=ready)[: None if "all" in request.GET else _MOST_EVENTS]
     context = {
         "title": _("Certificates"),
@@ -59,7 +61,8 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def flags(request: HttpRequest) -> HttpResponse:
-    return render(request, "awards/flag_notice.html", {"flag_count": len(pending().flagged)})
+    flagged = worked_out(request, pending, _("Certificates")).flagged
+    return render(request, "awards/flag_notice.html", {"flag_count": len(flagged)})
 
 
 @needs(Right.ORGANISE)
@@ -88,7 +91,7 @@ def picture(request: HttpRequest, pk: int) -> FileResponse:
 @needs(Right.ORGANISE)
 def reprint(request: HttpRequest, pk: int) -> FileResponse:
     held = _held(pk)
-    return file_named(printing.held_pdf([held]), held.player.name, held.certificate.earned, ending="pdf")
+    return file_named(printing.club_pdf([held]), held.player.name, held.certificate.earned, ending="pdf")
 
 
 @needs(Right.ORGANISE)

@@ -9,16 +9,18 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.files.base import ContentFile
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.importing import uploads
 from rankbook.club.book.matching.matcher import Ground, PlayerMatch, Verdict
-from rankbook.club.book.models import Status
+from rankbook.club.book.models import PlayerRow, Status
 from rankbook.club.book.players import present_players
 from rankbook.club.events import entering, entries, sign_ups
 from rankbook.club.events.pasted import GUESSES, read_pasted
@@ -41,11 +43,14 @@ from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.notices import refusals_told, tell
 from rankbook.web.shell.words import say
+from rankbook.web.shell.working import worked_out
 
 LARGEST_LIST = 5_000_000
 """Bytes."""
 MOST_TO_PICK = 900
 """At once: Django takes a form of up to a thousand fields."""
+_MOST_JUDGED_AT_ONCE = 100
+"""The ranks of a longer list follow the page, since each child's takes their last events to find."""
 _FILE_LINES = 1_000_000
 """A file's players are numbered from here, and a pasted list's by their lines."""
 
@@ -141,6 +146,10 @@ def _read(request: HttpRequest, state: EventState, sent: _Sent) -> _Reading:
 @needs(Right.ORGANISE)
 def add(request: HttpRequest, pk: int) -> HttpResponse:
     state = found(pk)
+    if request.method == "GET" and "strengths" in request.GET:
+        rows = _pickable(state, PlayerFilter(request, usually=EVERYBODY))[:MOST_TO_PICK]
+        members = worked_out(request, lambda: _with_strengths(state, list(rows)), gettext("Ranks and ratings"))
+        return render(request, "events/strengths.html", {"members": members})
     form = EntrantsForm(posted(request), request.FILES or None, state.tournament.sport)
     if form.is_valid():
         if is_exchange_file((sent := form.sent()).file) and not sent.text.strip():
@@ -256,12 +265,22 @@ def _add_page(request: HttpRequest, state: EventState, form: EntrantsForm) -> Ht
 
 def _to_pick(request: HttpRequest, state: EventState) -> Mapping[str, Any]:
     """Those who could be entered, each with the rank or rating that they would have. A large club narrows them."""
-    sport, narrowing = state.tournament.sport, PlayerFilter(request, usually=EVERYBODY)
-    rows = narrowing.players().filter(plays(sport)).exclude(id__in=state.tournament.entries).exclude(status=Status.LEFT)
-    usual = strengths(state, listed := list(rows[:MOST_TO_PICK]))
-    total = rows.count() if len(listed) == MOST_TO_PICK else len(listed)
+    narrowing = PlayerFilter(request, usually=EVERYBODY)
+    listed = list((rows := _pickable(state, narrowing))[:MOST_TO_PICK])
+    total, is_long = rows.count() if len(listed) == MOST_TO_PICK else len(listed), len(listed) > _MOST_JUDGED_AT_ONCE
     return {
-        "members": [(row, str(usual[row.id].rank or round(usual[row.id].rating or 0) or "")) for row in listed],
+        "members": [(row, "") for row in listed] if is_long else _with_strengths(state, listed),
+        "strengths_query": is_long and urlencode([*narrowing.parameters(), ("strengths", "")]),
         "to_pick": total,
         "narrowing": narrowing if narrowing.is_narrowed or total > MOST_TO_PICK else None,
     }
+
+
+def _pickable(state: EventState, narrowing: PlayerFilter) -> QuerySet[Any]:
+    rows = narrowing.players().filter(plays(state.tournament.sport))
+    return rows.exclude(id__in=state.tournament.entries).exclude(status=Status.LEFT)
+
+
+def _with_strengths(state: EventState, listed: list[PlayerRow]) -> list[tuple[PlayerRow, str]]:
+    usual = strengths(state, listed)
+    return [(row, str(usual[row.id].rank or round(usual[row.id].rating or 0) or "")) for row in listed]

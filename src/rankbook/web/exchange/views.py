@@ -13,14 +13,17 @@ from rankbook.club.awards.stationery import edit_stationery, the_stationery
 from rankbook.club.awards.status import State, event_awards
 from rankbook.club.book.events import LOOSE_GAMES, latest_events
 from rankbook.club.book.membership import outsiders
-from rankbook.club.book.models import EventRow
+from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games
+from rankbook.club.database import snapshot
 from rankbook.club.exchange import identity, sending
 from rankbook.club.exchange.association import is_dan
 from rankbook.club.exchange.children import set_cga_numbers
 from rankbook.club.exchange.models import Sender, Sent
 from rankbook.formats.exchange import fingerprint
+from rankbook.model.bulk import in_bulk
+from rankbook.model.ranks import Rank
 from rankbook.web.exchange.contents import contents
 from rankbook.web.exchange.forms import CgaNumbersForm, EntryListForm
 from rankbook.web.shell.access import actor_of, needs
@@ -28,6 +31,7 @@ from rankbook.web.shell.club import club_of
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
 from rankbook.web.shell.notices import refusals_told
+from rankbook.web.shell.working import worked_out
 
 _LATEST_EVENTS = 8
 
@@ -68,8 +72,8 @@ def partner(request: HttpRequest, pk: int) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def entry_list(request: HttpRequest) -> HttpResponseBase:
-    members = list(present_players().exclude(id__in=outsiders(club_of(request).today())))
-    form = EntryListForm(posted(request), members)
+    members = present_players().exclude(id__in=outsiders(club_of(request).today()))
+    form = EntryListForm(posted(request), members if request.method == "POST" else ())
     context = {"title": _("Send an entry list"), "form": form}
     if form.is_valid() and "change" not in request.POST:
         with refusals(form):
@@ -79,8 +83,15 @@ def entry_list(request: HttpRequest) -> HttpResponseBase:
                 return file_named(content, club_of(request).name, name, _("entry list"), ending="json")
             shown = contents(sending.entry_list(name, players)) | {"ourselves": identity.ourselves()}
             return render(request, "exchange/entry_list.html", context | shown)
-    held, ticked = holdings(members), set(request.POST.getlist("player"))
-    rows = [(row, held[row.id].entry, str(row.id) in ticked) for row in members]
+
+    def ranked() -> list[tuple[PlayerRow, Rank | None]]:
+        with snapshot(), in_bulk():
+            held = holdings(members)
+        return [(row, held[row.id].entry) for row in members]
+
+    listed = worked_out(request, ranked, _("Send an entry list"), "exchange/base.html")
+    ticked = set(request.POST.getlist("player"))
+    rows = [(row, rank, str(row.id) in ticked) for row, rank in listed]
     return render(request, "exchange/tick.html", context | {"members": rows})
 
 

@@ -12,6 +12,7 @@ from rankbook.club.accounts.models import Link, User
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.pending import pending
+from rankbook.club.awards.printing import unprinted
 from rankbook.club.awards.serials import tidy_serial
 from rankbook.club.book.club import the_club
 from rankbook.club.book.declaring import may_declare
@@ -29,6 +30,7 @@ from rankbook.web.settings import is_own_computer, setting
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.shell.asking import finds, search_in
 from rankbook.web.shell.club import club_of
+from rankbook.web.shell.working import worked_out
 from rankbook.web.users.registration import applicants
 
 _NEW_FOR = timedelta(days=14)
@@ -40,8 +42,10 @@ _SHORTEST_SERIAL = 4
 
 @needs(Right.READ)
 def index(request: HttpRequest) -> HttpResponse:
+    backups = safekeeping.arrangement() if _minds_backups(request) else None
+    lacks_copy = bool(backups and safekeeping.lacks_copy(backups))
     if club_of(request).kind == ClubKind.ASSOCIATION and Right.ORGANISE in signed_in(request).rights:
-        return association.home(request, lacks_copy=_lacks_copy(request))
+        return association.home(request, lacks_copy=lacks_copy)
     running = under_way()
     events = latest_events().exclude(name=LOOSE_GAMES).exclude(id__in=[event.id for event in running])
     player = signed_in(request).player_id
@@ -54,8 +58,8 @@ def index(request: HttpRequest) -> HttpResponse:
         "events": events.filter(lesson=None)[:_LATEST_EVENTS],
         "summaries": summaries(_LEADERS),
         "disputes": disputes_to_settle(request),
-        "lacks_copy": _lacks_copy(request),
-        "needs_first_copy": _minds_backups(request) and not safekeeping.arrangement().copied_at,
+        "lacks_copy": lacks_copy,
+        "needs_first_copy": backups and not backups.copied_at,
         "applicants": applicants(request),
         "ladders": cards(request) if player else [],
         "may_declare": player and may_declare(find_player(player)),
@@ -66,9 +70,15 @@ def index(request: HttpRequest) -> HttpResponse:
 @needs(Right.ORGANISE)
 def waiting(request: HttpRequest) -> HttpResponse:
     """It may have to judge events, so it follows the page."""
-    ready = pending().ready
+    (ready, flagged), to_print = worked_out(request, pending, _("To do")), unprinted()
     events = latest_events().filter(id__in=ready, finished=True)[:_LATEST_EVENTS]
-    context = {"ready": [(event, ready[event.id]) for event in events], "owed": accounts.totals(accounts.fees())}
+    others = latest_events().filter(id__in=to_print.keys() - {event.id for event in events})[:_LATEST_EVENTS]
+    context = {
+        "flag_count": len(flagged),
+        "ready": [(event, ready[event.id]) for event in events],
+        "to_print": [(event, to_print[event.id]) for event in others],
+        "owed": accounts.totals(accounts.fee_sums()),
+    }
     return render(request, "home/waiting.html", context)
 
 
@@ -83,10 +93,6 @@ def search(request: HttpRequest) -> HttpResponse:
             found = Certificate.objects.filter(serial__startswith=serial).select_related("player", "event")
             context["certificates"] = found[:_MOST_FOUND]
     return render(request, "home/search.html", context)
-
-
-def _lacks_copy(request: HttpRequest) -> bool:
-    return _minds_backups(request) and safekeeping.lacks_copy()
 
 
 def _minds_backups(request: HttpRequest) -> bool:

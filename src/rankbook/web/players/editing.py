@@ -1,5 +1,6 @@
 """Adding a player, and correcting who they are and where they started."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -23,6 +24,7 @@ from rankbook.web.shell.asking import player_or_404
 from rankbook.web.shell.club import club_of, usage_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
 from rankbook.web.shell.labels import SPORTS
+from rankbook.web.shell.working import worked_out
 
 _CARRIED_OVER = ("school", "school_class", "sport", "membership")
 
@@ -80,7 +82,8 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
                 return players.edit_player(actor_of(request), player.id, figures_for=stored_as, **form.changes())
 
             if form.has_changed() and "confirm" not in request.POST and careers.count_games(player.id):
-                context |= {"title": _("Check the correction"), "effects": foresee(actor_of(request), save, player)}
+                title, work = _("Check the correction"), partial(foresee, actor_of(request), save, player)
+                context |= {"title": title, "effects": worked_out(request, work, title, "players/base.html")}
                 return render(request, "players/start_preview.html", context)
             messages.success(request, _("Saved.") if save() else _("Nothing was changed."))
             note_scale(request, form)

@@ -1,4 +1,5 @@
 from datetime import date
+from functools import partial
 
 from django.contrib import messages
 from django.forms import Form
@@ -22,6 +23,7 @@ from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import player_or_404
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.working import worked_out
 
 
 @needs(Right.ORGANISE)
@@ -55,7 +57,8 @@ def confirm(request: HttpRequest, pk: int, other: int) -> HttpResponse:
             merge_players(actor, extra.id, kept.id)
             messages.success(request, _("Merged. If that was a mistake, undo it below."))
             return redirect("players:history", kept.id)
-        effects = foresee(actor, lambda: merge_players(actor, extra.id, kept.id), kept, extra)
+        work = partial(foresee, actor, partial(merge_players, actor, extra.id, kept.id), kept, extra)
+        effects = worked_out(request, work, _("Merge a duplicate"), "players/base.html")
     context = {
         "title": _("Merge a duplicate"),
         "player": both[0],

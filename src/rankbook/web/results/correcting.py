@@ -8,17 +8,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.awards.effects import correction_effects
+from rankbook.club.awards.effects import CertificateEffect, correction_effects
 from rankbook.club.book import audit
 from rankbook.club.book.admitting import day_doubt
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.models import GameRow
-from rankbook.club.book.preview import preview_correction
+from rankbook.club.book.preview import Preview, preview_correction
 from rankbook.web.results.forms import ChangeForm, WhyForm
 from rankbook.web.results.showing import game_lines, log_page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
+from rankbook.web.shell.working import worked_out
 
 
 @needs(Right.ORGANISE)
@@ -33,8 +34,6 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     form = ChangeForm(posted(request), row)
     if form.is_valid() and "back" not in request.POST:
         if form.has_changed():
-            if "confirm" not in request.POST:
-                note_scale(request, form)
             with refusals(form):
                 return _confirmed(request, row, form.changes(), title=_("Check the correction"), form=form)
         else:
@@ -57,8 +56,14 @@ def _confirmed(request: HttpRequest, row: GameRow, changes: dict[str, Any], **co
         correct_game(actor_of(request), row.id, why=reason.cleaned_data["why"], **changes)
         messages.success(request, _("Done, and the ratings follow. If that was a mistake, undo it below."))
         return redirect("results:game", row.id)
-    preview = preview_correction(row.id, **changes)
-    certificates = correction_effects(preview.game)
+
+    def foreseen() -> tuple[Preview, list[CertificateEffect]]:
+        preview = preview_correction(row.id, **changes)
+        return preview, correction_effects(preview.game)
+
+    preview, certificates = worked_out(request, foreseen, context["title"], "results/base.html")
+    if "form" in context and "confirm" not in request.POST:
+        note_scale(request, context["form"])
     if changes.get("date"):
         context["doubt"] = day_doubt(changes["date"], club_of(request).today(), row.event)
     return _page(request, "preview", row, preview=preview, certificates=certificates, reason=reason, **context)

@@ -1,7 +1,9 @@
 """The last step of a change of rules, whichever page it began on: what changes, what follows, and from when."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -23,7 +25,9 @@ from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import refusals
 from rankbook.web.shell.tags import day
 from rankbook.web.shell.words import translate
+from rankbook.web.shell.working import worked_out
 
+TrialT = TypeVar("TrialT")
 _MOST_CHANGES = 200
 
 
@@ -124,12 +128,16 @@ def _page(
         "moved": moved,
         "is_fit": rating_list is not None and not blank_system(editions[0]).exact,
     }
+
+    def awaited(trial: Callable[[], TrialT]) -> TrialT:
+        return worked_out(request, trial, page["title"], "rulebooks/base.html")
+
     changes: list[Any]
     if rating_list:
-        page["effect"] = effect = trials.try_on_list(rating_list, tried)
+        page["effect"] = effect = awaited(partial(trials.try_on_list, rating_list, tried))
         changes = effect.players
     else:
-        page["trial"] = trial = trials.try_on_certificates(tried)
+        page["trial"] = trial = awaited(partial(trials.try_on_certificates, tried))
         changes = trial.changes
     page |= {"changes": changes[:_MOST_CHANGES], "count": len(changes), "more": max(len(changes) - _MOST_CHANGES, 0)}
     return render(request, "rulebooks/review.html", page)

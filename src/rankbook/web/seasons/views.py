@@ -19,7 +19,12 @@ from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
+from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.words import language
+from rankbook.web.shell.working import worked_out
+
+_MOST_RESULTS, _FEWEST_ROWS = 1500, 50
+"""On one page of the table. The printed one has them all."""
 
 
 @needs(Right.READ)
@@ -29,14 +34,17 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @needs(Right.READ)
 def show(request: HttpRequest, pk: int) -> HttpResponse:
-    standings = season_standings(season := _season(pk))
+    season = _season(pk)
+    standings = worked_out(request, lambda: season_standings(season), season.name, "seasons/show.html")
+    page = page_of(request, standings.rows, max(_FEWEST_ROWS, _MOST_RESULTS // max(len(standings.events), 1)))
     names = {row.contender.player: row.contender.person.name for row in standings.rows}
     numbers = range(len(standings.events))
     context = {
         "title": season.name,
         "season": season,
         "standings": standings,
-        "lines": [(row, list(map({it.event: it for it in row.results}.get, numbers))) for row in standings.rows],
+        "lines": [(row, list(map({it.event: it for it in row.results}.get, numbers))) for row in page],
+        "page": page,
         "tied": {total for total, count in Counter(row.total for row in standings.rows).items() if count > 1},
         "namesakes": {name for name, count in Counter(names.values()).items() if count > 1},
         "winners": [(winner, names[winner.player]) for winner in standings.winners],

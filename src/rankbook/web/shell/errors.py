@@ -15,10 +15,11 @@ from rankbook.web.api.problems import is_api, problem
 from rankbook.web.settings import setting
 from rankbook.web.shell.logs import note
 from rankbook.web.shell.words import say
+from rankbook.web.shell.working import StillWorking
 
 
 class Refusals(MiddlewareMixin):
-    """Shows a refusal that no form has caught, and a wrong method, for which Django has an empty page.
+    """Shows a refusal that no form has caught, a page that is still working, and a wrong method.
 
     It also logs each request that lacked a right, a token or a form's CSRF token.
     """
@@ -34,6 +35,8 @@ class Refusals(MiddlewareMixin):
         return page
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, StillWorking):
+            return error.response
         if reason := trouble(error):
             return error_page(request, 503, _("That cannot be done"), say(reason))
         if isinstance(error, Refusal):
