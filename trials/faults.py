@@ -5,6 +5,9 @@ import resource
 import socket
 import subprocess
 import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from trials.client import Reply
 from trials.club import Process, expect
@@ -15,7 +18,7 @@ _NOT_YOURS = "that you may write there"
 _AWAY = "The database did not answer"
 _NOBODY = 65534
 _ROUND_OF_THREADS = 20
-"""Requests that reach each of a server's threads."""
+"""Requests that, sent at once, reach many of a server's threads."""
 _ROUND_OF_CHORES = 6
 """Seconds in which each of a server's background threads meets the trouble too."""
 
@@ -26,6 +29,11 @@ def _refuses(process: Process, words: str) -> None:
 
 def _explains(reply: Reply, words: str) -> None:
     expect(reply.status == 503 and words in reply.text, f"Answer {reply.status} lacks '{words}': {reply.text}")
+
+
+def _at_once(requests: Sequence[Callable[[], Reply]]) -> list[Reply]:
+    with ThreadPoolExecutor(len(requests)) as pool:
+        return list(pool.map(lambda send: send(), requests))
 
 
 def _carries_on(work: Work, server: Process) -> None:
@@ -66,15 +74,15 @@ def read_only_folder(work: Work) -> None:
         for command in (["import", file], ["serve", "--port", 0]):
             _refuses(work.club.start(*command, through=unprivileged), _NOT_YOURS)
         _explains(work.client.upload(file), _NOT_YOURS)
-        for _ in range(_ROUND_OF_THREADS):
-            work.client.api("GET", "/lists/elo")  # those that open the book now can only read it
+        # The threads that open the book now can only read it.
+        _at_once([partial(work.client.api, "GET", "/lists/elo")] * _ROUND_OF_THREADS)
         for _ in range(10):  # a thread that has the book open already can still write
             if (reply := work.record(*work.game())).status != 201:
                 _explains(reply, _NOT_YOURS)
     finally:
         subprocess.run(["chmod", "-R", "u+w", folder], check=True)
-    for _ in range(_ROUND_OF_THREADS):
-        expect(work.record(*work.game()).status == 201, "A thread of the server still takes the book for read-only.")
+    for reply in _at_once([partial(work.record, *work.game()) for _ in range(_ROUND_OF_THREADS)]):
+        expect(reply.status == 201, "A thread of the server still takes the book for read-only.")
     _carries_on(work, server)
 
 

@@ -6,17 +6,21 @@ import random
 import shutil
 import subprocess
 import sys
+import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 from django.db import connection
+from waitress.task import ThreadedTaskDispatcher
 
 from rankbook.club import schema
+from rankbook.web.hosting import IdleThreads
 from tests.web.receivers import tls_for_loopback, until, web_receiver
 from tests.web.serving import Served, environment, rankbook
 
@@ -206,3 +210,15 @@ def test_a_client_on_node_posts_a_day_with_its_own_timestamps_and_hears_it_over_
     assert [(game["date"], game["time"][:5]) for game in seen["games"]] == hours
     assert {game["black"]["name"] for game in seen["games"]} == {"Mei", "None", "bye", "N/A"}
     assert sorted((event["data"] for event in seen["heard"]), key=lambda game: game["id"]) == seen["games"]
+
+
+def test_requests_that_come_one_by_one_are_answered_by_one_thread():
+    threads, answered_by = ThreadedTaskDispatcher(), []
+    threads.queue_cv = IdleThreads(threads.lock)
+    threads.set_thread_count(4)
+    for _ in range(8):
+        until(lambda: threads.active_count == 0 and not threads.queue)
+        threads.add_task(SimpleNamespace(service=lambda: answered_by.append(threading.get_ident())))
+    until(lambda: len(answered_by) == 8)
+    threads.shutdown()
+    assert len(set(answered_by)) == 1 and not threads.threads

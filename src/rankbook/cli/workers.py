@@ -3,6 +3,7 @@
 import gc
 import signal
 import socket
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +16,8 @@ from rankbook.model.reasons import Reason, Refusal
 
 _PAUSE_BEFORE_RESTART = 1
 _SECONDS_TO_STOP = 15
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""More than a request makes. A worker starts with Python's 700, and would look through each long list many times."""
 
 
 def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = False) -> None:
@@ -43,6 +46,7 @@ def waitress(listener: socket.socket) -> Callable[[], None]:
     server = waitress_server(get_wsgi_application(), answer_unchanged, listener, **proxy_options())
     import_module("rankbook.web.urls")  # imports every view now, and not during the first request
     gc.freeze()  # or each full collection would pause a request to look through all of that again
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     replay_worker.start()
     delivery.start()
     safekeeping.start()

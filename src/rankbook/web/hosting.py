@@ -2,6 +2,7 @@
 
 import os
 import socket
+import threading
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
@@ -44,6 +45,28 @@ def hosted_settings() -> dict[str, Any]:
     return settings
 
 
+class IdleThreads:
+    """A condition that wakes the thread that worked last, where waitress's own wakes each in turn.
+
+    Every thread has its own database connection, which is slow to open and slow at first. So few of them should work.
+    """
+
+    def __init__(self, lock: "threading.Lock") -> None:
+        self._lock, self._waiting = lock, list[threading.Condition]()
+
+    def wait(self) -> None:
+        self._waiting.append(own := threading.Condition(self._lock))
+        own.wait()
+
+    def notify(self) -> None:
+        if self._waiting:
+            self._waiting.pop().notify()
+
+    def notify_all(self) -> None:
+        while self._waiting:
+            self.notify()
+
+
 def waitress_server(
     application: WSGIApplication,
     answer_at_once: Callable[[bytes], bytes | None],
@@ -80,9 +103,12 @@ def waitress_server(
 
     limits: dict[str, Any] = {"max_request_body_size": largest_body, "connection_limit": 200, "channel_timeout": 20}
     server: Any = create_server(
-        application, sockets=[listener], ident="Rankbook", threads=_THREADS, cleanup_interval=5, **limits | more
+        application, sockets=[listener], ident="Rankbook", threads=0, cleanup_interval=5, **limits | more
     )
     server.channel_class = Connection
+    threads = server.task_dispatcher
+    threads.queue_cv = IdleThreads(threads.lock)
+    threads.set_thread_count(_THREADS)
     return server
 
 
