@@ -1,8 +1,10 @@
 """A prepared query gives what Django gives for the same query."""
 
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
@@ -55,3 +57,17 @@ def test_times_and_json_are_converted_both_ways():
 def test_a_query_whose_rows_would_differ_from_djangos_is_refused(build):
     with pytest.raises(TypeError, match="cannot be prepared"):
         prepared(build)(7)
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite keeps its plans by itself")
+@pytest.mark.parametrize("pooled", [False, True])
+def test_postgresql_keeps_one_plan_for_lists_of_any_length_unless_a_pooler_lends_the_session(pooled, monkeypatch):
+    if pooled:
+        monkeypatch.setattr("psycopg.ConnectionInfo.backend_pid", -1)
+    monkeypatch.setattr("rankbook.club.prepared.connection", own := connection.copy())
+    with closing(own), own.cursor() as cursor:
+        quick = prepared(players)
+        for length in range(1, 6):
+            quick(list(range(length)), "", False)
+        cursor.execute("SELECT statement FROM pg_prepared_statements")
+        assert ["= ANY($" in statement for (statement,) in cursor.fetchall()] == ([] if pooled else [True])

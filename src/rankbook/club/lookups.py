@@ -9,6 +9,8 @@ from typing import Any, TypeAlias, TypeVar
 from django.db import connection
 from django.db.models import Model
 
+from rankbook.club.prepared import planning_cursor
+
 RowT = TypeVar("RowT", bound=Model)
 _Question: TypeAlias = tuple[type[Model], str, str | bool]
 _answers: ContextVar[dict[_Question, list[Any]] | None] = ContextVar("answers", default=None)
@@ -52,7 +54,7 @@ def look_ahead(model: type[Model], column: str, values: Iterable[str]) -> None:
 
 def _select(model: type[RowT], column: str, values: list[Any]) -> list[RowT]:
     start, converters = _selection(model, column)
-    with connection.cursor() as cursor:
+    with planning_cursor() as cursor:
         cursor.execute(f"{start} IN ({', '.join(['%s'] * len(values))}) ORDER BY id", values)
         rows = [list(cells) for cells in cursor.fetchall()]
     for cells in rows:

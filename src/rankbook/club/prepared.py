@@ -1,5 +1,6 @@
 """Queries whose SQL is written once. Django takes longer to build a small query than the database to answer it."""
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache, wraps
@@ -7,8 +8,13 @@ from itertools import count
 from typing import Any, NamedTuple, NoReturn, TypeVar, TypeVarTuple
 
 from django.db import connection
+from django.db.backends.signals import connection_created
+from django.db.backends.utils import CursorWrapper
 from django.db.models import QuerySet
 from django.db.models.query import ModelIterable, ValuesListIterable
+from django.dispatch import receiver
+
+from rankbook.club.database import is_sqlite
 
 RowT = TypeVar("RowT")
 Arguments = TypeVarTuple("Arguments")
@@ -29,8 +35,8 @@ def prepared(build: Callable[[*Arguments], QuerySet[Any, RowT]]) -> Callable[[*A
     """Turns a function that builds a query into one that gives its rows: models, or the tuples of a `values_list`.
 
     It is called only at first, with stand-ins, so it must hand its whole numbers, texts, times and lists of ids to the
-    query as they are. Other arguments, such as flags, choose between queries. It may not read the clock or the book,
-    or fetch related rows.
+    query as they are, each list to an `__in`. Other arguments, such as flags, choose between queries. It may not read
+    the clock or the book, or fetch related rows.
     """
 
     @lru_cache(maxsize=2 * _LONGEST_LIST)
@@ -54,7 +60,7 @@ def prepared(build: Callable[[*Arguments], QuerySet[Any, RowT]]) -> Callable[[*A
         parameters = list(plan.parameters)
         for place, value in plan.slots:
             parameters[place] = values[value]
-        with connection.cursor() as cursor:
+        with planning_cursor() as cursor:
             cursor.execute(plan.sql, parameters)
             rows = list(map(list, cursor.fetchall()))
         for cells in rows:
@@ -64,6 +70,29 @@ def prepared(build: Callable[[*Arguments], QuerySet[Any, RowT]]) -> Callable[[*A
         return list(map(plan.row, rows))
 
     return run
+
+
+@receiver(connection_created)
+def _keep_plans(connection: Any, **_: Any) -> None:
+    """Not behind a pooler, which may lend another session each time. It gives itself away by a made-up process id."""
+    if connection.vendor == "postgresql":
+        session = connection.connection
+        is_own = session.execute("SELECT pg_backend_pid()").fetchone()[0] == session.info.backend_pid
+        session.prepare_threshold = 1 if is_own else None
+
+
+def planning_cursor() -> CursorWrapper:
+    """PostgreSQL keeps the plan of a query that this repeats. Planning a small query takes longer than running it."""
+    session = connection.connection
+    if getattr(session, "prepare_threshold", None) is None:
+        return connection.cursor()
+    from django.db.backends.postgresql.base import ServerBindingCursor
+
+    usual, session.cursor_factory = session.cursor_factory, ServerBindingCursor
+    try:
+        return connection.cursor()
+    finally:
+        session.cursor_factory = usual
 
 
 def _is_ordinary(argument: object) -> bool:
@@ -76,8 +105,9 @@ def _is_ordinary(argument: object) -> bool:
 
 
 def _shape(argument: Any) -> tuple[Any, Any]:
+    """PostgreSQL takes a list as one array, so one query serves every length, and has few placeholders to parse."""
     if isinstance(argument, list):
-        return list, len(argument)
+        return list, len(argument) if is_sqlite() else 1
     return (type(argument), None) if type(argument) in (int, str, datetime) else (None, argument)
 
 
@@ -95,7 +125,7 @@ def _values(arguments: Sequence[Any]) -> list[Any]:
     values = []
     for argument in arguments:
         if isinstance(argument, list):
-            values += argument
+            values += argument if is_sqlite() else [argument]
         elif type(argument) is datetime:
             values.append(connection.ops.adapt_datetimefield_value(argument))
         elif type(argument) in (int, str):
@@ -105,7 +135,7 @@ def _values(arguments: Sequence[Any]) -> list[Any]:
 
 def _plan(rows: QuerySet[Any, Any], stand_ins: list[Any]) -> _Plan:
     compiler = rows.query.get_compiler(connection=connection)
-    sql, parameters = compiler.as_sql()
+    sql, parameters = _with_arrays(*compiler.as_sql(), stand_ins)
     slots = [(place, stand_ins.index(given)) for place, given in enumerate(parameters) if given in stand_ins]
     kind, related = vars(rows)["_iterable_class"], rows.query.select_related or vars(rows)["_prefetch_related_lookups"]
     if (
@@ -128,6 +158,17 @@ def _plan(rows: QuerySet[Any, Any], stand_ins: list[Any]) -> _Plan:
         return made
 
     return _Plan(sql, constants, slots, converters, row)
+
+
+def _with_arrays(sql: str, parameters: Sequence[Any], stand_ins: list[Any]) -> tuple[str, list[Any]]:
+    """Writes `= ANY(array)` for each `IN` that holds the one id of a list's stand-in."""
+    parts, taken = re.split(r"(?<!%)%s", sql), list(parameters)
+    for place, given in enumerate(parameters):
+        if [given] in stand_ins:
+            if not (parts[place].endswith(" IN (") and parts[place + 1].startswith(")")):
+                _refuse(sql)
+            parts[place], taken[place] = parts[place].removesuffix("IN (") + "= ANY(", [given]
+    return "%s".join(parts), taken
 
 
 def _refuse(sql: str) -> NoReturn:
