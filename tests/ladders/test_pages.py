@@ -33,6 +33,20 @@ def test_a_player_sees_whom_they_can_challenge_and_why_not_the_others():
     assert all(words in page for words in ("Out of reach", "Rematch from 7 Apr 2025, 09:00", "Below you"))
 
 
+def test_onlookers_see_who_defends_and_players_why_they_must_wait():
+    ladder = new_ladder("Ann Bo Cy Di")
+    challenge(ladder, "Cy", "Bo")
+    members.set_holiday(TEACHER, id_of("Ann"), True)
+
+    def notes(client):
+        rows = client.get("/ladders/club/").context["rows"]
+        return [(bool(row["note"]), bool(row["timed"]), bool(row["label"])) for row in rows]
+
+    plain, noted = (False, False, False), (True, False, False)
+    assert notes(client_of("organiser")) == [plain, noted, plain, plain]
+    assert notes(phone_of("Cy")) == [noted, (True, True, False), plain, plain]
+
+
 def test_a_player_acts_only_for_themselves_and_an_organiser_for_anybody():
     ladder = new_ladder("Ann Bo Cy")
     game, cy = challenge(ladder, "Bo", "Ann"), phone_of("Cy")

@@ -1,5 +1,5 @@
-from datetime import date
-from typing import Any
+from datetime import date, datetime
+from typing import Any, cast
 
 from django.db.models import F
 from django.db.models.lookups import Exact
@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.ladders import history as past
 from rankbook.club.ladders.managing import dated_ahead
 from rankbook.club.ladders.models import LadderRow
-from rankbook.club.ladders.reading import LadderPage, bouts, disputes, ladder_page, open_games, up_to_date
+from rankbook.club.ladders.reading import LadderPage, MemberView, bouts, disputes, ladder_page, open_games, up_to_date
 from rankbook.model.players import PlayerId
 from rankbook.web.ladders.cards import cards
 from rankbook.web.ladders.visitors import ladder_at, player_at, represented
@@ -21,7 +22,7 @@ from rankbook.web.shell.access import needs, own_player, rights_of
 from rankbook.web.shell.asking import search_in
 from rankbook.web.shell.graph import Graph, Point, draw
 from rankbook.web.shell.paging import page_of
-from rankbook.web.shell.tags import figure
+from rankbook.web.shell.tags import figure, moment
 
 _RUNGS = 50
 _LATEST = 6
@@ -60,18 +61,58 @@ def _rows(ladder: LadderRow, found: LadderPage) -> list[dict[str, Any]]:
     """For `rungs.html`, whose own tags would take most of the page's time to work these out."""
     members_url = reverse("ladders:member", args=[ladder.slug, 0]).removesuffix("0/")
     label, question = _("Challenge %(name)s"), _("Challenge %(name)s?")
-    return [
-        rung._asdict()
-        | {
-            "id": str(rung.player.id),
-            "name": rung.player.name,
-            "url": f"{members_url}{rung.player.id}/",
+    headings = {
+        "beyond": _("Out of reach until you climb"),
+        "within": _("Within your reach"),
+        "below": _("Below you: you can only challenge upwards"),
+    }
+    mine, reach = (found.own.position or 0, found.own.reach or 0) if found.own else (0, 0)
+    rows = []
+    for rung in found.rungs:
+        position, player = rung.position or 0, rung.player
+        part = "below" if position > mine else "beyond" if position < reach else "within"
+        row = {
+            "heading": mine and position != mine and headings.pop(part, ""),
+            "heading_class": " within" if part == "within" else "",
+            "own": position == mine,
+            "top": position == 1,
+            "position": str(position),
+            "name": player.name,
+            "url": f"{members_url}{player.id}/",
+            "on_holiday": rung.on_holiday,
+            "note": _note(rung, mine),
+            "timed": rung.denied and rung.denied.code in ("already-playing", "too-soon"),
             "rating": "" if rung.rating is None else figure(rung.rating),
-            "label": label % {"name": rung.player.name},
-            "question": question % {"name": rung.player.name},
+            "label": "",
         }
-        for rung in found.rungs
-    ]
+        if mine and not rung.denied:
+            name = {"name": player.name}
+            row |= {"id": str(player.id), "label": label % name, "question": question % name}
+        rows.append(row)
+    return rows
+
+
+def _note(rung: MemberView, mine: int) -> str:
+    """Why the viewer, at position `mine`, cannot challenge somebody above them. For onlookers, who is defending."""
+    count = rung.incoming
+    if not mine and count:
+        return ngettext("Defending %(count)s challenge", "Defending %(count)s challenges", count) % {"count": count}
+    if not rung.denied or (rung.position or 0) >= mine:
+        return ""
+    match rung.denied.code:
+        case "already-playing":
+            return _("You two have a game open")
+        case "too-soon":
+            time = rung.denied.reason.figures["time"]
+            return _("Rematch from %(time)s") % {"time": moment(cast(datetime, time))}
+        case "on-holiday":
+            return _("Free once they are back")
+        case "outgoing-full":
+            return _("Finish one of your challenges first")
+        case "incoming-full":
+            full = ngettext("Free once their defence ends", "Free once one of their %(count)s defences ends", count)
+            return full % {"count": count}
+    return ""
 
 
 @needs(Right.READ)
