@@ -25,10 +25,10 @@ class Reply(NamedTuple):
 
 
 class Client:
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str, session: str = "") -> None:
         self.port = 0
         self._token = token
-        self._cookies = SimpleCookie()
+        self._cookies = SimpleCookie({"rankbook_session": session} if session else {})
 
     def api(self, method: str, path: str, body: object = None, key: str = "") -> Reply:
         headers = {"Authorization": f"Bearer {self._token}", "Idempotency-Key": key}

@@ -78,6 +78,8 @@ class Club:
     """Of the PostgreSQL server, and `database` is the club's own there."""
     database: str = ""
     started: list[Process] = field(default_factory=list)
+    interpreter: str = sys.executable
+    """The Python whose Rankbook runs the commands."""
 
     @property
     def url(self) -> str:
@@ -87,7 +89,9 @@ class Club:
         ours = ("DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE", "RANKBOOK_")
         environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         environment |= {"DATABASE_URL": self.url, "LANGUAGE": "en", "LC_ALL": "C.UTF-8", "COLUMNS": "1000"}
-        self.started.append(process := Process([*through, sys.executable, *arguments], environment))
+        environment["RANKBOOK_WEBHOOK_NETWORKS"] = "127.0.0.1"
+        isolated = [] if self.interpreter == sys.executable else ["-I"]  # another release must not find this source
+        self.started.append(process := Process([*through, self.interpreter, *isolated, *arguments], environment))
         return process
 
     def start(self, *arguments: object, through: Sequence[str] = ()) -> Process:
@@ -101,6 +105,13 @@ class Club:
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         with closing(self._connect()) as connection:
             return list(connection.execute(query))
+
+    def tables(self) -> dict[str, list[str]]:
+        """Every row of every table."""
+        names = "SELECT name FROM sqlite_master WHERE type = 'table'"
+        if self.url:
+            names = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+        return {name: sorted(map(repr, self.rows(f'SELECT * FROM "{name}"'))) for (name,) in self.rows(names)}
 
     def is_writing(self) -> bool:
         """Whether some transaction holds the write lock."""
@@ -127,12 +138,15 @@ def _postgresql(url: str) -> Any:
 
 
 @contextmanager
-def new_club() -> Iterator[Club]:
+def new_club(like: Club | None = None) -> Iterator[Club]:
+    """Empty, or a copy of one that nothing has open."""
     with ExitStack() as ending:
         desk = Path(ending.enter_context(tempfile.TemporaryDirectory(prefix="rankbook-trial-")))
         club = Club(desk, desk / "club", os.environ.get("DATABASE_URL", ""), f"trial_{uuid.uuid4().hex}")
+        if like:
+            shutil.copytree(like.folder, club.folder)
         if club.url:
-            club.administer(f"CREATE DATABASE {club.database}")
+            club.administer(f"CREATE DATABASE {club.database} TEMPLATE {like.database if like else 'DEFAULT'}")
             ending.callback(club.administer, f"DROP DATABASE {club.database} WITH (FORCE)")
         try:
             yield club

@@ -1,4 +1,4 @@
-# On a version's tag: builds the Windows installer, tries it under Wine, and attaches it to a draft release.
+# On a version's tag: builds the Windows installer, tries it and an upgrade, and attaches it to a draft release.
 name: Release
 
 on:
@@ -15,6 +15,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          fetch-depth: 0 # the upgrade trial installs 0.1.0 from the history
       - uses: mamba-org/setup-micromamba@v2
       - name: Install NSIS and Wine
         run: |
@@ -25,6 +26,8 @@ jobs:
         run: packaging/windows/build "dist/Rankbook-${GITHUB_REF_NAME#v}.exe"
       - name: Try it under Wine
         run: .venv/bin/python -m trials.windows dist/*.exe
+      - name: Upgrade a book of 0.1.0
+        run: .venv/bin/python -m trials.upgrade
       - name: Attach it to a draft release
         env:
           GH_TOKEN: ${{ github.token }}

@@ -11,6 +11,7 @@ UPGRADE = """
 import json, pathlib, sys
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
+from rankbook import __version__
 from rankbook.club import opening, schema
 from rankbook.rulebooks import preset_text
 
@@ -24,6 +25,7 @@ with opening.connected(pathlib.Path(sys.argv[1]), create=True):
     for slug in ("glicko2", "igs"):
         consulted = add["RatingList"](slug=slug, name=slug, sport="go")
         add["Edition"](rating_list=consulted, name=slug, text=preset_text(slug))
+        add["Cache"](rating_list=consulted, version=__version__, generation=7)
     rules = preset_text("club-ladder").replace("confirm_days", "#")
     first, later = (add["LadderRow"](slug=slug, sport="go", rules=rules, rating_list_id=1) for slug in "ab")
     ann, bo = (add["PlayerRow"](name=name, key=name.lower()) for name in ("Ann", "Bo"))
@@ -46,7 +48,7 @@ with opening.connected(pathlib.Path(sys.argv[1]), create=True):
     opening.upgrade()
 
 from rankbook.club.accounts.models import Token
-from rankbook.club.book.models import RatingList
+from rankbook.club.book.models import Cache, RatingList
 from rankbook.club.ladders import reading, replay
 from rankbook.club.ladders.models import LadderRow
 from rankbook.club.outbox.models import Webhook
@@ -58,6 +60,7 @@ print(json.dumps({
     "tokens": [[token.maker.username, token.works] for token in Token.objects.order_by("id")],
     "webhooks": [each.active for each in Webhook.objects.order_by("id")],
     "lists": [each.slug for each in RatingList.objects.all()],
+    "old caches": Cache.objects.filter(generation=7).count(),
     "problems": len(replay.verify()),
 }))
 """
@@ -72,5 +75,6 @@ def test_its_dispute_holiday_tokens_and_leading_list_are_carried_over(tmp_path, 
         "tokens": [["stays", True], ["left", False]],
         "webhooks": [True, False],
         "lists": ["igs", "glicko2"],
+        "old caches": 0,
         "problems": 0,
     }

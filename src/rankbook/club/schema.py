@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeAlias
 
+from django.apps import apps
 from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -52,6 +53,15 @@ def migrate(migrations: Collection[Migration] | None = None) -> None:
         return
     plan = [(graph.nodes[key], False) for key in wanted if key not in executor.loader.applied_migrations]
     executor.migrate(wanted, plan)
+    if plan and migrations is None:
+        _distrust_caches()
+
+
+def _distrust_caches() -> None:
+    """A migration may have changed facts, and an install from git may have the version number of the one before it."""
+    for model in apps.get_models():
+        if model._meta.db_table.startswith("cache_") and any(field.name == "version" for field in model._meta.fields):
+            model._base_manager.update(version="")
 
 
 def _create(migrations: Collection[Migration]) -> None:

@@ -170,7 +170,7 @@ def _forget_in_file_names(row: PlayerRow, mentions: Mentions) -> None:
 
 
 def _details(row: PlayerRow) -> dict[str, Any]:
-    return {name: as_json(cell) for name, cell in details_of(row).items()}
+    return {"id": row.id} | {name: as_json(cell) for name, cell in details_of(row).items()}
 
 
 def _cells(row: Model) -> dict[str, Any]:

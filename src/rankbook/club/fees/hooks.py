@@ -12,7 +12,7 @@ from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EntryRow, EventRow, Import, PlayerRow
 from rankbook.club.book.operation import Operation, events_changed
 from rankbook.club.fees.charging import follow, priced
-from rankbook.club.fees.models import LedgerLine, Receipt, Remittance
+from rankbook.club.fees.models import LedgerLine, LineKind, Receipt, Remittance
 from rankbook.model.games import EventId
 from rankbook.model.reasons import Reason, Refusal
 
@@ -66,7 +66,7 @@ def _erase(ids: list[int], **_: Any) -> None:
 
 @receiver(signals.player_exported)
 def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
-    lines = LedgerLine.objects.filter(player__in=ids).select_related("event", "certificate", "receipt")
+    lines = LedgerLine.objects.filter(player__in=ids).select_related("event", "certificate", "receipt").order_by("id")
     data["ledger"] = [
         {
             "date": str(line.date),
@@ -79,5 +79,24 @@ def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
             "payer": line.receipt and line.receipt.payer,
             "method": line.receipt and line.receipt.method,
         }
-        for line in lines.order_by("id")
+        for line in lines
     ]
+    cancelled = {line.receipt_id for line in lines if line.amount < 0}
+    data["payments"] = [
+        {
+            "receipt": line.receipt.id,
+            "date": str(line.receipt.date),
+            "payer": line.receipt.payer,
+            "method": line.receipt.method,
+            "cancelled": line.receipt.id in cancelled,
+            "serial": line.certificate and line.certificate.serial,
+            "amount": (-line.amount if line.kind == LineKind.REFUND else line.amount) / 100,
+        }
+        for line in lines
+        if line.receipt and line.amount > 0
+    ]
+    waivers = [
+        (line.certificate.serial, line.amount) for line in lines if line.certificate and line.kind == LineKind.WAIVER
+    ]
+    for certificate in data["certificates"]:
+        certificate["waived"] = sum(amount for serial, amount in waivers if serial == certificate["serial"]) > 0
