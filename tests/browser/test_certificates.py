@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
+from tests.browser.conftest import HALL
 from tests.browser.test_records import press
 from tests.web.serving import rankbook
 
@@ -29,7 +30,7 @@ def issue_the_cup(page):
     page.get_by_label("Go", exact=True).check()
     press(page, "Import")
     page.goto("/publishing/")
-    for box in page.get_by_role("checkbox").all():
+    for box in page.locator("[type=checkbox]:not([value=families])").all():
         box.check()
     press(page, "Save")
     press(page, "Publish")
@@ -115,6 +116,50 @@ def test_a_restored_book_publishes_a_site_that_works_from_a_plain_file_server(pa
         phone.goto("/")
         expect(phone.frame_locator("iframe >> nth=0").get_by_role("link", name="Zoë M.")).to_be_visible()
         expect(phone.frame_locator("iframe >> nth=1").locator("body")).to_be_hidden()
+
+
+def test_a_plain_file_server_shows_a_familys_page_to_its_key_alone(page, new_page, tmp_path):
+    def publish():
+        page.goto("/publishing/")
+        press(page, "Publish now")
+        expect(page.locator("#web-space")).to_contain_text("Up to date", timeout=60_000)
+
+    (www := tmp_path / "www").mkdir()
+    issue_the_cup(page)
+    with file_server(www) as host:
+        page.goto("/publishing/")
+        page.get_by_label("Family pages").check()
+        page.get_by_label("Public address").fill(host.url)
+        press(page, "Save")
+        press(page, "Set up the web space", "link")
+        page.get_by_role("radio", name="A folder").check()
+        page.locator("[name=folder]").fill(str(www))
+        page.get_by_label("Publish by itself").uncheck()
+        press(page, "Test and save")
+        page.goto("/families/")
+        press(page, "Zoë Marigold", "link")
+        press(page, "Make the link")
+        link, family, phone = page.locator("#secret").input_value(), page.url, new_page(host, phone=True)
+        assert link.startswith(f"{host.url}/family.html#")
+        publish()
+        phone.goto(link)
+        expect(phone.get_by_role("main")).to_contain_text("New certificate")
+        assert fits(phone)
+        phone.goto(link[:-1] + ("B" if link.endswith("A") else "A"))
+        expect(phone.get_by_role("heading")).to_have_text("This link does not work")
+        phone.goto(link.replace("127.0.0.1", HALL))
+        expect(phone.get_by_role("heading")).to_have_text("This site lacks HTTPS")
+
+        page.goto(family)
+        page.once("dialog", lambda dialog: dialog.accept())
+        press(page, "Replace the link")
+        expect(page.locator("#secret")).not_to_have_value(link)
+        new = page.locator("#secret").input_value()
+        publish()
+        phone.goto(link)
+        expect(phone.get_by_role("heading")).to_have_text("This link does not work")
+        phone.goto(new)
+        expect(phone.get_by_role("main")).to_contain_text("Zoë Marigold")
 
 
 def test_a_family_reads_its_page_on_a_phone_until_the_link_is_replaced(page, served, new_page):
