@@ -13,8 +13,8 @@ from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
 from rankbook.club.awards import issuing
-from rankbook.club.book import households, merging, players, privacy
-from rankbook.club.book.models import AuditEntry, Guardian
+from rankbook.club.book import households, merging, players, privacy, undoing
+from rankbook.club.book.models import AuditEntry, Guardian, Import
 from rankbook.club.fees import payments
 from rankbook.club.letters import drafting, sending
 from rankbook.club.letters.drafting import Mailing
@@ -316,6 +316,13 @@ def test_an_unknown_class_or_event_is_nobody(cup, organiser, to):
 def enrol(first, last):
     rows = "".join(f"Kid {'abcdefghijklmnopqrstuvwxyz'[n] * 5},Otters,kid{n}@example.org\n" for n in range(first, last))
     load("name,class,email\n" + rows, f"pupils{first}.csv")
+
+
+def test_undoing_the_import_of_the_children_withdraws_their_letters(box, organiser):
+    enrol(0, 2)
+    send(organiser, "/families/write/?to=class:Otters")
+    undoing.undo_import(TEACHER, Import.objects.get().id)
+    assert (arrived(box), Message.objects.count()) == ({}, 0)
 
 
 def count_queries(action):
