@@ -17,6 +17,7 @@ _MENDED = {
     "資料資料夾": "資料存放夾",
     # It divides these wrongly: 棋手表 is a players sheet, and 手錶 a wristwatch.
     "手錶": "手表",
+    "摺合": "折合",
     "換髮": "換發",
     "併產生": "並產生",
     "併發": "並發",

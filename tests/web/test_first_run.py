@@ -1,15 +1,17 @@
 import io
+import re
 import zipfile
 
 import pytest
 from django.test import Client
+from django.utils.html import strip_tags
 
 from rankbook.club.accounts.links import first_run_link
 from rankbook.club.accounts.models import User
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import editions_of
 from rankbook.club.book.models import RatingList
-from tests.club.book import id_of, play, table
+from tests.club.book import id_of, load, play, table
 from tests.web.people import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -22,6 +24,8 @@ FORM = {
     "club-time_zone": "Asia/Shanghai",
     "club-kind": "go-school",
 }
+GO_WORDS = r"kyu|dan|komi|handicaps?|\d+k|SGF|EGD"
+SCHOOL_WORDS = "(?i:child|children|families|household|teacher|parents|student|schools?)"
 
 
 def set_up(changes=None, secret=None):
@@ -60,6 +64,25 @@ def test_each_kind_of_club_gets_one_list_and_only_the_pages_that_it_uses(kind, s
     assert [link.label for link in shown.entries] == ["Home", "Events", "Players", "Ratings", *menu, "Settings"]
     assert [link.label for link in shown.pages] == beside_players
     assert bool(editions_of(None)) == (kind == "go-school")
+
+
+@pytest.mark.parametrize(
+    ("kind", "sport", "foreign"),
+    [
+        ("chess-academy", "chess", GO_WORDS),
+        ("adult-club", "chess", f"{GO_WORDS}|{SCHOOL_WORDS}"),
+        ("game-server", "go", SCHOOL_WORDS),
+    ],
+    ids=["chess-academy", "adult-club", "game-server"],
+)
+def test_a_club_meets_no_other_kinds_words(kind, sport, foreign):
+    owner = set_up({"club-kind": kind, "club-sports": [sport]}).client
+    load("date,white,black,result\n2025-03-01,Ann,Bo,1-0\n", sport=sport)
+    paths = ["/players/", "/players/new/", f"/players/{id_of('Ann')}/", "/events/new/", "/imports/", "/publishing/"]
+    for path in [*paths, "/events/new/academy/" if sport == "chess" else "/tokens/"]:
+        reply = owner.get(path)
+        assert (reply.status_code, re.findall(rf"\b(?:{foreign})\b", strip_tags(reply.text))) == (200, []), path
+    assert owner.post("/players/new/", {"name": "Cy Cole", "another": "yes"}).status_code == 302
 
 
 def test_the_elo_list_stays_for_the_api_and_is_not_shown():

@@ -16,10 +16,12 @@ from rankbook.club.book.models import AuditEntry, RatingList
 from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player
 from rankbook.club.book.ratings import stored_changes
+from rankbook.club.publishing import families
 from rankbook.rulebooks import load_rulebook, preset_text
 from rankbook.web.shell.graph import Point, draw
 from rankbook.wording import translate
 from rankbook.wording.languages import LANGUAGES
+from tests.club.awards import spring_cup
 from tests.club.book import TEACHER, as_in_a_server, id_of, load, march, new_list, play, table
 from tests.web.people import client_of, person
 from tests.web.queries import queries
@@ -145,6 +147,16 @@ def test_a_presets_name_follows_the_reader_and_a_clubs_own_does_not(owner):
     for language in LANGUAGES:
         titles = [owner.get(f"/lists/{each.slug}/?language={language}").context["title"] for each in (preset, own)]
         assert titles == [translate("Strength", language), "Our glicko2"]
+
+
+def test_a_family_page_names_each_of_a_childs_ratings_in_the_readers_language(client):
+    for name, preset in (("Strength", "strength"), ("Server ranks", "igs")):
+        create_list(TEACHER, name, load_rulebook(preset), sport="go")
+    spring_cup()
+    path = f"/family/{families.give_link(TEACHER, id_of('Ann Ash')).secret}/"
+    for language in ("fr", "zh_Hant"):
+        page = client.get(f"{path}?language={language}").text
+        assert f"<summary>{translate('Strength', language)} · " in page
 
 
 def test_a_certificate_shows_with_its_reason_and_what_the_next_takes(owner):

@@ -5,6 +5,7 @@ from functools import cached_property
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.leaders import rulebooks_in_force
 from rankbook.club.book.models import Club, ClubKind
+from rankbook.club.exchange.models import Sender, Sent
 from rankbook.club.fees.models import LedgerLine
 from rankbook.club.ladders.models import LadderRow
 from rankbook.club.lessons.classes import has_classes
@@ -33,6 +34,15 @@ class Usage:
     @cached_property
     def classes(self) -> bool:
         return has_classes()
+
+    @cached_property
+    def children(self) -> bool:
+        """Whether its pages speak of schools, classes and parents."""
+        return self._club.kind not in (ClubKind.ADULT_CLUB, ClubKind.GAME_SERVER) or self.classes
+
+    @cached_property
+    def other_schools(self) -> bool:
+        return self.children or Sender.objects.exists() or Sent.objects.exists()
 
     @cached_property
     def seasons(self) -> bool:

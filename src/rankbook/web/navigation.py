@@ -72,7 +72,7 @@ ENTRIES = [
             MenuPage(_("Backups"), "setup:backups"),
             MenuPage(_("People"), "users:index"),
             MenuPage(_("Rulebooks"), "rulebooks:index"),
-            MenuPage(_("Other schools"), "exchange:index"),
+            MenuPage(_("Other schools"), "exchange:index", lambda uses: uses.other_schools),
             MenuPage(_("Federations"), "federations:index"),
             MenuPage(_("Ladders"), "ladders:index", lambda uses: not uses.ladders),
             MenuPage(_("E-mail"), "outbox:mail"),

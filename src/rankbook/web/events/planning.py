@@ -20,7 +20,7 @@ from rankbook.web.events.pages import found, page
 from rankbook.web.events.setup_form import ClockForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
-from rankbook.web.shell.club import club_of
+from rankbook.web.shell.club import club_of, usage_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
 from rankbook.web.shell.notices import tell
 
@@ -29,12 +29,14 @@ _SWITCHES = ("novices_apart", "schools_apart")
 
 @needs(Right.ORGANISE)
 def new(request: HttpRequest) -> HttpResponse:
-    sports = club_of(request).sports
+    sports, children = club_of(request).sports, usage_of(request).children
     templates = {key: it for key, it in TEMPLATES.items() if not sports or it.event.sport in (None, *sports)}
     cards = {key: (it.title, it.about, it.icon, reverse("events:start", args=[key])) for key, it in templates.items()}
+    if not children:
+        cards.pop("children", None)
     about = _("Tap who came, and then the winners. Whoever has finished is paired again at once.")
     lesson = _("Lesson"), about, "book", reverse("lessons:index")
-    about = _("Schools or squads, board against board: one match, a league or a Swiss.")
+    about = _("Teams play board against board: one match, a league or a Swiss.")
     matches = [
         (CUP.title, CUP.about, CUP.icon, reverse("events:start", args=["cup"])),
         (_("Team match or league"), about, "flag", reverse("events:team-kinds")),
@@ -44,7 +46,7 @@ def new(request: HttpRequest) -> HttpResponse:
     season.append((_("Season's table"), about, "graph", reverse("seasons:create")))
     purposes = {
         _("Hold a tournament"): list(cards.values()),
-        _("Teach a class"): [lesson],
+        **({_("Teach a class"): [lesson]} if children else {}),
         _("Play a cup or a team match"): matches,
         _("Run a season"): season,
     }

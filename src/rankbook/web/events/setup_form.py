@@ -77,6 +77,10 @@ _NEEDS = {
     Setting.KEIZER: (*_KEIZER, *_CREDITS),
 }
 """The fields that are left out of a system which lacks the setting."""
+_CHESS_SECTIONS = _(
+    "Each is paired on its own. Put commas between them, as in “U10, Under 1400, Open”. "
+    "You are asked about anybody whom the names do not place."
+)
 _GO_ALONE = (*_HANDICAP, *_CLOCK, "komi", "size", "rule_set")
 
 
@@ -204,6 +208,8 @@ class SetupForm(ClockForm):
         hidden |= set() if self._add_scales() else {"seeded_by"}
         self.fields = {name: field for name, field in self.fields.items() if name not in hidden}
         self._tiebreaks = self._add_tiebreaks(event.sport) if event.sport and not self.system.own_score else []
+        if event.sport is Sport.CHESS and "sections" in self.fields:
+            self.fields["sections"].help_text = _CHESS_SECTIONS
         if self.system.takes(Setting.KEIZER):
             self.fields["rounds"].label = _("Evenings, at most")
             self.fields.pop("players", None)

@@ -19,6 +19,7 @@ from rankbook.club.book.leaders import shown_lists
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, Guardian, PlayerRow, RatingList
 from rankbook.club.book.records import counted_games, read_games
+from rankbook.club.book.terms import list_title
 from rankbook.club.database import snapshot
 from rankbook.club.events.state import disputes_in
 from rankbook.club.fees import accounts
@@ -69,7 +70,7 @@ class Award(NamedTuple):
 
 
 class RatingFacts(NamedTuple):
-    list_name: str
+    list_name: Reason
     is_chosen: bool
     rating: float
     decimals: int
@@ -93,6 +94,8 @@ class GameFacts(NamedTuple):
     change: StoredChange | None
     """In the first of the child's lists that rates it."""
     decimals: int
+    list_name: Reason | None
+    """Of that list, for a child who is on several."""
 
 
 class EventGames(NamedTuple):
@@ -240,7 +243,7 @@ class _Book:
             awards,
             tuple((each.date, each.rank.level) for each in reversed(career.holding.gained) if each.date),
             tuple(_rating(*pair) for pair in lists),
-            tuple(self._latest_games(child.id, runs, [rated for _, rated in lists])),
+            tuple(self._latest_games(child.id, runs, lists)),
         )
 
     def _rank(self, holding: Holding) -> RankFacts:
@@ -283,17 +286,20 @@ class _Book:
         if tournament:
             yield tournament, [game for game in self.games[child] if game.event == tournament]
 
-    def _latest_games(self, child: PlayerId, runs: list[list[Game]], lists: list[ListCareer]) -> Iterable[EventGames]:
-        changes = {it.game: (it, rated.system.decimals) for rated in reversed(lists) for it in rated.changes}
+    def _latest_games(
+        self, child: PlayerId, runs: list[list[Game]], lists: list[tuple[RatingList, ListCareer]]
+    ) -> Iterable[EventGames]:
+        named = [(rated, _list_name(each) if lists[1:] else None) for each, rated in reversed(lists)]
+        changes = {it.game: (it, rated.system.decimals, name) for rated, name in named for it in rated.changes}
         room = self.most_games
         for run in runs:
             games = []
             for game in run[-room:]:
                 opponent, stands = game.opponent(child), game.id not in self.disputes
-                change, decimals = changes.get(game.id, (None, 0)) if stands else (None, 0)
+                effect = changes[game.id] if stands and game.id in changes else (None, 0, None)
                 name = "" if opponent == NOBODY else self.public_names[opponent]
                 result = game.result if stands else None
-                games.append(GameFacts(game.date, game.round, name, result, game.white == child, change, decimals))
+                games.append(GameFacts(game.date, game.round, name, result, game.white == child, *effect))
             yield EventGames(self.events[run[0].event], tuple(games))
             if (room := room - len(games)) <= 0:
                 return
@@ -330,11 +336,16 @@ def _rating_before(rated: ListCareer, run: list[Game]) -> float | None:
     return next((change.before for change in rated.changes if change.game in games), None)
 
 
+def _list_name(rating_list: RatingList) -> Reason:
+    """Not worded yet, since the same facts make the page in each language."""
+    return Reason("common.text", text=list_title(rating_list.name))
+
+
 def _rating(rating_list: RatingList, rated: ListCareer) -> RatingFacts:
     system, listing = rated.system, rated.listing
     code = listing.titles[-1] if listing.titles else ""
     return RatingFacts(
-        str(rating_list),
+        _list_name(rating_list),
         rating_list.chosen,
         listing.rating or 0,
         system.decimals,

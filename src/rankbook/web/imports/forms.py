@@ -39,6 +39,12 @@ class FilesField(forms.FileField):
         return [forms.FileField.clean(self, file) for file in data or ()]
 
 
+_FORMATS = {
+    "go": _("Excel, CSV, OpenGotha, Pairgoth, EGD, AGA, SGF or a zip of them. Up to 100 files at once."),
+    "chess": _("Excel, CSV, TRF, PGN or a zip of them. Up to 100 files at once."),
+}
+
+
 class UploadForm(forms.Form):
     results = FilesField(
         label=_("Results or a list of players"),
@@ -52,6 +58,11 @@ class UploadForm(forms.Form):
         required=False,
         help_text=_("One row for each player: name, and any of club, rank, rating, certificate and titles."),
     )
+
+    def offer(self, sport: str) -> None:
+        """Names only the formats of a club's one game. The others are still read."""
+        if sport in _FORMATS:
+            self.fields["results"].help_text = _FORMATS[sport]
 
     def clean(self) -> None:
         sent = [*self.cleaned_data.get("results", ()), *filter(None, [self.cleaned_data.get("sheet")])]

@@ -11,6 +11,7 @@ from rankbook.club.book.players import present_players
 from rankbook.club.book.undoing import undo_import
 from rankbook.web.imports.forms import UploadForm
 from rankbook.web.shell.access import actor_of, needs, signed_in
+from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted
 from rankbook.web.shell.paging import page_of
 
@@ -21,6 +22,7 @@ _MOST_EVENTS = 20
 def index(request: HttpRequest) -> HttpResponse:
     uploads.sweep()
     form = UploadForm(posted(request), request.FILES or None)
+    form.offer(club_of(request).only_sport)
     if form.is_valid():
         key = uploads.keep(signed_in(request).pk, form.cleaned_data["results"], form.cleaned_data["sheet"])
         return redirect("exchange:receive" if form.has_signed_file() else "imports:check", key)

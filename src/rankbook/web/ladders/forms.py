@@ -36,7 +36,10 @@ class NewLadderForm(forms.Form):
                 "club-ladder",
                 described(_("Club ladder"), _("Over the board. Anybody joins; challenges have a deadline.")),
             ),
-            ("ogs-ladder", described(_("Server ladder"), _("As on OGS. It goes by ratings, and removes the absent."))),
+            (
+                "ogs-ladder",
+                described(_("Server ladder"), _("As on game servers. It goes by ratings, and removes the absent.")),
+            ),
         ],
     )
 

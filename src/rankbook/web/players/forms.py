@@ -4,9 +4,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from rankbook.club.book.club import the_club
 from rankbook.club.book.fields import validate_born
 from rankbook.club.book.models import Edition, PlayerRow, RatingList, Status
 from rankbook.club.book.names import search_words
+from rankbook.club.usage import Usage
 from rankbook.model.events import Sport
 from rankbook.rules.sca.settings import ScaSettings
 from rankbook.web.shell.forms import DateInput, EditForm, RankField, described, optional_text
@@ -57,7 +59,7 @@ class _PlayerForm(EditForm):
 
     def basics(self) -> list[forms.BoundField]:
         later = {name for _title, names in self.parts for name in names.split()}
-        return [field for field in self if field.name not in later]
+        return [field for field in self.visible_fields() if field.name not in later]
 
     def sections(self) -> list[tuple[object, list[forms.BoundField], bool]]:
         """Each with its fields, and whether it starts open."""
@@ -108,6 +110,10 @@ class DetailsForm(_PlayerForm):
         self.initial["family_first"] = bool(details.get("family_first"))
         if details.get("given_name") and details.get("family_name"):  # they show the order
             del self.fields["family_first"]
+        if not Usage(the_club()).children:
+            self.fields["number"].label, self.fields["school"].label = _("Member number"), _("Club")
+            if not details.get("school_class"):
+                self.fields["school_class"].widget = forms.HiddenInput()
 
     def clean_born(self) -> str:
         born: str = self.cleaned_data["born"]

@@ -13,7 +13,7 @@ from rankbook.club.book.models import AuditEntry, EventRow, PlayerRow
 from rankbook.web.players.forms import AdjustForm, CertificateForm, RaiseForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import player_or_404
-from rankbook.web.shell.club import club_of
+from rankbook.web.shell.club import club_of, usage_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
 
 
@@ -26,7 +26,8 @@ def raise_rank(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             return _raised(request, player, form)
-    context = {"title": _("Raise this child's rank"), "player": player, "form": form, "holding": holding(player)}
+    title = _("Raise this child's rank") if usage_of(request).children else _("Raise this player's rank")
+    context = {"title": title, "player": player, "form": form, "holding": holding(player)}
     return render(request, "players/raise.html", context)
 
 

@@ -20,7 +20,7 @@ from rankbook.web.players.filters import PlayerFilter, download, known_names
 from rankbook.web.players.forms import MembershipForm
 from rankbook.web.shell.access import actor_of, needs, rights_of
 from rankbook.web.shell.asking import number
-from rankbook.web.shell.club import club_of
+from rankbook.web.shell.club import club_of, usage_of
 from rankbook.web.shell.forms import DateInput, described, optional_text, posted, refusals
 from rankbook.web.shell.paging import page_of
 
@@ -42,6 +42,8 @@ class Column(NamedTuple):
 def index(request: HttpRequest) -> HttpResponseBase:
     narrowing, lists, organises = PlayerFilter(request), rating_lists(), Right.ORGANISE in rights_of(request)
     titles = _titles(lists, organises=organises)
+    if not usage_of(request).children:
+        titles["school"] = _("Club")
     sort = asked if (asked := request.GET.get("sort", "")).removeprefix("-") in titles else "name"
     found = _sorted(narrowing.players(), sort, lists)
     if ending := request.GET.get("download"):

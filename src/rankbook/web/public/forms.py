@@ -9,7 +9,8 @@ from rankbook.web.shell.forms import described
 
 PAGES = {
     "under_way": described(
-        _("The event under way"), _("Its pairings, standings, bracket and teams. This tells where a child is that day.")
+        _("The event under way"),
+        _("Its pairings, standings, bracket and teams. This tells where a player is that day."),
     ),
     "titles": described(_("Title holders"), _("Who holds each chess title, and each dan certificate.")),
     "events": described(_("Event results"), _("The standings of every event, round by round.")),
@@ -20,6 +21,10 @@ PAGES = {
     "families": described(
         _("Family pages"), _("Each is encrypted, and opens only with that family's link. The site needs HTTPS.")
     ),
+}
+_TITLES_IN = {
+    "go": described(_("Title holders"), _("Who holds each dan certificate.")),
+    "chess": described(_("Title holders"), _("Who holds each title.")),
 }
 
 
@@ -47,6 +52,7 @@ class SiteForm(forms.Form):
             "ladders": LadderRow.objects.exists(),
             "families": the_club().has_families,
         }
+        labels = PAGES | ({"titles": _TITLES_IN[sport]} if (sport := the_club().only_sport) else {})
         field = self.fields["pages"]
         assert isinstance(field, forms.MultipleChoiceField)
-        field.choices = [(name, label) for name, label in PAGES.items() if has.get(name, True) or name in chosen]
+        field.choices = [(name, label) for name, label in labels.items() if has.get(name, True) or name in chosen]

@@ -16,7 +16,7 @@ _MEANINGS = {
 class TokenForm(forms.Form):
     name = forms.CharField(
         label=pgettext_lazy("of a thing", "Name"),
-        help_text=_("The program that will use it, such as “School website”."),
+        help_text=_("The program that will use it, such as “Our website”."),
         max_length=LONGEST_NAME,
     )
     scopes = forms.TypedMultipleChoiceField(
