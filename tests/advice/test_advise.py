@@ -2,6 +2,7 @@ import pytest
 
 from rankbook.model.ranks import Rank
 from tests.advice.schools import CHILDREN, games_sheet, players_sheet
+from tests.said import Said, says
 
 FIVE_ROUNDS = "".join(f"2025-03-01,{{event}},{n},Ann,Child {n},{'1-0' if n < 4 else '0-1'}\n" for n in range(1, 6))
 HEADER = "date,event,round,white,black,result\n"
@@ -25,8 +26,8 @@ def test_the_stuck_and_the_inflated_are_flagged_with_their_evidence(cli):
     sam, puffed = children["Sam Stuck"], children["Puffed 0"]
     assert level(sam, "low") < level(sam, "estimate") < level(sam, "high")
     assert -15 <= level(sam, "entry_rank") <= level(sam, "estimate")
-    assert "No new certificate in 11 months" in sam["reason"]
-    assert "of the last 15 games, where a true 20k would have won about" in sam["reason"]
+    assert says(sam["reason"], "advice.stuck", months=11)
+    assert says(sam["reason"], "advice.form", games=15, rank="20k")
     assert puffed["held"] == puffed["entry_rank"] == "10k"
 
 
@@ -47,9 +48,9 @@ def test_with_no_school_named_the_children_are_one_group(cli):
 @pytest.mark.parametrize(
     ("games", "players", "why"),
     [
-        (games_sheet(outside=0), players_sheet(), "none of them leads to a player whose rank is known"),
-        (games_sheet(), players_sheet(anchors=False), "none of them leads to a player whose rank is known"),
-        (games_sheet(weeks=2), players_sheet(), "too few to tell"),
+        (games_sheet(outside=0), players_sheet(), Said("advice.unanchored")),
+        (games_sheet(), players_sheet(anchors=False), Said("advice.unanchored")),
+        (games_sheet(weeks=2), players_sheet(), Said("advice.few_games")),
     ],
     ids=["closed", "no anchors", "few games"],
 )
@@ -58,14 +59,14 @@ def test_where_the_games_cannot_tell_nobody_is_flagged_or_moved(cli, games, play
     for name in CHILDREN:
         line = children[name]
         assert (line["flags"], line["sure"], line["entry_rank"]) == ([], False, line["held"])
-        assert why in line["reason"]
+        assert says(line["reason"], why)
         assert level(line, "high") - level(line, "low") >= 4
 
 
 def test_a_long_absence_is_no_evidence(cli):
     sam = advised(cli, games_sheet(), players_sheet(), "--as-of", "2027-01-01")[0]["Sam Stuck"]
     assert (sam["flags"], sam["chance"]) == ([], None)
-    assert "the last was on 2024-11-30" in sam["reason"]
+    assert says(sam["reason"], "advice.absent", last="2024-11-30")
 
 
 def test_games_with_no_date_are_not_taken_for_years_of_growth(cli):
@@ -110,10 +111,10 @@ def test_ranks_on_the_games_are_enough(cli):
     games = "white,black,white_rank,black_rank,result\nAnn,Bo,12k,12k,1-0\n"
     done = cli.ok("advise", cli.file("games.csv", games))
     assert "Nobody is marked as an anchor" in done.stderr
-    assert "0 of 2 flagged; the games cannot tell for 2" in done.stdout
+    assert says(done.stdout, "advice.summary", flagged=0, count=2, unsure=2)
 
 
 def test_games_without_ranks_and_rulebooks_without_certificates_are_refused(cli):
     games = cli.file("games.csv", "white,black,result\nAnn,Bo,1-0\n")
-    assert "nobody here has one" in cli.refused("advise", games)
+    assert says(cli.refused("advise", games), "advice.no_ranks")
     assert "cga" in cli.refused("advise", games, "--rules", "elo")

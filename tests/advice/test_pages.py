@@ -15,6 +15,7 @@ from rankbook.model.events import Sport
 from tests.advice.schools import games_sheet, imported, players_sheet
 from tests.club.book import TEACHER, id_of, new_list, play
 from tests.events.hall import Hall
+from tests.said import says
 from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db
@@ -33,7 +34,7 @@ def test_the_teacher_sees_flags_and_no_rank_changes(school):
     assert page.context["page"][0].player.name == "Sam Stuck"
     assert {name: page.context["counts"][name] for name in ("stuck", "inflated")} == {"stuck": 1, "inflated": 6}
     assert len(organiser.get("/advice/?q=willow").context["page"]) == 6
-    assert "ranks below their ranks" in organiser.get("/advice/groups/").text
+    assert says(organiser.get("/advice/groups/").text, "advice.group_inflated")
     assert list(PlayerRow.objects.values()) == before
 
 

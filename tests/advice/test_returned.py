@@ -15,6 +15,7 @@ from tests.advice.schools import HEADER, games_sheet, imported, match, players_s
 from tests.club.book import TEACHER, id_of, load
 from tests.exchange.books import MAPLE, UNION, Books, take
 from tests.exchange.test_pages import dropped
+from tests.said import says
 from tests.web.people import client_of
 
 SEND = "/advice/schools/send/"
@@ -58,7 +59,7 @@ def test_a_school_gets_its_own_part_and_nothing_of_the_others(books):
 
 def test_only_an_association_sends_and_only_to_a_school_that_has_played(books):
     client = client_of("organiser")
-    assert "No child of Yew has played" in client.post(f"{SEND}?school=Yew", follow=True).text
+    assert says(client.post(f"{SEND}?school=Yew", follow=True).text, "advice.no_such_school", school="Yew")
     books.open(MAPLE)
     client = client_of("owner")
     assert (client.get(SEND).status_code, SEND in client.get("/advice/").text) == (404, False)

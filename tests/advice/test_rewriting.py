@@ -7,7 +7,7 @@ from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook, parse_rulebook, preset_names
 from rankbook.rulebooks.outline import outline
 from rankbook.rulebooks.rewriting import rewritten
-from rankbook.wording import say
+from tests.said import Said, says
 
 
 class Draft:
@@ -70,10 +70,12 @@ def test_lists_and_inline_tables_are_edited():
     assert (settings.titles, settings.rated_time.unknown_is_rated) == ((), False)
 
 
-@pytest.mark.parametrize(("key", "message"), [("23k", "two rows for 23k"), (" ", "nothing in its first cell")])
+@pytest.mark.parametrize(
+    ("key", "message"), [("23k", Said("editor.row_twice", row="23k")), (" ", Said("editor.row_unnamed"))]
+)
 def test_a_row_is_never_silently_lost(key, message):
     draft = Draft("cga")
     draft.parts["certificates"].rows[0][0] = key
     with pytest.raises(Refusal) as refused:
         rewritten(draft.base.text, draft.sections)
-    assert message in say(refused.value)
+    assert says(refused.value, message)

@@ -19,6 +19,7 @@ from rankbook.model.reasons import Refusal
 from rankbook.wording import say
 from tests.club.awards import SPRING, certificate_of, chess_open, correct, spring_cup, states
 from tests.club.book import TEACHER, id_of, load, read
+from tests.said import says
 
 pytestmark = pytest.mark.django_db
 
@@ -98,7 +99,7 @@ def test_a_qr_code_needs_the_public_address(issued):
 
 def test_a_correction_flags_and_removes_nothing_and_undoing_it_clears_the_flag(issued):
     correct("Bo Ash", "Di Dunn", "0-1")
-    assert flags()["Bo Ash"].startswith("It was issued for 20k, but the results now earn no certificate.")
+    assert says(flags()["Bo Ash"], "awards.flag_nothing", issued="20k")
     assert states(issued)["Di Dunn"] == "ready 20k"
     assert len(printing.printable(issued)) == 3
     correct("Bo Ash", "Di Dunn", "1-0")
@@ -136,13 +137,13 @@ def test_dan_certificates_follow_the_rating_after_each_event(issued):
     sheet = read("", roster="name,rating,games\nEng Ed,226,12\nFlo Fay,140,4\nSome Stranger,500,90\n")
     assert champions.import_ratings(TEACHER, issued, sheet) == []
     needs = {line.player.name: say(line.entitlement.reason) for line in champions.champions_of(issued)}
-    assert "takes 10 CGA-rated games, and the count so far is 4" in needs["Flo Fay"]
+    assert says(needs["Flo Fay"], "cga.dan_few_games", needed=10, games=4)
     assert [(each.earned, each.fee) for each in issuing.issue_event(TEACHER, issued)] == [("3d", 2000)]
     load("date,event,white,black,result\n2025-09-01,Autumn Cup,Ed Eng,Flo Fay,1-0\n", "autumn.csv", sport="go")
     autumn = issued + 1
     champions.enter_ratings(TEACHER, autumn, {id_of("Ed Eng"): Rated(330, 17)})
     assert (states(autumn), flags()) == ({"Ed Eng": "ready 4d"}, {})
-    assert "5d takes a rating of 425" in say(holding(PlayerRow.objects.get(name="Ed Eng")).dan)
+    assert says(holding(PlayerRow.objects.get(name="Ed Eng")).dan, "cga.dan_needs", rank="5d", line=425)
 
 
 def test_a_newer_players_sheet_does_not_flag_a_dan_certificate(issued):
@@ -162,7 +163,7 @@ def test_a_merged_players_certificate_and_fee_follow_them(issued):
 def test_undoing_the_import_keeps_the_certificates_and_their_event(issued):
     undoing.undo_import(TEACHER, Import.objects.get().id)
     assert len(flags()) == 3
-    assert "stays on record" in refusal(events.delete_event, TEACHER, issued)
+    assert says(refusal(events.delete_event, TEACHER, issued), "awards.event_has_certificates")
 
 
 def test_export_has_a_players_certificates_and_erasure_clears_the_words_about_them(issued):

@@ -16,6 +16,7 @@ from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook, preset_names
 from rankbook.wording import say
 from tests.club.book import TEACHER, elo, elo_with, id_of, load, march, new_list, play, table
+from tests.said import Said, says
 
 pytestmark = pytest.mark.django_db
 
@@ -70,7 +71,7 @@ def test_an_adjustment_comes_before_the_days_games_and_says_why():
     game, adjustment = page.changes
     assert (say(adjustment.reason), adjustment.after) == ("Set by a teacher: Rated elsewhere", 1900)
     assert (game.opponent.name, game.before) == ("Bo", 1900)
-    assert say(game.reason).startswith("Won against a player rated 1500")
+    assert says(game.reason, "rating.elo", outcome=Said("rating.won"), opponent=1500)
     assert page.graph == [(march(2), page.listing.rating)]
     undoing.undo(TEACHER, entry.id)
     assert table()["Ann"] == 1510
@@ -135,19 +136,22 @@ def test_the_stakes_are_what_the_game_then_does(rules):
 @pytest.mark.parametrize(
     ("tamper", "message"),
     [
-        (lambda: StoredLine.objects.filter(player=id_of("Bo")).update(rating=2000), "ratings of Bo differ"),
-        (lambda: StoredLine.objects.filter(player=id_of("Bo")).delete(), "ratings of Bo differ"),
-        (lambda: History.objects.filter(player=id_of("Bo")).update(changes=b"?"), "stored changes differ"),
+        (
+            lambda: StoredLine.objects.filter(player=id_of("Bo")).update(rating=2000),
+            Said("verify.lines", names=("Bo",)),
+        ),
+        (lambda: StoredLine.objects.filter(player=id_of("Bo")).delete(), Said("verify.lines", names=("Bo",))),
+        (lambda: History.objects.filter(player=id_of("Bo")).update(changes=b"?"), Said("verify.early_history")),
         (
             lambda: Checkpoint.objects.update(state='{"standings":[[1,[9,9,null]]],"period":null}'),
-            "stored changes differ",
+            Said("verify.early_history"),
         ),
     ],
 )
 def test_verify_finds_what_was_tampered_with_and_repair_mends_it(tamper, message):
     play("Ann-Bo 1-0")
     tamper()
-    assert message in " ".join(map(say, verifying.verify()))
+    assert says(" ".join(map(say, verifying.verify())), message)
     verifying.repair()
     assert verifying.verify() == []
 

@@ -17,6 +17,7 @@ from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook, parse_rulebook
 from tests.club.awards import certificate_of, correct, fee_of, spring_cup
 from tests.club.book import TEACHER, id_of, load
+from tests.said import says
 
 pytestmark = pytest.mark.django_db
 
@@ -89,7 +90,10 @@ def test_a_part_payment_goes_to_the_oldest_fee_first(issued):
 
 def test_the_receipt_for_a_part_payment_says_what_was_left_even_once_that_is_paid(issued):
     part, rest = pay("Ann Ash", amount=300), pay("Ann Ash")
-    assert ["$7 left to pay" in pages(statements.receipt_pdf(each))[0] for each in (part, rest)] == [True, False]
+    assert [says(pages(statements.receipt_pdf(each))[0], "fees.in_part", left="$7") for each in (part, rest)] == [
+        True,
+        False,
+    ]
 
 
 def test_a_page_that_is_sent_twice_records_one_part_payment(issued):

@@ -23,6 +23,7 @@ from rankbook.rulebooks import load_rulebook
 from rankbook.wording import say
 from tests.club.book import TEACHER, elo, id_of, new_list, play
 from tests.ladders.club import ANYBODY, beats, challenge, new_ladder, order
+from tests.said import Said, says
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -158,7 +159,7 @@ def test_everybody_is_told_why_not_and_from_when_on_the_clubs_clock(clock):
     codes = ["out-of-reach", None, "on-holiday", "incoming-full", "too-soon", "not-above", "not-above"]
     assert [each and each.code for each in denials] == codes
     assert denials[4].until == clock.now + timedelta(days=6)
-    assert say(denials[4]).endswith("can play again from 2025-04-07 18:01.")
+    assert says(denials[4], "ladder.too_soon", time="2025-04-07 18:01")
 
 
 def test_a_subscriber_has_no_limit_and_nigiri_gives_both_colours():
@@ -233,16 +234,16 @@ def test_an_erased_player_leaves_and_is_named_nowhere():
 @pytest.mark.parametrize(
     ("model", "damage", "words"),
     [
-        (LadderCache, {"order": b"short"}, "the stored positions differ"),
-        (MemberRow, {"on_holiday": True}, "about Ann and Bo differs"),
-        (MoveRow, {"after": 7}, "history of positions differs"),
+        (LadderCache, {"order": b"short"}, Said("ladders.verify_positions")),
+        (MemberRow, {"on_holiday": True}, Said("ladders.verify_members", names=("Ann", "Bo"))),
+        (MoveRow, {"after": 7}, Said("ladders.verify_moves")),
     ],
 )
 def test_verify_finds_a_wrong_cache_and_repair_mends_it(model, damage, words):
     new_ladder("Ann Bo")
     model.objects.update(**damage)
     (problem,) = verifying.verify()
-    assert words in say(problem)
+    assert says(problem, words)
     verifying.repair()
     assert verifying.verify() == []
 

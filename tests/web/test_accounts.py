@@ -9,6 +9,7 @@ from rankbook.club.accounts import links
 from rankbook.club.accounts.models import Attempt, Link, Token, User
 from rankbook.club.accounts.tokens import find_token
 from rankbook.model.reasons import Refusal
+from tests.said import says
 from tests.web.people import PASSWORD, client_of, person
 from tests.web.queries import queries
 
@@ -39,7 +40,7 @@ def test_a_wrong_password_keeps_the_username_and_does_not_say_which_was_wrong():
     person("owner", "olive")
     for username in ("olive", "nobody"):
         text = sign_in(username, "wrong").text
-        assert "do not match" in text and f'value="{username}"' in text
+        assert says(text, "accounts.wrong_password") and f'value="{username}"' in text
 
 
 @pytest.mark.parametrize(("onward", "lands"), [("/people/", "/people/"), ("//example.org", "/"), ("users:index", "/")])
@@ -51,8 +52,8 @@ def test_signing_in_leads_only_to_our_own_pages(onward, lands):
 def test_five_wrong_passwords_stop_that_device_for_a_quarter_of_an_hour_and_no_other():
     person("owner")
     for _ in range(5):
-        assert "do not match" in sign_in("owner", "wrong").text
-    assert "Try again in 15 minutes" in sign_in("OWNER").text
+        assert says(sign_in("owner", "wrong").text, "accounts.wrong_password")
+    assert says(sign_in("OWNER").text, "accounts.throttled", count=15)
     assert sign_in("owner", address="127.0.0.2").status_code == 302
     Attempt.objects.update(time=timezone.now() - timedelta(minutes=15))
     assert sign_in("owner").status_code == 302
@@ -116,7 +117,10 @@ def test_a_reset_link_sets_the_password_and_signs_other_devices_out(owner, organ
 
 
 def test_changing_ones_password_takes_the_old_one(owner):
-    assert "do not match" in owner.post("/account/", {"current": "wrong", "password": "four quite new words"}).text
+    assert says(
+        owner.post("/account/", {"current": "wrong", "password": "four quite new words"}).text,
+        "accounts.wrong_password",
+    )
     owner.post("/account/", {"current": PASSWORD, "password": "four quite new words"})
     assert (owner.get("/").status_code, sign_in("owner", "four quite new words").status_code) == (200, 302)
 

@@ -9,6 +9,7 @@ from rankbook.club.accounts.tokens import SCOPES, create_token, revoke_token
 from rankbook.club.book.models import GameRow, PlayerRow
 from rankbook.web.api.urls import api
 from tests.club.book import id_of, load, new_list, wall_chart
+from tests.said import Said
 
 pytestmark = pytest.mark.django_db
 GAME = {"white": "Ann", "black": "Bo", "result": "1-0", "date": "2025-03-01"}
@@ -49,7 +50,7 @@ def test_no_operation_answers_without_a_live_token(owner):
 
 
 def test_a_token_does_only_what_its_scopes_allow():
-    assert problem(post(holder(Right.READ), GAME)) == (403, "This token lacks the scope “record”.")
+    assert problem(post(holder(Right.READ), GAME)) == (403, Said("api.no_scope", scope="record"))
     assert problem(holder(Right.RECORD).get("/api/v1/lists/elo"))[0] == 403
     assert post(holder(Right.RECORD), GAME).status_code == 201
 
@@ -103,7 +104,7 @@ def test_every_other_error_is_a_problem_too():
     assert problem(client.get("/api/v1/nothing"))[0] == 404
     assert problem(client.delete("/api/v1/lists/elo"))[0] == 405
     assert problem(client.get("/api/v1/lists/elo?limit=1001"))[0] == 422
-    assert problem(client.get("/api/v1/lists/other")) == (404, "There is no list “other”. The lists are: elo.")
+    assert problem(client.get("/api/v1/lists/other")) == (404, Said("api.no_list", slug="other", known=("elo",)))
 
 
 @pytest.mark.parametrize("path", ["players/987654", "games/987654", "events/987654", "ladders/none"])

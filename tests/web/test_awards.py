@@ -8,6 +8,7 @@ from rankbook.club.book import players
 from rankbook.club.book.club import the_club
 from tests.club.awards import certificate_of, correct, spring_cup, states
 from tests.club.book import TEACHER, id_of
+from tests.said import says
 
 pytestmark = pytest.mark.django_db
 
@@ -58,7 +59,11 @@ def test_champions_ratings_are_typed_or_imported(organiser):
     page = organiser.post(url, {"import": "yes", "sheet": sheet}, follow=True).text
     assert ("no rating for: Flo Fay" in page, states(event)["Ed Eng"]) == (True, "ready 3d")
     strangers = SimpleUploadedFile("cga.csv", b"name,cga_rating\nSome Stranger,300\n")
-    assert "no rating for Ed Eng and Flo Fay" in organiser.post(url, {"import": "yes", "sheet": strangers}).text
+    assert says(
+        organiser.post(url, {"import": "yes", "sheet": strangers}).text,
+        "awards.no_ratings",
+        names=("Ed Eng", "Flo Fay"),
+    )
     organiser.post(url, {f"rating-{ed}": "", f"games-{ed}": ""})
     assert "Ed Eng" not in states(event)
 

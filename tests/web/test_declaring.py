@@ -5,6 +5,7 @@ from rankbook.club.book import lists, players
 from rankbook.club.book.careers import lists_of
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, play
+from tests.said import says
 from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db
@@ -30,7 +31,7 @@ def test_a_newcomer_declares_a_provisional_rank_until_their_first_game():
         client.post(URL, {"rank": written})
         assert rank_of(ann) == shown
     play("Ann-Bo 1-0")
-    assert "before your first game" in client.post(URL, {"rank": "5d"}).text
+    assert says(client.post(URL, {"rank": "5d"}).text, "book.rank_settled")
     assert rank_of(ann) == "8k?" and URL not in client.get(f"/players/{ann}/").text
 
 
@@ -38,9 +39,9 @@ def test_a_newcomer_declares_a_provisional_rank_until_their_first_game():
 def test_a_start_that_the_club_gave_stands_and_other_rules_take_no_estimate(given):
     client, ann = newcomer(**given)
     before = players.details_of(players.find_player(ann))["rank"]
-    assert "Ask an organiser" in client.post(URL, {"rank": "5d"}).text
+    assert says(client.post(URL, {"rank": "5d"}).text, "book.rank_settled")
     assert players.details_of(players.find_player(ann))["rank"] == before
 
 
 def test_an_account_with_no_player_is_told_whom_to_ask(organiser):
-    assert "not linked to a player" in organiser.post(URL, {"rank": "5d"}).text
+    assert says(organiser.post(URL, {"rank": "5d"}).text, "ladders.no_player")

@@ -9,6 +9,7 @@ from rankbook.club.fees.models import Receipt, Remittance
 from rankbook.club.publishing.families import give_link
 from tests.club.awards import certificate_of, fee_of, spring_cup
 from tests.club.book import TEACHER, id_of
+from tests.said import says
 
 pytestmark = pytest.mark.django_db
 
@@ -33,7 +34,7 @@ def test_a_household_pays_on_one_receipt_and_cannot_settle_anothers_fee(organise
     url, every = f"/fees/players/{id_of('Bo Ash')}/", [fee.id for fee in accounts.fees()]
     assert "Tick the fees first" in organiser.post(url, {}).text
     organiser.post(url, {"fee": every, "payer": "Pat Ash"})
-    assert "Nothing is due" in organiser.post(url, {"fee": every}).text
+    assert says(organiser.post(url, {"fee": every}).text, "fees.nothing_due")
     assert body(organiser.get(f"/fees/receipts/{Receipt.objects.get().id}.pdf")).startswith(b"%PDF")
     issuing.revoke(TEACHER, certificate_of("Bo Ash").id)
     assert {by: rows(organiser, by) for by in ("household", "child", "school", "event")} == {

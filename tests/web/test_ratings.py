@@ -23,6 +23,7 @@ from rankbook.wording import translate
 from rankbook.wording.languages import LANGUAGES
 from tests.club.awards import spring_cup
 from tests.club.book import TEACHER, as_in_a_server, id_of, load, march, new_list, play, table
+from tests.said import says
 from tests.web.people import client_of, person
 from tests.web.queries import queries
 
@@ -194,7 +195,7 @@ def test_the_calculator_gives_the_proper_game_and_its_stakes_and_records_nothing
     before = table(igs)
     for pair in ("one=ann&other=bo", "one=bo&other=ann"):
         text = words(owner.get(f"/calculator/?{pair}&list=igs"))
-        assert "Black 5k Ann White 2k Bo Stones 3" in text and "at the proper handicap: +100" in text
+        assert "Black 5k Ann White 2k Bo Stones 3" in text and says(text, "igs.proper", points=100)
     assert table(igs) == before
     assert "Black 20k White 16k" in words(owner.get("/calculator/ranks/?one=16+kyu&other=20K&rules=1"))
 
@@ -203,7 +204,7 @@ def test_the_calculator_gives_the_proper_game_and_its_stakes_and_records_nothing
 def test_a_rank_typed_as_in_china_gets_a_note(owner, rank, noted):
     calculated = owner.get("/calculator/ranks/", {"one": rank, "other": "9k", "rules": 1})
     added = owner.post("/players/new/", {"name": "Ann", "certificate": rank}, follow=True)
-    assert ["is about 4级 in China" in words(page) for page in (calculated, added)] == [noted, noted]
+    assert [says(words(page), "handicap.chinese_scale") for page in (calculated, added)] == [noted, noted]
 
 
 def test_namesakes_are_told_apart_when_picked(owner):

@@ -15,6 +15,7 @@ from rankbook.club.book.privacy import erase_player
 from rankbook.club.book.signals import chores_due
 from rankbook.club.outbox.models import Message
 from tests.club.book import TEACHER
+from tests.said import says
 from tests.web.people import PASSWORD, person
 from tests.web.test_mail import path_in, received, smtp  # noqa: F401 (a fixture)
 
@@ -55,12 +56,12 @@ def test_the_link_works_only_while_the_owner_allows_it(owner):
     assert Client().post(link(owner, "closed"), ANN).status_code == 400
     assert link(owner, "approval") == first != link(owner, "approval", renew="")
     assert Client().post(first, ANN).status_code == 400 and not Registration.objects.exists()
-    assert "takes a mail server" in owner.post(SETTINGS, {"admission": "email"}).text
+    assert says(owner.post(SETTINGS, {"admission": "email"}).text, "accounts.needs_mail")
 
 
 def test_a_stranger_is_nobody_until_an_owner_lets_them_in_as_a_player(owner, organiser):
     Client().post(link(owner, "approval"), ANN | {"role": "owner"})
-    assert "has let you in" in sign_in().text and not PlayerRow.objects.exists()
+    assert says(sign_in().text, "accounts.awaits_owner") and not PlayerRow.objects.exists()
     assert ["waits to be let in" in client.get("/").text for client in (owner, organiser)] == [True, False]
     decide(owner, who="new")
     user = User.objects.get(username="ann")
@@ -112,7 +113,9 @@ def test_a_name_alone_never_gets_a_record(confirmation, address, had_account, li
 
 def test_a_mistyped_address_is_mended_by_its_registrant_alone(confirmation, owner):
     wrong = confirmation(email="ann@exmaple.org")
-    assert "already signs in" in Client().post(link(owner, "email"), ANN | {"password": "four other words"}).text
+    assert says(
+        Client().post(link(owner, "email"), ANN | {"password": "four other words"}).text, "accounts.username_taken"
+    )
     assert [Client().get(path).status_code for path in (confirmation(), wrong)] == [200, 400]
 
 

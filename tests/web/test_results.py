@@ -6,6 +6,7 @@ from rankbook.club.book import audit, lists, players, privacy
 from rankbook.club.book.models import EventRow, GameRow
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, id_of, load, play, table, wall_chart
+from tests.said import Said, says
 from tests.web.people import client_of
 
 pytestmark = pytest.mark.django_db
@@ -112,8 +113,8 @@ def test_a_game_of_under_four_moves_is_not_rated_until_its_count_is_corrected(or
     ann, _ = (players.add_player(TEACHER, name, rank="8k") for name in ("Ann", "Bo"))
     page = f"/players/{ann.id}/?list={ranks.slug}"
     organiser.post("/results/new/", RESULT | {"event": "go", "moves": 3})
-    assert "fewer than 4 moves" in organiser.get(page).text
+    assert says(organiser.get(page).text, "igs.too_short", least=4)
     url = f"/results/{GameRow.objects.get().id}/change/"
     organiser.post(url, as_shown(organiser, url) | {"moves": 130, "confirm": ""})
-    assert "Lost against a player ranked 8k" in organiser.get(page).text
-    assert "4级 in China" in organiser.post(url, as_shown(organiser, url) | {"white_rank": "8级"}).text
+    assert says(organiser.get(page).text, "igs.proper", outcome=Said("rating.lost"), opponent="8k")
+    assert says(organiser.post(url, as_shown(organiser, url) | {"white_rank": "8级"}).text, "handicap.chinese_scale")

@@ -20,6 +20,7 @@ from rankbook.club.outbox.webhooks import add_webhook, edit_webhook
 from rankbook.model.reasons import Refusal
 from tests.club.book import TEACHER
 from tests.ladders.club import Clock
+from tests.said import says
 from tests.web.people import PASSWORD, client_of, person
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -66,7 +67,7 @@ def test_the_password_alone_no_longer_signs_in_and_no_code_works_twice(owner, cl
     assert [is_in(each) for each in (owner, other, first)] == [True, False, False]
     assert first.post(CODE, {"code": app.at(clock.now - timedelta(minutes=5))}).status_code == 200
     assert first.post(CODE, {"code": app.at(clock.now)}).url == "/ladders/"
-    assert "has been used" in second.post(CODE, {"code": app.at(clock.now)}).text
+    assert says(second.post(CODE, {"code": app.at(clock.now)}).text, "accounts.used_code")
     assert (is_in(first), is_in(second)) == (True, False)
 
 
@@ -91,7 +92,7 @@ def test_guessing_codes_is_stopped_whatever_the_address_and_the_password(owner, 
     app, _ = set_up(owner, clock)
     for number in range(5):
         after_password().post(CODE, {"code": "000000"}, REMOTE_ADDR=f"192.0.2.{number}")
-    assert "Too many wrong codes" in after_password().post(CODE, {"code": app.at(clock.now)}).text
+    assert says(after_password().post(CODE, {"code": app.at(clock.now)}).text, "accounts.codes_throttled")
     clock.wait(minutes=16)
     assert after_password().post(CODE, {"code": app.at(clock.now)}).status_code == 302
 
@@ -109,14 +110,16 @@ def test_the_wait_for_a_code_ends_with_time_or_a_new_password_and_a_reset_link_d
 
 
 def test_an_owner_requires_it_of_staff_who_then_get_no_other_page(owner, organiser, clock):
-    assert "your own second factor first" in owner.post("/people/second-factor/", {"required": "yes"}, follow=True).text
+    assert says(
+        owner.post("/people/second-factor/", {"required": "yes"}, follow=True).text, "accounts.own_factor_first"
+    )
     set_up(owner, clock)
     owner.post("/people/second-factor/", {"required": "yes"})
     assert {organiser.get("/").url, organiser.post("/ladders/new/").url} == {"/account/second-factor/new/"}
     assert is_in(client_of("volunteer"))
     _, codes = set_up(organiser, clock)
     off = {"wish": "off", "password": PASSWORD, "code": codes[0]}
-    assert "requires a second factor" in organiser.post("/account/second-factor/", off).text and is_in(organiser)
+    assert says(organiser.post("/account/second-factor/", off).text, "accounts.factor_stays") and is_in(organiser)
     owner.post(f"/people/{person('organiser').pk}/second-factor/")
     assert after_password("organiser").get("/").url == "/account/second-factor/new/"
 
@@ -191,7 +194,7 @@ def test_a_double_click_makes_one_secret_and_still_shows_it(owner, path, form, m
 def test_nobody_is_invited_twice(owner):
     for name in ("Vi Vane", "vi  vane"):
         page = owner.post("/people/invite/", {"name": name, "role": "owner"})
-    assert "has an invitation" in page.text and Link.objects.count() == 1
+    assert says(page.text, "accounts.invited_already") and Link.objects.count() == 1
 
 
 @pytest.mark.parametrize("change", [{"role": "owner"}, {"role": "organiser", "active": "on"}])
@@ -304,4 +307,4 @@ def test_a_former_owners_webhooks_are_switched_off_and_say_why(owner, monkeypatc
     page = owner.post(f"/people/{second.pk}/", {"role": "organiser", "active": "on"}, follow=True)
     assert "are switched off: 127.0.0.1, 127.0.0.1." in page.text
     assert [webhook.active for webhook in Webhook.objects.order_by("id")] == [False, False, True]
-    assert "no longer an owner" in owner.get(reverse("outbox:webhook", args=[theirs.id])).text
+    assert says(owner.get(reverse("outbox:webhook", args=[theirs.id])).text, "outbox.webhook_stopped")

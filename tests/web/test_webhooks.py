@@ -20,6 +20,7 @@ from rankbook.club.outbox.models import Message, Topic, Webhook
 from rankbook.club.outbox.webhooks import add_webhook
 from rankbook.model.reasons import Refusal
 from tests.club.book import TEACHER, id_of, load, new_list, play
+from tests.said import says
 from tests.web.outbox import challenged, deliver_waiting
 from tests.web.receivers import tls_for_loopback, web_receiver
 from tests.web.test_api import holder
@@ -274,4 +275,8 @@ def test_a_webhook_that_is_off_promises_no_new_attempt(receiver, owner):
     play("Ann-Bo 1-0")
     deliver_due()
     page = owner.post(f"/webhooks/{webhook.id}/retry/", follow=True).text
-    assert ("Switch it on first" in page, "Try the failed" in page, Message.objects.get().due) == (True, False, None)
+    assert (says(page, "outbox.switched_off"), "Try the failed" in page, Message.objects.get().due) == (
+        True,
+        False,
+        None,
+    )
