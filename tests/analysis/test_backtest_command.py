@@ -2,6 +2,8 @@ import csv
 
 import pytest
 
+from tests.said import says
+
 GAMES = """date,white,black,result
 2025-01-04,Ann,Bo,1-0
 2025-01-04,Cy,Di,1-0
@@ -33,7 +35,7 @@ def test_systems_side_by_side_with_a_plot(cli):
 
 def test_undated_games_are_refused_with_the_remedy(cli):
     undated = cli.file("games.csv", "white,black,result\nAnn,Bo,1-0\nBo,Ann,1-0\n")
-    assert "Give the games their dates" in cli.refused("backtest", undated, "--rules", "elo")
+    assert says(cli.refused("backtest", undated, "--rules", "elo"), "backtest.no_training")
 
 
 def test_strength_is_listed_with_its_uncertainty_and_explained(cli):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.formats.sheets import zipped
+from tests.said import says
 
 GAMES = "white,black,result,white_rank,black_rank\nAnn,Bo,1-0,9k,9k\n"
 
@@ -24,7 +25,7 @@ GAMES = "white,black,result,white_rank,black_rank\nAnn,Bo,1-0,9k,9k\n"
 )
 def test_no_command_writes_over_what_it_reads(cli, command):
     (cli.folder / "season").mkdir()
-    assert "is being read" in cli.refused(*command.split(), cli.file("season/games.csv", GAMES))
+    assert says(cli.refused(*command.split(), cli.file("season/games.csv", GAMES)), "cli.would_overwrite")
     assert (cli.folder / "season/games.csv").read_text(encoding="utf-8") == GAMES
 
 
@@ -83,7 +84,7 @@ def test_the_players_sheet_can_put_players_in_sections(cli):
 
 def test_a_zip_in_a_folder_that_is_read_is_spared(cli):
     archive = cli.file("season.zip", zipped({"games.csv": GAMES}))
-    assert "is being read" in cli.refused("rate", ".", "--rules", "elo", "--output", archive)
+    assert says(cli.refused("rate", ".", "--rules", "elo", "--output", archive), "cli.would_overwrite")
 
 
 def test_a_read_only_file_is_left_as_it_is(cli):

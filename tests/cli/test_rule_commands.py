@@ -7,6 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 import rankbook
+from tests.said import says
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CHILDREN = (EXAMPLES / "go-tournament.csv", "--players", EXAMPLES / "children.csv")
@@ -54,7 +55,7 @@ def test_bad_input_leaves_an_earlier_output_as_it_was(cli):
 
 
 def test_an_output_that_cannot_be_written_is_refused(cli):
-    assert "cannot be written" in cli.refused("handicap", "1k", "1d", "--output", "no/such/folder.txt")
+    assert says(cli.refused("handicap", "1k", "1d", "--output", "no/such/folder.txt"), "cli.unwritable")
 
 
 def test_rate_prints_the_diplomas_of_titles_earned(cli):
@@ -62,7 +63,7 @@ def test_rate_prints_the_diplomas_of_titles_earned(cli):
     holders = [line["name"] for line in listed for _ in line["titles"]]
     assert holders
     assert all(name in page for name, page in zip(holders, pages(cli.folder / "out.pdf"), strict=True))
-    assert "has no titles" in cli.refused("rate", *ACADEMY, "--rules", "elo", "--pdf", "out.pdf")
+    assert says(cli.refused("rate", *ACADEMY, "--rules", "elo", "--pdf", "out.pdf"), "rulebook.no_titles")
 
 
 def test_explain_has_an_entry_for_every_game_and_ends_at_the_listed_rating(cli):
@@ -88,8 +89,8 @@ def test_handicap(cli):
     answer = cli.json("handicap", "4d+", "3D", "--rules", "igs")
     assert [answer[key] for key in ("black", "white", "handicap", "komi")] == ["3d", "4d+", 2, 0.5]
     assert "in China" in cli.ok("handicap", "15级", "10k").stderr
-    assert '"3kk" is not a rank' in cli.refused("handicap", "3kk", "1d")
-    assert "has no handicaps" in cli.refused("handicap", "3k", "1d", "--rules", "sca")
+    assert says(cli.refused("handicap", "3kk", "1d"), "handicap.not_a_rank", text="3kk")
+    assert says(cli.refused("handicap", "3k", "1d", "--rules", "sca"), "handicap.no_table")
 
 
 def test_ladder(cli):

@@ -13,6 +13,7 @@ from rankbook.formats.sheets import delimited
 from rankbook.formats.source import Source
 from tests.formats.records import notes
 from tests.formats.sheets import HEADER, chart, names, ods, problems, read, unzipped, xlsx, zipped
+from tests.said import says
 
 GAMES = [("white", "black", "result"), ("Zoé", "李明", "1-0")]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -158,7 +159,7 @@ def test_a_folder_and_stdin(cli):
     assert [(one["format"], one["encoding"]) for one in found["files"]] == [("CSV", "utf-8")]
     assert (found["events"][0]["name"], found["players"], found["games"], found["byes"]) == ("spring", 3, 1, 1)
     assert ",stdin,,Ann,Bo,0-1," in cli.ok("convert", "-", "--to", "csv", input=HEADER + "Ann,Bo,B\n").stdout
-    assert "no such file" in cli.refused("inspect", "autumn.csv")
+    assert says(cli.refused("inspect", "autumn.csv"), "file.missing")
 
 
 def test_inspect_points_out_names_that_may_be_one_person(cli):

@@ -8,6 +8,7 @@ from rankbook.tournament.tournament import Tournament
 from rankbook.wording.encodings import guessed_encoding
 from tests.formats.records import notes
 from tests.formats.tournament_files import chart, read, refused
+from tests.said import Said, says
 
 
 def table(ann, bo, heading="; EV[Cup]"):
@@ -86,19 +87,19 @@ def test_opengothas_encoding_and_lost_names():
 @pytest.mark.parametrize(
     ("ann", "bo", "cause"),
     [
-        ("2+/w", "1=/b", "disagree"),
-        ("2+/w", "1-/w", "disagree"),
-        ("2+/w2", "1-/b3", "disagree"),
-        ("2+/w", "0-", "does not show that game"),
-        ("7+/w", "0-", '"7" is not in the list'),
-        ("1=/w", "0-", "Ash Ann"),
-        ("5 2+/w 2+/w", "4 1-/b", "Box Bo lacks a round"),
-        ("2+/w 2+/w", "1-/b won", '"won" is not a result'),
-        ("2+/w", "1-/b\nThanks to all", "line 4"),
+        ("2+/w", "1=/b", Said("entrants.disagree")),
+        ("2+/w", "1-/w", Said("entrants.disagree")),
+        ("2+/w2", "1-/b3", Said("entrants.disagree")),
+        ("2+/w", "0-", Said("entrants.one_sided")),
+        ("7+/w", "0-", Said("entrants.not_listed", key="7")),
+        ("1=/w", "0-", Said("common.text", text="Ash Ann")),
+        ("5 2+/w 2+/w", "4 1-/b", Said("go_file.egd_cells", name="Box Bo")),
+        ("2+/w 2+/w", "1-/b won", Said("go_file.egd_cells", text="won")),
+        ("2+/w", "1-/b\nThanks to all", Said("common.line", line="4")),
     ],
 )
 def test_refusals(ann, bo, cause):
-    assert cause in refused(table(ann, bo))
+    assert says(refused(table(ann, bo)), cause)
 
 
 def test_one_western_accent_is_not_read_as_cyrillic():

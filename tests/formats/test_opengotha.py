@@ -7,6 +7,7 @@ from rankbook.model.games import Kind
 from rankbook.model.ranks import Rank
 from tests.formats.records import notes
 from tests.formats.tournament_files import chart, read, refused
+from tests.said import Said, says
 
 ASH = '<Player name="Ash" firstName="Ann" rank="3K" rating="1800"/>'
 BOX = '<Player name="Box" firstName="Bo" rank="5k" rating="1600"/>'
@@ -119,16 +120,19 @@ def test_every_problem_is_listed_with_its_line():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('<!DOCTYPE Tournament [<!ENTITY a "b">]>' + xml("&a;"), "entities are never expanded"),
-        (xml("<a>" * 10_001), "10,000 deep"),
-        (xml(f'<Player name="{"a" * 10_001}"/>'), "10,000 characters"),
-        (xml('<Player name="' + ("a" * 999 + "\n") * 3000), "10,000 characters"),
-        (xml("<Player " + " ".join(f'a{n}=""' for n in range(300_000)) + "/>"), "10,000 characters"),
-        (xml(ASH)[:-5], "cut short"),
-        (xml("<Round/>"), "neither OpenGotha's players"),
-        (xml(root='typeversion="3.9"'), "MacMahon program"),
+        ('<!DOCTYPE Tournament [<!ENTITY a "b">]>' + xml("&a;"), Said("go_file.xml_entities")),
+        (xml("<a>" * 10_001), Said("go_file.xml_too_deep", most=10000)),
+        (xml(f'<Player name="{"a" * 10_001}"/>'), Said("go_file.value_too_long", most=10000)),
+        (xml('<Player name="' + ("a" * 999 + "\n") * 3000), Said("go_file.value_too_long", most=10000)),
+        (
+            xml("<Player " + " ".join(f'a{n}=""' for n in range(300_000)) + "/>"),
+            Said("go_file.value_too_long", most=10000),
+        ),
+        (xml(ASH)[:-5], Said("go_file.xml_broken")),
+        (xml("<Round/>"), Said("go_file.not_opengotha")),
+        (xml(root='typeversion="3.9"'), Said("go_file.macmahon")),
     ],
     ids=range(8),
 )
 def test_refusals(text, cause):
-    assert cause in refused(text)
+    assert says(refused(text), cause)

@@ -4,6 +4,7 @@ import pytest
 
 from rankbook.model.events import Seeding, System
 from tests.formats.tournament_files import chart, read, refused
+from tests.said import Said, says
 
 PLAYERS = [
     {"id": 1, "name": "Ash", "firstname": "Ann", "rank": 0, "rating": 2100, "egf": "123\n", "skip": [3]},
@@ -53,16 +54,16 @@ def test_a_team_event_gives_the_games_on_its_boards():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (tour()[:-9], "cut short"),
-        ('{"gobanSize": ' + "[" * 100_000, "damaged"),
-        (tour(games=[3]), "not laid out"),
-        (tour(type="PAIRGO"), "pair Go"),
-        (tour(games=[[{"w": 1, "b": 9}]]), '"9" is not in the list'),
+        (tour()[:-9], Said("go_file.json_broken")),
+        ('{"gobanSize": ' + "[" * 100_000, Said("go_file.json_broken")),
+        (tour(games=[3]), Said("go_file.not_pairgoth")),
+        (tour(type="PAIRGO"), Said("go_file.pair_go")),
+        (tour(games=[[{"w": 1, "b": 9}]]), Said("entrants.not_listed", key="9")),
     ],
     ids=range(5),
 )
 def test_refusals(text, cause):
-    assert cause in refused(text)
+    assert says(refused(text), cause)
 
 
 @pytest.mark.parametrize(("written", "noted"), [("07/06/2024", True), ("2024-06-07", False)])

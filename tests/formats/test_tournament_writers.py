@@ -18,6 +18,7 @@ from rankbook.model.reasons import Refusal
 from rankbook.model.record import Record
 from rankbook.wording import say
 from tests.formats.tournament_files import chart, read
+from tests.said import Said, says
 
 TARGETS = ["trf", "h9", "opengotha", "aga", "tou"]
 DAY = date(2025, 3, 1)
@@ -156,34 +157,34 @@ def test_a_trf_line_has_fides_columns():
 def test_games_without_a_round_of_their_own_are_given_one(target, round):
     record = sheet(Game(0, 2, Result.WHITE_WINS, round=round), Game(2, 0, Result.WHITE_WINS, round=round))
     assert [line for line in chart(there_and_back(record, target)) if "1-0" in line] == ["1 Ann 1-0 Cy", "2 Cy 1-0 Ann"]
-    assert "put in rounds" in said(record, target)
+    assert says(said(record, target), "export.rounds_numbered")
 
 
 @pytest.mark.parametrize(
     ("target", "game", "note"),
     [
-        ("aga", Game(0, 1, Result.DRAW), "so 1 is left out"),
-        ("aga", Game(0, 1, Result.WHITE_WINS, kind=Kind.FREE), "so 1 is left out"),
-        ("aga", Game(0, 1, Result.WHITE_WINS), "made-up numbers"),
-        ("aga", Game(0, 1, Result.WHITE_WINS), "has no date"),
-        ("h9", Game(0, 1, Result.WHITE_WINS, kind=Kind.FREE), "marked as a forfeit"),
-        ("h9", Game(0, 1, Result.WHITE_WINS, handicap=13), "written as nine"),
-        ("h9", Game(0, 1, Result.WHITE_WINS), "leaves out Cy"),
-        ("h9", Game(0, 1, Result.WHITE_WINS), "family name for Bo Li"),
-        ("opengotha", Game(0, NOBODY, Result.HALF_BYE), "written as an absence"),
-        ("opengotha", Game(0, 1, Result.WHITE_WINS), "30k is written"),
-        ("tou", Game(0, 1, Result.WHITE_BY_FORFEIT), "written as not played"),
-        ("pgn", Game(0, NOBODY, Result.BYE), "so 1 is left out"),
-        ("trf", Game(0, 1, Result.WHITE_WINS, colours_known=False), "colours are unknown"),
+        ("aga", Game(0, 1, Result.DRAW), Said("export.not_reported", count=1)),
+        ("aga", Game(0, 1, Result.WHITE_WINS, kind=Kind.FREE), Said("export.not_reported", count=1)),
+        ("aga", Game(0, 1, Result.WHITE_WINS), Said("needs.aga_id")),
+        ("aga", Game(0, 1, Result.WHITE_WINS), Said("needs.date")),
+        ("h9", Game(0, 1, Result.WHITE_WINS, kind=Kind.FREE), Said("export.as_forfeits")),
+        ("h9", Game(0, 1, Result.WHITE_WINS, handicap=13), Said("export.stones")),
+        ("h9", Game(0, 1, Result.WHITE_WINS), Said("export.never_played", names=("Cy",))),
+        ("h9", Game(0, 1, Result.WHITE_WINS), Said("export.family_first", names=("Bo Li",))),
+        ("opengotha", Game(0, NOBODY, Result.HALF_BYE), Said("export.half_byes")),
+        ("opengotha", Game(0, 1, Result.WHITE_WINS), Said("needs.rank")),
+        ("tou", Game(0, 1, Result.WHITE_BY_FORFEIT), Said("export.as_unplayed")),
+        ("pgn", Game(0, NOBODY, Result.BYE), Said("export.no_byes", count=1)),
+        ("trf", Game(0, 1, Result.WHITE_WINS, colours_known=False), Said("export.colours")),
         (
             "trf",
             Game(0, 1, Result.WHITE_WINS, handicap=2, moves=40),
-            "cannot hold e-mail addresses, handicaps and numbers of moves",
+            Said("export.columns", columns=("e-mail addresses", "handicaps", "numbers of moves")),
         ),
     ],
 )
 def test_what_is_not_held_is_named(target, game, note):
-    assert note in said(sheet(Game(0, 1, Result.WHITE_WINS), game, email="a@example.org"), target)
+    assert says(said(sheet(Game(0, 1, Result.WHITE_WINS), game, email="a@example.org"), target), note)
 
 
 @pytest.mark.parametrize("target", ["h9", "opengotha", "aga"])
@@ -207,17 +208,17 @@ def test_opengotha_gets_a_table_for_each_game():
 @pytest.mark.parametrize(
     ("target", "record", "cause"),
     [
-        ("opengotha", sheet(Game(0, 1, Result.DRAW, round=21)), "holds 20 rounds"),
-        ("trf", Record({n: Player(f"P{n}") for n in range(10_000)}), "holds 9999 players"),
-        ("trf", Record(), "no players"),
-        ("h9", sheet(), "there are none"),
+        ("opengotha", sheet(Game(0, 1, Result.DRAW, round=21)), Said("export.too_many_rounds", most=20)),
+        ("trf", Record({n: Player(f"P{n}") for n in range(10_000)}), Said("export.too_many_players", most=9999)),
+        ("trf", Record(), Said("export.nobody")),
+        ("h9", sheet(), Said("export.no_games")),
     ],
     ids=range(4),
 )
 def test_what_cannot_be_held_at_all_is_refused(target, record, cause):
     with pytest.raises(Refusal) as caught:
         convert(record, target)
-    assert cause in say(caught.value)
+    assert says(caught.value, cause)
 
 
 def test_one_of_several_events_is_chosen_by_name(cli):

@@ -10,6 +10,7 @@ from rankbook.tournament.scores import wins
 from rankbook.tournament.tournament import Tournament
 from tests.formats.records import notes
 from tests.formats.tournament_files import chart, read, refused
+from tests.said import Said, says
 
 
 def row(number, name, *cells, rating="", born="", points="", start="    ", id=""):
@@ -163,22 +164,25 @@ def test_the_encoded_time_control_wins():
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
-        ([row(1, "Ann", "2 w 1"), row(2, "Bo", "1 b 1")], 'Ann has "2 w 1" and Bo has "1 b 1"'),
-        ([row(1, "Ann", "2 w 1"), row(2, "Bo", "1 w 0")], "disagree"),
-        ([row(1, "Ann", "2 w 1"), row(2, "Bo")], "does not show that game"),
-        ([row(1, "Ann", "5 w 1")], '"5" is not in the list'),
-        ([row(1, "Ann", "2 w H"), row(2, "Bo")], "but with an opponent"),
-        ([row(1, "Ann", "2 w 7")], 'line 2: Round 1 has "2 w 7"'),
-        ([row(1, "Ann"), row(1, "Bo")], "Two players are listed"),
-        ([row(1, "Ann", rating="high")], "not a number"),
-        ([row(1, "Ann"), "001 2 Bo 1500 NOR 1 b 0"], "out of its columns"),
-        ([row(1, "Ann"), "022 " + "x" * 10_000], "10,000 characters"),
-        ([*(row(n, f"P{n}") for n in range(1, 1100)), "240 Z 999    1"], "players times rounds"),
+        (
+            [row(1, "Ann", "2 w 1"), row(2, "Bo", "1 b 1")],
+            Said("entrants.disagree", name="Ann", cell="2 w 1", opponent="Bo", other_cell="1 b 1"),
+        ),
+        ([row(1, "Ann", "2 w 1"), row(2, "Bo", "1 w 0")], Said("entrants.disagree")),
+        ([row(1, "Ann", "2 w 1"), row(2, "Bo")], Said("entrants.one_sided")),
+        ([row(1, "Ann", "5 w 1")], Said("entrants.not_listed", key="5")),
+        ([row(1, "Ann", "2 w H"), row(2, "Bo")], Said("trf.bye_with_opponent")),
+        ([row(1, "Ann", "2 w 7")], Said("trf.bad_cell", round=1, text="2 w 7")),
+        ([row(1, "Ann"), row(1, "Bo")], Said("entrants.listed_twice")),
+        ([row(1, "Ann", rating="high")], Said("entrants.not_a_number")),
+        ([row(1, "Ann"), "001 2 Bo 1500 NOR 1 b 0"], Said("trf.out_of_columns")),
+        ([row(1, "Ann"), "022 " + "x" * 10_000], Said("entrants.line_too_long", most=10000)),
+        ([*(row(n, f"P{n}") for n in range(1, 1100)), "240 Z 999    1"], Said("entrants.too_large")),
     ],
     ids=range(11),
 )
 def test_refusals(lines, cause):
-    assert cause in refused(trf(*lines))
+    assert says(refused(trf(*lines)), cause)
 
 
 def test_a_bye_given_in_advance_does_not_end_its_round():

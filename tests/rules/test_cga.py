@@ -9,6 +9,7 @@ from rankbook.rulebooks.certifying import certify
 from rankbook.rules.cga.ranks import by_rating, by_wins
 from rankbook.wording import say
 from tests.rules.builders import Season, edited, rank
+from tests.said import Said, says
 
 PROSE, TABLES = (load_rulebook(name).settings for name in ("cga", "cga-tables"))
 KYU = [Rank.at(level) for level in range(-40, 0)]
@@ -95,15 +96,21 @@ def notes(season):
 
 def test_the_reason_says_what_was_missing():
     season = Season("cga", Ann={"certificate": rank("16k")}).meets("Ann", ["16k"] * 5, "11000")
-    assert say(judged(season)[0].reason) == "Entered at 16k and won 2 of 5. Three wins would have earned 13k."
+    assert judged(season)[0].reason == Said("cga.entered", entry="16k", points=2, games=5) + Said(
+        "cga.would_have_earned", wins=Said("cga.three_wins"), rank="13k"
+    )
 
 
 def test_byes_and_forfeits_are_wins_and_halves_are_rounded_down():
     season = Season("cga", Ann="9k", Bo="9k").game("Ann", None, "bye").game("Bo", "Ann", "-/+").game("Ann", "Bo", "1-0")
     (verdict,) = judged(season.game("Ann", "Bo", "1/2-1/2").game("Ann", None, "absent", times=3))
     assert (verdict.wins, verdict.certificate) == (3, rank("8k"))
-    assert "won 3.5 of 4. The bye counts as a win. One win was by forfeit. The score of 3.5 counts as 3." in say(
-        verdict.reason
+    assert says(
+        verdict.reason,
+        Said("cga.entered", points=3.5, games=4)
+        + Said("cga.byes", count=1)
+        + Said("cga.forfeits", count=1)
+        + Said("cga.rounded", points=3.5, wins=3),
     )
     assert judged(season.game("Ann", None, "half-bye"))[0].wins == 4
 
@@ -120,16 +127,18 @@ def test_the_rank_on_the_games_comes_before_the_sheet_and_the_certificate():
     season.game("Ann", "Bo", "1-0", white_rank=rank("14k")).game("Bo", "Ann", "1-0", black_rank=rank("8k"))
     (verdict,) = judged(season)
     assert (verdict.entry_rank, verdict.certificate) == (rank("14k"), None)
-    assert "no higher than the 10k certificate already held" in say(verdict.reason)
-    assert "Ann is written as 14k and 8k" in notes(season)
+    assert says(verdict.reason, "cga.already_held", held="10k")
+    assert says(notes(season), "cga.two_ranks", name="Ann", ranks=("14k", "8k"))
 
 
 def test_a_missing_result_holds_the_certificate_back_until_the_event_is_final():
     season = Season("cga", Ann="16k", Bo="16k").meets("Ann", ["16k"] * 4, "1100").game("Ann", "Bo", "*")
     (verdict,) = judged(season)
     assert verdict.waiting
-    assert say(verdict.reason).endswith("Three wins would earn 13k. One result is still missing.")
-    assert "results are still missing for Ann and Bo" in notes(season)
+    assert says(
+        verdict.reason, Said("cga.would_earn", wins=Said("cga.three_wins"), rank="13k") + Said("cga.waiting", count=1)
+    )
+    assert says(notes(season), "cga.results_missing", names=("Ann", "Bo"))
     assert not judged(season, final=True)[0].waiting
 
 
@@ -137,14 +146,14 @@ def test_six_games_and_missing_ranks_are_refused_together_by_name():
     season = Season("cga", Ann="9k").meets("Ann", ["9k"] * 5, "11111").game("Ann", None, "bye").game("Bo", None, "bye")
     with pytest.raises(Refusal) as refusal:
         judged(season)
-    assert "Ann has more than 5 games" in say(refusal.value)
-    assert "no entry rank for Bo" in say(refusal.value)
+    assert says(refusal.value, "cga.too_many_games", names=("Ann",), most=5)
+    assert says(refusal.value, "cga.no_entry_rank", names=("Bo",))
 
 
 def test_notes_name_first_timers_a_short_event_and_where_the_tables_differ():
     said = notes(Season("cga", Ann="15k").meets("Ann", ["1d"] * 4, "1111"))
-    assert "everybody counts as a first-timer" in said
-    assert "has 4 of the table's 5 rounds" in said
+    assert says(said, "cga.first_timers")
+    assert says(said, "cga.short_event", played=4, games=5)
     assert "Under --rules cga-tables: Ann gets 10k instead of 9k." in said
 
 

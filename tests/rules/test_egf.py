@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from rankbook.model.reasons import Refusal
-from rankbook.wording import say
 from tests.rules.builders import DAY, Season, edited, rank
+from tests.said import says
 
 
 def near(*ratings):
@@ -25,7 +25,7 @@ def test_a_newcomer_starts_at_the_declared_rank(written, rating):
 def test_a_player_with_neither_rank_nor_rating_is_refused_by_name():
     with pytest.raises(Refusal) as refusal:
         Season("egf").game("Ann", "Bo", "1-0", white_rank=rank("5k")).play()
-    assert "start from for Bo." in say(refusal.value)
+    assert says(refusal.value, "egf.no_start", names=("Bo",))
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_ratings_are_frozen_for_an_event_and_move_before_the_next():
 def test_the_floor_applies_after_the_event():
     season = Season("egf", Ann=-880, Bo=-850).game("Bo", "Ann", "1-0")
     assert season.ratings("Ann", "Bo") == near(-900, -779.735)
-    assert "no rating falls below -900" in season.reasons("Ann")[0]
+    assert says(season.reasons("Ann")[0], "egf.floor", floor=-900)
     assert season.game("Bo", "Ann", "0-1")["Ann"].rating == pytest.approx(-861, abs=1)
 
 
@@ -63,7 +63,7 @@ def test_declaring_two_ranks_higher_resets_the_rating(declared, reset):
         .event("Next")
         .meets("Ann", ["8k"], "=", 30, white_rank=rank(declared))
     )
-    assert ("reset the rating from 1103 to 1300" in season.reasons("Ann")[1]) == reset
+    assert (says(season.reasons("Ann")[1], "egf.reset", old=1103, rating=1300)) == reset
     assert (season["Ann"].rating > 1300) == reset
 
 

@@ -7,6 +7,7 @@ from rankbook.rulebooks import load_rulebook
 from rankbook.rules.igs.ranks import daily_graph, worth
 from rankbook.wording import say
 from tests.rules.builders import DAY, Season, edited, rank
+from tests.said import Said, says
 
 SETTINGS = load_rulebook("igs").settings
 
@@ -70,7 +71,7 @@ def test_a_wide_gap_is_rated_only_at_the_proper_handicap():
     assert Season("igs", Ann="1d", Bo="5k").game("Ann", "Bo", "1-0", handicap=5, komi=-5.5)["Bo"].rating == 17150
     season = Season("igs", Ann="1d", Bo="5k").game("Ann", "Bo", "1-0", handicap=5)
     assert season["Bo"].games == 0
-    assert "1 game has no komi written" in season.notes()
+    assert says(season.notes(), "igs.blank_komi", count=1)
     assert Season("igs", Ann="1d", Bo="10k").game("Ann", "Bo", "1-0", handicap=10, komi=-5.5)["Bo"].games == 0
     assert Season("igs", Ann="1d", Bo="1d").game("Ann", "Bo", "1-0", handicap=4)["Bo"].games == 0
 
@@ -114,9 +115,9 @@ def test_a_provisional_rank_moves_alone_and_twenty_valid_games_establish_it():
     season = Season("igs", Ann="3d?", Bo="3d").game("Ann", "Bo", "1-0")
     assert season.ratings("Ann", "Bo") == [24450, 24250]
     assert season.meets("Ann", ["3d"] * 18, "01" * 9)["Ann"].provisional
-    assert "One more valid game establishes the rank." in season.goals("Ann")
+    assert Said("igs.goal_valid", count=1) in season.goals("Ann")
     assert not season.meets("Ann", ["3d"], "0")["Ann"].provisional
-    assert "now established" in season.reasons("Ann")[-1]
+    assert says(season.reasons("Ann")[-1], "igs.established")
 
 
 def test_two_provisional_players_both_move_but_stay_provisional_unless_the_rulebook_says():
@@ -144,7 +145,7 @@ def test_five_wins_leave_the_beginners_class():
         Season("igs", Ann="BC", Bo="20k").game("Ann", "Bo", "1-0", size=9, times=4).game("Ann", "Bo", "0-1", times=9)
     )
     season.game("Ann", None, "bye").game("Ann", "Bo", "+/-").game("Ann", "Bo", "1-0", moves=3)
-    assert (shown(season), season.goals("Ann")) == ((None, "BC"), ["One more win earns the rank of 22k."])
+    assert (shown(season), season.goals("Ann")) == ((None, "BC"), [Said("igs.goal_wins", rank="22k", count=1)])
     assert shown(season.game("Bo", "Ann", "0-1")) == (250, "22k?")
     assert (season["Ann"].games, season["Bo"].rating) == (0, 2250)
 
@@ -156,7 +157,7 @@ def test_a_player_with_no_rank_on_the_sheet_enters_with_that_of_their_first_game
         .game("Cy", None, "bye")
     )
     assert [shown(season, name)[1] for name in ("Ann", "Bo", "Cy")] == ["2d", "5k", "BC"]
-    assert "No rank was given for Cy" in season.notes()
+    assert says(season.notes(), "igs.no_rank", names=("Cy",))
 
 
 def test_the_graph_takes_the_rating_at_half_past_five_in_japan():

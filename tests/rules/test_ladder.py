@@ -9,8 +9,8 @@ from rankbook.model.players import Player
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules.ladder.decisions import replay_log
 from rankbook.rules.ladder.engine import Ladder
-from rankbook.wording import say
 from tests.rules.builders import edited
+from tests.said import Said
 
 START = datetime(2025, 3, 1, 9)
 OGS = load_rulebook("ogs-ladder")
@@ -97,8 +97,8 @@ def test_the_other_refusals():
 def test_a_rematch_waits_seven_days_and_the_refusal_says_until_when():
     ((_, denial),) = played(2, "challenge 2 1", "1: win 1 2", "168.9: challenge 2 1", "169: challenge 2 1").refused
     assert denial.code == "too-soon"
-    assert (
-        say(denial.reason) == "P2 and P1 finished a game on 2025-03-01 10:00, and can play again from 2025-03-08 10:00."
+    assert denial.reason == Said(
+        "ladder.too_soon", name="P2", opponent="P1", ended="2025-03-01 10:00", time="2025-03-08 10:00"
     )
 
 

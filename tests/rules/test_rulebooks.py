@@ -8,6 +8,7 @@ from rankbook.rulebooks import load_rulebook, parse_rulebook, preset_names, pres
 from rankbook.rules.replay import replay
 from rankbook.wording import say
 from tests.rules.builders import busy_record, edited
+from tests.said import Said, says
 
 
 def refusal(function, *arguments):
@@ -19,28 +20,78 @@ def refusal(function, *arguments):
 @pytest.mark.parametrize(
     ("preset", "old", "new", "words"),
     [
-        ("sca", "k = 40", "kk = 40", 'no setting "established.kk". Did you mean "k"?'),
-        ("sca", "k = 40", 'k = "forty"', '"established.k" is "forty", but must be a number'),
-        ("sca", "k = 40", "k = -1", '"established.k" is -1.0, but must be more than 0'),
-        ("sca", "k = 40", "k = nan", '"established.k" is nan'),
-        ("sca", "k = 20 }", "k = true }", '"established.k_steps[2].k" is true'),
-        ("sca", "performance = 1550", "performance = 1550.5", '"titles[2].performance" is 1550.5, but must be a whole'),
-        ("sca", 'rated_after = "day"', 'rated_after = "week"', "must be one of day and game"),
-        ("sca", "most = 1300", "most = 900", '"newcomers.most" does not fit: it must be at least the floor'),
-        ("cga", 'weakest = "10k"', 'weakest = "ten"', '"groups[4].weakest" is "ten", but must be a rank'),
-        ("cga", '"17k",    "15k"', '"17",     "15k"', '"certificates.19k" does not fit: "17" is no cell'),
-        ("cga", "12k-11k =", "13k-11k =", "13k is in another row too"),
-        ("cga", "5k = 15", "5k = -15", '"fees.5k" is -15.0, but must be at least 0'),
-        ("igs", 'zone = "Asia/Tokyo"', 'zone = "../Tokio"', '"../Tokio" is no time zone'),
-        ("igs", "79, 72, 65, 58]", "79]", "needs 7 numbers"),
-        ("ogs-ladder", "percent = 40", "percent = 140", "must be at most 100"),
+        ("sca", "k = 40", "kk = 40", Said("rulebook.misspelt_key", key="established.kk", meant="k")),
+        (
+            "sca",
+            "k = 40",
+            'k = "forty"',
+            Said("rulebook.wrong_value", key="established.k", value='"forty"', wanted=Said("rulebook.a_number")),
+        ),
+        (
+            "sca",
+            "k = 40",
+            "k = -1",
+            Said("rulebook.wrong_value", key="established.k", value="-1.0", wanted=Said("rulebook.above", bound=0)),
+        ),
+        ("sca", "k = 40", "k = nan", Said("rulebook.wrong_value", key="established.k", value="nan")),
+        ("sca", "k = 20 }", "k = true }", Said("rulebook.wrong_value", key="established.k_steps[2].k", value="true")),
+        (
+            "sca",
+            "performance = 1550",
+            "performance = 1550.5",
+            Said(
+                "rulebook.wrong_value",
+                key="titles[2].performance",
+                value="1550.5",
+                wanted=Said("rulebook.a_whole_number"),
+            ),
+        ),
+        (
+            "sca",
+            'rated_after = "day"',
+            'rated_after = "week"',
+            Said("rulebook.wrong_value", wanted=Said("rulebook.one_of", choices=("day", "game"))),
+        ),
+        (
+            "sca",
+            "most = 1300",
+            "most = 900",
+            Said("rulebook.bad_setting", key="newcomers.most", cause=Said("sca.below_floor")),
+        ),
+        (
+            "cga",
+            'weakest = "10k"',
+            'weakest = "ten"',
+            Said("rulebook.wrong_value", key="groups[4].weakest", value='"ten"', wanted=Said("rulebook.a_rank")),
+        ),
+        (
+            "cga",
+            '"17k",    "15k"',
+            '"17",     "15k"',
+            Said("rulebook.bad_setting", key="certificates.19k", cause=Said("cga.bad_cell", cell="17")),
+        ),
+        ("cga", "12k-11k =", "13k-11k =", Said("cga.row_twice", rank="13k")),
+        (
+            "cga",
+            "5k = 15",
+            "5k = -15",
+            Said("rulebook.wrong_value", key="fees.5k", value="-15.0", wanted=Said("rulebook.at_least", bound=0)),
+        ),
+        ("igs", 'zone = "Asia/Tokyo"', 'zone = "../Tokio"', Said("igs.unknown_zone", zone="../Tokio")),
+        ("igs", "79, 72, 65, 58]", "79]", Said("igs.short_table", needed=7)),
+        (
+            "ogs-ladder",
+            "percent = 40",
+            "percent = 140",
+            Said("rulebook.wrong_value", wanted=Said("rulebook.at_most", bound=100)),
+        ),
     ],
 )
 def test_a_wrong_key_or_value_is_named_with_its_line(preset, old, new, words):
     text = preset_text(preset)
     at = re.search(rf"(?<![\w]){re.escape(old)}", text).start()
     said = refusal(parse_rulebook, text[:at] + new + text[at + len(old) :], "ours.toml")
-    assert words in said
+    assert says(said, words)
     assert said.startswith(f"ours.toml, line {text.count(chr(10), 0, at) + 1}: ")
 
 
@@ -51,10 +102,10 @@ def test_all_problems_come_at_once():
 
 def test_what_is_not_a_rulebook(tmp_path):
     assert "The presets are cga, cga-finer, cga-tables" in refusal(load_rulebook, "scaa")
-    assert "cannot be opened" in refusal(load_rulebook, tmp_path / "none.toml")
+    assert says(refusal(load_rulebook, tmp_path / "none.toml"), "rulebook.unreadable")
     assert "line 1" in refusal(parse_rulebook, "k = = 3", "ours.toml")
-    assert '"engine" is missing' in refusal(parse_rulebook, "k = 3", "ours.toml")
-    assert "keeps no ratings" in refusal(load_rulebook("cga").rating_system, Record())
+    assert says(refusal(parse_rulebook, "k = 3", "ours.toml"), "rulebook.no_engine")
+    assert says(refusal(load_rulebook("cga").rating_system, Record()), "rulebook.no_ratings")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -9,6 +9,7 @@ from rankbook.rulebooks import load_rulebook
 from rankbook.rules.elo import expected_score
 from rankbook.rules.sca.performance import Scorecard, performance
 from tests.rules.builders import DAY, Season, edited
+from tests.said import Said, says
 
 SETTINGS = load_rulebook("sca").settings
 
@@ -43,7 +44,7 @@ def test_new_students_start_by_level(details, start):
 
 def test_a_title_that_the_rulebook_lacks_gets_a_note():
     notes = Season("sca", Ann={"titles": ("cc", "Chess Ambassador", "Candidate Master")}).notes()
-    assert "so these do not count: Candidate Master." in notes
+    assert says(notes, "sca.odd_titles", titles=("Candidate Master",))
 
 
 def test_an_unknown_level_gets_a_note():
@@ -107,13 +108,13 @@ def test_the_first_rating_waits_for_the_end_of_the_day_and_shows_on_its_last_gam
         .game("Ann", None, "bye")
     )
     assert season["Bo"].rating == 1020
-    assert season.reasons("Ann")[-1].startswith("Not rated: a bye is no game. 3 out of 6 as a new student")
+    assert says(season.reasons("Ann")[-1], Said("rating.bye") + Said("sca.performance", score=3, games=6))
     assert len(season.reasons("Ann")) == 7
 
 
 def test_starting_again_takes_five_more_games():
     season = Season("sca").meets("Ann", [1000] * 5, "00001").meets("Ann", [1100] * 4, "1110", day=1)
-    assert season.goals("Ann")[0] == "One more rated game brings a first rating."
+    assert season.goals("Ann")[0] == Said("sca.goal_games", count=1)
     assert season.meets("Ann", [1100], "0", day=2)["Ann"].rating == 1170
 
 
@@ -165,7 +166,7 @@ def test_the_open_day_keeps_the_players_of_recent_small_events_alone():
 def test_a_rulebook_can_ask_for_two_norms():
     season = tournament(1400, "11=00", rules=edited("sca", ("norms = 1", "norms = 2")))
     assert (season["Ann"].titles, len(season["Ann"].norms)) == ((), 1)
-    assert "Chess Conqueror takes a performance of 1400" in season.goals("Ann")[0]
+    assert says(season.goals("Ann")[0], "sca.goal_title", title="Chess Conqueror", performance=1400, count=1)
 
 
 def test_titles_that_a_student_moved_in_with_are_for_life():

@@ -13,7 +13,7 @@ from rankbook.rules.replay import final_changes
 from rankbook.rules.strength.model import Step
 from rankbook.rules.strength.problem import POINTS
 from rankbook.rules.system import Adjustment, Everybody
-from rankbook.wording import say
+from tests.said import Said, says
 from tests.strength.histories import engine, fitted, history, listed, on, ratings, season
 
 
@@ -156,8 +156,8 @@ def test_an_explanation_never_counts_a_win_down():
     system = fitted(history("Ann-Bo 1-0, Cy-Ann 1-0, Di-Ann 1-0, Ann-Ed 0-1, Ann bye, Ann-Flo 0-1 h4"), {0})
     moves = [change.after - change.before for change in system.changes]
     assert [(move > 0) - (move < 0) for move in moves] == [1, -1, -1, -1, 0, -1]
-    assert say(system.changes[0].reason).startswith("Won against a player estimated at ")
-    assert "for colour and any handicap" in say(system.changes[-1].reason)
+    assert says(system.changes[0].reason, "strength.game", outcome=Said("rating.won"))
+    assert says(system.changes[-1].reason, "strength.advantage")
 
 
 def test_a_restored_engine_plays_on_and_stays_near_a_refit():

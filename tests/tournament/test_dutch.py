@@ -12,6 +12,7 @@ from rankbook.tournament.pairing import pair
 from rankbook.tournament.scores import wins
 from rankbook.tournament.systems.dutch import pair_dutch, start_order
 from rankbook.wording import say
+from tests.said import Said, says
 from tests.tournament.builders import absent, chart, play, played, who
 
 EIGHT = "Ann 1800, Bo 1700, Cy 1600, Di 1500, Ed 1400, Flo 1300, Gil 1200, Hal 1100"
@@ -53,12 +54,13 @@ def test_reasons_name_the_score_group_the_float_and_the_colour():
     event = chess("Ann-Di 1-0, Ed-Bo 0-1, Cy-Flo 1-0, Gil absent", players=EIGHT.removesuffix(", Hal 1100"))
     draw = next_draw(event)
     assert chart(event, draw) == ["Bo-Ann", "Di-Cy", "Gil-Ed", "Flo bye"]  # Gil has missed a game already
-    assert say(draw.tables[0].reason) == "Both have 1 point. Each gets the colour that is due."
-    assert say(draw.tables[1].reason) == (
-        "Cy has 1 point and Di has 0. Cy is paired down because an odd number of players have that score or more. "
-        "Each gets the colour that is due."
+    assert draw.tables[0].reason == Said("dutch.level", count=1) + Said("dutch.colours_both")
+    assert draw.tables[1].reason == (
+        Said("dutch.unequal", name="Cy", count=1, other="Di", other_score=0)
+        + Said("dutch.down_odd", name="Cy")
+        + Said("dutch.colours_both")
     )
-    assert "has the lowest score, and no free win yet" in say(draw.byes[0].reason)
+    assert says(draw.byes[0].reason, "dutch.bye_lowest")
 
 
 def test_a_forfeit_is_no_meeting_but_is_a_free_point():
@@ -74,7 +76,7 @@ def test_forbidden_games_hold_for_their_rounds_only():
 def test_acceleration_pairs_the_top_half_among_themselves():
     event = chess(acceleration=(Acceleration(frozenset(range(4)), 1, 1, 2),))
     assert next_round(event) == ["Ann-Cy", "Di-Bo", "Ed-Gil", "Hal-Flo"]
-    assert "Ann's score includes 1 point that counts for the pairing alone" in say(next_draw(event).tables[0].reason)
+    assert says(next_draw(event).tables[0].reason, "dutch.accelerated", name="Ann", count=1)
 
 
 def test_the_rest_are_paired_round_games_fixed_by_hand():
@@ -94,7 +96,7 @@ def test_the_rest_are_paired_round_games_fixed_by_hand():
 def test_companions_are_kept_apart_unless_the_event_is_fide_rated(bond):
     event = chess(players=EIGHT.replace("Ann", f"Ann {bond}").replace("Ed", f"Ed {bond}"))
     assert not {"Ann-Ed", "Ed-Ann"} & set(next_round(event))
-    assert "differs from FIDE's own pairing" in say(next_draw(event).notes[0])
+    assert says(next_draw(event).notes[0], "dutch.kept_apart")
     assert next_round(event.with_setup(fide_rated=True)) == FIDE_ROUND_1
 
 
@@ -114,8 +116,8 @@ def test_an_exhausted_field_is_told_what_to_do():
     event = chess("Ann-Bo 1-0, Cy-Di 1-0", "Ann-Cy 1-0, Di-Bo 1-0", "Di-Ann 1-0, Bo-Cy 1-0", players="")
     with pytest.raises(Refusal) as caught:
         next_draw(event)
-    assert "Round 4 cannot be paired" in say(caught.value)
-    assert "Ann, Bo, Cy and Di have played everybody" in say(caught.value)
+    assert says(caught.value, "dutch.impossible", round=4)
+    assert says(caught.value, "dutch.met_everybody", names=("Ann", "Bo", "Cy", "Di"))
     assert "round-robin" in say(caught.value)
 
 
@@ -130,7 +132,7 @@ def test_arbitrary_colours_in_a_file_do_not_forbid_games():
         next_draw(event)
     draw = next_draw(replace(event, games=tuple(game._replace(colours_known=False) for game in event.games)))
     assert len(draw.tables) == 2
-    assert "does not give the colours" in say(draw.notes[0])
+    assert says(draw.notes[0], "dutch.colours_unknown")
 
 
 @pytest.mark.parametrize("seed", range(6))

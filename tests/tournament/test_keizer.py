@@ -6,7 +6,7 @@ import pytest
 from rankbook.model.events import Apart, KeizerRules, System
 from rankbook.tournament.pairing import pair
 from rankbook.tournament.standings import standings
-from rankbook.wording import say
+from tests.said import Said
 from tests.tournament.builders import absent, chart, games_of, play, played, refused, run_from_sheets
 
 ROUNDS = "A-B 0-1, C-D 1/2-1/2, E bye", "C-B 1-0, A-E 1-0, D absent"
@@ -24,9 +24,8 @@ def test_every_round_is_scored_again_with_the_values_from_before_the_last():
     assert scores(club()) == [("A", 6), ("B", 5), ("C", 4), ("D", 3), ("E", 2)]
     assert scores(club(ROUNDS[0])) == [("B", 11), ("A", 6), ("C", 5.5), ("D", 5), ("E", 3)]
     assert scores(club(*ROUNDS)) == [("C", 11.5), ("B", 11), ("A", 7), ("D", 6.05), ("E", 3)]
-    assert (
-        say(standings(club(*ROUNDS)).rows[3].reason)
-        == "D has 6.05: 3 for the place, 2 from games and 1.05 for rounds off."
+    assert standings(club(*ROUNDS)).rows[3].reason == Said(
+        "keizer.tally", name="D", score=6.05, value=3, games=2, credits=1.05
     )
     with refused("standings.no_tiebreaks"):
         standings(club(), ["BH"])

@@ -12,6 +12,7 @@ from rankbook.tournament.pairing import pair
 from rankbook.tournament.scores import wins
 from rankbook.tournament.systems.round_robin import berger_round, pair_round_robin
 from rankbook.wording import say
+from tests.said import Said, says
 from tests.tournament.builders import absent, chart, play, played
 
 
@@ -44,7 +45,7 @@ def test_six_players_follow_fides_table_and_then_reverse_it():
     assert charts == SIX + [" ".join(game[::-1] for game in round.split()) for round in SIX]
     with pytest.raises(Refusal) as caught:
         draw_of(event, 11)
-    assert say(caught.value) == "The round robin is over: 6 players take 10 rounds."
+    assert caught.value == Said("round_robin.over", players=6, count=10)
 
 
 @pytest.mark.parametrize("seats", [4, 10, 40])
@@ -62,7 +63,7 @@ def test_a_rest_earns_nothing():
 def test_absences_and_withdrawals_move_nobody_else():
     event, charts = run(absent(absent(field(6), 0, 1), 3, 4, 5), range(1, 6))
     assert charts == ["2-5 3-4 6 bye", *SIX[1:3], "6-5 2-3 1 bye", "3-6 5-1 2 bye"]
-    assert say(draw_of(event, 5).byes[0].reason) == "P2 was due to play P4, who is absent, and so has a bye."
+    assert draw_of(event, 5).byes[0].reason == Said("round_robin.opponent_absent", name="P2", other="P4")
 
 
 def test_a_round_that_absences_leave_without_a_game_does_not_stall_the_event():
@@ -100,7 +101,7 @@ def test_a_game_fixed_in_round_one_still_gives_berger_tables():
 
 def test_when_no_table_fits_everybody_still_meets_once():
     event = played("A-D 1-0, B-C 1-0", "D-C 1-0, A-B 1-0", "B-D 1-0, C-A 1-0", players="E")
-    assert "no Berger table fits" in say(draw_of(event, 4).notes[0])
+    assert says(draw_of(event, 4).notes[0], "round_robin.off_the_tables")
     event, _ = run(event, range(4, 8))
     assert list(meetings(event).values()) == [1] * 10
     with pytest.raises(Refusal):

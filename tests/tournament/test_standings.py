@@ -15,6 +15,7 @@ from rankbook.tournament.standings.criteria import _FIDE, _GO, offered_tiebreaks
 from rankbook.tournament.standings.report import age_groups, club_table
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
+from tests.said import Said, says
 from tests.tournament.builders import absent, played, who
 
 GO, CHESS = {"sport": Sport.GO, "system": System.SWISS}, {"sport": Sport.CHESS, "system": System.DUTCH}
@@ -126,17 +127,26 @@ def test_direct_confrontation_ignores_circles_and_forfeits():
 def test_a_place_says_what_decided_it():
     event = played("Ann-Bo 1-0, Cy-Di 1-0, Ed-Flo 1-0", "Ann-Cy 1-0, Ed-Bo 0-1, Di-Flo 1-0", **GO)
     assert places(event, standings(event, ["SOSW"]).rows) == "1 Ann, 2 Bo, 2 Cy, 4 Di, 4 Ed, 6 Flo"
-    assert why(event, "Ann", "SOSW") == "Ann has 2 wins. No tie-break was needed."
+    assert why(event, "Ann", "SOSW") == Said("standings.has_wins", name="Ann", count=2) + Said("standings.alone")
     assert why(event, "Bo", "SOSW") == (
-        "Bo has 1 win. Level with Di, but ahead on the sum of the opponents' wins (SOSW 3 against 1). "
-        "Shares the place with Cy: every tie-break is equal too."
+        Said("standings.has_wins", name="Bo", count=1)
+        + Said(
+            "standings.ahead",
+            other="Di",
+            why=Said("standings.by_value", meaning=Said("tiebreak.sosw"), code="SOSW", own=3, other=1),
+        )
+        + Said("standings.shared", others=("Cy",))
     )
-    assert "behind on the games between the level players: Cy won theirs" in why(event, "Di", "DC", "SOSW")
+    assert says(why(event, "Di", "DC", "SOSW"), "standings.behind", why=Said("standings.by_their_game", winner="Cy"))
 
 
 def test_dc_does_not_take_the_credit_for_a_later_tiebreak():
     event = played("Ann-Bo 1-0, Cy-Di 1-0", "Bo-Ed 1-0", "Bo-Flo 1-0", **GO)
-    assert "ahead on the sum of the opponents' wins (SOSW 2 against 0)" in why(event, "Ann", "DC", "SOSW")
+    assert says(
+        why(event, "Ann", "DC", "SOSW"),
+        "standings.ahead",
+        why=Said("standings.by_value", meaning=Said("tiebreak.sosw"), code="SOSW", own=2, other=0),
+    )
 
 
 def test_go_lists_only_those_who_took_part_once_it_has_begun():
@@ -152,7 +162,7 @@ def test_cells_name_opponents_by_their_line():
     ):
         table = standings(played(*rounds, **setup), [])
         assert [" ".join(map(table.cell_text, row.cells)) for row in table.rows[:3]] == lines
-        assert "1 game has no result yet" in say(table.notes[0])
+        assert says(table.notes[0], "standings.provisional", count=1)
 
 
 SWISS = (
@@ -204,7 +214,7 @@ def test_the_edition_follows_the_date_unless_a_code_names_it():
     assert column(old, "BH")["Ann"] - column(new, "BH")["Ann"] == 1.5
     assert column(old, "BH/V2026") == column(new, "BH") == column(event, "BH")
     assert column(new, "BH/V2024") == column(old, "BH")
-    assert say(standings(old).legend[-1]) == "Tie-breaks follow FIDE's rules of 2024."
+    assert standings(old).legend[-1] == Said("standings.edition", years=(2024,))
 
 
 def test_planned_and_unplayed_rounds_do_not_count_in_chess():
@@ -252,10 +262,10 @@ def test_a_plain_sheet_takes_either_games_codes():
 
 
 def test_what_cannot_be_placed_is_refused():
-    assert "Ann appears twice in round 1" in refusal(standings, played("Ann-Bo 1-0, Cy-Ann 1-0"))
-    assert "last round paired is 3" in refusal(standings, played(*SWISS), after=4)
-    assert "no players" in refusal(standings, played())
-    assert "up to 200 rounds" in refusal(standings, played(*["Ann-Bo 1-0"] * 201))
+    assert says(refusal(standings, played("Ann-Bo 1-0, Cy-Ann 1-0")), "pairing.played_twice", names=("Ann",), round=1)
+    assert says(refusal(standings, played(*SWISS), after=4), "standings.no_such_round", last=3)
+    assert says(refusal(standings, played()), "standings.nobody")
+    assert says(refusal(standings, played(*["Ann-Bo 1-0"] * 201)), "standings.too_many_rounds", most=200)
 
 
 def test_sections_are_placed_apart_and_numbered_through():
@@ -267,7 +277,7 @@ def test_sections_are_placed_apart_and_numbered_through():
         ("U1400", "1 Cy, 2 Di"),
     ]
     assert table.cell_text(table.rows[2].cells[0]) == "4w1"
-    assert list(map(say, table.notes)) == ["Cy is rated 1450, which is outside the limits of U1400."]
+    assert list(map(say, table.notes)) == [Said("standings.rating_outside", name="Cy", rating=1450, section="U1400")]
 
 
 def test_limits_come_from_a_sections_name_or_the_organiser():
@@ -341,7 +351,7 @@ def test_age_groups_keep_the_order_of_the_standings():
     event = begun(event, 2026, 6, 1)
     ages = age_groups(event, standings(event), [10, 8, 6])
     assert [(d.name, places(event, d.rows)) for d in ages.divisions] == [("U8", "1 Cy, 2 Ed"), ("U10", "1 Bo, 2 Di")]
-    assert say(ages.notes[0]) == "Flo has no year of birth, and so is in no age group."
+    assert ages.notes[0] == Said("standings.ages_unknown", names=("Flo",))
 
 
 def test_clubs_count_their_best_players_then_their_places():
@@ -353,8 +363,8 @@ def test_clubs_count_their_best_players_then_their_places():
 
     assert table(2) == [(1, "North", 4), (2, "South", 4), (3, "East", 0)]
     assert table(8) == [(1, "North", 5), (2, "South", 4), (3, "East", 0)]
-    assert "best-placed player decides" in say(club_table(event, standings(event), 2)[1].reason)
-    assert "Nobody has a school or club" in refusal(club_table, played(*SWISS), standings(played(*SWISS)), 4)
+    assert says(club_table(event, standings(event), 2)[1].reason, "standings.club_by_places")
+    assert says(refusal(club_table, played(*SWISS), standings(played(*SWISS)), 4), "standings.no_clubs")
 
 
 def test_games_without_rounds_leave_nobody_with_a_missed_round():

@@ -10,6 +10,7 @@ from rankbook.model.reasons import Refusal
 from rankbook.tournament.pairing import pair
 from rankbook.tournament.standings.report import standings_report
 from rankbook.wording import say
+from tests.said import Said, says
 from tests.tournament.builders import played
 
 GAMES = """date,round,white,black,result
@@ -36,8 +37,8 @@ def test_a_plain_sheet_needs_no_flags(cli):
     ]
     assert answer["players"][2]["tiebreaks"] == {"BH/C1": 2, "BH": 2.5, "SB": 0.25}
     assert (answer["players"][2]["rounds"], answer["editions"]) == (["4b½", "1w0"], [2026])
-    assert "FIDE's rules of 2026" in cli.ok("standings", "games.csv").stdout
-    assert "Level with Cy, but ahead" in cli.ok("standings", "games.csv", "--why").stdout
+    assert says(cli.ok("standings", "games.csv").stdout, "standings.edition", years=(2026,))
+    assert says(cli.ok("standings", "games.csv", "--why").stdout, "standings.ahead", other="Cy")
 
 
 def test_no_tiebreaks_and_an_earlier_round(cli):
@@ -78,17 +79,17 @@ def test_one_rank_group_can_be_shown_alone(cli):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        (["--tiebreaks", "BH,XYZ"], "“XYZ” is not a tie-break"),
-        (["--ages", "eight"], "such as 8,10,12"),
-        (["--ages", "8"], "“born” column"),
-        (["--clubs", "4"], "“club” column"),
-        (["--only", "A"], "no sections"),
-        (["--round", "-1"], "no standings after round -1"),
-        (["--output", "games.csv"], "being read"),
+        (["--tiebreaks", "BH,XYZ"], Said("standings.unknown_tiebreak", code="XYZ")),
+        (["--ages", "eight"], Said("common.text", text="--ages")),
+        (["--ages", "8"], Said("standings.ages_need_births")),
+        (["--clubs", "4"], Said("standings.no_clubs")),
+        (["--only", "A"], Said("standings.no_divisions")),
+        (["--round", "-1"], Said("standings.no_such_round", round=-1)),
+        (["--output", "games.csv"], Said("cli.would_overwrite")),
     ],
 )
 def test_refusals_say_what_to_do(cli, flags, words):
-    assert words in cli.refused("standings", cli.file("games.csv", GAMES), *flags)
+    assert says(cli.refused("standings", cli.file("games.csv", GAMES), *flags), words)
     assert (cli.folder / "games.csv").read_text("utf-8") == GAMES
 
 

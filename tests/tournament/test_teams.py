@@ -18,6 +18,7 @@ from rankbook.tournament.teams.standings import team_standings
 from rankbook.tournament.tournament import Tournament
 from rankbook.wording import say
 from tests.formats.tournament_files import read
+from tests.said import says
 from tests.tournament.builders import absent, chart, play, played, refused, run_from_sheets, who
 
 RESULTS = (Result.WHITE_WINS, Result.BLACK_WINS, Result.DRAW)
@@ -201,7 +202,7 @@ def test_a_match_has_no_match_points_until_it_is_over():
 def test_games_that_are_not_matches_still_place_the_players():
     report = standings_report(league("A1-B1 1-0, A2-C2 1-0", teams="ABC"))
     assert (report.teams, len(report.standings.rows)) == (None, 6)
-    assert "meet more than one team" in say(report.notes[0])
+    assert says(report.notes[0], "teams.two_opponents")
 
 
 def test_board_prizes_go_by_the_place_in_the_squad_and_need_enough_games():

@@ -6,6 +6,7 @@ from rankbook.model.events import Apart, Pairing, System
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.pairing import breaches, pair
 from rankbook.wording import say
+from tests.said import Said, says
 from tests.tournament.builders import absent, chart, games_of, played, who
 
 FOUR = "Ann 5k, Bo 5k, Cy 5k, Di 5k"
@@ -45,28 +46,32 @@ def test_every_system_seats_a_fixed_game_and_keeps_sections_apart(system):
 
 def test_rounds_that_cannot_be_paired():
     event = played("Ann-Bo 1-0, Cy-Di 1-0", players=FOUR, rounds=1)
-    assert refusal(event, 0) == "Round 0 cannot be paired: the next round is 2."
-    assert refusal(event, 3) == "Round 3 cannot be paired: the next round is 2."
-    assert "raise the number of rounds" in refusal(event)
-    assert "Ann appears twice in round 1" in refusal(played("Ann-Bo 1-0, Ann-Cy 1-0", players=FOUR))
-    assert "at least two players" in refusal(played(players="Ann 5k"))
-    assert refusal(played(players=f"{FOUR}, Ed")).startswith("Ed has no rank.")
-    assert "A McMahon needs ranks" in refusal(played(players="Ann, Bo", system=System.MCMAHON))
-    assert "more than the 2000" in refusal(played(players=",".join(f"P{n}" for n in range(2001))))
+    assert refusal(event, 0) == Said("pairing.no_such_round", round=0, next=2)
+    assert refusal(event, 3) == Said("pairing.no_such_round", round=3, next=2)
+    assert says(refusal(event), "pairing.all_played")
+    assert says(
+        refusal(played("Ann-Bo 1-0, Ann-Cy 1-0", players=FOUR)), "pairing.played_twice", names=("Ann",), round=1
+    )
+    assert says(refusal(played(players="Ann 5k")), "pairing.too_few")
+    assert says(refusal(played(players=f"{FOUR}, Ed")), "pairing.groups_need_ranks", names=("Ed",))
+    assert says(refusal(played(players="Ann, Bo", system=System.MCMAHON)), "pairing.mcmahon_needs_ranks")
+    assert says(refusal(played(players=",".join(f"P{n}" for n in range(2001)))), "pairing.too_many", most=2000)
 
 
 def test_a_fixed_game_needs_two_free_players_who_are_present():
     event = absent(played(players=FOUR), 3, 1)
-    assert "Di is not among the players of round 1" in refusal(event, fixed=by_hand(event, "Ann-Di"))
-    assert "Ann is seated twice" in refusal(event, fixed=by_hand(event, "Ann-Bo Cy-Ann"))
-    assert "Ann is seated twice" in refusal(event, fixed=by_hand(event, "Ann-Ann"))
+    assert says(refusal(event, fixed=by_hand(event, "Ann-Di")), "pairing.not_present", name="Di", round=1)
+    assert says(refusal(event, fixed=by_hand(event, "Ann-Bo Cy-Ann")), "pairing.fixed_twice", name="Ann")
+    assert says(refusal(event, fixed=by_hand(event, "Ann-Ann")), "pairing.fixed_twice", name="Ann")
 
 
 def test_a_fixed_rematch_stands_with_a_note():
     event = played("Ann-Bo 1-0, Cy-Di 1-0", players=f"{FOUR}, Ed 5k", rounds=2)
     draw = pair(event, fixed=by_hand(event, "Bo-Ann Cy"))
     assert chart(event, draw)[1:] == ["Bo-Ann", "Cy bye"]
-    assert list(map(say, draw.notes)) == ["Bo and Ann already met in round 1. It stands because it was set by hand."]
+    assert list(map(say, draw.notes)) == [
+        Said("pairing.fixed_anyway", breach=Said("pairing.rematch", names=("Bo", "Ann"), rounds=(1,)))
+    ]
 
 
 def test_a_bye_entered_ahead_is_not_paired_again():
@@ -80,7 +85,7 @@ def test_a_request_to_keep_apart_gives_way_only_to_a_rematch():
     assert games_of(event, pair(event)) == {"Ann Di", "Bo Cy"}
     event = played("Ann-Bo 1-0, Cy-Di 1-0", "Ann-Di 1-0, Bo-Cy 1-0", players=FOUR, apart=apart)
     assert list(map(say, pair(event).notes)) == [
-        "Cy and Ann were to be kept apart. No other pairing of this round does better."
+        Said("pairing.unavoidable", breach=Said("pairing.kept_apart", names=("Cy", "Ann")))
     ]
 
 
@@ -88,42 +93,40 @@ def test_what_a_change_breaks():
     players = "Ann 5k household=Li, Bo 5k club=North, Cy 5k household=Li, Di 9k club=North, Ed 5k section=B"
     event = played("Ann-Bo 1-0, Cy-Di 1-0, Ed bye", players=players, rounds=2)
     assert broken(event, "Ann-Cy Bo-Di Ed") == [
-        "Ann and Cy are of one family.",
-        "Bo and Di are both from North.",
-        "Bo and Di are in different rank groups.",
-        "Ed already had the bye in round 1.",
+        Said("pairing.siblings", names=("Ann", "Cy")),
+        Said("pairing.clubmates", names=("Bo", "Di"), club="North"),
+        Said("pairing.two_groups", names=("Bo", "Di")),
+        Said("pairing.second_bye", name="Ed", rounds=(1,)),
     ]
     assert broken(event, "Bo-Ann Cy-Ed") == [
-        "Di has neither a game nor a bye.",
-        "Bo and Ann already met in round 1.",
-        "Cy and Ed are in different sections.",
+        Said("pairing.left_out", names=("Di",)),
+        Said("pairing.rematch", names=("Bo", "Ann"), rounds=(1,)),
+        Said("pairing.two_sections", names=("Cy", "Ed")),
     ]
 
 
 def test_a_change_that_corners_the_later_rounds_is_found():
     rounds = "A-D 1/2-1/2, B-E 1/2-1/2, C-F 1/2-1/2", "E-A 1/2-1/2, F-B 1/2-1/2, D-C 1/2-1/2"
     event = played(*rounds, system=System.SWISS, rounds=5)
-    assert broken(event, "A-F B-D C-E") == [
-        "After these games, the remaining rounds cannot all be played without a rematch or a second bye."
-    ]
+    assert broken(event, "A-F B-D C-E") == [Said("pairing.corners")]
     assert broken(event, "A-F B-C D-E") == []
 
 
 def test_wide_gaps_and_a_third_colour_running_are_found():
     event = played("A-B 1-0, C-D 1-0", "A-C 1-0, B-D 1-0", system=System.SWISS, rounds=3)
     assert broken(event, "A-D C-B") == [
-        "The scores of A and D are 2 apart.",
-        "A has the same colour for the third time running.",
-        "D has the same colour for the third time running.",
+        Said("pairing.far_apart", names=("A", "D"), gap=2),
+        Said("pairing.third_colour", name="A"),
+        Said("pairing.third_colour", name="D"),
     ]
 
 
 def test_a_round_that_needs_a_rematch_says_so_first_and_what_to_do():
     event = played("Ann-Bo 1-0", system=System.SWISS)
-    assert say(pair(event).notes[0]).startswith("Round 2 cannot be paired without a rematch or a second bye")
+    assert says(pair(event).notes[0], "pairing.no_fresh_pairing", round=2)
     event = played("Ann-Bo 1-0, Cy-Di 1-0, Ed-Flo 1-0", system=System.SWISS)
     assert pair(event).notes == ()
-    assert say(pair(event, fixed=by_hand(event, "Cy-Ed Di-Flo")).notes[0]).endswith("by hand may avoid that.")
+    assert says(pair(event, fixed=by_hand(event, "Cy-Ed Di-Flo")).notes[0], "pairing.no_fresh_pairing_left")
 
 
 @pytest.mark.parametrize("rated", [False, True])
@@ -131,10 +134,12 @@ def test_a_departure_from_the_dutch_pairing_is_found_and_is_serious_in_a_rated_e
     event = played(players="Ann 1900, Bo 1800, Cy 1700, Di 1600", system=System.DUTCH, fide_rated=rated)
     assert broken(event, "Ann-Cy Di-Bo") == []
     (breach,) = breaches(event, 1, by_hand(event, "Ann-Cy Bo-Di"))
-    assert say(breach.reason).startswith("The Dutch rules give other opponents or colours to Di and Bo.")
+    assert says(breach.reason, "dutch.departs", names=("Di", "Bo"))
     assert (breach.players, breach.serious) == ((3, 1), rated)
 
 
 def test_after_a_forfeit_two_players_have_not_met_by_the_dutch_rules():
     assert broken(played("Ann-Bo -/-", system=System.DUTCH), "Ann-Bo") == []
-    assert broken(played("Ann-Bo -/-", system=System.SWISS), "Ann-Bo") == ["Ann and Bo already met in round 1."]
+    assert broken(played("Ann-Bo -/-", system=System.SWISS), "Ann-Bo") == [
+        Said("pairing.rematch", names=("Ann", "Bo"), rounds=(1,))
+    ]

@@ -7,6 +7,7 @@ from rankbook.model.events import Floater, HandicapRule, Scoring, Seeding, Syste
 from rankbook.model.ranks import Rank
 from rankbook.tournament.pairing import pair
 from rankbook.wording import say
+from tests.said import Said, says
 from tests.tournament.builders import chart, games_of, play, played, table_of
 
 EIGHT = ",".join(f"{name} {2000 - 10 * n}" for n, name in enumerate("ABCDEFGH"))
@@ -39,8 +40,8 @@ def test_bar_and_floor_put_players_on_one_score():
     scoring = Scoring(bar=Rank.parse("1d"), floor=Rank.parse("20k"))
     event = mcmahon(players="Ann 5d, Bo 1d, Cy 20k, Di 28k", scoring=scoring)
     assert [say(table.reason) for table in pair(event).tables] == [
-        "Both have a McMahon score of 30.",
-        "Both have a McMahon score of 10.",
+        Said("pairing.same_score", score=Said("pairing.mcmahon_score", score=30)),
+        Said("pairing.same_score", score=Said("pairing.mcmahon_score", score=10)),
     ]
 
 
@@ -57,8 +58,8 @@ def test_who_is_drawn_down_and_up(down, up, game):
     event = mcmahon(players=players, draw_down=down, draw_up=up)
     draw = pair(event)
     assert game in games_of(event, draw)
-    assert "because an odd number of those to be paired have a McMahon score of 29 or more" in say(
-        table_of(event, draw, game[0]).reason
+    assert says(
+        table_of(event, draw, game[0]).reason, "pairing.odd_scores", score=Said("pairing.mcmahon_score", score=29)
     )
 
 
@@ -93,7 +94,10 @@ def test_a_swiss_widens_a_gap_for_siblings_but_not_for_schoolmates():
 def test_leaders_meet_even_if_they_are_siblings():
     rounds = "A-E 1-0, B-F 1-0, C-G 1-0, D-H 1-0", "A-C 1-0, B-D 1-0, E-G 1-0, F-H 1-0"
     event = swiss(*rounds, players="A household=Li, B household=Li")
-    assert say(table_of(event, pair(event), "A").reason).startswith("Both have 2 points. They are of one family")
+    assert says(
+        table_of(event, pair(event), "A").reason,
+        Said("pairing.same_score", score=Said("pairing.points", count=2)) + Said("pairing.siblings_meet"),
+    )
 
 
 def test_players_who_often_meet_elsewhere_get_other_opponents():

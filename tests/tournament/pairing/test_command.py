@@ -7,6 +7,8 @@ from collections import Counter
 import pytest
 from pypdf import PdfReader
 
+from tests.said import Said, says
+
 CLASS = """name,rank,club,household
 Ann Lee,18k,North,Lee
 Bo Lee,18k,North,Lee
@@ -86,7 +88,7 @@ def test_flags_set_up_a_mcmahon_in_sections(cli, pupils):
 
 def test_one_of_several_events_with_an_entrant_from_the_sheet(cli, pupils):
     games = cli.file("year.csv", "event,white,black,result\nMay,Ann Lee,Bo Lee,1-0\nJune,Cy Wu,Di Ng,1-0\n")
-    assert "several events here: May and June" in cli.refused("pair", games, *pupils)
+    assert says(cli.refused("pair", games, *pupils), "tournament.several_events", events=("May", "June"))
     got = cli.json("pair", games, *pupils, "--event", "june", "--enter", "Fay Oh", "--enter", "Bo Lee")
     assert {game[side] for game in got["games"] for side in ("white", "black")} == {
         "Cy Wu",
@@ -99,25 +101,25 @@ def test_one_of_several_events_with_an_entrant_from_the_sheet(cli, pupils):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--absent", "Ann Le"], "The nearest name is Ann Lee."),
-        (["--bar", "high"], "is not a rank"),
-        (["--bar", "9k", "--floor", "1d"], "The bar (9k) is weaker than the floor (1d)"),
-        (["--system", "swiss", "--bar", "1d"], "Add --system mcmahon"),
-        (["--handicap", "full"], "--handicap has no effect in the groups system"),
-        (["--bye-points", "nan"], "Give a number"),
-        (["--section", "U10"], "the event has no date"),
-        (["--rules", "elo"], "cga"),
-        (["--output", "class.csv"], "would replace all of it"),
+        (["--absent", "Ann Le"], Said("common.no_player_but", near=("Ann Lee",))),
+        (["--bar", "high"], Said("handicap.not_a_rank")),
+        (["--bar", "9k", "--floor", "1d"], Said("tournament.bar_below_floor", bar="9k", floor="1d")),
+        (["--system", "swiss", "--bar", "1d"], Said("tournament.flag_needs_system", system="mcmahon")),
+        (["--handicap", "full"], Said("tournament.flag_not_for_system", flag="--handicap", system="groups")),
+        (["--bye-points", "nan"], Said("common.text", text="--bye-points")),
+        (["--section", "U10"], Said("pairing.ages_need_date")),
+        (["--rules", "elo"], Said("common.text", text="cga")),
+        (["--output", "class.csv"], Said("cli.would_overwrite")),
     ],
 )
 def test_refusals(cli, pupils, flags, message):
-    assert message in cli.refused("pair", *pupils, *flags)
+    assert says(cli.refused("pair", *pupils, *flags), message)
     assert (cli.folder / "class.csv").read_text(encoding="utf-8") == CLASS
 
 
 def test_namesakes_are_told_apart_by_id(cli):
     pupils = "--players", cli.file("class.csv", "name,id\nAnn,a1\nAnn,a2\nBo,b1\n")
-    assert "Give the id" in cli.refused("pair", *pupils, "--absent", "Ann")
+    assert says(cli.refused("pair", *pupils, "--absent", "Ann"), "common.namesakes")
     sheet = rows(cli.ok("pair", *pupils, "--absent", "a2", "--format", "csv").stdout)
     assert [(row["white_id"], row["result"]) for row in sheet][-1] == ("a2", "absent")
 

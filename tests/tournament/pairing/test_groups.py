@@ -7,6 +7,7 @@ from rankbook.tournament.pairing import pair
 from rankbook.tournament.sections import in_sections
 from rankbook.tournament.systems.groups import champions_record, usual_rules, with_novices_apart
 from rankbook.wording import say
+from tests.said import Said, says
 from tests.tournament.builders import chart, games_of, played, table_of, who
 
 
@@ -19,16 +20,18 @@ def test_wins_come_before_rank():
     event = played("Ann-Bo 1-0, Cy-Di 0-1", players="Ann 16k, Bo 20k, Cy 16k, Di 20k", rounds=2)
     draw = pair(event)
     assert chart(event, draw) == ["Ann-Di", "Cy-Bo"]
-    assert say(draw.tables[0].reason).startswith("Both are in the 20k–16k group and have 1 win.")
+    assert says(
+        draw.tables[0].reason, "pairing.same_group_and_wins", group="20k–16k", score=Said("pairing.wins", count=1)
+    )
 
 
 def test_an_odd_group_pairs_one_child_up_with_the_nearest_rank_at_the_rulebooks_handicap():
     event = played(players="Ann 6k, Bo 7k, Cy 9k, Mei 12k, Ed 14k, Flo 15k", rounds=1)
     table = table_of(event, pair(event), "Mei")
     assert (event.name(table.white), event.name(table.black), table.handicap, table.komi) == ("Cy", "Mei", 2, 0.5)
-    assert say(table.reason).startswith(
-        "Mei is paired up because the 15k–11k group has an odd number of players to pair. "
-        "Cy has the nearest rank in the 10k–6k group."
+    assert says(
+        table.reason,
+        Said("pairing.up_odd", name="Mei", group="15k–11k") + Said("pairing.host_nearest", name="Cy", group="10k–6k"),
     )
 
 
@@ -41,7 +44,7 @@ def test_children_of_equal_rank_take_turns_to_be_paired_up():
 def test_a_group_too_small_for_the_rounds_pairs_into_its_neighbour():
     event = played("Ann-Bo 1-0, Cy-Di 1-0, Ed-Flo 1-0", players="Ann 2d, Bo 1d, Cy 1k, Di 2k, Ed 18k, Flo 18k")
     event = event.with_setup(rounds=2)
-    assert "group is too small for 2 rounds on its own" in say(table_of(event, pair(event), "Ann").reason)
+    assert says(table_of(event, pair(event), "Ann").reason, "pairing.up_small", count=2)
 
 
 def test_the_bye_stays_in_the_odd_group_and_away_from_the_champions():
@@ -102,31 +105,31 @@ def test_sections_are_filled_by_list_and_then_by_their_names():
     assert [entry.section for entry in entries.values()] == ["U1400", "Open", "U1400", "Guests"]
     with pytest.raises(Refusal) as refused:
         in_sections(event, {"U1400": []})
-    assert say(refused.value).startswith("Bo fits no section.")
+    assert says(refused.value, "pairing.no_section", names=("Bo",))
 
 
 def test_the_child_paired_up_meets_the_nearest_rank_until_that_has_had_two_such_games():
     players = "Ann 8k, Bo 9k, Cy 9k, Di 9k, Near 10k, Ed 11k, Flo 11k, Gus 11k, Hal 11k, Ivy 11k"
     rounds = "Near-Ed 1-0, Ann-Bo 1-0, Cy-Di 1-0, Flo-Gus 0-1, Hal-Ivy 1-0", "Near-Flo 1-0, Ann-Cy 1-0, Bo-Di 1-0"
     event = played(rounds[0], players=players, rounds=2)
-    assert "Near has the nearest rank in the 10k–6k group." in say(table_of(event, pair(event), "Near").reason)
+    assert says(table_of(event, pair(event), "Near").reason, "pairing.host_nearest", name="Near", group="10k–6k")
     event = played(*rounds, players=players, rounds=3)
     draw = pair(event)
-    assert say(table_of(event, draw, "Near").reason).startswith("Both are in the 10k–6k group")
-    assert any("nearer ranks of the 10k–6k group have had their turn" in say(table.reason) for table in draw.tables)
+    assert says(table_of(event, draw, "Near").reason, "pairing.same_group_and_wins", group="10k–6k")
+    assert any(says(table.reason, "pairing.host_next", group="10k–6k") for table in draw.tables)
 
 
 def test_unequal_wins_are_put_down_to_an_odd_number_or_to_players_kept_apart():
     event = played("A-B 1-0, C-D 1-0, E-F 1-0", players=", ".join(f"{name} 18k" for name in "ABCDEF"), rounds=2)
     (uneven,) = (why for table in pair(event).tables if "0 wins. " in (why := say(table.reason)))
-    assert uneven.endswith("An odd number of those who play within the group have 1 win or more.")
+    assert says(uneven, "pairing.wins_odd", score=Said("pairing.wins", count=1))
     event = played("A-B 1-0, C-D 1-0", players="A 18k household=Li, B 18k, C 18k household=Li, D 18k", rounds=2)
-    assert say(pair(event).tables[0].reason).endswith("or brought together players who are kept apart.")
+    assert says(pair(event).tables[0].reason, "pairing.no_closer")
 
 
 def test_the_bye_says_why_those_with_fewer_wins_were_passed_over():
     players = ", ".join(f"{name} 18k" for name in "ABCDE")
     event = played("A-B 1-0, C-D 1-0, E bye", players=players, rounds=2)
-    assert say(pair(event).byes[0].reason).endswith("nobody in the 20k–16k group has fewer wins.")
+    assert says(pair(event).byes[0].reason, "pairing.bye_group_fewest", group="20k–16k")
     event = played("A-B 1/2-1/2, C-D 1/2-1/2", players=players, rounds=2)
-    assert say(pair(event).byes[0].reason).endswith("in the 20k–16k group has had one or has missed a game.")
+    assert says(pair(event).byes[0].reason, "pairing.bye_group_wins", group="20k–16k")
