@@ -110,7 +110,7 @@ def test_a_players_sheet_that_is_up_to_date_does_not_promote_twice(cli, on_sheet
 def test_ranks_on_the_games_are_enough(cli):
     games = "white,black,white_rank,black_rank,result\nAnn,Bo,12k,12k,1-0\n"
     done = cli.ok("advise", cli.file("games.csv", games))
-    assert "Nobody is marked as an anchor" in done.stderr
+    assert says(done.stderr, "advice.no_anchors")
     assert says(done.stdout, "advice.summary", flagged=0, count=2, unsure=2)
 
 

@@ -52,4 +52,4 @@ def test_rules_that_cannot_rate_the_games_say_so_and_do_not_stop_the_others(cli)
     games = "date,white,black,result\n" + "".join(f"2025-01-0{day},Ann,Bo,1-0\n" for day in range(1, 7))
     notes = cli.ok("backtest", cli.file("games.csv", games), "--rules", "egf", "--rules", "elo").stderr
     assert notes.count("cannot rate all these games") == 1
-    assert "neither a rank nor a rating to start from for Ann and Bo" in notes
+    assert says(notes, "egf.no_start", names=("Ann", "Bo"))

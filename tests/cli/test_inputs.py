@@ -107,8 +107,8 @@ def test_a_full_disk_behind_stdout_is_a_refusal():
 @pytest.mark.parametrize("command", ["certify", "rate --rules sca", "standings", "advise", "convert --to csv"])
 def test_a_players_sheet_in_place_of_the_results_gets_a_note(cli, command):
     cli.file("class.csv", "name,rank\nAnn,9k\nBo,9k\n")
-    assert "There are no games in class.csv" in cli.ok(*command.split(), "class.csv").stderr
-    assert "There are no games" not in cli.ok(*command.split(), "class.csv", cli.file("g.csv", GAMES)).stderr
+    assert says(cli.ok(*command.split(), "class.csv").stderr, "cli.no_games", files=("class.csv",))
+    assert not says(cli.ok(*command.split(), "class.csv", cli.file("g.csv", GAMES)).stderr, "cli.no_games")
 
 
 @pytest.mark.parametrize("command", ["pair", "convert --to players"])
@@ -120,11 +120,11 @@ def test_some_commands_need_no_games(cli, command):
 def test_a_printing_flag_without_a_pdf_gets_a_note(cli, command):
     flag, games = command.split()[1], cli.file("g.csv", GAMES)
     assert f"{flag} does nothing without --pdf" in cli.ok(*command.split(), games).stderr
-    assert "does nothing" not in cli.ok(*command.split(), games, "--pdf", "out.pdf").stderr
-    assert "does nothing" not in cli.ok(command.split()[0], games).stderr
+    assert not says(cli.ok(*command.split(), games, "--pdf", "out.pdf").stderr, "cli.needs_pdf")
+    assert not says(cli.ok(command.split()[0], games).stderr, "cli.needs_pdf")
 
 
 def test_a_day_before_every_game_gets_a_note(cli):
     rate = ("rate", cli.file("g.csv", "date,white,black,result\n2025-03-01,Ann,Bo,1-0\n"), "--rules", "elo", "--as-of")
-    assert "the first was played on 2025-03-01" in cli.ok(*rate, "2025-02-28").stderr
+    assert says(cli.ok(*rate, "2025-02-28").stderr, "rating.before_games", first="2025-03-01")
     assert cli.ok(*rate, "2025-03-01").stderr == ""

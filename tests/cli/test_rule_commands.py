@@ -31,7 +31,7 @@ def test_certify_prints_one_page_for_each_certificate(cli):
 
 def test_a_certificate_waits_for_a_missing_result_until_final(cli):
     games = cli.file("games.csv", ONE_GAME + "Ann,Bo,*,25k,25k\n")
-    assert "nothing to print" in cli.ok("certify", games, "--pdf", "out.pdf").stderr
+    assert says(cli.ok("certify", games, "--pdf", "out.pdf").stderr, "cli.nothing_printed")
     assert not (cli.folder / "out.pdf").exists()
     cli.ok("certify", games, "--pdf", "out.pdf", "--final", "--signatory", "Pat Example", "--paper", "letter")
     (page,) = pages(cli.folder / "out.pdf")
@@ -41,7 +41,7 @@ def test_a_certificate_waits_for_a_missing_result_until_final(cli):
 
 def test_a_name_with_digits_is_pointed_out_and_can_be_mended(cli):
     games = cli.file("games.csv", ONE_GAME.replace("Ann", "Ann25k"))
-    assert "digits in the name: Ann25k" in cli.ok("certify", games, "--pdf", "out.pdf").stderr
+    assert says(cli.ok("certify", games, "--pdf", "out.pdf").stderr, "cli.odd_names", names=("Ann25k",))
     assert "digits" not in cli.ok("certify", games, "--pdf", "out.pdf", "--print-name", "Ann25k=Ann Lee").stderr
     assert "Ann Lee" in pages(cli.folder / "out.pdf")[0]
 
@@ -88,7 +88,7 @@ def test_as_of_includes_its_whole_day(cli):
 def test_handicap(cli):
     answer = cli.json("handicap", "4d+", "3D", "--rules", "igs")
     assert [answer[key] for key in ("black", "white", "handicap", "komi")] == ["3d", "4d+", 2, 0.5]
-    assert "in China" in cli.ok("handicap", "15级", "10k").stderr
+    assert says(cli.ok("handicap", "15级", "10k").stderr, "handicap.chinese_scale")
     assert says(cli.refused("handicap", "3kk", "1d"), "handicap.not_a_rank", text="3kk")
     assert says(cli.refused("handicap", "3k", "1d", "--rules", "sca"), "handicap.no_table")
 

@@ -19,7 +19,7 @@ from rankbook.model.reasons import Refusal
 from rankbook.wording import say
 from tests.club.awards import SPRING, certificate_of, chess_open, correct, spring_cup, states
 from tests.club.book import TEACHER, id_of, load, read
-from tests.said import says
+from tests.said import Said, says
 
 pytestmark = pytest.mark.django_db
 
@@ -130,7 +130,7 @@ def test_a_title_is_issued_as_a_diploma_and_flagged_when_it_is_lost():
     (page,) = pages(printing.event_pdf(event))
     assert ("Chess Conqueror" in page, "1417" in page, accounts.fees()) == (True, True, [])
     correct("Star Pupil", "Pawn A", "0-1")
-    assert flags() == {"Star Pupil": "The results no longer earn this title."}
+    assert flags() == {"Star Pupil": Said("awards.flag_no_title")}
 
 
 def test_dan_certificates_follow_the_rating_after_each_event(issued):

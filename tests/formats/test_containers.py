@@ -173,7 +173,7 @@ def test_ambiguous_dates_are_refused_only_where_the_answer_depends_on_them(cli):
     one_day = cli.file("a.csv", header + "01/02/2024,Ann,Bo,1-0\n")
     assert "--dates" in cli.refused("convert", one_day, "--to", "csv", "--output", "out.csv")
     assert not (cli.folder / "out.csv").exists()
-    assert "same either way" in cli.ok("standings", one_day).stderr
+    assert says(cli.ok("standings", one_day).stderr, "sheet.dates_immaterial")
     two_days = cli.file("b.csv", header + "01/02/2024,Ann,Bo,1-0\n02/01/2024,Ann,Bo,0-1\n")
     assert "--dates" in cli.refused("rate", two_days, "--rules", "elo")
 

@@ -10,6 +10,7 @@ from rankbook.tournament.standings import standings
 from rankbook.tournament.tournament import Tournament
 from tests.formats import sheets
 from tests.formats.records import notes, problems, read, shown
+from tests.said import says
 
 
 def people(record, *fields):
@@ -240,4 +241,4 @@ def test_other_ways_in_which_a_pgn_says_whether_a_game_was_played(ending, moves,
 
 def test_small_boards_under_the_egfs_rules_are_noted(cli):
     games = cli.file("games.csv", "white,black,result,size,white_rank,black_rank\nAnn,Bo,1-0,9,2k,5k\n")
-    assert "1 game on another size" in cli.ok("rate", games, "--rules", "egf").stderr
+    assert says(cli.ok("rate", games, "--rules", "egf").stderr, "egf.small_board", count=1)
