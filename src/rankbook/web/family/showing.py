@@ -81,6 +81,7 @@ class _Cards:
         self._no_opponent, self._rating = escape(_("No opponent in this round")), escape(_("rating"))
         self._open, self._figure = escape(_("Open")), cache(tags.figure)
         self._reasons: dict[str, str] = {}
+        self._say = cache(words.say)
         self._why = escape(_("Why the rating stayed")), escape(_("Why the rating moved"))
 
     def version(self, facts: FamilyFacts, today: date, languages: tuple[str, ...]) -> str:
@@ -134,6 +135,8 @@ class _Cards:
             before, after = (tags.figure(each, main.decimals) for each in (child.rating_before, main.rating))
             if before != after:
                 moved = _("The rating went from %(before)s to %(after)s.") % {"before": before, "after": after}
+            if moved and child.ratings[1:]:
+                moved = _("{place}: {text}").format(place=words.say(main.list_name), text=moved)
         return _drawn("since", events=events, moved=moved)
 
     def _award(self, award: Award) -> str:
@@ -173,7 +176,8 @@ class _Cards:
             moved = change.rated and change.after != change.before
             if moved and change.after is not None and change.before is not None:
                 step = self._change(round(change.after - change.before, game.decimals + 2), game.decimals)
-                figure = f"{step}<small>{self._rating}</small>"
+                unit = escape(self._say(game.list_name)) if game.list_name else self._rating
+                figure = f"{step}<small>{unit}</small>"
             if (reason := self._reasons.get(stored := repr(change.packed_reason))) is None:
                 reason = self._reasons[stored] = escape(words.say(change.reason))
             why = f'<details class="why no-print"><summary>{self._why[moved]}</summary>{reason}</details>'

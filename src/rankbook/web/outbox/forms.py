@@ -44,7 +44,7 @@ class WebhookForm(forms.Form):
 
     def __init__(self, data: Any, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, initial=initial)
-        if len(lists := list(RatingList.objects.values_list("id", "name"))) > 1:
+        if len(lists := [(each.id, str(each)) for each in RatingList.objects.all()]) > 1:
             self.fields["lists"].choices = lists  # type: ignore[attr-defined]
         else:
             del self.fields["lists"]
