@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Formatter
 
 import rankbook
+from rankbook import wording
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Note, Place, Reason, Refusal, sentences, some
 from rankbook.wording import say, translate
@@ -16,9 +17,11 @@ from rankbook.wording.messages import Plural, WithRemedy
 
 SOURCE = Path(rankbook.__file__).parent
 CATALOGUE = {
-    f"{path.stem}.{name}": message
+    f"{subject.lower()}.{name}": message
     for path in (SOURCE / "wording" / "catalog").glob("[a-z]*.py")
-    for name, message in import_module(f"rankbook.wording.catalog.{path.stem}").MESSAGES.items()
+    for subject, messages in vars(import_module(f"rankbook.wording.catalog.{path.stem}")).items()
+    if subject.isupper() and isinstance(messages, dict)
+    for name, message in messages.items()
 }
 NODES = [(path, node) for path in SOURCE.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))]
 
@@ -75,6 +78,10 @@ def test_a_cause_is_said_alone_where_a_door_has_no_remedy():
     for language, between in (("en", " "), ("fr", " "), ("zh_Hans", "")):
         cause, remedy = (translate(part, language) for part in CATALOGUE[reason.key][:2])
         assert (say(reason, language, on_page=True), say(reason, language)) == (cause, cause + between + remedy)
+
+
+def test_every_subject_is_found_in_its_module():
+    assert {key: wording.message(key) for key in CATALOGUE} == CATALOGUE
 
 
 def test_no_article_depends_on_the_figure_after_it():

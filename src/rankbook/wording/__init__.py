@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date, datetime
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from rankbook.model.reasons import Figure, Note, Place, Reason, Refusal
 from rankbook.wording import languages
+from rankbook.wording.catalog import messages_of
 from rankbook.wording.languages import customs, supported
 from rankbook.wording.messages import N_, Message, Plural, WithRemedy, Words
 
@@ -65,8 +65,7 @@ def translate(text: str, language: str = "en") -> str:
 
 def message(key: str) -> Message:
     subject, _, name = key.partition(".")
-    found: Message = import_module(f"rankbook.wording.catalog.{subject}").MESSAGES[name]
-    return found
+    return messages_of(subject)[name]
 
 
 @cache

@@ -1,6 +1,8 @@
+"""Advice on ranks, and trials of rulebooks."""
+
 from rankbook.wording.messages import N_, Message, Plural
 
-MESSAGES: dict[str, Message] = {
+ADVICE: dict[str, Message] = {
     "no_ranks": N_(
         "Advice is about Go ranks, and nobody here has one. Write ranks on the games, or give a players sheet with "
         "a rank column."
@@ -84,4 +86,50 @@ MESSAGES: dict[str, Message] = {
     "no_such_school": N_("No child of {school} has played here. Choose a school from the list."),
     "no_group": N_("No school given"),
     "summary": N_("{flagged} of {count} flagged; the games cannot tell for {unsure}. Advice changes no rank."),
+}
+
+BACKTEST: dict[str, Message] = {
+    "no_games": N_("There is no rated game to predict. A backtest needs games that were played out on the board."),
+    "no_training": N_(
+        "A backtest predicts the last fifth of the games from those of earlier dates, and here there are none: "
+        "the first four fifths all fall on one day. Give the games their dates, or use a longer history."
+    ),
+    "later_figures": N_(
+        "Some starting figures of {names} were left out, since they date from after games that they would predict."
+    ),
+    "incomplete": N_("The {rules} rules cannot rate all these games, so their figures understate them."),
+    "summary": N_("{tested} of {games} games tested, from {first}. Lower log-loss is better; a coin scores 0.6931."),
+    "unsettled_day": N_("a day that --dates would settle"),
+    "progress": N_("Predicting"),
+    "plot_title": N_("Calibration"),
+    "plot_expected": N_("White's expected score"),
+    "plot_actual": N_("White's actual score"),
+    "plot_legend": N_("{rules}: log-loss {log_loss:.4f}"),
+    "plot_point": N_("{rules}: {games} games, expected {expected:.3f}, scored {actual:.3f}"),
+}
+
+SIMULATION: dict[str, Message] = {
+    "open": Plural(
+        "One event a year, with {percent}% of the games against adults",
+        "{count} events a year, with {percent}% of the games against adults",
+    ),
+    "closed": Plural("One event a year in a closed group", "{count} events a year in a closed group"),
+    "progress": N_("Simulating"),
+    "method": N_(
+        "Made-up children: {schools} × {children}, after {years} years, from seed {seed}. No teacher steps in."
+    ),
+    "in_ranks": N_("Error and inflation are in ranks, and far is {far} ranks or more from the truth."),
+    "in_points": N_("Error and inflation are in points, and far is {far} points or more from the truth."),
+    "rewarded": N_(
+        "Rewarded: of the years in which a child improved, those that brought a certificate, rank or title."
+    ),
+    "plot_title": N_("How the rulebooks follow true strength"),
+    "plot_note": N_("Simulated. Each dot is a child, and those in the grey band are within {far} of the truth."),
+    "ranks": N_("{count} ranks"),
+    "points": N_("{count} points"),
+    "truth": N_("True strength"),
+    "average": N_("The average child"),
+    "years": N_("Years"),
+    "strength": N_("Strength"),
+    "at_the_end": N_("By the rulebook, at the end"),
 }

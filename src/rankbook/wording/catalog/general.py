@@ -1,6 +1,43 @@
+"""What any part may say, and the command line."""
+
 from rankbook.wording.messages import N_, Message, Plural, WithRemedy
 
-MESSAGES: dict[str, Message] = {
+COMMON: dict[str, Message] = {
+    "sentences": "{parts}",
+    "text": "{text}",
+    "term": "{text}",
+    "long_date": "{day}",
+    "more": N_("{count} more"),
+    "no_player": N_('There is no player called "{name}". Check the spelling against the files.'),
+    "no_player_but": Plural(
+        'There is no player called "{name}". The nearest name is {near}.',
+        'There is no player called "{name}". The nearest names are {near}.',
+        "near",
+    ),
+    "namesakes": N_('More than one player is called "{name}". Give the id or the exact name: they are {choices}.'),
+    "line": N_("{file}, line {line}"),
+    "sheet": N_("{file}, sheet {sheet}"),
+}
+
+CLI: dict[str, Message] = {
+    "note": N_("Note: {text}"),
+    "more_problems": Plural("And {count} more problem.", "And {count} more problems."),
+    "unwritable": N_(
+        "This file cannot be written ({cause}). Check that its folder exists and that no other program has it open."
+    ),
+    "pdf_needs_file": N_("The PDF cannot share the screen with the report. Give --pdf the name of a file."),
+    "needs_pdf": N_("{flag} does nothing without --pdf, which names the file to print."),
+    "no_games": N_("There are no games in {files}. Give a file of results; a players sheet goes after --players."),
+    "would_overwrite": N_("This file is being read, and writing to it would replace all of it. Write to a new file."),
+    "written_twice": N_("Two options would write this one file. Give each its own."),
+    "printed": Plural("Wrote {count} page to {file}.", "Wrote {count} pages to {file}."),
+    "nothing_printed": N_("There is nothing to print, so {file} was not written."),
+    "odd_names": N_('Printed with digits in the name: {names}. To change that, add --print-name "NAME=Printed Name".'),
+    "no_school": N_("The school's name is left as a line to fill in. --school prints it."),
+    "needs_output": N_("This is not text for the screen. Name a file for it with --output."),
+}
+
+RULEBOOK: dict[str, Message] = {
     "unknown": N_('There is no rulebook "{name}". The presets are {presets}; or give the path of a TOML file.'),
     "unreadable": N_("The rulebook cannot be opened ({cause}). Check the path, or give a preset's name."),
     "too_large": N_("A rulebook or a school file is at most 1 MB. Check that this is the right file."),
@@ -49,4 +86,9 @@ MESSAGES: dict[str, Message] = {
     "no_value": "–",
     "on": N_("yes"),
     "off": N_("no"),
+}
+
+EDITOR: dict[str, Message] = {
+    "row_unnamed": N_("A row of {key} has nothing in its first cell. Fill it in, or remove the row."),
+    "row_twice": N_("{key} has two rows for {row}. Remove one of them."),
 }
