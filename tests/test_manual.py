@@ -18,7 +18,7 @@ PAGES = {path: path.read_text("utf-8") for path in sorted([*ROOT.glob("*.md"), *
 BLOCK = re.compile(r"(?ms)^ *```(\w*)\n(.*?)^ *```$")
 CONTEXT = click.Context(rankbook)
 COMMANDS = {name: rankbook.get_command(CONTEXT, name) for name in rankbook.list_commands(CONTEXT)}
-OF_OTHER_PROGRAMS = {"--children", "--never-issued", "--seeds", "--deploy", "--first-seed", "--verify"}
+OF_OTHER_PROGRAMS = {"--children", "--never-issued", "--seeds", "--deploy", "--first-seed", "--verify", "--short"}
 
 
 def pages(fits):
