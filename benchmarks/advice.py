@@ -18,9 +18,8 @@ from typing import NamedTuple
 
 from click.testing import CliRunner
 
-from rankbook.analysis.simulation.nature import MONTHS, Nature, towards_a_ceiling
-from rankbook.analysis.simulation.school import Scenario, School
-from rankbook.cli.commands.advise import command
+from rankbook.analysis.simulation.school import MONTHS, MadeUpSchool, Nature, Scenario, towards_a_ceiling
+from rankbook.cli.commands.analysis import advise_command
 from rankbook.formats.sheets.writing import write_games, write_players
 from rankbook.model.events import Entry
 from rankbook.model.ranks import Rank
@@ -76,13 +75,13 @@ class Case(NamedTuple):
         return Rank.parse(self.advice[key]).level
 
 
-def cases(school: School) -> list[Case]:
+def cases(school: MadeUpSchool) -> list[Case]:
     with tempfile.TemporaryDirectory() as folder:
         games, players, answer = (Path(folder, name) for name in ("games.csv", "players.csv", "advice.json"))
         games.write_bytes(write_games(school.record).data)
         players.write_bytes(write_players(school.record).data)
         arguments = [str(games), "--players", str(players), "--output", str(answer)]
-        CliRunner().invoke(command, arguments, catch_exceptions=False)
+        CliRunner().invoke(advise_command, arguments, catch_exceptions=False)
         by_name = {line["name"]: line for line in json.loads(answer.read_bytes())["players"]}
     advice, last = [by_name[school.record.players[child].name] for child in school.children], school.snapshots[-1]
     entries = {child: Entry(rank=Rank.parse(line["entry_rank"])) for child, line in enumerate(advice)}
@@ -118,7 +117,9 @@ def main() -> None:
     for number, (world, nature) in enumerate(WORLDS.items()):
         for events in (1, 2, 4):
             for seed in range(options.first_seed, options.first_seed + options.seeds):
-                school = School(rulebook, Scenario(events, outside=0.2), 100 * seed + 10 * number + events, nature)
+                school = MadeUpSchool(
+                    rulebook, Scenario(events, outside=0.2), 100 * seed + 10 * number + events, nature
+                )
                 found = cases(school.play())
                 for pool in ("all", world, f"{events} a year"):
                     pools[pool] += found

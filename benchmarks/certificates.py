@@ -18,7 +18,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rankbook.cli.output import write
-from rankbook.documents.certificates import Award, Design, Kind, Style, certificates_in_pieces, certificates_pdf
+from rankbook.documents.certificates import (
+    Award,
+    AwardKind,
+    CertificateStyle,
+    Design,
+    certificates_in_pieces,
+    certificates_pdf,
+)
 from rankbook.documents.event_sheets import name_cards_pdf, round_pdf
 from rankbook.documents.fees import FeeRow, Item, SchoolFees, fee_list_pdf
 from rankbook.documents.issuer import read_school
@@ -42,7 +49,7 @@ def awards(count: int, label: str, qr: bool) -> list[Award]:
     """typst remembers what it has laid out, so each run gets names of its own."""
     return [
         Award(
-            Kind.GO_RANK,
+            AwardKind.GO_RANK,
             f"Child {label} {number}",
             Rank.at(-1 - number % 25),
             "Spring Tournament",
@@ -93,7 +100,7 @@ def wall_chart(players: int) -> int:
 def fee_list(players: int) -> int:
     amounts = ("10.00", "0.00", "10.00")
     rows = [FeeRow(Item(f"Child {number}", "Entry fee", ""), amounts) for number in range(players)]
-    return len(fee_list_pdf("Spring Tournament", [SchoolFees("", rows, amounts)], amounts, ISSUER, Style()))
+    return len(fee_list_pdf("Spring Tournament", [SchoolFees("", rows, amounts)], amounts, ISSUER, CertificateStyle()))
 
 
 def measured(document, count: int) -> tuple[int, float, float]:
@@ -122,7 +129,7 @@ def main() -> int:
     for design in Design if arguments.only in (None, "designs") else ():
         for qr in (False, True):
             some, wall, cpu = awards(300, f"{design}{qr}", qr), time.perf_counter(), time.process_time()
-            size = len(certificates_pdf(some, ISSUER, Style(design=design)))
+            size = len(certificates_pdf(some, ISSUER, CertificateStyle(design=design)))
             wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
             print(f"{design:8} {'QR' if qr else '':2} {wall:.2f} s, {cpu:.2f} s CPU, {size / 1e6:.1f} MB")
     return int(missed)

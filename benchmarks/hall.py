@@ -133,11 +133,13 @@ class Day:
 
     def end(self) -> None:
         from rankbook.club.events import closing
-        from rankbook.club.events.results import Report, report_result
+        from rankbook.club.events.results import ReportedResult, report_result
 
         for game in self.state.tournament.missing_results()[:2]:  # the first catches up with the server's taps
             began = time.process_time()
-            report_result(self.actor, self.id, Report(game.id, Result.DRAW, game.result, "key", "desk"), decides=True)
+            report_result(
+                self.actor, self.id, ReportedResult(game.id, Result.DRAW, game.result, "key", "desk"), decides=True
+            )
         report("One result alone, rated in all seven lists (CPU)", 1000 * (time.process_time() - began), "ms")
         self.results()
         with self.timing("Closing the event"):

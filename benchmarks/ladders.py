@@ -91,7 +91,7 @@ def measure(port: int, ids: list[int], headers: dict[str, str]) -> bool:
 
 def serve() -> int:
     """In this process, so that its CPU time counts, with its background work. Returns the port."""
-    from rankbook.cli.workers import waitress
+    from rankbook.cli.serving import waitress
 
     listening = socket.create_server(("127.0.0.1", 0))
     threading.Thread(target=waitress(listening), daemon=True).start()

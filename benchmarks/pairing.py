@@ -19,7 +19,7 @@ from rankbook.model.games import Game, Result
 from rankbook.model.players import NOBODY, Player
 from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
-from rankbook.tournament.pairing import matching, pair, weighted
+from rankbook.tournament.pairing import blossom, pair, weighted
 from rankbook.tournament.tournament import Tournament
 
 
@@ -77,10 +77,10 @@ def played(game: Game, chance: random.Random) -> Game:
     return game._replace(result=Result.WHITE_WINS if won else Result.BLACK_WINS)
 
 
-def verified(costs: matching.Costs) -> list[matching.Pair]:
-    pairs = matching.cheapest(costs)
-    with patch.object(matching, "_LARGE_FIELD", math.inf):
-        if costs.total(pairs) != costs.total(matching.cheapest(costs)):
+def verified(costs: blossom.Costs) -> list[blossom.Pair]:
+    pairs = blossom.cheapest(costs)
+    with patch.object(blossom, "_LARGE_FIELD", math.inf):
+        if costs.total(pairs) != costs.total(blossom.cheapest(costs)):
             sys.exit("rustworkx found a pairing of another cost.")
     return pairs
 

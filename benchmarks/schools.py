@@ -14,9 +14,9 @@ from statistics import fmean
 from advice import WORLDS
 
 from rankbook.analysis.advice.comparison import Finding, compare_groups
-from rankbook.analysis.advice.entry_checks import entry_check
 from rankbook.analysis.advice.evidence import Evidence
-from rankbook.analysis.simulation.programme import SCHOOLS, Programme
+from rankbook.analysis.advice.flags import entry_check
+from rankbook.analysis.simulation.school import SCHOOLS, Programme
 from rankbook.rulebooks import load_rulebook
 from rankbook.rules.replay import games_until
 

@@ -12,7 +12,7 @@ from rankbook.formats import reports
 from rankbook.formats.reading import read_files
 from rankbook.formats.source import ReadOptions
 from rankbook.model.events import System
-from rankbook.model.lookup import player_meant
+from rankbook.model.players import player_meant
 from rankbook.model.reasons import Note, Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook, certifying

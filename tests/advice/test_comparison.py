@@ -6,8 +6,8 @@ import pytest
 
 from rankbook.analysis.advice.comparison import compare_groups
 from rankbook.analysis.advice.evidence import Evidence
-from rankbook.analysis.simulation.programme import Programme
-from rankbook.club.book.membership import set_membership
+from rankbook.analysis.simulation.school import Programme
+from rankbook.club.book.households import set_membership
 from rankbook.club.book.models import Status
 from rankbook.club.book.raising import raise_rank
 from rankbook.model.ranks import Rank

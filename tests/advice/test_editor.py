@@ -9,7 +9,7 @@ from rankbook.club.book import lists, players, privacy
 from rankbook.model.events import Sport
 from rankbook.model.ranks import Rank
 from rankbook.rulebooks import load_rulebook, parse_rulebook, preset_names, preset_text
-from rankbook.rulebooks.differences import differences
+from rankbook.rulebooks.outline import differences
 from rankbook.wording import say
 from tests.club.book import TEACHER, elo, id_of, new_list, play, table
 from tests.web.people import client_of

@@ -6,7 +6,7 @@ from django.urls import reverse
 from pypdf import PdfReader
 
 from rankbook.club.advice import advising
-from rankbook.club.awards import stationery
+from rankbook.club.awards import printing
 from rankbook.club.book import players
 from rankbook.club.book.models import Club, PlayerRow
 from rankbook.club.book.raising import raise_rank
@@ -95,7 +95,7 @@ def test_the_report_is_one_page_however_long_the_names(school, paper, width):
     sam = id_of("Sam Stuck")
     players.edit_player(TEACHER, sam, print_name="#Sam *Stuck* " + "Longname " * 15, school="School " * 25)
     players.edit_player(TEACHER, id_of("Fair 0"), display_name="अनया " + "W" * 150)
-    stationery.edit_stationery(TEACHER, paper=paper)
+    printing.edit_stationery(TEACHER, paper=paper)
     (page,) = PdfReader(io.BytesIO(client_of("player").get(f"/advice/progress/{sam}/report.pdf").getvalue())).pages
     text = " ".join(page.extract_text().split())
     assert round(page.mediabox.width) == width

@@ -8,8 +8,7 @@ from rankbook.club.advice.advising import club_advice
 from rankbook.club.advice.returned import ChildPart, part_for, returned_advice
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.privacy import erase_player
-from rankbook.club.exchange.notices import send_back
-from rankbook.club.exchange.sending import send_event
+from rankbook.club.exchange.sending import send_back, send_event
 from rankbook.wording import say
 from tests.advice.schools import HEADER, games_sheet, imported, match, players_sheet, pupils
 from tests.club.book import TEACHER, id_of, load

@@ -5,8 +5,7 @@ import pytest
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook, parse_rulebook, preset_names
-from rankbook.rulebooks.outline import outline
-from rankbook.rulebooks.rewriting import rewritten
+from rankbook.rulebooks.outline import outline, rewritten
 from tests.said import Said, says
 
 

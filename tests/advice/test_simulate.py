@@ -3,7 +3,7 @@ from statistics import fmean
 import pytest
 from defusedxml import ElementTree
 
-from rankbook.analysis.simulation.school import Scenario, School
+from rankbook.analysis.simulation.school import MadeUpSchool, Scenario
 from rankbook.rulebooks import load_rulebook, preset_names
 
 SMALL = ("--schools", 1, "--children", 14, "--years", 2)
@@ -25,7 +25,7 @@ def test_a_seed_gives_the_same_children_under_every_rulebook(cli):
     first, again, other = (cli.ok("simulate", "--rules", "cga", "--seed", seed, *SMALL).stdout for seed in (5, 5, 6))
     assert first == again
     assert first.splitlines()[4] != other.splitlines()[4]
-    cga, elo = (School(load_rulebook(name), Scenario(1, 0), 4).play().snapshots[-1] for name in ("cga", "elo"))
+    cga, elo = (MadeUpSchool(load_rulebook(name), Scenario(1, 0), 4).play().snapshots[-1] for name in ("cga", "elo"))
     assert cga.true == elo.true
 
 
@@ -40,7 +40,7 @@ def test_a_rating_starts_near_the_truth_and_falls_behind_a_closed_group_that_gro
 
 
 def test_the_share_of_games_outside_is_as_asked():
-    record = School(load_rulebook("cga"), Scenario(2, 0.2), 1).play().record
+    record = MadeUpSchool(load_rulebook("cga"), Scenario(2, 0.2), 1).play().record
     seats = [game.opponent(player) for game in record.games for player in game.players if player < 30]
     assert fmean(record.players[opponent].anchor for opponent in seats) == pytest.approx(0.2, abs=0.02)
 

@@ -3,8 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rankbook.analysis.backtest import Backtest, backtest, trial
-from rankbook.analysis.calibration import calibration, calibration_plot
+from rankbook.analysis.backtest import Backtest, backtest, calibration, calibration_plot, trial
 from rankbook.model.events import Entry, Event
 from rankbook.model.games import Games, Result
 from rankbook.model.players import Player

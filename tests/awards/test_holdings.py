@@ -12,7 +12,7 @@ from rankbook.club.awards.models import PendingCounts
 from rankbook.club.awards.pending import pending
 from rankbook.club.book import events, games, merging, players, raising, undoing
 from rankbook.club.book.cache import verifying
-from rankbook.club.book.importing.summary import summary
+from rankbook.club.book.importing.applying import summary
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.events import closing, round_days
 from rankbook.club.fees import accounts

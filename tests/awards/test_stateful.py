@@ -17,10 +17,10 @@ import pytest
 from pypdf import PdfReader
 
 from rankbook.club.awards.models import Certificate
-from rankbook.club.awards.register import register
+from rankbook.club.awards.printing import register
 from rankbook.club.book import games, lists, raising
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
-from rankbook.club.events.strengths import strengths
+from rankbook.club.events.entries import strengths
 from rankbook.club.fees import accounts
 from rankbook.club.fees.models import LedgerLine, LineKind
 from rankbook.club.publishing import families

@@ -4,13 +4,13 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from rankbook.club.awards import champions, holders, issuing, printing, stationery
+from rankbook.club.awards import champions, holders, issuing, printing
 from rankbook.club.awards.champions import Rated
 from rankbook.club.awards.holdings import holding
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.pending import pending
 from rankbook.club.awards.serials import new_serial, tidy_serial
-from rankbook.club.book import audit, events, merging, players, privacy, undoing
+from rankbook.club.book import events, merging, players, privacy, undoing
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Import, PlayerRow
 from rankbook.club.fees import accounts
@@ -52,7 +52,7 @@ def test_an_event_is_issued_once_with_a_serial_number_and_a_line_in_the_log_each
     assert [each.earned for each in issuing.issue_event(TEACHER, event)] == ["15k", "20k"]
     assert issuing.issue_event(TEACHER, event) == []
     assert len({each.serial for each in Certificate.objects.all()}) == 3
-    assert say(audit.described(audit.entries()[:1])[0][1]) == "Issued 20k to Bo Ash for Spring Cup."
+    assert say(undoing.described(undoing.entries()[:1])[0][1]) == "Issued 20k to Bo Ash for Spring Cup."
 
 
 def test_a_serial_number_is_found_however_it_is_typed():
@@ -172,12 +172,12 @@ def test_export_has_a_players_certificates_and_erasure_clears_the_words_about_th
     data = privacy.export_player(TEACHER, ann.player_id)
     assert data["certificates"][0]["serial"] == ann.serial
     privacy.erase_player(TEACHER, ann.player_id)
-    stored = str([*Certificate.objects.values(), *audit.entries().values()])
+    stored = str([*Certificate.objects.values(), *undoing.entries().values()])
     assert "Ann" not in stored
 
 
 def test_stationery_refuses_words_that_would_not_print():
     with pytest.raises(Refusal):
-        stationery.edit_stationery(TEACHER, signatory="\U00013000")
-    stationery.edit_stationery(TEACHER, signatory="Olive Owner", paper="letter", second_language="fr")
-    assert (stationery.issuer().signatory.name, stationery.style().paper) == ("Olive Owner", "letter")
+        printing.edit_stationery(TEACHER, signatory="\U00013000")
+    printing.edit_stationery(TEACHER, signatory="Olive Owner", paper="letter", second_language="fr")
+    assert (printing.issuer().signatory.name, printing.style().paper) == ("Olive Owner", "letter")

@@ -75,7 +75,7 @@ def test_a_lone_refused_game_is_tried_once(monkeypatch):
 
 def side_by_side(monkeypatch, first, *others):
     """What each caller gets when the others are waiting as the first takes the lock. They wake up in turn."""
-    jobs = [group_commit._Job(TEACHER, submission) for submission in (first, *others)]
+    jobs = [group_commit._Write(TEACHER, submission) for submission in (first, *others)]
     group_commit._waiting.extend(jobs[1:])
     answers = []
     for job in jobs:

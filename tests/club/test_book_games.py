@@ -5,8 +5,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from rankbook.club.awards.effects import correction_effects
-from rankbook.club.book import audit, club, events, games, lists, players, ratings, signals, undoing
+from rankbook.club.awards.issuing import correction_effects
+from rankbook.club.book import club, events, games, lists, players, ratings, signals, undoing
 from rankbook.club.book.cache import replay_worker
 from rankbook.club.book.cache.verifying import repair, verify
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow, PlayerRow
@@ -113,7 +113,9 @@ def test_a_correction_is_foreseen_logged_and_undone():
         name: table()[name] for name in ("Ann", "Bo", "Cy")
     }
     assert (entry.actor, entry.user, entry.why, entry.before) == ("Ms Teacher", 7, "Slip misread", {"result": "1-0"})
-    assert say(audit.described(audit.entries(game=wrong))[0][1]) == "Corrected a game in Club games to Ann – Bo, 0-1."
+    assert (
+        say(undoing.described(undoing.entries(game=wrong))[0][1]) == "Corrected a game in Club games to Ann – Bo, 0-1."
+    )
     undoing.undo(TEACHER, entry.id)
     assert table() == before
     with pytest.raises(Refusal, match="undone_already"):

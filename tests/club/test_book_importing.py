@@ -4,7 +4,7 @@ import pytest
 
 from rankbook.club.book import games, players, privacy, undoing
 from rankbook.club.book.figures import figures_of
-from rankbook.club.book.importing.summary import differences, summary
+from rankbook.club.book.importing.applying import differences, summary
 from rankbook.club.book.models import EventRow, GameRow, Import, PlayerRow
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say

@@ -9,7 +9,7 @@ from rankbook.club.book import events, games, lists, players, ratings, undoing
 from rankbook.club.book.cache import verifying
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Checkpoint, History, RatingList, StoredLine
-from rankbook.club.book.stakes import stakes
+from rankbook.club.book.preview import stakes
 from rankbook.model.games import Result
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal

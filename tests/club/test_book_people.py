@@ -7,15 +7,14 @@ from datetime import timedelta
 import pytest
 
 from rankbook.club import backups
-from rankbook.club.book import events, households, lists, membership, merging, players, privacy, raising, undoing
+from rankbook.club.book import events, households, lists, merging, players, privacy, raising, undoing
 from rankbook.club.book.cache.verifying import verify
 from rankbook.club.book.club import prepare, the_club
 from rankbook.club.book.figures import own_figures
 from rankbook.club.book.fingerprints import erased_matches
-from rankbook.club.book.leaders import summaries
 from rankbook.club.book.models import AuditEntry, EntryRow, GameRow, Guardian, Household, PlayerRow, School
 from rankbook.club.book.operation import operation
-from rankbook.club.book.ratings import listings
+from rankbook.club.book.ratings import listings, summaries
 from rankbook.club.publishing.families import family_behind, give_link
 from rankbook.model.players import Player
 from rankbook.model.ranks import Rank
@@ -157,9 +156,9 @@ def test_a_name_that_two_households_share_leads_into_neither():
 def test_guests_and_leavers_are_rated_and_kept_off_the_list():
     play("Ann-Bo 1-0, Cy-Di 1-0")
     today = the_club().today()
-    (entry,) = membership.set_membership(TEACHER, [id_of("Ann")], "guest")
-    membership.set_membership(TEACHER, [id_of("Cy")], "left", today - timedelta(1))
-    membership.set_membership(TEACHER, [id_of("Di")], "left", today + timedelta(1))
+    (entry,) = households.set_membership(TEACHER, [id_of("Ann")], "guest")
+    households.set_membership(TEACHER, [id_of("Cy")], "left", today - timedelta(1))
+    households.set_membership(TEACHER, [id_of("Di")], "left", today + timedelta(1))
     assert table() == {"Bo": 1490, "Di": 1490}
     assert [player.name for player, _ in summaries(5)[0].leaders] == ["Bo", "Di"]
     undoing.undo(TEACHER, entry.id)

@@ -6,15 +6,14 @@ from rankbook.club.advice.advising import club_advice
 from rankbook.club.awards.judging import verdicts_of
 from rankbook.club.book import ratings
 from rankbook.club.book.club import the_club
-from rankbook.club.book.duplicates import likely_duplicates
+from rankbook.club.book.merging import likely_duplicates
 from rankbook.club.book.models import RatingList
 from rankbook.club.book.records import counted_games
 from rankbook.club.demo import cast, fill
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.state import state_of
 from rankbook.club.lessons.classes import TaughtClass
-from rankbook.club.seasons.planning import seasons
-from rankbook.club.seasons.standings import season_standings
+from rankbook.club.seasons.planning import season_standings, seasons
 from tests.club.book import id_of, table
 
 

@@ -11,7 +11,7 @@ from rankbook.club.awards.models import Certificate
 from rankbook.club.book import events, lists, merging, players, privacy, undoing
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import Import, PlayerRow
-from rankbook.club.fees import accounts, charging, payments, statements
+from rankbook.club.fees import accounts, payments, statements
 from rankbook.club.fees.models import LedgerLine, Receipt, Remittance
 from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook, parse_rulebook
@@ -185,7 +185,7 @@ def test_what_was_paid_counts_towards_a_replacement(issued):
 def open_day():
     event = events.create_event(TEACHER, "Open Day").id
     events.enter(TEACHER, event, players.add_player(TEACHER, "Ann Ash").id)
-    charging.set_entry_fee(TEACHER, event, 500, "€")
+    payments.set_entry_fee(TEACHER, event, 500, "€")
     return event
 
 
@@ -196,7 +196,7 @@ def test_an_entry_fee_follows_the_entries_and_the_price(open_day):
         id_of("Ann Ash"): 0,
         id_of("Bo Ash"): 500,
     }
-    charging.set_entry_fee(TEACHER, open_day, 700, "€")
+    payments.set_entry_fee(TEACHER, open_day, 700, "€")
     assert (accounts.entry_price(open_day), figures("Ann Ash", True)) == ("€7", (7, 5, 0, 2, 0))
     for name in ("Ann Ash", "Bo Ash"):
         events.remove_entry(TEACHER, open_day, id_of(name))
@@ -226,7 +226,7 @@ def test_a_child_entered_twice_pays_once_after_a_merge_and_as_before_after_its_u
 
 
 def test_a_payment_made_during_a_merge_stays_with_its_fee_when_the_merge_is_undone(issued):
-    charging.set_entry_fee(TEACHER, issued, 500, "$")
+    payments.set_entry_fee(TEACHER, issued, 500, "$")
     events.enter(TEACHER, issued, id_of("Cy Cole"))
     merged = merging.merge_players(TEACHER, id_of("Cy Cole"), players.add_player(TEACHER, "Cyrus Cole").id)
     pay("Cyrus Cole")

@@ -8,7 +8,7 @@ from rankbook.club.book import merging, players
 from rankbook.club.book.matching.answers import remember
 from rankbook.club.book.matching.directory import Directory, add_missing_keys
 from rankbook.club.book.matching.matcher import LEAVE_OUT, Asking, match_player, match_players
-from rankbook.club.book.models.matching import LookupKey
+from rankbook.club.book.models.players import LookupKey
 from rankbook.club.book.operation import operation
 from rankbook.model.players import Player
 from rankbook.model.ranks import Rank

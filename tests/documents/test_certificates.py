@@ -13,25 +13,24 @@ from pypdf import PdfReader
 from rankbook.documents import typesetting
 from rankbook.documents.certificates import (
     Award,
+    AwardKind,
+    CertificateStyle,
     Design,
     Issuer,
-    Kind,
     Paper,
     Signatory,
-    Style,
     certificate_png,
     certificates_pdf,
 )
-from rankbook.documents.images import check_image
+from rankbook.documents.images import check_image, ink_only
 from rankbook.documents.issuer import read_school
-from rankbook.documents.signatures import ink_only
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say
 
 SCHOOL = read_school(Path(__file__).parents[2] / "examples" / "school.toml").issuer
-GO = Award(Kind.GO_RANK, "Ann Example", Rank.parse("15k"), "Spring Cup", date(2026, 4, 18), detail="Won 4 of 5")
-CHESS = Award(Kind.CHESS_TITLE, "Bo Example", "Chess Conqueror")
+GO = Award(AwardKind.GO_RANK, "Ann Example", Rank.parse("15k"), "Spring Cup", date(2026, 4, 18), detail="Won 4 of 5")
+CHESS = Award(AwardKind.CHESS_TITLE, "Bo Example", "Chess Conqueror")
 
 
 def pages(awards, issuer=None, style=None):
@@ -51,7 +50,7 @@ def refusal(awards, issuer=None, printer=certificates_pdf):
 
 @pytest.mark.parametrize("design", Design)
 def test_each_award_has_its_page_and_its_words(design):
-    go, chess = pages([GO, CHESS], SCHOOL, Style(design=design))
+    go, chess = pages([GO, CHESS], SCHOOL, CertificateStyle(design=design))
     for words in ("Ann Example", "15 kyu", "Spring Cup", "18 April 2026", "Won 4 of 5", "North American and European"):
         assert says(go, words) and not says(chess, words)
     for words in ("Bo Example", "Chess Conqueror", "Diploma", SCHOOL.name, "Alex Sample", "Head Teacher"):
@@ -64,7 +63,7 @@ def test_pages_can_be_counted_in_the_bytes():
 
 @pytest.mark.parametrize(("paper", "points"), [(Paper.A4, (842, 595)), (Paper.LETTER, (792, 612))])
 def test_paper(paper, points):
-    (page,) = pages([GO], style=Style(paper))
+    (page,) = pages([GO], style=CertificateStyle(paper))
     assert (round(page.mediabox.width), round(page.mediabox.height)) == points
 
 
@@ -82,8 +81,8 @@ def test_names_print_in_their_own_script_and_markup_stays_text():
 def test_long_text_stays_whole_and_on_the_page(design, long):
     person = Signatory(long, long, SCHOOL.logo)
     issuer = Issuer(long, SCHOOL.logo, person, long, SCHOOL.logo, person)
-    award = Award(Kind.GO_RANK, long + "Z", long, long, GO.date, long, long, long, "https://example.org/v/1")
-    (page,) = pages([award], issuer, Style(Paper.LETTER, design))
+    award = Award(AwardKind.GO_RANK, long + "Z", long, long, GO.date, long, long, long, "https://example.org/v/1")
+    (page,) = pages([award], issuer, CertificateStyle(Paper.LETTER, design))
     starts = []
 
     def note_start(text, matrix, text_matrix, *_):
@@ -110,21 +109,21 @@ def test_without_a_school_there_are_lines_to_fill_in():
 
 
 def test_a_second_language_is_added_where_it_differs():
-    (page,) = pages([GO], style=Style(second_language="zh_CN"))
+    (page,) = pages([GO], style=CertificateStyle(second_language="zh_CN"))
     assert all(says(page, words) for words in ("15 kyu", "15级", "18 April 2026", "2026年4月18日"))
     assert page.extract_text().count("Spring Cup") == 1
 
 
 @pytest.mark.parametrize("design", Design)
 def test_serial_and_qr_code(design):
-    numbered, style = replace(GO, serial="7K3M-9QXA"), Style(design=design)
+    numbered, style = replace(GO, serial="7K3M-9QXA"), CertificateStyle(design=design)
     assert says(pages([numbered], style=style)[0], "No. 7K3M-9QXA")
     awards = [replace(numbered, verify_url=url) for url in ("", "https://example.org/1", "https://example.org/2")]
     assert len({certificate_png(award, style=style, ppi=40) for award in awards}) == 3
 
 
 def test_previews():
-    png = certificate_png(GO, SCHOOL, Style(Paper.LETTER), ppi=20)
+    png = certificate_png(GO, SCHOOL, CertificateStyle(Paper.LETTER), ppi=20)
     assert (png[1:4], int.from_bytes(png[16:20])) == (b"PNG", 220)
 
 
@@ -184,7 +183,7 @@ def photographed(format):
 def test_a_photographed_signature_prints_as_ink_and_no_box(format):
     def drawn(signature):
         issuer = Issuer("Maple School", signatory=Signatory("Olive Owner", "Head", signature))
-        return np.asarray(PIL.Image.open(BytesIO(certificate_png(GO, issuer, Style()))).convert("RGB"), int)
+        return np.asarray(PIL.Image.open(BytesIO(certificate_png(GO, issuer, CertificateStyle()))).convert("RGB"), int)
 
     signed = drawn(photographed(format))
     changed = np.abs(signed - drawn(None)).max(axis=2) > 6

@@ -9,8 +9,8 @@ from pypdf import PdfReader
 
 from benchmarks.certificates import ISSUER, awards, event
 from rankbook.documents import certificates, typesetting
-from rankbook.documents.certificates import Style, certificates_in_pieces, certificates_pdf
-from rankbook.documents.event_sheets import Sheet, round_pdf
+from rankbook.documents.certificates import CertificateStyle, certificates_in_pieces, certificates_pdf
+from rankbook.documents.event_sheets import PrintOut, round_pdf
 from rankbook.documents.fees import FeeRow, Item, SchoolFees, fee_list_pdf
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.pairing import pair
@@ -67,7 +67,7 @@ def test_a_fault_on_the_last_page_is_refused_before_anything_is_written(monkeypa
 def test_long_lists_keep_every_row_and_count_their_pages_on(monkeypatch, batches):
     monkeypatch.setattr(typesetting, "_MOST_CELLS", 40)
     tournament = event(20, 0)
-    pages = texts(round_pdf(tournament, pair(tournament), [Sheet.NAMES, Sheet.SLIPS]))
+    pages = texts(round_pdf(tournament, pair(tournament), [PrintOut.NAMES, PrintOut.SLIPS]))
     assert len(batches) == 5
     assert [page.split()[-1] for page in pages[:3]] == ["1", "2", "3"]
     for sheet, times in ((pages[:3], 2), (pages[3:], 1)):
@@ -77,5 +77,5 @@ def test_long_lists_keep_every_row_and_count_their_pages_on(monkeypatch, batches
 def test_a_long_fee_list_has_its_total_once_at_the_end(monkeypatch):
     monkeypatch.setattr(typesetting, "_MOST_CELLS", 24)
     rows = [FeeRow(Item(f"Child {number}", "Entry", ""), ["7"]) for number in range(11)]
-    pages = texts(fee_list_pdf("Cup", [SchoolFees("", rows, ["77"])], ["77"], ISSUER, Style()))
+    pages = texts(fee_list_pdf("Cup", [SchoolFees("", rows, ["77"])], ["77"], ISSUER, CertificateStyle()))
     assert [(page.count("Child"), "77" in page) for page in pages] == [(8, False), (3, True)]

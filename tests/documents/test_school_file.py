@@ -2,9 +2,9 @@ import struct
 
 import pytest
 
-from rankbook.documents.certificates import Design, Issuer, Paper, Signatory, Style
+from rankbook.documents.certificates import CertificateStyle, Design, Issuer, Paper, Signatory
 from rankbook.documents.images import MOST_BYTES, check_image
-from rankbook.documents.issuer import School, read_school
+from rankbook.documents.issuer import SchoolFile, read_school
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say
 
@@ -35,11 +35,11 @@ def test_a_file_from_notepad_with_a_picture_beside_it(tmp_path):
     read = school(tmp_path, text + '\nsecond_language = "zh-CN"', "utf-8-sig")
     assert (read.issuer.name, read.issuer.logo.suffix) == ("École", "jpg")
     assert read.issuer.second_signatory == Signatory("Robin")
-    assert read.style == Style(Paper.LETTER, Design.BOARD, "en", "zh_CN")
+    assert read.style == CertificateStyle(Paper.LETTER, Design.BOARD, "en", "zh_CN")
 
 
 def test_every_key_is_optional(tmp_path):
-    assert school(tmp_path, "") == School(Issuer(), Style())
+    assert school(tmp_path, "") == SchoolFile(Issuer(), CertificateStyle())
 
 
 def test_every_mistake_is_named_with_its_line(tmp_path):

@@ -9,7 +9,7 @@ from rankbook.club.events.pairings import released_pairings
 from rankbook.club.events.pasted import read_pasted
 from rankbook.club.events.planning import plan_event
 from rankbook.club.events.prospects import Prospects
-from rankbook.club.events.results import Report, report_result
+from rankbook.club.events.results import ReportedResult, report_result
 from rankbook.club.events.state import state_of
 from rankbook.model.events import Setup, System
 from rankbook.model.games import Result
@@ -58,7 +58,7 @@ class Hall:
         return released_pairings(self.now, self.now.released)
 
     def report(self, seat, result, *, seen="*", device="laptop", key=None):
-        report = Report(seat.game, Result(result), Result(seen), key or str(next(_keys)), device)
+        report = ReportedResult(seat.game, Result(result), Result(seen), key or str(next(_keys)), device)
         report_result(TEACHER, self.id, report, decides=device == "laptop")
 
     def play(self, winner=None):

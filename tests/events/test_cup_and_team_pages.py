@@ -6,7 +6,7 @@ from rankbook.club.book.models import EventRow
 from rankbook.club.book.players import add_player
 from rankbook.club.events import teams
 from rankbook.model.events import System
-from rankbook.web.events.kind_forms import TEAM_TEMPLATES
+from rankbook.web.events.kinds import TEAM_TEMPLATES
 from tests.club.book import TEACHER
 from tests.events.test_cups import CupHall
 from tests.events.test_teams import League

@@ -5,10 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book import lists, privacy
-from rankbook.club.book.membership import status_of
+from rankbook.club.book.households import status_of
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.players import add_player, present_players
-from rankbook.club.events import entering, planning, sign_ups
+from rankbook.club.events import entering, planning
 from rankbook.club.events.models import ManagedEvent, SignUp
 from rankbook.club.events.pasted import read_pasted
 from rankbook.formats.registry import convert
@@ -58,7 +58,7 @@ def entered(hall):
 def sign_up(hall, *requests):
     planning.edit_hall(TEACHER, hall.id, signing_up=True)
     for name, rank, school in requests:
-        sign_ups.sign_up(hall.id, name, rank=rank, school=school)
+        entering.sign_up(hall.id, name, rank=rank, school=school)
     return {"approve": " ".join(str(row.id) for row in hall.now.day.sign_ups.all())}
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rankbook.club.book.players import add_player
-from rankbook.club.events import attendance, closing, entering, entries, planning, sign_ups
+from rankbook.club.events import attendance, closing, entering, entries, planning
 from rankbook.club.events.pasted import read_pasted
 from rankbook.model.events import System
 from rankbook.model.games import Result
@@ -73,14 +73,14 @@ def test_those_kept_apart_do_not_meet():
 def test_a_sign_up_enters_nobody_until_it_is_approved():
     hall = Hall(FOUR)
     with pytest.raises(Refusal, match="sign_up_closed"):
-        sign_ups.sign_up(hall.id, "Ed")
+        entering.sign_up(hall.id, "Ed")
     planning.edit_hall(TEACHER, hall.id, signing_up=True)
     for name in ("Ed", "ed", "Flo"):
-        sign_ups.sign_up(hall.id, name, rank="9k")
+        entering.sign_up(hall.id, name, rank="9k")
     ed, flo = hall.now.day.sign_ups.all()
     assert len(present(hall)) == 4
     entering.approve(TEACHER, hall.id, [ed.id])
-    sign_ups.decline(TEACHER, hall.id, [flo.id])
+    entering.decline(TEACHER, hall.id, [flo.id])
     assert (present(hall)[4:], str(entry(hall, "Ed").rank), hall.now.day.sign_ups.count()) == (["Ed"], "9k", 0)
 
 

@@ -15,8 +15,8 @@ from rankbook.club.book.cache import replay_worker
 from rankbook.club.book.games import Submission, correct_game, record_game, record_games
 from rankbook.club.book.models import AuditEntry
 from rankbook.club.book.players import edit_player
+from rankbook.club.book.preview import stakes, stakes_of_wins
 from rankbook.club.book.privacy import erase_player
-from rankbook.club.book.stakes import stakes, stakes_of_wins
 from rankbook.club.book.undoing import undo
 from rankbook.club.events import attendance, planning, rounds
 from rankbook.club.events.closing import close

@@ -13,18 +13,17 @@ from rankbook.club.book import ratings
 from rankbook.club.book.club import the_club
 from rankbook.club.book.events import edit_event
 from rankbook.club.book.games import correct_game
+from rankbook.club.book.households import set_membership
 from rankbook.club.book.lists import adopt_rulebook, create_list
-from rankbook.club.book.membership import set_membership
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, EventRow, RatingList
 from rankbook.club.book.players import add_player, edit_player
 from rankbook.club.book.undoing import undo
 from rankbook.club.events.planning import replan_event, under_way
-from rankbook.club.events.results import Report
+from rankbook.club.events.results import ReportedResult
 from rankbook.club.events.state import state_of
 from rankbook.club.lessons import classes, teaching
-from rankbook.club.lessons.classes import TaughtClass
-from rankbook.club.lessons.renaming import rename_class
+from rankbook.club.lessons.classes import TaughtClass, rename_class
 from rankbook.model.events import Setup, Sport, System
 from rankbook.model.games import Result
 from rankbook.model.ranks import Rank
@@ -55,7 +54,7 @@ def playing(event):
 
 
 def tap(event, game, result="1-0", seen="*"):
-    report = Report(game.id, Result(result), Result(seen), f"{game.id} {result}", "phone")
+    report = ReportedResult(game.id, Result(result), Result(seen), f"{game.id} {result}", "phone")
     teaching.take_result(TEACHER, event, report, decides=True)
 
 

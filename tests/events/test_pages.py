@@ -12,7 +12,7 @@ from rankbook.club.book.players import add_player, edit_player
 from rankbook.club.events import closing, federation, planning
 from rankbook.club.events.models import ManagedEvent
 from rankbook.model.events import System
-from rankbook.web.events import network
+from rankbook.web.events import links
 from rankbook.web.events.kinds import TEMPLATES
 from tests.club.book import TEACHER, id_of
 from tests.events.hall import Hall
@@ -126,21 +126,21 @@ def test_a_family_signs_up_and_a_raised_rank_is_flagged(teacher):
 def test_phones_are_let_in_on_request_and_again_after_a_restart_on_the_same_network(settings, monkeypatch):
     def on_network(address):
         ips = [SimpleNamespace(ip=ip) for ip in ("127.0.0.1", "169.254.0.9", address)]
-        monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: [SimpleNamespace(nice_name="Wi-Fi", ips=ips)])
-        monkeypatch.setattr(network, "_listening", set())
+        monkeypatch.setattr(links.ifaddr, "get_adapters", lambda: [SimpleNamespace(nice_name="Wi-Fi", ips=ips)])
+        monkeypatch.setattr(links, "_listening", set())
         settings.NETWORK_URL = ""
 
     served, hall, teacher = [], Hall(FOUR), client_of("organiser")
-    monkeypatch.setattr(network, "_serve", lambda *where: served.append(where))
+    monkeypatch.setattr(links, "_serve", lambda *where: served.append(where))
     settings.BOUND, url, here = ("127.0.0.1", 8361), f"/events/{hall.id}/hall/", {"HTTP_HOST": "127.0.0.1:8361"}
     on_network("192.168.1.20")
-    assert "Let phones in" in teacher.get(url, **here).text and network.resume() == ""
+    assert "Let phones in" in teacher.get(url, **here).text and links.resume() == ""
     teacher.post(url, {"address": "192.168.1.20"}, **here)
     assert f"http://192.168.1.20:8361/hall/{hall.now.day.hall_key}/" in teacher.get(url, **here).text
     on_network("192.168.1.20")
-    assert network.resume() == "http://192.168.1.20:8361"
+    assert links.resume() == "http://192.168.1.20:8361"
     on_network("10.0.0.7")
-    assert (network.resume(), served) == ("", [("192.168.1.20", 8361)] * 2)
+    assert (links.resume(), served) == ("", [("192.168.1.20", 8361)] * 2)
 
 
 def test_closing_issues_certificates_at_a_rating_tournament_alone(teacher):

@@ -11,8 +11,8 @@ from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player
 from rankbook.club.config import database_url
 from rankbook.club.events import attendance, closing, drafts, pairing_process, planning, rounds
+from rankbook.club.events.entering import sign_up
 from rankbook.club.events.models import ManagedEvent, PairingRow, SignUp
-from rankbook.club.events.sign_ups import sign_up
 from rankbook.club.events.state import state_of
 from rankbook.model.events import System
 from rankbook.model.games import Result

@@ -6,7 +6,7 @@ from rankbook.club.book.models import AuditEntry
 from rankbook.club.book.players import edit_player
 from rankbook.club.book.undoing import undo
 from rankbook.club.seasons import planning
-from rankbook.club.seasons.standings import season_standings
+from rankbook.club.seasons.planning import season_standings
 from rankbook.model.events import System
 from rankbook.model.games import Result
 from tests.club.book import TEACHER

@@ -6,9 +6,9 @@ from django.test import Client
 from rankbook.club.book.households import household_of
 from rankbook.club.book.players import add_player, find_player
 from rankbook.club.book.privacy import export_player
-from rankbook.club.events import entering, sign_ups
+from rankbook.club.events import entering
 from rankbook.club.events.models import SignUp
-from rankbook.club.fees import accounts, charging, payments
+from rankbook.club.fees import accounts, payments
 from rankbook.club.publishing.site import unlisted_players
 from rankbook.model.events import System
 from tests.club.book import TEACHER, id_of
@@ -55,13 +55,13 @@ def test_a_section_by_age_asks_for_the_year_of_birth():
     [({"born": "2999"}, "born"), ({"guardian_email": ""}, "guardian_phone"), ({"may_be_named": ""}, "may_be_named")],
 )
 def test_a_missing_or_impossible_answer_is_pointed_out(wrong, field):
-    url = link(Hall("Ann 9k"), *sign_ups.Question)
+    url = link(Hall("Ann 9k"), *entering.Question)
     assert list(Client().post(url, ANSWERS | wrong).context["form"].errors) == [field]
 
 
 def test_the_answers_are_exported_while_they_wait_and_then_reach_the_book():
     hall, ed = Hall("Ann 9k"), add_player(TEACHER, "Ed Elm").id
-    Client().post(link(hall, *sign_ups.Question), ANSWERS)
+    Client().post(link(hall, *entering.Question), ANSWERS)
     assert export_player(TEACHER, ed)["sign_ups"][0]["guardian_email"] == "pat@example.org"
     entering.approve(TEACHER, hall.id, [SignUp.objects.get().id])
     entered = hall.now.tournament.players[ed]
@@ -74,7 +74,7 @@ def test_the_answers_are_exported_while_they_wait_and_then_reach_the_book():
 
 def test_the_form_gives_the_price_and_the_check_in_says_who_has_paid():
     hall = Hall("Ann 9k; Bo 9k")
-    charging.set_entry_fee(TEACHER, hall.id, 500, "$")
+    payments.set_entry_fee(TEACHER, hall.id, 500, "$")
     assert "$5" in Client().get(link(hall)).text
     payments.take_payment(TEACHER, [accounts.entry_fees(hall.id)[id_of("Ann")].id])
     page = client_of("owner").get(f"/events/{hall.id}/rounds/1/attendance/")

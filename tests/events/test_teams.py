@@ -17,8 +17,8 @@ from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player, export_player
 from rankbook.club.book.undoing import undo, undo_import
 from rankbook.club.events import attendance, planning, rounds, teams
+from rankbook.club.events.closing import event_report
 from rankbook.club.events.federation import federation_file
-from rankbook.club.events.standings import event_report
 from rankbook.formats.reading import read_files
 from rankbook.model.events import System, Team, TeamRules
 from rankbook.model.games import Games

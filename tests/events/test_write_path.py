@@ -7,16 +7,17 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from rankbook.club.awards.issuing import issue_event
-from rankbook.club.book import audit, events, games, undoing
+from rankbook.club.book import events, games, undoing
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import adopt_rulebook
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.events import closing, drafts, rounds
 from rankbook.club.events.models import PairedGame, PairingRow
+from rankbook.club.publishing.families import family_of
 from rankbook.model.games import Result
 from rankbook.rulebooks import load_rulebook
-from rankbook.web.public.careers import outings_of
+from rankbook.web.family.facts import family_facts
 from tests.club.book import TEACHER, id_of, load, march, play
 from tests.events.hall import Hall
 from tests.events.test_rounds import FOUR, refused
@@ -64,7 +65,7 @@ def test_a_result_fills_its_table(door):
         load(f"event,date,round,white,black,result\nCup 1,{day},1,{white},{black},0-1\n")
     assert (hall.results(), GameRow.objects.count()) == (["0-1", "*"], 2)
     assert {(game.date, game.original) for game in GameRow.objects.all()} == {(march(1), None)}
-    assert audit.entries(game=hall.seats()[0].game).get().action == "audit.game_decided"
+    assert undoing.entries(game=hall.seats()[0].game).get().action == "audit.game_decided"
 
 
 def test_a_table_takes_its_result_once_and_no_other():
@@ -123,7 +124,7 @@ def test_a_closed_event_takes_no_game_or_entry_at_any_door_until_it_is_reopened(
     with refused("book.event_closed"):
         load("event,date,round,white,black,result\nCup 1,2025-03-01,2,Ann,Cy,1-0\n")
     with refused("day.closed"):
-        undoing.undo(TEACHER, audit.entries(game=hall.seats()[0].game).get().id)
+        undoing.undo(TEACHER, undoing.entries(game=hall.seats()[0].game).get().id)
     assert games.correct_game(TEACHER, hall.seats()[0].game, result=Result.BLACK_WINS)
     assert GameRow.objects.count() == 2 and str(hall.now.tournament.rank(id_of("Ann"))) == "15k"
     reopened = api.patch(f"/api/v1/events/{hall.id}", {"finished": False}, content_type="application/json")
@@ -227,7 +228,7 @@ def test_only_a_result_that_stands_corrected_is_marked():
 
 def test_undoing_a_recording_does_not_void_what_was_corrected_since():
     (game,) = play("Ann-Bo 1-0")
-    recorded = audit.entries(game=game).get()
+    recorded = undoing.entries(game=game).get()
     corrected = games.correct_game(TEACHER, game, komi=6.5)
     with refused("book.changed_since"):
         undoing.undo(TEACHER, recorded.id)
@@ -238,8 +239,8 @@ def test_undoing_a_recording_does_not_void_what_was_corrected_since():
 
 def test_a_disputed_result_is_no_fact_in_the_standings_or_on_the_familys_page():
     def shown():
-        (played,) = outings_of(table.white, [], str)[0].games
-        return played.tone, [
+        (played,) = family_facts([family_of(table.white)])[0].children[0].events[0].games
+        return played.result, [
             line["score"] for line in holder().get(f"/api/v1/events/{hall.id}/standings").json()["players"]
         ]
 
@@ -247,15 +248,15 @@ def test_a_disputed_result_is_no_fact_in_the_standings_or_on_the_familys_page():
     (table,) = hall.release()
     hall.report(table, "1-0", device="one")
     hall.report(table, "0-1", device="other")
-    assert shown() == ("gold", [0, 0])
+    assert shown() == (None, [0, 0])
     hall.report(table, "1-0", seen="1-0")
-    assert shown() == ("good", [1, 0])
+    assert shown() == (Result("1-0"), [1, 0])
 
 
 def test_a_release_is_one_line_of_the_log():
     hall = Hall(f"{FOUR}; Ed 13k")
     hall.draft()
-    last = audit.entries().first().id
+    last = undoing.entries().first().id
     hall.release()
     assert [entry.action for entry in AuditEntry.objects.filter(id__gt=last)] == ["day.audit_released"]
 

@@ -12,9 +12,9 @@ from rankbook.club.awards.champions import Rated, enter_ratings, entered_ratings
 from rankbook.club.awards.holdings import holding
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.pending import pending
-from rankbook.club.awards.stationery import edit_stationery
+from rankbook.club.awards.printing import edit_stationery
 from rankbook.club.book import games, households, players
-from rankbook.club.book.membership import outsiders
+from rankbook.club.book.households import outsiders
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, Import, PlayerRow
 from rankbook.club.book.privacy import erase_player, export_player
@@ -25,9 +25,8 @@ from rankbook.club.exchange import association, identity
 from rankbook.club.exchange.children import questions, set_cga_numbers
 from rankbook.club.exchange.models import Sender
 from rankbook.club.exchange.sending import send_entry_list, send_event
-from rankbook.club.fees.charging import set_entry_fee
 from rankbook.club.fees.models import LedgerLine
-from rankbook.club.fees.payments import pass_on
+from rankbook.club.fees.payments import pass_on, set_entry_fee
 from rankbook.club.publishing.site import unlisted_players
 from rankbook.formats import exchange
 from rankbook.model.events import Setup, System

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from rankbook.club.awards.champions import Rated, enter_ratings, entered_ratings
-from rankbook.club.awards.stationery import the_stationery
+from rankbook.club.awards.printing import the_stationery
 from rankbook.club.book.models import EntryRow, EventRow
 from rankbook.club.exchange.children import cga_numbers
 from rankbook.club.exchange.models import Sender

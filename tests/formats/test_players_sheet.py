@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from rankbook.formats.joining import Part, join
-from rankbook.formats.near_names import near_pairs
+from rankbook.formats.joining import FileRecord, join
 from rankbook.formats.source import ReadOptions, Source
+from rankbook.formats.summary import near_pairs
 from rankbook.model.events import Apart, Entry, Event, Setup
 from rankbook.model.players import Player
 from rankbook.model.ranks import Rank
@@ -133,11 +133,11 @@ def test_near_names(one, other, near):
 def tournament(day, *players, **setup):
     event = Event("Cup", start=date(2024, 1, day), setup=Setup(**setup))
     event.entries.update({number: Entry(number + 1) for number in range(len(players))})
-    return Part(Source.of("", f"{day}.xml"), Record(dict(enumerate(players)), {0: event}))
+    return FileRecord(Source.of("", f"{day}.xml"), Record(dict(enumerate(players)), {0: event}))
 
 
 def test_the_sheet_comes_first_and_then_the_earliest_event():
-    sheet = Part(Source.of(""), read("name,rating\nBo,1200\nAnn,\n"))
+    sheet = FileRecord(Source.of(""), read("name,rating\nBo,1200\nAnn,\n"))
     later = tournament(9, Player("Cy"), Player("Ann", rating=1600), apart=(Apart(frozenset({0, 1})),))
     earlier = tournament(2, Player("Ann", rating=1500), Player("Bo", rating=900, club="Oak"))
     record, _ = join([later, earlier, sheet], ReadOptions())
@@ -158,7 +158,7 @@ def test_federation_numbers_tell_namesakes_apart_across_files():
 
 
 def test_a_tournaments_own_list_serves_as_a_players_sheet():
-    games = Part(Source.of(""), read(HEADER + "Ada Quill,Bo,1-0\n"))
+    games = FileRecord(Source.of(""), read(HEADER + "Ada Quill,Bo,1-0\n"))
     record, _ = join([games, tournament(1, Player("Quill Ada"))], ReadOptions())
     assert chart(record) == ["Quill Ada-Bo 1-0"]
 

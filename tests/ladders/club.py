@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from rankbook.club.book.players import add_player
-from rankbook.club.ladders import challenges, managing, members
+from rankbook.club.ladders import challenges, managing
 from rankbook.club.ladders.models import Outcome
 from rankbook.club.ladders.reading import ladder_page
 from rankbook.rulebooks import load_rulebook
@@ -25,7 +25,7 @@ def new_ladder(names="", preset="club-ladder", **values):
     changed = {key.replace("__", "."): value for key, value in values.items()}
     ladder = managing.create_ladder(TEACHER, "Club", managing.with_values(load_rulebook(preset), changed), "go")
     for name in names.split():
-        members.join(TEACHER, ladder.id, add_player(TEACHER, name).id)
+        managing.join(TEACHER, ladder.id, add_player(TEACHER, name).id)
     return ladder
 
 

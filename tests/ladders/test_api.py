@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from rankbook.club.accounts.tokens import SCOPES, create_token
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.players import add_player
-from rankbook.club.ladders import members
+from rankbook.club.ladders import managing
 from tests.club.book import TEACHER, id_of, play
 from tests.ladders.club import ANYBODY, new_ladder
 from tests.web.test_api import holder
@@ -116,7 +116,7 @@ def test_a_seeded_season_ends_as_rankbook_ladder_says(call, clock, cli, preset, 
             case "withdraw":
                 reply = call("delete", f"members/{one}")
             case "pay":
-                members.mark_subscriber(TEACHER, one, chance.random() < 0.5)
+                managing.mark_subscriber(TEACHER, one, chance.random() < 0.5)
                 continue
             case _:
                 reply = call("post", "/presence", players=[one, other])

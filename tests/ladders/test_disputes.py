@@ -11,7 +11,7 @@ from rankbook.club.book.lists import create_list
 from rankbook.club.book.models import AuditEntry, GameRow, RatingList
 from rankbook.club.book.players import edit_player
 from rankbook.club.book.privacy import erase_player
-from rankbook.club.ladders import challenges, history, managing, members
+from rankbook.club.ladders import challenges, managing, reading
 from rankbook.club.ladders.models import LadderRow, Outcome
 from rankbook.club.ladders.reading import up_to_date
 from rankbook.club.outbox.models import Message, Topic, Webhook
@@ -62,7 +62,7 @@ def now_of(game):
 
 
 def replayed_by_the_command(cli, ladder):
-    log, rules = cli.file("log.csv", csv_bytes(history.log_of(ladder))), cli.file("rules.toml", ladder.rules)
+    log, rules = cli.file("log.csv", csv_bytes(reading.log_of(ladder))), cli.file("rules.toml", ladder.rules)
     report = cli.json("ladder", log, "--rules", rules)
     return " ".join(line["name"] for line in report["ladder"]), report["refused"]
 
@@ -150,7 +150,7 @@ def test_a_report_that_nobody_answers_counts_after_a_week_as_the_clocks_doing(ga
     clock.wait(days=7, seconds=-1)
     assert not now_of(game).ended and outbox()
     clock.wait(days=3)
-    members.withdraw(TEACHER, game.ladder_id, id_of("Cy"))
+    managing.withdraw(TEACHER, game.ladder_id, id_of("Cy"))
     assert (now_of(game).ended, now_of(game).game.date) == (due, due.date())
     assert AuditEntry.objects.get(action="audit.game_recorded").actor == "Rankbook"
     assert (outbox(), replayed_by_the_command(cli, game.ladder)) == (["Ann", "Bo", "challenge.ended"], ("Bo Ann", []))
@@ -168,17 +168,17 @@ def test_a_server_passes_on_not_played_and_taking_back(game):
 
 def test_a_holiday_holds_on_a_ladder_that_opens_later(clock):
     first = new_ladder("Ann Bo")
-    members.set_holiday(TEACHER, id_of("Ann"), True)
+    managing.set_holiday(TEACHER, id_of("Ann"), True)
     managing.delete_ladder(TEACHER, first.id)
     later = new_ladder("", "ogs-ladder", **ANYBODY)
     for name in ("Ann", "Bo"):
-        members.join(TEACHER, later.id, id_of(name))
+        managing.join(TEACHER, later.id, id_of(name))
     clock.wait(days=16)
     assert order(up_to_date(later)) == "Ann"
 
 
 def test_a_defender_on_holiday_keeps_their_place_at_the_deadline(game, clock, cli):
-    members.set_holiday(TEACHER, id_of("Ann"), True)
+    managing.set_holiday(TEACHER, id_of("Ann"), True)
     clock.wait(days=15)
     assert (now_of(game).outcome, replayed_by_the_command(cli, game.ladder)) == ("cancelled", ("Ann Bo Cy", []))
 
@@ -188,14 +188,14 @@ def test_a_removal_keeps_a_reported_game_and_says_so_first(game, outbox, cli):
     says(game, "Ann", "Ann")
     page = client_of("organiser").get(f"/ladders/club/players/{id_of('Bo')}/").text
     assert "1 unplayed game is called off. 1 game stays open" in page and outbox()
-    members.remove(TEACHER, game.ladder_id, id_of("Bo"))
+    managing.remove(TEACHER, game.ladder_id, id_of("Bo"))
     assert outbox() == ["Ann", "Bo", "Bo", "challenge.changed", "challenge.ended"]
     assert (now_of(unplayed).outcome, says(game, "Bo", "Ann").game) == ("cancelled", GameRow.objects.get())
     assert replayed_by_the_command(cli, game.ladder) == ("Ann Cy", [])
 
 
 def test_a_withdrawal_and_a_deleted_ladder_are_told(game, outbox):
-    members.withdraw(TEACHER, game.ladder_id, id_of("Bo"))
+    managing.withdraw(TEACHER, game.ladder_id, id_of("Bo"))
     assert outbox() == ["Ann", "challenge.changed"] and Message.objects.get(address="").data["standard"]
     managing.delete_ladder(TEACHER, game.ladder_id)
     assert outbox() == ["Ann", "Bo", "challenge.ended"]

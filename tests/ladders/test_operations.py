@@ -13,7 +13,7 @@ from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player, export_player
 from rankbook.club.book.signals import chores_due
 from rankbook.club.book.undoing import undo
-from rankbook.club.ladders import challenges, history, managing, members, signals
+from rankbook.club.ladders import challenges, managing, reading, signals
 from rankbook.club.ladders.models import ChallengeRow, LadderCache, LadderRow, MemberRow, MoveRow, Outcome
 from rankbook.club.ladders.reading import ladder_page, up_to_date
 from rankbook.club.ladders.turns import Denied
@@ -90,9 +90,9 @@ def test_the_defender_forfeits_at_the_deadline_though_nobody_looks(clock, heard)
 def test_the_absent_are_warned_once_and_then_removed(clock, heard):
     ladder = new_ladder("Ann Bo Cy Di", "ogs-ladder", **ANYBODY)
     game = challenge(ladder, "Di", "Ann")
-    members.set_holiday(TEACHER, id_of("Bo"), True)
+    managing.set_holiday(TEACHER, id_of("Bo"), True)
     clock.wait(days=11)
-    members.note_online([id_of("Di")])
+    managing.note_online([id_of("Di")])
     for _ in range(3):
         clock.wait(days=1)
         chores_due.send(None)
@@ -108,9 +108,9 @@ def test_the_absent_are_warned_once_and_then_removed(clock, heard):
 def test_joining_goes_by_a_glicko_list_of_every_board():
     ladder, ranks = new_ladder(preset="ogs-ladder", game__size=13), new_list("igs", size=19)
     play("Ann-Bo 1-0", size=9)
-    assert denial(members.join, TEACHER, ladder.id, id_of("Ann")).code == "too-few-games"
+    assert denial(managing.join, TEACHER, ladder.id, id_of("Ann")).code == "too-few-games"
     play("Ann-Bo 0-1", size=19)
-    assert [members.join(TEACHER, ladder.id, id_of(name)) for name in ("Ann", "Bo")] == [1, 2]
+    assert [managing.join(TEACHER, ladder.id, id_of(name)) for name in ("Ann", "Bo")] == [1, 2]
     game = beats(ladder, "Bo", "Ann")
     assert (game.game.size, game.gamepoints) == (13, False)
     assert [ratings.listings(each)[id_of("Bo")].games for each in (ladder.rating_list, elo())] == [
@@ -154,7 +154,7 @@ def test_everybody_is_told_why_not_and_from_when_on_the_clubs_clock(clock):
     clock.wait(seconds=20)
     challenges.settle(TEACHER, challenge(ladder, "Flo", "Ed").id, Outcome.WIN, id_of("Ed"))
     challenge(ladder, "Gus", "Di")
-    members.set_holiday(TEACHER, id_of("Cy"), True)
+    managing.set_holiday(TEACHER, id_of("Cy"), True)
     denials = [rung.denied for rung in ladder_page(ladder, id_of("Flo")).rungs]
     codes = ["out-of-reach", None, "on-holiday", "incoming-full", "too-soon", "not-above", "not-above"]
     assert [each and each.code for each in denials] == codes
@@ -166,7 +166,7 @@ def test_a_subscriber_has_no_limit_and_nigiri_gives_both_colours():
     ladder = new_ladder(" ".join(f"P{n}" for n in range(40)), "ogs-ladder", reach__percent=100, **ANYBODY)
     issued = [challenge(ladder, "P39", f"P{n}") for n in range(3)]
     assert denial(challenge, ladder, "P39", "P3").code == "outgoing-full"
-    members.mark_subscriber(TEACHER, id_of("P39"), True)
+    managing.mark_subscriber(TEACHER, id_of("P39"), True)
     issued += [challenge(ladder, "P39", f"P{n}") for n in range(3, 39)]
     assert {game.challenger_is_white for game in issued} == {True, False}
 
@@ -174,8 +174,8 @@ def test_a_subscriber_has_no_limit_and_nigiri_gives_both_colours():
 def test_a_standard_games_result_is_not_taken_for_the_pairs_new_challenge():
     ladder = new_ladder("Ann Bo")
     old = challenge(ladder, "Bo", "Ann")
-    members.withdraw(TEACHER, ladder.id, id_of("Bo"))
-    members.join(TEACHER, ladder.id, id_of("Bo"))
+    managing.withdraw(TEACHER, ladder.id, id_of("Bo"))
+    managing.join(TEACHER, ladder.id, id_of("Bo"))
     new = challenge(ladder, "Bo", "Ann")
     assert challenges.settle(TEACHER, old.id, Outcome.WIN, id_of("Bo")).game.kind == ""
     assert order(ladder) == "Ann Bo"
@@ -197,11 +197,11 @@ def test_new_rules_apply_from_now_on(clock):
 def test_a_players_positions_include_being_passed():
     ladder = new_ladder("Ann Bo Cy Di Ed")
     beats(ladder, "Ed", "Bo")
-    members.withdraw(TEACHER, ladder.id, id_of("Ann"))
+    managing.withdraw(TEACHER, ladder.id, id_of("Ann"))
     beats(ladder, "Cy", "Ed")
-    members.remove(TEACHER, ladder.id, id_of("Cy"))
-    members.join(TEACHER, ladder.id, id_of("Cy"))
-    assert [position for _, position in history.positions_of(ladder, id_of("Cy"))] == [3, 4, 3, 1, None, 4]
+    managing.remove(TEACHER, ladder.id, id_of("Cy"))
+    managing.join(TEACHER, ladder.id, id_of("Cy"))
+    assert [position for _, position in reading.positions_of(ladder, id_of("Cy"))] == [3, 4, 3, 1, None, 4]
 
 
 def test_a_merged_duplicate_hands_over_its_place_until_the_merge_is_undone():
@@ -209,7 +209,7 @@ def test_a_merged_duplicate_hands_over_its_place_until_the_merge_is_undone():
     with pytest.raises(Refusal, match="merge_both"):
         merge_players(TEACHER, id_of("Bo"), id_of("Ann"))
     merge = merge_players(TEACHER, id_of("Bo"), add_player(TEACHER, "Robert", subscriber=True).id)
-    assert denial(members.join, TEACHER, ladder.id, id_of("Robert")).code == "already-on-ladder"
+    assert denial(managing.join, TEACHER, ladder.id, id_of("Robert")).code == "already-on-ladder"
     beats(ladder, "Robert", "Ann")
     assert order(ladder) == "Robert Ann Cy"
     undo(TEACHER, merge.id)
@@ -226,9 +226,9 @@ def test_an_erased_player_leaves_and_is_named_nowhere():
         "win",
     ]
     erase_player(TEACHER, id_of("Bo"))
-    told = [say(each.reason) for each in history.happenings(history.notable_facts(ladder))]
+    told = [say(each.reason) for each in reading.happenings(reading.notable_facts(ladder))]
     assert order(ladder) == "Ann Cy" and not ladder.challenges.filter(ended=None)
-    assert "Bo" not in str([told, history.log_of(ladder)])
+    assert "Bo" not in str([told, reading.log_of(ladder)])
 
 
 @pytest.mark.parametrize(

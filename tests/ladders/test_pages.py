@@ -7,10 +7,10 @@ from rankbook.club.accounts.links import first_run_link
 from rankbook.club.accounts.people import add_user
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.players import add_player
-from rankbook.club.ladders import members
+from rankbook.club.ladders import managing
 from rankbook.club.ladders.models import ChallengeRow, LadderRow
 from rankbook.club.ladders.reading import up_to_date
-from rankbook.web.ladders.forms import LadderForm
+from rankbook.web.ladders.editing import LadderForm
 from tests.club.book import TEACHER, id_of
 from tests.ladders.club import ANYBODY, beats, challenge, new_ladder, order
 from tests.web.people import PASSWORD, client_of
@@ -36,7 +36,7 @@ def test_a_player_sees_whom_they_can_challenge_and_why_not_the_others():
 def test_onlookers_see_who_defends_and_players_why_they_must_wait():
     ladder = new_ladder("Ann Bo Cy Di")
     challenge(ladder, "Cy", "Bo")
-    members.set_holiday(TEACHER, id_of("Ann"), True)
+    managing.set_holiday(TEACHER, id_of("Ann"), True)
 
     def notes(client):
         rows = client.get("/ladders/club/").context["rows"]
@@ -75,7 +75,7 @@ def test_a_long_ladder_opens_at_the_players_own_page_with_no_more_queries():
     bo, organiser = phone_of("Bo"), client_of("organiser")
     few = queries(bo, "/ladders/club/")
     for n in range(60):
-        members.join(TEACHER, ladder.id, add_player(TEACHER, f"Pupil {n}").id)
+        managing.join(TEACHER, ladder.id, add_player(TEACHER, f"Pupil {n}").id)
     assert queries(bo, "/ladders/club/") == few <= 28
     assert "51–62 of 62" in phone_of("Pupil 55").get("/ladders/club/").text
     assert "51–62 of 62" in organiser.get("/ladders/club/?page=99").text

@@ -3,9 +3,8 @@ from datetime import date
 import pytest
 
 from rankbook.model.games import Game, Games, Result
-from rankbook.model.lookup import player_meant
 from rankbook.model.numbers import round_half_away
-from rankbook.model.players import Player, name_key
+from rankbook.model.players import Player, name_key, player_meant
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal
 from rankbook.wording import say

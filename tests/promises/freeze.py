@@ -23,15 +23,15 @@ def fill():
     from rankbook.club.accounts.people import add_user
     from rankbook.club.accounts.tokens import create_token
     from rankbook.club.awards.models import Certificate
-    from rankbook.club.awards.stationery import edit_stationery
+    from rankbook.club.awards.printing import edit_stationery
     from rankbook.club.book.merging import merge_players
     from rankbook.club.book.models import PlayerRow
     from rankbook.club.book.operation import COMMAND_LINE
     from rankbook.club.book.privacy import erase_player
     from rankbook.club.demo import cast, fill
+    from rankbook.club.events.entering import sign_up
     from rankbook.club.events.models import ManagedEvent
     from rankbook.club.events.planning import edit_hall
-    from rankbook.club.events.sign_ups import sign_up
     from rankbook.club.outbox.models import Topic, Webhook
     from rankbook.club.publishing.models import FamilyLink
     from rankbook.club.publishing.site import set_unlisted, verification_path

@@ -91,8 +91,13 @@ def others():
     yield from (f"variable {name}" for name in re.findall(r'"(RANKBOOK_[A-Z_]+|DATABASE_URL)"', source))
 
 
+ONCE_REQUIRED = {"command publish FOLDER: value"}
+"""A program that gives one of these, as an earlier release made it do, works as it did."""
+
+
 def surface():
-    return {line.rstrip(": ") for part in (python, commands, api, others) for line in part()}
+    lines = {line.rstrip(": ") for part in (python, commands, api, others) for line in part()}
+    return lines | {f"{line}, required" for line in lines & ONCE_REQUIRED}
 
 
 if __name__ == "__main__":

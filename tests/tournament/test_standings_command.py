@@ -4,7 +4,7 @@ import io
 import pytest
 from pypdf import PdfReader
 
-from rankbook.documents.event_sheets import Sheet, name_cards_pdf, round_pdf
+from rankbook.documents.event_sheets import PrintOut, name_cards_pdf, round_pdf
 from rankbook.documents.wall_chart import wall_chart_pdf
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.pairing import pair
@@ -105,7 +105,7 @@ def test_a_round_prints_by_table_by_name_and_as_slips():
 def test_a_reprint_has_the_results_but_a_round_paired_afresh_has_none():
     for round, shown in (("Ann-Cy 1/2-1/2, Di-Bo *", True), ("Ann-Cy 1/2-1/2, Bo-Di 1-0", False)):
         event = played(round, players="Ann 1600, Bo 1500, Cy 1400, Di 1300")
-        assert ("½-½" in pages(round_pdf(event, pair(event, 1), [Sheet.TABLES]))[0]) == shown
+        assert ("½-½" in pages(round_pdf(event, pair(event, 1), [PrintOut.TABLES]))[0]) == shown
 
 
 def test_name_cards_are_two_to_a_page_and_read_from_both_sides():

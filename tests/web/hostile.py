@@ -12,17 +12,17 @@ from rankbook.club.accounts import links, registering, second_factor, tokens
 from rankbook.club.accounts.models import User
 from rankbook.club.accounts.people import add_user
 from rankbook.club.accounts.rights import Right
-from rankbook.club.awards import issuing, stationery
+from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book import games, households, lists, players
 from rankbook.club.book.club import edit_club
 from rankbook.club.book.events import edit_event
 from rankbook.club.book.models import GameRow, RatingList
 from rankbook.club.book.operation import operation
-from rankbook.club.events import closing, entries, planning, sign_ups, teams
+from rankbook.club.events import closing, entering, entries, planning, teams
 from rankbook.club.exchange import identity
 from rankbook.club.fees import accounts, payments
-from rankbook.club.ladders import challenges, managing, members
+from rankbook.club.ladders import challenges, managing
 from rankbook.club.lessons import teaching
 from rankbook.club.lessons.classes import TaughtClass
 from rankbook.club.letters.drafting import Mailing, preview
@@ -121,9 +121,9 @@ class HostileClub:
             closing.close(TEACHER, hall.id)
         self.running.draft()
         for name, school in (("Annie Quillfeather", "Valleyview"), (hostile("Newcomer"), "Hillside")):
-            sign_ups.sign_up(self.running.id, name, school=hostile(school), rank="15k")
+            entering.sign_up(self.running.id, name, school=hostile(school), rank="15k")
         pictures = {"logo": check_image(LOGO, "logo.svg")}
-        stationery.edit_stationery(TEACHER, pictures=pictures, signatory=hostile("Signer"), role=hostile("Head"))
+        printing.edit_stationery(TEACHER, pictures=pictures, signatory=hostile("Signer"), role=hostile("Head"))
         issuing.issue_event(TEACHER, self.closed.id)
         hers = Certificate.objects.get(player=self.ann)
         payments.take_payment(
@@ -135,7 +135,7 @@ class HostileClub:
         earlier = timezone.now() - timedelta(days=1)
         self.ladder = managing.create_ladder(TEACHER, hostile("Ladder"), load_rulebook("club-ladder"), "go", at=earlier)
         for player in (self.ann, *self.others):
-            members.join(TEACHER, self.ladder.id, player, at=earlier)
+            managing.join(TEACHER, self.ladder.id, player, at=earlier)
         self.challenge = challenges.challenge(TEACHER, self.ladder.id, self.others[1], self.ann)
         challenges.report(TEACHER, self.challenge.id, self.ann, self.ann)
 

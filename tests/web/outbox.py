@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from rankbook.club.book.players import add_player
-from rankbook.club.ladders import challenges, managing, members
+from rankbook.club.ladders import challenges, managing
 from rankbook.club.outbox.delivery import deliver_due
 from rankbook.club.outbox.models import Message
 from rankbook.rulebooks import load_rulebook
@@ -21,5 +21,5 @@ def challenged(**defender):
     ladder = managing.create_ladder(TEACHER, "Friday", load_rulebook("club-ladder"), "go")
     ann, bo = add_player(TEACHER, "Ann Example", **defender).id, add_player(TEACHER, "Bo Sample").id
     for player in (ann, bo):
-        members.join(TEACHER, ladder.id, player)
+        managing.join(TEACHER, ladder.id, player)
     return challenges.challenge(TEACHER, ladder.id, bo, ann)

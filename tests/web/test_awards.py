@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from rankbook.club.awards import issuing, stationery
+from rankbook.club.awards import issuing, printing
 from rankbook.club.book import players
 from rankbook.club.book.club import the_club
 from tests.club.awards import certificate_of, correct, spring_cup, states
@@ -23,17 +23,17 @@ def body(reply):
 
 def test_a_design_is_saved_with_its_logo_and_a_wrong_picture_changes_nothing(organiser):
     wrong = organiser.post("/certificates/design/", DESIGN | {"logo": SimpleUploadedFile("logo.png", b"a photo")})
-    assert ("logo.png" in wrong.text, stationery.style().design) == (True, "classic")
+    assert ("logo.png" in wrong.text, printing.style().design) == (True, "classic")
     organiser.post("/certificates/design/", DESIGN | {"logo": SimpleUploadedFile("logo.svg", LOGO)})
     organiser.post("/certificates/design/", DESIGN | {"signatory": "Olive Owner"})
-    assert (stationery.issuer().logo.content, stationery.style().language, the_club().given_first) == (
+    assert (printing.issuer().logo.content, printing.style().language, the_club().given_first) == (
         LOGO,
         "fr",
         False,
     )
     assert body(organiser.get("/certificates/design/sample.png")).startswith(b"\x89PNG")
     organiser.post("/certificates/design/", DESIGN | {"remove": "logo"})
-    assert stationery.issuer().logo is None
+    assert printing.issuer().logo is None
 
 
 def test_odd_and_unprintable_names_are_pointed_out_and_mended(organiser):

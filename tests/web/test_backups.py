@@ -8,7 +8,7 @@ from urllib.request import Request
 import pytest
 from django.utils import timezone
 
-from rankbook.club import backups, passphrases, safekeeping
+from rankbook.club import backups, safekeeping
 from rankbook.club.accounts.links import first_run_link
 from rankbook.club.book import players
 from rankbook.club.book.club import edit_club
@@ -173,7 +173,7 @@ def test_a_passphrase_locks_copies_and_downloads_and_is_stored_nowhere(laptop, o
     owner.post("/setup/backups/", {"second_folder": tmp_path / "stick", "passphrase": PHRASE, "again": PHRASE})
     (copy,) = (tmp_path / "stick").iterdir()
     download = b"".join(owner.post("/setup/backup/").streaming_content)
-    assert download.startswith(passphrases.HEADING)
+    assert download.startswith(backups.HEADING)
     assert not any(b"made-up w" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     with backups.opened_backup(copy, lambda: PHRASE.replace("ö", "o\u0308")) as backup:
         assert backup.contents() == backups.present_contents()

@@ -2,7 +2,7 @@ import pytest
 
 from rankbook.club.accounts.models import User
 from rankbook.club.book import lists, players
-from rankbook.club.book.careers import lists_of
+from rankbook.club.book.ratings import lists_of
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, play
 from tests.said import says

@@ -107,7 +107,7 @@ def test_a_bad_file_names_its_line(organiser):
 
 
 def test_too_much_or_nothing_is_refused_and_not_kept(organiser, waiting, monkeypatch):
-    monkeypatch.setattr("rankbook.web.imports.forms.MOST_MEGABYTES", 1)
+    monkeypatch.setattr("rankbook.web.imports.wizard.MOST_MEGABYTES", 1)
     assert "over 1 MB" in organiser.post("/imports/", {"results": file("x" * (2**20 + 1))}).text
     assert "Choose at least one file" in organiser.post("/imports/").text
     assert waiting() == []

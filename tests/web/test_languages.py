@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from django.test import Client
 
-from rankbook.club.awards import issuing, stationery
+from rankbook.club.awards import issuing, printing
 from rankbook.club.book.club import edit_club
 from rankbook.club.book.events import create_event
 from rankbook.club.book.models import RatingList
@@ -78,7 +78,7 @@ def test_mail_and_a_new_design_are_in_the_clubs_language(monkeypatch):
     monkeypatch.setattr(smtp, "send", lambda test, server: sent.append(test))
     mail.send_test("teacher@example.org")
     assert sent[0].subject.endswith("Essai") and sent[0].body.startswith("Rankbook peut envoyer")
-    assert stationery.style().language == "fr"
+    assert printing.style().language == "fr"
     with pytest.raises(Refusal):
         edit_club(TEACHER, language="de")
 

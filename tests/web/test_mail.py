@@ -12,7 +12,7 @@ from rankbook.club.accounts.models import User
 from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player, export_player
 from rankbook.club.config import can_mail_links
-from rankbook.club.ladders import challenges, managing, members
+from rankbook.club.ladders import challenges, managing
 from rankbook.club.ladders.upkeep import tend_ladders
 from rankbook.club.outbox import delivery
 from rankbook.club.outbox.delivery import deliver_due
@@ -70,7 +70,7 @@ def test_the_defender_hears_of_a_challenge_and_of_a_reported_result(smtp, owner)
 def test_an_absent_player_is_warned_and_told_of_the_removal(smtp, monkeypatch):
     rules = managing.with_values(load_rulebook("club-ladder"), {"leaving.absent_days": 30, "leaving.warning_days": 7})
     ladder = managing.create_ladder(TEACHER, "金曜", rules, "go")
-    members.join(TEACHER, ladder.id, add_player(TEACHER, "Ann", email="ann@example.org").id)
+    managing.join(TEACHER, ladder.id, add_player(TEACHER, "Ann", email="ann@example.org").id)
     start = timezone.now()
     for days in (24, 25, 31):
         monkeypatch.setattr(timezone, "now", lambda days=days: start + timedelta(days))

@@ -18,12 +18,11 @@ from rankbook.club.awards.holdings import holdings
 from rankbook.club.awards.judging import verdicts_of
 from rankbook.club.book import games, lists, undoing
 from rankbook.club.book.cache.verifying import verify
-from rankbook.club.book.careers import count_games
 from rankbook.club.book.club import the_club
 from rankbook.club.book.figures import figures_of
 from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.book.players import present_players
-from rankbook.club.book.ratings import listings
+from rankbook.club.book.ratings import count_games, listings
 from rankbook.club.publishing.families import family_behind, give_link
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Refusal

@@ -6,7 +6,7 @@ from rankbook.club.awards import issuing
 from rankbook.club.awards.holdings import holding
 from rankbook.club.awards.judging import verdicts_of
 from rankbook.club.awards.matchups import matchup
-from rankbook.club.book import audit, players
+from rankbook.club.book import players, undoing
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import AuditEntry, Guardian, PlayerRow
 from rankbook.club.book.ratings import listings
@@ -44,7 +44,7 @@ def test_saving_a_form_as_it_was_shown_changes_nothing(organiser, page):
     details = {"rank": "9k", "rating": 1234.5, "aliases": ["Annie"], "titles": ["XX"], "born": "2015"}
     ann = players.add_player(TEACHER, "Lin Ann", family_first=True, school="Hill", household="Oak", **details)
     assert send(organiser, "Lin Ann", page, **as_shown(organiser, "Lin Ann", page)).status_code == 302
-    assert [entry.action for entry in audit.entries(player=ann.id)] == ["audit.player_added"]
+    assert [entry.action for entry in undoing.entries(player=ann.id)] == ["audit.player_added"]
 
 
 def test_a_namesake_is_asked_about_and_needs_no_number(organiser):
@@ -121,7 +121,7 @@ def test_a_merge_is_foreseen_keeps_the_chosen_name_and_can_be_undone(organiser):
     organiser.post(url, {"keep": other})
     assert [round(line.rating, 1) for line in lines] == [1510, 1510, table()["Hazelle"]]
     assert wall_chart() == "Hazelle-Cy 1-0, Hazelle-Di 1-0"
-    organiser.post(f"/results/log/{audit.entries()[0].id}/undo/")
+    organiser.post(f"/results/log/{undoing.entries()[0].id}/undo/")
     assert wall_chart() == "Hazell-Cy 1-0, Hazelle-Di 1-0"
 
 

@@ -9,7 +9,7 @@ from posixpath import dirname, join, normpath
 import pytest
 from django.test import Client
 
-from rankbook.club.awards import issuing, stationery
+from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book import lists, merging, players, privacy
 from rankbook.club.book.models import PlayerRow, RatingList
@@ -75,7 +75,7 @@ def test_nothing_published_holds_a_private_detail(cup, owner, tmp_path):
     lists.adjust(TEACHER, elo().id, ann, rating=1400, why="Upset by the divorce")
     payments.take_payment(TEACHER, [fee_of("Cy Cole").id], payer="Grandma Tibbs", method="Cheque 4417")
     issuing.revoke(TEACHER, certificate_of("Bo Ash").id, "Caught copying moves")
-    stationery.edit_stationery(TEACHER, signatory="Olive Inkwell")
+    printing.edit_stationery(TEACHER, signatory="Olive Inkwell")
     site.set_unlisted(TEACHER, id_of("Flo Fay"), True)
     secrets = [
         *PRIVATE.values(),
@@ -100,7 +100,7 @@ def test_nothing_published_holds_a_private_detail(cup, owner, tmp_path):
 def test_every_published_link_leads_to_a_published_file_and_none_to_a_serial_number(cup, monkeypatch):
     monkeypatch.setattr(pages, "_LINES_ON_A_PAGE", 4)
     logo = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="4"/><script>x()</script></svg>'
-    stationery.edit_stationery(TEACHER, pictures={"logo": check_image(logo, "logo.svg")})
+    printing.edit_stationery(TEACHER, pictures={"logo": check_image(logo, "logo.svg")})
     open_everything()
     files, serials = site_files(), list(Certificate.objects.values_list("serial", flat=True))
     links = {

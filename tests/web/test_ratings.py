@@ -8,14 +8,13 @@ import pytest
 from django.utils import timezone
 
 from rankbook.club.accounts.models import User
-from rankbook.club.book.careers import list_careers
 from rankbook.club.book.games import record_game
 from rankbook.club.book.lists import adjust, adopt_rulebook, create_list
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, RatingList
 from rankbook.club.book.players import add_player
 from rankbook.club.book.privacy import erase_player
-from rankbook.club.book.ratings import stored_changes
+from rankbook.club.book.ratings import list_careers, stored_changes
 from rankbook.club.publishing import families
 from rankbook.rulebooks import load_rulebook, preset_text
 from rankbook.web.shell.graph import Point, draw

@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from rankbook.club.book import audit, lists, players, privacy
+from rankbook.club.book import lists, players, privacy, undoing
 from rankbook.club.book.models import EventRow, GameRow
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, id_of, load, play, table, wall_chart
@@ -36,10 +36,10 @@ def test_a_refused_result_keeps_what_was_typed(organiser, wrong):
 
 def test_a_volunteer_takes_back_only_their_own_result():
     play("Ann-Bo 1-0")
-    volunteer, teachers = client_of("volunteer"), audit.entries()[0]
+    volunteer, teachers = client_of("volunteer"), undoing.entries()[0]
     volunteer.post("/results/new/", RESULT)
     assert volunteer.post(f"/results/log/{teachers.id}/undo/").status_code == 403
-    reply = volunteer.post(f"/results/log/{audit.entries()[0].id}/undo/", {"next": "//elsewhere.example/"})
+    reply = volunteer.post(f"/results/log/{undoing.entries()[0].id}/undo/", {"next": "//elsewhere.example/"})
     assert (wall_chart(), reply.url) == ("Ann-Bo 1-0", "/results/")
 
 
@@ -52,7 +52,7 @@ def test_a_correction_is_shown_before_it_is_made(organiser):
     assert {effect.player.name: effect.change for effect in preview.lists[0].players} == {"Ann": -20, "Bo": 20}
     assert wall_chart() == "Ann-Bo 1-0"
     organiser.post(url, answers | {"result": "0-1", "confirm": "", "why": "Misread"})
-    assert (table(), audit.entries()[0].why) == ({"Bo": 1510, "Ann": 1490}, "Misread")
+    assert (table(), undoing.entries()[0].why) == ({"Bo": 1510, "Ann": 1490}, "Misread")
 
 
 def test_swapping_the_colours_leaves_each_player_their_own_rank(organiser):
@@ -68,7 +68,7 @@ def test_an_undated_game_of_an_erased_player_can_be_corrected(organiser):
     privacy.erase_player(TEACHER, id_of("Ann"))
     url = f"/results/{GameRow.objects.get().id}/change/"
     organiser.post(url, as_shown(organiser, url) | {"result": "0-1", "confirm": ""})
-    assert audit.entries()[0].after == {"result": "0-1"}
+    assert undoing.entries()[0].after == {"result": "0-1"}
 
 
 def test_voiding_shows_the_certificate_at_stake_and_can_be_reversed(organiser):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from rankbook.club.book import players
-from rankbook.club.book.duplicates import likely_duplicates
+from rankbook.club.book.merging import likely_duplicates
 from rankbook.club.book.models import EventRow, PlayerRow
 from tests.club.book import TEACHER, elo, id_of, play, table
 from tests.web.people import client_of

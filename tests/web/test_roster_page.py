@@ -6,7 +6,7 @@ import io
 import pytest
 
 from rankbook.club.awards import issuing
-from rankbook.club.book import membership, players
+from rankbook.club.book import households, players
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import PlayerRow
 from tests.club.awards import spring_cup
@@ -24,7 +24,7 @@ def school():
     load("name,id,club,class,born,rank\n" + "\n".join(rows))
     play("Ann-Bo 0-1", day=1)
     play("Cy-Bo 0-1", day=8)
-    membership.set_membership(TEACHER, [id_of("Cy")], "guest", march(1))
+    households.set_membership(TEACHER, [id_of("Cy")], "guest", march(1))
 
 
 def shown(client, **query):

@@ -14,9 +14,9 @@ from rankbook.club.book.privacy import erase_player
 from rankbook.club.ladders import challenges
 from rankbook.club.ladders.models import Outcome
 from rankbook.club.outbox import posting
-from rankbook.club.outbox.addresses import checked_addresses, target_of
 from rankbook.club.outbox.delivery import deliver_due, forget_old
 from rankbook.club.outbox.models import Message, Topic, Webhook
+from rankbook.club.outbox.posting import checked_addresses, target_of
 from rankbook.club.outbox.webhooks import add_webhook
 from rankbook.model.reasons import Refusal
 from tests.club.book import TEACHER, id_of, load, new_list, play

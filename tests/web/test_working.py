@@ -17,7 +17,7 @@ from rankbook.club.book import games, players
 from rankbook.club.book.cache.replay import Replay
 from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import GameRow
-from rankbook.club.book.rehearsal import rehearse
+from rankbook.club.book.preview import rehearse
 from rankbook.club.events.entries import edit_entry
 from rankbook.club.fees import accounts, payments
 from rankbook.model.ranks import Rank

@@ -1,11 +1,10 @@
-"""The command line. Each module of `commands` has one `command`, and is imported only when it is needed."""
+"""The command line. A module of `commands` is imported only when one of its commands is needed."""
 
 import gc
 import io
 import os
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import click
 
@@ -15,6 +14,15 @@ from rankbook.cli.output import tell_refusal
 from rankbook.model.reasons import Refusal
 
 REFUSED = 2
+
+_COMMANDS = {
+    "record_book": "backup restore verify export import issue publish share token reset-password serve demo",
+    "files": "inspect convert",
+    "ratings": "rate certify handicap rules ladder",
+    "events": "pair standings season",
+    "analysis": "advise backtest simulate",
+}
+_MODULES = {name: module for module, names in _COMMANDS.items() for name in names.split()}
 
 _EXAMPLES = """\b
 Examples:
@@ -30,14 +38,13 @@ Examples:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        files = (Path(__file__).parent / "commands").glob("[a-z]*.py")
-        return sorted(file.stem.rstrip("_").replace("_", "-") for file in files)
+        return sorted(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in _MODULES:
             return None
-        module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
-        command: click.Command = import_module(f"rankbook.cli.commands.{module}").command
+        module = import_module(f"rankbook.cli.commands.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         if LANGUAGE not in command.params:
             command.params.append(LANGUAGE)
         command.short_help = (command.help or "").partition("\n")[0]  # click would cut it off at the line's end

@@ -88,7 +88,7 @@ def _serve(folder: Path, port: int, address: Path, page: str) -> None:
 
     from django.urls import reverse
 
-    from rankbook.web.events.network import resume
+    from rankbook.web.events.links import resume
 
     resume()
     address.touch(mode=0o600)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from rankbook.cli.options import Command, Option
-from rankbook.cli.output import progress_bar, tell
-from rankbook.cli.targets import checked_targets, spare
+from rankbook.cli.options import Command, Option, checked_targets, spare
+from rankbook.cli.output import progress_bar, tell, write, write_csv, write_workbook
+from rankbook.formats.registry import convert
 from rankbook.formats.source import ReadOptions, Source
 from rankbook.model.reasons import Note, Reason, Refusal, some
 from rankbook.model.record import Record
@@ -149,3 +149,15 @@ def reads_files(*, required: bool = True, prints_names: bool = False, metavar: s
         return with_inputs
 
     return decorate
+
+
+# A record written in a format that the user names, for `convert` and `export`.
+
+
+_WRITE = {"csv": write_csv, "players": write_csv, "xlsx": write_workbook}
+
+
+def write_converted(record: Record, target: str, output: Path | None) -> None:
+    data, notes = convert(record, target)
+    _WRITE.get(target, write)(data, output)
+    tell(notes)

@@ -1,7 +1,8 @@
 """The options, and the kinds of value, that several commands share."""
 
 import math
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from datetime import datetime, time
 from functools import wraps
@@ -13,14 +14,14 @@ from click.core import ParameterSource
 
 from rankbook.cli.output import tell
 from rankbook.model.ranks import Rank, looks_chinese
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 Command = Callable[..., Any]
 Option = Callable[[Command], Command]
 OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
 
-class Moment(click.ParamType[datetime]):
+class MomentType(click.ParamType[datetime]):
     """A date, which includes its whole day, or a date and time. One with a zone becomes UTC."""
 
     name = "date"
@@ -92,3 +93,35 @@ def _note_if_idle(ctx: click.Context, param: click.Parameter, value: object) -> 
 
 output_option = click.option("--output", type=OUTPUT_FILE, help="Write to this file instead of the screen.")
 paper_option = for_pdf("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="Default: a4.")
+
+
+# The files that a command is about to write, which must not be ones that it reads.
+
+
+_NAME_OR_FILE = ("rules", "school")
+
+
+def checked_targets(ctx: click.Context) -> tuple[Path, ...]:
+    """Those that exist already. Refuses any that the command line names twice."""
+    if str(ctx.params.get("pdf")) == "-":
+        raise Refusal(Reason("cli.pdf_needs_file"))
+    targets: list[Path] = []
+    read: list[Path] = []
+    for param in ctx.command.params:
+        given = ctx.params.get(param.name or "")
+        for value in given if isinstance(given, tuple) else (given,):
+            if (isinstance(value, Path) and str(value) != "-") or (value and param.name in _NAME_OR_FILE):
+                (targets if param.type is OUTPUT_FILE else read).append(Path(value))
+    for at, target in enumerate(targets):
+        if os.path.realpath(target) in map(os.path.realpath, targets[:at]):
+            raise Refusal(Note(Reason("cli.written_twice"), Place(str(target))))
+    existing = tuple(filter(os.path.isfile, targets))
+    spare(read, existing)
+    return existing
+
+
+def spare(read: Sequence[Path], targets: Iterable[Path]) -> None:
+    """Refuses to write over any of the files that are read."""
+    for target in targets:
+        if any(map(target.samefile, filter(os.path.isfile, read))):
+            raise Refusal(Note(Reason("cli.would_overwrite"), Place(str(target))))

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from rankbook.formats.saving import save
+from rankbook.formats.tables import save
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.wording import say
 

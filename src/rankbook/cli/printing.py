@@ -13,7 +13,7 @@ from rankbook.model.reasons import Reason, some
 from rankbook.wording import spoken
 
 if TYPE_CHECKING:
-    from rankbook.documents.certificates import Award, Issuer, Style
+    from rankbook.documents.certificates import Award, CertificateStyle, Issuer
 
 _INPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -41,12 +41,12 @@ class Printing:
         check = [Reason("cli.odd_names", names=some(odd))] if odd else []
         return tell([Reason("cli.printed", count=len(awards), file=str(self.pdf)), *blank, *check])
 
-    def _school(self) -> tuple["Issuer", "Style"]:
-        from rankbook.documents.certificates import Design, Issuer, Paper, Signatory, Style
+    def _school(self) -> tuple["Issuer", "CertificateStyle"]:
+        from rankbook.documents.certificates import CertificateStyle, Design, Issuer, Paper, Signatory
         from rankbook.documents.images import read_image
         from rankbook.documents.issuer import read_school
 
-        issuer, style = Issuer(self.school or ""), Style()
+        issuer, style = Issuer(self.school or ""), CertificateStyle()
         if self.school and self.school.lower().endswith(".toml"):
             school = read_school(Path(self.school))
             issuer, style = school.issuer, school.style

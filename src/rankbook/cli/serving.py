@@ -1,22 +1,125 @@
-"""What `serve` and `demo` share: taking a port, opening the book with its pages, and serving until stopped."""
+"""What `serve` and `demo` share: taking a port, opening the book, and the processes that answer requests."""
 
 import errno
+import gc
 import ipaddress
 import signal
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
-from rankbook.cli.output import announce, tell
+from rankbook.cli.output import announce, tell, tell_refusal
 from rankbook.cli.report import CommandT
-from rankbook.cli.workers import open_served_book, supervise, waitress
 from rankbook.club.config import data_folder, database_url, public_url
 from rankbook.model.reasons import Reason, Refusal
+
+# A process that answers requests, and several of them taking turns at one listening socket.
+
+
+_PAUSE_BEFORE_RESTART = 1
+_SECONDS_TO_STOP = 15
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""More than a request makes. A worker starts with Python's 700, and would look through each long list many times."""
+
+
+def open_served_book(folder: Path, network: dict[str, Any], *, demo: bool = False) -> None:
+    from rankbook.club.opening import note_serving, open_book
+    from rankbook.web.settings import web_settings
+
+    tell(open_book(folder, create=True, more_settings=lambda book: web_settings(book, demo=demo) | network))
+    note_serving()
+
+    from rankbook.club.outbox import delivery
+
+    delivery.refuse_bad_settings()
+
+
+def waitress(listener: socket.socket) -> Callable[[], None]:
+    """Starts the background work, and gives what serves until it is interrupted."""
+    from django.core.wsgi import get_wsgi_application
+
+    from rankbook.club import processes, safekeeping
+    from rankbook.club.book.cache import replay_worker
+    from rankbook.club.outbox import delivery
+    from rankbook.web.events.showing import answer_unchanged
+    from rankbook.web.hosting import proxy_options, waitress_server
+    from rankbook.web.website import publisher
+
+    server = waitress_server(get_wsgi_application(), answer_unchanged, listener, **proxy_options())
+    import_module("rankbook.web.urls")  # imports every view now, and not during the first request
+    gc.freeze()  # or each full collection would pause a request to look through all of that again
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    replay_worker.start()
+    delivery.start()
+    safekeeping.start()
+    publisher.start()
+
+    def run() -> None:
+        try:
+            server.run()
+        finally:
+            processes.abandon_all()
+
+    return run
+
+
+def supervise(count: int, listener: socket.socket, folder: Path, network: dict[str, Any]) -> None:
+    """Keeps so many running until Ctrl+C or a request to terminate. The book must have been opened once already."""
+    import multiprocessing
+    from multiprocessing.connection import wait
+    from multiprocessing.process import BaseProcess
+
+    def started() -> BaseProcess:
+        # Not forked, so that each has database connections and threads of its own, on every system.
+        worker = multiprocessing.get_context("spawn").Process(target=_work, args=(listener, folder, network))
+        worker.start()
+        return worker
+
+    workers: list[BaseProcess] = []
+    try:
+        with suppress(KeyboardInterrupt):
+            while True:
+                while len(workers) < count:
+                    workers.append(started())
+                ended = wait([worker.sentinel for worker in workers])
+                time.sleep(_PAUSE_BEFORE_RESTART)
+                for worker in [worker for worker in workers if worker.sentinel in ended]:
+                    worker.join()
+                    tell([Reason("serve.worker_ended", status=worker.exitcode or 0)])
+                    workers.remove(worker)
+    finally:
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join(_SECONDS_TO_STOP)
+            worker.kill()
+
+
+def _work(listener: socket.socket, folder: Path, network: dict[str, Any]) -> None:
+    from rankbook.club.processes import end_with_parent
+
+    end_with_parent()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            open_served_book(folder, network)
+            waitress(listener)()
+    except Refusal as refusal:
+        tell_refusal(refusal)
+        raise SystemExit(2) from None
+
+
+# What `serve` and `demo` share: taking a port, opening the book with its pages, and serving until stopped.
+
 
 LOOPBACK = "127.0.0.1"
 PORT = 8361
@@ -92,6 +195,6 @@ def _url(host: str, port: int) -> str:
 
 def _own_name() -> str:
     """This computer's address on the local network, or failing that the name that it announces there."""
-    from rankbook.web.events.network import networks
+    from rankbook.web.events.links import networks
 
     return next((network.address for network in networks()), f"{socket.gethostname().partition('.')[0]}.local")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rankbook.cli.prize_options import prizes_json
+from rankbook.cli.event_options import prizes_json
 from rankbook.cli.report import Report
 from rankbook.formats.tables import Cell, Table
 from rankbook.model.players import NOBODY

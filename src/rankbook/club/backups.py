@@ -10,6 +10,7 @@ import os
 import secrets
 import threading
 import time
+import unicodedata
 import zipfile
 import zlib
 from collections import deque
@@ -29,10 +30,59 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models
 
 from rankbook import __version__
-from rankbook.club import passphrases, schema
+from rankbook.club import schema
 from rankbook.club.config import BOOK_FILE, KEY_FILE, data_folder
 from rankbook.club.database import NO_ROOM, insert, snapshot
 from rankbook.model.reasons import Note, Place, Reason, Refusal
+
+# A backup under a passphrase: a heading line, a salt, a nonce, and the backup under AES-256-GCM with scrypt's key.
+
+
+HEADING = b"Rankbook backup under a passphrase, format 1\n"
+SHORTEST = 10
+_SALT, _NONCE = 16, 12
+
+
+def new_key(passphrase: str) -> str:
+    """With its salt, as text. It locks later backups, so the passphrase itself need not be kept."""
+    if len(passphrase.strip()) < SHORTEST:
+        raise Refusal(Reason("backup.short_passphrase", least=SHORTEST))
+    return ((salt := os.urandom(_SALT)) + _derived(passphrase, salt)).hex()
+
+
+def locked(backup: bytes, key: str) -> bytes:
+    """With no key, the backup as it is."""
+    if not key:
+        return backup
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    salted, nonce = bytes.fromhex(key), os.urandom(_NONCE)
+    return HEADING + salted[:_SALT] + nonce + AESGCM(salted[_SALT:]).encrypt(nonce, backup, HEADING)
+
+
+def unlocked(content: bytes, passphrase: str) -> bytes:
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    if not passphrase:
+        raise Refusal(Reason("backup.needs_passphrase"))
+    rest = memoryview(content)[len(HEADING) :]
+    salt, nonce, sealed = rest[:_SALT], rest[_SALT : _SALT + _NONCE], rest[_SALT + _NONCE :]
+    try:
+        return AESGCM(_derived(passphrase, bytes(salt))).decrypt(nonce, sealed, HEADING)
+    except (InvalidTag, ValueError) as error:
+        raise Refusal(Reason("backup.wrong_passphrase")) from error
+
+
+def _derived(passphrase: str, salt: bytes) -> bytes:
+    """At the cost that OWASP asks for. Another keyboard may compose an accent or a wide letter otherwise."""
+    from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
+
+    return Scrypt(salt, 32, n=2**17, r=8, p=1).derive(unicodedata.normalize("NFKC", passphrase).strip().encode())
+
+
+# A whole book as one file, which either database can take back.
+
 
 _FORMAT = "rankbook-backup"
 _MANIFEST = "manifest.json"
@@ -136,7 +186,7 @@ def kept() -> list[tuple[datetime, str]]:
 
 def take_upload(content: bytes, name: str, passphrase: str) -> Path:
     """Keeps it, unlocked, while the owner looks at what it holds. Refuses one that could not be restored."""
-    content = passphrases.unlocked(content, passphrase) if content.startswith(passphrases.HEADING) else content
+    content = unlocked(content, passphrase) if content.startswith(HEADING) else content
     with _opened(BytesIO(content), Place(name)) as backup:
         schema.refuse_newer(backup.migrations)
     _remove_abandoned_drafts(folder())
@@ -249,8 +299,8 @@ def opened_backup(path: Path, passphrase: Callable[[], str] = str) -> Iterator[B
     with ExitStack() as stack:
         try:
             file: IO[bytes] = stack.enter_context(path.open("rb"))
-            if file.read(len(passphrases.HEADING)) == passphrases.HEADING:
-                file = BytesIO(passphrases.unlocked(path.read_bytes(), passphrase()))
+            if file.read(len(HEADING)) == HEADING:
+                file = BytesIO(unlocked(path.read_bytes(), passphrase()))
         except OSError as error:
             raise Refusal(Note(Reason("backup.unreadable", cause=error.strerror or ""), place)) from error
         yield stack.enter_context(_opened(file, place))

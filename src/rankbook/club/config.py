@@ -31,7 +31,7 @@ def default_folder() -> Path:
 
 def book_settings(folder: Path, secret_key: str) -> dict[str, Any]:
     """All that the record book needs. Every app that has tables is here, so that every command backs it up."""
-    subjects = sorted(path.parent.name for path in Path(__file__).parent.glob("*/apps.py"))
+    subjects = sorted(path.parent.parent.name for path in Path(__file__).parent.glob("*/migrations/__init__.py"))
     return {
         "DATA_FOLDER": folder,
         "SECRET_KEY": secret_key,

@@ -1,16 +1,18 @@
 """Queries whose SQL is written once. Django takes longer to build a small query than the database to answer it."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache, wraps
+from functools import cache, lru_cache, wraps
 from itertools import count
-from typing import Any, NamedTuple, NoReturn, TypeVar, TypeVarTuple
+from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar, TypeVarTuple
 
 from django.db import connection
 from django.db.backends.signals import connection_created
 from django.db.backends.utils import CursorWrapper
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.db.models.query import ModelIterable, ValuesListIterable
 from django.dispatch import receiver
 
@@ -86,7 +88,7 @@ def planning_cursor() -> CursorWrapper:
     session = connection.connection
     if getattr(session, "prepare_threshold", None) is None:
         return connection.cursor()
-    from django.db.backends.postgresql.base import ServerBindingCursor
+    from django.db.backends.postgresql.base import ServerBindingCursor  # type: ignore[attr-defined]
 
     usual, session.cursor_factory = session.cursor_factory, ServerBindingCursor
     try:
@@ -122,7 +124,7 @@ def _stand_in(shape: Any, numbers: Iterator[int]) -> Any:
 
 def _values(arguments: Sequence[Any]) -> list[Any]:
     """As the database takes them."""
-    values = []
+    values: list[Any] = []
     for argument in arguments:
         if isinstance(argument, list):
             values += argument if is_sqlite() else [argument]
@@ -135,7 +137,8 @@ def _values(arguments: Sequence[Any]) -> list[Any]:
 
 def _plan(rows: QuerySet[Any, Any], stand_ins: list[Any]) -> _Plan:
     compiler = rows.query.get_compiler(connection=connection)
-    sql, parameters = _with_arrays(*compiler.as_sql(), stand_ins)
+    written, values = compiler.as_sql()
+    sql, parameters = _with_arrays(written, values, stand_ins)
     slots = [(place, stand_ins.index(given)) for place, given in enumerate(parameters) if given in stand_ins]
     kind, related = vars(rows)["_iterable_class"], rows.query.select_related or vars(rows)["_prefetch_related_lookups"]
     if (
@@ -173,3 +176,71 @@ def _with_arrays(sql: str, parameters: Sequence[Any], stand_ins: list[Any]) -> t
 
 def _refuse(sql: str) -> NoReturn:
     raise TypeError(f"This query cannot be prepared: {sql}")
+
+
+# Finding rows by one column, for the few queries that every request or result makes.
+
+
+FoundT = TypeVar("FoundT", bound=Model)
+_Question: TypeAlias = tuple[type[Model], str, str | bool]
+_answers: ContextVar[dict[_Question, list[Any]] | None] = ContextVar("answers", default=None)
+
+
+def rows_where(model: type[FoundT], column: str, value: str | bool) -> list[FoundT]:
+    """The rows with this value, by id. The SQL is written once, which halves the cost of a hot query."""
+    if (answers := _answers.get()) is None:
+        return _select(model, column, [value])
+    if (model, column, value) not in answers:
+        answers[model, column, value] = _select(model, column, [value])
+    return answers[model, column, value]
+
+
+@contextmanager
+def remembering() -> Iterator[None]:
+    """Inside, `rows_where` asks nothing twice between one write and the next. Use it under the write lock."""
+    answers: dict[_Question, list[Any]] = {}
+
+    def watch(execute: Callable[..., Any], sql: str, *more: Any) -> Any:
+        if not sql.startswith("SELECT"):
+            answers.clear()
+        return execute(sql, *more)
+
+    token = _answers.set(answers)
+    try:
+        with connection.execute_wrapper(watch):
+            yield
+    finally:
+        _answers.reset(token)
+
+
+def look_ahead(model: type[Model], column: str, values: Iterable[str]) -> None:
+    """While `remembering`, answers in one query what `rows_where` will be asked about these values."""
+    found: dict[str, list[Model]] = {value: [] for value in values if value and "\0" not in value}
+    if (answers := _answers.get()) is not None and len(found) > 1:
+        for row in _select(model, column, list(found)):
+            found[getattr(row, column)].append(row)
+        answers.update(((model, column, value), rows) for value, rows in found.items())
+
+
+def _select(model: type[FoundT], column: str, values: list[Any]) -> list[FoundT]:
+    start, converters = _selection(model, column)
+    with planning_cursor() as cursor:
+        cursor.execute(f"{start} IN ({', '.join(['%s'] * len(values))}) ORDER BY id", values)
+        rows = [list(cells) for cells in cursor.fetchall()]
+    for cells in rows:
+        for index, convert, selected in converters:
+            cells[index] = convert(cells[index], selected, connection)
+    names = [field.attname for field in model._meta.concrete_fields]
+    return [model.from_db(connection.alias, names, cells) for cells in rows]
+
+
+@cache
+def _selection(model: type[Model], column: str) -> tuple[str, list[tuple[int, Any, Any]]]:
+    quote, table, fields = connection.ops.quote_name, model._meta.db_table, model._meta.concrete_fields
+    names = ", ".join(quote(str(field.column)) for field in fields)
+    converters = [
+        (index, convert, selected)
+        for index, selected in enumerate(field.get_col(table) for field in fields)
+        for convert in (*connection.ops.get_db_converters(selected), *selected.get_db_converters(connection))
+    ]
+    return f"SELECT {names} FROM {quote(table)} WHERE {quote(column)}", converters

@@ -9,7 +9,7 @@ from django.db.models import Max
 from rankbook.club.awards.holdings import holdings, main_list
 from rankbook.club.book.club import the_club
 from rankbook.club.book.figures import figures_of
-from rankbook.club.book.membership import outsiders, set_membership, with_status
+from rankbook.club.book.households import outsiders, set_membership, with_status
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import Changes, edit_player, present_players

@@ -20,11 +20,11 @@ from django.db import connection
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from rankbook.club import backups, passphrases
+from rankbook.club import backups
 from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.config import data_folder
 from rankbook.club.database import plain_failures, refuse_damage
-from rankbook.formats.saving import save
+from rankbook.formats.tables import save
 from rankbook.model.reasons import Reason, Refusal
 
 WARN_AFTER = timedelta(days=7)
@@ -122,7 +122,7 @@ def arrange(second_folder: str, passphrase: str | None = None, *, is_synced: boo
     """With no passphrase the present one stays, and an empty one removes it. A first copy proves the folder."""
     with _changing() as current:
         if passphrase is not None:
-            current.key = passphrase and passphrases.new_key(passphrase)
+            current.key = passphrase and backups.new_key(passphrase)
         was_synced = current.is_synced and current.second_folder
         current.second_folder, current.trouble = second_folder and str(_second_folder(second_folder)), None
         current.is_synced = is_synced and bool(second_folder)
@@ -199,7 +199,7 @@ def _copy_out(current: Arrangement, backup: Path) -> None:
     """The folder is never made: a USB stick that is not plugged in would become a folder on this disk."""
     try:
         content = backup.read_bytes()
-        save(copy := Path(current.second_folder) / backup.name, passphrases.locked(content, current.key))
+        save(copy := Path(current.second_folder) / backup.name, backups.locked(content, current.key))
     except OSError as error:
         raise Refusal(Reason("backup.not_copied", folder=current.second_folder, cause=error.strerror or "")) from error
     if not current.stays_on_this_disk:

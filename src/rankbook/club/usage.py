@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from rankbook.club.awards.models import Certificate
-from rankbook.club.book.leaders import rulebooks_in_force
 from rankbook.club.book.models import Club, ClubKind
+from rankbook.club.book.ratings import rulebooks_in_force
 from rankbook.club.exchange.models import Sender, Sent
 from rankbook.club.fees.models import LedgerLine
 from rankbook.club.ladders.models import LadderRow

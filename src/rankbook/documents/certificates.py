@@ -1,6 +1,6 @@
 """Go rank certificates and chess title diplomas, one page for each award."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date as Date
 from enum import StrEnum
@@ -9,11 +9,16 @@ from io import BytesIO
 from typing import Any
 
 from rankbook.documents import typesetting
-from rankbook.documents.images import Image
-from rankbook.documents.signatures import ink_only
+from rankbook.documents.images import Image, ink_only
 from rankbook.documents.typesetting import Text
+from rankbook.model.games import UNDATED
 from rankbook.model.ranks import Grade, Rank
 from rankbook.model.reasons import Reason, Refusal, long_date
+from rankbook.model.record import Record
+from rankbook.rules.cga.engine import Verdict
+from rankbook.rules.sca.performance import earning_norm, is_held
+from rankbook.rules.sca.settings import ScaSettings
+from rankbook.rules.system import Listing
 from rankbook.wording import say
 
 LONGEST_URL = 200
@@ -40,13 +45,16 @@ class Design(StrEnum):
     """A Go board or a chessboard down the left side."""
 
 
-class Kind(StrEnum):
+class AwardKind(StrEnum):
     GO_RANK = "go"
     CHESS_TITLE = "chess"
 
 
-_HEADINGS = {Kind.GO_RANK: Reason("document.go_heading"), Kind.CHESS_TITLE: Reason("document.chess_heading")}
-_ATTAINED = {Kind.GO_RANK: Reason("document.go_attained"), Kind.CHESS_TITLE: Reason("document.chess_attained")}
+_HEADINGS = {AwardKind.GO_RANK: Reason("document.go_heading"), AwardKind.CHESS_TITLE: Reason("document.chess_heading")}
+_ATTAINED = {
+    AwardKind.GO_RANK: Reason("document.go_attained"),
+    AwardKind.CHESS_TITLE: Reason("document.chess_attained"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +77,7 @@ class Issuer:
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class CertificateStyle:
     paper: Paper = Paper.A4
     design: Design = Design.CLASSIC
     language: str = "en"
@@ -80,7 +88,7 @@ class Style:
 class Award:
     """What one page says. A `Reason` or a `Rank` is worded in each language; a string prints as it is."""
 
-    kind: Kind
+    kind: AwardKind
     name: str
     earned: Rank | Reason | str
     """The rank, or the title's full name."""
@@ -92,23 +100,27 @@ class Award:
     verify_url: str = ""
 
 
-def certificates_pdf(awards: Sequence[Award], issuer: Issuer | None = None, style: Style | None = None) -> bytes:
+def certificates_pdf(
+    awards: Sequence[Award], issuer: Issuer | None = None, style: CertificateStyle | None = None
+) -> bytes:
     """One page for each award, in order. Refuses an empty list, and names everybody whose name would not print."""
     return typesetting.whole(certificates_in_pieces(awards, issuer, style))
 
 
 def certificates_in_pieces(
-    awards: Sequence[Award], issuer: Issuer | None = None, style: Style | None = None
+    awards: Sequence[Award], issuer: Issuer | None = None, style: CertificateStyle | None = None
 ) -> Iterator[bytes]:
     """As `certificates_pdf`, for writing to a file as it is made. Any refusal comes before the first piece."""
-    style = style or Style()
+    style = style or CertificateStyle()
     frame, images = _frame(awards, issuer or Issuer(), style)
     batches = (frame | _pages(awards[start : start + _BATCH], style) for start in range(0, len(awards), _BATCH))
     return typesetting.pdf_in_pieces("certificate", batches, images)
 
 
-def certificate_png(award: Award, issuer: Issuer | None = None, style: Style | None = None, *, ppi: int = 96) -> bytes:
-    style = style or Style()
+def certificate_png(
+    award: Award, issuer: Issuer | None = None, style: CertificateStyle | None = None, *, ppi: int = 96
+) -> bytes:
+    style = style or CertificateStyle()
     frame, images = _frame([award], issuer or Issuer(), style)
     return typesetting.to_png("certificate", frame | _pages([award], style), images, ppi=ppi)
 
@@ -126,7 +138,7 @@ def name_problems(awards: Sequence[Award]) -> list[Reason]:
     ]
 
 
-def _frame(awards: Sequence[Award], issuer: Issuer, style: Style) -> tuple[dict[str, Any], dict[str, bytes]]:
+def _frame(awards: Sequence[Award], issuer: Issuer, style: CertificateStyle) -> tuple[dict[str, Any], dict[str, bytes]]:
     """What all pages share, with its images, once it is sure that every page will print."""
     if not awards:
         raise Refusal(Reason("document.nothing_to_print"))
@@ -168,7 +180,7 @@ def _frame(awards: Sequence[Award], issuer: Issuer, style: Style) -> tuple[dict[
     return data, images
 
 
-def _pages(awards: Sequence[Award], style: Style) -> dict[str, Any]:
+def _pages(awards: Sequence[Award], style: CertificateStyle) -> dict[str, Any]:
     worded = cache(partial(_worded, style))
     return {"pages": [_page(award, worded) for award in awards]}
 
@@ -186,7 +198,7 @@ def _page(award: Award, worded: Callable[[Reason | str], list[Text]]) -> dict[st
         "native_name": worded(award.native_name if award.native_name != award.name else ""),
         "attained": worded(_ATTAINED[award.kind]),
         "earned": worded(_earned(award)),
-        "scale": worded(Reason("document.go_scale") if award.kind == Kind.GO_RANK else ""),
+        "scale": worded(Reason("document.go_scale") if award.kind == AwardKind.GO_RANK else ""),
         "event": worded(award.event),
         "date": worded(long_date(award.date) if award.date else ""),
         "detail": worded(award.detail),
@@ -195,7 +207,7 @@ def _page(award: Award, worded: Callable[[Reason | str], list[Text]]) -> dict[st
     }
 
 
-def _worded(style: Style, what: Reason | str) -> list[Text]:
+def _worded(style: CertificateStyle, what: Reason | str) -> list[Text]:
     """The words in each language in which they differ, and nothing for no words."""
     said: dict[str, Text] = {}
     for language in filter(None, (style.language or "en", style.second_language)):
@@ -218,3 +230,44 @@ def _qr_code(url: str) -> str:
     # A fixed mask spares segno trying all eight, which is most of its time.
     segno.make_qr(url, error="m", mask=2).save(drawing, kind="svg", border=0, xmldecl=False, nl=False)
     return drawing.getvalue().decode()
+
+
+# From what the rules found to what a page says.
+
+
+def rank_certificates(record: Record, verdicts: Iterable[Verdict], *, given_first: bool = True) -> list[Award]:
+    """One for each certificate earned by a child whose results are all in."""
+    return [
+        Award(
+            AwardKind.GO_RANK,
+            player.printed_name(given_first=given_first),
+            verdict.certificate,
+            record.events[verdict.event].name,
+            None if verdict.date == UNDATED else verdict.date,
+            player.native_name,
+        )
+        for verdict in verdicts
+        if verdict.certificate and not verdict.waiting
+        for player in [record.players[verdict.player]]
+    ]
+
+
+def title_diplomas(
+    record: Record, settings: ScaSettings, listings: Iterable[Listing], *, given_first: bool = True
+) -> list[Award]:
+    """One for each title earned in these games. A title that a student moved in with is on paper already."""
+    return [
+        Award(
+            AwardKind.CHESS_TITLE,
+            player.printed_name(given_first=given_first),
+            title.name,
+            record.events[norm.event].name,
+            None if norm.date == UNDATED else norm.date,
+            player.native_name,
+            Reason("sca.diploma_detail", performance=norm.performance),
+        )
+        for listing in listings
+        for player in [record.players[listing.player]]
+        for title in settings.titles
+        if not is_held(title, player.titles) and (norm := earning_norm(title, listing.norms or ()))
+    ]

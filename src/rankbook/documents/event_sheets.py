@@ -1,35 +1,119 @@
-"""What is printed for a round: pairings by table and by name, result slips and name cards."""
+"""An event's and a season's print-outs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 from unicodedata import combining, normalize
 
+from rankbook.documents import typesetting
 from rankbook.documents.certificates import Paper
-from rankbook.documents.event_pages import Column, EventPages
 from rankbook.model.events import Pairing, Sport
 from rankbook.model.games import Result
-from rankbook.model.players import PlayerId, name_key
-from rankbook.model.reasons import Reason
+from rankbook.model.players import NOBODY, Player, PlayerId, name_key
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.tournament.bracket import BracketMatch, Part, Side, Tree, trees
 from rankbook.tournament.draw import Draw, conditions
+from rankbook.tournament.prizes import PrizeWinner
+from rankbook.tournament.season import SeasonResult, SeasonRow
+from rankbook.tournament.standings.table import with_halves
 from rankbook.tournament.tournament import Tournament
+from rankbook.wording import say
+
+# What an event's print-outs share: its heading, its players' names, and lists that run over pages.
 
 
-class Sheet(StrEnum):
+_UPRIGHT_BREADTH = 16
+
+
+class Column(NamedTuple):
+    heading: Reason | str
+    wide: bool = False
+    """Shares the width that the other columns leave, and wraps."""
+    strong: bool = False
+
+
+class HeadedPages:
+    def __init__(self, heading: str, players: Mapping[PlayerId, Player], paper: Paper, language: str) -> None:
+        self._heading, self._players, self._paper, self._language = heading, players, paper, language
+        self._text = cache(lambda what: typesetting.text(self.say(what), language))
+        missing = typesetting.unprintable(player.name for player in players.values())
+        self._names = {
+            key: player.name if missing.isdisjoint(player.name) else player.print_name or player.name
+            for key, player in players.items()
+        }
+        self._printed: set[PlayerId] = set()
+
+    def say(self, what: Reason | str) -> str:
+        return what if isinstance(what, str) else say(what, self._language)
+
+    def name(self, player: PlayerId) -> str:
+        """As entered or, where the fonts lack its script, as it is to be printed."""
+        self._printed.add(player)
+        return self._names[player]
+
+    def worded(self, **texts: Reason | str) -> dict[str, Any]:
+        return {name: self._text(what) for name, what in texts.items()}
+
+    def texts(self, texts: Iterable[Reason | str]) -> list[typesetting.Text]:
+        return list(map(self._text, texts))
+
+    def listing(
+        self,
+        title: Reason,
+        columns: Sequence[Column],
+        rows: Iterable[Sequence[Reason | str]],
+        *,
+        kind: str = "list",
+    ) -> dict[str, Any]:
+        """A `list` has pages of its own. A `chart` is smaller, and follows the one before it."""
+        return {
+            "kind": kind,
+            "title": self._text(title),
+            "columns": [column._asdict() | self.worded(heading=column.heading) for column in columns],
+            "rows": list(map(self.texts, rows)),
+            "notes": [],
+        }
+
+    def pdf(self, parts: Sequence[dict[str, Any]]) -> bytes:
+        names = ((self._players[player].name, self._names[player]) for player in sorted(self._printed))
+        if problems := typesetting.check_names(names):
+            raise Refusal(*problems)
+        # A wide column needs the room of four narrow ones.
+        parts = [it | {"breadth": sum(4 if column["wide"] else 1 for column in it.get("columns", ()))} for it in parts]
+        sideways = any(part["kind"] == "chart" and part["breadth"] > _UPRIGHT_BREADTH for part in parts)
+        data = {"paper": self._paper.in_typst, "sideways": sideways, "parts": parts, **self.worded(event=self._heading)}
+        return typesetting.parts_pdf("event", data, last_only={"notes": []})
+
+
+class EventPages(HeadedPages):
+    def __init__(self, tournament: Tournament, paper: Paper, language: str) -> None:
+        super().__init__(tournament.event.name, tournament.players, paper, language)
+        self._tournament = tournament
+
+    def label(self, player: PlayerId) -> str:
+        strength = self._tournament.strength(player)
+        return f"{self.name(player)} ({strength})" if strength else self.name(player)
+
+
+# What is printed for a round: pairings by table and by name, result slips and name cards.
+
+
+class PrintOut(StrEnum):
     TABLES = "tables"
     NAMES = "names"
     SLIPS = "slips"
     CARDS = "cards"
 
 
-USUAL_SHEETS = (Sheet.TABLES, Sheet.NAMES, Sheet.SLIPS)
+USUAL_SHEETS = (PrintOut.TABLES, PrintOut.NAMES, PrintOut.SLIPS)
 _WRITTEN = {Result.DRAW: "½-½", Result.UNFINISHED: ""}
 
 
 def round_pdf(
     tournament: Tournament,
     draw: Draw,
-    sheets: Iterable[Sheet] = USUAL_SHEETS,
+    sheets: Iterable[PrintOut] = USUAL_SHEETS,
     *,
     paper: Paper = Paper.A4,
     language: str = "en",
@@ -38,10 +122,10 @@ def round_pdf(
     pages = EventPages(tournament, paper, language)
     round = _Round(tournament, draw, pages)
     makers = {
-        Sheet.TABLES: round.by_table,
-        Sheet.NAMES: round.by_name,
-        Sheet.SLIPS: round.slips,
-        Sheet.CARDS: round.cards,
+        PrintOut.TABLES: round.by_table,
+        PrintOut.NAMES: round.by_name,
+        PrintOut.SLIPS: round.slips,
+        PrintOut.CARDS: round.cards,
     }
     return pages.pdf([makers[sheet]() for sheet in sheets])
 
@@ -157,3 +241,115 @@ class _Round:
 
 def _bye(bye: Pairing) -> Reason:
     return Reason("printout.bye" if bye.result is Result.BYE else "printout.rest")
+
+
+# A knock-out's bracket, drawn on paper.
+
+
+_STAGES_A_PAGE = 5
+_MATCHES_DOWN = 2 ** (_STAGES_A_PAGE - 1)
+
+
+def bracket_parts(competitors: Tournament, matches: Sequence[BracketMatch], pages: EventPages) -> list[dict[str, Any]]:
+    """Places that are not yet known are left blank, to be filled in by hand."""
+
+    def name(side: Side) -> Reason | str:
+        if side is None or side == NOBODY:
+            return "" if side is None else Reason("printout.bye")
+        return competitors.name(side) if competitors.team_event else pages.name(side)
+
+    def box(match: BracketMatch) -> list[dict[str, Any]]:
+        return [
+            pages.worded(name=name(side))
+            | {"seed": str(seed or ""), "points": with_halves(points) if match.has_a_result else ""}
+            | {"won": side not in (None, NOBODY) and side == match.winner}
+            for side, seed, points in zip(match.sides, match.seeds, match.points, strict=True)
+        ]
+
+    parts: list[dict[str, Any]] = []
+    for tree in trees(matches):
+        for stages in _pages_of(tree):
+            drawn = [pages.worded(title=it[0].title) | {"matches": list(map(box, it))} for it in stages]
+            if stages[0][0].part is Part.THIRD:
+                parts[-1]["third"] = drawn[0]
+            else:
+                parts.append({"kind": "bracket", **pages.worded(title=tree.title), "stages": drawn, "third": None})
+    return parts
+
+
+def _pages_of(tree: Tree) -> Iterator[list[Sequence[BracketMatch]]]:
+    """A bracket of over 32 is cut into parts of 32, and their winners' matches follow."""
+    for first in range(0, len(tree.stages), _STAGES_A_PAGE):
+        stages = tree.stages[first : first + _STAGES_A_PAGE]
+        for top in range(0, len(stages[0]), _MATCHES_DOWN):
+            yield [stage[top >> n : (top + _MATCHES_DOWN) >> n] for n, stage in enumerate(stages)]
+
+
+# A season's table and its prizes, on paper.
+
+
+_EVENTS_ACROSS = 12
+_PLACE = Column(Reason("printout.place"), strong=True)
+_NAME = Column(Reason("printout.name"), wide=True, strong=True)
+
+
+def season_pdf(
+    name: str,
+    events: Sequence[str],
+    rows: Sequence[SeasonRow],
+    winners: Sequence[PrizeWinner],
+    notes: Sequence[Reason],
+    *,
+    paper: Paper = Paper.A4,
+    language: str = "en",
+) -> bytes:
+    """`events` are the names of those that the rows' results number."""
+    pages = HeadedPages(name, {row.contender.player: row.contender.person for row in rows}, paper, language)
+    parts = list(_tables(pages, len(events), rows))
+    key = [Reason("season.event", number=number, event=event) for number, event in enumerate(events, 1)]
+    key += [Reason("season.key")] * any(not it.counted for row in rows for it in row.results)
+    parts[-1]["notes"] = pages.texts([*key, *notes])
+    if winners:
+        columns = [Column("", wide=True), _PLACE, _NAME, Column(Reason("printout.why"), wide=True)]
+        lines = (
+            (", ".join(filter(None, (it.prize, it.school))), str(it.number), pages.name(it.player), it.reason)
+            for it in winners
+        )
+        parts.append(pages.listing(Reason("season.prizes"), columns, lines, kind="chart"))
+    return pages.pdf(parts)
+
+
+def _tables(pages: HeadedPages, events: int, rows: Sequence[SeasonRow]) -> Iterator[dict[str, Any]]:
+    """More than one where the events do not fit across a page."""
+    has_schools = any(row.contender.entry.club for row in rows)
+    for first in range(0, max(events, 1), _EVENTS_ACROSS):
+        shown = range(first, min(first + _EVENTS_ACROSS, events))
+        columns = [
+            _PLACE,
+            _NAME,
+            *[Column(Reason("printout.club"), wide=True)] * has_schools,
+            *(Column(str(event + 1)) for event in shown),
+            Column(Reason("printout.total"), strong=True),
+        ]
+        lines = (
+            [
+                f"{row.contender.place}{'=' * row.shared}",
+                pages.name(row.contender.player),
+                *[row.contender.entry.club] * has_schools,
+                *map(_cell, map({it.event: it for it in row.results}.get, shown)),
+                _points(row.total),
+            ]
+            for row in rows
+        )
+        yield pages.listing(Reason("season.table"), columns, lines, kind="chart")
+
+
+def _cell(result: SeasonResult | None) -> str:
+    if result is None:
+        return "–"
+    return _points(result.points) if result.counted else f"({_points(result.points)})"
+
+
+def _points(points: float) -> str:
+    """A place that three share can earn thirds."""
+    return with_halves(round(points, 2))

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, NamedTuple, TypeAlias
 
 from rankbook.documents import typesetting
-from rankbook.documents.certificates import Issuer, Style
+from rankbook.documents.certificates import CertificateStyle, Issuer
 from rankbook.model.reasons import Reason, Refusal, long_date
 from rankbook.wording import say
 
@@ -66,7 +66,9 @@ class ReceiptPage(NamedTuple):
     cancelled: bool
 
 
-def fee_list_pdf(event: str, schools: Sequence[SchoolFees], total: Amounts, issuer: Issuer, style: Style) -> bytes:
+def fee_list_pdf(
+    event: str, schools: Sequence[SchoolFees], total: Amounts, issuer: Issuer, style: CertificateStyle
+) -> bytes:
     """Each school has pages of its own, to hand to its teacher."""
     if not schools:
         raise Refusal(Reason("fees.none"))
@@ -94,7 +96,7 @@ def fee_list_pdf(event: str, schools: Sequence[SchoolFees], total: Amounts, issu
     return pages.pdf()
 
 
-def receipt_pdf(receipt: ReceiptPage, issuer: Issuer, style: Style) -> bytes:
+def receipt_pdf(receipt: ReceiptPage, issuer: Issuer, style: CertificateStyle) -> bytes:
     if receipt.is_refund:
         heading = Reason("fees.refund_cancelled" if receipt.cancelled else "fees.refund", number=receipt.number)
     else:
@@ -117,7 +119,7 @@ def receipt_pdf(receipt: ReceiptPage, issuer: Issuer, style: Style) -> bytes:
 
 
 class _Pages:
-    def __init__(self, issuer: Issuer, style: Style) -> None:
+    def __init__(self, issuer: Issuer, style: CertificateStyle) -> None:
         self._issuer, self._style = issuer, style
         self._parts: list[dict[str, Any]] = []
 

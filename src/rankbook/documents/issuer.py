@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
-from rankbook.documents.certificates import Design, Issuer, Paper, Signatory, Style
+from rankbook.documents.certificates import CertificateStyle, Design, Issuer, Paper, Signatory
 from rankbook.documents.images import Image, read_image
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.rulebooks.toml_files import toml_text
@@ -19,12 +19,12 @@ _KEYS = (*_TEXT_KEYS, *_IMAGE_KEYS, *_CHOICES, *_LANGUAGE_KEYS)
 
 
 @dataclass(frozen=True, slots=True)
-class School:
+class SchoolFile:
     issuer: Issuer
-    style: Style
+    style: CertificateStyle
 
 
-def read_school(path: Path) -> School:
+def read_school(path: Path) -> SchoolFile:
     """Every key is optional, and image paths are relative to the file. A refusal lists all that is wrong."""
     source, table = _load(path)
     problems: list[Note] = []
@@ -53,13 +53,13 @@ def read_school(path: Path) -> School:
         partner_logo=images.get("partner_logo"),
         second_signatory=second if second != Signatory() else None,
     )
-    style = Style(
+    style = CertificateStyle(
         paper=Paper(values.get("paper", Paper.A4)),
         design=Design(values.get("design", Design.CLASSIC)),
         language=values.get("language") or "en",
         second_language=values.get("second_language") or None,
     )
-    return School(issuer, style)
+    return SchoolFile(issuer, style)
 
 
 def _load(path: Path) -> tuple[str, dict[str, object]]:

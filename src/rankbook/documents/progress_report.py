@@ -30,7 +30,7 @@ class Chart(NamedTuple, Generic[DrawnT]):
     steps: bool
 
 
-class Part(NamedTuple):
+class ReportPart(NamedTuple):
     title: str
     rows: Sequence[Sequence[str]]
     empty: str
@@ -47,10 +47,10 @@ class ProgressReport(Generic[DrawnT]):
     issued: str
     figures: Sequence[tuple[str, str]]
     charts: Sequence[Chart[DrawnT]]
-    goals: Part
-    awards: Part
+    goals: ReportPart
+    awards: ReportPart
     """What, where and when."""
-    games: Part
+    games: ReportPart
     """When, against whom, where, and the result."""
     footnote: str
 

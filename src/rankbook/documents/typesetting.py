@@ -235,7 +235,7 @@ def _compile(
         )
         # It has no call to forget a document, but empty ones push it out.
         for _ in range(_REMEMBERED + 1 if len(given) > _LARGE_DATA else 0):
-            typst.compile(b"", root=folder, font_paths=_fonts(), ignore_system_fonts=True)
+            typst.compile(b"", root=folder, font_paths=_fonts(), ignore_system_fonts=True)  # type: ignore[type-var]
     assert result is not None
     return result if isinstance(result, list) else [result]
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rankbook.documents.brackets import bracket_parts
 from rankbook.documents.certificates import Paper
-from rankbook.documents.event_pages import Column, EventPages
+from rankbook.documents.event_sheets import Column, EventPages, bracket_parts
 from rankbook.model.reasons import Reason
 from rankbook.tournament.prizes import PrizeWinner
 from rankbook.tournament.standings.report import ClubRow, StandingsReport

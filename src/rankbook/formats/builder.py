@@ -1,5 +1,7 @@
 """What every reader fills: one file's players, events and games, with its notes and problems."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -11,6 +13,26 @@ from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.model.record import Record
+
+# The names that organisers give to an opponent who stands for the bye.
+
+
+_DUMMIES = frozenset(
+    {
+        *("bye", "byebye", "byeplayer", "playerbye", "dummy", "dummyplayer", "playerdummy", "noopponent"),
+        *("spielfrei", "freilos", "exempt", "descansa", "descanso", "riposo", "pauza", "oneven"),
+        *("轮空", "輪空", "空轮", "不戦勝", "부전승"),
+    }
+)
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+def is_dummy(name: str) -> bool:
+    """Whole names only, in any case and spacing: "Bye Player" and "-BYE-" are dummies, "Bye, Anna" is a person."""
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", name).casefold()) in _DUMMIES
+
+
+# What every reader fills: one file's players, events and games, with its notes and problems.
 
 
 class RecordBuilder:

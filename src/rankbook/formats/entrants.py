@@ -1,17 +1,127 @@
-"""A tournament file's numbered list of players, and the games among them."""
+"""What the readers of tournament files share: fields, the numbered list of players, and games shown twice."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
 
-from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.dummies import is_dummy
+from rankbook.formats.builder import RecordBuilder, is_dummy
+from rankbook.formats.dates import AmbiguousDate, Order, parse_date
+from rankbook.formats.limits import LONGEST_CELL
 from rankbook.model.events import Entry, Event
-from rankbook.model.games import UNDATED, Game, Result
+from rankbook.model.games import UNDATED, Game, Kind, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
+
+# The numbers and ranks in a tournament file's fields. A field that cannot be read is a problem of that file.
+
+
+T = TypeVar("T")
+MOST_ROUNDS = 999
+MOST_CELLS = 1_000_000
+"""Players times rounds, in one event's table."""
+_NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})")
+
+
+def number_in(text: str) -> float | None:
+    """A plain decimal, with a point or a comma."""
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def rank_in(text: str) -> Rank | None:
+    try:
+        return Rank.parse(text[:40])
+    except ValueError:
+        return None
+
+
+def numbered_lines(builder: RecordBuilder, declared: str | None = None) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, without their trailing spaces or DOS's end-of-file mark."""
+    line = 1
+    for piece in builder.source.pieces(declared):
+        position = 0
+        for match in re.finditer(r".+", piece):
+            line += piece.count("\n", position, match.start())
+            position = match.end()
+            if position - match.start() > LONGEST_CELL:
+                raise builder.refusal(Reason("entrants.line_too_long", most=LONGEST_CELL), line)
+            if content := match[0].rstrip("\x1a").rstrip():
+                yield line, content
+        line += piece.count("\n", position)
+
+
+def check_size(builder: RecordBuilder, cells: int, line: int | None = None) -> None:
+    if cells > MOST_CELLS:
+        raise builder.refusal(Reason("entrants.too_large", most=MOST_CELLS), line)
+
+
+class Fields:
+    """The named values of one element or line. Each method gives its default for a blank or a faulty value."""
+
+    def __init__(self, builder: RecordBuilder, values: Mapping[str, object], line: int | None = None) -> None:
+        self.builder = builder
+        self.values = values
+        self.line = line
+
+    def text(self, name: str) -> str:
+        value = self.values.get(name)
+        return "" if value is None or isinstance(value, list | dict) else " ".join(str(value).split())
+
+    def flag(self, name: str, default: bool) -> bool:
+        return self.choice(name, {"TRUE": True, "FALSE": False}, default)
+
+    def number(self, name: str, default: T) -> float | T:
+        text = self.text(name)
+        if (number := number_in(text)) is None and text:
+            self._fault(Reason("entrants.not_a_number", field=name, text=text[:40]))
+        return default if number is None else number
+
+    def whole(self, name: str, default: T, least: int = 0, most: int = 999_999) -> int | T:
+        number = number_in(text := self.text(name))
+        if number is not None and number.is_integer() and least <= number <= most:
+            return int(number)
+        if text:
+            self._fault(Reason("entrants.not_whole", field=name, text=text[:40], least=least, most=most))
+        return default
+
+    def rank(self, name: str, default: T) -> Rank | T:
+        text = self.text(name)
+        if (rank := rank_in(text)) is None and text:
+            self._fault(Reason("entrants.not_a_rank", text=text[:40]))
+        self.builder.note_scale([text], self.line)
+        return rank or default
+
+    def choice(self, name: str, choices: Mapping[str, T], default: T) -> T:
+        """By upper-case keys."""
+        text = self.text(name)
+        if text and text.upper() not in choices:
+            self._fault(Reason("entrants.not_a_choice", field=name, text=text[:40], choices=tuple(choices)))
+        return choices.get(text.upper(), default)
+
+    def day(self, name: str, order: Order | None = None) -> date | None:
+        """An event can do without its date, so a doubtful one earns only a note. `order` is the format's own."""
+        if text := self.text(name):
+            try:
+                return parse_date(text, self.builder.source.options.dates or order)
+            except AmbiguousDate:
+                day = parse_date(text, "dmy")
+                self.builder.note(Reason("entrants.day_first", text=text[:40], day=day), self.line)
+                return day
+            except ValueError:
+                self.builder.note(Reason("entrants.not_a_date", text=text[:40]), self.line)
+        return None
+
+    def _fault(self, reason: Reason) -> None:
+        self.builder.problem(reason, self.line)
+
+
+# A tournament file's numbered list of players, and the games among them.
+
 
 NO_KOMI = 0.5
 """In a handicap game White gets only the half point that settles a tie."""
@@ -97,3 +207,98 @@ class Entrants:
                 row = self.entries[number].number or number + 1
                 players[number] = replace(players[number], id=id if id and uses[id] == 1 else f"#{row}")
             self.builder.note(Reason("entrants.namesakes", name=players[group[0]].name, count=len(group)))
+
+
+# Tables that show each game twice, once in each player's row.
+
+
+class HalfResult(Enum):
+    WON = auto()
+    DREW = auto()
+    LOST = auto()
+    WON_BY_FORFEIT = auto()
+    LOST_BY_FORFEIT = auto()
+    OPEN = auto()
+
+
+OUTCOMES: Mapping[Result, tuple[HalfResult, HalfResult]] = {
+    Result.WHITE_WINS: (HalfResult.WON, HalfResult.LOST),
+    Result.BLACK_WINS: (HalfResult.LOST, HalfResult.WON),
+    Result.DRAW: (HalfResult.DREW, HalfResult.DREW),
+    Result.WHITE_BY_FORFEIT: (HalfResult.WON_BY_FORFEIT, HalfResult.LOST_BY_FORFEIT),
+    Result.BLACK_BY_FORFEIT: (HalfResult.LOST_BY_FORFEIT, HalfResult.WON_BY_FORFEIT),
+    Result.BOTH_LOSE: (HalfResult.LOST_BY_FORFEIT, HalfResult.LOST_BY_FORFEIT),
+    Result.BOTH_WIN: (HalfResult.WON_BY_FORFEIT, HalfResult.WON_BY_FORFEIT),
+    Result.UNFINISHED: (HalfResult.OPEN, HalfResult.OPEN),
+}
+"""White's and Black's."""
+RESULTS = {outcomes: result for result, outcomes in OUTCOMES.items()} | {
+    (HalfResult.LOST, HalfResult.LOST): Result.BOTH_LOSE
+}
+_AGAINST_DUMMY = {
+    HalfResult.DREW: Result.HALF_BYE,
+    HalfResult.LOST: Result.ABSENT,
+    HalfResult.LOST_BY_FORFEIT: Result.ABSENT,
+}
+
+
+class Half(NamedTuple):
+    """One player's cell for a round in which they had an opponent."""
+
+    opponent: int
+    colour: str
+    """`w`, `b`, or empty."""
+    outcome: HalfResult
+    written: str
+    line: int
+    handicap: int | None = None
+    kind: Kind = Kind.NORMAL
+
+
+def join_halves(
+    entrants: Entrants,
+    round: int,
+    halves: Mapping[int, Half],
+    results: Mapping[tuple[HalfResult, HalfResult], Result] = RESULTS,
+) -> None:
+    """Adds one round's games from its cells, by row. Where no cell gives a colour, the lower number takes White."""
+    for row, half in halves.items():
+        player, opponent = entrants.ids.get(row, NOBODY), entrants.find(half.opponent, half.line)
+        if player == NOBODY or opponent is None:
+            continue
+        other = halves.get(half.opponent)
+        if opponent == NOBODY:
+            entrants.add_game(Game(player, NOBODY, _AGAINST_DUMMY.get(half.outcome, Result.BYE), round=round))
+        elif other is None or other.opponent != row:
+            names = {"name": entrants.name(row), "opponent": entrants.name(half.opponent)}
+            entrants.builder.problem(Reason("entrants.one_sided", round=round, **names), half.line)
+        elif row <= half.opponent:
+            _join(entrants, round, half, other, results)
+
+
+def _join(
+    entrants: Entrants, round: int, first: Half, second: Half, results: Mapping[tuple[HalfResult, HalfResult], Result]
+) -> None:
+    white, black = (second, first) if first.colour == "b" or second.colour == "w" else (first, second)
+    result = results.get((white.outcome, black.outcome))
+    handicaps = {white.handicap, black.handicap} - {None}
+    same_colour = white.colour == black.colour != "" and white.outcome in (
+        HalfResult.WON,
+        HalfResult.DREW,
+        HalfResult.LOST,
+    )
+    if result is None or len(handicaps) > 1 or same_colour:
+        names = {"name": entrants.name(second.opponent), "opponent": entrants.name(first.opponent)}
+        cells = {"cell": first.written, "other_cell": second.written}
+        entrants.builder.problem(Reason("entrants.disagree", round=round, **names, **cells), first.line)
+        return
+    game = Game(
+        entrants.ids[black.opponent],
+        entrants.ids[white.opponent],
+        result,
+        round=round,
+        handicap=handicaps.pop() if handicaps else None,
+        kind=white.kind or black.kind,
+        colours_known=white.colour != black.colour,
+    )
+    entrants.add_game(game, first.line)

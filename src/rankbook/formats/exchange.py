@@ -80,7 +80,7 @@ class Child(_Part):
     absent: list[_Count] = []
 
 
-class PlayedGame(_Part):
+class SentGame(_Part):
     white: _Count
     """A place among the file's children, from 1."""
     black: _Count | None = None
@@ -161,7 +161,7 @@ class EventFile(_WithChildren):
     partner: _Text = ""
     fees: Annotated[list[FeeTotal], Field(max_length=20)] = []
     certificates: Annotated[list[IssuedCertificate], Field(max_length=MOST_GAMES)] = []
-    games: Annotated[list[PlayedGame], Field(max_length=MOST_GAMES)]
+    games: Annotated[list[SentGame], Field(max_length=MOST_GAMES)]
     sections: Annotated[list[Section], Field(max_length=100)] = []
     setup: Setup = Setup()
 
@@ -206,7 +206,7 @@ class Signer(_Part):
         return self.name or self.fingerprint
 
 
-class Letter(_Part):
+class Envelope(_Part):
     sender: Signer
     id: UUID
     """The same in every revision."""
@@ -239,7 +239,7 @@ def is_exchange_file(start: bytes) -> bool:
     return bool(_MARK.search(start[:1024]))
 
 
-def write_letter(letter: Letter, secret: str) -> bytes:
+def write_letter(letter: Envelope, secret: str) -> bytes:
     body = letter.model_dump(mode="json", exclude_defaults=True)
     body["content"] |= letter.content.model_dump(mode="json", include={"setup"})  # whole: its defaults may change
     content = signed(body, secret)
@@ -258,7 +258,7 @@ def too_large() -> Reason:
     return Reason("exchange.too_large", megabytes=MOST_MEGABYTES, children=MOST_CHILDREN, games=MOST_GAMES)
 
 
-def read_letter(content: bytes, name: str) -> Letter:
+def read_letter(content: bytes, name: str) -> Envelope:
     """Shows that the file is as its key signed it. Whose key that is, the record book must judge."""
     from cryptography.exceptions import InvalidSignature
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -279,7 +279,7 @@ def read_letter(content: bytes, name: str) -> Letter:
     except (InvalidSignature, ValueError, TypeError, KeyError, RecursionError):
         raise refusal(Reason("exchange.altered")) from None
     try:
-        return Letter.model_validate_json(_canonical(whole))
+        return Envelope.model_validate_json(_canonical(whole))
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"]))[:100]

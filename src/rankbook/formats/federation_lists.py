@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from rankbook.formats.dates import Order, parse_date
-from rankbook.formats.fields import number_in, rank_in
+from rankbook.formats.entrants import number_in, rank_in
 from rankbook.formats.go.aga import rank_of_strength
 from rankbook.formats.go.people import unless_placeholder
 from rankbook.formats.source import Source

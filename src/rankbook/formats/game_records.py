@@ -8,7 +8,7 @@ from rankbook.formats.builder import RecordBuilder
 from rankbook.formats.limits import MOST_GAMES
 from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.date_column import DateColumn
-from rankbook.formats.sheets.results import is_date
+from rankbook.formats.sheets.outcomes import is_date
 from rankbook.model.events import Event, Sport
 from rankbook.model.games import EventId, Game
 from rankbook.model.players import name_key

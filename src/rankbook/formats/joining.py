@@ -1,34 +1,231 @@
-"""Several files' records made into one."""
+"""Several files' records made into one, in play order."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import date, timedelta
-from itertools import compress
-from operator import eq
-from typing import NamedTuple
+from datetime import date, time, timedelta
+from functools import cached_property
+from itertools import compress, groupby, islice
+from operator import eq, le
+from typing import Any, NamedTuple
 
 from rankbook.formats.limits import MOST_GAMES
-from rankbook.formats.near_names import near_name_notes
-from rankbook.formats.ordering import put_in_play_order
-from rankbook.formats.repeats import drop_repeated_events
 from rankbook.formats.roster import Origin, Roster
 from rankbook.formats.source import ReadOptions, Source
+from rankbook.formats.summary import near_name_notes
 from rankbook.model.events import Event
-from rankbook.model.games import UNDATED, CodedColumn, EventId, Games
+from rankbook.model.games import UNDATED, UNPAIRED, CodedColumn, EventId, Games, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Note, Place, Reason, Refusal, some
 from rankbook.model.record import Record
+
+# Play order: by date and time, then by event in order of first appearance, then by round, then as given.
+
+
+def put_in_play_order(record: Record) -> None:
+    """Also dates the games and events that have no date of their own, where anything has one."""
+    games = record.games
+    dated_events = any(event.start for event in record.events.values())
+    in_date_order = not games.has("date") or _ascends(games.column("date"))
+    if games and (games.has("date") or dated_events):
+        earliest = games[0].date if in_date_order else min(games.column("date"))
+        if earliest == UNDATED:
+            _date_the_undated(record)
+            in_date_order = False
+    if not in_date_order or any(map(games.has, ("time", "event", "round"))):
+        _sort(games)
+    _date_events(record)
+
+
+def _ascends(column: Sequence[Any]) -> bool:
+    runs = column.runs() if isinstance(column, CodedColumn) else [value for value, _ in groupby(column)]
+    return all(map(le, runs, islice(runs, 1, None)))
+
+
+def _sort(games: Games) -> None:
+    keys: list[Sequence[Any]] = [games.column("date")]
+    if games.has("time"):
+        keys.append([clock or time.min for clock in games.column("time")])
+    if games.has("event"):
+        keys.append(games.column("event"))
+    if games.has("round"):
+        keys.append([number or 0 for number in games.column("round")])
+    rows = zip(*keys, strict=True)
+    if all(map(le, rows, islice(zip(*keys, strict=True), 1, None))):
+        return
+    # One stable sort for each key needs far less memory than a tuple for each game.
+    order = list(range(len(games)))
+    for key in reversed(keys):
+        order.sort(key=list(key).__getitem__)
+    for name in filter(games.has, games[0]._fields):
+        cells = games.column(name)
+        games.set_column(name, cells.take(order) if isinstance(cells, CodedColumn) else [cells[row] for row in order])
+
+
+def _first_days(keys: Iterable[Any], days: Iterable[date]) -> dict[Any, date]:
+    first: dict[Any, date] = {}
+    for key, day in zip(keys, days, strict=True):
+        if day != UNDATED and day < first.get(key, date.max):
+            first[key] = day
+    return first
+
+
+def _date_the_undated(record: Record) -> None:
+    games = record.games
+    days, events, rounds = games.column("date"), games.column("event"), games.column("round")
+    of_round = _first_days(zip(events, rounds, strict=True), days)
+    of_event = _first_days(events, days) | {id: event.start for id, event in record.events.items() if event.start}
+    if not of_event:
+        return
+    last = max([*of_event.values(), max(days)])
+    undated: dict[EventId, None] = dict.fromkeys(event for event in events if event not in of_event)
+    if undated:
+        names = [record.events[event].name for event in undated]
+        record.notes.append(Note(Reason("file.undated_events", events=some(names), day=last)))
+    if lone := sum(
+        day == UNDATED and number is None and event in of_event
+        for day, event, number in zip(days, events, rounds, strict=True)
+    ):
+        record.notes.append(Note(Reason("file.undated_games", count=lone)))
+    games.set_column(
+        "date",
+        [
+            day if day != UNDATED else (number and of_round.get((event, number))) or of_event.get(event, last)
+            for day, event, number in zip(days, events, rounds, strict=True)
+        ],
+    )
+
+
+def _date_events(record: Record) -> None:
+    games = record.games
+    if not games or games[0].date == UNDATED or all(event.start for event in record.events.values()):
+        return
+    first, last = {0: games[0].date}, {0: games[-1].date}
+    if games.has("event"):
+        events, days = games.column("event"), games.column("date")
+        first = dict(zip(reversed(events), reversed(days), strict=True))
+        last = dict(zip(events, days, strict=True))
+    for id, event in record.events.items():
+        if event.start is None and id in first:
+            record.events[id] = replace(event, start=first[id], end=event.end or last[id])
+
+
+# One event that is in two files: saved in two formats, or saved again after more rounds.
+
+
+_FEWEST_TO_RECOGNISE = 6
+"""So many games with the same rounds, players and results are no coincidence, though one file names no event."""
+_MOST_COMPARED = 10
+"""Of the events that begin with the same pairing, so that time stays in step with the files."""
+
+
+class _Copy:
+    """One file's version of an event. Its rows leave out the byes, on which formats disagree."""
+
+    def __init__(self, source: Source, record: Record, id: EventId, rows: list[int], byes: int) -> None:
+        self.source, self.record, self.id, self.rows, self.byes = source, record, id, rows, byes
+        self.event = record.events[id]
+        rounds, days, whites, blacks = map(self._cells, ("round", "date", "white", "black"))
+        self.has_rounds = None not in rounds
+        self.first_day = min(set(days) - {UNDATED}, default=self.event.start)
+        slots = rounds if self.has_rounds else days
+        self.opening = min(zip(slots, map(min, whites, blacks), map(max, whites, blacks), strict=True))
+
+    def _cells(self, name: str) -> list[Any]:
+        games = self.record.games
+        if not games.has(name):
+            return [getattr(games[0], name)] * len(self.rows)
+        return list(map(games.column(name).__getitem__, self.rows))
+
+    @cached_property
+    def fullness(self) -> tuple[int, ...]:
+        """Of two copies, the one that says more is kept."""
+        finished = len(self.rows) - self._cells("result").count(Result.UNFINISHED)
+        setup = self.event.setup
+        return finished, len(self.rows), self.byes, bool(self.event.entries), bool(setup.system), bool(setup.tiebreaks)
+
+    def is_same_event(self, other: "_Copy") -> bool:
+        if self.source is other.source or len({self.first_day, other.first_day} - {None}) > 1:
+            return False
+        if name_key(self.event.name) == name_key(other.event.name):
+            # Game records of one day may be a rematch.
+            return self.has_rounds or self.source.format != other.source.format
+        unnamed = any(copy.event.name == copy.source.stem for copy in (self, other))
+        listed = bool(self.event.entries or other.event.entries)
+        return unnamed and listed and min(len(self.rows), len(other.rows)) >= _FEWEST_TO_RECOGNISE
+
+    def holds(self, other: "_Copy") -> bool:
+        colours = all(self._cells("colours_known")) and all(other._cells("colours_known"))
+        return other._results(colours) <= self._results(colours)
+
+    def _results(self, colours: bool) -> Counter[object]:
+        found: Counter[object] = Counter()
+        for game in map(self.record.games.__getitem__, self.rows):
+            if game.result is not Result.UNFINISHED:
+                sides = [(player, game.points(player)) for player in game.players]
+                ordered = sides if colours and game.was_played else sorted(sides)
+                found[hash((game.round if self.has_rounds else game.date, *ordered))] += 1
+        return found
+
+
+def drop_repeated_events(parts: Sequence[tuple[Source, Record]]) -> list[Note]:
+    """Takes out each event whose every result another file has too. The records must number their players alike."""
+    with_games = [(source, record) for source, record in parts if record.games]
+    if len(with_games) < 2:
+        return []
+    one_format = len({source.format for source, _ in with_games}) == 1
+    by_opening: defaultdict[object, list[_Copy]] = defaultdict(list)
+    for source, record in with_games:
+        for copy in () if one_format and not record.games.has("round") else _copies(source, record):
+            by_opening[copy.opening].append(copy)
+    notes = []
+    dropped: defaultdict[int, set[EventId]] = defaultdict(set)
+    for copies in (copies for copies in by_opening.values() if len(copies) > 1):
+        kept: list[_Copy] = []
+        for copy in sorted(copies, key=lambda copy: copy.fullness, reverse=True):
+            same = [other for other in kept[-_MOST_COMPARED:] if other.is_same_event(copy)]
+            if fuller := next((other for other in same if other.holds(copy)), None):
+                dropped[id(copy.record)].add(copy.id)
+                reason = Reason("file.event_repeated", name=fuller.event.name, original=fuller.source.name)
+                notes.append(Note(reason, Place(copy.source.name)))
+                continue
+            kept.append(copy)
+            if same and copy.has_rounds:
+                reason = Reason("file.event_twice", name=same[0].event.name, other=same[0].source.name)
+                notes.append(Note(reason, Place(copy.source.name)))
+    for _, record in with_games:
+        if gone := dropped.get(id(record)):
+            record.games = record.games.take(
+                [row for row, n in enumerate(record.games.column("event")) if n not in gone]
+            )
+            record.events = {number: event for number, event in record.events.items() if number not in gone}
+    return notes
+
+
+def _copies(source: Source, record: Record) -> Iterator[_Copy]:
+    rows: defaultdict[EventId, list[int]] = defaultdict(list)
+    byes: Counter[EventId] = Counter()
+    for row, (event, result) in enumerate(zip(*map(record.games.column, ("event", "result")), strict=True)):
+        if result in UNPAIRED:
+            byes[event] += result is Result.BYE
+        else:
+            rows[event].append(row)
+    return (_Copy(source, record, event, own, byes[event]) for event, own in rows.items())
+
+
+# Several files' records made into one.
+
 
 _LONGEST_PAUSE = timedelta(days=45)
 """Files that name the same event are parts of it, unless their games lie further apart than this."""
 
 
-class Part(NamedTuple):
+class FileRecord(NamedTuple):
     source: Source
     record: Record
 
 
-def join(parts: Sequence[Part], options: ReadOptions) -> tuple[Record, list[dict[PlayerId, PlayerId]]]:
+def join(parts: Sequence[FileRecord], options: ReadOptions) -> tuple[Record, list[dict[PlayerId, PlayerId]]]:
     """One record in play order, and for each part its players' numbers there. The parts are used up."""
     roster = Roster(options)
     numbers: list[dict[PlayerId, PlayerId]] = [{} for _ in parts]
@@ -61,7 +258,7 @@ def join(parts: Sequence[Part], options: ReadOptions) -> tuple[Record, list[dict
     return joined, numbers
 
 
-def _renumber_players(part: Part, players: Mapping[PlayerId, PlayerId], roster: Roster) -> list[Note]:
+def _renumber_players(part: FileRecord, players: Mapping[PlayerId, PlayerId], roster: Roster) -> list[Note]:
     """Gives the problems of games whose two names turn out to be one player."""
     games = part.record.games
     for side in ("white", "black"):
@@ -124,7 +321,7 @@ def _add_event(
     return id
 
 
-def _add_games(joined: Record, part: Part, events: Mapping[EventId, EventId]) -> None:
+def _add_games(joined: Record, part: FileRecord, events: Mapping[EventId, EventId]) -> None:
     games, part.record.games = part.record.games, Games()
     _renumber(games, "event", events)
     if len(joined.games) + len(games) > MOST_GAMES:

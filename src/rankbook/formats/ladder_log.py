@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.joining import Part, join
+from rankbook.formats.joining import FileRecord, join
 from rankbook.formats.reading import players_parts, sheets_of
 from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.cells import BadCell, Converter
@@ -37,7 +37,7 @@ def read_ladder_log(source: Source, players: Source | Sequence[Source] | None = 
             if sheet.header and sheet.header.content is Content.LADDER_LOG:
                 logs.append((plain, sheet, sheet.header))
             elif sheet.header and sheet.header.content is Content.PLAYERS and (sheet.name or plain.packed):
-                parts += [Part(plain, one) for one in read_sheets(plain, [sheet]) if one.has_players_sheet]
+                parts += [FileRecord(plain, one) for one in read_sheets(plain, [sheet]) if one.has_players_sheet]
         notes += plain.notes
     if len(logs) != 1:
         raise source.refusal(Reason("sheet.several_logs") if logs else Reason("sheet.no_ladder_log"))
@@ -46,7 +46,7 @@ def read_ladder_log(source: Source, players: Source | Sequence[Source] | None = 
     actions = _actions(sheet, checked_header(header, builder), builder)
     if builder.problems:
         raise Refusal(*in_line_order(builder.problems))
-    record, numbers = join([*parts, Part(plain, builder.record)], source.options)
+    record, numbers = join([*parts, FileRecord(plain, builder.record)], source.options)
     record.notes[:0] = notes
     if any(old != new for old, new in numbers[-1].items()):
         number = {NOBODY: NOBODY} | numbers[-1]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeAlias
 
 from rankbook.formats.chess.swiss_manager import is_swiss_manager
-from rankbook.formats.joining import Part, join
+from rankbook.formats.joining import FileRecord, join
 from rankbook.formats.limits import MOST_PROBLEMS
 from rankbook.formats.registry import read_recognised
 from rankbook.formats.sheets.delimited import Delimited
@@ -53,13 +53,14 @@ def read_described(
     return record, list({id(part.source): part.source for part in parts}.values())
 
 
-def players_parts(players: Source | Sequence[Source] | None, notes: list[Note]) -> list[Part]:
+def players_parts(players: Source | Sequence[Source] | None, notes: list[Note]) -> list[FileRecord]:
     """What was given as the players sheet. Of a file that has games too, only the players count."""
     sources = unpacked([players] if isinstance(players, Source) else players or [])
     parts = _parts([replace(source, players_only=True) for source in sources], notes, None)
     sheets = [part for part in parts if part.record.has_players_sheet] or parts
     return [
-        Part(source, Record(record.players, notes=record.notes, has_players_sheet=True)) for source, record in sheets
+        FileRecord(source, Record(record.players, notes=record.notes, has_players_sheet=True))
+        for source, record in sheets
     ]
 
 
@@ -74,9 +75,9 @@ def sheets_of(source: Source) -> list[Sheet]:
     return [sheet]
 
 
-def _parts(sources: list[Source], notes: list[Note], progress: Progress | None) -> list[Part]:
+def _parts(sources: list[Source], notes: list[Note], progress: Progress | None) -> list[FileRecord]:
     """Every file is read, so that one refusal lists the problems of them all."""
-    parts: list[Part] = []
+    parts: list[FileRecord] = []
     problems: list[Note] = []
     skipped: list[str] = []
     sizes = [source.size() if progress else 0 for source in sources]
@@ -97,7 +98,7 @@ def _parts(sources: list[Source], notes: list[Note], progress: Progress | None) 
             if len(problems) >= MOST_PROBLEMS:
                 break
             continue
-        parts += [Part(source, record) for record in records]
+        parts += [FileRecord(source, record) for record in records]
         notes += source.notes if records else []
         skipped += [] if records else [source.name]
     if skipped and not parts and not problems:

@@ -28,9 +28,9 @@ WRITERS = {
     "trf": "chess.trf_writer:write",
     "h9": "go.egd_writer:write",
     "opengotha": "go.opengotha_writer:write",
-    "aga": "go.aga_writer:write",
-    "tou": "go.ffg_writer:write",
-    "pgn": "chess.pgn_writer:write",
+    "aga": "go.aga:write",
+    "tou": "go.ffg:write",
+    "pgn": "chess.pgn:write",
 }
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import fields, replace
 from typing import Any
 
-from rankbook.formats.fields import MOST_CELLS
+from rankbook.formats.entrants import MOST_CELLS
 from rankbook.formats.spellings import in_ascii
 from rankbook.formats.written import Written
 from rankbook.model.events import Event, Sport

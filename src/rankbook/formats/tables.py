@@ -2,10 +2,12 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from itertools import count
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from rankbook.model.reasons import Reason, Refusal
@@ -105,3 +107,23 @@ def _sheet_names(tables: Sequence[Table]) -> list[str]:
         name = next(name for name in tried if name.lower() not in names)
         names[name.lower()] = name
     return list(names.values())[1:]
+
+
+# Writing a file so that nobody meets half of it.
+
+
+def save(target: Path, data: bytes | Iterable[bytes]) -> None:
+    """A large file can be given piece by piece."""
+    if target.exists():
+        target.open("ab").close()  # refuses one that is read-only, or on Windows open in Excel
+    draft = target.with_name(f".rankbook-{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.writelines([data] if isinstance(data, bytes) else data)
+            file.flush()
+            os.fsync(file.fileno())  # a USB stick may be pulled out the moment after
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,8 +1,10 @@
 """Games, and a compact table of many."""
 
 import datetime as dt
+import gc
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 from functools import cache, partial
 from itertools import repeat
@@ -11,6 +13,27 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.ranks import Rank
+
+# Work that makes millions of small objects.
+
+
+_YOUNG_OBJECTS = 2_000_000
+
+
+@contextmanager
+def in_bulk() -> Iterator[None]:
+    """Has Python look for reference cycles seldom. These objects form none, and looking took half of a replay."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_YOUNG_OBJECTS, *usual[1:])
+    try:
+        yield
+    finally:
+        if usual[0] != _YOUNG_OBJECTS:  # else it is for an outer call, or another thread, to put back
+            gc.set_threshold(*usual)
+
+
+# Games, and a compact table of many.
+
 
 T = TypeVar("T")
 EventId: TypeAlias = int

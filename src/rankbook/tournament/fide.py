@@ -37,7 +37,7 @@ _RESULTS: Mapping[Result, tuple[str, str, bool]] = {
 _REQUESTED_BYE = ("W", "", False)
 
 
-class Pair(NamedTuple):
+class FidePair(NamedTuple):
     white: PlayerId
     black: PlayerId
     """NOBODY for the bye."""
@@ -46,7 +46,7 @@ class Pair(NamedTuple):
 
 
 class DutchRound(NamedTuple):
-    pairs: Sequence[Pair]
+    pairs: Sequence[FidePair]
     """In the order of the tables, the bye last."""
     scores: Mapping[PlayerId, float]
     """What each player was paired by: their points and any acceleration."""
@@ -149,7 +149,7 @@ def _paired(
     found = sorted(
         (game for bracket in brackets if bracket for game in bracket["pairs"]), key=lambda game: game["board"]
     )
-    pairs = [Pair(by_number[game["w"]], by_number[game["b"]], game["colorrule"]) for game in found]
+    pairs = [FidePair(by_number[game["w"]], by_number[game["b"]], game["colorrule"]) for game in found]
     if sorted(p for two in pairs for p in two[:2] if p != NOBODY) != sorted(players):
         return None
     states = {player: engine.competitors[numbers[player]] for player in players}

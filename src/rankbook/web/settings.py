@@ -29,9 +29,9 @@ _SETTINGS: dict[str, Any] = {
     "MIDDLEWARE": [
         "django.middleware.security.SecurityMiddleware",
         "whitenoise.middleware.WhiteNoiseMiddleware",
-        "rankbook.web.shell.headers.protect",
+        "rankbook.web.shell.middleware.protect",
         "django.contrib.sessions.middleware.SessionMiddleware",
-        "rankbook.web.shell.languages.Languages",
+        "rankbook.web.shell.middleware.Languages",
         "django.middleware.common.CommonMiddleware",
         "django.middleware.clickjacking.XFrameOptionsMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.pairing import Case, entered, played
 from rankbook.model.events import System
-from rankbook.tournament.pairing import blossom, matching, pair, weighted
+from rankbook.tournament.pairing import blossom, pair, weighted
+from rankbook.tournament.pairing.blossom import Costs, cheapest
 from rankbook.tournament.pairing.lookahead import Outlook, _by_cost, far_sighted, mask
-from rankbook.tournament.pairing.matching import Costs, cheapest
 from tests.tournament.pairing.oracles import every_pairing
 
 
@@ -48,7 +48,7 @@ def test_small_fields_equal_brute_force(barred):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_way_for_large_fields_equals_networkx(seed, monkeypatch):
-    monkeypatch.setattr(matching, "_LARGE_FIELD", 0)
+    monkeypatch.setattr(blossom, "_LARGE_FIELD", 0)
     costs = field(seed, 50, barred=0.95 if seed == 0 else 0.08, scale=10**11)
     pairs = cheapest(costs)
     assert sorted(player for pair in pairs for player in pair) == list(range(50))
@@ -57,8 +57,8 @@ def test_the_way_for_large_fields_equals_networkx(seed, monkeypatch):
 
 def test_blossoms_within_blossoms_are_shrunk_and_expanded_without_loss(monkeypatch):
     """Clusters of points in a plane are mostly odd, and make such blossoms."""
-    expanded, expand = [], blossom._Search._expand
-    monkeypatch.setattr(blossom._Search, "_expand", lambda self, it: expanded.append(it) or expand(self, it))
+    expanded, expand = [], blossom._AugmentingSearch._expand
+    monkeypatch.setattr(blossom._AugmentingSearch, "_expand", lambda self, it: expanded.append(it) or expand(self, it))
     for seed in range(100):
         chance = np.random.default_rng(seed)
         points = chance.integers(0, 100, (40, 2)) + 300 * chance.integers(0, 3, (40, 2))
@@ -71,8 +71,10 @@ def test_blossoms_within_blossoms_are_shrunk_and_expanded_without_loss(monkeypat
 
 @pytest.mark.parametrize("system", [System.SWISS, System.GROUPS, System.MCMAHON])
 def test_a_large_round_is_the_cheapest_and_weighs_each_player_only_a_few_times(system, monkeypatch):
-    weighed, weigh, totals = [], blossom._Search._weigh_opponents, []
-    monkeypatch.setattr(blossom._Search, "_weigh_opponents", lambda *given: weighed.append(1) or weigh(*given))
+    weighed, weigh, totals = [], blossom._AugmentingSearch._weigh_opponents, []
+    monkeypatch.setattr(
+        blossom._AugmentingSearch, "_weigh_opponents", lambda *given: weighed.append(1) or weigh(*given)
+    )
     chance = random.Random(1)
     tournament = entered(Case(system, 121, 3), chance)
     for _ in range(2):
@@ -85,13 +87,13 @@ def test_a_large_round_is_the_cheapest_and_weighs_each_player_only_a_few_times(s
     monkeypatch.setattr(weighted, "cheapest", noting)
     pair(tournament)
     assert 3 * 60 <= len(weighed) < 3 * 121 * 15
-    monkeypatch.setattr(matching, "_LARGE_FIELD", 200)
+    monkeypatch.setattr(blossom, "_LARGE_FIELD", 200)
     pair(tournament)
     assert totals[0] == totals[1]
 
 
 def test_a_large_field_builds_no_graph_and_does_not_pair_neighbours_on_a_tie(monkeypatch):
-    monkeypatch.setattr(matching, "rustworkx", None)
+    monkeypatch.setattr(blossom, "rustworkx", None)
     pairs = cheapest(Costs(*np.zeros((2, 200, 200), dtype=np.int64)))
     assert len(pairs) == 100
     assert sum(b - a == 1 for a, b in pairs) < 10

@@ -1,20 +1,197 @@
-"""Playing out a made-up school's seasons."""
+"""Made-up schools: how strong their children truly are, and their seasons played out under a rulebook."""
 
-from collections.abc import Mapping, Sequence
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from rankbook.analysis.simulation.ledgers import ROUNDS, ledger_of
-from rankbook.analysis.simulation.nature import MONTHS, Nature, head_start
-from rankbook.model.events import Entry, Event
+from rankbook.model.events import Entry, Event, Setup, Sport, System
 from rankbook.model.games import Game, Result
-from rankbook.model.players import PlayerId
+from rankbook.model.players import Player, PlayerId
+from rankbook.model.ranks import Rank
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook
+from rankbook.rules.cga.engine import Cga
+from rankbook.rules.cga.settings import CgaSettings
+from rankbook.rules.egf.settings import EgfSettings
+from rankbook.rules.igs.settings import IgsSettings
 from rankbook.tournament.pairing import pair
 from rankbook.tournament.tournament import Tournament
+
+# The truth of a made-up school: how strong its children are, how they grow, and who wins. Levels are in ranks.
+
+
+LOG_ODDS_PER_RANK = 0.35
+MONTHS = 12
+_HIGHEST_CEILING = 2
+
+Growth: TypeAlias = Callable[[Random, int], list[float]]
+"""One child's level at the start, and after each of so many months."""
+Odds: TypeAlias = Callable[[float, float], float]
+"""The chance that the first of two levels wins an even game."""
+
+
+def towards_a_ceiling(random: Random, months: int) -> list[float]:
+    """Quick at first and then slower, each child at their own pace towards their own limit."""
+    start = random.gauss(-21, 3)
+    room, pace = min(max(random.gauss(19, 6), 2), _HIGHEST_CEILING - start), random.lognormvariate(math.log(0.35), 0.5)
+    return [start - room * math.expm1(-pace * month / MONTHS) for month in range(months + 1)]
+
+
+def logistic_odds(own: float, other: float) -> float:
+    return 1 / (1 + math.exp(LOG_ODDS_PER_RANK * (other - own)))
+
+
+class Nature(NamedTuple):
+    growth: Growth = towards_a_ceiling
+    odds: Odds = logistic_odds
+    misjudged: float = 2
+    """The deviation of a teacher's first guess at a child's rank."""
+    caution: float = 1
+    """How far below the truth that guess is, on average."""
+
+
+def head_start(game: Game) -> float:
+    """Black's, in ranks: half for moving first without komi, and one for each further stone."""
+    return max(game.handicap or 0, 1) - 0.5 if game.komi is not None and game.komi < 1 else 0
+
+
+# What a rulebook makes of a made-up school, read as levels so that any two rulebooks can be compared.
+
+
+ROUNDS = 5
+_BEGINNER, _BEGINNERS_RATING = -30, 1000
+
+
+class Gauge(NamedTuple):
+    """The rating that a level deserves."""
+
+    at_first_dan: float
+    per_rank: float
+    has_ranks: bool
+
+    def rating(self, level: float) -> float:
+        return self.at_first_dan + self.per_rank * level
+
+    def level(self, rating: float) -> float:
+        return (rating - self.at_first_dan) / self.per_rank
+
+
+def gauge_of(rulebook: Rulebook) -> Gauge:
+    """Where a system knows no ranks, a rank is the points that give the same odds, and a beginner is at its floor."""
+    settings = rulebook.settings
+    if isinstance(settings, CgaSettings):
+        return Gauge(0, 1, True)
+    if isinstance(settings, EgfSettings):
+        return Gauge(settings.ranks.first_dan, settings.ranks.per_rank, True)
+    if isinstance(settings, IgsSettings):
+        scale = settings.scale
+        return Gauge(scale.entry - scale.weakest.level * scale.per_rank, scale.per_rank, True)
+    per_rank = LOG_ODDS_PER_RANK * getattr(settings, "scale", 400) / math.log(10)
+    return Gauge(getattr(settings, "floor", _BEGINNERS_RATING) - _BEGINNER * per_rank, per_rank, False)
+
+
+class Ledger(ABC):
+    sport = Sport.GO
+    setup: Setup
+    rules: CgaSettings | None = None
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.awards: list[PlayerId] = []
+        """A player for each certificate, rank or title gained so far."""
+
+    @abstractmethod
+    def row(self, name: str, level: float) -> Player:
+        """The players sheet's line for somebody who is declared at a level."""
+
+    @abstractmethod
+    def level(self, player: PlayerId) -> float:
+        """As the rulebook has it now."""
+
+    @abstractmethod
+    def take(self, games: Sequence[Game], *, outside: bool) -> None:
+        """One event's games."""
+
+    def entry(self, player: PlayerId) -> Entry:
+        return Entry(rank=Rank.at(round(self.level(player))))
+
+
+def ledger_of(rulebook: Rulebook, record: Record) -> Ledger:
+    if isinstance(rulebook.settings, CgaSettings):
+        return Certificates(record, rulebook.settings)
+    return RatingLedger(record, rulebook)
+
+
+class Certificates(Ledger):
+    """No teacher steps in: each child enters at the rulebook's default rank."""
+
+    def __init__(self, record: Record, settings: CgaSettings) -> None:
+        super().__init__(record)
+        self.rules, self.setup, self._cga = settings, Setup(System.GROUPS, settings.games), Cga(settings)
+        self.held: dict[PlayerId, Rank | None] = {}
+
+    def row(self, name: str, level: float) -> Player:
+        return Player(name, rank=Rank.at(round(level)))
+
+    def level(self, player: PlayerId) -> float:
+        rank = self.held.get(player) or self.record.players[player].rank
+        assert rank
+        return rank.level
+
+    def entry(self, player: PlayerId) -> Entry:
+        return Entry(rank=self._cga.default_entry_rank(self.record.players[player], self.held.get(player)))
+
+    def take(self, games: Sequence[Game], *, outside: bool) -> None:
+        if not outside:
+            verdicts = self._cga.judge(self.record, games[0].event, games, self.held).verdicts
+            earned = {verdict.player: verdict.certificate for verdict in verdicts if verdict.certificate}
+            self.held |= earned
+            self.awards += earned
+
+
+class RatingLedger(Ledger):
+    def __init__(self, record: Record, rulebook: Rulebook) -> None:
+        super().__init__(record)
+        self._system, self._gauge = rulebook.rating_system(record), gauge_of(rulebook)
+        self.sport = self._system.sport or Sport.GO
+        self.setup = Setup(System.MCMAHON if self._gauge.has_ranks else System.SWISS, ROUNDS)
+        self._ratings: dict[PlayerId, float] = {}
+
+    def row(self, name: str, level: float) -> Player:
+        if self._gauge.has_ranks:
+            return Player(name, rank=Rank.at(round(level)))
+        return Player(name, rating=round(self._gauge.rating(level)))
+
+    def level(self, player: PlayerId) -> float:
+        """Somebody who has lost their rating, or has none yet, stands where they last did."""
+        row = self.record.players[player]
+        if (rating := self._ratings.get(player, row.rating)) is None:
+            return row.rank.level if row.rank else _BEGINNER
+        return self._gauge.level(rating)
+
+    def entry(self, player: PlayerId) -> Entry:
+        entry = super().entry(player) if self._gauge.has_ranks else Entry()
+        return replace(entry, rating=self._gauge.rating(self.level(player)))
+
+    def take(self, games: Sequence[Game], *, outside: bool) -> None:
+        before = self._system.listings(self.record.players)
+        for game in games:
+            self._system.play(game)
+        self._system.settle()
+        for old, new in zip(before, self._system.listings(self.record.players), strict=True):
+            if new.rating is not None:
+                self._ratings[new.player] = new.rating
+            promoted = old.games and old.rank and new.rank and new.rank.level > old.rank.level
+            if promoted or len(new.titles or ()) > len(old.titles or ()):
+                self.awards.append(new.player)
+
+
+# Playing out a made-up school's seasons.
+
 
 _FIRST_YEAR = 2030
 _ADULT_LEVELS = range(-26, 4)
@@ -41,7 +218,7 @@ class Snapshot(NamedTuple):
     """Those who gained a certificate, rank or title since the last snapshot."""
 
 
-class School:
+class MadeUpSchool:
     """The children are the players from 0 up. With one seed, they are the same children under every rulebook."""
 
     def __init__(self, rulebook: Rulebook, scenario: Scenario, seed: int, nature: Nature | None = None) -> None:
@@ -62,7 +239,7 @@ class School:
         self._adults = range(scenario.children, len(self._truth))
         self.snapshots = [self._snapshot()]
 
-    def play(self) -> "School":
+    def play(self) -> "MadeUpSchool":
         for number in range(1, self.scenario.years * self.scenario.events_a_year + 1):
             self._month = round(number * MONTHS / self.scenario.events_a_year)
             if visits := self._visit_adults(f"Open {number}", self._day - timedelta(weeks=1)):
@@ -116,3 +293,41 @@ class School:
         awarded, self.ledger.awards = frozenset(self.ledger.awards), []
         true = [self._truth[child][self._month] for child in self.children]
         return Snapshot(self._month, true, [self.ledger.level(child) for child in self.children], awarded)
+
+
+# Several made-up schools that meet at shared events.
+
+
+SCHOOLS = ("Alder", "Birch", "Cedar", "Damson")
+_YEARS = 2
+_SHARED_MONTHS, _OWN_MONTHS = (6, 0), (2, 4, 8, 10)
+
+
+class Programme(MadeUpSchool):
+    """Four schools of like children share two events a year. The `busy` one also holds four a year by itself.
+
+    Nobody is an anchor. The snapshots are of the start and of each shared event.
+    """
+
+    def __init__(
+        self, rulebook: Rulebook, seed: int, busy: str | None, children_each: int = 20, nature: Nature | None = None
+    ) -> None:
+        scenario = Scenario(len(_SHARED_MONTHS), outside=0, years=_YEARS, children=children_each * len(SCHOOLS))
+        super().__init__(rulebook, scenario, seed, nature)
+        self.busy = busy
+        self.schools = {child: SCHOOLS[child % len(SCHOOLS)] for child in self.children}
+        for child, school in self.schools.items():
+            self.record.players[child] = replace(self.record.players[child], club=school)
+
+    def play(self) -> "Programme":
+        for self._month in range(1, _YEARS * MONTHS + 1):
+            if self._month % MONTHS in _SHARED_MONTHS:
+                self._meet("Shared event", self.children)
+                self.snapshots.append(self._snapshot())
+            elif self.busy and self._month % MONTHS in _OWN_MONTHS:
+                self._meet(f"{self.busy} event", (child for child in self.children if self.schools[child] == self.busy))
+        return self
+
+    def _meet(self, name: str, children: Iterable[PlayerId]) -> None:
+        entries = {child: replace(self.ledger.entry(child), club=self.schools[child]) for child in children}
+        self.ledger.take(self.hold(f"{name} {self._day:%Y-%m}", self._day, entries), outside=False)

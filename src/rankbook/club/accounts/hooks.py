@@ -7,7 +7,7 @@ from django.dispatch import receiver
 from rankbook.club.accounts.models import Alert, Device, Link, Registration, User
 from rankbook.club.accounts.registering import forget_expired
 from rankbook.club.accounts.rights import Role
-from rankbook.club.accounts.sessions import end_sessions
+from rankbook.club.accounts.signing_in import end_sessions
 from rankbook.club.accounts.telling import forget_alerts_on
 from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.book.signals import chores_due, player_erased, player_exported

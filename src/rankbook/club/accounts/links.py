@@ -6,11 +6,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from rankbook.club.accounts.hashing import digest, new_secret
 from rankbook.club.accounts.models import Link, Registration, User
 from rankbook.club.accounts.people import add_user, change_password, has_owner, refuse_second_account
 from rankbook.club.accounts.rights import Role
 from rankbook.club.accounts.second_factor import is_owed_by
+from rankbook.club.accounts.tokens import digest, new_secret
 from rankbook.club.book.operation import operation
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal

@@ -9,8 +9,7 @@ from django.utils.crypto import get_random_string
 
 from rankbook.club.accounts.models import Link, Registration, Token, User
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
-from rankbook.club.accounts.sessions import end_sessions
-from rankbook.club.accounts.signing_in import forget_attempts
+from rankbook.club.accounts.signing_in import end_sessions, forget_attempts
 from rankbook.club.accounts.telling import forget_alerts_on_others, owner_left
 from rankbook.club.accounts.tokens import revoke_token
 from rankbook.club.book.models import AuditEntry

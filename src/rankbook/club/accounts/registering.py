@@ -9,14 +9,14 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from rankbook.club.accounts import telling
-from rankbook.club.accounts.hashing import digest
 from rankbook.club.accounts.models import AccessPolicy, Registration, User
 from rankbook.club.accounts.people import refuse_second_account, save_new_user
 from rankbook.club.accounts.rights import Role
 from rankbook.club.accounts.signing_in import count_attempt
+from rankbook.club.accounts.tokens import digest
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lock import write_lock
-from rankbook.club.book.matching.matcher import PlayerMatch, Verdict, match_player
+from rankbook.club.book.matching.matcher import MatchVerdict, PlayerMatch, match_player
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.book.players import add_player, find_player, living_player
 from rankbook.club.config import can_mail_links
@@ -172,12 +172,12 @@ def _leave_to_owner(row: Registration) -> None:
 
 
 def _is_new(match: PlayerMatch) -> bool:
-    return match.verdict is Verdict.NEW and not match.candidates
+    return match.verdict is MatchVerdict.NEW and not match.candidates
 
 
 def _is_theirs(row: Registration, match: PlayerMatch) -> bool:
     """Not if the record has had an account: somebody whose access was taken away must not let themselves back in."""
-    if match.verdict is not Verdict.SAME or not match.player:
+    if match.verdict is not MatchVerdict.SAME or not match.player:
         return False
     record = find_player(match.player)
     return record.email.lower() == row.email.lower() and not record.erased and not record.accounts.exists()

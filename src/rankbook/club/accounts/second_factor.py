@@ -9,11 +9,11 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 from pyotp.exceptions import OTPVerificationError
 
-from rankbook.club.accounts.hashing import digest
 from rankbook.club.accounts.models import AccessPolicy, Alert, User
 from rankbook.club.accounts.people import READABLE, change_password
 from rankbook.club.accounts.rights import Right
 from rankbook.club.accounts.telling import raise_alert
+from rankbook.club.accounts.tokens import digest
 from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.model.reasons import Reason, Refusal
 

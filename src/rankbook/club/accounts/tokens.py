@@ -1,5 +1,7 @@
-"""API tokens."""
+"""API tokens. Like every secret that is shown once, they are stored only as a hash."""
 
+import hashlib
+import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -8,12 +10,26 @@ from zoneinfo import ZoneInfo
 from django.db import DatabaseError
 from django.utils import timezone
 
-from rankbook.club.accounts.hashing import digest, new_secret
 from rankbook.club.accounts.models import Token
 from rankbook.club.accounts.rights import RIGHTS, Right, Role
 from rankbook.club.book.operation import COMMAND_LINE, Actor, operation
-from rankbook.club.lookups import rows_where
+from rankbook.club.prepared import rows_where
 from rankbook.model.reasons import Reason, Refusal
+
+# Secrets that are shown once, and stored only as a hash.
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def digest(secret: str) -> str:
+    """A fast hash is enough: unlike a password, 256 random bits cannot be guessed."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+# API tokens.
+
 
 SCOPES = tuple(right for right in Right if right in RIGHTS[Role.ORGANISER])
 """No token decides who has access."""

@@ -2,29 +2,32 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import cached_property
 from threading import Lock
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
-from rankbook.analysis.advice.advising import anchor_notes
-from rankbook.analysis.advice.children import ChildAdvice, advise_children
+from rankbook.analysis.advice.advising import ChildAdvice, advise_children, anchor_notes
 from rankbook.analysis.advice.comparison import GroupComparison, compare_groups, tallies_across
 from rankbook.analysis.advice.evidence import Earned, Evidence, Tally
-from rankbook.analysis.advice.groups import GroupAdvice, advise_groups
+from rankbook.analysis.advice.flags import GroupAdvice, advise_groups
 from rankbook.club.awards.holdings import Holding, holdings
+from rankbook.club.book.aliases import played_by
 from rankbook.club.book.club import the_club
 from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
-from rankbook.club.book.records import book_record
+from rankbook.club.book.models import AuditEntry, EventRow, GameRow, PlayerRow
+from rankbook.club.book.operation import Actor
+from rankbook.club.book.records import book_record, counted_games, read_games
 from rankbook.club.database import snapshot
-from rankbook.model.bulk import in_bulk
+from rankbook.club.events.entries import edit_entry
+from rankbook.club.events.state import EventState, state_of
 from rankbook.model.events import Sport
-from rankbook.model.games import UNDATED
+from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Game, in_bulk
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Rank
-from rankbook.model.reasons import Reason
+from rankbook.model.reasons import Reason, Refusal
 from rankbook.model.record import Record
 from rankbook.rules.strength.ranks import RankFit, fit_ranks
 from rankbook.tournament.systems.groups import usual_rules
@@ -178,3 +181,63 @@ def _last_change() -> object:
 
 
 _fit, _advice = _LastFit(), _LastAdvice()
+
+
+# Suggested ranks on an event's entry list.
+
+
+def offered(progress: EventState) -> dict[PlayerId, Suggestion]:
+    """Those that would change an entry in a rating tournament, until its first round is out."""
+    if not _is_open(progress):
+        return {}
+    entries = progress.tournament.entries
+    return {player: each for player, each in suggestions(entries).items() if each.differs_from(entries[player].rank)}
+
+
+def accept(actor: Actor, event: EventId, player: PlayerId, rank: Rank) -> None:
+    """Takes the rank that the teacher saw, whatever the advice has become since."""
+    if not _is_open(state_of(event)):
+        raise Refusal(Reason("day.moved_on"))
+    edit_entry(actor, event, player, rank=rank)
+
+
+def _is_open(progress: EventState) -> bool:
+    return progress.rules is not None and not progress.released and not progress.day.closed
+
+
+# A child's games, for their progress report.
+
+
+LATEST_GAMES = 10
+_YEAR = timedelta(days=365)
+
+
+class PlayedGame(NamedTuple):
+    game: Game
+    opponent: PlayerRow
+    event: EventRow
+
+
+class Play(NamedTuple):
+    """Only games that were played out on the board count."""
+
+    games: list[Game]
+    this_year: list[Game]
+    """Those of the last twelve months, and those with no date."""
+    latest: list[PlayedGame]
+    """Newest first."""
+
+
+def play_of(player: PlayerId) -> Play:
+    with snapshot():
+        since = the_club().today() - _YEAR
+        rows = counted_games().filter(played_by([player]), result__in=list(WHITE_SCORE))
+        games = list(read_games(rows))
+        latest = games[::-1][:LATEST_GAMES]
+        opponents = PlayerRow.objects.in_bulk({game.opponent(player) for game in latest})
+        events = EventRow.objects.in_bulk({game.event for game in latest})
+    return Play(
+        games,
+        [game for game in games if game.date > since or game.date == UNDATED],
+        [PlayedGame(game, opponents[game.opponent(player)], events[game.event]) for game in latest],
+    )

@@ -11,14 +11,13 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, ValidationError
 
-from rankbook.analysis.advice.children import ChildAdvice
+from rankbook.analysis.advice.advising import ChildAdvice
 from rankbook.analysis.advice.comparison import Finding, GroupComparison
-from rankbook.analysis.advice.entry_checks import EntryCheck
 from rankbook.analysis.advice.evidence import Tally
-from rankbook.analysis.advice.flags import Flag
+from rankbook.analysis.advice.flags import EntryCheck, Flag
 from rankbook.club.advice.advising import ClubAdvice, club_advice
 from rankbook.club.book.operation import Actor
-from rankbook.club.exchange.notices import received_notices, send_back
+from rankbook.club.exchange.sending import received_notices, send_back
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, sentences

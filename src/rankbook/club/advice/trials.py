@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Max
 
-from rankbook.club.awards.effects import CertificateEffect, certificate_effects
+from rankbook.club.awards.issuing import CertificateEffect, certificate_effects
 from rankbook.club.awards.judging import Judged, go_events, judge
 from rankbook.club.book.cache.replay import Replay
 from rankbook.club.book.cache.scope import Scope
@@ -15,9 +15,8 @@ from rankbook.club.book.preview import ListEffect, list_effect
 from rankbook.club.book.ratings import listings
 from rankbook.club.book.records import counted_games
 from rankbook.club.database import snapshot
-from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Sport
-from rankbook.model.games import UNDATED
+from rankbook.model.games import UNDATED, in_bulk
 from rankbook.model.reasons import Note
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from rankbook.club.awards.judging import FIRST, LAST, EventOrder, History, Outcome, judge
+from rankbook.club.awards.judging import FIRST, LAST, ChildsEvents, EventOrder, Judgement, judge
 from rankbook.club.book.club import the_club
 from rankbook.club.book.figures import strongest
 from rankbook.club.book.lists import rulebook_on
@@ -72,7 +72,7 @@ class Holding:
 
 class Career(NamedTuple):
     holding: Holding
-    outcomes: list[Outcome]
+    outcomes: list[Judgement]
     """At each of their events, newest first."""
 
 
@@ -132,7 +132,9 @@ def _rules_on(day: date) -> CgaSettings | None:
     return rulebook.settings if rulebook else None
 
 
-def _holding(history: History, rules: CgaSettings | None, day: date, until: EventOrder, listed: Rank | None) -> Holding:
+def _holding(
+    history: ChildsEvents, rules: CgaSettings | None, day: date, until: EventOrder, listed: Rank | None
+) -> Holding:
     start = history.start(day, until)
     gained = [Gained(each.rank, each.event_name, each.date) for each in history.standing(until)]
     if brought := history.figures.certificate_on(date.min):

@@ -1,11 +1,13 @@
 """Issuing, revoking and replacing certificates, and mending the names on them."""
 
 from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 from django.dispatch import Signal
 from django.utils import timezone
 
 from rankbook.club.awards import champions
+from rankbook.club.awards.judging import judge, order_of, players_at
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import award_of
 from rankbook.club.awards.serials import new_serial
@@ -14,13 +16,16 @@ from rankbook.club.awards.titles import title_lists
 from rankbook.club.book.cache.replay_worker import is_updating
 from rankbook.club.book.events import close_event
 from rankbook.club.book.fields import revise
-from rankbook.club.book.models import EventRow
+from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import edit_player, find_player
+from rankbook.club.database import snapshot
 from rankbook.documents.certificates import name_problems
 from rankbook.model.games import EventId
-from rankbook.model.players import PlayerId
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
+from rankbook.rules.cga.engine import Verdict
 
 certificates_changed = Signal()
 """`operation`, `event`: one of its certificates was issued or revoked. The ledger's charges follow it."""
@@ -143,3 +148,38 @@ def drafted(entitlement: Entitlement) -> Certificate:
     same = ("date", "rank", "title_code", "title", "performance", "fee", "currency")
     cells = {name: getattr(entitlement, name) for name in same}
     return Certificate(player_id=entitlement.player, event_id=entitlement.event, **cells)
+
+
+# What a change would do to certificates, before it is made.
+
+
+class CertificateEffect(NamedTuple):
+    player: PlayerRow
+    event: EventRow
+    before: Rank | None
+    after: Rank | None
+
+
+def certificate_effects(before: Iterable[Verdict], after: Iterable[Verdict]) -> list[CertificateEffect]:
+    """Event by event, in order of name. Erased players are left out."""
+    old, new = ({(v.player, v.event): v.certificate for v in verdicts} for verdicts in (before, after))
+    differing = [key for key in old | new if old.get(key) != new.get(key)]
+    players = PlayerRow.objects.filter(erased=False).in_bulk({player for player, _ in differing})
+    events = EventRow.objects.in_bulk({event for _, event in differing})
+    effects = [
+        CertificateEffect(players[player], events[event], old.get((player, event)), new.get((player, event)))
+        for player, event in differing
+        if player in players
+    ]
+    return sorted(effects, key=lambda effect: (order_of(effect.event), effect.player.key))
+
+
+def correction_effects(changed: GameRow) -> list[CertificateEffect]:
+    """Of a game that is amended and not yet saved."""
+    with snapshot():
+        saved = GameRow.objects.filter(id=changed.id).values("event")
+        events = [changed.event, *EventRow.objects.filter(id__in=saved)]
+        players = players_at({event.id for event in events}) | {changed.white_id, changed.black_id or NOBODY}
+        since = min(map(order_of, events))
+        old, new = (judge(players, since=since, changed=game).verdicts for game in (None, changed))
+        return certificate_effects(old, new)

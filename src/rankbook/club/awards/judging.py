@@ -65,7 +65,7 @@ class Start(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Judgement:
     """A child at one event: what the results earn, and what the teacher did about it."""
 
     verdict: Verdict
@@ -116,7 +116,7 @@ class Outcome:
 
 
 @dataclass
-class History:
+class ChildsEvents:
     """One child's Go events, as far as they were read. Both lists are oldest first."""
 
     player: PlayerId
@@ -125,7 +125,7 @@ class History:
     issued: list[Issued] = field(default_factory=list)
     ratings: list[tuple[EventOrder, float, int | None]] = field(default_factory=list)
     """The CGA rating and games entered after an event, each of which stands from then on."""
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[Judgement] = field(default_factory=list)
 
     def start(self, day: date, until: EventOrder, *, judging: bool = False) -> Start:
         figures, sheet = self.figures, self.figures.start(Sport.GO)
@@ -148,13 +148,13 @@ class History:
         """The last event with a certificate that stands. What earlier ones earned no longer matters."""
         return max((each.order for each in self.standing(before)), default=FIRST)
 
-    def unissued(self, before: EventOrder) -> list[Outcome]:
+    def unissued(self, before: EventOrder) -> list[Judgement]:
         since = self.settled(before)
         return [each for each in self.outcomes if each.due and since < order_of(each.event) < before]
 
 
 class Judged(NamedTuple):
-    histories: dict[PlayerId, History]
+    histories: dict[PlayerId, ChildsEvents]
     notes: dict[EventId, list[Note]]
     """On those of the events asked for that are short, or cannot be judged."""
 
@@ -222,7 +222,7 @@ class _Event:
     def seats(self) -> Seats:
         return seats_of(self.games)
 
-    def judge(self, rules: CgaSettings, histories: Iterable[History]) -> list[PlayerId]:
+    def judge(self, rules: CgaSettings, histories: Iterable[ChildsEvents]) -> list[PlayerId]:
         """Adds to their histories, and returns those who have no rank to be judged at."""
         engine, order, unranked = Cga(rules), order_of(self.row), []
         overworked, last_day = engine.overworked(self.seats), max(game.date for game in self.games)
@@ -246,7 +246,7 @@ class _Event:
             final = self.row.finished or bool(issued)
             verdict = engine.verdict(start.player, player, self.row.id, last_day, games, entry.plain, held, final)
             played = any(game.was_played for game in games)
-            history.outcomes.append(Outcome(verdict, self.row, rules, issued, played, under_way, self.host))
+            history.outcomes.append(Judgement(verdict, self.row, rules, issued, played, under_way, self.host))
         return unranked
 
     def notes(self, rules: CgaSettings, unranked: Collection[PlayerId]) -> list[Note]:
@@ -258,7 +258,7 @@ class _Event:
         return [Note(reason) for reason in reasons]
 
 
-def _histories(players: Collection[PlayerId] | None) -> dict[PlayerId, History]:
+def _histories(players: Collection[PlayerId] | None) -> dict[PlayerId, ChildsEvents]:
     rows = PlayerRow.objects.all()
     certificates, ratings = Certificate.objects.filter(rank__isnull=False), DanRating.objects.all()
     if players is not None:
@@ -266,7 +266,7 @@ def _histories(players: Collection[PlayerId] | None) -> dict[PlayerId, History]:
         ratings = ratings.filter(player__in=players)
     names = dict(rows.order_by("id").values_list("id", "name"))
     figures = figures_of(None if players is None else names)
-    histories = {player: History(player, name, figures[player]) for player, name in names.items()}
+    histories = {player: ChildsEvents(player, name, figures[player]) for player, name in names.items()}
     issued = certificates.order_by("id").values_list(
         "player", "event__first_day", "event", "event__name", "date", "rank", "revoked"
     )

@@ -20,8 +20,7 @@ from rankbook.club.awards.status import AwardLine, State, rank_awards, title_awa
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow
 from rankbook.club.database import snapshot
-from rankbook.model.bulk import in_bulk
-from rankbook.model.games import UNDATED, EventId
+from rankbook.model.games import UNDATED, EventId, in_bulk
 from rankbook.model.players import PlayerId
 
 _Counts: TypeAlias = dict[EventId, tuple[int, int]]

@@ -10,10 +10,10 @@ from typing import TypeAlias
 from django.db.models import QuerySet
 
 from rankbook.club.awards.holders import Schools
-from rankbook.club.awards.judging import Outcome, go_events, judge, order_of, players_at
+from rankbook.club.awards.judging import Judgement, go_events, judge, order_of, players_at
 from rankbook.club.awards.models import Certificate, EventHost
 from rankbook.club.awards.titles import EarnedTitle, earned_titles
-from rankbook.club.book.membership import outsiders
+from rankbook.club.book.households import outsiders
 from rankbook.club.book.models import EntryRow, EventRow, PlayerRow
 from rankbook.club.book.records import counted_games, read_players
 from rankbook.club.database import snapshot
@@ -145,7 +145,7 @@ def line_of(certificate: Certificate) -> AwardLine | None:
 def rank_awards(events: Collection[EventId], *, noting: bool = False) -> Awards:
     """Event by event, from the strongest entry down."""
     with snapshot():
-        outcomes: list[Outcome] = []
+        outcomes: list[Judgement] = []
         notes: list[Note] = []
         if orders := sorted(map(order_of, go_events().filter(id__in=events))):
             after_last = orders[-1][0], orders[-1][1] + 1
@@ -167,7 +167,7 @@ def title_awards(players: Collection[PlayerId] | None) -> list[AwardLine]:
         return _lines(_for_titles(earned_titles(players)), issued)
 
 
-def _for_rank(outcome: Outcome) -> Entitlement:
+def _for_rank(outcome: Judgement) -> Entitlement:
     verdict, rules = outcome.verdict, outcome.rules
     return Entitlement(
         verdict.player,

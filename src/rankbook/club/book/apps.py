@@ -4,6 +4,7 @@ from typing import Any
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+from django.utils.module_loading import autodiscover_modules
 
 from rankbook.club.database import keep_only_if_writable
 
@@ -14,6 +15,7 @@ class Book(AppConfig):
 
     def ready(self) -> None:
         import_module(f"{self.name}.matching.answers")
+        autodiscover_modules("hooks")
         post_migrate.connect(_prepare, sender=self)
         connection_created.connect(keep_only_if_writable)
 

@@ -15,7 +15,7 @@ from rankbook.club.book.players import find_player
 from rankbook.club.book.sections import add_sections
 from rankbook.club.book.terms import LOOSE_GAMES as LOOSE_GAMES
 from rankbook.club.database import add, update
-from rankbook.club.lookups import rows_where
+from rankbook.club.prepared import rows_where
 from rankbook.model.events import Setup
 from rankbook.model.games import UNDATED, EventId, Result
 from rankbook.model.players import PlayerId, name_key

@@ -15,7 +15,7 @@ from rankbook.club.book.models import AuditEntry, Club, EventRow, GameRow, Playe
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import find_player, named_player
 from rankbook.club.database import add, update
-from rankbook.club.lookups import look_ahead, remembering, rows_where
+from rankbook.club.prepared import look_ahead, remembering, rows_where
 from rankbook.model.games import EventId, Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.ranks import Rank

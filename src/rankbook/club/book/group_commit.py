@@ -13,7 +13,7 @@ from rankbook.club.database import trouble
 
 
 @dataclass(eq=False)
-class _Job:
+class _Write:
     actor: Actor
     game: Submission
     outcome: Recorded | BaseException | None = None
@@ -22,7 +22,7 @@ class _Job:
 
 
 _changed = threading.Condition()
-_waiting: list[_Job] = []
+_waiting: list[_Write] = []
 _leading = threading.Lock()
 
 
@@ -32,7 +32,7 @@ def record_together(actor: Actor, game: Submission) -> Recorded:
     Do not call this inside a transaction.
     """
     with _changed:
-        _waiting.append(job := _Job(actor, game))
+        _waiting.append(job := _Write(actor, game))
         _changed.wait_for(lambda: job.done or _leading.acquire(blocking=False))
     if not job.done:
         _lead(job)
@@ -41,7 +41,7 @@ def record_together(actor: Actor, game: Submission) -> Recorded:
     return job.outcome or record_games(actor, [game])[0]
 
 
-def _lead(own: _Job) -> None:
+def _lead(own: _Write) -> None:
     with _changed:
         _waiting.remove(own)
     jobs, committed = [own], threading.Event()

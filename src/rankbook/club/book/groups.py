@@ -7,18 +7,17 @@ from django.db.models import Q, QuerySet
 
 from rankbook.club.book.fields import Revision
 from rankbook.club.book.models import Household, PlayerRow, School, SchoolClass
-from rankbook.club.book.models.groups import Group
-from rankbook.club.book.models.players import GROUPS
+from rankbook.club.book.models.players import GROUPS, Group
 from rankbook.club.book.names import search_words
 from rankbook.club.book.terms import column as column_title
-from rankbook.formats.near_names import near_pairs
+from rankbook.formats.summary import near_pairs
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal
 
 _MODELS: dict[str, type[Group]] = {"school": School, "school_class": SchoolClass, "household": Household}
 
 
-class Placing:
+class Placer:
     """Remembers what it has looked up, so that a whole sheet takes one query for each name."""
 
     def __init__(self) -> None:

@@ -1,18 +1,22 @@
-"""A household: its children, its name and its guardians."""
+"""Who belongs where: a household, its children and guardians, and who is a member, a guest or has left."""
 
-from collections.abc import Mapping
-from typing import TypedDict, Unpack
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any, TypedDict, Unpack
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.groups import inhabited
-from rankbook.club.book.models import AuditEntry, Guardian, Household, PlayerRow
+from rankbook.club.book.models import AuditEntry, Guardian, Household, Membership, PlayerRow, Status
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import edit_player, living_player, present_players
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.wording.languages import LANGUAGES
+
+# A household: its children, its name and its guardians.
 
 
 class Contact(TypedDict, total=False):
@@ -120,3 +124,51 @@ def _revise(row: Guardian, contact: Contact) -> Revision:
     if row.language and row.language not in LANGUAGES:
         raise Refusal(Reason("book.value_wrong", field="language", value=row.language))
     return revision
+
+
+# Who is a member, who a guest, and who has left.
+
+
+def with_status(players: QuerySet[PlayerRow], day: date) -> QuerySet[Any]:
+    """Each row gains `status`, which can also be filtered on."""
+    return players.annotate(status=_status("id", day))
+
+
+def status_of(player: PlayerId, day: date) -> Status:
+    latest = Membership.objects.filter(player=player, start__lte=day).order_by("start", "id").last()
+    return Status(latest.status) if latest else Status.MEMBER
+
+
+def outsiders(day: date) -> QuerySet[Any]:
+    """The ids of the guests and of those who have left, for use inside another query."""
+    return Membership.objects.alias(now=_status("player", day)).exclude(now=Status.MEMBER).values("player")
+
+
+def set_membership(actor: Actor, players: Iterable[PlayerId], status: str, day: date | None = None) -> list[AuditEntry]:
+    """From a day on, by default today. Returns an entry for each player who was not that already."""
+    with operation(actor) as op:
+        entries = []
+        for player in players:
+            row = Membership(player=living_player(player))
+            revise(row, {"status": status, "start": day or op.club.today()})
+            if status_of(row.player_id, row.start) != row.status:
+                row.save()
+                entries.append(op.log(_logged(row), row.id))
+        return entries
+
+
+def undo_membership(_op: Operation, entry: AuditEntry) -> None:
+    find(Membership, entry.subject).delete()
+
+
+def _logged(row: Membership) -> Reason:
+    if row.status == Status.GUEST:
+        return Reason("people.made_guest", player=row.player_id, day=row.start)
+    if row.status == Status.LEFT:
+        return Reason("people.left", player=row.player_id, day=row.start)
+    return Reason("people.made_member", player=row.player_id, day=row.start)
+
+
+def _status(player: str, day: date) -> Coalesce:
+    latest = Membership.objects.filter(player=OuterRef(player), start__lte=day).order_by("-start", "-id")
+    return Coalesce(Subquery(latest.values("status")[:1]), Value(Status.MEMBER.value))

@@ -18,7 +18,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Figure, Reason, Refusal, some
 from rankbook.model.record import Record
 from rankbook.rulebooks import Rulebook, parse_rulebook, preset_names, preset_text
-from rankbook.rulebooks.differences import differences
+from rankbook.rulebooks.outline import differences
 from rankbook.rules.system import Adjustment, Listing
 
 _WEAKEST = Rank.parse("30k")

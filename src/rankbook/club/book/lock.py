@@ -35,7 +35,7 @@ class Stamps(NamedTuple):
     stamp_besides_rounds: UUID
 
 
-class Reach(IntEnum):
+class StampReach(IntEnum):
     """How many of the stamps a change renews."""
 
     RESULTS = 1
@@ -51,7 +51,7 @@ def stamps() -> Stamps:
     return _read_stamps(*cells)
 
 
-def renew_stamps(reach: Reach = Reach.ANYTHING) -> None:
+def renew_stamps(reach: StampReach = StampReach.ANYTHING) -> None:
     """In the transaction that makes the change."""
     Club.objects.update(**dict.fromkeys(Stamps._fields[:reach], uuid4()))
 

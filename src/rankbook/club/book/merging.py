@@ -1,5 +1,7 @@
-"""Two rows that are one person."""
+"""Players entered twice: finding them, and making one of them."""
 
+from collections import defaultdict
+from itertools import pairwise
 from typing import Any
 
 from django.db.models import Q
@@ -8,18 +10,44 @@ from rankbook.club.book import signals
 from rankbook.club.book.fields import Revision
 from rankbook.club.book.figures import own_figures, strongest
 from rankbook.club.book.handover import hand_back, hand_over
-from rankbook.club.book.households import children_of
-from rankbook.club.book.membership import status_of
+from rankbook.club.book.households import children_of, status_of
 from rankbook.club.book.models import AuditEntry, EntryRow, Household, Membership, PlayerRow, RatingList, Status
 from rankbook.club.book.models.players import FIGURES, GROUPS
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import change_player, details_of, living_player, untouched_since
+from rankbook.club.book.players import change_player, details_of, living_player, present_players, untouched_since
+from rankbook.club.book.preview import replayed
 from rankbook.club.book.ratings import listings
-from rankbook.club.book.records import counted_games
-from rankbook.club.book.rehearsal import replayed
+from rankbook.club.book.records import counted_games, read_players
+from rankbook.formats.roster import differ
+from rankbook.formats.summary import near_pairs
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal
+
+# Players who may be one person entered twice.
+
+
+def likely_duplicates(of: PlayerId | None = None, most: int = 100) -> list[tuple[PlayerRow, PlayerRow]]:
+    """Pairs with nearly the same name, the older row first. Two who have met, or whose numbers differ, are two."""
+    bearers = defaultdict(list)
+    for number, name in present_players().order_by("id").values_list("id", "name"):
+        bearers[name_key(name)].append(number)
+    alike = {pair for namesakes in bearers.values() for pair in pairwise(namesakes)}
+    alike |= {
+        (min(a, b), max(a, b)) for one, other in near_pairs(bearers) for a in bearers[one] for b in bearers[other]
+    }
+    alike = {pair for pair in alike if of in (None, *pair)}
+    players = read_players(PlayerRow.objects.filter(id__in={player for pair in alike for player in pair}))
+    pairs = sorted(pair for pair in alike if not differ(players[pair[0]], players[pair[1]]))
+    named = {player for pair in pairs[: 10 * most] for player in pair}
+    games = counted_games().filter(white__in=named, black__in=named).order_by().values_list("white", "black").distinct()
+    met = set(map(frozenset, games))
+    rows = PlayerRow.objects.in_bulk(named)
+    return [(rows[a], rows[b]) for a, b in pairs[: 10 * most] if frozenset((a, b)) not in met][:most]
+
+
+# Two rows that are one person.
+
 
 _BLANK: tuple[object, ...] = (None, "", [])
 _OF_ONE_SPELLING = ("given_name", "family_name", "print_name", "display_name")

@@ -12,7 +12,7 @@ from django.dispatch import Signal
 from rankbook.club.book.cache import live, replay_worker
 from rankbook.club.book.cache.marks import Staleness
 from rankbook.club.book.fields import Revision
-from rankbook.club.book.lock import Reach, renew_stamps, stamps, write_lock
+from rankbook.club.book.lock import StampReach, renew_stamps, stamps, write_lock
 from rankbook.club.book.models import AuditEntry, Club, Import
 from rankbook.club.database import add, plain_failures, snapshot
 from rankbook.club.prepared import prepared
@@ -81,7 +81,7 @@ _running: ContextVar[Operation | None] = ContextVar("operation", default=None)
 
 
 @contextmanager
-def operation(actor: Actor, reach: Reach = Reach.ANYTHING) -> Iterator[Operation]:
+def operation(actor: Actor, reach: StampReach = StampReach.ANYTHING) -> Iterator[Operation]:
     """Operations called inside another are part of it: they commit together, and the ratings follow once.
 
     The outermost one's `reach` tells the hall's pages how much to read again.

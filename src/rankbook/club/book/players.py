@@ -8,10 +8,9 @@ from django.db.models import QuerySet
 
 from rankbook.club.book.fields import Revision, as_json, revise
 from rankbook.club.book.figures import change_start, own_figures
-from rankbook.club.book.groups import Placing, checked_name
-from rankbook.club.book.matching.comparing import Spelling
+from rankbook.club.book.groups import Placer, checked_name
 from rankbook.club.book.matching.directory import add_keys
-from rankbook.club.book.matching.matcher import Asking, match_player
+from rankbook.club.book.matching.matcher import Asking, Spelling, match_player
 from rankbook.club.book.models import (
     AuditEntry,
     FigureKind,
@@ -28,7 +27,7 @@ from rankbook.club.book.names import may_be_handle, search_words
 from rankbook.club.book.naming import carried_over
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.database import add
-from rankbook.club.lookups import rows_where
+from rankbook.club.prepared import rows_where
 from rankbook.model.events import Sport
 from rankbook.model.players import Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
@@ -153,7 +152,7 @@ def add_player(
 
 def add_players(op: Operation, players: Iterable[Mapping[str, Any]]) -> list[PlayerRow]:
     """Each is a `name`, any `Details` and perhaps a `membership`. The caller has made sure that they are new."""
-    rows, starts, memberships, placing = [], [], [], Placing()
+    rows, starts, memberships, placing = [], [], [], Placer()
     for details in players:
         own, groups, figures = _parted(details)
         row = PlayerRow(source=op.source, named_by_program=op.actor.is_program)
@@ -197,7 +196,7 @@ def change_player(op: Operation, row: PlayerRow, changes: Mapping[str, Any]) -> 
     if row.erased:
         raise Refusal(Reason("book.player_erased"))
     own, groups, figures = _parted(changes)
-    parts = [revise(row, own), Placing().place(row, groups)]
+    parts = [revise(row, own), Placer().place(row, groups)]
     if "number" in parts[0].after:
         _refuse_number_twice(row)
     if "sport" in parts[0].after and not figures:

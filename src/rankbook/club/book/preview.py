@@ -1,21 +1,31 @@
-"""What a correction would change, before it is made."""
+"""What a correction, a change to players or a game would do, found before it is made."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, Unpack
+from datetime import date
+from typing import Any, Generic, NamedTuple, TypedDict, TypeVar, Unpack
 
 from rankbook.club.book import positions
-from rankbook.club.book.cache.replay import Replay, checkpoint_before
-from rankbook.club.book.cache.scope import Scope
+from rankbook.club.book.cache.replay import Replay, checkpoint_before, system_of
+from rankbook.club.book.cache.scope import Lazy, Scope, SharedReads
+from rankbook.club.book.cache.store import Present, cache_of
+from rankbook.club.book.club import the_club
 from rankbook.club.book.games import GameChanges, amend
-from rankbook.club.book.models import GameRow, PendingReplay, PlayerRow, RatingList
-from rankbook.club.book.operation import find
-from rankbook.club.book.positions import PlayOrder
+from rankbook.club.book.models import AuditEntry, Cache, GameRow, PendingReplay, PlayerRow, RatingList
+from rankbook.club.book.operation import Actor, find, operation
+from rankbook.club.book.players import find_player
+from rankbook.club.book.positions import END, START, PlayOrder, day_of
 from rankbook.club.database import snapshot
-from rankbook.model.bulk import in_bulk
-from rankbook.model.games import Game, Games
-from rankbook.rules.system import Listing
+from rankbook.model.events import Event, Sport
+from rankbook.model.games import WHITE_SCORE, Game, Games, Result, in_bulk
+from rankbook.model.players import PlayerId
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.rules.replay import final_changes
+from rankbook.rules.system import Listing, RatingSystem
+
+# What a correction would change, before it is made.
 
 
 class RatingEffect(NamedTuple):
@@ -112,3 +122,167 @@ def _shown(listing: Listing, decimals: int) -> object:
 
 def _awards(listing: Listing) -> object:
     return listing.rank, listing.titles, [(norm.title, norm.event) for norm in listing.norms or ()]
+
+
+# What a change to players would do, found by making it and taking it back.
+
+
+SeenT = TypeVar("SeenT")
+
+
+class ListLines(NamedTuple):
+    rating_list: RatingList
+    decimals: int
+    before: dict[PlayerId, Listing]
+    after: dict[PlayerId, Listing]
+
+
+class Rehearsal(NamedTuple, Generic[SeenT]):
+    lists: list[ListLines]
+    before: SeenT
+    after: SeenT
+
+
+class _TakeBack(Exception):
+    pass
+
+
+def rehearse(actor: Actor, change: Callable[[], Any], look: Callable[[], SeenT]) -> Rehearsal[SeenT]:
+    """Refuses what the change refuses, and writes nothing. `look` is asked before the change and after it.
+
+    Writers wait only while the change is made and its facts are read. Both replays come after that.
+    """
+    with in_bulk():
+        with snapshot():
+            logged, before = _last_logged(), _read_lists(lambda _list: END)
+        with suppress(_TakeBack), operation(actor) as op:
+            if _last_logged() != logged:  # what somebody else has just done is no effect of this change
+                before = _read_lists(lambda _list: END)
+            seen = look()
+            change()
+            after, seen_after = _read_lists(op.stale.of_list), look()
+            raise _TakeBack
+        lists = [
+            ListLines(old.scope.list, old.decimals, old.lines(), new.lines())
+            for old, new in zip(before, after, strict=True)
+        ]
+    return Rehearsal(lists, seen, seen_after)
+
+
+def replayed(rating_list: RatingList, changed: PlayOrder | None) -> dict[PlayerId, Listing]:
+    """The list as the facts now stand, inside an operation that has changed them from this place on."""
+    return _ListFacts(Scope(rating_list), changed).lines()
+
+
+class _ListFacts:
+    """All that a list's replay takes, so that it can be played when the book has moved on."""
+
+    def __init__(self, scope: Scope, changed: PlayOrder | None) -> None:
+        system = system_of(scope.list)
+        owed = PendingReplay.objects.filter(cache=scope.list.id).values_list("position", flat=True)
+        earliest = min([END if changed is None else changed, *owed]) if system.exact else START
+        self.scope, self.decimals = scope, system.decimals
+        self._replay = Replay.resumed(scope, checkpoint_before(scope.list, earliest))
+        self._stretches = list(self._replay.stretches(scope.last_position()))
+
+    def lines(self) -> dict[PlayerId, Listing]:
+        scope, replay = self.scope, self._replay
+        for stretch in self._stretches:
+            replay.play(stretch)
+        replay.finish()
+        met = {*replay.system.states, *replay.system.pending().states}
+        listed = [player for player in scope.players if player in met or scope.always_lists(player)]
+        return {line.player: line for line in replay.system.listings(listed)}
+
+
+def _read_lists(changed: Callable[[int], PlayOrder | None]) -> list[_ListFacts]:
+    shared: SharedReads = {}
+    return [_ListFacts(Scope(each, shared=shared), changed(each.id)) for each in RatingList.objects.all()]
+
+
+def _last_logged() -> int | None:
+    return AuditEntry.objects.order_by("id").values_list("id", flat=True).last()
+
+
+# What a game would do to two players' ratings, found by playing it on a copy.
+
+
+_IMAGINED_EVENT = 0
+
+
+class Stake(NamedTuple):
+    before: Listing
+    after: Listing
+    reason: Reason | None
+
+
+@dataclass(frozen=True)
+class Stakes:
+    expected: float
+    """White's expected score."""
+    outcomes: dict[Result, tuple[Stake, Stake]]
+    """White's and Black's, for a win, a draw and a loss."""
+
+    def by_player(self) -> tuple[tuple[Stake, Stake, Stake], tuple[Stake, Stake, Stake]]:
+        """White's own win, draw and loss, and then Black's."""
+        won, drawn, lost = (self.outcomes[result] for result in (Result.WHITE_WINS, Result.DRAW, Result.BLACK_WINS))
+        return (won[0], drawn[0], lost[0]), (lost[1], drawn[1], won[1])
+
+
+class Conditions(TypedDict, total=False):
+    handicap: int | None
+    komi: float | None
+    size: int | None
+    time_control: str
+
+
+def stakes(rating_list: RatingList, white: PlayerId, black: PlayerId, **conditions: Unpack[Conditions]) -> Stakes:
+    """Of a game played today."""
+    with snapshot():
+        first, second = find_player(white), find_player(black)
+        if first.id == second.id:
+            raise Refusal(Reason("file.self_play", name=first.name))
+        cache = cache_of(rating_list.id)
+        day, outcomes = max(the_club().today(), day_of(cache.position)), {}
+        for result in WHITE_SCORE:
+            game = Game(first.id, second.id, result, day, event=_IMAGINED_EVENT, size=rating_list.size)
+            game = game._replace(**conditions)
+            system = _engine_on(day, cache, game.players, watched=game.players)
+            before, expected = system.listings(game.players), system.expected(game)
+            system.play(game)
+            changes = final_changes([*system.changes, *system.pending().changes])
+            reasons = {change.player: change.reason for change in changes if change.game is game}
+            ours, theirs = (
+                Stake(old, new, reasons.get(old.player))
+                for old, new in zip(before, system.listings(game.players), strict=True)
+            )
+            outcomes[result] = (ours, theirs)
+        return Stakes(expected, outcomes)
+
+
+def stakes_of_wins(rating_list: RatingList, games: Sequence[Game]) -> dict[PlayerId, Stake]:
+    """What winning their game today would do for each player, without reasons. Nobody may have two of the games."""
+    with snapshot():
+        cache, found = cache_of(rating_list.id), dict[PlayerId, Stake]()
+        day, players = max(the_club().today(), day_of(cache.position)), [it for game in games for it in game.players]
+        for side, result in enumerate((Result.WHITE_WINS, Result.BLACK_WINS)):
+            system, winners = _engine_on(day, cache, players), [game.players[side] for game in games]
+            before = system.listings(winners)
+            for game in games:
+                imagined = Game(game.white, game.black, result, day, event=_IMAGINED_EVENT, size=rating_list.size)
+                system.play(imagined._replace(handicap=game.handicap, komi=game.komi, time_control=game.time_control))
+            after = system.listings(winners)
+            found |= {old.player: Stake(old, new, None) for old, new in zip(before, after, strict=True)}
+        return found
+
+
+def _engine_on(
+    day: date, cache: Cache, players: Collection[PlayerId], watched: Collection[PlayerId] = ()
+) -> RatingSystem[Any, Any]:
+    present, sport = Present(cache, watched), cache.rating_list.sport
+    present.fetch(players)
+    if isinstance(events := present.scope.events, Lazy):
+        events[_IMAGINED_EVENT] = Event("", Sport(sport) if sport else None)
+    present.replay.turn_to(day)
+    present.replay.system.advance(day)
+    return present.replay.system

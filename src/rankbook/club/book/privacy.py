@@ -5,11 +5,11 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Model, Q
 
-from rankbook.club.book import audit, ratings, signals
+from rankbook.club.book import ratings, signals, undoing
 from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.fingerprints import keep_fingerprints
-from rankbook.club.book.groups import Placing
+from rankbook.club.book.groups import Placer
 from rankbook.club.book.households import children_of
 from rankbook.club.book.importing.removing import unused
 from rankbook.club.book.mentions import Mentions, every_spelling, spellings
@@ -46,7 +46,7 @@ def export_player(actor: Actor, player: PlayerId, language: str = "en") -> dict[
     with snapshot():
         ids = all_ids((kept := find_player(player)).id)
         entries = EntryRow.objects.filter(player__in=ids).select_related("event")
-        log = audit.entries(player=ids[0])
+        log = undoing.entries(player=ids[0])
         data = {
             "player": {"uid": str(kept.uid)} | _details(kept),
             "figures": [
@@ -61,7 +61,7 @@ def export_player(actor: Actor, player: PlayerId, language: str = "en") -> dict[
             "ratings": {each.slug: _changes(each, ids[0], language) for each in RatingList.objects.all()},
             "log": [
                 {"time": entry.time.isoformat(), "by": entry.actor, "what": say(what, language), "why": entry.why}
-                for entry, what in audit.described(log, public=True)
+                for entry, what in undoing.described(log, public=True)
             ],
         }
         signals.player_exported.send(None, ids=ids, data=data)
@@ -108,7 +108,7 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
     by_age = any(edition.rulebook.engine == "fide" for edition in Edition.objects.all())
     row.born = row.born[:4] if by_age else ""
     is_listed = name_key(row.school_class) in {name_key(each.school_class) for each in RatingList.objects.all()}
-    Placing().place(row, {"school": "", "school_class": row.school_class if is_listed else ""})
+    Placer().place(row, {"school": "", "school_class": row.school_class if is_listed else ""})
     row.household_row = None
     row.name = row.display_name = f"Erased player {number}"
     row.erased = True

@@ -1,6 +1,7 @@
 """A teacher raises a child's rank, or notes a certificate from elsewhere. Neither touches an event already played."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -10,12 +11,14 @@ from django.dispatch import Signal
 from rankbook.club.book import positions
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.cache.replay import system_of
+from rankbook.club.book.club import the_club
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.figures import own_figures, strongest
+from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import AdjustmentRow, AuditEntry, FigureKind, FigureRow, PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import edit_player, living_player
-from rankbook.club.book.ratings import listings
+from rankbook.club.book.players import edit_player, find_player, living_player
+from rankbook.club.book.ratings import count_games, listings
 from rankbook.club.book.records import counted_games
 from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
@@ -137,3 +140,28 @@ def _lift_on_lists(op: Operation, figure: FigureRow, rank: Rank, why: str) -> No
             row.position = positions.of_adjustment(day, row.id)
             row.save()
             op.stale.since(row.position, rating_list.id)
+
+
+# A newcomer's own estimate of their Go rank.
+
+
+def may_declare(player: PlayerRow) -> bool:
+    """In a club that keeps `igs` ranks, until their first game, unless the club has said where they start."""
+    figures = own_figures(player)
+    start, rank = figures.start(Sport.GO), figures.rank_on(date.max)
+    is_placed = figures.certificate_on(date.max) or start.rating is not None or (rank and rank.mark != "?")
+    if is_placed or player.erased or player.sport == Sport.CHESS or count_games(player.id):
+        return False
+    today = the_club().today()
+    rulebooks = (rulebook_on(each.id, today) for each in RatingList.objects.all())
+    return any(rulebook and rulebook.engine == "igs" for rulebook in rulebooks)
+
+
+def declare_rank(actor: Actor, player: PlayerId, rank: Rank) -> None:
+    """The rank is provisional, however it was written. `BC` takes an estimate back."""
+    with operation(actor):
+        if not may_declare(find_player(player)):
+            raise Refusal(Reason("book.rank_settled"))
+        if rank.grade is Grade.PRO:
+            raise Refusal(Reason("book.professional_declared"))
+        edit_player(actor, player, rank=None if rank.grade is Grade.BEGINNER else replace(rank, mark="?"))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import EventRow, SectionRow
-from rankbook.club.book.models.sections import SECTION_COLUMNS
+from rankbook.club.book.models.events import SECTION_COLUMNS
 from rankbook.model.events import Section
 
 

@@ -1,25 +1,59 @@
-"""Taking back what a line of the audit log records."""
+"""The log of who changed what, and taking back what a line of it records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, Q, QuerySet
 
+from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.events import change_event, check_open
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.games import change_game
-from rankbook.club.book.households import undo_renaming
+from rankbook.club.book.households import undo_membership, undo_renaming
 from rankbook.club.book.importing.removing import remove_import
 from rankbook.club.book.lists import edit_list, undo_adjustment, undo_rulebook
-from rankbook.club.book.membership import undo_membership
 from rankbook.club.book.merging import undo_merge
-from rankbook.club.book.models import AuditEntry, EventRow, GameRow, Import, RatingList
+from rankbook.club.book.models import AuditEntry, EventRow, GameRow, Import, PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, Operation, RowT, find, operation
 from rankbook.club.book.players import undo_edit
 from rankbook.club.book.raising import undo_figure
 from rankbook.club.book.sections import restore_sections
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.club.book.terms import event_title
+from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.reasons import Figure, Reason, Refusal
+
+# Reading the log of who changed what.
+
+
+def entries(*, player: PlayerId | None = None, game: int | None = None) -> QuerySet[AuditEntry]:
+    """Newest first: all, or those about one player or one game."""
+    found = AuditEntry.objects.order_by("-id")
+    if player is not None:
+        ids = all_ids(player)
+        found = found.filter(Q(player__in=ids) | Q(opponent__in=ids))
+    return found if game is None else found.filter(action__startswith="audit.game_", subject=game)
+
+
+def described(page: Iterable[AuditEntry], *, public: bool = False) -> list[tuple[AuditEntry, Reason]]:
+    """Each entry with its sentence, under today's names for its `player`, `opponent` and `event`. Two queries."""
+    listed = list(page)
+    ids = {id for entry in listed for id in (entry.player, entry.opponent) if id}
+    players: dict[Figure, Figure] = {NOBODY: Reason("audit.nobody")}
+    players |= {row.id: row.public_name if public else row.name for row in PlayerRow.objects.filter(id__in=ids)}
+    held = EventRow.objects.filter(id__in={entry.figures.get("event", 0) for entry in listed})
+    events: dict[Figure, Figure] = {id: event_title(name) for id, name in held.values_list("id", "name")}
+    names = {"player": players, "opponent": players, "event": events}
+
+    def worded(what: Reason) -> Reason:
+        gone = Reason("audit.removed")
+        named = {name: names[name].get(id, gone) for name, id in what.figures.items() if name in names}
+        return Reason(what.key, **{**what.figures, **named})
+
+    return [(entry, worded(entry.what)) for entry in listed]
+
+
+# Taking back what a line of the audit log records.
 
 
 def can_undo(entry: AuditEntry) -> bool:

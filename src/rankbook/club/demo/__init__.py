@@ -13,13 +13,8 @@ from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import add_player
 from rankbook.club.book.records import counted_games
 from rankbook.club.demo import cast
-from rankbook.club.demo.academy import chess_season
-from rankbook.club.demo.certificates import hand_out
-from rankbook.club.demo.day import begin_tournament
-from rankbook.club.demo.ladders import open_ladders
-from rankbook.club.demo.lessons import add_up_season, teach
-from rankbook.club.demo.matches import begin_cup, play_match
-from rankbook.club.demo.school import go_season
+from rankbook.club.demo.today import add_up_season, begin_cup, begin_tournament, open_ladders, play_match, teach
+from rankbook.club.demo.year import chess_season, go_season, hand_out
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
 from rankbook.model.ranks import Rank

@@ -1,6 +1,8 @@
 """The end of an event: closing it, what it did to ratings, and the federation's file."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
 from rankbook.club.awards.issuing import issue_event
@@ -9,17 +11,23 @@ from rankbook.club.book.cache.replay import system_of
 from rankbook.club.book.cache.replay_worker import attend, is_updating
 from rankbook.club.book.events import close_event
 from rankbook.club.book.games import correct_game, correct_games
+from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow, RatingList
 from rankbook.club.book.operation import Actor, find, operation
-from rankbook.club.book.records import counted_games
+from rankbook.club.book.records import counted_games, event_record
 from rankbook.club.events.drafts import check_undisputed, tables_named
 from rankbook.club.events.models import ManagedEvent
-from rankbook.club.events.state import EventState, state_of
+from rankbook.club.events.state import EventState, disputes_in, state_of
 from rankbook.model.events import Sport
 from rankbook.model.games import EventId, Result
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rules.system import Norm
+from rankbook.tournament.pairing.checks import check_bar
+from rankbook.tournament.standings.criteria import criteria
+from rankbook.tournament.standings.report import StandingsReport, standings_report
+from rankbook.tournament.systems import IN_RECORD_BOOK
+from rankbook.tournament.tournament import Tournament
 
 
 class Movement(NamedTuple):
@@ -106,3 +114,40 @@ def outcomes(state: EventState) -> Iterator[ListOutcome]:
 def gives_awards(state: EventState) -> bool:
     """Titles in chess, and certificates at a rating tournament. Closing a McMahon charges nobody a fee."""
     return state.rules is not None or (state.tournament.sport is Sport.CHESS and not state.is_lesson)
+
+
+# An event's standings, whether it was run here, imported or sent through the API.
+
+
+_MOST_GAMES, _MOST_PLAYERS = 20_000, 2_000
+
+
+def event_report(event: EventRow) -> StandingsReport | None:
+    """None for an event with nobody in it, and for a run of games that is no tournament. It may refuse.
+
+    A disputed result does not count until an organiser has chosen.
+    """
+    if event.is_loose or event.games.all()[_MOST_GAMES:].exists():
+        return None
+    record = event_record(event.id)
+    if not 0 < len(record.players) <= _MOST_PLAYERS:
+        return None
+    rulebook = rulebook_on(None, event.first_day or date.max)
+    tournament, disputes = Tournament.of(record, event.id), disputes_in([event.id])
+    games = (game._replace(result=Result.UNFINISHED) if game.id in disputes else game for game in tournament.games)
+    report = standings_report(replace(tournament, games=tuple(games)), rules=rulebook.settings if rulebook else None)
+    if disputed := [game for game in tournament.games if game.id in disputes]:
+        notes = Reason("book.being_checked", tables=tables_named(disputed)), *report.standings.notes
+        return replace(report, standings=replace(report.standings, notes=notes))
+    return report
+
+
+def check_placing(event: EventId) -> None:
+    """Refuses a system, a bar or tie-breaks by which nobody could be placed."""
+    tournament = Tournament.of(event_record(event), event)
+    if tournament.system not in IN_RECORD_BOOK:
+        raise Refusal(
+            Reason("tournament.not_in_book", system=str(tournament.system), systems=tuple(map(str, IN_RECORD_BOOK)))
+        )
+    check_bar(tournament.setup.scoring)
+    criteria(replace(tournament, games=()), None, None)

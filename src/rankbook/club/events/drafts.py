@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rankbook.club.book.events import check_open
-from rankbook.club.book.lock import Reach
+from rankbook.club.book.lock import StampReach
 from rankbook.club.book.operation import Actor
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.attendance import open_forfeits
@@ -80,7 +80,7 @@ def pair_draft(
     known = before.draft.due if before.draft and not is_stale(before) else None
 
     def store() -> None:
-        with running(actor, event, Reach.ROUNDS) as (op, now):
+        with running(actor, event, StampReach.ROUNDS) as (op, now):
             if is_wanted(now):
                 draft, _ = RoundRow.objects.get_or_create(day=now.day, number=round)
                 draft.notes = [note.to_json() for note in (*draw.notes, *notes) if note.key != "pairing.fixed_anyway"]
@@ -152,7 +152,7 @@ def change_pairing(
     A `handicap` or a `komi` overrides the proper one.
     """
     warned = warnings(state_of(event))
-    with running(actor, event, Reach.ROUNDS) as (op, state):
+    with running(actor, event, StampReach.ROUNDS) as (op, state):
         check_by_hand(state)
         draft = seen_draft(state, version)
         pairings = drafted_pairings(draft)

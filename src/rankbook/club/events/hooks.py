@@ -7,18 +7,22 @@ from django.db.models import Q
 from django.dispatch import receiver
 
 from rankbook.club.book.fields import as_json
-from rankbook.club.book.matching.comparing import conflicts_between
+from rankbook.club.book.matching.matcher import conflicts_between
 from rankbook.club.book.mentions import Mentions, spellings
-from rankbook.club.book.models import AuditEntry, EventRow, GameRow, PlayerRow, SquadRow, SquadSeat
+from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, FigureRow, GameRow, PlayerRow, SquadRow, SquadSeat
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Operation
+from rankbook.club.book.raising import rank_raised
 from rankbook.club.book.signals import event_moved, game_corrected, player_erased, player_exported, round_beginning
 from rankbook.club.book.undoing import UNDOERS
 from rankbook.club.events import cups, round_days, teams
+from rankbook.club.events.entering import SignUpAnswers
+from rankbook.club.events.entries import edit_entry, strengths
 from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow, SignUp
 from rankbook.club.events.planning import check_rounds_stand
-from rankbook.club.events.sign_ups import Answers
 from rankbook.club.events.state import state_of
+from rankbook.model.events import Sport
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
 
 _undo_event_edit = UNDOERS["audit.event_edited"]
@@ -110,7 +114,7 @@ def _erase(ids: list[int], **_: Any) -> None:
 def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
     data["sign_ups"] = [
         {"event": row.day.event.name, "name": row.name}
-        | {name: as_json(getattr(row, name)) for name in Answers.__annotations__}
+        | {name: as_json(getattr(row, name)) for name in SignUpAnswers.__annotations__}
         for row in _sign_ups(ids)
     ]
 
@@ -121,3 +125,26 @@ def _sign_ups(ids: list[int]) -> list[SignUp]:
     names = {frozenset(search_words(name)) for row in rows for name in spellings(row) if name}
     named = (row for row in SignUp.objects.select_related("day__event") if frozenset(search_words(row.name)) in names)
     return [each for each in named if any(not conflicts_between(each.value(), row.value()) for row in rows)]
+
+
+# A child who is raised after being entered plays at the new rank, unless the event has begun.
+
+
+@receiver(rank_raised)
+def _follow(operation: Operation, figure: FigureRow, undone: bool, entries: dict[str, str], **_: Any) -> None:
+    """A federation's rank stays, and so does one that a teacher has typed since."""
+    if (given := figure.rank or figure.certificate) is None:
+        return
+    rank, coming = given.plain, Q(event__first_day=None) | Q(event__first_day__gte=figure.date)
+    rows = EntryRow.objects.filter(coming, player=figure.player, event__closed=False, event__sport=Sport.GO)
+    for row in rows.filter(event__in=ManagedEvent.objects.values("pk")):
+        if (state := state_of(row.event_id)).released:
+            continue
+        usual, key = strengths(state, [figure.player])[figure.player_id], str(row.event_id)
+        if undone and key in entries and row.rank == rank:
+            back = Rank.parse(entries[key]) if entries[key] else usual.rank
+            is_outgrown = back and usual.held and back.level < usual.held.level
+            edit_entry(operation.actor, row.event_id, figure.player_id, rank=usual.held if is_outgrown else back)
+        elif not (undone or usual.is_official) and (row.rank is None or row.rank.level < rank.level):
+            entries[key] = str(row.rank or "")
+            edit_entry(operation.actor, row.event_id, figure.player_id, rank=rank)

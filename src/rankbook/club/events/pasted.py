@@ -87,7 +87,7 @@ def read_pasted(text: str, name: str, hints: Hints | None = None) -> Record:
         raise Refusal(Reason("day.too_many_entries", most=MOST_PLAYERS))
     if any(_is_header(re.split(r"[\t,;|]", line.translate(_NARROW))) for _, line in lines[:_TITLE_LINES]):
         return read_sources([], Source.of(text.translate(_NARROW), name))
-    reader, record, problems = _Reader(hints or Hints(), [line for _, line in lines]), Record(), []
+    reader, record, problems = _PasteReader(hints or Hints(), [line for _, line in lines]), Record(), []
     first: dict[Player, int] = {}
     for number, line in lines:
         try:
@@ -133,7 +133,7 @@ def _key(text: str) -> str:
     return " ".join(search_words(text))
 
 
-class _Reader:
+class _PasteReader:
     def __init__(self, hints: Hints, lines: list[str]) -> None:
         self.hints = hints
         self.levels = _LEVELS | {level.casefold(): level for level in hints.levels}

@@ -30,7 +30,7 @@ from rankbook.tournament.standings.criteria import criteria
 from rankbook.tournament.systems import IN_RECORD_BOOK, Setting, system_of
 
 
-class Finding(NamedTuple):
+class PlanCheck(NamedTuple):
     good: bool
     reason: Reason
 
@@ -195,11 +195,11 @@ def hall_addresses() -> list[str]:
     )
 
 
-def findings(sport: str, system: System, day: date, time_control: str, rounds: int, players: int) -> list[Finding]:
+def findings(sport: str, system: System, day: date, time_control: str, rounds: int, players: int) -> list[PlanCheck]:
     """What the club's rules make of such an event: whether it is rated, and can give norms or certificates."""
     found = []
     if system_of(system).in_rank_groups and rulebook_on(None, day) is None:
-        found.append(Finding(False, Reason("day.no_certificates")))
+        found.append(PlanCheck(False, Reason("day.no_certificates")))
     for rating_list in RatingList.objects.filter(sport__in=(sport, "")):
         if (rulebook := rulebook_on(rating_list.id, day)) and isinstance(rulebook.settings, ScaSettings):
             said = _by_academy_rules(rulebook.settings, rating_list.name, time_control, rounds, players)
@@ -207,15 +207,15 @@ def findings(sport: str, system: System, day: date, time_control: str, rounds: i
     if system is System.LESSON:
         return found
     if sport == Sport.CHESS and not found:
-        found.append(Finding(False, Reason("day.no_norm_list")))
+        found.append(PlanCheck(False, Reason("day.no_norm_list")))
     if sport == Sport.GO and not system_of(system).in_rank_groups and (clock := Clock.parse(time_control)):
         minutes, name = clock.adjusted_minutes, clock.egf_class()
         why = Reason("entries.egf_class", name=name, minutes=minutes) if name else None
-        found.append(Finding(bool(name), why or Reason("entries.egf_too_fast", minutes=minutes)))
+        found.append(PlanCheck(bool(name), why or Reason("entries.egf_too_fast", minutes=minutes)))
     return found
 
 
-def findings_of(state: EventState) -> list[Finding]:
+def findings_of(state: EventState) -> list[PlanCheck]:
     tournament = state.tournament
     day, clock = tournament.first_day or date.max, tournament.event.time_control
     return findings(tournament.sport, tournament.system, day, clock, state.planned, len(tournament.entries))
@@ -225,7 +225,7 @@ def _egf_class(time_control: str) -> str:
     return clock.egf_class() if (clock := Clock.parse(time_control)) else ""
 
 
-def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: int, players: int) -> list[Finding]:
+def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: int, players: int) -> list[PlanCheck]:
     time, norms = rules.rated_time, rules.norms
     minutes = time.total_minutes(time_control)
     is_rated = time.why_unrated(time_control) is None
@@ -235,16 +235,16 @@ def _by_academy_rules(rules: ScaSettings, name: str, time_control: str, rounds: 
         key = "day.clock_rated" if is_rated else "day.clock_unrated"
         why = Reason(key, list=name, clock=time_control, minutes=minutes, moves=time.moves, least=time.least_minutes)
     if not (is_rated and rules.titles):
-        return [Finding(is_rated, why)]
+        return [PlanCheck(is_rated, why)]
     if not players:
-        on_norms = Finding(False, Reason("day.norms_need", least=norms.participants))
+        on_norms = PlanCheck(False, Reason("day.norms_need", least=norms.participants))
     elif rounds < norms.games:
-        on_norms = Finding(False, Reason("day.norms_few_rounds", least=norms.games))
+        on_norms = PlanCheck(False, Reason("day.norms_few_rounds", least=norms.games))
     elif players < norms.participants:
-        on_norms = Finding(False, Reason("day.norms_few_players", least=norms.participants, count=players))
+        on_norms = PlanCheck(False, Reason("day.norms_few_players", least=norms.participants, count=players))
     else:
-        on_norms = Finding(True, Reason("day.norms_possible", least=norms.participants, players=players))
-    return [Finding(True, why), on_norms]
+        on_norms = PlanCheck(True, Reason("day.norms_possible", least=norms.participants, players=players))
+    return [PlanCheck(True, why), on_norms]
 
 
 def _check_kind(state: EventState) -> None:

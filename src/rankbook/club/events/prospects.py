@@ -8,10 +8,10 @@ from uuid import UUID
 from django.db.models import Q
 
 from rankbook.club.awards.holdings import holdings, main_list
-from rankbook.club.awards.judging import Outcome, judge, order_of
+from rankbook.club.awards.judging import Judgement, judge, order_of
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import Cache, PlayerRow
-from rankbook.club.book.stakes import Stake, stakes_of_wins
+from rankbook.club.book.preview import Stake, stakes_of_wins
 from rankbook.club.database import snapshot
 from rankbook.club.events.state import EventState
 from rankbook.model.games import Game, Result
@@ -28,7 +28,7 @@ class Prospects:
         self._turn = threading.Lock()
         self._certifies = bool(state.rules and rulebook_on(None, state.tournament.first_day or date.max))
         self._list = None if state.rules else main_list(state.tournament.sport)
-        self._outcomes: dict[PlayerId, Outcome] = {}
+        self._outcomes: dict[PlayerId, Judgement] = {}
         self._held: dict[PlayerId, Rank | None] = {}
         self._wins: dict[PlayerId, Stake] = {}
         self._round = state.released
@@ -100,7 +100,7 @@ class Prospects:
         return Cache.objects.filter(Q(marks__isnull=False) | Q(rough=True), rating_list=self._list).exists()
 
 
-def _outcomes(state: EventState, players: Collection[PlayerId]) -> dict[PlayerId, Outcome]:
+def _outcomes(state: EventState, players: Collection[PlayerId]) -> dict[PlayerId, Judgement]:
     day, event = order_of(state.day.event)
     histories = judge(list(players), since=(day, event), before=(day, event + 1)).histories
     return {player: it for player, history in histories.items() for it in history.outcomes if it.event.id == event}

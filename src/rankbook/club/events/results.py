@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from rankbook.club.book.events import check_open
 from rankbook.club.book.games import correct_game
-from rankbook.club.book.lock import Reach
+from rankbook.club.book.lock import StampReach
 from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.events.models import ManagedEvent, ResultReport
@@ -15,7 +15,7 @@ from rankbook.model.games import UNPAIRED, EventId, Result
 from rankbook.model.reasons import Reason, Refusal
 
 
-class Report(NamedTuple):
+class ReportedResult(NamedTuple):
     game: int
     result: Result
     """`*` takes a result back."""
@@ -26,13 +26,13 @@ class Report(NamedTuple):
     device: str
 
 
-def report_result(actor: Actor, event: EventId, report: Report, *, decides: bool) -> None:
+def report_result(actor: Actor, event: EventId, report: ReportedResult, *, decides: bool) -> None:
     """Takes the result, or keeps it as a dispute for an organiser.
 
     A volunteer fills an open game, and corrects what their own device entered until the next round is out. Whoever
     `decides` replaces any result that they have seen, and that settles its dispute.
     """
-    with operation(actor, Reach.RESULTS) as op:
+    with operation(actor, StampReach.RESULTS) as op:
         op.defer_replay = True
         check_open(find(ManagedEvent, event).event)
         games = GameRow.objects.filter(event=event, void=False).exclude(result__in=UNPAIRED)

@@ -9,7 +9,7 @@ from django.db.models import Max
 
 from rankbook.club.book.events import EntryDetails, edit_event, enter, enter_all
 from rankbook.club.book.games import add_paired_games, change_games, void_game
-from rankbook.club.book.lock import Reach
+from rankbook.club.book.lock import StampReach
 from rankbook.club.book.models import EventRow, GameRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.events.drafts import (
@@ -42,7 +42,7 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament.draw import Draw
 from rankbook.tournament.pairing import by_hand
 from rankbook.tournament.pairing.checks import Judge, check_field
-from rankbook.tournament.pairing.history import History
+from rankbook.tournament.pairing.history import EarlierRounds
 
 _RENEWED = ("table", "size", "white_rank", "black_rank")
 """What a game that returns takes from its new draft."""
@@ -50,7 +50,7 @@ _RENEWED = ("table", "size", "white_rank", "black_rank")
 
 def release(actor: Actor, event: EventId, round: int, version: str) -> None:
     """Makes the draft's tables games of the record book. Asked twice, it releases once."""
-    with running(actor, event, Reach.ROUNDS) as (op, state):
+    with running(actor, event, StampReach.ROUNDS) as (op, state):
         if round <= state.released:
             return
         draft = seen_draft(state, version)
@@ -177,7 +177,7 @@ def add_table(actor: Actor, event: EventId, round: int, white: PlayerId, black: 
             row.save()
         _begin(op, state, row, [PairingView.of(by_hand(tournament, round, *two, table, state.rules), by_hand=True)])
         op.log(Reason("day.audit_seated", player=white, opponent=black, event=event, round=round), event)
-        judge = Judge(History(state.to_pair, round), state.rules)
+        judge = Judge(EarlierRounds(state.to_pair, round), state.rules)
         return [breach.reason for breach in judge.game(Pairing(*two))]
 
 

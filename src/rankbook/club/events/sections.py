@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rankbook.club.book.events import EntryDetails, enter_all
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import EntryRow, SectionRow
-from rankbook.club.book.models.sections import SECTION_COLUMNS
+from rankbook.club.book.models.events import SECTION_COLUMNS
 from rankbook.club.book.operation import Actor, Operation
 from rankbook.club.database import update
 from rankbook.club.events.state import EventState, running, state_of

@@ -13,7 +13,7 @@ from django.db.models import F
 
 from rankbook.club.book.events import check_open
 from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.lock import Reach
+from rankbook.club.book.lock import StampReach
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation, read_ahead
 from rankbook.club.book.records import event_record
@@ -26,7 +26,7 @@ from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Refusal
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.pairing import baku_for
-from rankbook.tournament.pairing.history import History
+from rankbook.tournament.pairing.history import EarlierRounds
 from rankbook.tournament.standings import standings
 from rankbook.tournament.standings.table import Standings
 from rankbook.tournament.systems import Setting, system_of
@@ -139,7 +139,7 @@ class EventState:
     def _parted_schools(self) -> list[list[PlayerId]]:
         if not self.day.schools_apart or self.tournament.setup.fide_rated:
             return []
-        history, schools = History(self.tournament, self.coming), defaultdict(list)
+        history, schools = EarlierRounds(self.tournament, self.coming), defaultdict(list)
         for player in sorted(self.tournament.entries):
             schools[history.club(player)].append(player)
         return [pupils for school, pupils in schools.items() if school and len(pupils) > 1]
@@ -210,7 +210,9 @@ def _with_days(tournament: Tournament, rows: Mapping[int, RoundRow]) -> Tourname
 
 
 @contextmanager
-def running(actor: Actor, event: EventId, reach: Reach = Reach.ANYTHING) -> Iterator[tuple[Operation, EventState]]:
+def running(
+    actor: Actor, event: EventId, reach: StampReach = StampReach.ANYTHING
+) -> Iterator[tuple[Operation, EventState]]:
     """An operation on an event that has not been closed."""
     read = read_ahead(lambda: state_of(event))
     with operation(actor, reach) as op:

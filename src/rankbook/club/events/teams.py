@@ -15,8 +15,7 @@ from rankbook.model.games import EventId
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.tournament.systems import system_of
-from rankbook.tournament.teams.lineups import lineup
-from rankbook.tournament.teams.matches import MOST_TEAMS, TeamEvent
+from rankbook.tournament.teams.matches import MOST_TEAMS, TeamEvent, lineup
 from rankbook.tournament.tournament import Tournament
 
 

@@ -10,7 +10,7 @@ from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.records import counted_games
 from rankbook.club.exchange.children import cga_numbers
 from rankbook.club.exchange.models import Received
-from rankbook.club.exchange.notices import RATINGS, NewRatings, RatingAfter, send_back
+from rankbook.club.exchange.sending import RATINGS, NewRatings, RatingAfter, send_back
 from rankbook.club.fees.accounts import written
 from rankbook.formats.tables import Cell, Table
 from rankbook.model.games import UNDATED, WHITE_SCORE, EventId, Result

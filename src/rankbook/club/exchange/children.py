@@ -11,9 +11,9 @@ from rankbook.club.awards.models import Certificate
 from rankbook.club.book.aliases import aliases
 from rankbook.club.book.fields import revise
 from rankbook.club.book.figures import own_figures
+from rankbook.club.book.households import outsiders
 from rankbook.club.book.matching.answers import refuse_doubts
-from rankbook.club.book.matching.matcher import Answers, Asking, Ground, PlayerMatch, Verdict, match_players
-from rankbook.club.book.membership import outsiders
+from rankbook.club.book.matching.matcher import Answers, Asking, Ground, MatchVerdict, PlayerMatch, match_players
 from rankbook.club.book.models import AuditEntry, PlayerRow, Status
 from rankbook.club.book.operation import Actor, Operation, operation
 from rankbook.club.book.players import add_players, edit_player, living_player
@@ -70,7 +70,7 @@ def questions(
     spoken_for = {*known.values(), *KnownAs.objects.filter(sender__uid=signer.id).values_list("player", flat=True)}
     for number, match in matches.items():
         if number not in given and match.player in spoken_for and match.ground is not Ground.ERASED:
-            verdict = Verdict.ASK if asking is Asking.TEACHER else Verdict.NEW
+            verdict = MatchVerdict.ASK if asking is Asking.TEACHER else MatchVerdict.NEW
             matches[number] = replace(match, verdict=verdict, ground=Ground.SEVERAL, player=None)
     return {number: match for number, match in matches.items() if number not in known}
 

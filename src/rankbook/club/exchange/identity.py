@@ -12,7 +12,16 @@ from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import ClubKind, EventRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.exchange.models import Identity, Sender, Sent
-from rankbook.formats.exchange import EntryList, EventFile, Letter, Notice, Signer, new_secret, public_key, write_letter
+from rankbook.formats.exchange import (
+    EntryList,
+    Envelope,
+    EventFile,
+    Notice,
+    Signer,
+    new_secret,
+    public_key,
+    write_letter,
+)
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal
 
@@ -53,7 +62,7 @@ def sign(op: Operation, content: EntryList | EventFile | Notice, about: str, eve
     row.signed_at = at = max(now, row.signed_at + timedelta(microseconds=1)) if row.signed_at else now
     row.revision, row.written, row.digest = row.revision + 1, op.club.today(), digest_of(content)
     row.save()
-    letter = Letter(
+    letter = Envelope(
         sender=ourselves(), id=row.uid, revision=row.revision, written=op.club.today(), signed_at=at, content=content
     )
     return write_letter(letter, the_identity().secret)

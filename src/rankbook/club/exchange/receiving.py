@@ -11,10 +11,10 @@ from rankbook.club.book.names import spelling_key
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.events.entries import add_entries, edit_entry
 from rankbook.club.events.models import ManagedEvent
-from rankbook.club.exchange import children, mirroring, notices
+from rankbook.club.exchange import children, mirroring, sending
 from rankbook.club.exchange.identity import Trust, admit, trust_in
 from rankbook.club.exchange.models import KnownAs, Received
-from rankbook.formats.exchange import Child, EntryList, EventFile, Letter, Notice
+from rankbook.formats.exchange import Child, EntryList, Envelope, EventFile, Notice
 from rankbook.model.games import EventId
 from rankbook.model.players import Player
 from rankbook.model.reasons import Reason, Refusal, some
@@ -40,7 +40,7 @@ class Taken(NamedTuple):
     event: EventId | None = None
 
 
-def nothing_new(letter: Letter, event: EventId | None = None) -> Reason | None:
+def nothing_new(letter: Envelope, event: EventId | None = None) -> Reason | None:
     """Why the file would change nothing, if so."""
     if trust_in(letter.sender) is Trust.OURSELVES:
         return Reason("exchange.our_own")
@@ -52,7 +52,7 @@ def nothing_new(letter: Letter, event: EventId | None = None) -> Reason | None:
     return Reason("exchange.had_later", sender=had.sender.name, day=had.written or letter.written)
 
 
-def receive(actor: Actor, letter: Letter, file_name: str, replies: Replies | None = None) -> Taken:
+def receive(actor: Actor, letter: Envelope, file_name: str, replies: Replies | None = None) -> Taken:
     replies, content = replies or Replies(), letter.content
     with operation(actor) as op:
         if trust_in(letter.sender) is Trust.OURSELVES:
@@ -64,7 +64,7 @@ def receive(actor: Actor, letter: Letter, file_name: str, replies: Replies | Non
         is_restored = letter.revision <= row.revision and letter.signed_at != row.signed_at
         row.uid, row.revision, row.written, row.signed_at = letter.id, letter.revision, letter.written, letter.signed_at
         if isinstance(content, Notice):
-            notes = notices.take(op, letter.sender, content, row)
+            notes = sending.take(op, letter.sender, content, row)
         elif isinstance(content, EntryList):
             notes = _take_entries(op, letter, content, row, replies)
         else:
@@ -80,7 +80,7 @@ def receive(actor: Actor, letter: Letter, file_name: str, replies: Replies | Non
         return Taken(notes, row.event_id)
 
 
-def _earlier(letter: Letter, event: EventId | None) -> Received | None:
+def _earlier(letter: Envelope, event: EventId | None) -> Received | None:
     """A host that has restored a backup from before its first file sends the same event under a new id."""
     file = letter.content
     rows = Received.objects.filter(sender__uid=letter.sender.id, kind=file.kind)
@@ -93,7 +93,7 @@ def _earlier(letter: Letter, event: EventId | None) -> Received | None:
 
 
 def _take_event(
-    op: Operation, letter: Letter, file: EventFile, row: Received, replies: Replies, file_name: str
+    op: Operation, letter: Envelope, file: EventFile, row: Received, replies: Replies, file_name: str
 ) -> list[Reason]:
     if row.source is None:
         row.source = Import.objects.create(files=[PurePath(file_name).name.encode(errors="replace").decode()])
@@ -119,7 +119,7 @@ def _take_event(
     return notes
 
 
-def _take_entries(op: Operation, letter: Letter, listed: EntryList, row: Received, replies: Replies) -> list[Reason]:
+def _take_entries(op: Operation, letter: Envelope, listed: EntryList, row: Received, replies: Replies) -> list[Reason]:
     if not ManagedEvent.objects.filter(pk=replies.event).exists():
         raise Refusal(Reason("exchange.needs_event"))
     event = row.event = find(EventRow, replies.event)
@@ -148,7 +148,7 @@ def _take_entries(op: Operation, letter: Letter, listed: EntryList, row: Receive
 
 
 def _players(
-    op: Operation, letter: Letter, listed: Mapping[int, Child], replies: Replies, sport: str
+    op: Operation, letter: Envelope, listed: Mapping[int, Child], replies: Replies, sport: str
 ) -> tuple[dict[int, PlayerRow], list[Reason]]:
     asked = replies.answers is not None
     asking = Asking.TEACHER if asked else Asking.SAME_CHILD if replies.same_child else Asking.NOBODY

@@ -123,7 +123,7 @@ def opened_list(path: Path, name: str) -> Iterator[tuple[Source, date | None]]:
             raise Refusal(Reason("federation.damaged_list")) from None
 
 
-class _Job:
+class _Load:
     def __init__(self, folder: Path) -> None:
         self.folder, self.incoming = folder, folder / "incoming.part"
         self._told = 0.0
@@ -180,12 +180,12 @@ def _expected_list(source: Source, expected: Federation) -> ListReader:
     raise Refusal(Reason("federation.not_the_list", address=address(expected)))
 
 
-def _begin(step: str) -> _Job:
+def _begin(step: str) -> _Load:
     with _STARTING, _refused_as_disk():
         if (other := loading()) and other.is_running:
             raise Refusal(Reason("federation.busy"))
         store.folder().mkdir(exist_ok=True)
-        job = _Job(store.folder())
+        job = _Load(store.folder())
         job.tell(step)
     return job
 

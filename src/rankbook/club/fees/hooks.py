@@ -11,8 +11,8 @@ from rankbook.club.book import signals
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EntryRow, EventRow, Import, PlayerRow
 from rankbook.club.book.operation import Operation, events_changed
-from rankbook.club.fees.charging import follow, priced
 from rankbook.club.fees.models import LedgerLine, LineKind, Receipt, Remittance
+from rankbook.club.fees.payments import follow, priced
 from rankbook.model.games import EventId
 from rankbook.model.reasons import Reason, Refusal
 

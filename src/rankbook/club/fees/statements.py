@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from rankbook.club.awards import stationery
+from rankbook.club.awards import printing
 from rankbook.club.awards.holders import by_school
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.club import the_club
@@ -149,7 +149,7 @@ def fee_list_pdf(event: EventId, school: str | None = None) -> bytes:
         for name, own in by_school(listed).items()
     ]
     name = find(EventRow, event).name
-    return pages.fee_list_pdf(name, parts, amounts(whole), stationery.issuer(), stationery.style())
+    return pages.fee_list_pdf(name, parts, amounts(whole), printing.issuer(), printing.style())
 
 
 def receipt_pdf(receipt: Receipt) -> bytes:
@@ -176,7 +176,7 @@ def receipt_pdf(receipt: Receipt) -> bytes:
         summary.is_refund,
         summary.cancelled,
     )
-    return pages.receipt_pdf(page, stationery.issuer(), stationery.style())
+    return pages.receipt_pdf(page, printing.issuer(), printing.style())
 
 
 def fees_table(listed: Sequence[Fee]) -> Table:

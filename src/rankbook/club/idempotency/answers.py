@@ -9,8 +9,8 @@ from typing import Any
 from django.dispatch import receiver
 from django.utils import timezone
 
-from rankbook.club.accounts.hashing import digest
 from rankbook.club.accounts.models import Token
+from rankbook.club.accounts.tokens import digest
 from rankbook.club.book.mentions import Mentions
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import Actor, operation

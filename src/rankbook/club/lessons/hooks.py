@@ -9,11 +9,11 @@ from rankbook.club.book.models import GameRow
 from rankbook.club.book.operation import Operation
 from rankbook.club.book.signals import game_corrected
 from rankbook.club.book.undoing import UNDOERS
-from rankbook.club.lessons import renaming, teaching
+from rankbook.club.lessons import classes, teaching
 from rankbook.model.events import System
 from rankbook.model.games import Result
 
-UNDOERS["lesson.audit_renamed"] = renaming.undo_class_name
+UNDOERS["lesson.audit_renamed"] = classes.undo_class_name
 
 
 @receiver(game_corrected)

@@ -12,17 +12,44 @@ from rankbook.club.book.operation import Actor, operation
 from rankbook.club.book.players import find_player
 from rankbook.club.events.drafts import check_undisputed
 from rankbook.club.events.entries import add_entries
+from rankbook.club.events.models import PairedGame
+from rankbook.club.events.pairings import PairingView, released_pairings
 from rankbook.club.events.planning import plan_event
-from rankbook.club.events.results import Report, report_result
+from rankbook.club.events.results import ReportedResult, report_result
 from rankbook.club.events.rounds import pair_and_release
 from rankbook.club.events.state import EventState, running, state_of
 from rankbook.club.lessons.classes import TaughtClass
 from rankbook.club.lessons.models import LessonClass, LessonRow
 from rankbook.model.events import Setup, Sport, System
 from rankbook.model.games import EventId, Game
-from rankbook.model.players import PlayerId, name_key
+from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.tournament.systems import system_of
+
+# A lesson's tables, whose games belong to many rounds at once.
+
+
+def lesson_pairings(state: EventState) -> tuple[list[PairingView], list[PairingView]]:
+    """What is at the tables now, by table, and the games before those, the latest first."""
+    reasons = dict(PairedGame.objects.filter(game__event=state.id).values_list("game", "pairing__reason"))
+    now, earlier, tables = list[PairingView](), list[PairingView](), set[int | None]()
+    games = [game for game in state.tournament.games if game.black != NOBODY]
+    for game in sorted(games, key=lambda game: game.round or 0, reverse=True):
+        why = reasons.get(game.id or 0)
+        pairing = PairingView(game.white, reason=why and Reason.from_json(why)).as_played([game])
+        (now if game.table not in tables or game in state.unsettled else earlier).append(pairing)
+        tables.add(game.table)
+    return sorted(now, key=lambda it: it.table or 0), earlier
+
+
+def current_pairings(state: EventState) -> list[PairingView]:
+    """What the hall is shown: a lesson's games that are going on, or any other event's latest round."""
+    if state.is_lesson:
+        return [it for it in lesson_pairings(state)[0] if not it.is_decided]
+    return released_pairings(state, state.released)
+
+
+# Running a lesson. Each pairing of those who are free is one round of the event.
 
 
 def start_lesson(
@@ -96,7 +123,7 @@ def waiting(state: EventState) -> list[PlayerId]:
     return [player for player in state.present if player not in busy]
 
 
-def take_result(actor: Actor, event: EventId, report: Report, *, decides: bool) -> None:
+def take_result(actor: Actor, event: EventId, report: ReportedResult, *, decides: bool) -> None:
     """As `report_result`, and the two are paired again."""
     with operation(actor):
         was_open = {game.id for game in state_of(event).tournament.missing_results()}

@@ -44,7 +44,7 @@ class Mailing(NamedTuple):
     """It goes also to those who have had all of it."""
 
 
-class Contact(NamedTuple):
+class Addressee(NamedTuple):
     name: str
     address: str
     """As it was typed, so perhaps none that can be written to."""
@@ -59,7 +59,7 @@ class Tidings:
     family: Family
     children: list[PlayerRow]
     """Those of them whom the teacher chose."""
-    contacts: list[Contact]
+    contacts: list[Addressee]
     language: str
     has_link: bool = False
     """Their link is told, and is made first if they have none."""
@@ -96,7 +96,7 @@ class Standing(StrEnum):
 class LetterDraft:
     """For one address, however many guardians, children and households share it."""
 
-    contact: Contact
+    contact: Addressee
     tidings: list[Tidings] = field(default_factory=list)
     standing: Standing = Standing.READY
     trouble: Reason | None = None
@@ -218,7 +218,7 @@ def tidings_of(mailing: Mailing) -> list[Tidings]:
     return [tidings(family) for family in found]
 
 
-def _contacts(guardians: list[Guardian], children: list[PlayerRow], club: Club) -> list[Contact]:
+def _contacts(guardians: list[Guardian], children: list[PlayerRow], club: Club) -> list[Addressee]:
     """The guardians' addresses. If they have none, those in the children's details, where a sheet puts a parent's."""
     typed = [(each.name, each.email, each.language) for each in guardians if each.email]
     language = next((each.language for each in guardians if each.language), "")
@@ -226,7 +226,7 @@ def _contacts(guardians: list[Guardian], children: list[PlayerRow], club: Club) 
     for each in typed or [("", child.email, language) for child in children if child.email]:
         sharing[recipient_of(each[1], club)].append(each)
     return [
-        Contact(
+        Addressee(
             same[0][0] if len(same) == 1 else "",
             same[0][1].strip(),
             next((language for *_, language in same if language), club.language),
@@ -271,7 +271,7 @@ def heading(draft: LetterDraft, club: Club) -> str:
 def mail_text(draft: LetterDraft, club: Club, attached: Collection[int], stop_link: str = "") -> str:
     """`attached` are the ids of the certificates that go with it."""
     name = draft.contact.name if len(draft.tidings) == 1 else ""
-    paragraphs = [
+    paragraphs: list[Iterable[Reason | str]] = [
         [Reason("letters.dear", name=name) if name else Reason("letters.hello")],
         *(paragraph for each in draft.tidings for paragraph in _paragraphs(each, club, attached)),
         [club.name],

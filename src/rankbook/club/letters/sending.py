@@ -20,7 +20,7 @@ from rankbook.club.book.players import present_players
 from rankbook.club.config import public_url
 from rankbook.club.database import snapshot
 from rankbook.club.letters import drafting
-from rankbook.club.letters.drafting import Contact, LetterDraft, Mailing
+from rankbook.club.letters.drafting import Addressee, LetterDraft, Mailing
 from rankbook.club.letters.models import Letter, LetterChild, OptOut, Subject
 from rankbook.club.outbox import delivery
 from rankbook.club.outbox.failures import NotYet, Withdrawn
@@ -94,7 +94,7 @@ def call_back(actor: Actor) -> int:
     return count
 
 
-def contacts_of(player: PlayerId) -> list[tuple[Contact, OptOut | None]]:
+def contacts_of(player: PlayerId) -> list[tuple[Addressee, OptOut | None]]:
     """The addresses at which this child's family is written to."""
     (tidings,) = drafting.tidings_of(Mailing([child.id for child in family_of(player).children], ()))
     stopped = OptOut.objects.in_bulk([each.recipient for each in tidings.contacts], field_name="recipient")

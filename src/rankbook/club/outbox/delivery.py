@@ -14,9 +14,9 @@ from django.utils import timezone
 from rankbook.club.accounts.links import confirmation_link, mailed_reset_link
 from rankbook.club.config import public_url
 from rankbook.club.outbox import posting, smtp
-from rankbook.club.outbox.addresses import allowed_networks
 from rankbook.club.outbox.failures import Gone, NotYet, Unreachable, Withdrawn
 from rankbook.club.outbox.models import Message, Webhook
+from rankbook.club.outbox.posting import allowed_networks
 from rankbook.model.reasons import Reason, Refusal
 
 KEPT_FOR = timedelta(days=14)

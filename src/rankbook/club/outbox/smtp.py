@@ -19,10 +19,10 @@ from django.core.mail.backends.smtp import EmailBackend
 
 from rankbook.club import credentials
 from rankbook.club.config import MAIL_FILE, data_folder, public_url, smtp_url
-from rankbook.club.outbox.addresses import Target, checked_addresses
 from rankbook.club.outbox.failures import Gone, Unreachable, printable, unreachable
 from rankbook.club.outbox.models import Message
-from rankbook.formats.saving import save
+from rankbook.club.outbox.posting import Target, checked_addresses
+from rankbook.formats.tables import save
 from rankbook.model.reasons import Reason, Refusal
 
 

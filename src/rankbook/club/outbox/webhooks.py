@@ -10,11 +10,10 @@ from django.utils import timezone
 from rankbook.club.accounts.models import User
 from rankbook.club.book.models import AuditEntry, RatingList
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.lookups import rows_where
 from rankbook.club.outbox import delivery
-from rankbook.club.outbox.addresses import checked_addresses, target_of
 from rankbook.club.outbox.models import Message, Topic, Webhook
-from rankbook.club.outbox.posting import new_secret
+from rankbook.club.outbox.posting import checked_addresses, new_secret, target_of
+from rankbook.club.prepared import rows_where
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, Refusal
 

@@ -18,7 +18,7 @@ from typing import IO, NamedTuple, TypeAlias
 from rankbook.club.book.club import the_club
 from rankbook.club.publishing import sealing
 from rankbook.club.publishing.hosts import Connection
-from rankbook.model.bulk import in_bulk
+from rankbook.model.games import in_bulk
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 OWN_FOLDER = "rankbook-assets"
@@ -35,7 +35,7 @@ Later: TypeAlias = Callable[[], bytes | None]
 Files: TypeAlias = Mapping[str, bytes | Later]
 
 
-class Part(NamedTuple):
+class FileGroup(NamedTuple):
     """Files that are made together, such as one page, or a family's page and its certificates."""
 
     stamp: str
@@ -43,8 +43,8 @@ class Part(NamedTuple):
     make: Callable[[], Files]
 
 
-class Plan(NamedTuple):
-    parts: Mapping[str, Part]
+class Transfer(NamedTuple):
+    parts: Mapping[str, FileGroup]
     folders: tuple[str, ...]
     """All that a site can have."""
     prepare: Callable[[list[str]], None]
@@ -85,7 +85,7 @@ class _Manifest:
 
 def mirror(
     host: Connection,
-    planned: Callable[[], AbstractContextManager[Plan]],
+    planned: Callable[[], AbstractContextManager[Transfer]],
     tell: Callable[[Progress], None] = lambda progress: None,
     gives_way: Callable[[], bool] = lambda: False,
 ) -> Published:
@@ -124,7 +124,7 @@ class _Run:
         self._later: dict[str, Later] = {}
         self._ours: dict[str, bool] = {}
 
-    def make(self, plan: Plan) -> None:
+    def make(self, plan: Transfer) -> None:
         for folder in set(plan.folders) - {"", OWN_FOLDER}:
             self._list(folder)
         if not self._saved:

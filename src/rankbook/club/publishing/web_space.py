@@ -18,7 +18,7 @@ from rankbook.club.book.operation import Actor, operation
 from rankbook.club.config import data_folder
 from rankbook.club.publishing import mirror
 from rankbook.club.publishing.hosts import PORTS, Connection, Destination, Way
-from rankbook.formats.saving import save
+from rankbook.formats.tables import save
 from rankbook.model.reasons import Reason, Refusal
 
 _FILE, _USE = "publishing.json", "web space"

@@ -1,17 +1,24 @@
-"""Starting, changing and removing a season. Each change can be undone."""
+"""Seasons: starting, changing and removing one, and its table and prizes."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
 from django.db.models import QuerySet
 
 from rankbook.club.book.fields import revise
-from rankbook.club.book.models import AuditEntry
+from rankbook.club.book.models import AuditEntry, EventRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.undoing import UNDOERS
+from rankbook.club.database import snapshot
+from rankbook.club.events.closing import event_report
 from rankbook.club.seasons.models import SeasonPlan, prize_lists
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.tournament.prizes import Prize
+from rankbook.tournament.prizes import Prize, PrizeWinner, award_prizes
+from rankbook.tournament.season import SeasonRow, season_table
+from rankbook.tournament.standings.report import StandingsReport
+
+# Starting, changing and removing a season. Each change can be undone.
+
 
 MOST_EVENTS = 60
 MOST_PRIZES = 50
@@ -75,3 +82,40 @@ def _undo(_op: Operation, entry: AuditEntry) -> None:
 
 
 UNDOERS.update(dict.fromkeys(("season.audit_edited", "season.audit_removed"), _undo))
+
+
+# A season's table and prizes, from its events' standings as they are now.
+
+
+class SeasonStandings(NamedTuple):
+    events: list[EventRow]
+    """Those that count so far, as the rows' results number them."""
+    rows: list[SeasonRow]
+    winners: list[PrizeWinner]
+    notes: list[Reason]
+    prize_notes: list[Reason]
+    """They say whose details are missing, so they are for organisers."""
+
+
+def season_standings(season: SeasonPlan) -> SeasonStandings:
+    reports, notes = dict[EventRow, StandingsReport](), list[Reason]()
+    with snapshot():
+        for event in season.events():
+            try:
+                report = event_report(event)
+            except Refusal:
+                notes.append(Reason("season.left_out", event=event.name))
+                continue
+            if not (report and any(game.was_played for game in report.tournament.games)):
+                notes.append(Reason("season.not_begun", event=event.name))
+                continue
+            reports[event] = report
+            if report.tournament.missing_results() or (event.paired_here and not event.finished):
+                notes.append(Reason("season.not_over", event=event.name))
+    rows = season_table(list(reports.values()), season.points, season.best)
+    day, table = next((it.first_day for it in reports if it.first_day), None), [row.contender for row in rows]
+    try:
+        winners, unknown = award_prizes(table, season.prizes if rows else (), day, one_each=season.one_prize)
+    except Refusal as refusal:
+        winners, unknown = [], [refusal.reason]
+    return SeasonStandings(list(reports), rows, winners, notes, unknown)

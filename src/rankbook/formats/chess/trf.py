@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.chess.trf_rows import Row, read_row
-from rankbook.formats.chess.trf_settings import Header
+from rankbook.formats.chess.trf_rows import TrfRow, read_row
+from rankbook.formats.chess.trf_settings import TrfHeader
 from rankbook.formats.chess.trf_teams import with_teams
-from rankbook.formats.entrants import Entrants
-from rankbook.formats.fields import check_size, numbered_lines
-from rankbook.formats.halves import Half, Outcome, join_halves
+from rankbook.formats.entrants import Entrants, Half, HalfResult, check_size, join_halves, numbered_lines
 from rankbook.formats.source import Source
 from rankbook.formats.spellings import Spellings
 from rankbook.model.events import Entry, Scoring
@@ -21,16 +19,16 @@ from rankbook.model.record import Record
 from rankbook.tournament.scores import game_points
 
 CODES = {
-    Outcome.WON: "1",
-    Outcome.DREW: "=",
-    Outcome.LOST: "0",
-    Outcome.WON_BY_FORFEIT: "+",
-    Outcome.LOST_BY_FORFEIT: "-",
-    Outcome.OPEN: " ",
+    HalfResult.WON: "1",
+    HalfResult.DREW: "=",
+    HalfResult.LOST: "0",
+    HalfResult.WON_BY_FORFEIT: "+",
+    HalfResult.LOST_BY_FORFEIT: "-",
+    HalfResult.OPEN: " ",
 }
-UNRATED_CODES = {Outcome.WON: "W", Outcome.DREW: "D", Outcome.LOST: "L"}
+UNRATED_CODES = {HalfResult.WON: "W", HalfResult.DREW: "D", HalfResult.LOST: "L"}
 _OUTCOMES = {code.strip(): outcome for codes in (CODES, UNRATED_CODES) for outcome, code in codes.items()}
-_OUTCOMES |= dict.fromkeys("?*X", Outcome.OPEN)
+_OUTCOMES |= dict.fromkeys("?*X", HalfResult.OPEN)
 _WITHOUT_OPPONENT = dict.fromkeys("1W+UF", Result.BYE) | dict.fromkeys("=DH", Result.HALF_BYE)
 
 
@@ -43,7 +41,7 @@ def recognises(head: str) -> bool:
 def read(source: Source) -> Record:
     builder = RecordBuilder(source)
     entrants = Entrants(builder)
-    header = Header(entrants)
+    header = TrfHeader(entrants)
     spellings = Spellings()
     rows = _read_lines(entrants, header, spellings)
     paired = _rounds_paired(rows)
@@ -58,7 +56,7 @@ def read(source: Source) -> Record:
     return entrants.finish(event, header.round_days(event))
 
 
-def _rounds_paired(rows: Sequence[Row]) -> int:
+def _rounds_paired(rows: Sequence[TrfRow]) -> int:
     """A round with no game is paired once everybody has a cell in it. Until then its bye is one given in advance."""
     paired = max((n for row in rows for n, cell in enumerate(row.cells, 1) if cell.opponent), default=0)
     while all(codes := [row.cell(paired + 1).code for row in rows]) and "U" in codes:
@@ -66,7 +64,7 @@ def _rounds_paired(rows: Sequence[Row]) -> int:
     return paired
 
 
-def _read_lines(entrants: Entrants, header: Header, spellings: Spellings) -> list[Row]:
+def _read_lines(entrants: Entrants, header: TrfHeader, spellings: Spellings) -> list[TrfRow]:
     builder, rows = entrants.builder, []
     for line, text in numbered_lines(builder):
         if not text.lstrip().startswith("001"):
@@ -85,7 +83,7 @@ def _read_lines(entrants: Entrants, header: Header, spellings: Spellings) -> lis
 
 
 def _read_round(
-    entrants: Entrants, rows: Sequence[Row], round: int, announced: Mapping[tuple[int, int], str], *, is_paired: bool
+    entrants: Entrants, rows: Sequence[TrfRow], round: int, announced: Mapping[tuple[int, int], str], *, is_paired: bool
 ) -> None:
     halves, unpaired = {}, []
     for row in rows:
@@ -105,7 +103,7 @@ def _read_round(
         entrants.add_game(game)
 
 
-def _check_totals(entrants: Entrants, rows: Sequence[Row], scoring: Scoring, paired: int) -> None:
+def _check_totals(entrants: Entrants, rows: Sequence[TrfRow], scoring: Scoring, paired: int) -> None:
     """A total may or may not count the byes announced for rounds to come."""
     so_far, to_come = Counter[int](), Counter[int]()
     for game in entrants.builder.record.games:

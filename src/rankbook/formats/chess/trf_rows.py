@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.fields import Fields, number_in
+from rankbook.formats.entrants import Fields, number_in
 from rankbook.model.players import Player
 from rankbook.model.reasons import Reason
 
@@ -30,7 +30,7 @@ _CELL = re.compile(r"( *[0-9]* *) ([-wb ]) ([-+=10½WDLUFHZ?*X ])  ", re.IGNOREC
 _TITLES = {"G": "GM", "M": "IM", "I": "IM", "F": "FM", "C": "CM", "WG": "WGM", "WM": "WIM", "WF": "WFM", "WC": "WCM"}
 
 
-class Cell(NamedTuple):
+class TrfCell(NamedTuple):
     opponent: int = 0
     colour: str = ""
     code: str = ""
@@ -38,21 +38,21 @@ class Cell(NamedTuple):
     written: str = ""
 
 
-BLANK = Cell()
+BLANK = TrfCell()
 
 
-class Row(NamedTuple):
+class TrfRow(NamedTuple):
     number: int
     player: Player
     points: float | None
-    cells: list[Cell]
+    cells: list[TrfCell]
     line: int
 
-    def cell(self, round: int) -> Cell:
+    def cell(self, round: int) -> TrfCell:
         return self.cells[round - 1] if round <= len(self.cells) else BLANK
 
 
-def read_row(builder: RecordBuilder, text: str, line: int) -> Row | None:
+def read_row(builder: RecordBuilder, text: str, line: int) -> TrfRow | None:
     aligned = next((form for form in _forms(text) if _in_columns(form)), None)
     if aligned is None:
         builder.problem(Reason("trf.out_of_columns"), line)
@@ -63,12 +63,12 @@ def read_row(builder: RecordBuilder, text: str, line: int) -> Row | None:
         written = aligned[start : start + CELL_WIDTH].ljust(CELL_WIDTH)
         if match := _CELL.fullmatch(written):
             colour, code = match[2].lower().strip(" -"), match[3].upper().strip().replace("½", "=")
-            cells.append(Cell(int(match[1].strip() or 0), colour, code, written.strip()))
+            cells.append(TrfCell(int(match[1].strip() or 0), colour, code, written.strip()))
         else:
             builder.problem(Reason("trf.bad_cell", round=round, text=written.strip()), line)
             return None
     number = fields.whole("start number", None, 1, MOST_PLAYERS)
-    return Row(number, _player(fields), number_in(fields.text("points")), cells, line) if number else None
+    return TrfRow(number, _player(fields), number_in(fields.text("points")), cells, line) if number else None
 
 
 def _forms(text: str) -> list[str]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from rankbook.formats.chess.trf_rows import Row
-from rankbook.formats.chess.trf_settings import Header
-from rankbook.formats.fields import MOST_ROUNDS, Fields, check_size
+from rankbook.formats.chess.trf_rows import TrfRow
+from rankbook.formats.chess.trf_settings import TrfHeader
+from rankbook.formats.entrants import MOST_ROUNDS, Fields, check_size
 from rankbook.formats.single_event import SingleEvent, ascii_line, one_line
 from rankbook.formats.spellings import Spellings, spelling_comments
 from rankbook.model.events import Acceleration, Apart, Competitor, Event, Match, System, Team, TeamRules
@@ -27,9 +27,9 @@ _BYES = {"F": Result.BYE, "H": Result.HALF_BYE, "Z": Result.ABSENT}
 _SYSTEMS = {"SCHEVENINGEN": System.SCHEVENINGEN}
 
 
-def with_teams(event: Event, header: Header, rows: Sequence[Row], spellings: Spellings) -> Event:
+def with_teams(event: Event, header: TrfHeader, rows: Sequence[TrfRow], spellings: Spellings) -> Event:
     """The event that `header` describes, with its teams if it has any. They are renumbered from 1 without a gap."""
-    reader = _Reader(header, rows)
+    reader = _TeamsReader(header, rows)
     if len(reader.squads) < 2:
         return event
     matches = tuple(reader.matches())
@@ -42,8 +42,8 @@ def with_teams(event: Event, header: Header, rows: Sequence[Row], spellings: Spe
     return replace(event, teams=teams, matches=matches, setup=replace(event.setup, teams=reader.rules(event)))
 
 
-class _Reader:
-    def __init__(self, header: Header, rows: Sequence[Row]) -> None:
+class _TeamsReader:
+    def __init__(self, header: TrfHeader, rows: Sequence[TrfRow]) -> None:
         self._lines, self._entrants, self._builder = header.lines, header.entrants, header.builder
         self._rows = {self._entrants.ids[row.number]: row for row in rows}
         listed = {

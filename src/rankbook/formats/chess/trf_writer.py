@@ -7,11 +7,9 @@ from itertools import groupby
 
 from rankbook.formats.chess.trf import CODES, UNRATED_CODES
 from rankbook.formats.chess.trf_rows import CELL_WIDTH, FIRST_CELL, MOST_PLAYERS, NAME_WIDTH
-from rankbook.formats.chess.trf_settings import SCORE_CODES
-from rankbook.formats.chess.trf_system import system_code
+from rankbook.formats.chess.trf_settings import SCORE_CODES, system_code
 from rankbook.formats.chess.trf_teams import team_lines
-from rankbook.formats.fields import MOST_ROUNDS
-from rankbook.formats.halves import OUTCOMES, Outcome
+from rankbook.formats.entrants import MOST_ROUNDS, OUTCOMES, HalfResult
 from rankbook.formats.single_event import SingleEvent, ascii_line, one_line
 from rankbook.formats.spellings import spelling_comments, with_latin_names
 from rankbook.formats.written import Written
@@ -151,7 +149,7 @@ def _cell(game: Game, player: PlayerId, numbers: Mapping[PlayerId, int], tournam
         return f"0000 - {'F' if game.result is Result.BYE and game.requested else _BYES[game.result]}"
     outcome = OUTCOMES[game.result][player != game.white]
     codes = CODES | UNRATED_CODES if game.kind in (Kind.FREE, Kind.PAIR) else CODES
-    codes = codes | {Outcome.OPEN: "?"} if tournament.setup.scoring.unfinished else codes
+    codes = codes | {HalfResult.OPEN: "?"} if tournament.setup.scoring.unfinished else codes
     return f"{numbers[game.opponent(player)]:4} {'w' if player == game.white else 'b'} {codes[outcome]}"
 
 

@@ -15,7 +15,7 @@ from rankbook.formats.crosstables.notation import (
     names_opponent,
     pairing,
 )
-from rankbook.formats.fields import MOST_ROUNDS, rank_in
+from rankbook.formats.entrants import MOST_ROUNDS, rank_in
 from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.grid import TOP_ROWS
 from rankbook.formats.sheets.headers import Content, find_header, heading_key
@@ -52,7 +52,7 @@ _MOST_HEADERS = 3
 """Rows that are tried as the header, where several have a heading for names."""
 
 
-class Row(NamedTuple):
+class LayoutRow(NamedTuple):
     line: int
     cells: Sequence[str]
 
@@ -62,14 +62,14 @@ class Row(NamedTuple):
 
 @dataclass
 class Layout:
-    above: list[Row]
+    above: list[LayoutRow]
     """Titles and details."""
-    header: Row
+    header: LayoutRow
     columns: dict[str, int]
     """Those that describe the players, by the players sheet's names for them."""
     results: dict[int, int]
     """The column of each round or, in a grid, of each opponent."""
-    rows: list[Row] = field(default_factory=list)
+    rows: list[LayoutRow] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     """What the cells call each row."""
     start_numbers: list[int] | None = None
@@ -79,7 +79,7 @@ class Layout:
     skipped: list[int] = field(default_factory=list)
     """The lines among the players' that are not a player's."""
 
-    def grid_cell(self, row: Row, opponent: int) -> str:
+    def grid_cell(self, row: LayoutRow, opponent: int) -> str:
         """A double round robin may have two columns under each heading."""
         width = self.results.get(2, 0) - self.results[1]
         return " ".join(row.at(self.results[opponent] + n) for n in range(width if width == 2 else 1)).strip()
@@ -87,7 +87,7 @@ class Layout:
 
 def find_layout(sheet: Sequence[Sequence[str]]) -> Layout | None:
     """None where the rows hold no cross table. A row's place is its line."""
-    rows = [Row(line, row) for line, row in enumerate(sheet, 1) if any(map(str.strip, row))]
+    rows = [LayoutRow(line, row) for line, row in enumerate(sheet, 1) if any(map(str.strip, row))]
     rows = _on_one_line(rows)
     headers = ((at, columns) for at, row in enumerate(rows[:TOP_ROWS]) if (columns := player_columns(row.cells)))
     for at, columns in islice(headers, _MOST_HEADERS):
@@ -110,35 +110,37 @@ def player_columns(headings: Sequence[str]) -> dict[str, int]:
     return columns
 
 
-def _on_one_line(rows: list[Row]) -> list[Row]:
+def _on_one_line(rows: list[LayoutRow]) -> list[LayoutRow]:
     """US Chess gives each player a second line, with the state, the id and rating, and each round's colour."""
     top = next((at for at, row in enumerate(rows[:TOP_ROWS]) if [*map(heading_key, row.cells[:2])] == _US_CHESS), None)
     if top is None:
         return rows
     joined, filled = rows[:top], [row for row in rows[top:] if any(map(str.isalnum, "".join(row.cells)))]
-    for first, second in pairwise([*filled, Row(0, [])]):
+    for first, second in pairwise([*filled, LayoutRow(0, [])]):
         if [*map(heading_key, first.cells[:2])] == _US_CHESS:
             rounds = [second.at(at) for at in range(3, len(first.cells))]
-            joined.append(Row(first.line, ["No", "Name", "Rating", "US Chess ID", "Total", *rounds]))
+            joined.append(LayoutRow(first.line, ["No", "Name", "Rating", "US Chess ID", "Total", *rounds]))
         elif first.at(0).strip().isdecimal():
             id, _, rated = second.at(1).partition("/")
             rating = re.search(r"R: *([0-9]{3,4})", rated.partition("->")[0])
             played = [(cell, second.at(at).strip()) for at, cell in enumerate(first.cells[3:], 3)]
             rounds = [f"{cell}({colour})" if names_opponent(cell) and colour else cell for cell, colour in played]
-            joined.append(Row(first.line, [*first.cells[:2], rating[1] if rating else "", id, first.at(2), *rounds]))
+            joined.append(
+                LayoutRow(first.line, [*first.cells[:2], rating[1] if rating else "", id, first.at(2), *rounds])
+            )
     return joined
 
 
-def _over_the_names(header: Row, columns: Mapping[str, int], below: list[Row]) -> Row:
+def _over_the_names(header: LayoutRow, columns: Mapping[str, int], below: list[LayoutRow]) -> LayoutRow:
     """Moved to the right where the rows begin with more cells than it has, so that places stand under "Name"."""
     name, sample = columns.get("name", columns.get("family_name", 0)), below[:TOP_ROWS]
     shifts = (n for n in range(4) if 2 * sum(_is_name(row.at(name + n)) for row in sample) > len(sample))
     is_placed = 2 * sum(bool(_PLACE.fullmatch(compact(row.at(name)))) for row in sample) > len(sample)
     shift = next(shifts, 0) if is_placed or not any(row.at(name).strip(" -") for row in sample) else 0
-    return Row(header.line, [*[""] * shift, *header.cells])
+    return LayoutRow(header.line, [*[""] * shift, *header.cells])
 
 
-def _under(above: list[Row], header: Row, columns: dict[str, int], below: list[Row]) -> Layout | None:
+def _under(above: list[LayoutRow], header: LayoutRow, columns: dict[str, int], below: list[LayoutRow]) -> Layout | None:
     name = columns.get("name", columns.get("family_name", 0))
     sample = below[:TOP_ROWS]
     numbered = sorted(_numbered_columns(header), key=lambda results: -_pairings(sample, results))
@@ -160,7 +162,7 @@ def _under(above: list[Row], header: Row, columns: dict[str, int], below: list[R
     return layout if headed and layout.rows and is_table else None
 
 
-def _without_name_heading(rows: list[Row]) -> Layout | None:
+def _without_name_heading(rows: list[LayoutRow]) -> Layout | None:
     """The names are then in the first column of words, from the first row that names an opponent or heads a column."""
     for at, row in enumerate(rows[:TOP_ROWS]):
         name = next((n for n, cell in enumerate(row.cells[:4]) if _is_name(cell)), None)
@@ -168,7 +170,7 @@ def _without_name_heading(rows: list[Row]) -> Layout | None:
             continue
         if any(map(names_opponent, row.cells)) or (at > 0 and row.at(name) in rows[at - 1].cells[name + 1 :]):
             has_header = at > 0 and sum(map(bool, rows[at - 1].cells)) > 1
-            header = rows[at - 1] if has_header else Row(0, [])
+            header = rows[at - 1] if has_header else LayoutRow(0, [])
             columns = player_columns([*header.cells[:name], "name", *header.cells[name + 1 :]]) | {"name": name}
             if len(row.cells) > name + 2 and not has_header and all(rank_in(one.at(name + 1)) for one in rows[at:]):
                 columns["rank"] = name + 1
@@ -180,7 +182,7 @@ def _is_name(cell: str) -> bool:
     return any(map(str.isalpha, cell)) and not (pairing(cell) or rank_in(cell) or TITLE.fullmatch(cell.strip()))
 
 
-def _numbered_columns(header: Row) -> list[dict[int, int]]:
+def _numbered_columns(header: LayoutRow) -> list[dict[int, int]]:
     """Each series of headings such as `1.Rd`, `R1`, `TB1` or `1`."""
     series: defaultdict[tuple[str, str], dict[int, int]] = defaultdict(dict)
     for at, heading in enumerate(header.cells):
@@ -191,17 +193,17 @@ def _numbered_columns(header: Row) -> list[dict[int, int]]:
     return [one for one in series.values() if max(one) - min(one) < len(one)][:TOP_ROWS]
 
 
-def _opponents_by_name(header: Row, below: list[Row], name: int) -> dict[int, int]:
+def _opponents_by_name(header: LayoutRow, below: list[LayoutRow], name: int) -> dict[int, int]:
     headings = {name_key(heading): at for at, heading in enumerate(header.cells) if heading.strip()}
     found = [headings.get(name_key(row.at(name))) for row in below[: len(headings)]]
     return {number: at for number, at in enumerate(found, 1) if at is not None}
 
 
-def _pairings(rows: Sequence[Row], results: Mapping[int, int]) -> int:
+def _pairings(rows: Sequence[LayoutRow], results: Mapping[int, int]) -> int:
     return sum(names_opponent(row.at(at)) for row in rows for at in results.values())
 
 
-def _columns_of_pairings(rows: Sequence[Row], columns: Mapping[str, int]) -> list[int]:
+def _columns_of_pairings(rows: Sequence[LayoutRow], columns: Mapping[str, int]) -> list[int]:
     """For rounds whose headings are dates, words or nothing."""
     width = min(max((len(row.cells) for row in rows), default=0), MOST_ROUNDS)
     return [
@@ -212,10 +214,10 @@ def _columns_of_pairings(rows: Sequence[Row], columns: Mapping[str, int]) -> lis
     ]
 
 
-def _filled(layout: Layout, below: list[Row], name: int) -> Layout:
+def _filled(layout: Layout, below: list[LayoutRow], name: int) -> Layout:
     """Adds the players' rows, without footers, rules or the header where it comes again."""
     heading, repeated = heading_key(layout.header.at(name)), 0
-    waiting: list[Row] = []
+    waiting: list[LayoutRow] = []
     passed: list[int] = []
     is_numbered = bool(below) and any(_place(row, name) for row in below[:3])
     for row in below:
@@ -246,7 +248,7 @@ def _is_result(cell: str) -> bool:
     return is_round_cell(cell) or bool(grid_outcomes(cell) or _LIKE_PAIRING.fullmatch(compact(cell))) or "*" in cell
 
 
-def _place(row: Row, name: int) -> int | None:
+def _place(row: LayoutRow, name: int) -> int | None:
     return next((int(match[1]) for cell in row.cells[:name] if (match := _PLACE.fullmatch(compact(cell)))), None)
 
 
@@ -265,7 +267,7 @@ def _with_rank(layout: Layout) -> dict[str, int]:
     return columns
 
 
-def _numbers_in(rows: Sequence[Row], column: int) -> list[int] | None:
+def _numbers_in(rows: Sequence[LayoutRow], column: int) -> list[int] | None:
     numbers = [int(match[1]) for row in rows if (match := _PLACE.fullmatch(compact(row.at(column))))]
     return numbers if len(set(numbers)) == len(rows) and all(numbers) else None
 
@@ -276,7 +278,7 @@ def _numberings(layout: Layout) -> Iterator[list[int]]:
     yield from filter(None, (_numbers_in(layout.rows, at) for at in range(min(*layout.results.values(), 6))))
 
 
-def _answered(rows: Sequence[Row], numbers: Sequence[int], columns: Sequence[int]) -> int:
+def _answered(rows: Sequence[LayoutRow], numbers: Sequence[int], columns: Sequence[int]) -> int:
     """How many cells of these columns name a row that names theirs."""
     count = 0
     for at in columns:
@@ -286,7 +288,7 @@ def _answered(rows: Sequence[Row], numbers: Sequence[int], columns: Sequence[int
     return count
 
 
-def _has_rounds(header: Row, rows: Sequence[Row], results: Mapping[int, int]) -> bool:
+def _has_rounds(header: LayoutRow, rows: Sequence[LayoutRow], results: Mapping[int, int]) -> bool:
     """Headed as rounds and filled like them, even if no cell can be read: that is no list of players."""
     filled = [text for row in rows for at in results.values() if (text := compact(row.at(at)))]
     is_headed = _FIRST_ROUND.fullmatch(heading_key(header.at(results.get(1))))

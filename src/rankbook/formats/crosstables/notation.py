@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from rankbook.formats.go.egd_rows import CELL
-from rankbook.formats.halves import Outcome
+from rankbook.formats.entrants import HalfResult
+from rankbook.formats.go.egd import CELL
 from rankbook.formats.sheets import cells
 from rankbook.model.games import Result
 
-_POINTS = {"1": Outcome.WON, "½": Outcome.DREW, "=": Outcome.DREW, "0": Outcome.LOST}
-_LETTERS = {"w": Outcome.WON, "d": Outcome.DREW, "l": Outcome.LOST}
-_FORFEITS = {"+": Outcome.WON_BY_FORFEIT, "-": Outcome.LOST_BY_FORFEIT}
-_SIGNS = {"+": Outcome.WON, "=": Outcome.DREW, "-": Outcome.LOST}
+_POINTS = {"1": HalfResult.WON, "½": HalfResult.DREW, "=": HalfResult.DREW, "0": HalfResult.LOST}
+_LETTERS = {"w": HalfResult.WON, "d": HalfResult.DREW, "l": HalfResult.LOST}
+_FORFEITS = {"+": HalfResult.WON_BY_FORFEIT, "-": HalfResult.LOST_BY_FORFEIT}
+_SIGNS = {"+": HalfResult.WON, "=": HalfResult.DREW, "-": HalfResult.LOST}
 _WORDS = {
-    **dict.fromkeys("胜勝○〇◯승", Outcome.WON),
-    **dict.fromkeys("和平△", Outcome.DREW),
-    **dict.fromkeys("负負×●패", Outcome.LOST),
+    **dict.fromkeys("胜勝○〇◯승", HalfResult.WON),
+    **dict.fromkeys("和平△", HalfResult.DREW),
+    **dict.fromkeys("负負×●패", HalfResult.LOST),
 }
 _COLOUR = "wbsznбч"
 """The initials of white and black in English, German, Dutch, the Romance languages and Russian."""
@@ -43,11 +43,11 @@ _UNPAIRED = {
 _LONGEST = 40
 
 
-class Pairing(NamedTuple):
+class OpponentCell(NamedTuple):
     """A cell that names an opponent, who is 0 in a bye or an absence."""
 
     opponent: int
-    outcome: Outcome
+    outcome: HalfResult
     colour: str = ""
     """As written."""
     stones: int | None = None
@@ -62,35 +62,35 @@ def compact(cell: str) -> str:
 
 
 @lru_cache(maxsize=65_536)
-def pairing(cell: str) -> Pairing | None:
+def pairing(cell: str) -> OpponentCell | None:
     """`-1` is left out: it is a bye unless the table puts signs first."""
     text = compact(cell)
     if vega := _POINTS_FIRST.fullmatch(cells.plain(cell[:_LONGEST])):
         points = compact(vega["points"])
         outcome = _FORFEITS["+" if points == "1" else "-"] if vega["forfeit"] else _POINTS[points]
-        return Pairing(int(vega["opponent"] or 0), outcome, vega["before"] or vega["after"], style="chess")
+        return OpponentCell(int(vega["opponent"] or 0), outcome, vega["before"] or vega["after"], style="chess")
     if forfeit := _SIGNED_FORFEIT.fullmatch(text):
-        return Pairing(int(forfeit["opponent"]), _FORFEITS[forfeit["mark"]], style="sign first")
+        return OpponentCell(int(forfeit["opponent"]), _FORFEITS[forfeit["mark"]], style="sign first")
     if go := CELL.fullmatch(text):
-        outcome = (go["forfeit"] and _FORFEITS.get(go["mark"])) or _SIGNS.get(go["mark"], Outcome.OPEN)
-        return Pairing(
+        outcome = (go["forfeit"] and _FORFEITS.get(go["mark"])) or _SIGNS.get(go["mark"], HalfResult.OPEN)
+        return OpponentCell(
             int(go["opponent"]), outcome, go["colour"].strip("?"), int(go["stones"]) if go["stones"] else None
         )
     if chess := _CHESS.fullmatch(text):
         mark = {"1": "+", "0": "-"}.get(chess["mark"], chess["mark"]) if chess["forfeit"] else chess["mark"]
-        outcome = (_POINTS | _FORFEITS).get(mark, Outcome.OPEN)
-        return Pairing(int(chess["opponent"]), outcome, chess["colour"], style="chess")
+        outcome = (_POINTS | _FORFEITS).get(mark, HalfResult.OPEN)
+        return OpponentCell(int(chess["opponent"]), outcome, chess["colour"], style="chess")
     if perfect := _SWISS_PERFECT.fullmatch(text):
-        outcome = (_LETTERS | _POINTS | _FORFEITS).get(perfect["mark"], Outcome.OPEN)
-        return Pairing(int(perfect["opponent"] or 0), outcome, style="chess")
+        outcome = (_LETTERS | _POINTS | _FORFEITS).get(perfect["mark"], HalfResult.OPEN)
+        return OpponentCell(int(perfect["opponent"] or 0), outcome, style="chess")
     if text not in ("-1", "-0") and (signed := _SIGN_FIRST.fullmatch(text)):
         colour = signed["before"] or signed["after"]
-        return Pairing(int(signed["opponent"]), _SIGNS[signed["mark"]], colour, style="sign first")
+        return OpponentCell(int(signed["opponent"]), _SIGNS[signed["mark"]], colour, style="sign first")
     if letter := _LETTER_FIRST.fullmatch(text):
-        outcome = (_LETTERS | {"x": Outcome.WON_BY_FORFEIT, "f": Outcome.LOST_BY_FORFEIT})[letter["mark"]]
-        return Pairing(int(letter["opponent"]), outcome, letter["colour"] or "", style="letter first")
+        outcome = (_LETTERS | {"x": HalfResult.WON_BY_FORFEIT, "f": HalfResult.LOST_BY_FORFEIT})[letter["mark"]]
+        return OpponentCell(int(letter["opponent"]), outcome, letter["colour"] or "", style="letter first")
     if word := _WORD_LAST.fullmatch(text):
-        return Pairing(int(word["opponent"]), _WORDS[word["mark"]])
+        return OpponentCell(int(word["opponent"]), _WORDS[word["mark"]])
     return None
 
 
@@ -112,23 +112,23 @@ class Notation:
         colours = {one.colour for one in found}
         self._white = {"w", "б"} | ({"b"} if "n" in colours and "w" not in colours else set())
 
-    def read(self, cell: str) -> Pairing | Result | None:
+    def read(self, cell: str) -> OpponentCell | Result | None:
         """A game, with `w` or `b` as its colour; a round without one; or None for what is neither."""
         text, found = compact(cell), pairing(cell)
         if found and found.opponent:
             return found._replace(colour=found.colour and ("w" if found.colour in self._white else "b"))
         if found:
-            won = found.outcome in (Outcome.WON, Outcome.WON_BY_FORFEIT)
-            return Result.BYE if won else Result.HALF_BYE if found.outcome is Outcome.DREW else Result.ABSENT
+            won = found.outcome in (HalfResult.WON, HalfResult.WON_BY_FORFEIT)
+            return Result.BYE if won else Result.HALF_BYE if found.outcome is HalfResult.DREW else Result.ABSENT
         if text == "-1" and "sign first" in self.styles:
-            return Pairing(1, Outcome.LOST)
+            return OpponentCell(1, HalfResult.LOST)
         if text in ("-1", "1"):
             return Result.BYE if "chess" in self.styles else None
         return _UNPAIRED.get(text.rstrip("-"))
 
 
 @lru_cache(maxsize=1024)
-def grid_outcomes(cell: str, *, signs_are_forfeits: bool = False) -> tuple[Outcome, ...] | None:
+def grid_outcomes(cell: str, *, signs_are_forfeits: bool = False) -> tuple[HalfResult, ...] | None:
     """One for each time that the two players met."""
     marks = _POINTS | _LETTERS | _WORDS | (_FORFEITS if signs_are_forfeits else _SIGNS)
     text = "".join(map(compact, cell[:_LONGEST].split()))

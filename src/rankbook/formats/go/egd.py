@@ -4,38 +4,121 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.entrants import Entrants
-from rankbook.formats.fields import Fields, check_size, number_in, numbered_lines
+from rankbook.formats.entrants import (
+    RESULTS,
+    Entrants,
+    Fields,
+    Half,
+    HalfResult,
+    check_size,
+    join_halves,
+    number_in,
+    numbered_lines,
+    rank_in,
+)
 from rankbook.formats.go.clocks import Clock, Overtime
-from rankbook.formats.go.egd_rows import CELL, Row, count_rounds, read_row
-from rankbook.formats.go.people import unless_placeholder
-from rankbook.formats.halves import RESULTS, Half, Outcome, join_halves
+from rankbook.formats.go.people import named, unless_placeholder
 from rankbook.formats.source import Source
 from rankbook.formats.spellings import Spellings
 from rankbook.model.events import Entry, Event, HandicapRule, Scoring, Setup, Sport, System
 from rankbook.model.games import Game, Kind, Result
-from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.players import NOBODY, Player, PlayerId
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
 from rankbook.tournament.scores import mcmahon_scores
 from rankbook.tournament.tournament import Tournament
 
+# The rows of an EGD table, and which of their last words are rounds.
+
+
+CELL = re.compile(r"(?P<opponent>[0-9]{1,5})(?P<mark>[-+=?X])(?P<forfeit>!?)/?(?P<colour>[wbWB?]?)(?P<stones>[0-9]?)")
+_HALF_SCORE = re.compile(r"[0-9]+[=?]")
+_SCORE = re.compile(r"(-?[0-9]{1,3}(?:[.,][0-9]+)?)([=?½]?)")
+_PLACE = re.compile(r"\(?[0-9]+[.)]?|[-=]")
+
+
+class EgdRow(NamedTuple):
+    player: Player
+    words: list[str]
+    """The scores, then the cells."""
+    line: int
+
+    @property
+    def last_cells(self) -> list[str]:
+        """The words at the end that look like cells, last first."""
+        return list(takewhile(CELL.fullmatch, reversed(self.words)))
+
+    def score(self, column: int) -> float | None:
+        match = _SCORE.fullmatch(self.words[column]) if column < len(self.words) else None
+        return (number_in(match[1]) or 0) + 0.5 * bool(match[2]) if match else None
+
+
+def read_row(text: str, line: int) -> EgdRow | None:
+    """None unless the text has a name and a rank."""
+    listed, _, pin = text.partition("|")
+    words = listed.split()
+    if words and _PLACE.fullmatch(words[0]):
+        del words[0]
+    ranked = [at for at, word in enumerate(words[:8]) if at and word[0].isdecimal() and rank_in(word)]
+    if not ranked:
+        return None
+    at = next((at for at in ranked if _is_country(words[at + 1 : at + 2])), ranked[0])
+    rest = words[at + 1 :]
+    country = rest.pop(0) if _is_country(rest[:1]) else ""
+    club = list(takewhile(lambda word: not _SCORE.fullmatch(word) and not CELL.fullmatch(word), rest[:2]))
+    if len(club) > 1 and len(" ".join(club)) > 4:
+        del club[1:]
+    player = replace(
+        named(_spaced(words[:1]), _spaced(words[1:at])),
+        rank=rank_in(words[at]),
+        country=unless_placeholder(country).upper(),
+        club=unless_placeholder(_spaced(club)),
+        egf_pin=pin.strip(),
+    )
+    return EgdRow(player, rest[len(club) :], line)
+
+
+def count_rounds(rows: Sequence[EgdRow]) -> int:
+    """`21?` and `195=` are scores with a half, unless the rows that they name point back."""
+    cells = [row.last_cells for row in rows]
+    rounds = max((n for row in cells for n, cell in enumerate(row, 1) if not _HALF_SCORE.fullmatch(cell)), default=0)
+    while cells and all(len(row) > rounds for row in cells):
+        opponents = {number: int(row[rounds][:-1]) for number, row in enumerate(cells, 1)}
+        if any(other and (other == number or opponents.get(other) != number) for number, other in opponents.items()):
+            break
+        rounds += 1
+    return rounds
+
+
+def _is_country(words: Sequence[str]) -> bool:
+    return any(len(word) in (2, 3) and (word.isalpha() or not unless_placeholder(word)) for word in words)
+
+
+def _spaced(words: Sequence[str]) -> str:
+    return " ".join(" ".join(words).replace("_", " ").split())
+
+
+# The European Go Database's tournament table (`.h9`).
+
+
 MARKS = {
-    Outcome.WON: "+",
-    Outcome.DREW: "=",
-    Outcome.LOST: "-",
-    Outcome.WON_BY_FORFEIT: "+!",
-    Outcome.LOST_BY_FORFEIT: "-!",
-    Outcome.OPEN: "?",
+    HalfResult.WON: "+",
+    HalfResult.DREW: "=",
+    HalfResult.LOST: "-",
+    HalfResult.WON_BY_FORFEIT: "+!",
+    HalfResult.LOST_BY_FORFEIT: "-!",
+    HalfResult.OPEN: "?",
 }
 MOST_STONES = 9
 """As a reduction, `h9`, it means that every game is even."""
 _FEWEST_WORDS = 20
 """What a row costs, in cells, however short it is."""
-_OUTCOMES = {mark: outcome for outcome, mark in MARKS.items()} | {"=!": Outcome.DREW}
-_RESULTS = RESULTS | {(Outcome.WON, Outcome.WON): Result.BOTH_WIN}
+_OUTCOMES = {mark: outcome for outcome, mark in MARKS.items()} | {"=!": HalfResult.DREW}
+_RESULTS = RESULTS | {(HalfResult.WON, HalfResult.WON): Result.BOTH_WIN}
 _HEADER = re.compile(r"[ \t]*;[ \t]*(EV|PC|DT|KM|TM|CL|HA|TC|CM)\[(.*)")
 _LEGEND = re.compile(r"\s*;\s*Pl\s+Name\s+Rk\s+Co\s+Club(.*)")
 _CRITERION = re.compile(r"CAT|MMS|NBW|(?:SO?SOS|SO?DOS|SOS)[MW]?(?:-[12])?")
@@ -69,7 +152,7 @@ def declared_encoding(source: Source) -> str | None:
     return "iso-8859-15" if "Generated by OpenGotha" in source.head() else None
 
 
-def read_rounds(entrants: Entrants, rows: Sequence[Row], rounds: int, reduction: int) -> None:
+def read_rounds(entrants: Entrants, rows: Sequence[EgdRow], rounds: int, reduction: int) -> None:
     """Lists the players, and adds the games of the last so many words of their rows."""
     builder = entrants.builder
     for row in rows:
@@ -84,7 +167,7 @@ def read_rounds(entrants: Entrants, rows: Sequence[Row], rounds: int, reduction:
         _read_round(entrants, rows, round, rounds, reduction)
 
 
-def _read_lines(builder: RecordBuilder) -> tuple[Fields, list[Row]]:
+def _read_lines(builder: RecordBuilder) -> tuple[Fields, list[EgdRow]]:
     headers: dict[str, str] = {}
     rows, spellings = [], Spellings()
     for line, text in numbered_lines(builder, declared_encoding(builder.source)):
@@ -105,13 +188,13 @@ def _read_lines(builder: RecordBuilder) -> tuple[Fields, list[Row]]:
     return Fields(builder, headers), rows
 
 
-def _read_round(entrants: Entrants, rows: Sequence[Row], round: int, rounds: int, reduction: int) -> None:
+def _read_round(entrants: Entrants, rows: Sequence[EgdRow], round: int, rounds: int, reduction: int) -> None:
     cells = {n: cell for n, row in enumerate(rows, 1) if (cell := CELL.fullmatch(row.words[round - rounds - 1]))}
     halves = {}
     for number, cell in cells.items():
         if opponent := int(cell["opponent"]):
             mark, colour = cell["mark"] + cell["forfeit"], cell["colour"].lower().strip("?")
-            half = Half(opponent, colour, _OUTCOMES.get(mark, Outcome.OPEN), cell[0], rows[number - 1].line)
+            half = Half(opponent, colour, _OUTCOMES.get(mark, HalfResult.OPEN), cell[0], rows[number - 1].line)
             half = half._replace(kind=Kind.FREE if mark == "=!" else Kind.NORMAL)
             halves[number] = _with_stones(half, cell["stones"], rows, number, reduction)
     for number, half in halves.items():
@@ -123,7 +206,7 @@ def _read_round(entrants: Entrants, rows: Sequence[Row], round: int, rounds: int
             entrants.add_game(Game(entrants.ids[number], NOBODY, Result.BYE, round=round))
 
 
-def _with_stones(half: Half, written: str, rows: Sequence[Row], number: int, reduction: int) -> Half:
+def _with_stones(half: Half, written: str, rows: Sequence[EgdRow], number: int, reduction: int) -> Half:
     """A cell without a colour leaves the handicap to the ranks, and the stronger player then has White."""
     if half.colour or reduction >= MOST_STONES or half.opponent > len(rows):
         return half._replace(handicap=int(written) if written else None)
@@ -151,14 +234,14 @@ def _event(headers: Fields, setup: Setup) -> Event:
     )
 
 
-def _unnamed_columns(rows: Sequence[Row], rounds: int) -> list[str]:
+def _unnamed_columns(rows: Sequence[EgdRow], rounds: int) -> list[str]:
     """A first score that orders the table, and is more than the rounds could earn, is a McMahon score."""
     scores = [score for row in rows if (score := row.score(0)) is not None]
     orders = len(scores) == len(rows) and scores == sorted(scores, reverse=True)
     return ["MMS", "SOS", "SOSOS"] if orders and scores[0] > rounds else []
 
 
-def _take_scores(record: Record, entrants: Entrants, rows: Sequence[Row], columns: Sequence[str]) -> None:
+def _take_scores(record: Record, entrants: Entrants, rows: Sequence[EgdRow], columns: Sequence[str]) -> None:
     """Where a comment names the score columns, they give the system."""
     main = next((column for column in columns if column != "CAT"), "")
     if main not in ("MMS", "NBW"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from rankbook.formats.entrants import OUTCOMES
 from rankbook.formats.go.clocks import Clock
 from rankbook.formats.go.egd import MARKS, MOST_STONES
 from rankbook.formats.go.listing import (
@@ -12,7 +13,6 @@ from rankbook.formats.go.listing import (
     listed_ranks,
     listed_spellings,
 )
-from rankbook.formats.halves import OUTCOMES
 from rankbook.formats.single_event import SingleEvent, ascii_line
 from rankbook.formats.spellings import with_latin_names
 from rankbook.formats.written import Written

@@ -3,22 +3,154 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.entrants import Entrants
-from rankbook.formats.fields import MOST_ROUNDS, Fields, check_size, rank_in
-from rankbook.formats.go.opengotha_settings import read_event
+from rankbook.formats.entrants import MOST_ROUNDS, Entrants, Fields, check_size, rank_in
+from rankbook.formats.go.clocks import Clock, Overtime
 from rankbook.formats.go.people import named, nominal_rating, unless_placeholder
 from rankbook.formats.go.teams import OpenGothaTeams
-from rankbook.formats.go.xml_elements import each_element
+from rankbook.formats.limits import DEEPEST_NESTING, LONGEST_CELL, LONGEST_LINE
 from rankbook.formats.source import Source
-from rankbook.model.events import Entry
+from rankbook.model.events import Entry, Event, Floater, HandicapRule, Scoring, Seeding, Setup, Sport, System
 from rankbook.model.games import Game, Kind, Result
 from rankbook.model.players import NOBODY, PlayerId
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason
 from rankbook.model.record import Record
+
+# An XML file's elements, handed over one at a time. No tree is built, and no entity is ever expanded.
+
+
+_PIECE = 250_000
+
+
+def each_element(builder: RecordBuilder, visit: Callable[[Sequence[str], Fields], None]) -> None:
+    """Calls `visit` with the tags from the root down to each element, and that element's attributes."""
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+    path: list[str] = []
+    since_element = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal since_element
+        since_element = 0
+        path.append(tag)
+        line = expat.CurrentLineNumber
+        if len(path) > DEEPEST_NESTING:
+            raise builder.refusal(Reason("go_file.xml_too_deep", most=DEEPEST_NESTING), line)
+        if attributes and max(map(len, attributes.values())) > LONGEST_CELL:
+            raise builder.refusal(Reason("go_file.value_too_long", most=LONGEST_CELL), line)
+        visit(path, Fields(builder, attributes, line))
+
+    # A DOCTYPE may name a DTD, which is never opened.
+    parser: Any = DefusedXMLParser(target=object(), forbid_dtd=False)
+    expat = parser.parser
+    expat.ordered_attributes = False
+    expat.DefaultHandlerExpand = None
+    expat.StartElementHandler, expat.EndElementHandler = start, lambda tag: path.pop()
+    try:
+        for number, piece in enumerate(_small_pieces(builder.source)):
+            since_element += len(piece)
+            parser.feed(piece if number else piece.lstrip())
+            if since_element > LONGEST_LINE:  # Expat reads an unfinished value again with every piece.
+                raise builder.refusal(Reason("go_file.value_too_long", most=LONGEST_CELL), expat.CurrentLineNumber)
+        parser.close()
+    except DefusedXmlException:
+        raise builder.refusal(Reason("go_file.xml_entities"), expat.CurrentLineNumber) from None
+    except ParseError as error:
+        raise builder.refusal(Reason("go_file.xml_broken", cause=str(error).split(":")[0]), error.position[0]) from None
+
+
+def _small_pieces(source: Source) -> Iterator[str]:
+    """A whole file may be one line."""
+    for piece in source.pieces(_declared_encoding(source.head())):
+        yield from (piece[start : start + _PIECE] for start in range(0, len(piece), _PIECE))
+
+
+def _declared_encoding(head: str) -> str | None:
+    declared = re.match(r"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", head, re.ASCII)
+    return declared[1] if declared else None
+
+
+# OpenGotha's parameter sets, read into an event. What a file leaves out has OpenGotha's own default.
+
+
+SEEDINGS = {"SPLITANDFOLD": Seeding.FOLD, "SPLITANDSLIP": Seeding.SLIP, "SPLITANDRANDOM": Seeding.RANDOM}
+FLOATERS = {"TOP": Floater.TOP, "MID": Floater.MIDDLE, "BOT": Floater.BOTTOM}
+
+
+def read_event(settings: Fields, criteria: Sequence[str], categories: Sequence[Rank]) -> Event:
+    """`settings` has the attributes of the general, handicap and pairing sets together."""
+    main = next((criterion for criterion in criteria if criterion != "CAT"), "MMS")
+    by_origin = settings.number("paiSeAvoidSameGeo", 1) > 0
+    setup = Setup(
+        system=System.MCMAHON if main == "MMS" else System.SWISS,
+        rounds=settings.whole("numberOfRounds", None, most=MOST_ROUNDS) or None,
+        tiebreaks=tuple(criteria),
+        scoring=_scoring(settings, categories),
+        handicap=HandicapRule(
+            ceiling=settings.whole("hdCeiling", 9, most=99),
+            reduction=settings.whole("hdCorrection", 1, -99, 99),
+            none_above=settings.rank("hdNoHdRankThreshold", Rank.parse("1d")),
+            by_score=settings.flag("hdBasedOnMMS", True),
+        ),
+        early_seeding=settings.choice("paiMaSeedSystem1", SEEDINGS, Seeding.RANDOM),
+        late_seeding=settings.choice("paiMaSeedSystem2", SEEDINGS, Seeding.FOLD),
+        last_early_round=settings.whole("paiMaLastRoundForSeedSystem1", 2),
+        draw_down=settings.choice("paiMaDUDDUpperMode", FLOATERS, Floater.MIDDLE),
+        draw_up=settings.choice("paiMaDUDDLowerMode", FLOATERS, Floater.MIDDLE),
+        keep_categories=bool(categories) and settings.number("paiMaAvoidMixingCategories", 1) > 0,
+        club_gap=settings.whole("paiSePreferMMSDiffRatherThanSameClub", 3) * by_origin,
+        country_gap=settings.whole("paiSePreferMMSDiffRatherThanSameCountry", 1) * by_origin,
+    )
+    return Event(
+        settings.text("name"),
+        Sport.GO,
+        start=settings.day("beginDate"),
+        end=settings.day("endDate"),
+        place=settings.text("location"),
+        director=settings.text("director"),
+        size=settings.whole("size", None, most=99) or None,
+        komi=settings.number("komi", None),
+        time_control=str(_clock(settings) or ""),
+        setup=setup,
+    )
+
+
+def _scoring(settings: Fields, categories: Sequence[Rank]) -> Scoring:
+    return Scoring(
+        bye=settings.number("genNBW2ValueBye", 2) / 2,
+        absence=settings.number("genNBW2ValueAbsent", 0) / 2,
+        mcmahon_bye=settings.number("genMMS2ValueBye", 2) / 2,
+        mcmahon_absence=settings.number("genMMS2ValueAbsent", 1) / 2,
+        round_down=settings.flag("genRoundDownNBWMMS", True),
+        bar=settings.rank("genMMBar", Rank.parse("4d")),
+        floor=settings.rank("genMMFloor", Rank.parse("20k")),
+        zero=settings.rank("genMMZero", Rank.parse("30k")),
+        categories=tuple(categories),
+    )
+
+
+def _clock(settings: Fields) -> Clock | None:
+    if not (minutes := settings.number("basicTime", None) or settings.number("time", None)):
+        return None
+    match settings.text("complementaryTimeSystem"):
+        case "STDBYOYOMI":
+            return Clock(Overtime.BYO_YOMI, minutes, settings.number("stdByoYomiTime", 30))
+        case "CANBYOYOMI":
+            moves = settings.number("nbMovesCanTime", 15)
+            return Clock(Overtime.CANADIAN, minutes, settings.number("canByoYomiTime", 300), moves)
+        case "FISCHER":
+            return Clock(Overtime.INCREMENT, minutes, settings.number("fischerTime", 10))
+    return Clock(Overtime.INCREMENT, minutes)
+
+
+# OpenGotha's XML, which Pairgoth also writes.
+
 
 RESULT_CODES = {
     Result.WHITE_WINS: "RESULT_WHITEWINS",

@@ -6,8 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from rankbook.formats.go.clocks import Clock, Overtime
 from rankbook.formats.go.egd import MOST_STONES
 from rankbook.formats.go.listing import WEAKEST, listed_country, listed_handicap, listed_names, listed_ranks
-from rankbook.formats.go.opengotha import DATA_VERSION, RESULT_CODES, player_key
-from rankbook.formats.go.opengotha_settings import FLOATERS, SEEDINGS
+from rankbook.formats.go.opengotha import DATA_VERSION, FLOATERS, RESULT_CODES, SEEDINGS, player_key
 from rankbook.formats.go.people import nominal_rating
 from rankbook.formats.go.teams import add_opengotha_teams
 from rankbook.formats.single_event import SingleEvent, one_line

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.entrants import Entrants
-from rankbook.formats.fields import MOST_ROUNDS, Fields, rank_in
+from rankbook.formats.entrants import MOST_ROUNDS, Entrants, Fields, rank_in
 from rankbook.formats.go.clocks import Clock, Overtime
 from rankbook.formats.go.people import named, unless_placeholder
 from rankbook.formats.go.teams import with_pairgoth_teams

@@ -4,15 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
-from rankbook.formats.entrants import Entrants
-from rankbook.formats.fields import MOST_ROUNDS, Fields, check_size
+from rankbook.formats.entrants import MOST_ROUNDS, Entrants, Fields, check_size
 from rankbook.formats.single_event import SingleEvent, one_line
 from rankbook.model.events import Event, Match, System, Team, TeamRules
 from rankbook.model.games import Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.tournament.teams.lineups import lineup
-from rankbook.tournament.teams.matches import MOST_BOARDS, TeamEvent
+from rankbook.tournament.teams.matches import MOST_BOARDS, TeamEvent, lineup
 from rankbook.tournament.teams.standings import in_gos_codes
 
 _EVERY_ROUND = 0

@@ -1,26 +1,53 @@
 """The games sheet, read a block of rows at a time into columns."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress, count
 from operator import not_
 from typing import Any
 
-from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.dummies import is_dummy
+from rankbook.formats.builder import RecordBuilder, is_dummy
 from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.cells import BadCell, Converter
 from rankbook.formats.sheets.date_column import DateColumn
-from rankbook.formats.sheets.doubts import doubts
 from rankbook.formats.sheets.grid import Block, Sheet
 from rankbook.formats.sheets.headers import Header, heading_key
-from rankbook.formats.sheets.outcomes import Outcome, Outcomes
-from rankbook.formats.sheets.results import Style, typed_result
+from rankbook.formats.sheets.outcomes import Outcome, Outcomes, ResultStyle, typed_result
 from rankbook.model.events import Event
-from rankbook.model.games import POINTS, EventId, Game, Kind, Result, any_same
+from rankbook.model.games import POINTS, UNPAIRED, EventId, Game, Kind, Result, any_same
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, some
+from rankbook.model.record import Record
+
+# What a games sheet may say, but is more often a slip.
+
+
+_MOST_GAMES = 100_000
+"""A longer sheet was not typed by hand."""
+
+
+def doubts(record: Record) -> list[Reason]:
+    games = record.games
+    if not games.has("round") or len(games) > _MOST_GAMES:
+        return []
+    found = []
+    columns = [games.column(name) for name in ("event", "round", "date", "white", "black", "result")]
+    rounds = Counter(zip(*columns[:2], strict=True))
+    numbered = {event for event, round in rounds if round is not None}
+    if count := sum(rounds[event, None] for event in numbered):
+        found.append(Reason("sheet.no_round", count=count))
+    twice = [
+        Reason("sheet.pairing", white=record.players[white].name, black=record.players[black].name, round=round)
+        for (_, round, _, white, black, result), count in Counter(zip(*columns, strict=True)).items()
+        if count > 1 and round is not None and result not in UNPAIRED
+    ]
+    return [*found, Reason("sheet.game_twice", games=some(twice))] if twice else found
+
+
+# The games sheet, read a block of rows at a time into columns.
+
 
 _SIDES = (("white", "black"), ("first", "second"), ("winner", "loser"))
 _ROUND = re.compile(r"(?:round|ronde|rd|r|table|board|#|第)?[ .]*(.*?) ?(?:st|nd|rd|th|轮|輪|局|台|\.)?(?: round)?")
@@ -241,7 +268,7 @@ class _GamesReader:
             return self._alone(block, row, columns)
         if cells.is_blank(cell):
             typed = typed_result(name := players[black].name)
-            if typed and (not name.isascii() or (typed.style is Style.WORD and len(name) > 3)):
+            if typed and (not name.isascii() or (typed.style is ResultStyle.WORD and len(name) > 3)):
                 self.builder.problem(Reason("sheet.result_as_name", text=name), line)
             self.no_result.append(line)
             return Result.UNFINISHED

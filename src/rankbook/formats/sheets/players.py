@@ -8,8 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rankbook.formats.builder import RecordBuilder
-from rankbook.formats.dummies import is_dummy
+from rankbook.formats.builder import RecordBuilder, is_dummy
 from rankbook.formats.sheets import cells
 from rankbook.formats.sheets.cells import BadCell, Converter
 from rankbook.formats.sheets.date_column import DateColumn

@@ -10,13 +10,11 @@ from rankbook.model.reasons import Reason, Refusal, sentences
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.draw import Draw, set_by_hand
 from rankbook.tournament.pairing.checks import Breach, Judge, breaches, check_field, check_results, check_round
-from rankbook.tournament.pairing.history import History
-from rankbook.tournament.pairing.terms import with_terms
+from rankbook.tournament.pairing.history import EarlierRounds, with_terms
 from rankbook.tournament.scores import baku
 from rankbook.tournament.sections import by_section
 from rankbook.tournament.systems import Field, Progress, Setting, part_of, system_of
-from rankbook.tournament.teams.lineups import about_teams, lineup, seated
-from rankbook.tournament.teams.matches import TeamEvent
+from rankbook.tournament.teams.matches import TeamEvent, about_teams, lineup, seated
 from rankbook.tournament.tournament import Tournament
 
 __all__ = ["Breach", "baku_for", "breaches", "by_hand", "pair"]
@@ -82,7 +80,7 @@ def _pair(
     check_round(tournament, round, system.round_limit(tournament, rules))
     notes = check_field(tournament, round, players, fixed)
 
-    history = History(tournament, round)
+    history = EarlierRounds(tournament, round)
     guests = {game.black for game in fixed}
     sections = by_section(tournament, [p for p in players if p not in guests])
     draws, done, work = [], 0.0, sum(len(members) ** 2 for members in sections.values()) or 1

@@ -8,8 +8,8 @@ import numpy as np
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, sentences
 from rankbook.rules.cga.settings import CgaSettings, RankGroup
-from rankbook.tournament.pairing.history import History
-from rankbook.tournament.pairing.matching import Matrix
+from rankbook.tournament.pairing.blossom import Matrix
+from rankbook.tournament.pairing.history import EarlierRounds
 from rankbook.tournament.pairing.weighted import Method, Seating, gaps, numbered
 from rankbook.tournament.scores import wins
 
@@ -37,7 +37,7 @@ class ByGroup(Method):
     acquaintance_cost = _COLOUR // 2
     bands_keep_to_themselves = True
 
-    def __init__(self, history: History, players: Sequence[PlayerId], rules: CgaSettings, rounds: int) -> None:
+    def __init__(self, history: EarlierRounds, players: Sequence[PlayerId], rules: CgaSettings, rounds: int) -> None:
         self.history, self.rules, self.rounds = history, rules, rounds
         self.wins = wins(history.tournament, history.round - 1)
         self.ranks = {player: entry.rank for player, entry in history.tournament.entries.items() if entry.rank}

@@ -9,8 +9,8 @@ import numpy as np
 from rankbook.model.events import Floater, Seeding, Sport
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, sentences
-from rankbook.tournament.pairing.history import History
-from rankbook.tournament.pairing.matching import Matrix
+from rankbook.tournament.pairing.blossom import Matrix
+from rankbook.tournament.pairing.history import EarlierRounds
 from rankbook.tournament.pairing.weighted import Method, Seating, gaps, numbered
 from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
@@ -41,7 +41,7 @@ def pairing_scores(tournament: Tournament, round: int) -> dict[PlayerId, float]:
 class ByScore(Method):
     acquaintance_cost = _SEEDING // 20
 
-    def __init__(self, history: History, players: Sequence[PlayerId]) -> None:
+    def __init__(self, history: EarlierRounds, players: Sequence[PlayerId]) -> None:
         self.history, self.setup, self.teams = history, history.tournament.setup, history.tournament.team_event
         self.mcmahon = system_of(history.tournament).starts_by_rank
         self.scores = pairing_scores(history.tournament, history.round)

@@ -11,7 +11,7 @@ from rankbook.model.games import Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Figure, Reason, Refusal, sentences, some
 from rankbook.rules.cga.settings import CgaSettings
-from rankbook.tournament.pairing.history import History
+from rankbook.tournament.pairing.history import EarlierRounds
 from rankbook.tournament.sections import by_section
 from rankbook.tournament.systems import Field, system_of
 from rankbook.tournament.tournament import Tournament
@@ -115,7 +115,7 @@ def breaches(
     if waiting := [player for player in tournament.present(round) if player not in seated and system.seats_everybody]:
         names = some([tournament.name(player) for player in waiting])
         found.append(Breach(tuple(waiting), Reason("pairing.left_out", names=names), True))
-    judge = Judge(History(tournament, round), system.group_rules(rules))
+    judge = Judge(EarlierRounds(tournament, round), system.group_rules(rules))
     if not found and system.by_weight and _corners(tournament, judge.history, games, judge.rules):
         found.append(Breach((), Reason("pairing.corners"), True))
     if not found and system.prescribed:
@@ -124,7 +124,7 @@ def breaches(
 
 
 class Judge:
-    def __init__(self, history: History, rules: CgaSettings | None) -> None:
+    def __init__(self, history: EarlierRounds, rules: CgaSettings | None) -> None:
         self.history, self.tournament, self.rules = history, history.tournament, rules
         self.system = system_of(self.tournament)
 
@@ -178,7 +178,7 @@ class Judge:
         return self.system.score(self.tournament)
 
 
-def _due(tournament: Tournament, history: History, games: Sequence[Pairing]) -> Iterator[Pairing]:
+def _due(tournament: Tournament, history: EarlierRounds, games: Sequence[Pairing]) -> Iterator[Pairing]:
     """The one pairing that the rules give, with its colours. Where they give none, the organiser has a free hand."""
     for section, members in by_section(tournament, [p for game in games for p in game.players]).items():
         with suppress(Refusal):
@@ -195,7 +195,9 @@ def _departures(tournament: Tournament, games: Sequence[Pairing], due: Iterable[
     return [Breach(tuple(moved), why, rated)]
 
 
-def _corners(tournament: Tournament, history: History, games: Sequence[Pairing], rules: CgaSettings | None) -> bool:
+def _corners(
+    tournament: Tournament, history: EarlierRounds, games: Sequence[Pairing], rules: CgaSettings | None
+) -> bool:
     from rankbook.tournament.pairing.lookahead import Outlook, later_fields
 
     for section, members in by_section(tournament, [game.white for game in games]).items():

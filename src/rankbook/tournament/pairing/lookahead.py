@@ -12,8 +12,8 @@ from itertools import count, islice
 
 from rankbook.model.events import Pairing
 from rankbook.model.players import NOBODY, PlayerId
-from rankbook.tournament.pairing.history import History
-from rankbook.tournament.pairing.matching import Costs, Pair, cheapest
+from rankbook.tournament.pairing.blossom import Costs, Pair, cheapest
+from rankbook.tournament.pairing.history import EarlierRounds
 from rankbook.tournament.tournament import Tournament
 
 _USUAL_ROUNDS = 5
@@ -35,7 +35,7 @@ class Outlook:
 
     @staticmethod
     def of(
-        history: History, nodes: Sequence[PlayerId], fixed: Sequence[Pairing], later: Sequence[Sequence[PlayerId]]
+        history: EarlierRounds, nodes: Sequence[PlayerId], fixed: Sequence[Pairing], later: Sequence[Sequence[PlayerId]]
     ) -> "Outlook":
         """Numbers the players of this round as `nodes` does. `fixed` are its other games."""
         fields = [[*field, *[NOBODY] * (len(field) % 2)] for field in later]

@@ -13,9 +13,9 @@ from rankbook.model.events import Pairing
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.reasons import Reason, sentences
 from rankbook.tournament.draw import Draw, bye, set_by_hand
-from rankbook.tournament.pairing.history import History
+from rankbook.tournament.pairing.blossom import Costs, Matrix, Pair, cheapest
+from rankbook.tournament.pairing.history import EarlierRounds
 from rankbook.tournament.pairing.lookahead import Outlook, far_sighted, later_fields, mask_of
-from rankbook.tournament.pairing.matching import Costs, Matrix, Pair, cheapest
 from rankbook.tournament.systems import Field
 
 _RECENT = 10**7
@@ -28,7 +28,7 @@ class Method(ABC):
     Players are numbered by their place in `players`. A band is a score group or a rank group.
     """
 
-    history: History
+    history: EarlierRounds
     players: list[PlayerId]
     """Best first."""
     bands: list[int]

@@ -23,7 +23,7 @@ from rankbook.tournament.tournament import Tournament
 
 if TYPE_CHECKING:
     from rankbook.rules.cga.settings import CgaSettings
-    from rankbook.tournament.pairing.history import History
+    from rankbook.tournament.pairing.history import EarlierRounds
 
 Progress: TypeAlias = Callable[[float], None]
 """Is told the share of some work that is done, from 0 to 1."""
@@ -72,7 +72,7 @@ class Field:
     """One section, to be paired for one round."""
 
     tournament: Tournament
-    history: "History"
+    history: "EarlierRounds"
     section: str
     players: Sequence[Competitor]
     """Those who are present, with those in `fixed`."""

@@ -12,7 +12,7 @@ from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, sentences, some
 from rankbook.tournament import fide
 from rankbook.tournament.draw import Draw, bye, set_by_hand
-from rankbook.tournament.fide import DutchRound, Pair
+from rankbook.tournament.fide import DutchRound, FidePair
 from rankbook.tournament.scores import wins
 from rankbook.tournament.systems import Field, PairingSystem, Progress, Setting, part_of
 from rankbook.tournament.teams.matches import TeamEvent
@@ -111,7 +111,7 @@ def _pair_teams(field: Field, event: TeamEvent) -> Draw:
         extra = round(scores[team] - event.totals(team, field.round - 1)[event.rules.by_game_points], 6)
         return Reason("dutch.accelerated", name=name(team), count=extra) if extra else None
 
-    def explained(it: Pair) -> Pairing:
+    def explained(it: FidePair) -> Pairing:
         if it.black == NOBODY:
             lowest = scores[it.white] == min(scores.values())
             key = "pairing.bye_lowest" if lowest else "teams.bye_lowest_possible"
@@ -251,7 +251,7 @@ class _Explainer:
         )
         """For each score, how many of those on it or above have a lower opponent or the bye."""
 
-    def game(self, pair: Pair) -> Reason:
+    def game(self, pair: FidePair) -> Reason:
         scores = self._pairing.scores
         higher, lower = sorted((pair.white, pair.black), key=lambda player: -scores[player])
         why = self._level(higher, lower) if scores[higher] == scores[lower] else self._floated(higher, lower)
@@ -299,7 +299,7 @@ class _Explainer:
         extra = round(self._pairing.scores[player] - self._points[player], 6)
         return Reason("dutch.accelerated", name=self._tournament.name(player), count=extra) if extra else None
 
-    def _colours(self, pair: Pair) -> Reason:
+    def _colours(self, pair: FidePair) -> Reason:
         due, name = self._pairing.due, self._tournament.name
         if pair.colour_rule == "E.5":
             return Reason("dutch.colours_by_number")

@@ -9,7 +9,7 @@ from rankbook.model.games import Result
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason, Refusal, sentences
 from rankbook.tournament.draw import Draw, bye, set_by_hand
-from rankbook.tournament.pairing.history import History
+from rankbook.tournament.pairing.history import EarlierRounds
 from rankbook.tournament.sections import by_section
 from rankbook.tournament.systems import Field, PairingSystem, Placed, Setting
 from rankbook.tournament.tournament import Tournament
@@ -18,7 +18,7 @@ MOST_PLAYERS = 200
 Allowed = Callable[[Competitor, Competitor], bool]
 
 
-class Tally(NamedTuple):
+class KeizerTally(NamedTuple):
     value: float
     """Of the player's own place before the last round."""
     games: float
@@ -93,7 +93,7 @@ class Keizer(PairingSystem):
 SYSTEM = Keizer()
 
 
-def tallies(tournament: Tournament, section: str, after: int) -> dict[Competitor, Tally]:
+def tallies(tournament: Tournament, section: str, after: int) -> dict[Competitor, KeizerTally]:
     """Best first. After each round, all rounds are scored once with the values from before it.
 
     Scoring again until nothing moves could go round for ever.
@@ -102,7 +102,7 @@ def tallies(tournament: Tournament, section: str, after: int) -> dict[Competitor
     seeds = [player for player in tournament.by_strength() if tournament.entries[player].section == section]
     top = rules.top_value or max(len(seeds), (3 * (len(seeds) - 1) + 1) // 2)
 
-    def tally(player: Competitor, values: dict[Competitor, int], last: int) -> Tally:
+    def tally(player: Competitor, values: dict[Competitor, int], last: int) -> KeizerTally:
         games = credit = 0.0
         absences = 0
         for game in map(tournament.cards[player].get, range(1, last + 1)):
@@ -113,7 +113,7 @@ def tallies(tournament: Tournament, section: str, after: int) -> dict[Competitor
                 credit += rules.duty if game.requested or game.result is Result.HALF_BYE else rules.bye
             else:  # a guest from another section is worth as much as the player
                 games += game.points(player) * values.get(game.opponent(player), values[player])
-        return Tally(values[player], games, round(credit * values[player], 6))
+        return KeizerTally(values[player], games, round(credit * values[player], 6))
 
     ranking, found = seeds, {}
     for last in range(min(after, 1), after + 1):
@@ -124,7 +124,7 @@ def tallies(tournament: Tournament, section: str, after: int) -> dict[Competitor
 
 
 def _least_strict(
-    history: History, players: Sequence[Competitor], byes: Sequence[Competitor], wait: int
+    history: EarlierRounds, players: Sequence[Competitor], byes: Sequence[Competitor], wait: int
 ) -> tuple[Allowed, Competitor, int]:
     """Who may meet, who rests, and how long rematches wait: as long as any pairing allows."""
     for apart in (history.apart, []):
@@ -159,7 +159,7 @@ def _can_pair(players: Sequence[Competitor], allowed: Allowed) -> bool:
     return 2 * len(rustworkx.max_weight_matching(graph, max_cardinality=True)) == len(players)
 
 
-def _colours(history: History, high: Competitor, low: Competitor) -> tuple[Competitor, Competitor, Reason | None]:
+def _colours(history: EarlierRounds, high: Competitor, low: Competitor) -> tuple[Competitor, Competitor, Reason | None]:
     """White goes to whoever has had it less, else to who had Black in their last game, else to the lower placed."""
     whites = {player: history.colours(player).count(1) for player in (high, low)}
     if whites[high] != whites[low]:

@@ -18,7 +18,7 @@ from rankbook.model.reasons import Reason, Refusal, sentences, some
 from rankbook.rules.cga.settings import CgaSettings
 from rankbook.tournament.bracket import BracketMatch, Draws, Part, bracket_order, of_section
 from rankbook.tournament.draw import Draw, bye
-from rankbook.tournament.pairing.history import History
+from rankbook.tournament.pairing.history import EarlierRounds
 from rankbook.tournament.sections import by_section, moved
 from rankbook.tournament.standings import standings
 from rankbook.tournament.systems import Field, PairingSystem, Placed, Setting, system_of
@@ -195,7 +195,7 @@ class Cup:
                 pairings += [replace(it, table=None, reason=sentences(where, it.reason)) for it in draw.pairings]
         return Draw.of(field.round, pairings)
 
-    def pair_bracket(self, history: History, present: Collection[Competitor]) -> Iterator[Pairing]:
+    def pair_bracket(self, history: EarlierRounds, present: Collection[Competitor]) -> Iterator[Pairing]:
         """The next game of each open match. A later stage waits until the one before it is over."""
         for part in Part:
             waiting = [match for match in self.matches if match.part is part and match.winner is None]

@@ -92,7 +92,7 @@ class _Matcher:
         """The strongest first. In an odd field, one of those who have played the most has NOBODY."""
         import numpy as np
 
-        from rankbook.tournament.pairing.matching import Costs, cheapest
+        from rankbook.tournament.pairing.blossom import Costs, cheapest
 
         if not self._players:
             return []

@@ -1,9 +1,10 @@
 """A team event's matches, worked out from its games. Only what the games cannot show is stated by the event."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from rankbook.model.events import (
     Entry,
     HandicapRule,
     Match,
+    Pairing,
     Scoring,
     Sport,
     System,
@@ -22,7 +24,9 @@ from rankbook.model.events import (
 from rankbook.model.games import FORFEITS, POINTS, UNDATED, UNPAIRED, Game, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
-from rankbook.model.reasons import Reason, Refusal, some
+from rankbook.model.reasons import Reason, Refusal, sentences, some
+from rankbook.tournament.draw import Draw, bye
+from rankbook.tournament.pairing.history import with_terms
 from rankbook.tournament.scores import game_points
 from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
@@ -241,9 +245,9 @@ class TeamEvent:
         unsaid = self.rules.rounds_off_are_byes and not any(
             it.awarded is Result.BYE and not it.requested for it in byes
         )
-        for bye in byes:
-            if bye.awarded or meetings:
-                yield self._round_off(bye if bye.awarded else replace(bye, awarded=Result.BYE if unsaid else None))
+        for rest in byes:
+            if rest.awarded or meetings:
+                yield self._round_off(rest if rest.awarded else replace(rest, awarded=Result.BYE if unsaid else None))
 
     def _boards(self, round: int, games: Sequence[Game], members: Mapping[PlayerId, Competitor]) -> dict[int, Game]:
         """By the line-ups that are stated, else by table, else in the order of the squads."""
@@ -337,3 +341,76 @@ def teams_by_club(tournament: Tournament) -> tuple[Team, ...]:
     if loose := squads.pop("", None):
         raise Refusal(Reason("teams.without_club", names=some([tournament.name(player) for player in loose])))
     return tuple(Team(tournament.entries[players[0]].club, tuple(players)) for players in squads.values())
+
+
+# Who plays for each team in a round, and on which board.
+
+
+# The systems speak of players.
+_FOR_TEAMS = {"pairing.odd_field": "teams.odd_field", "pairing.too_few": "teams.too_few"}
+
+
+def lineup(event: TeamEvent, team: Competitor, round: int, present: Collection[PlayerId]) -> list[PlayerId]:
+    """The line-up that was stated, if all of it is there. Otherwise the others move up, and reserves enter last."""
+    squad = event.teams[team]
+    stated = squad.lineups.get(round, ())
+    if stated and all(player in present or player == NOBODY for player in stated):
+        return list(stated)
+    return [player for player in dict.fromkeys([*stated, *squad.players]) if player in present][: event.rules.boards]
+
+
+def out_of_order(event: TeamEvent, team: Competitor, players: Sequence[PlayerId]) -> bool:
+    listed = [player for player in event.teams[team].players if player in players]
+    return listed != [player for player in players if player != NOBODY]
+
+
+def seated(event: TeamEvent, draw: Draw, lineups: Mapping[Competitor, Sequence[PlayerId]]) -> Draw:
+    """A draw between teams as one between players. Each match keeps a run of tables, with or without empty boards."""
+    tournament, notes = event.tournament, list(draw.notes)
+    pairings: list[Pairing] = []
+    matches = []
+    for match in draw.pairings:
+        match = replace(match, reason=match.reason and about_teams(match.reason))
+        if match.is_bye:
+            own = [replace(match, white=player) for player in lineups[match.white] if player != NOBODY]
+        else:
+            own = list(_boards(event, draw.round, match, lineups))
+        if tournament.sport is Sport.GO:
+            tables = with_terms(tournament.before(draw.round), draw.round, [it for it in own if not it.is_bye], None)
+            own = tables + [it for it in own if it.is_bye]
+        pairings += own
+        games: list[Game] = Draw.of(draw.round, own).games(tournament)
+        matches.append(replace(match, games=() if match.is_bye else tuple(games)))
+        for team in () if match.is_bye or match.result in FORFEITS else match.sides:
+            if empty := event.rules.boards - len(set(lineups[team]) - {NOBODY}):
+                notes.append(Reason("teams.short", team=event.name(team), count=empty))
+            if out_of_order(event, team, lineups[team]):
+                notes.append(Reason("teams.out_of_order", team=event.name(team)))
+    return replace(Draw.of(draw.round, pairings, map(about_teams, notes)), matches=tuple(matches))
+
+
+def _boards(
+    event: TeamEvent, round: int, match: Pairing, lineups: Mapping[Competitor, Sequence[PlayerId]]
+) -> Iterator[Pairing]:
+    rules, names = event.rules, tuple(map(event.name, match.sides))
+    # A team that forfeits is seated all the same, so that the games show whom it was due to meet.
+    seats = {
+        team: lineups[team] or event.teams[team].players[: rules.boards * (match.result in FORFEITS)]
+        for team in match.sides
+    }
+    full = {team: [*players, *[NOBODY] * (rules.boards - len(players))] for team, players in seats.items()}
+    first, second = (system_of(event.system).board_order(team, round, full[team]) for team in match.sides)
+    for board, two in enumerate(zip_longest(first, second, fillvalue=NOBODY), 1):
+        where = Reason("teams.board", board=board, first=names[0], second=names[1])
+        if NOBODY not in two:
+            table = ((match.table or 1) - 1) * rules.boards + board
+            game = replace(match, white=two[0], black=two[1], reason=sentences(where, match.reason), table=table)
+            yield game if rules.first_is_white(board) else game.reversed()
+        elif max(two) != NOBODY and (match.result not in FORFEITS or POINTS[match.result][two[0] == NOBODY]):
+            yield bye(max(two), sentences(where, Reason("teams.empty_board", team=names[two.index(NOBODY)])))
+
+
+def about_teams(reason: Reason) -> Reason:
+    if reason.key == "common.sentences" and isinstance(parts := reason.figures["parts"], tuple):
+        return sentences(*(about_teams(part) for part in parts if isinstance(part, Reason)))
+    return Reason(_FOR_TEAMS.get(reason.key, reason.key), **reason.figures)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from rankbook.club.accounts.models import User
 from rankbook.club.outbox.smtp import mail_server
 from rankbook.model.players import name_key
-from rankbook.web.account.passwords import refuse_obvious
+from rankbook.web.account.sessions import refuse_obvious
 from rankbook.web.shell.forms import described
 
 _USERNAME = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from rankbook.club.advice.recent_games import Play, play_of
+from rankbook.club.advice.advising import Play, play_of
 from rankbook.club.awards.holdings import Holding, holding
-from rankbook.club.book import careers
+from rankbook.club.book import ratings
 from rankbook.club.book.models import Club, PlayerRow, RatingList
 from rankbook.club.book.ratings import PlayerRating, player_rating
-from rankbook.documents.progress_report import Chart, Part, ProgressReport
+from rankbook.documents.progress_report import Chart, ProgressReport, ReportPart
 from rankbook.model.games import UNDATED
 from rankbook.model.ranks import Rank
 from rankbook.rules.system import outcome
-from rankbook.web.players import showing
+from rankbook.web.players import views
 from rankbook.web.shell.graph import Graph, Point, draw
 from rankbook.web.shell.tags import day, figure
 from rankbook.web.shell.words import say
@@ -26,9 +26,9 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
     """A fit is left out, since its estimate would say what the advice says."""
     play, go = play_of(player.id), holding(player)
     certificates = bool(go.rules and go.entry)
-    lists = (each for each, _listing in careers.lists_of(player.id) if each.chosen or not go.counted)
-    ratings = ((each, player_rating(each, player.id, limit=1)) for each in lists)
-    rating_list, rating = next((pair for pair in ratings if pair[1] and pair[1].system.exact), (None, None))
+    lists = (each for each, _listing in ratings.lists_of(player.id) if each.chosen or not go.counted)
+    lines = ((each, player_rating(each, player.id, limit=1)) for each in lists)
+    rating_list, rating = next((pair for pair in lines if pair[1] and pair[1].system.exact), (None, None))
     wins = sum(game.points(player.id) == 1 for game in play.this_year)
     figures = [(_("Games in a year"), str(len(play.this_year))), (pgettext("number of games", "Won"), str(wins))]
     charts = []
@@ -38,7 +38,7 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
             charts.append(Chart(_("Certificate over time"), graph, steps=True))
     if go.raised and go.rules:
         figures.insert(0, (_("Rank"), str(go.raised)))
-    if rating_list and rating and (graph := showing.graph(rating_list, rating)):
+    if rating_list and rating and (graph := views.graph(rating_list, rating)):
         charts.append(Chart(str(rating_list), graph, steps=False))
     if rating and rating.listing.rank and rating.listing.rank != go.rank and go.rank:
         rating = None  # a list's rank beside the child's own would be two answers to one question
@@ -57,9 +57,9 @@ def progress_report(club: Club, player: PlayerRow) -> ProgressReport[Graph]:
         issued=" · ".join(filter(None, (club.name, day(club.today())))),
         figures=figures,
         charts=charts,
-        goals=Part(_("Next goal"), goals, _("Keep playing!")),
-        awards=Part(_("Certificates") if certificates else _("Titles"), awards, _("The first is still to come.")),
-        games=Part(_("Latest games"), games, _("No games yet.")),
+        goals=ReportPart(_("Next goal"), goals, _("Keep playing!")),
+        awards=ReportPart(_("Certificates") if certificates else _("Titles"), awards, _("The first is still to come.")),
+        games=ReportPart(_("Latest games"), games, _("No games yet.")),
         footnote=_about_ranks() if certificates else "",
     )
 
@@ -83,7 +83,7 @@ def _certificate_graph(club: Club, go: Holding, play: Play) -> Graph | None:
 
 def _awards(go: Holding, rating: PlayerRating | None) -> Iterator[tuple[str, ...]]:
     """The latest first: what, where and when."""
-    for code, name in showing.titles(rating) if rating else ():
+    for code, name in views.titles(rating) if rating else ():
         yield code, name, ""
     for each in go.gained:
         yield str(each.rank), each.where or _("Held already"), day(each.date)

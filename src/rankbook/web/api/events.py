@@ -15,16 +15,15 @@ from rankbook.club.book.players import find_player
 from rankbook.club.book.records import counted_games
 from rankbook.club.book.terms import column
 from rankbook.club.events import attendance, closing, entries, planning, rounds
+from rankbook.club.events.closing import check_placing, event_report
 from rankbook.club.events.models import ManagedEvent
-from rankbook.club.events.standings import check_placing, event_report
 from rankbook.club.payloads import Json, cells_of, game_json, player_json
 from rankbook.model.events import Setup, Sport, System
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament.systems import IN_RECORD_BOOK
 from rankbook.web.api.games import Game
-from rankbook.web.api.guards import lock
-from rankbook.web.api.scopes import Scope, token_actor
+from rankbook.web.api.guards import TokenScope, lock, token_actor
 from rankbook.web.api.shapes import Body, Count, Figure, Page, Paging, PlayerName, Text, paged
 from rankbook.web.shell.words import say
 
@@ -116,13 +115,13 @@ class Standings(Page):
     players: list[Placing]
 
 
-@router.get("/events", response=Events, auth=Scope(Right.READ))
+@router.get("/events", response=Events, auth=TokenScope(Right.READ))
 def list_events(request: HttpRequest, paging: Query[Paging]) -> Json:
     """The latest first. An event's results are at `/games?event=ID`."""
     return paged("events", latest_events(), paging, _event)
 
 
-@router.post("/events", response={201: Event}, auth=Scope(Right.ORGANISE))
+@router.post("/events", response={201: Event}, auth=TokenScope(Right.ORGANISE))
 def add_event(request: HttpRequest, event: NewEvent) -> Status[Json]:
     """Games join it by giving its name as their `event`."""
     given = event.given()
@@ -133,12 +132,12 @@ def add_event(request: HttpRequest, event: NewEvent) -> Status[Json]:
         return Status(201, _event(row))
 
 
-@router.get("/events/{int:event}", response=Event, auth=Scope(Right.READ))
+@router.get("/events/{int:event}", response=Event, auth=TokenScope(Right.READ))
 def read_event(request: HttpRequest, event: int) -> Json:
     return _event(find(EventRow, event))
 
 
-@router.patch("/events/{int:event}", response=Event, auth=Scope(Right.ORGANISE))
+@router.patch("/events/{int:event}", response=Event, auth=TokenScope(Right.ORGANISE))
 def change_event(request: HttpRequest, event: int, changes: EventChanges) -> Json:
     """Rounds that were paired here follow new days."""
     given = changes.given()
@@ -158,7 +157,7 @@ def change_event(request: HttpRequest, event: int, changes: EventChanges) -> Jso
         return _event(find(EventRow, event))
 
 
-@router.post("/events/{int:event}/rounds", response={201: PairedRound}, auth=Scope(Right.ORGANISE))
+@router.post("/events/{int:event}/rounds", response={201: PairedRound}, auth=TokenScope(Right.ORGANISE))
 def pair_round(request: HttpRequest, event: int, wanted: NewRound) -> Status[Json]:
     """Pairs the next round and releases it. Asked again, it gives the same round. Results go to `POST /games`."""
     if not _is_run_here(event):  # a refused pairing must undo taking the event over, so others wait this once
@@ -170,12 +169,12 @@ def pair_round(request: HttpRequest, event: int, wanted: NewRound) -> Status[Jso
     return Status(201, {"round": wanted.round, "games": [*map(game_json, games)], "warnings": [*map(say, warnings)]})
 
 
-@router.get("/events/{int:event}/entries", response=Entries, auth=Scope(Right.READ))
+@router.get("/events/{int:event}/entries", response=Entries, auth=TokenScope(Right.READ))
 def list_entries(request: HttpRequest, event: int, paging: Query[Paging]) -> Json:
     return paged("entries", find(EventRow, event).entries.select_related("player").order_by("id"), paging, _entry)
 
 
-@router.put(_ENTRY, response=Entry, auth=Scope(Right.ORGANISE))
+@router.put(_ENTRY, response=Entry, auth=TokenScope(Right.ORGANISE))
 def put_entry(request: HttpRequest, event: int, player: int, entry: EntryChanges) -> Json:
     """Enters a player, or changes their entry, with the checks that the pages make."""
     given = entry.given()
@@ -186,7 +185,7 @@ def put_entry(request: HttpRequest, event: int, player: int, entry: EntryChanges
         return _entry(enter(op.actor, event, player))
 
 
-@router.delete(_ENTRY, response={204: None}, auth=Scope(Right.ORGANISE))
+@router.delete(_ENTRY, response={204: None}, auth=TokenScope(Right.ORGANISE))
 def delete_entry(request: HttpRequest, event: int, player: int) -> Status[None]:
     """Any games that they played in the event stay. In one that is run here, a player who has some is withdrawn."""
     with operation(token_actor(request)) as op:
@@ -198,7 +197,7 @@ def delete_entry(request: HttpRequest, event: int, player: int) -> Status[None]:
     return Status(204, None)
 
 
-@router.get("/events/{int:event}/standings", response=Standings, auth=Scope(Right.READ))
+@router.get("/events/{int:event}/standings", response=Standings, auth=TokenScope(Right.READ))
 def read_standings(request: HttpRequest, event: int, paging: Query[Paging]) -> Json:
     if not (report := event_report(row := find(EventRow, event))):
         raise Refusal(Reason("api.no_standings", name=row.name))

@@ -14,8 +14,7 @@ from rankbook.club.book.sheet_rows import read_row
 from rankbook.club.payloads import Json, game_json
 from rankbook.model.games import Kind, Result
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.api.guards import KEY_HEADER, lock
-from rankbook.web.api.scopes import Scope, token_actor
+from rankbook.web.api.guards import KEY_HEADER, TokenScope, lock, token_actor
 from rankbook.web.api.shapes import Body, Count, EventName, Figure, Id, Page, Paging, PlayerName, Text, paged
 
 router = Router(tags=["games"])
@@ -103,7 +102,7 @@ class GamesQuery(Paging):
     void: bool = Field(False, description="True gives the games that are struck out instead.")
 
 
-@router.post("/games", response={201: Game}, auth=Scope(Right.RECORD))
+@router.post("/games", response={201: Game}, auth=TokenScope(Right.RECORD))
 def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
     """Records one game, and adds players who are named for the first time. It answers once the game is on disk.
 
@@ -114,7 +113,7 @@ def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
     return Status(201, game_json(record_together(actor, _submission(game, key)).game))
 
 
-@router.post("/games/batch", response={201: Games}, auth=Scope(Right.RECORD))
+@router.post("/games/batch", response={201: Games}, auth=TokenScope(Right.RECORD))
 def record_games(request: HttpRequest, batch: NewGames) -> Status[Json]:
     """Records all of these games, or none. A refusal names every wrong game, counting from 1."""
     read: dict[int, Submission] = {}
@@ -136,7 +135,7 @@ def record_games(request: HttpRequest, batch: NewGames) -> Status[Json]:
     return Status(201, {"games": games, "total": len(games)})
 
 
-@router.get("/games", response=Games, auth=Scope(Right.READ))
+@router.get("/games", response=Games, auth=TokenScope(Right.READ))
 def list_games(request: HttpRequest, wanted: Query[GamesQuery]) -> Json:
     """In play order."""
     filters = {"void": wanted.void, "event": wanted.event, "date__gte": wanted.since, "date__lte": wanted.until}
@@ -146,12 +145,12 @@ def list_games(request: HttpRequest, wanted: Query[GamesQuery]) -> Json:
     return paged("games", rows.select_related("white", "black", "event").order_by("position"), wanted, game_json)
 
 
-@router.get("/games/{int:game}", response=Game, auth=Scope(Right.READ))
+@router.get("/games/{int:game}", response=Game, auth=TokenScope(Right.READ))
 def read_game(request: HttpRequest, game: int) -> Json:
     return game_json(find(GameRow, game))
 
 
-@router.patch("/games/{int:game}", response=Game, auth=Scope(Right.ORGANISE))
+@router.patch("/games/{int:game}", response=Game, auth=TokenScope(Right.ORGANISE))
 def change_game(request: HttpRequest, game: int, changes: GameChanges) -> Json:
     """Corrects, voids or restores a game. Every rating after it follows."""
     correct_game(token_actor(request), game, **changes.given())

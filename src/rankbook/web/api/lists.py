@@ -8,15 +8,25 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.matchups import matchup
 from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.players import find_player
+from rankbook.club.book.preview import Stake, stakes
 from rankbook.club.book.ratings import PlayerChange, list_page, player_rating
-from rankbook.club.book.stakes import Stake, stakes
 from rankbook.club.payloads import Json, cells_of, event_json, player_json
 from rankbook.model.events import Sport
 from rankbook.model.games import UNDATED
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.api.lines import ListLine, line_json, lines_json
-from rankbook.web.api.scopes import Scope
-from rankbook.web.api.shapes import EventName, Id, Page, Paging, PlayerName, Text, paged
+from rankbook.web.api.guards import TokenScope
+from rankbook.web.api.shapes import (
+    EventName,
+    Id,
+    ListLine,
+    Page,
+    Paging,
+    PlayerName,
+    Text,
+    line_json,
+    lines_json,
+    paged,
+)
 from rankbook.web.shell.words import say
 
 router = Router(tags=["lists"])
@@ -94,12 +104,12 @@ class Matchup(Schema):
     expected: float = Field(description="White's expected score.")
 
 
-@router.get("/lists", response=ListHeads, auth=Scope(Right.READ))
+@router.get("/lists", response=ListHeads, auth=TokenScope(Right.READ))
 def list_lists(request: HttpRequest, paging: Query[Paging]) -> Json:
     return paged("lists", RatingList.objects.all(), paging, lambda row: cells_of(row, ListHead.model_fields))
 
 
-@router.get("/lists/{slug:slug}", response=ListLines, exclude_unset=True, auth=Scope(Right.READ))
+@router.get("/lists/{slug:slug}", response=ListLines, exclude_unset=True, auth=TokenScope(Right.READ))
 def read_list(request: HttpRequest, slug: str, wanted: Query[LinesQuery]) -> Json:
     """A rating list, best first, as `rankbook rate --format json` gives it."""
     page = list_page(find_list(slug), **wanted.model_dump())
@@ -108,7 +118,7 @@ def read_list(request: HttpRequest, slug: str, wanted: Query[LinesQuery]) -> Jso
 
 
 @router.get(
-    "/lists/{slug:slug}/players/{int:player}", response=RatingHistory, exclude_unset=True, auth=Scope(Right.READ)
+    "/lists/{slug:slug}/players/{int:player}", response=RatingHistory, exclude_unset=True, auth=TokenScope(Right.READ)
 )
 def read_history(request: HttpRequest, slug: str, player: int, paging: Query[Paging]) -> Json:
     """A player's line, and every change of theirs with its reason."""
@@ -124,7 +134,7 @@ def read_history(request: HttpRequest, slug: str, player: int, paging: Query[Pag
     }
 
 
-@router.get("/lists/{slug:slug}/matchup", response=Matchup, exclude_unset=True, auth=Scope(Right.READ))
+@router.get("/lists/{slug:slug}/matchup", response=Matchup, exclude_unset=True, auth=TokenScope(Right.READ))
 def read_matchup(request: HttpRequest, slug: str, pair: Query[Pair]) -> Json:
     """The colours and the proper handicap for two players, and what each result today would do to each of them."""
     rating_list = find_list(slug)

@@ -7,21 +7,20 @@ from ninja import Field, Query, Router, Schema, Status
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.holdings import holding
 from rankbook.club.book import players, privacy
-from rankbook.club.book.careers import lists_of
 from rankbook.club.book.club import the_club
 from rankbook.club.book.fields import as_json
-from rankbook.club.book.membership import set_membership, status_of, with_status
+from rankbook.club.book.households import set_membership, status_of, with_status
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.operation import operation
 from rankbook.club.book.players import details_of, edit_player, find_player, search_players
 from rankbook.club.book.raising import raise_rank
+from rankbook.club.book.ratings import lists_of
 from rankbook.club.payloads import Json
 from rankbook.model.events import Sport
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.api.lines import ListLine, line_json
-from rankbook.web.api.scopes import Scope, token_actor, token_of
-from rankbook.web.api.shapes import Body, Count, Figure, Page, Paging, Text, paged
+from rankbook.web.api.guards import TokenScope, token_actor, token_of
+from rankbook.web.api.shapes import Body, Count, Figure, ListLine, Page, Paging, Text, line_json, paged
 from rankbook.web.shell.words import language
 
 router = Router(tags=["players"])
@@ -87,7 +86,7 @@ class Ratings(Schema):
     ratings: dict[str, ListLine] = Field(description="By the list's name in addresses.")
 
 
-@router.get("/players", response=Players, exclude_unset=True, auth=Scope(Right.READ))
+@router.get("/players", response=Players, exclude_unset=True, auth=TokenScope(Right.READ))
 def list_players(request: HttpRequest, wanted: Query[PlayersQuery]) -> Json:
     """By name, without those who were merged away or erased."""
     rows = search_players(wanted.search).filter(**{"number": wanted.number} if wanted.number else {})
@@ -95,19 +94,19 @@ def list_players(request: HttpRequest, wanted: Query[PlayersQuery]) -> Json:
     return paged("players", shown, wanted, lambda row: _shown(request, row, row.status))
 
 
-@router.post("/players", response={201: Player}, exclude_unset=True, auth=Scope(Right.ORGANISE))
+@router.post("/players", response={201: Player}, exclude_unset=True, auth=TokenScope(Right.ORGANISE))
 def add_player(request: HttpRequest, player: NewPlayer) -> Status[Json]:
     """A name that is taken needs a `number`, or `namesake`."""
     return Status(201, _shown(request, players.add_player(token_actor(request), **player.given())))
 
 
-@router.get("/players/{int:player}", response=Player, exclude_unset=True, auth=Scope(Right.READ))
+@router.get("/players/{int:player}", response=Player, exclude_unset=True, auth=TokenScope(Right.READ))
 def read_player(request: HttpRequest, player: int) -> Json:
     """The id of a merged duplicate gives the player who was kept."""
     return _shown(request, find_player(player))
 
 
-@router.patch("/players/{int:player}", response=Player, exclude_unset=True, auth=Scope(Right.ORGANISE))
+@router.patch("/players/{int:player}", response=Player, exclude_unset=True, auth=TokenScope(Right.ORGANISE))
 def change_player(request: HttpRequest, player: int, changes: PlayerChanges) -> Json:
     """The starting figures apply from their first game, so changing one corrects the past."""
     given = changes.given()
@@ -118,7 +117,7 @@ def change_player(request: HttpRequest, player: int, changes: PlayerChanges) -> 
     return _shown(request, find_player(player))
 
 
-@router.post("/players/{int:player}/raise", response={204: None}, auth=Scope(Right.ORGANISE))
+@router.post("/players/{int:player}/raise", response={204: None}, auth=TokenScope(Right.ORGANISE))
 def raise_player(request: HttpRequest, player: int, to: Raise) -> Status[None]:
     """Their Go rank, from a day on. Events that they have played stay as they were."""
     try:
@@ -129,20 +128,20 @@ def raise_player(request: HttpRequest, player: int, to: Raise) -> Status[None]:
     return Status(204, None)
 
 
-@router.get("/players/{int:player}/ratings", response=Ratings, exclude_unset=True, auth=Scope(Right.READ))
+@router.get("/players/{int:player}/ratings", response=Ratings, exclude_unset=True, auth=TokenScope(Right.READ))
 def read_ratings(request: HttpRequest, player: int) -> Json:
     """Their line on each of their lists."""
     row = find_player(player)
     return {"ratings": {each.slug: line_json(listing, row) for each, listing in lists_of(row.id, hidden=True)}}
 
 
-@router.get("/players/{int:player}/export", response=Json, auth=Scope(Right.ORGANISE))
+@router.get("/players/{int:player}/export", response=Json, auth=TokenScope(Right.ORGANISE))
 def export_player(request: HttpRequest, player: int) -> Json:
     """All that the club holds about them, to hand over. Its keys may change."""
     return privacy.export_player(token_actor(request), player, language())
 
 
-@router.post("/players/{int:player}/erase", response={204: None}, auth=Scope(Right.ORGANISE))
+@router.post("/players/{int:player}/erase", response={204: None}, auth=TokenScope(Right.ORGANISE))
 def erase_player(request: HttpRequest, player: int) -> Status[None]:
     """Clears who they were, for good. Their games stay, so nobody's rating moves."""
     privacy.erase_player(token_actor(request), player)

@@ -11,7 +11,7 @@ from rankbook.club.book.aliases import kept_id
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.operation import find, operation
 from rankbook.club.events import entries, planning, teams
-from rankbook.club.events.standings import event_report
+from rankbook.club.events.closing import event_report
 from rankbook.club.events.state import state_of
 from rankbook.club.payloads import Json, player_json
 from rankbook.model.events import KnockoutRules, System, TeamRules
@@ -22,7 +22,7 @@ from rankbook.model.reasons import Reason, Refusal
 from rankbook.tournament.bracket import Part
 from rankbook.tournament.systems import Setting, system_of
 from rankbook.tournament.teams.matches import MOST_BOARDS, MOST_TEAMS, TeamEvent
-from rankbook.web.api.scopes import Scope, token_actor
+from rankbook.web.api.guards import TokenScope, token_actor
 from rankbook.web.api.shapes import Body, Id, PlayerName, Text
 from rankbook.web.shell.words import say
 
@@ -102,7 +102,7 @@ def _known(player: int | None) -> int | None:
     return None if player == NOBODY else player
 
 
-@router.get(_TEAMS, response=Teams, auth=Scope(Right.READ))
+@router.get(_TEAMS, response=Teams, auth=TokenScope(Right.READ))
 def read_teams(request: HttpRequest, event: int) -> Json:
     report = event_report(find(EventRow, event))
     if not (report and report.teams):
@@ -124,7 +124,7 @@ def read_teams(request: HttpRequest, event: int) -> Json:
     return {"boards": held.rules.boards, "teams": placed, "matches": matches}
 
 
-@router.put(_TEAMS, response=Teams, auth=Scope(Right.ORGANISE))
+@router.put(_TEAMS, response=Teams, auth=TokenScope(Right.ORGANISE))
 def put_teams(request: HttpRequest, event: int, wanted: NewSquads) -> Json:
     """Makes it a team event that is paired here, and enters the players. Its `system` pairs the teams."""
     with operation(token_actor(request)) as op:
@@ -141,7 +141,7 @@ def put_teams(request: HttpRequest, event: int, wanted: NewSquads) -> Json:
         return read_teams(request, event)
 
 
-@router.put(_TEAMS + "/{int:team}/lineups/{int:round}", response=Teams, auth=Scope(Right.ORGANISE))
+@router.put(_TEAMS + "/{int:team}/lineups/{int:round}", response=Teams, auth=TokenScope(Right.ORGANISE))
 def put_lineup(request: HttpRequest, event: int, team: int, round: int, lineup: NewLineup) -> Json:
     """For a round that is not yet paired."""
     players = None if lineup.players is None else [kept_id(it) if it else NOBODY for it in lineup.players]
@@ -150,7 +150,7 @@ def put_lineup(request: HttpRequest, event: int, team: int, round: int, lineup: 
         return read_teams(request, event)
 
 
-@router.get(_BRACKET, response=Bracket, auth=Scope(Right.READ))
+@router.get(_BRACKET, response=Bracket, auth=TokenScope(Right.READ))
 def read_bracket(request: HttpRequest, event: int) -> Json:
     setup = (row := find(EventRow, event)).setup
     if setup.teams or not system_of(setup.system or System.SWISS).takes(Setting.BRACKET):
@@ -166,7 +166,7 @@ def read_bracket(request: HttpRequest, event: int) -> Json:
     return {"matches": matches}
 
 
-@router.put(_BRACKET, response=Bracket, auth=Scope(Right.ORGANISE))
+@router.put(_BRACKET, response=Bracket, auth=TokenScope(Right.ORGANISE))
 def put_bracket(request: HttpRequest, event: int, rules: BracketRules) -> Json:
     """Makes it a knock-out that is paired here, with these rules."""
     knockout = replace(KnockoutRules(**rules.given()), playoffs=tuple(rules.playoffs))

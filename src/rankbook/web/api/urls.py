@@ -9,9 +9,8 @@ from ninja.operation import Operation
 
 from rankbook.club.ladders.turns import Denied
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.api.guards import KEY_HEADER, LONGEST_KEY, WRITES, ObjectParser, guarded
+from rankbook.web.api.guards import KEY_HEADER, LONGEST_KEY, WRITES, ObjectParser, TokenScope, guarded
 from rankbook.web.api.problems import CONTENT_TYPE, SCHEMA, problem, refused
-from rankbook.web.api.scopes import Scope
 from rankbook.web.shell.access import Unsigned, needs
 
 _MOST_ERRORS = 50
@@ -42,7 +41,9 @@ class Api(NinjaAPI):
 
 
 # Ninja's own docs page is off, because it loads its scripts from another host.
-api = Api(title="Rankbook", version="1", urls_namespace="api", docs_url=None, auth=Scope(None), parser=ObjectParser())
+api = Api(
+    title="Rankbook", version="1", urls_namespace="api", docs_url=None, auth=TokenScope(None), parser=ObjectParser()
+)
 api.add_router("", "rankbook.web.api.players.router")
 api.add_router("", "rankbook.web.api.games.router")
 api.add_router("", "rankbook.web.api.events.router")

@@ -12,25 +12,27 @@ from django.views.decorators.http import require_POST
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards import issuing, printing
 from rankbook.club.awards.holders import Held, holders
-from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.models import PICTURES, Certificate
 from rankbook.club.awards.pending import pending
+from rankbook.club.awards.printing import preview_png
 from rankbook.club.awards.serials import tidy_serial
 from rankbook.club.awards.status import line_of
 from rankbook.club.book.events import latest_events
 from rankbook.club.book.lists import editions_of
+from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.players import search_players
 from rankbook.club.fees.accounts import fee_for
 from rankbook.club.publishing.site import the_site
-from rankbook.documents.certificates import name_problems
+from rankbook.documents.certificates import Design, name_problems
+from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.awards.forms import RevokeForm
+from rankbook.web.awards.forms import DesignForm, RevokeForm
 from rankbook.web.shell.access import actor_of, needs
-from rankbook.web.shell.asking import number, search_in
+from rankbook.web.shell.answers import file_named
+from rankbook.web.shell.asking import number, page_of, search_in
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
-from rankbook.web.shell.notices import refusals_told
-from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.words import refusals_told
 from rankbook.web.shell.working import worked_out
 
 _MOST_EVENTS = 10
@@ -158,3 +160,31 @@ def _held(pk: int) -> Held:
     if not (found := holders(Certificate.objects.filter(id=pk))):
         raise Http404
     return found[0]
+
+
+@needs(Right.ORGANISE)
+def edit(request: HttpRequest) -> HttpResponse:
+    initial = vars(printing.the_stationery()) | {"given_first": str(club_of(request).given_first)}
+    form = DesignForm(posted(request), request.FILES or None, initial=initial)
+    if form.is_valid():
+        with refusals(form):
+            printing.edit_stationery(actor_of(request), **form.changes())
+            messages.success(request, _("Saved. Certificates print like this from now on, reprints too."))
+            return redirect("awards:design")
+    pictures = {place: image.data_uri for place in PICTURES if (image := printing.picture(place))}
+    context = {"title": _("Certificate design"), "form": form, "pictures": pictures, "site": the_site()}
+    return render(request, "awards/design.html", context)
+
+
+@needs(Right.ORGANISE)
+def sample(request: HttpRequest) -> FileResponse:
+    """A made-up certificate on the club's stationery."""
+    club = club_of(request)
+    certificate = Certificate(event=EventRow(name=_("Spring Tournament")), date=club.today(), serial="0000-0000-0000")
+    if club.only_sport == "chess":
+        certificate.title = _("Chess Champion")
+    else:
+        certificate.rank = Rank.parse("15k")
+    player = PlayerRow(name="Sample Alex", given_name="Alex", family_name="Sample")
+    design = next((each for each in Design if each == request.GET.get("design")), None)
+    return file_named(preview_png(certificate, player, design, ppi=70), "sample", ending="png")

@@ -26,11 +26,10 @@ from rankbook.model.reasons import Refusal
 from rankbook.web.awards.certificates import way_back
 from rankbook.web.awards.forms import SheetForm, names_form, ratings_form
 from rankbook.web.shell.access import actor_of, needs
+from rankbook.web.shell.answers import file_named
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.downloads import file_named
 from rankbook.web.shell.forms import posted, refusals
-from rankbook.web.shell.labels import sport_of
-from rankbook.web.shell.words import say
+from rankbook.web.shell.words import say, sport_of
 
 
 @needs(Right.ORGANISE)

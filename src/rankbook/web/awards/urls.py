@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rankbook.web.awards import certificates, design, events
+from rankbook.web.awards import certificates, events
 
 app_name = "awards"
 urlpatterns = [
@@ -13,8 +13,8 @@ urlpatterns = [
     path("certificates/<int:pk>/revoke/", certificates.revoke, name="revoke"),
     path("certificates/<int:pk>/keep/", certificates.keep, name="keep"),
     path("certificates/<int:pk>/replace/", certificates.replace, name="replace"),
-    path("certificates/design/", design.edit, name="design"),
-    path("certificates/design/sample.png", design.sample, name="sample"),
+    path("certificates/design/", certificates.edit, name="design"),
+    path("certificates/design/sample.png", certificates.sample, name="sample"),
     path("events/<int:pk>/certificates/", events.show, name="event"),
     path("events/<int:pk>/certificates/issue/", events.issue, name="issue"),
     path("events/<int:pk>/certificates/names/", events.names, name="names"),

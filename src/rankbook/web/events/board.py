@@ -20,18 +20,17 @@ from rankbook.club.book.models import EventRow
 from rankbook.club.book.operation import Actor
 from rankbook.club.events.models import ManagedEvent
 from rankbook.club.events.pairings import PairingView
-from rankbook.club.events.results import Report, report_result
+from rankbook.club.events.results import ReportedResult, report_result
 from rankbook.club.events.state import EventState
-from rankbook.club.lessons.tables import lesson_pairings
-from rankbook.club.lessons.teaching import take_result
+from rankbook.club.lessons.teaching import lesson_pairings, take_result
 from rankbook.model.events import System
 from rankbook.model.games import POINTS, Result
 from rankbook.model.players import PlayerId
-from rankbook.web.events.overview import match_line
+from rankbook.web.events.cross_table import match_line
 from rankbook.web.events.pages import Entrant, page, people, table
 from rankbook.web.events.showing import SEEN, Fragment, HallView, digest, hall_view
 from rankbook.web.shell.access import actor_of, needs, rights_of
-from rankbook.web.shell.labels import RESULTS
+from rankbook.web.shell.words import RESULTS
 
 _TOKEN = secrets.token_hex(16)
 """Stands for each browser's own CSRF token in a table that is drawn once for all."""
@@ -53,7 +52,7 @@ def results(request: HttpRequest, pk: int, round: int) -> HttpResponse:
         return redirect("lessons:tables", pk)
     if decides and not 1 <= round <= state.released and not is_refresh:
         return redirect("events:current", pk)
-    board = Board(hall, round if decides else state.released, decides=decides)
+    board = ResultsBoard(hall, round if decides else state.released, decides=decides)
     if is_refresh:
         return board.answer(request, tapped)
     if request.method == "POST":
@@ -73,12 +72,12 @@ def take_tap(request: HttpRequest, actor: Actor, event: int, *, decides: bool) -
     given: dict[str, Any] = form.cleaned_data | {"key": form.cleaned_data["key"] or secrets.token_hex(16)}
     is_lesson = get_object_or_404(EventRow, pk=event).setup.system is System.LESSON
     take = take_result if is_lesson else report_result
-    take(actor, event, Report(**given, device=device_of(request)), decides=decides)
+    take(actor, event, ReportedResult(**given, device=device_of(request)), decides=decides)
     return int(given["game"])
 
 
 @dataclass(frozen=True)
-class Board:
+class ResultsBoard:
     """Each table is drawn once for each result, and a page that has the round is sent only those that are new to it."""
 
     hall: HallView

@@ -13,8 +13,7 @@ from rankbook.model.players import NOBODY
 from rankbook.web.events.pages import found, page, people
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
-from rankbook.web.shell.labels import RESULTS
-from rankbook.web.shell.notices import refusals_told
+from rankbook.web.shell.words import RESULTS, refusals_told
 
 
 @needs(Right.ORGANISE)

@@ -19,13 +19,13 @@ from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.book.importing import uploads
-from rankbook.club.book.matching.matcher import Ground, PlayerMatch, Verdict
+from rankbook.club.book.matching.matcher import Ground, MatchVerdict, PlayerMatch
 from rankbook.club.book.models import PlayerRow, Status
 from rankbook.club.book.players import present_players
-from rankbook.club.events import entering, entries, sign_ups
+from rankbook.club.events import entering, entries
+from rankbook.club.events.entries import strengths
 from rankbook.club.events.pasted import GUESSES, read_pasted
 from rankbook.club.events.state import EventState
-from rankbook.club.events.strengths import strengths
 from rankbook.formats.exchange import is_exchange_file
 from rankbook.formats.reading import read_sources
 from rankbook.formats.source import Source
@@ -36,13 +36,12 @@ from rankbook.model.record import Record
 from rankbook.web.events.listed import lists_context
 from rankbook.web.events.pages import found, page
 from rankbook.web.imports.review import ReviewForm, particulars
-from rankbook.web.players.filters import EVERYBODY, PlayerFilter, plays
+from rankbook.web.players.roster import EVERYBODY, PlayerFilter, plays
 from rankbook.web.shell.access import actor_of, needs, signed_in
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
-from rankbook.web.shell.notices import refusals_told, tell
-from rankbook.web.shell.words import say
+from rankbook.web.shell.words import refusals_told, say, tell
 from rankbook.web.shell.working import worked_out
 
 LARGEST_LIST = 5_000_000
@@ -113,7 +112,7 @@ class _Reading:
 
     @property
     def is_clean(self) -> bool:
-        has_doubts = any(match.verdict is Verdict.ASK for match in self.matches.values())
+        has_doubts = any(match.verdict is MatchVerdict.ASK for match in self.matches.values())
         return not (has_doubts or self.guesses or any(note.reason.key in GUESSES for note in self.notes))
 
     def form(self, data: Any) -> ReviewForm:
@@ -138,7 +137,7 @@ def _read(request: HttpRequest, state: EventState, sent: _Sent) -> _Reading:
         line = (note.place and note.place.line) or 0
         if note.reason.key not in GUESSES or line not in reading.matches:
             reading.notes.append(note)
-        elif reading.matches[line].verdict is not Verdict.SAME or note.reason.key == "pasted.year_guessed":
+        elif reading.matches[line].verdict is not MatchVerdict.SAME or note.reason.key == "pasted.year_guessed":
             reading.guesses[line].append(note.reason)  # a name that the club has was read rightly
     return reading
 
@@ -215,11 +214,11 @@ def answer_sign_ups(request: HttpRequest, pk: int) -> HttpResponse:
     approved, declined = ([*map(number, request.POST.get(name, "").split())] for name in ("approve", "decline"))
     state = found(pk)
     with refusals_told(request):
-        sign_ups.decline(actor_of(request), pk, declined)
+        entering.decline(actor_of(request), pk, declined)
         if lines := {row.id: row.value() for row in state.day.sign_ups.filter(id__in=approved)}:
             matches = entering.review(state, lines)
             is_reviewed = "reviewed" in request.POST
-            asks = any(match.verdict is Verdict.ASK for match in matches.values()) or "check" in request.GET
+            asks = any(match.verdict is MatchVerdict.ASK for match in matches.values()) or "check" in request.GET
             form = ReviewForm(request.POST if is_reviewed or not asks else None, matches, only_a_list=True)
             if form.is_valid():
                 with refusals(form):

@@ -1,33 +1,40 @@
-from collections.abc import Callable, Hashable
+"""What the hall opens by a link: the projector's page, and the families' and volunteers' phones."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import replace
 from functools import wraps
 from typing import Any
+from unicodedata import east_asian_width
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.urls import reverse
-from django.utils.translation import get_language, gettext
-from django.utils.translation import gettext_lazy as _
+from django.urls import path, reverse
+from django.utils.translation import get_language, gettext, gettext_lazy
+from django.utils.translation import gettext as _
 
 from rankbook.club.book.operation import Actor
-from rankbook.club.events import sign_ups
+from rankbook.club.events import entering
 from rankbook.club.events.models import ManagedEvent
+from rankbook.club.events.pairings import PairingView
 from rankbook.club.fees.accounts import entry_price
 from rankbook.club.prepared import prepared
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import looks_chinese
 from rankbook.model.reasons import Reason
-from rankbook.web.events.board import Board, device_of, take_tap
-from rankbook.web.events.entry_forms import SignUpForm
-from rankbook.web.events.overview import overview, settled
-from rankbook.web.events.pages import table
+from rankbook.web.events.board import ResultsBoard, device_of, take_tap
+from rankbook.web.events.cross_table import overview, settled
+from rankbook.web.events.entries import SignUpForm
+from rankbook.web.events.pages import Entrant, table, terms
 from rankbook.web.events.showing import Fragment, HallView, digest, hall_view
 from rankbook.web.shell.access import public
+from rankbook.web.shell.addresses import only_this_computer, shared_url
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.errors import error_page
 from rankbook.web.shell.forms import posted, refusals
-from rankbook.web.shell.notices import tell
+from rankbook.web.shell.words import tell
 
 
 def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., HttpResponse]]:
@@ -56,7 +63,7 @@ def volunteer(request: HttpRequest, hall: HallView) -> HttpResponse:
         if "HX-Request" not in request.headers:
             return redirect("hall:volunteer", hall.state.day.volunteer_key)
         hall = hall_view(hall.state.id)
-    board = Board(hall, 0 if hall.state.day.closed else hall.state.released, decides=False, is_public=True)
+    board = ResultsBoard(hall, 0 if hall.state.day.closed else hall.state.released, decides=False, is_public=True)
     if "HX-Request" in request.headers:
         return board.answer(request, tapped)
     device_of(request)
@@ -118,11 +125,80 @@ def sign_up(request: HttpRequest, hall: HallView) -> HttpResponse:
     form = SignUpForm(posted(request), state, club_of(request).today())
     if form.is_valid():
         with refusals(form):
-            sign_ups.sign_up(state.id, **form.cleaned_data)
-            thanks = _("Thank you. The organiser has the sign-up of %(name)s, and will approve it.")
+            entering.sign_up(state.id, **form.cleaned_data)
+            thanks = gettext_lazy("Thank you. The organiser has the sign-up of %(name)s, and will approve it.")
             messages.success(request, thanks % form.cleaned_data)
             if looks_chinese(request.POST.get("rank", "")):
                 tell(request, messages.INFO, [Reason("handicap.chinese_scale")])
             return redirect("hall:sign-up", state.day.sign_up_key)
     context = {"title": state.day.event.name, "state": state, "form": form, "price": entry_price(state.id)}
     return render(request, "hall/sign_up.html", context)
+
+
+# The projector's page.
+
+
+_VIEWS = ("names", "tables", "standings")
+_TEAMS_WIDTH = 22
+
+
+@keyed("hall_key")
+def wall(request: HttpRequest, hall: HallView) -> HttpResponse:
+    """Left to itself, it shows the pairings while games are being played, and the standings between rounds."""
+    state, asked = hall.state, request.GET.get("show", "")
+    url, is_lesson = shared_url(request, reverse("hall:family", args=[state.day.hall_key])), state.is_lesson
+    released, has_scores = state.released, state.is_cup or state.has_teams
+
+    def shown(now: HallView) -> str:
+        usual = "names" if now.settled[0] < released else "standings"
+        return "entrants" if not released else asked if asked in _VIEWS else usual
+
+    def basis(now: HallView) -> Hashable:
+        show = shown(now)
+        is_live = show == "tables" or is_lesson or (show == "standings" and has_scores)
+        return url, show, now.last_report if is_live else now.settled if show == "standings" else None
+
+    screen = hall.shared("hall/screen.html", lambda: _screen(hall, shown(hall), url), basis, of=shown(hall))
+    return hall.page(request, "hall/wall.html", screen, asked=asked)
+
+
+def _screen(hall: HallView, show: str, family_url: str) -> dict[str, Any]:
+    state, known = hall.state, hall.entrants
+    context: dict[str, Any] = {"show": show, "family_url": "" if only_this_computer(family_url) else family_url}
+    if show == "entrants":
+        context["entrants"] = known.values()
+    elif show == "names":
+        seats = hall.seats
+        context["names"] = [(person, seats[p], _stones(seats[p], p)) for p, person in known.items() if p in seats]
+        context["twice"] = {name for name, count in Counter(it.name for it in known.values()).items() if count > 1}
+    elif show == "tables":
+        context["tables"] = [table(seat, known) for seat in hall.current]
+    else:
+        standings = context["standings"] = state.standings() if state.is_lesson else hall.standings
+        context["divisions"] = [(it.name, [(row, known[row.player]) for row in it.rows]) for it in standings.divisions]
+        context |= overview(settled(state), hall.names, wall=True)
+    return context | {"width": _TEAMS_WIDTH if "teams" in context else _width(show, known.values())}
+
+
+def _width(show: str, entrants: Collection[Entrant]) -> int:
+    """Of a column, in em: enough for all but the longest few names."""
+    lengths = sorted(sum(1 if east_asian_width(c) == "W" else 0.55 for c in person.name) for person in entrants)
+    name = min(max(lengths[len(lengths) * 9 // 10] if lengths else 0, 5), 14)
+    return round(2 * name + 12 if show == "tables" else name + 5.5)
+
+
+def _stones(seat: PairingView, player: PlayerId) -> str:
+    """Beside a name there is room for the handicap alone, and Black needs it."""
+    if player != seat.black:
+        return ""
+    return terms(replace(seat, komi=None, size=None)) or (_("no komi") if seat.komi in (0, 0.5) else "")
+
+
+app_name = "hall"
+urlpatterns = [
+    path("results/<slug:key>/", volunteer, name="volunteer"),
+    path("sign-up/<slug:key>/", sign_up, name="sign-up"),
+    path("<slug:key>/", family, name="family"),
+    path("<slug:key>/<int:player>/", child, name="child"),
+    path("<slug:key>/wall/", wall, name="wall"),
+]

@@ -15,10 +15,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.matching.matcher import Ground, Verdict
+from rankbook.club.book.matching.matcher import Ground, MatchVerdict
 from rankbook.club.book.models import EventRow
 from rankbook.club.book.records import event_record
-from rankbook.club.events.listed import (
+from rankbook.club.events.federation import (
     Lookup,
     can_reseed,
     enter_listed,
@@ -37,13 +37,12 @@ from rankbook.model.reasons import Reason
 from rankbook.tournament.tournament import Tournament
 from rankbook.web.events.pages import event_page, found, page
 from rankbook.web.federations.views import NAMES, federation_or_404
-from rankbook.web.imports.review import ReviewForm, Row, particulars
+from rankbook.web.imports.review import ReviewForm, ReviewRow, particulars
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import described, posted, refusals
-from rankbook.web.shell.notices import refusals_told, tell
 from rankbook.web.shell.tags import day
-from rankbook.web.shell.words import say
+from rankbook.web.shell.words import refusals_told, say, tell
 
 _MOST_ASKED, _MOST_OFFERED = 500, 8
 """Django takes 1000 fields in a form."""
@@ -118,7 +117,7 @@ def enter(request: HttpRequest, pk: int, federation: str, number: str) -> HttpRe
     stored = _stored(federation, state.tournament.sport)
     with refusals_told(request):
         match = match_listed(stored, listed_player(stored, number))
-        asks = from_search and (match.verdict is Verdict.ASK or match.ground is Ground.NEAR)
+        asks = from_search and (match.verdict is MatchVerdict.ASK or match.ground is Ground.NEAR)
         initial = {"guests": "guests" in request.POST}
         form = ReviewForm(None if asks else request.POST, {0: match}, only_a_list=True, initial=initial)
         if not form.is_valid():
@@ -130,7 +129,7 @@ def enter(request: HttpRequest, pk: int, federation: str, number: str) -> HttpRe
     return redirect("events:add", pk)
 
 
-class MatchForm(forms.Form):
+class ListedForm(forms.Form):
     """The review screen turned round: for each of the club's players, which of the list's are they?"""
 
     seeded_by = forms.TypedChoiceField(
@@ -177,12 +176,12 @@ class MatchForm(forms.Form):
     def questions(self) -> list[forms.BoundField]:
         return [self[f"who-{it.player.id}"] for it in self._asked]
 
-    def groups(self) -> dict[str, list[Row]]:
+    def groups(self) -> dict[str, list[ReviewRow]]:
         """Those who need no answer: as the list has them, and those whom it does not have."""
         scale = self._tournament.setup.seeded_by
         return {
             "known": [
-                Row(
+                ReviewRow(
                     0,
                     _name(it.listed),
                     _particulars(it.listed, self._today, scale),
@@ -193,7 +192,9 @@ class MatchForm(forms.Form):
                 if it.listed
             ],
             "missing": [
-                Row(0, it.player.name, self._known(it), []) for it in self._lookups if not (it.listed or it.candidates)
+                ReviewRow(0, it.player.name, self._known(it), [])
+                for it in self._lookups
+                if not (it.listed or it.candidates)
             ],
         }
 
@@ -214,7 +215,7 @@ def match(request: HttpRequest, pk: int, federation: str) -> HttpResponse:
     back = reverse("events:entries" if hasattr(event, "day") else "events:files", args=[pk])
     if format in ratings.FILE_FOR[tournament.sport].values() or format == "opengotha":
         back = reverse("events:check-file", args=[pk, format])
-    form = MatchForm(posted(request), tournament, stored, state, club_of(request).today())
+    form = ListedForm(posted(request), tournament, stored, state, club_of(request).today())
     if form.is_valid():
         with refusals(form):
             seeded_by = form.cleaned_data.get("seeded_by")

@@ -17,8 +17,7 @@ from rankbook.model.players import PlayerId
 from rankbook.tournament.draw import conditions
 from rankbook.web.events.setup_form import RULE_SETS
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.labels import sport_of
-from rankbook.web.shell.words import say
+from rankbook.web.shell.words import say, sport_of
 
 
 class Entrant(NamedTuple):

@@ -14,15 +14,14 @@ from rankbook.club.accounts.rights import Right
 from rankbook.club.book.models import Club
 from rankbook.club.events import planning
 from rankbook.model.events import Sport, System
-from rankbook.web.events.kind_forms import CUP, TEAM_TEMPLATES, form_for
-from rankbook.web.events.kinds import TEMPLATES
+from rankbook.web.events.kinds import CUP, TEAM_TEMPLATES, TEMPLATES, form_for
 from rankbook.web.events.pages import found, page
 from rankbook.web.events.setup_form import ClockForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of, usage_of
 from rankbook.web.shell.forms import note_scale, posted, refusals
-from rankbook.web.shell.notices import tell
+from rankbook.web.shell.words import tell
 
 _SWITCHES = ("novices_apart", "schools_apart")
 
@@ -104,7 +103,7 @@ def take_over(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("events:current", pk)
 
 
-def _findings(club: Club, typed: dict[str, Any]) -> list[planning.Finding]:
+def _findings(club: Club, typed: dict[str, Any]) -> list[planning.PlanCheck]:
     text = {name: str(typed.get(name) or "")[:300] for name in ("sport", "system", "time_control", "rounds", "players")}
     if text["sport"] not in tuple(Sport) or text["system"] not in tuple(System):
         return []

@@ -11,14 +11,14 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.book.models.sections import SECTION_COLUMNS
+from rankbook.club.book.models.events import SECTION_COLUMNS
 from rankbook.club.events import sections
 from rankbook.model.events import Section, Sport
 from rankbook.web.events.pages import found, page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
-from rankbook.web.shell.forms import RankField, optional_text, posted
-from rankbook.web.shell.notices import refusals_told, tell
+from rankbook.web.shell.forms import RankInput, optional_text, posted
+from rankbook.web.shell.words import refusals_told, tell
 
 _SPARE_ROWS = 2
 
@@ -27,8 +27,8 @@ class SectionForm(forms.Form):
     was = forms.CharField(required=False, widget=forms.HiddenInput)
     name = optional_text(pgettext_lazy("of a thing", "Name"), 100)
     under_age = forms.IntegerField(label=_("Age under"), required=False, min_value=2, max_value=99)
-    weakest = RankField(label=_("Weakest rank"), required=False)
-    strongest = RankField(label=_("Strongest rank"), required=False)
+    weakest = RankInput(label=_("Weakest rank"), required=False)
+    strongest = RankInput(label=_("Strongest rank"), required=False)
     min_rating = forms.IntegerField(label=_("Lowest rating"), required=False, min_value=0, max_value=9999)
     max_rating = forms.IntegerField(label=_("Highest rating"), required=False, min_value=0, max_value=9999)
 

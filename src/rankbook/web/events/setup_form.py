@@ -29,9 +29,8 @@ from rankbook.model.events import (
 from rankbook.tournament.standings.criteria import SCORES, TieBreak, offered_tiebreaks, usual_tiebreaks
 from rankbook.tournament.systems import Setting, system_of
 from rankbook.web.events.unlikely_days import question_days
-from rankbook.web.shell.forms import DateInput, RankField, optional_text
-from rankbook.web.shell.labels import SPORTS
-from rankbook.web.shell.words import say
+from rankbook.web.shell.forms import DateInput, RankInput, optional_text
+from rankbook.web.shell.words import SPORTS, say
 
 _MOST_STONES = 9
 _USUAL_SIZE = 19
@@ -119,11 +118,11 @@ class SetupForm(ClockForm):
     time_control = optional_text(_("Time control"), 300, help_text=_("Minutes + seconds a move."))
     players = forms.IntegerField(label=_("Players expected"), required=False, min_value=0, max_value=9999)
     novice_size = forms.TypedChoiceField(label=_("Board for two novices"), choices=_SIZES, coerce=int)
-    bar = RankField(label=_("McMahon bar"), required=False, help_text=_("Stronger players start level with it."))
-    floor = RankField(label=_("McMahon floor"), required=False, help_text=_("Weaker players start level with it."))
+    bar = RankInput(label=_("McMahon bar"), required=False, help_text=_("Stronger players start level with it."))
+    floor = RankInput(label=_("McMahon floor"), required=False, help_text=_("Weaker players start level with it."))
     handicap = forms.ChoiceField(label=_("Handicap"), required=False)
     ceiling = forms.IntegerField(label=_("Most stones"), required=False, min_value=1, max_value=25)
-    none_above = RankField(
+    none_above = RankInput(
         label=_("No handicap from"), required=False, help_text=_("A rank. Stronger players count as this one.")
     )
     by_score = forms.ChoiceField(

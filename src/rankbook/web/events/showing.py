@@ -26,9 +26,8 @@ from rankbook.club.events.pairings import PairingView, released_pairings
 from rankbook.club.events.prospects import Prospects
 from rankbook.club.events.results import reports_since
 from rankbook.club.events.state import EventState, disputes_in, state_of
-from rankbook.club.lessons.tables import current_pairings
-from rankbook.model.bulk import in_bulk
-from rankbook.model.games import EventId
+from rankbook.club.lessons.teaching import current_pairings
+from rankbook.model.games import EventId, in_bulk
 from rankbook.model.players import PlayerId
 from rankbook.tournament.standings.table import Standings
 from rankbook.web.events.pages import Entrant, people

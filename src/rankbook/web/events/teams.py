@@ -17,13 +17,13 @@ from rankbook.club.events.state import EventState
 from rankbook.model.events import Team
 from rankbook.model.players import NOBODY
 from rankbook.model.reasons import Reason, Refusal
-from rankbook.web.events.kind_forms import TEAM_TEMPLATES
+from rankbook.web.events.kinds import TEAM_TEMPLATES
 from rankbook.web.events.pages import found, page
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import number
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
-from rankbook.web.shell.notices import refusals_told
+from rankbook.web.shell.words import refusals_told
 
 
 @needs(Right.ORGANISE)

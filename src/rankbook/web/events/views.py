@@ -10,17 +10,16 @@ from rankbook.club.book.aliases import kept_id, played_by
 from rankbook.club.book.events import latest_events
 from rankbook.club.book.models import EntryRow, EventRow, GameRow
 from rankbook.club.book.records import counted_games
+from rankbook.club.events.closing import event_report
 from rankbook.club.events.planning import under_way
-from rankbook.club.events.standings import event_report
 from rankbook.model.players import name_key
 from rankbook.model.reasons import Refusal
 from rankbook.web.events import cross_table
-from rankbook.web.events.overview import overview
+from rankbook.web.events.cross_table import overview
 from rankbook.web.events.pages import event_page
 from rankbook.web.results.showing import games_page
 from rankbook.web.shell.access import needs
-from rankbook.web.shell.asking import number_in, search_in
-from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.asking import number_in, page_of, search_in
 
 _MOST_ROUND_TABS = 40
 

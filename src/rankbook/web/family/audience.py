@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from rankbook.club.book.membership import with_status
+from rankbook.club.book.households import with_status
 from rankbook.club.book.models import EntryRow, EventRow, Status
 from rankbook.club.book.players import present_players
 from rankbook.club.book.records import counted_games

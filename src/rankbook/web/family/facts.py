@@ -10,14 +10,13 @@ from typing import NamedTuple
 from rankbook import __version__
 from rankbook.club.awards.holdings import Career, Gained, Holding, careers_of
 from rankbook.club.awards.models import Certificate
-from rankbook.club.awards.stationery import the_stationery
+from rankbook.club.awards.printing import the_stationery
 from rankbook.club.book.aliases import played_by
 from rankbook.club.book.cache.packing import StoredChange
-from rankbook.club.book.careers import GraphPoint, ListCareer, list_careers
 from rankbook.club.book.club import the_club
-from rankbook.club.book.leaders import shown_lists
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, Guardian, PlayerRow, RatingList
+from rankbook.club.book.ratings import GraphPoint, ListCareer, list_careers, shown_lists
 from rankbook.club.book.records import counted_games, read_games
 from rankbook.club.book.terms import list_title
 from rankbook.club.database import snapshot
@@ -35,7 +34,7 @@ from rankbook.wording.languages import LANGUAGES
 MOST_GAMES = 100
 
 
-class EventName(NamedTuple):
+class EventShown(NamedTuple):
     id: EventId
     name: str
     """Blank for a lesson, and where it holds a child's full name: an event is often named after a game's file."""
@@ -56,11 +55,11 @@ class RankFacts(NamedTuple):
     dan: Reason | None
 
 
-class Award(NamedTuple):
+class AwardShown(NamedTuple):
     rank: Rank | None
     title: str = ""
     title_code: str = ""
-    event: EventName | None = None
+    event: EventShown | None = None
     day: date | None = None
     serial: str = ""
     """Blank for one that is earned and not yet issued, and for one from elsewhere."""
@@ -84,7 +83,7 @@ class RatingFacts(NamedTuple):
     in_steps: bool
 
 
-class GameFacts(NamedTuple):
+class GameShown(NamedTuple):
     day: date
     round: int | None
     opponent: str
@@ -99,21 +98,21 @@ class GameFacts(NamedTuple):
 
 
 class EventGames(NamedTuple):
-    event: EventName
-    games: tuple[GameFacts, ...]
+    event: EventShown
+    games: tuple[GameShown, ...]
     """Oldest first."""
 
 
 class News(NamedTuple):
     """How an event went."""
 
-    event: EventName
+    event: EventShown
     day: date
     played: int
     won: int
     drawn: int
     verdict: Reason | None
-    award: Award | None
+    award: AwardShown | None
     up_from: Rank | None
 
 
@@ -126,7 +125,7 @@ class ChildFacts(NamedTuple):
     """The latest event, and the latest tournament if lessons or club games have come after it."""
     rating_before: float | None
     """In their first list, before the latest event."""
-    awards: tuple[Award, ...]
+    awards: tuple[AwardShown, ...]
     climb: tuple[tuple[date, int], ...]
     """The day and the level of each certificate."""
     ratings: tuple[RatingFacts, ...]
@@ -137,7 +136,7 @@ class ChildFacts(NamedTuple):
 
 class OpenFee(NamedTuple):
     child: str
-    event: EventName
+    event: EventShown
     is_entry: bool
     due: int
     paid: int
@@ -222,9 +221,9 @@ class _Book:
             accounts.totals(owed),
         )
 
-    def _event_name(self, row: EventRow) -> EventName:
+    def _event_name(self, row: EventRow) -> EventShown:
         is_lesson = row.stored_setup.get("system") == System.LESSON
-        return EventName(row.id, "" if is_lesson or self.mentions(row.name) else row.name, is_lesson)
+        return EventShown(row.id, "" if is_lesson or self.mentions(row.name) else row.name, is_lesson)
 
     def _child(self, child: PlayerRow, unpaid: set[int]) -> ChildFacts:
         career = self.careers[child.id]
@@ -252,18 +251,20 @@ class _Book:
         entry, games = (holding.entry, holding.rules.games) if holding.rules else (None, 0)
         return RankFacts(holding.counted, holding.raised, holding.rank, entry, games, self.steps[key], holding.dan)
 
-    def _awards(self, child: PlayerId, career: Career, unpaid: set[int]) -> Iterable[Award]:
+    def _awards(self, child: PlayerId, career: Career, unpaid: set[int]) -> Iterable[AwardShown]:
         if coming := career.holding.coming:
             earned = next((self.events.get(each.event.id) for each in career.outcomes if each.due == coming), None)
-            yield Award(coming, event=earned)
+            yield AwardShown(coming, event=earned)
         for it in self.certificates[child]:
-            yield Award(it.rank, it.title, it.title_code, self.events[it.event_id], it.date, it.serial, it.id in unpaid)
+            yield AwardShown(
+                it.rank, it.title, it.title_code, self.events[it.event_id], it.date, it.serial, it.id in unpaid
+            )
         for each in career.holding.gained:
             if each.elsewhere and each.date:
-                yield Award(each.rank, day=each.date, elsewhere=each.where)
+                yield AwardShown(each.rank, day=each.date, elsewhere=each.where)
 
     def _news(
-        self, child: PlayerId, career: Career, runs: list[list[Game]], awards: tuple[Award, ...]
+        self, child: PlayerId, career: Career, runs: list[list[Game]], awards: tuple[AwardShown, ...]
     ) -> tuple[News, ...]:
         judged = career.outcomes[0] if career.outcomes else None
         tournament = judged.event.id if judged else None
@@ -299,7 +300,7 @@ class _Book:
                 effect = changes[game.id] if stands and game.id in changes else (None, 0, None)
                 name = "" if opponent == NOBODY else self.public_names[opponent]
                 result = game.result if stands else None
-                games.append(GameFacts(game.date, game.round, name, result, game.white == child, *effect))
+                games.append(GameShown(game.date, game.round, name, result, game.white == child, *effect))
             yield EventGames(self.events[run[0].event], tuple(games))
             if (room := room - len(games)) <= 0:
                 return

@@ -1,7 +1,8 @@
 """Writing to the families of a class or an event: the preview, the messages for a chat, and opting out."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -23,10 +24,10 @@ from rankbook.club.publishing.site import the_site
 from rankbook.club.publishing.web_space import web_space
 from rankbook.web.family.audience import Audience
 from rankbook.web.shell.access import actor_of, needs, public
+from rankbook.web.shell.asking import page_of
 from rankbook.web.shell.club import club_of, usage_of
 from rankbook.web.shell.errors import error_page
-from rankbook.web.shell.notices import refusals_told
-from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.words import refusals_told
 
 _STANDINGS = {
     Standing.READY: (gettext_lazy("To be sent"), "info"),
@@ -66,7 +67,8 @@ class MailingForm(forms.Form):
             del self.fields["again"]
 
 
-class ShownLetter(NamedTuple):
+@dataclass(frozen=True)
+class ShownLetter:
     draft: LetterDraft
     label: Any
     tone: str

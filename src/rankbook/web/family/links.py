@@ -21,12 +21,10 @@ from rankbook.web.family.facts import family_facts
 from rankbook.web.family.showing import FamilyPages
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.addresses import only_this_computer, shared_url
-from rankbook.web.shell.asking import finds, search_in
+from rankbook.web.shell.answers import file_named
+from rankbook.web.shell.asking import finds, page_of, search_in
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.downloads import file_named
-from rankbook.web.shell.notices import refusals_told
-from rankbook.web.shell.paging import page_of
-from rankbook.web.shell.words import written_in
+from rankbook.web.shell.words import refusals_told, written_in
 from rankbook.wording.languages import LANGUAGES
 
 

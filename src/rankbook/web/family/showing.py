@@ -13,18 +13,26 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import to_language
 
-from rankbook.club.awards.stationery import picture
+from rankbook.club.awards.printing import picture
 from rankbook.club.book.club import the_club
 from rankbook.model.games import Game, Result
 from rankbook.model.ranks import Rank
-from rankbook.web.family.facts import Award, ChildFacts, EventGames, EventName, FamilyFacts, GameFacts, RatingFacts
-from rankbook.web.players.showing import outcome
-from rankbook.web.public import assets
+from rankbook.web.family.facts import (
+    AwardShown,
+    ChildFacts,
+    EventGames,
+    EventShown,
+    FamilyFacts,
+    GameShown,
+    RatingFacts,
+)
+from rankbook.web.players.views import outcome
+from rankbook.web.public import drawing
 from rankbook.web.shell import tags, words
 from rankbook.web.shell.graph import Point, draw
 from rankbook.wording.languages import NAMES
 
-_STYLESHEET = f"{assets.FOLDER}/site.css"
+_STYLESHEET = f"{drawing.FOLDER}/site.css"
 _BEGINNER = -30
 """The level at which the bar to 1 dan starts."""
 _OPEN_GAMES = 5
@@ -37,7 +45,7 @@ class FamilyPages:
     """
 
     def __init__(self, stylesheet: str = "", logo: str = "") -> None:
-        self._stylesheet = stylesheet or f"data:text/css;base64,{b64encode(assets.fixed()[_STYLESHEET]).decode()}"
+        self._stylesheet = stylesheet or f"data:text/css;base64,{b64encode(drawing.fixed()[_STYLESHEET]).decode()}"
         self._logo = logo or (image.data_uri if (image := picture("logo")) else "")
         self._today = the_club().today()
         self._cards: dict[str, _Cards] = {}
@@ -139,7 +147,7 @@ class _Cards:
                 moved = _("{place}: {text}").format(place=words.say(main.list_name), text=moved)
         return _drawn("since", events=events, moved=moved)
 
-    def _award(self, award: Award) -> str:
+    def _award(self, award: AwardShown) -> str:
         event = award.event and self._event(award.event)
         row = self._card(
             "certificate", certificate=award._replace(serial=""), event=event, is_issued=bool(award.serial)
@@ -168,7 +176,7 @@ class _Cards:
             yield f'<ol class="rows">{"".join(map(self._game, games))}</ol></details>\n'
             shown += len(games)
 
-    def _game(self, game: GameFacts) -> str:
+    def _game(self, game: GameShown) -> str:
         who = escape(self._against % {"opponent": game.opponent}) if game.opponent else self._no_opponent
         when = escape(self._round(game.round) if game.round else self._day(game.day))
         figure = why = ""
@@ -189,7 +197,7 @@ def _drawn(template: str, /, **context: Any) -> str:
     return get_template(f"family/page/{template}.html").render(context)
 
 
-def _event(event: EventName) -> str:
+def _event(event: EventShown) -> str:
     return _("Lesson") if event.is_lesson else event.name or _("Event %(number)d") % {"number": event.id}
 
 

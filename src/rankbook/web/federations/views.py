@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -19,7 +20,7 @@ from rankbook.model.events import Sport
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import posted, refusals
-from rankbook.web.shell.notices import refusals_told, tell
+from rankbook.web.shell.words import refusals_told, tell
 
 NAMES = {
     "fide": _("FIDE"),
@@ -33,7 +34,7 @@ _STALE_AFTER = 45
 """Days. FIDE's list is monthly."""
 
 
-class UploadForm(forms.Form):
+class ListUploadForm(forms.Form):
     file = forms.FileField(
         label=_("The federation's file"),
         help_text=_("Just as the federation gives it, zipped or not. Rankbook tells whose it is."),
@@ -60,7 +61,7 @@ def _sports(request: HttpRequest) -> list[Sport]:
 
 @needs(Right.ORGANISE)
 def index(request: HttpRequest) -> HttpResponse:
-    form, today = UploadForm(posted(request), request.FILES or None), club_of(request).today()
+    form, today = ListUploadForm(posted(request), request.FILES or None), club_of(request).today()
     if form.is_valid():
         with refusals(form):
             loading.start_loading(form.cleaned_data["file"].name, form.cleaned_data["file"].chunks(), today)
@@ -123,3 +124,13 @@ def choose(request: HttpRequest) -> HttpResponse:
                 ratings.choose_federation(op.actor, Sport(sport), federation)
         messages.success(request, gettext("Saved."))
     return redirect("federations:index")
+
+
+app_name = "federations"
+urlpatterns = [
+    path("", index, name="index"),
+    path("choose/", choose, name="choose"),
+    path("loading/", progress, name="progress"),
+    path("<slug:federation>/download/", download, name="download"),
+    path("<slug:federation>/remove/", remove, name="remove"),
+]

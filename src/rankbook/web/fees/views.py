@@ -1,16 +1,19 @@
-"""Fees by household, child, school and event; a household's ledger; and what was passed on."""
+"""Fees: what is due, payments and statements."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
+from django import forms
 from django.contrib import messages
 from django.db.models import Max
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
@@ -18,22 +21,73 @@ from rankbook.club.awards.holders import Schools, by_school
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words
 from rankbook.club.database import snapshot
-from rankbook.club.fees import accounts, charging, payments, statements
+from rankbook.club.fees import accounts, payments, statements
 from rankbook.club.fees.accounts import Fee, FeeSum
 from rankbook.club.fees.models import EntryPrice, LedgerLine, Receipt, Remittance
 from rankbook.club.publishing.families import family_of
 from rankbook.formats.tables import csv_bytes, xlsx_bytes
-from rankbook.model.bulk import in_bulk
+from rankbook.model.games import in_bulk
 from rankbook.model.players import name_key
 from rankbook.web.awards.events import event_page
-from rankbook.web.fees.forms import EntryFeeForm, PaymentForm, RemittanceForm
 from rankbook.web.shell.access import actor_of, needs
-from rankbook.web.shell.asking import finds, number_in, player_or_404, search_in
+from rankbook.web.shell.answers import file_named
+from rankbook.web.shell.asking import finds, number_in, page_of, player_or_404, search_in
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.downloads import file_named
-from rankbook.web.shell.forms import posted, refusals
-from rankbook.web.shell.notices import refusals_told
-from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.forms import DateInput, optional_text, posted, refusals
+from rankbook.web.shell.words import refusals_told
+
+
+class AmountField(forms.DecimalField):
+    """Cleaned to hundredths."""
+
+    def __init__(self, label: Any, *, least: str = "0.01", required: bool = False, help_text: Any = "") -> None:
+        super().__init__(
+            label=label,
+            min_value=Decimal(least),
+            max_digits=9,
+            decimal_places=2,
+            required=required,
+            help_text=help_text,
+        )
+
+    def clean(self, value: Any) -> int | None:
+        amount = super().clean(value)
+        return None if amount is None else int(amount * 100)
+
+
+class PaymentForm(forms.Form):
+    amount = AmountField(gettext_lazy("Amount"), help_text=gettext_lazy("Leave it empty for all that is ticked."))
+    day = forms.DateField(label=gettext_lazy("Date"), widget=DateInput, required=False)
+    payer = optional_text(gettext_lazy("Received from"))
+    method = optional_text(gettext_lazy("Method"), 100, widget=forms.TextInput({"list": "methods"}))
+    seen = forms.IntegerField(required=False)
+
+
+class EntryFeeForm(forms.Form):
+    amount = AmountField(
+        gettext_lazy("Entry fee"),
+        least="0",
+        help_text=gettext_lazy("Everybody entered is charged it. Empty means free."),
+    )
+    currency = optional_text(gettext_lazy("Currency"), 20)
+
+
+class RemittanceForm(forms.Form):
+    amount = AmountField(gettext_lazy("Amount"), required=True)
+    currency = optional_text(gettext_lazy("Currency"), 20)
+    day = forms.DateField(label=gettext_lazy("Date"), widget=DateInput)
+    event = forms.TypedChoiceField(label=gettext_lazy("Event"), coerce=int, empty_value=None, required=False)
+    note = optional_text(gettext_lazy("Note"))
+    seen = forms.IntegerField(required=False)
+
+    def __init__(self, data: QueryDict | None, events: Iterable[EventRow], initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        choices = [("", gettext_lazy("No event in particular")), *((event.id, str(event)) for event in events)]
+        self.fields["event"].choices = choices  # type: ignore[attr-defined]
+
+
+# Fees by household, child, school and event; a household's ledger; and what was passed on.
+
 
 _GROUPINGS = ("household", "child", "school", "event")
 
@@ -48,12 +102,12 @@ def index(request: HttpRequest) -> HttpResponse:
 @needs(Right.ORGANISE)
 def of_event(request: HttpRequest, pk: int) -> HttpResponse:
     event, price = get_object_or_404(EventRow, pk=pk), EntryPrice.objects.filter(event=pk).first()
-    currency = price.currency if price else charging.usual_currency(club_of(request).today())
+    currency = price.currency if price else payments.usual_currency(club_of(request).today())
     shown = price and accounts.written([("", price.amount)])
     form = EntryFeeForm(posted(request), initial={"amount": shown, "currency": currency})
     if form.is_valid():
         with refusals(form):
-            charging.set_entry_fee(
+            payments.set_entry_fee(
                 actor_of(request), pk, form.cleaned_data["amount"] or 0, form.cleaned_data["currency"]
             )
             if amount := accounts.entry_price(pk):
@@ -130,7 +184,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 @needs(Right.ORGANISE)
 def passed_on(request: HttpRequest) -> HttpResponse:
     (events, whole), today = statements.passed_on(), club_of(request).today()
-    initial = {"day": today, "currency": charging.usual_currency(today)}
+    initial = {"day": today, "currency": payments.usual_currency(today)}
     form = RemittanceForm(posted(request), [each.event for each in events if each.event], initial)
     if form.is_valid():
         with refusals(form):
@@ -260,3 +314,17 @@ def _ledger(request: HttpRequest, event: int | None) -> dict[str, Any]:
         page = page_of(request, found)
         shown = rows.shown(list(page), event)
     return {"by": by, "page": page, "rows": shown, "totals": accounts.totals(listed), "any": bool(listed)}
+
+
+app_name = "fees"
+urlpatterns = [
+    path("events/<int:pk>/fees/", of_event, name="event"),
+    path("events/<int:pk>/fees.pdf", fee_list, name="list"),
+    path("fees/", index, name="index"),
+    path("fees/export/", export, name="export"),
+    path("fees/players/<int:pk>/", account, name="account"),
+    path("fees/receipts/<int:pk>.pdf", receipt, name="receipt"),
+    path("fees/receipts/<int:pk>/cancel/", cancel, name="cancel"),
+    path("fees/passed-on/", passed_on, name="passed-on"),
+    path("fees/passed-on/<int:pk>/cancel/", cancel_remittance, name="cancel-remittance"),
+]

@@ -1,8 +1,11 @@
+"""Home, and the search box."""
+
 from datetime import timedelta
 
 from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,23 +18,23 @@ from rankbook.club.awards.pending import pending
 from rankbook.club.awards.printing import unprinted
 from rankbook.club.awards.serials import tidy_serial
 from rankbook.club.book.club import the_club
-from rankbook.club.book.declaring import may_declare
 from rankbook.club.book.events import LOOSE_GAMES, latest_events
-from rankbook.club.book.leaders import summaries
 from rankbook.club.book.models import ClubKind
 from rankbook.club.book.names import search_words
 from rankbook.club.book.players import find_player, present_players, search_players
+from rankbook.club.book.raising import may_declare
+from rankbook.club.book.ratings import summaries
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.planning import under_way
 from rankbook.club.fees import accounts
-from rankbook.web.exchange import association
-from rankbook.web.ladders.cards import cards, disputes_to_settle
+from rankbook.web.exchange import views
+from rankbook.web.ladders.views import cards, disputes_to_settle
 from rankbook.web.settings import is_own_computer, setting
 from rankbook.web.shell.access import needs, public, signed_in
 from rankbook.web.shell.asking import finds, search_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.working import worked_out
-from rankbook.web.users.registration import applicants
+from rankbook.web.users.views import applicants
 
 _NEW_FOR = timedelta(days=14)
 _LEADERS = 5
@@ -45,7 +48,7 @@ def index(request: HttpRequest) -> HttpResponse:
     backups = safekeeping.arrangement() if _minds_backups(request) else None
     lacks_copy = bool(backups and safekeeping.lacks_copy(backups))
     if club_of(request).kind == ClubKind.ASSOCIATION and Right.ORGANISE in signed_in(request).rights:
-        return association.home(request, lacks_copy=lacks_copy)
+        return views.home(request, lacks_copy=lacks_copy)
     running = under_way()
     events = latest_events().exclude(name=LOOSE_GAMES).exclude(id__in=[event.id for event in running])
     player = signed_in(request).player_id
@@ -110,3 +113,12 @@ def health(request: HttpRequest) -> HttpResponse:
     except (DatabaseError, InterfaceError):
         return HttpResponse("The database does not answer.\n", status=503, content_type="text/plain")
     return HttpResponse("ok\n", content_type="text/plain")
+
+
+app_name = "home"
+urlpatterns = [
+    path("", index, name="index"),
+    path("waiting/", waiting, name="waiting"),
+    path("search/", search, name="search"),
+    path("healthz", health, name="health"),
+]

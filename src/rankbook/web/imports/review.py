@@ -11,14 +11,12 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.book.matching.answers import differences
-from rankbook.club.book.matching.comparing import Candidate
 from rankbook.club.book.matching.directory import FEDERATION_NUMBERS
-from rankbook.club.book.matching.matcher import LEAVE_OUT, Answers, Ground, PlayerMatch, Verdict
+from rankbook.club.book.matching.matcher import LEAVE_OUT, Answers, Candidate, Ground, MatchVerdict, PlayerMatch
 from rankbook.club.book.players import present_players
 from rankbook.model.players import Player
 from rankbook.model.reasons import Reason
-from rankbook.web.shell.forms import described
-from rankbook.web.shell.pickers import PlayerField
+from rankbook.web.shell.forms import PlayerField, described
 from rankbook.web.shell.words import say
 
 _MOST_ASKED, _MOST_RENAMED = 500, 200
@@ -28,7 +26,7 @@ _NEW, _OUT, _SAME = "new", "out", "same"
 _SHOWN = ("name", "id", "native_name", "club", "school_class", "born", *FEDERATION_NUMBERS)
 
 
-class Row(NamedTuple):
+class ReviewRow(NamedTuple):
     number: int
     name: str
     particulars: str
@@ -91,7 +89,7 @@ class ReviewForm(forms.Form):
     ) -> None:
         super().__init__(data, **options)
         self.matches, self._notes, self._only_a_list = matches, notes or {}, only_a_list
-        self.doubts = [number for number, match in matches.items() if match.verdict is Verdict.ASK]
+        self.doubts = [number for number, match in matches.items() if match.verdict is MatchVerdict.ASK]
         near = [number for number, match in matches.items() if match.ground is Ground.NEAR]
         self._asked = dict.fromkeys([*self.doubts, *near][:_MOST_ASKED])
         for number in self._asked:
@@ -99,8 +97,8 @@ class ReviewForm(forms.Form):
         if sum(map(self._is_either_or, self.doubts)) <= _MANY:
             del self.fields["rest"]
         strangers: Any = self.fields["strangers"]
-        strangers.choices = [(number, "") for number in self._listed(Verdict.SAME)]
-        if (new := self._listed(Verdict.NEW)) and present_players().exists():
+        strangers.choices = [(number, "") for number in self._listed(MatchVerdict.SAME)]
+        if (new := self._listed(MatchVerdict.NEW)) and present_players().exists():
             for number in new[:_MOST_RENAMED]:
                 self.fields[f"also-{number}"] = PlayerField(label=matches[number].written.name, required=False)
 
@@ -147,7 +145,7 @@ class ReviewForm(forms.Form):
         match = self.matches[number]
         return match.ground in (Ground.CONFLICT, Ground.AMONG_STRANGERS) and len(match.candidates) == 1
 
-    def _listed(self, verdict: Verdict) -> list[int]:
+    def _listed(self, verdict: MatchVerdict) -> list[int]:
         return [n for n, match in self.matches.items() if match.verdict is verdict and n not in self._asked]
 
     def clean(self) -> None:
@@ -184,14 +182,14 @@ class ReviewForm(forms.Form):
 
     def groups(self) -> dict[str, dict[str, Any]]:
         """The lines that need no answer: the known and the new, each with its count and its first rows."""
-        listed = {"known": self._listed(Verdict.SAME), "new": self._listed(Verdict.NEW)}
+        listed = {"known": self._listed(MatchVerdict.SAME), "new": self._listed(MatchVerdict.NEW)}
         return {name: {"count": len(found), "rows": self.rows(found[:_MOST_SHOWN])} for name, found in listed.items()}
 
-    def asked_rows(self) -> list[Row]:
+    def asked_rows(self) -> list[ReviewRow]:
         """For a look without the questions."""
         return [row._replace(notes=[self._doubt(self.matches[row.number])]) for row in self.rows(self._asked)]
 
-    def rows(self, numbers: Iterable[int]) -> list[Row]:
+    def rows(self, numbers: Iterable[int]) -> list[ReviewRow]:
         ticked, rows = set(self["strangers"].value() or ()), []
         for number in numbers:
             match, notes, known = self.matches[number], list(map(say, self._notes.get(number, ()))), ""
@@ -201,6 +199,6 @@ class ReviewForm(forms.Form):
             elif match.player:
                 known = gettext("An erased player, who stays erased")
             rows.append(
-                Row(number, match.written.name, particulars(match.written), notes, known, str(number) in ticked)
+                ReviewRow(number, match.written.name, particulars(match.written), notes, known, str(number) in ticked)
             )
         return rows

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rankbook.web.ladders import actions, editing, views
+from rankbook.web.ladders import editing, views
 
 app_name = "ladders"
 urlpatterns = [
@@ -13,14 +13,14 @@ urlpatterns = [
     path("<slug:slug>/history/", views.history, name="history"),
     path("<slug:slug>/rules/", views.rules, name="rules"),
     path("<slug:slug>/players/<int:pk>/", views.member, name="member"),
-    path("<slug:slug>/join/", actions.join, name="join"),
-    path("<slug:slug>/withdraw/", actions.withdraw, name="withdraw"),
-    path("<slug:slug>/holiday/", actions.holiday, name="holiday"),
-    path("<slug:slug>/challenge/", actions.challenge, name="challenge"),
-    path("<slug:slug>/games/<int:pk>/report/", actions.report, name="report"),
-    path("<slug:slug>/games/<int:pk>/settle/", actions.settle, name="settle"),
-    path("<slug:slug>/players/<int:pk>/remove/", actions.remove, name="remove"),
-    path("<slug:slug>/players/<int:pk>/subscriber/", actions.subscriber, name="subscriber"),
+    path("<slug:slug>/join/", views.join, name="join"),
+    path("<slug:slug>/withdraw/", views.withdraw, name="withdraw"),
+    path("<slug:slug>/holiday/", views.holiday, name="holiday"),
+    path("<slug:slug>/challenge/", views.challenge, name="challenge"),
+    path("<slug:slug>/games/<int:pk>/report/", views.report, name="report"),
+    path("<slug:slug>/games/<int:pk>/settle/", views.settle, name="settle"),
+    path("<slug:slug>/players/<int:pk>/remove/", views.remove, name="remove"),
+    path("<slug:slug>/players/<int:pk>/subscriber/", views.subscriber, name="subscriber"),
     path("<slug:slug>/add/", editing.add_member, name="add"),
     path("<slug:slug>/edit/", editing.edit, name="edit"),
     path("<slug:slug>/dates/", editing.mend_dates, name="mend-dates"),

@@ -1,28 +1,75 @@
-from datetime import date, datetime
-from typing import Any, cast
+"""The ladders' pages, and their buttons."""
 
+from datetime import date, datetime
+from typing import Any, NamedTuple, cast
+
+from django.contrib import messages
 from django.db.models import F
 from django.db.models.lookups import Exact
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.ladders import history as past
+from rankbook.club.ladders import challenges, managing, reading
 from rankbook.club.ladders.managing import dated_ahead
-from rankbook.club.ladders.models import LadderRow
-from rankbook.club.ladders.reading import LadderPage, MemberView, bouts, disputes, ladder_page, open_games, up_to_date
+from rankbook.club.ladders.models import LadderRow, Outcome
+from rankbook.club.ladders.reading import (
+    ChallengeView,
+    LadderPage,
+    MemberView,
+    bouts,
+    disputes,
+    ladder_page,
+    open_games,
+    up_to_date,
+)
+from rankbook.club.ladders.replay import ensure_caches
 from rankbook.model.players import PlayerId
-from rankbook.web.ladders.cards import cards
-from rankbook.web.ladders.visitors import ladder_at, player_at, represented
-from rankbook.web.shell.access import needs, own_player, rights_of
-from rankbook.web.shell.asking import search_in
+from rankbook.model.reasons import Reason, Refusal
+from rankbook.web.ladders.visitors import ladder_at, ladder_url, player_at, represented
+from rankbook.web.shell.access import actor_of, needs, own_player, rights_of
+from rankbook.web.shell.asking import page_of, search_in
 from rankbook.web.shell.graph import Graph, Point, draw
-from rankbook.web.shell.paging import page_of
 from rankbook.web.shell.tags import figure, moment
+from rankbook.web.shell.words import refusals_told
+
+# Each ladder in brief, for the home page and the list of ladders.
+
+
+_LEADERS = 5
+
+
+class Card(NamedTuple):
+    ladder: LadderRow
+    found: LadderPage
+    games: int
+    """The visitor's unfinished ones."""
+
+
+def cards(request: HttpRequest) -> list[Card]:
+    """The visitor's own come first."""
+    ensure_caches()
+    player = own_player(request)
+    found = [
+        Card(
+            ladder,
+            ladder_page(ladder, player, limit=_LEADERS),
+            len(open_games(ladder, player)) if player else 0,
+        )
+        for ladder in LadderRow.objects.select_related("rating_list")
+    ]
+    return sorted(found, key=lambda card: not (card.found.own and card.found.own.position))
+
+
+def disputes_to_settle(request: HttpRequest) -> list[ChallengeView]:
+    """What `ladders/disputes.html` takes."""
+    return bouts(disputes()) if Right.ORGANISE in rights_of(request) else []
+
 
 _RUNGS = 50
 _LATEST = 6
@@ -50,7 +97,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "rows": _rows(ladder, found),
         "acting": f"?as={other}" if other else "",
         "bouts": bouts(open_games(ladder, viewer)) if viewer else [],
-        "happenings": past.happenings(past.notable_facts(ladder)[:_LATEST]),
+        "happenings": reading.happenings(reading.notable_facts(ladder)[:_LATEST]),
     }
     if Right.ORGANISE in rights_of(request):
         context |= {"disputes": bouts(disputes().filter(ladder=ladder)), "dated_ahead": dated_ahead(ladder)}
@@ -138,7 +185,7 @@ def game(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "answers": bout.answers if player in sides or Right.ORGANISE in rights_of(request) else [],
         "mine": next((each for each in bout.answers if each.player.id == player), None),
         "theirs": next((each for each in bout.answers if each.player.id != player), None),
-        "happenings": past.happenings(past.notable_facts(ladder).filter(challenge=bout.row)),
+        "happenings": reading.happenings(reading.notable_facts(ladder).filter(challenge=bout.row)),
     }
     return _page(request, "game", ladder, context)
 
@@ -146,8 +193,8 @@ def game(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @needs(Right.READ)
 def history(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = up_to_date(ladder_at(slug))
-    page = page_of(request, past.notable_facts(ladder))
-    return _page(request, "history", ladder, {"page": page, "happenings": past.happenings(page)})
+    page = page_of(request, reading.notable_facts(ladder))
+    return _page(request, "history", ladder, {"page": page, "happenings": reading.happenings(page)})
 
 
 @needs(Right.READ)
@@ -159,7 +206,7 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 @needs(Right.READ)
 def member(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     ladder, player = up_to_date(ladder_at(slug)), player_at(pk)
-    found, page = ladder_page(ladder, player, limit=1), page_of(request, past.notable_facts(ladder, player), 20)
+    found, page = ladder_page(ladder, player, limit=1), page_of(request, reading.notable_facts(ladder, player), 20)
     graph, best = _graph(ladder, player)
     games = bouts(open_games(ladder, player))
     voids = ladder.settings.leaving.games_after_removal == "void"
@@ -171,7 +218,7 @@ def member(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "graph": graph,
         "best": best,
         "page": page,
-        "happenings": past.happenings(page),
+        "happenings": reading.happenings(page),
         "bouts": games,
         "called_off": called_off,
         "made_standard": sum(not game.row.standard for game in games) - called_off,
@@ -181,7 +228,7 @@ def member(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 def _graph(ladder: LadderRow, player: PlayerId) -> tuple[Graph | None, int | None]:
     """With their best position. The line runs on to today while they are on the ladder."""
-    changes = past.positions_of(ladder, player)
+    changes = reading.positions_of(ladder, player)
     held: list[tuple[date, int]] = [(timezone.localdate(time), position) for time, position in changes if position]
     if changes and changes[-1][1] and held[-1][0] < timezone.localdate():
         held.append((timezone.localdate(), held[-1][1]))
@@ -199,3 +246,101 @@ def _page(request: HttpRequest, name: str, ladder: LadderRow, context: dict[str,
     if "me" not in context:
         shared["me"] = represented(request) or own_player(request)
     return render(request, f"ladders/{name}.html", shared | context)
+
+
+# The buttons. Each leads back to a page, which says what was done or why it could not be.
+
+
+def _acting(request: HttpRequest) -> PlayerId:
+    if player := represented(request) or own_player(request):
+        return player
+    raise Refusal(Reason("ladders.no_player"))
+
+
+@needs(Right.READ)
+@require_POST
+def join(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = ladder_at(slug)
+    with refusals_told(request):
+        position = managing.join(actor_of(request), ladder.id, _acting(request))
+        messages.success(request, _("Joined at position %(position)s.") % {"position": position})
+    return redirect(ladder_url(request, ladder))
+
+
+@needs(Right.READ)
+@require_POST
+def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = ladder_at(slug)
+    with refusals_told(request):
+        managing.withdraw(actor_of(request), ladder.id, _acting(request))
+        messages.success(request, _("Withdrawn from the ladder."))
+    return redirect(ladder_url(request, ladder))
+
+
+@needs(Right.READ)
+@require_POST
+def holiday(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder, away = ladder_at(slug), request.POST.get("away") == "yes"
+    with refusals_told(request):
+        managing.set_holiday(actor_of(request), _acting(request), away)
+        messages.success(request, _("The holiday flag is set, on every ladder.") if away else _("Welcome back."))
+    return redirect(ladder_url(request, ladder))
+
+
+@needs(Right.READ)
+@require_POST
+def challenge(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder, opponent = ladder_at(slug), player_at(request.POST.get("opponent"))
+    with refusals_told(request):
+        game = challenges.challenge(actor_of(request), ladder.id, _acting(request), opponent)
+        messages.success(request, _("The challenge is issued. Play the game, and then report its result here."))
+        return redirect("ladders:game", slug, game.id)
+    return redirect(ladder_url(request, ladder))
+
+
+@needs(Right.READ)
+@require_POST
+def report(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    game, actor = get_object_or_404(ladder_at(slug).challenges, pk=pk), actor_of(request)
+    said = request.POST.get("confirm") or request.POST.get("winner")
+    with refusals_told(request):
+        if said == "back":
+            challenges.take_back(actor, pk, _acting(request))
+            messages.success(request, _("Your answer is taken back."))
+        elif said == "not-played":
+            challenges.deny_played(actor, pk, _acting(request))
+        else:
+            winner = None if said == "draw" else player_at(said)
+            if challenges.report(actor, pk, _acting(request), winner, confirming="confirm" in request.POST).ended:
+                messages.success(request, _("The result is confirmed."))
+    return redirect("ladders:game", slug, game.id)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def settle(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    game = get_object_or_404(ladder_at(slug).challenges, pk=pk)
+    outcome, _space, winner = request.POST.get("ruling", "").partition(" ")
+    if outcome not in Outcome.values:
+        raise Http404
+    with refusals_told(request):
+        challenges.settle(actor_of(request), game.id, Outcome(outcome), player_at(winner) if winner else None)
+        messages.success(request, _("The game is settled."))
+    return redirect("ladders:game", slug, game.id)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    with refusals_told(request):
+        managing.remove(actor_of(request), ladder_at(slug).id, player_at(pk))
+        messages.success(request, _("Removed from the ladder."))
+    return redirect("ladders:show", slug)
+
+
+@needs(Right.ORGANISE)
+@require_POST
+def subscriber(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    ladder = ladder_at(slug)
+    managing.mark_subscriber(actor_of(request), player_at(pk), request.POST.get("subscriber") == "yes")
+    return redirect("ladders:member", ladder.slug, pk)

@@ -7,9 +7,9 @@ from django.utils.deprecation import MiddlewareMixin
 
 from rankbook.club.accounts.models import User
 from rankbook.club.accounts.rights import Right
-from rankbook.club.ladders.members import note_online
+from rankbook.club.ladders.managing import note_online
 from rankbook.club.ladders.models import LadderRow
-from rankbook.club.lookups import rows_where
+from rankbook.club.prepared import rows_where
 from rankbook.model.players import PlayerId
 from rankbook.web.api.problems import is_api
 from rankbook.web.shell.access import access_of, rights_of

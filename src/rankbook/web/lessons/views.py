@@ -1,3 +1,5 @@
+"""Classes, and the lessons of one."""
+
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -6,39 +8,34 @@ from django import forms
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.urls import path, reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.awards.stationery import style
+from rankbook.club.awards.printing import style
 from rankbook.club.book.models import PlayerRow
 from rankbook.club.book.players import present_players
 from rankbook.club.events.planning import findings_of
 from rankbook.club.events.state import EventState
 from rankbook.club.lessons import classes, teaching
-from rankbook.club.lessons.classes import TaughtClass
-from rankbook.club.lessons.renaming import rename_class
-from rankbook.club.lessons.tables import current_pairings, lesson_pairings
-from rankbook.documents.event_sheets import Sheet, round_pdf
+from rankbook.club.lessons.classes import TaughtClass, rename_class
+from rankbook.club.lessons.teaching import current_pairings, lesson_pairings
+from rankbook.documents.event_sheets import PrintOut, round_pdf
 from rankbook.model.events import Sport
 from rankbook.model.games import Result
 from rankbook.model.players import PlayerId
 from rankbook.tournament.draw import Draw
 from rankbook.web.events.board import card, take_tap
+from rankbook.web.events.finish import download
 from rankbook.web.events.pages import found, people
-from rankbook.web.events.printing import download
 from rankbook.web.shell.access import actor_of, needs, rights_of
-from rankbook.web.shell.asking import number
+from rankbook.web.shell.asking import number, page_of
 from rankbook.web.shell.club import club_of
-from rankbook.web.shell.forms import optional_text, posted, refusals
-from rankbook.web.shell.labels import SPORTS
-from rankbook.web.shell.notices import refusals_told
-from rankbook.web.shell.paging import page_of
-from rankbook.web.shell.pickers import PlayerField
-from rankbook.web.shell.words import language
+from rankbook.web.shell.forms import PlayerField, optional_text, posted, refusals
+from rankbook.web.shell.words import SPORTS, language, refusals_told
 
 _MOST_TICKED = 60
 """A longer list is a whole club, of which few come to one lesson."""
@@ -67,7 +64,7 @@ class RollForm(forms.Form):
         return list(filter(None, (*self.cleaned_data["came"], self.cleaned_data["visitor"])))
 
 
-class StartForm(RollForm):
+class LessonForm(RollForm):
     sport = forms.TypedChoiceField(label=_("Game"), choices=SPORTS, coerce=Sport)
     size = forms.TypedChoiceField(label=_("Board"), choices=[(it, f"{it}×{it}") for it in (19, 13, 9)], coerce=int)
     time_control = optional_text(_("Time control"), 300, help_text=_("Minutes + seconds a move."))
@@ -97,7 +94,7 @@ def start(request: HttpRequest) -> HttpResponse:
     sport = last.sport if last else club.only_sport or max(Sport, key=played.__getitem__)
     ticked = [row.id for row in pupils] if taught.name or len(pupils) <= _MOST_TICKED else []
     terms = {"size": (last and last.size) or 19, "time_control": last.time_control if last else ""}
-    form = StartForm(posted(request), pupils, ticked, sport=sport, **terms)
+    form = LessonForm(posted(request), pupils, ticked, sport=sport, **terms)
     title = gettext("%(name)s lesson") % {"name": taught} if str(taught) else gettext("Club lesson")
     if form.is_valid():
         with refusals(form):
@@ -167,7 +164,7 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
 def sheet(request: HttpRequest, pk: int) -> FileResponse:
     state = _lesson(pk)
     draw = Draw.of(state.coming, current_pairings(state))
-    pdf = round_pdf(state.tournament, draw, [Sheet.TABLES], paper=style().paper, language=language())
+    pdf = round_pdf(state.tournament, draw, [PrintOut.TABLES], paper=style().paper, language=language())
     return download(state, pdf, "tables")
 
 
@@ -218,3 +215,16 @@ def _lesson(pk: int) -> EventState:
 def _page(request: HttpRequest, state: EventState, tab: str, context: dict[str, Any]) -> HttpResponse:
     frame = {"title": str(state.day.event), "event": state.day.event, "state": state, "tab": tab}
     return render(request, f"lessons/{tab}.html", frame | context)
+
+
+app_name = "lessons"
+urlpatterns = [
+    path("lessons/", index, name="index"),
+    path("lessons/start/", start, name="start"),
+    path("lessons/register/", register, name="register"),
+    path("lessons/rename/", rename, name="rename"),
+    path("events/<int:pk>/lesson/tables.pdf", sheet, name="sheet"),
+    path("events/<int:pk>/lesson/", tables, name="tables"),
+    path("events/<int:pk>/lesson/change/", change, name="change"),
+    path("events/<int:pk>/lesson/who-came/", roll, name="roll"),
+]

@@ -1,3 +1,5 @@
+"""The manual, offline."""
+
 import posixpath
 import re
 from functools import cache
@@ -6,7 +8,7 @@ from pathlib import Path
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.urls import path, reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -106,3 +108,11 @@ def _rendered(name: str) -> tuple[str, SafeString]:
         "</table>", "</table></div>"
     )
     return tokens[1].content.replace("`", ""), SafeString(scrolling.replace("<pre>", '<pre tabindex="0">'))
+
+
+app_name = "manual"
+urlpatterns = [
+    path("", contents, name="contents"),
+    path("for/<str:route>/", for_screen, name="for"),
+    path("<path:name>", page, name="page"),
+]

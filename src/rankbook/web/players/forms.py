@@ -11,9 +11,8 @@ from rankbook.club.book.names import search_words
 from rankbook.club.usage import Usage
 from rankbook.model.events import Sport
 from rankbook.rules.sca.settings import ScaSettings
-from rankbook.web.shell.forms import DateInput, EditForm, RankField, described, optional_text
-from rankbook.web.shell.labels import SPORTS
-from rankbook.web.shell.pickers import PlayerField
+from rankbook.web.shell.forms import DateInput, EditForm, PlayerField, RankInput, described, optional_text
+from rankbook.web.shell.words import SPORTS
 from rankbook.wording.languages import LANGUAGES
 
 _STRENGTH = _("Certificates, titles and starting strength"), "rank certificate rating level titles anchor"
@@ -127,8 +126,8 @@ class DetailsForm(_PlayerForm):
 class StartForm(_PlayerForm):
     parts: tuple[tuple[Any, str], ...] = (_STRENGTH, _MOVING_IN)
 
-    rank = RankField(label=_("Go rank"), required=False, help_text=_("Before their first game here, such as 18k."))
-    certificate = RankField(label=_("Certificate held"), required=False, help_text=_("The best one on paper."))
+    rank = RankInput(label=_("Go rank"), required=False, help_text=_("Before their first game here, such as 18k."))
+    certificate = RankInput(label=_("Certificate held"), required=False, help_text=_("The best one on paper."))
     rating = forms.FloatField(label=_("Starting rating"), required=False)
     level = forms.ChoiceField(label=_("Level"), required=False, help_text=_("Where a student with no rating starts."))
     titles = forms.MultipleChoiceField(label=_("Titles held"), required=False, widget=forms.CheckboxSelectMultiple)
@@ -202,13 +201,13 @@ class NewPlayerForm(StartForm, DetailsForm):
 
 
 class RaiseForm(forms.Form):
-    rank = RankField(label=_("New rank"), help_text=_("Such as 12k or 1d."))
+    rank = RankInput(label=_("New rank"), help_text=_("Such as 12k or 1d."))
     day = forms.DateField(label=_("From"), widget=DateInput)
     why = forms.CharField(label=_("Reason"), max_length=500, help_text=_("It is shown on the player's page."))
 
 
 class CertificateForm(forms.Form):
-    rank = RankField(label=_("Certificate"), help_text=_("Such as 12k or 1d."))
+    rank = RankInput(label=_("Certificate"), help_text=_("Such as 12k or 1d."))
     day = forms.DateField(label=_("Issued on"), widget=DateInput)
     issuer = forms.CharField(label=_("Issued by"), max_length=200, help_text=_("The school or the association."))
 
@@ -235,7 +234,7 @@ class GuardianForm(EditForm):
 class AdjustForm(forms.Form):
     rating_list = forms.ModelChoiceField(RatingList.objects.all(), label=_("Rating list"), empty_label=None)
     rating = forms.FloatField(label=_("New rating"), required=False)
-    rank = RankField(label=_("Or a new Go rank"), required=False, help_text=_("Such as 12k or 1d."))
+    rank = RankInput(label=_("Or a new Go rank"), required=False, help_text=_("Such as 12k or 1d."))
     day = forms.DateField(label=_("From"), widget=DateInput, help_text=_("It applies before that day's games."))
     why = forms.CharField(label=_("Reason"), max_length=500, help_text=_("It is shown on the player's page."))
 

@@ -9,15 +9,14 @@ from django.utils.translation import gettext as _
 
 from rankbook.club.accounts.rights import Right
 from rankbook.club.awards.holdings import holdings
-from rankbook.club.book.careers import count_games
-from rankbook.club.book.duplicates import likely_duplicates
 from rankbook.club.book.figures import own_figures
-from rankbook.club.book.membership import status_of
-from rankbook.club.book.merging import merge_players
+from rankbook.club.book.households import status_of
+from rankbook.club.book.merging import likely_duplicates, merge_players
 from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.rehearsal import ListLines
+from rankbook.club.book.preview import ListLines
+from rankbook.club.book.ratings import count_games
 from rankbook.rules.system import Listing
-from rankbook.web.players.foreseeing import Effects, foresee
+from rankbook.web.players.editing import Effects, foresee
 from rankbook.web.players.forms import DuplicateForm, MembershipForm
 from rankbook.web.shell.access import actor_of, needs
 from rankbook.web.shell.asking import player_or_404

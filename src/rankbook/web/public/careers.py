@@ -1,8 +1,8 @@
 """Players' public pages: their ratings, certificates and latest games. More players take no more queries."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -13,15 +13,15 @@ from django.utils.translation import gettext as _
 
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.aliases import played_by
-from rankbook.club.book.careers import ListCareer, list_careers
 from rankbook.club.book.models import EventRow, RatingList
+from rankbook.club.book.ratings import ListCareer, list_careers
 from rankbook.club.book.records import counted_games, read_games
 from rankbook.club.events.state import disputes_in
 from rankbook.model.games import EventId, Game, Result
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.model.ranks import Rank
 from rankbook.rules.igs.engine import Igs
-from rankbook.web.players.showing import outcome
+from rankbook.web.players.views import outcome
 from rankbook.web.public.drawing import Stencils, joined
 from rankbook.web.public.people import People
 from rankbook.web.shell import tags
@@ -40,8 +40,8 @@ class IssuedCells(NamedTuple):
     rank: Rank | None
     title: str
     title_code: str
-    date: date | None
-    revoked: date | None
+    date: dt.date | None
+    revoked: dt.date | None
     issuer: str
 
 
@@ -106,7 +106,7 @@ class PlayerPages:
             medal=str(it.rank or it.title_code[:3] or "–"),
             earned=self._earned(it.rank, it.title),
             event=self._events[it.event_id],
-            day=it.date and self._pen.day(it.date),
+            day=self._pen.day(it.date) if it.date else None,
         )
 
     def _outings(self, player: PlayerId, lists: list[ListCareer]) -> Iterator[SafeString]:
@@ -130,7 +130,7 @@ class PlayerPages:
             shown += len(games)
 
 
-def _outing(game: Game) -> tuple[EventId, date | None]:
+def _outing(game: Game) -> tuple[EventId, dt.date | None]:
     """Games in no round, such as a year of club nights, go month by month, so that the latest are at the top."""
     return game.event, None if game.round else game.date.replace(day=1)
 

@@ -1,7 +1,7 @@
 """Every public page by its path. Links are relative, so the pages work in any folder of any host."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -21,11 +21,11 @@ from rankbook.club.publishing.site import public_lists, the_site, verification_p
 from rankbook.club.seasons.models import SeasonPlan
 from rankbook.model.games import EventId
 from rankbook.model.players import PlayerId
-from rankbook.web.public import assets, tables
+from rankbook.web.public import drawing, tables
 from rankbook.web.public.careers import IssuedCells, PlayerPages, earned, issued_cells
 from rankbook.web.public.drawing import Stencils, joined
 from rankbook.web.public.people import People, Person
-from rankbook.web.public.stamps import Stamps, digest
+from rankbook.web.public.stamps import PageStamps, digest
 from rankbook.web.shell import tags
 
 EMBEDDED = "embed"
@@ -34,13 +34,13 @@ SWITCHES = ("under_way", "titles", "events", "seasons", "ladders", "players", "v
 _LINES_ON_A_PAGE = 1000
 
 
-class Page(NamedTuple):
+class PublicPage(NamedTuple):
     draw: Callable[[Stencils], str]
-    stamp: Callable[[Stamps], str] | None = None
+    stamp: Callable[[PageStamps], str] | None = None
     """A page without one is drawn at every publishing, and says on which day."""
 
 
-Pages: TypeAlias = dict[str, Page]
+Pages: TypeAlias = dict[str, PublicPage]
 
 
 class PublicSite:
@@ -78,7 +78,7 @@ class PublicSite:
             pages = PlayerPages(players, self.lists, self.people, self._pens("../", "players/", False))
             self._prepared = dict.fromkeys(players, pages)
 
-    def drawn(self, path: str, page: Page) -> str:
+    def drawn(self, path: str, page: PublicPage) -> str:
         folder = path.rpartition("/")[0]
         here = f"{folder}/" if folder not in ("", "lists") else path
         return page.draw(self._pens("../" * path.count("/"), here, page.stamp is None))
@@ -87,7 +87,7 @@ class PublicSite:
         return Stencils(
             {
                 "root": root,
-                "assets": f"{root}{assets.FOLDER}/",
+                "assets": f"{root}{drawing.FOLDER}/",
                 "logo": self._logo,
                 "club": self.club.name,
                 "today": self.club.today() if is_dated else None,
@@ -128,10 +128,12 @@ class PublicSite:
 
     @cached_property
     def _logo(self) -> str:
-        return next(iter(assets.logo()), "")
+        return next(iter(drawing.logo()), "")
 
     def _top(self) -> Pages:
-        return {"index.html": Page(self._home)} | ({"titles.html": Page(self._titles)} if self.site.titles else {})
+        return {"index.html": PublicPage(self._home)} | (
+            {"titles.html": PublicPage(self._titles)} if self.site.titles else {}
+        )
 
     def _home(self, pen: Stencils) -> str:
         lists = [(str(each), list_path("lists", each), self._lines(pen, each, 0, 5, brief=True)) for each in self.lists]
@@ -149,7 +151,7 @@ class PublicSite:
             starts = range(0, self._list_page(each, active=True, limit=0).total or 1, _LINES_ON_A_PAGE)
             paths = [list_path(folder, each, number) for number in range(len(starts))]
             for start, path in zip(starts, paths, strict=True):
-                pages[path] = Page(partial(self._list, each, start, path, paths))
+                pages[path] = PublicPage(partial(self._list, each, start, path, paths))
         return pages
 
     def _list(self, rating_list: RatingList, start: int, path: str, paths: list[str], pen: Stencils) -> str:
@@ -204,8 +206,8 @@ class PublicSite:
         if not self.site.events:
             return {}
         pages = {
-            f"events/{it.id}.html": Page(
-                partial(tables.event_page, it, self.people), partial(Stamps.event, event=it.id)
+            f"events/{it.id}.html": PublicPage(
+                partial(tables.event_page, it, self.people), partial(PageStamps.event, event=it.id)
             )
             for it in self._public_events
         }
@@ -235,10 +237,10 @@ class PublicSite:
         return {path: page._replace(stamp=stamps.get(path)) for path, page in found.items()}
 
     def _section(
-        self, folder: str, title: str, empty: str, pages: dict[str, tuple[str, Callable[[People, Stencils], str]]]
+        self, folder: str, title: str, empty: str, pages: Mapping[str, tuple[str, Callable[[People, Stencils], str]]]
     ) -> Pages:
         """Each page has a name and a way to draw it. The folder's index lists them, or shows the only one."""
-        found = {path: Page(partial(draw, self.people)) for path, (_name, draw) in pages.items()}
+        found = {path: PublicPage(partial(draw, self.people)) for path, (_name, draw) in pages.items()}
         index = _plain("choice", title=title, empty=empty, pages=[(path, name) for path, (name, _it) in pages.items()])
         return found | {f"{folder}/index.html": next(iter(found.values())) if len(found) == 1 else index}
 
@@ -247,13 +249,14 @@ class PublicSite:
             return {}
         people = {id: person for id, person in self.people.items() if person.path}
         pages = {
-            it.path: Page(partial(self._player, id), partial(Stamps.player, player=id)) for id, it in people.items()
+            it.path: PublicPage(partial(self._player, id), partial(PageStamps.player, player=id))
+            for id, it in people.items()
         }
 
         def index(pen: Stencils) -> str:
             return pen.render("players", {"title": _("Players"), "names": pen.names(_by_name(list(people.values())))})
 
-        return pages | {"players/index.html": Page(index)}
+        return pages | {"players/index.html": PublicPage(index)}
 
     def _player(self, player: PlayerId, pen: Stencils) -> str:
         return (self._prepared.get(player) or PlayerPages([player], self.lists, self.people, pen)).html(player)
@@ -271,7 +274,9 @@ class PublicSite:
             person = self.people[each.player_id]
             name = self.people.verified.get(each.player_id, person.name) if person.is_named else ""
             shown = each, name, events[each.event_id]
-            pages[verification_path(each.serial)] = Page(partial(self._certificate, *shown), partial(_stamp, shown))
+            pages[verification_path(each.serial)] = PublicPage(
+                partial(self._certificate, *shown), partial(_stamp, shown)
+            )
         return pages | {"verify/index.html": _plain("verify", title=_("Check a certificate"))}
 
     def _certificate(self, it: IssuedCells, name: str, event: str, pen: Stencils) -> str:
@@ -281,8 +286,8 @@ class PublicSite:
             is_rank=bool(it.rank),
             earned=self._earned(it.rank, it.title),
             event=event,
-            day=it.date and pen.day(it.date),
-            revoked=it.revoked and pen.day(it.revoked),
+            day=pen.day(it.date) if it.date else None,
+            revoked=pen.day(it.revoked) if it.revoked else None,
             issuer=it.issuer or self.club.name,
             serial=it.serial,
             title=self._checking,
@@ -296,15 +301,15 @@ class PublicSite:
         return self.drawn(path, _plain("verify", title=self._checking, unknown=True))
 
 
-def _plain(template: str, **context: object) -> Page:
-    return Page(lambda pen: pen.render(template, context))
+def _plain(template: str, **context: object) -> PublicPage:
+    return PublicPage(lambda pen: pen.render(template, context))
 
 
-def _stamp(shown: object, stamps: Stamps) -> str:
+def _stamp(shown: object, stamps: PageStamps) -> str:
     return digest(stamps.book, shown)
 
 
-def _season_stamp(season: SeasonPlan, stamps: Stamps) -> str:
+def _season_stamp(season: SeasonPlan, stamps: PageStamps) -> str:
     return digest(stamps.book, season.name, season.points, season.best, list(map(stamps.event, season.event_ids)))
 
 

@@ -48,7 +48,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-class Stamps:
+class PageStamps:
     """Of the book at one moment. Use it within a snapshot."""
 
     def __init__(self, people: People) -> None:

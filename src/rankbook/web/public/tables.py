@@ -12,18 +12,18 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from rankbook.club.book.models import EventRow
+from rankbook.club.events.closing import event_report
 from rankbook.club.events.pairings import released_pairings
-from rankbook.club.events.standings import event_report
 from rankbook.club.events.state import EventState, state_of
 from rankbook.club.ladders.models import LadderRow
 from rankbook.club.ladders.reading import ladder_page
 from rankbook.club.seasons.models import SeasonPlan
-from rankbook.club.seasons.standings import season_standings
+from rankbook.club.seasons.planning import season_standings
 from rankbook.model.games import FORFEITS, UNPAIRED, Result
 from rankbook.model.reasons import Refusal
 from rankbook.tournament.standings.table import Cell, Row, with_halves
 from rankbook.tournament.tournament import Tournament
-from rankbook.web.events.overview import overview, settled
+from rankbook.web.events.cross_table import overview, settled
 from rankbook.web.public.drawing import Stencils, joined
 from rankbook.web.public.people import People
 

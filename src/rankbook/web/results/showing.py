@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from rankbook.club.accounts.people import may_undo
-from rankbook.club.book import audit
+from rankbook.club.book import undoing
 from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
 from rankbook.club.book.undoing import can_undo
 from rankbook.model.games import POINTS, UNPAIRED, Result
 from rankbook.web.shell.access import signed_in
-from rankbook.web.shell.labels import RESULTS
-from rankbook.web.shell.paging import page_of
+from rankbook.web.shell.asking import page_of
+from rankbook.web.shell.words import RESULTS
 
 _SCORES: dict[str, str] = {
     Result.WHITE_WINS: "1–0",
@@ -23,7 +23,7 @@ _SCORES: dict[str, str] = {
 }
 
 
-class Side(NamedTuple):
+class GameSide(NamedTuple):
     player: PlayerRow
     colour: str
     won: bool
@@ -31,7 +31,7 @@ class Side(NamedTuple):
 
 class GameLine(NamedTuple):
     game: GameRow
-    seats: list[Side]
+    seats: list[GameSide]
     score: object
     words: object
 
@@ -48,7 +48,7 @@ def game_lines(rows: Iterable[GameRow]) -> list[GameLine]:
         sides = zip(ids, colours, POINTS[result], strict=False)
         score = RESULTS[result] if result in UNPAIRED else _SCORES.get(result, result.replace("-", "−"))
         return GameLine(
-            game, [Side(players[id], colour, won == 1) for id, colour, won in sides], score, RESULTS[result]
+            game, [GameSide(players[id], colour, won == 1) for id, colour, won in sides], score, RESULTS[result]
         )
 
     return list(map(line, games, seated))
@@ -68,7 +68,7 @@ def log_lines(request: HttpRequest, entries: Iterable[AuditEntry]) -> list[dict[
             "is_game": entry.action.startswith("audit.game_"),
             "was": RESULTS.get(entry.before.get("result", "")),
         }
-        for entry, what in audit.described(entries)
+        for entry, what in undoing.described(entries)
     ]
 
 

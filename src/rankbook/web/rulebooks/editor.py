@@ -8,8 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import Rulebook, parse_rulebook
-from rankbook.rulebooks.outline import Column, Grid, KeyPath, Setting, label_of, outline
-from rankbook.rulebooks.rewriting import rewritten
+from rankbook.rulebooks.outline import Grid, KeyPath, RuleSetting, ValueType, label_of, outline, rewritten
 from rankbook.web.shell.words import say
 
 _MOST_ROWS = 60
@@ -27,7 +26,7 @@ _HEADINGS = {
 class Box(NamedTuple):
     name: str
     label: str
-    column: Column
+    column: ValueType
     typed: str
     comment: str = ""
     wrong: bool = False
@@ -86,7 +85,7 @@ class Editor:
                 "grids": [self._grid(grid, titled=grid.path != section.path) for grid in section.grids],
             }
 
-    def _box(self, setting: Setting) -> Box:
+    def _box(self, setting: RuleSetting) -> Box:
         name, label = _name(setting.path), _label(setting.path[-1])
         wrong = any(key == name or key.startswith(f"{name}[") for key in self._wrong)
         comment = _help(setting.comment).removeprefix("†").strip()
@@ -113,7 +112,7 @@ def _fill(grid: Grid, posted: Mapping[str, Any]) -> None:
     name, width = _name(grid.path), len(grid.columns)
     if grid.shape == "list" and (games := _count(posted.get("games", ""), _MOST_ROWS)):
         width = games + 1
-        grid.columns[1:] = [Column(str(wins), grid.columns[-1].kind) for wins in range(1, width)]
+        grid.columns[1:] = [ValueType(str(wins), grid.columns[-1].kind) for wins in range(1, width)]
     grid.rows = []
     for number in range(_count(posted.get(f"{name}:rows", ""), _MOST_ROWS)):
         row: list[str] = []
@@ -139,7 +138,7 @@ def _help(comment: str) -> str:
     return comment and gettext(comment)
 
 
-def _heading(grid: Grid, column: Column) -> str:
+def _heading(grid: Grid, column: ValueType) -> str:
     first, value = _HEADINGS.get(_name(grid.path), (pgettext_lazy("of a thing", "Name"), _("Value")))
     if grid.keyed and column is grid.columns[0]:
         return str(first)

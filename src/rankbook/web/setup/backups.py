@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from rankbook.club import backups, passphrases, safekeeping
+from rankbook.club import backups, safekeeping
 from rankbook.club.accounts.links import find_link, first_run_link
 from rankbook.club.accounts.models import Link
 from rankbook.club.accounts.rights import Right
@@ -27,7 +27,7 @@ from rankbook.web.settings import is_own_computer
 from rankbook.web.shell.access import needs, public
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.forms import optional_text, posted, refusals
-from rankbook.web.shell.notices import refusals_told
+from rankbook.web.shell.words import refusals_told
 
 _BACKUP_IN_MEMORY = 50 << 20
 """Bytes. A club can then download its backup even when the disk is full."""
@@ -83,7 +83,7 @@ def index(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             passphrase = "" if "unlock" in request.POST else form.cleaned_data["passphrase"] or None
-            said = form.initial | form.cleaned_data
+            said = {**form.initial, **form.cleaned_data}
             safekeeping.arrange(folder := said["second_folder"], passphrase, is_synced=said["is_synced"])
             messages.success(request, _("Saved, and a copy is in that folder now.") if folder else _("Saved."))
             return redirect("setup:backups")
@@ -117,7 +117,7 @@ def download(request: HttpRequest) -> FileResponse:
     safekeeping.note_download()
     if is_own_computer():
         messages.info(request, _("Move the backup that you downloaded off this computer, to a USB stick for example."))
-    sent = BytesIO(passphrases.locked(file.read(), key)) if (key := safekeeping.arrangement().key) else file
+    sent = BytesIO(backups.locked(file.read(), key)) if (key := safekeeping.arrangement().key) else file
     return FileResponse(sent, as_attachment=True, filename=f"rankbook-{club_of(request).today()}.backup")
 
 

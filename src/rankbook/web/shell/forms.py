@@ -1,5 +1,6 @@
 """Forms in the shell's markup, and refusals as their errors."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,11 +10,16 @@ from django import forms
 from django.contrib import messages
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
+from django.urls import reverse
 from django.utils.functional import lazy
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.players import present_players, search_players
+from rankbook.model.players import PlayerId, name_key
 from rankbook.model.ranks import Rank, looks_chinese
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.shell.words import say
@@ -59,7 +65,7 @@ class DateInput(forms.DateInput):
         super().__init__(attrs, format="%Y-%m-%d")
 
 
-class RankField(forms.Field):
+class RankInput(forms.Field):
     """A Go rank as people type it, cleaned to a `Rank`."""
 
     def to_python(self, value: Any) -> Rank | None:
@@ -71,7 +77,7 @@ class RankField(forms.Field):
 
 def note_scale(request: HttpRequest, form: forms.BaseForm) -> None:
     """Says which scale is meant, where a rank in the form was typed as Chinese ones are."""
-    if any(looks_chinese(field.data or "") for field in form if isinstance(field.field, RankField)):
+    if any(looks_chinese(field.data or "") for field in form if isinstance(field.field, RankInput)):
         messages.info(request, say(Reason("handicap.chinese_scale")))
 
 
@@ -97,3 +103,58 @@ def refusals(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
 
 def optional_text(label: Any, most: int = 200, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=most, required=False, **options)
+
+
+# Choosing one player among thousands, by typing a name.
+
+
+MOST_SUGGESTIONS = 12
+_TAGGED = re.compile(r".* #(\d{1,15})")
+
+
+def picker_labels(players: list[PlayerRow]) -> list[str]:
+    """Each player's name. A namesake's is followed by their key, which `PlayerField` reads back."""
+    keys = list(present_players().filter(key__in={player.key for player in players}).values_list("key", flat=True))
+    return [f"{player.name} #{player.id}" if keys.count(player.key) > 1 else player.name for player in players]
+
+
+class PlayerInput(forms.TextInput):
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = f"{(attrs or {}).get('id', name)}-options"
+        suggesting = {
+            "list": options,
+            "autocomplete": "off",
+            "hx-get": f"{reverse('players:suggest')}?{urlencode({'field': name})}",
+            "hx-trigger": "input changed delay:150ms, focus once",
+            "hx-target": f"#{options}",
+            "hx-swap": "innerHTML",
+            "hx-select": "option",
+            "hx-sync": "this:replace",
+        }
+        field = super().render(name, value, suggesting | (attrs or {}), renderer)
+        return format_html('{}<datalist id="{}"></datalist>', field, options)
+
+
+class PlayerField(forms.Field):
+    """Cleans to a player's id, and takes one as its initial value. A part of a name will do if only one has it."""
+
+    widget = PlayerInput
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, int):
+            return "".join(picker_labels(list(PlayerRow.objects.filter(id=value))))
+        return value
+
+    def to_python(self, value: Any) -> PlayerId | None:
+        if not (text := " ".join(str(value or "").replace("\0", " ").split())[:250]):
+            return None
+        found = list(present_players().filter(key=name_key(text))[:MOST_SUGGESTIONS])
+        if not found and (tagged := _TAGGED.fullmatch(text)):
+            found = list(present_players().filter(id=tagged[1]))
+        found = found or list(search_players(text)[:MOST_SUGGESTIONS])
+        if not found:
+            raise forms.ValidationError(_("No player is called “%(text)s”. Check the spelling.") % {"text": text})
+        if len(found) > 1:
+            names = ", ".join(picker_labels(found))
+            raise forms.ValidationError(_("Several players fit. Choose one of them: %(names)s.") % {"names": names})
+        return found[0].id

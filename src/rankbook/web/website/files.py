@@ -14,25 +14,25 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import to_language
 
-from rankbook.club.awards import printing, stationery
+from rankbook.club.awards import printing
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book.club import the_club
-from rankbook.club.book.membership import status_of
+from rankbook.club.book.households import status_of
 from rankbook.club.book.models import PlayerRow, Status
 from rankbook.club.database import snapshot
 from rankbook.club.ladders.replay import ensure_caches
 from rankbook.club.publishing import sealing, web_space
 from rankbook.club.publishing.families import Family, families
 from rankbook.club.publishing.hosts import Connection, Destination, Way
-from rankbook.club.publishing.mirror import Files, Later, Part, Plan, Progress, Published, mirror
+from rankbook.club.publishing.mirror import FileGroup, Files, Later, Progress, Published, Transfer, mirror
 from rankbook.club.publishing.site import FAMILY_PAGE, the_site
-from rankbook.documents.certificates import Award, Issuer, Style, certificates_pdf
+from rankbook.documents.certificates import Award, CertificateStyle, Issuer, certificates_pdf
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 from rankbook.web.family.facts import FamilyFacts, family_facts
 from rankbook.web.family.showing import FamilyPages
-from rankbook.web.public import assets
-from rankbook.web.public.pages import FOLDERS, Page, PublicSite
-from rankbook.web.public.stamps import Stamps, digest
+from rankbook.web.public import drawing
+from rankbook.web.public.pages import FOLDERS, PublicPage, PublicSite
+from rankbook.web.public.stamps import PageStamps, digest
 from rankbook.web.shell.words import written_in
 from rankbook.wording import spoken
 from rankbook.wording.languages import NAMES
@@ -42,16 +42,16 @@ _SCRIPT = Path(__file__).parent / "static" / "website" / "family.js"
 
 
 @contextmanager
-def planned() -> Iterator[Plan]:
+def planned() -> Iterator[Transfer]:
     """Of the book at one moment, while results go on being recorded. It has no parts while nothing is public."""
     if the_site().ladders:
         ensure_caches()
     with snapshot(), written_in(spoken((club := the_club()).language)), timezone.override(club.time_zone):
         public = PublicSite()
-        stamps = Stamps(public.people)
+        stamps = PageStamps(public.people)
         homes = _SealedPages(public, stamps)
 
-        def draw(path: str, page: Page) -> Files:
+        def draw(path: str, page: PublicPage) -> Files:
             return {path: public.drawn(path, page).encode()}
 
         def prepare(names: list[str]) -> None:
@@ -59,12 +59,12 @@ def planned() -> Iterator[Plan]:
             homes.prepare(names)
 
         pages = {
-            path: Part(page.stamp(stamps) if page.stamp else "", partial(draw, path, page))
+            path: FileGroup(page.stamp(stamps) if page.stamp else "", partial(draw, path, page))
             for path, page in public.every_page().items()
         }
         parts = homes.parts | pages  # the families' go first
-        shared = {assets.FOLDER: Part("", lambda: assets.fixed() | assets.logo())} if parts else {}
-        yield Plan(shared | parts, (*FOLDERS, sealing.FOLDER), prepare)
+        shared = {drawing.FOLDER: FileGroup("", lambda: drawing.fixed() | drawing.logo())} if parts else {}
+        yield Transfer(shared | parts, (*FOLDERS, sealing.FOLDER), prepare)
 
 
 def publish(folder: Path, tell: Callable[[Progress], None] = lambda progress: None) -> Published:
@@ -104,16 +104,16 @@ def site_zip() -> bytes:
 class _SealedPages:
     """A file for each link, whose name and key both come from the link's secret, and one page that opens them."""
 
-    def __init__(self, public: PublicSite, stamps: Stamps) -> None:
+    def __init__(self, public: PublicSite, stamps: PageStamps) -> None:
         self._club, self._site, self._stamps = public.club, public.site, stamps
         self._families: dict[str, Family] = {}
         self._facts: dict[str, FamilyFacts] = {}
         self._certificates: dict[str, Certificate] = {}
-        self.parts: dict[str, Part] = {FAMILY_PAGE: Part("", self._opener)} if self._site.families else {}
+        self.parts: dict[str, FileGroup] = {FAMILY_PAGE: FileGroup("", self._opener)} if self._site.families else {}
         for family in families() if self._site.families else ():
             for link in family.links:
                 self._families[path := sealing.path_of(link.secret)] = family
-                self.parts[path] = Part(stamps.family(family.children), partial(self._files, link.secret))
+                self.parts[path] = FileGroup(stamps.family(family.children), partial(self._files, link.secret))
 
     def prepare(self, names: list[str]) -> None:
         if wanted := [name for name in names if name in self._families]:
@@ -124,12 +124,12 @@ class _SealedPages:
 
     @cached_property
     def _pages(self) -> FamilyPages:
-        return FamilyPages(f"{assets.FOLDER}/site.css", next(iter(assets.logo()), ""))
+        return FamilyPages(f"{drawing.FOLDER}/site.css", next(iter(drawing.logo()), ""))
 
     def _opener(self) -> Files:
         languages = [to_language(code) for code in dict.fromkeys((spoken(self._club.language), *NAMES))]
         page = render_to_string("website/family.html", {"club": self._club.name, "languages": languages})
-        return {f"{assets.FOLDER}/family.js": _SCRIPT.read_bytes(), FAMILY_PAGE: page.encode()}
+        return {f"{drawing.FOLDER}/family.js": _SCRIPT.read_bytes(), FAMILY_PAGE: page.encode()}
 
     def _files(self, secret: str) -> Files:
         facts, children = self._facts[path := sealing.path_of(secret)], self._families[path].children
@@ -143,7 +143,7 @@ class _SealedPages:
         content = json.dumps({"html": self._pages.copy(facts), "certificates": certificates}, ensure_ascii=False)
         return {path: sealing.sealed(content.encode(), sealing.key_of(secret))} | files
 
-    def _paper(self, certificate: Certificate, holder: PlayerRow) -> tuple[Award, Issuer, Style] | None:
+    def _paper(self, certificate: Certificate, holder: PlayerRow) -> tuple[Award, Issuer, CertificateStyle] | None:
         """None for a guest's from another school, which only that school prints."""
         if certificate.issuer and status_of(holder.id, date.max) == Status.GUEST:
             return None
@@ -151,8 +151,8 @@ class _SealedPages:
         return printing.award_of(certificate, holder, self._club, self._site.address), issuer, self._stationery[1]
 
     @cached_property
-    def _stationery(self) -> tuple[Issuer, Style]:
-        return stationery.issuer(), stationery.style()
+    def _stationery(self) -> tuple[Issuer, CertificateStyle]:
+        return printing.issuer(), printing.style()
 
 
 def _downloadable(facts: FamilyFacts) -> list[str]:
@@ -166,7 +166,7 @@ def _downloadable(facts: FamilyFacts) -> list[str]:
     return list(newest.values())
 
 
-def _sealed_pdf(award: Award, issuer: Issuer, style: Style, key: bytes) -> bytes | None:
+def _sealed_pdf(award: Award, issuer: Issuer, style: CertificateStyle, key: bytes) -> bytes | None:
     """Each is typeset alone: a PDF cut from a batch would hold the letters of the other children's names."""
     try:
         return sealing.sealed(certificates_pdf([award], issuer, style), key)

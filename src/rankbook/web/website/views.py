@@ -8,19 +8,20 @@ from django import forms
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.outbox.addresses import Target, checked_addresses
+from rankbook.club.outbox.posting import Target, checked_addresses
 from rankbook.club.publishing import web_space
 from rankbook.club.publishing.hosts import PASSING, Destination, Way
 from rankbook.club.publishing.site import the_site
 from rankbook.model.reasons import Refusal
 from rankbook.web.settings import is_own_computer
 from rankbook.web.shell.access import actor_of, needs
-from rankbook.web.shell.downloads import file_named
+from rankbook.web.shell.answers import file_named
 from rankbook.web.shell.forms import described, optional_text, posted, refusals
 from rankbook.web.website import publisher
 from rankbook.web.website.files import site_zip
@@ -126,3 +127,12 @@ def status(request: HttpRequest) -> HttpResponse:
 @needs(Right.OWN)
 def download(request: HttpRequest) -> FileResponse:
     return file_named(site_zip(), _("public pages"), ending="zip")
+
+
+app_name = "website"
+urlpatterns = [
+    path("web-space/", set_up, name="set-up"),
+    path("web-space/forget/", forget, name="forget"),
+    path("status/", status, name="status"),
+    path("site.zip", download, name="download"),
+]

@@ -14,19 +14,17 @@ from django.db.models import QuerySet
 
 from rankbook.club.book import signals
 from rankbook.club.book.cache import store
-from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.cache.marks import Mark, Staleness
 from rankbook.club.book.cache.packing import Packed, StoredChange, from_bytes, pack
 from rankbook.club.book.cache.replay import system_of
-from rankbook.club.book.cache.scope import IN_PLAY, Scope, SharedReads, Stretch
-from rankbook.club.book.lock import Reach, renew_stamps, write_lock
+from rankbook.club.book.cache.scope import IN_PLAY, Lazy, Scope, SharedReads, Stretch
+from rankbook.club.book.lock import StampReach, renew_stamps, write_lock
 from rankbook.club.book.models import Cache, Checkpoint, History, PendingReplay
 from rankbook.club.book.positions import END, PlayOrder
 from rankbook.club.book.records import counted_games, read_games
 from rankbook.club.database import insert, snapshot
 from rankbook.club.prepared import prepared
-from rankbook.model.bulk import in_bulk
-from rankbook.model.games import Games, Result
+from rankbook.model.games import Games, Result, in_bulk
 from rankbook.model.players import NOBODY, PlayerId
 from rankbook.rules.system import Everybody, Listing
 
@@ -49,8 +47,8 @@ class _Renewal:
 
     position: PlayOrder
     period: str
-    stored: Mapping[PlayerId, store.Line] = field(default_factory=dict)
-    lines: Mapping[PlayerId, store.Line] = field(default_factory=dict)
+    stored: Mapping[PlayerId, store.LineColumns] = field(default_factory=dict)
+    lines: Mapping[PlayerId, store.LineColumns] = field(default_factory=dict)
     """In place of `stored`."""
     history: list[tuple[PlayerId, bytes]] = field(default_factory=list)
     rewritten: Collection[PlayerId] = ()
@@ -156,7 +154,7 @@ def _work_off_some(rating_list: int) -> bool | None:
             return True
         (owed.filter(position__lte=cache.position) if past else owed).delete()
         renewal.write(cache)
-        renew_stamps(Reach.RESULTS)
+        renew_stamps(StampReach.RESULTS)
         if moves:
             signals.ratings_moved.send_robust(cache.rating_list, moves=moves)  # a failure must not hold the list back
     return 0 < len(past) < len(marks)
@@ -349,5 +347,5 @@ def announcing(cache: Cache) -> Iterator[None]:
         signals.ratings_moved.send_robust(cache.rating_list, moves=moved)  # a failure must not hold the list back
 
 
-def _listings(lines: Mapping[PlayerId, store.Line]) -> dict[PlayerId, str]:
+def _listings(lines: Mapping[PlayerId, store.LineColumns]) -> dict[PlayerId, str]:
     return {player: line.listing for player, line in lines.items()}

@@ -17,11 +17,11 @@ from rankbook.club.book.cache.marks import Mark
 from rankbook.club.book.cache.packing import Packed, pack
 from rankbook.club.book.cache.replay import Replay, checkpoint_before
 from rankbook.club.book.cache.scope import Scope
-from rankbook.club.book.lock import Reach, renew_stamps, write_lock
+from rankbook.club.book.lock import StampReach, renew_stamps, write_lock
 from rankbook.club.book.models import Cache, Checkpoint, History, PendingReplay, PlayerRow, RatingList, StoredLine
 from rankbook.club.book.positions import START
 from rankbook.club.database import snapshot, take_stock
-from rankbook.model.bulk import in_bulk
+from rankbook.model.games import in_bulk
 from rankbook.model.players import PlayerId
 from rankbook.rules.system import Everybody
 
@@ -145,7 +145,7 @@ class _Build:
             cache = store.cache_of(self.cache.pk)
             with live.announcing(cache):
                 self._show(cache)
-            renew_stamps(Reach.RESULTS)
+            renew_stamps(StampReach.RESULTS)
 
     def _show(self, cache: Cache) -> None:
         cache.checkpoints.filter(shown=True, position__gte=self.start).update(shown=False)

@@ -1,12 +1,11 @@
 """The part of the book that one list takes."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from django.db.models import QuerySet
 
-from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.figures import starting_cells
 from rankbook.club.book.models import AdjustmentRow, EventRow, GameRow, PlayerRow, RatingList
 from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, FIGURES, player_value, start_among
@@ -17,6 +16,58 @@ from rankbook.model.events import Event
 from rankbook.model.games import EventId, Game, Games, Result
 from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.rules.system import Adjustment
+
+# A mapping that reads from the database only what an engine asks for.
+
+
+ValueT = TypeVar("ValueT")
+
+
+class Lazy(MutableMapping[int, ValueT]):
+    """`load` is given the keys that are wanted, or None for all."""
+
+    def __init__(self, load: Callable[[Collection[int] | None], Mapping[int, ValueT]]) -> None:
+        self._load = load
+        self._complete = False
+        self.loaded: dict[int, ValueT] = {}
+        self.asked: set[int] = set()
+
+    def fetch(self, keys: Iterable[int]) -> None:
+        """Loads these in one go."""
+        if wanted := set(keys) - self.asked:
+            self.asked |= wanted
+            if not self._complete:
+                self.loaded.update(self._load(wanted))
+
+    def __getitem__(self, key: int) -> ValueT:
+        if key not in self.asked:
+            self.fetch((key,))
+        return self.loaded[key]
+
+    def __setitem__(self, key: int, value: ValueT) -> None:
+        self.asked.add(key)
+        self.loaded[key] = value
+
+    def __delitem__(self, key: int) -> None:
+        self.fetch((key,))
+        del self.loaded[key]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._all())
+
+    def __len__(self) -> int:
+        return len(self._all())
+
+    def _all(self) -> dict[int, ValueT]:
+        if not self._complete:
+            self._complete = True
+            self.loaded.update({key: value for key, value in self._load(None).items() if key not in self.asked})
+            self.asked.update(self.loaded)
+        return self.loaded
+
+
+# The part of the book that one list takes.
+
 
 IN_PLAY = 3_000
 """How many of the latest games may count as those of the rounds in play."""

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 
-from rankbook.club.book.cache.lazy import Lazy
 from rankbook.club.book.cache.packing import Packed, pack, to_bytes
 from rankbook.club.book.cache.replay import Replay
-from rankbook.club.book.cache.scope import Scope, SharedReads
+from rankbook.club.book.cache.scope import Lazy, Scope, SharedReads
 from rankbook.club.book.models import Cache, Checkpoint, History, RatingList, StoredLine
 from rankbook.club.book.records import counted_games
 from rankbook.club.database import insert
@@ -25,7 +24,7 @@ _GAMES_PER_STANDING = 5
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
-class Line(NamedTuple):
+class LineColumns(NamedTuple):
     """The columns of a `StoredLine` that a replay gives."""
 
     state: str | None
@@ -65,7 +64,7 @@ class Present:
         self.replay = Replay(self.scope, watched, cache.position)
         self._lines_of = cache.pk, cache.generation
         self.rows = lines_in(cache)
-        self.stored: dict[PlayerId, Line] = {}
+        self.stored: dict[PlayerId, LineColumns] = {}
         self.states = Lazy(self._stored_states)
         system = self.replay.system
         system.states = self.states  # type: ignore[assignment]  # it does all that engines ask of a dict
@@ -84,7 +83,7 @@ class Present:
         if players is None:
             lines = read_lines(self.rows)
         else:
-            lines = {cells[0]: Line(*cells[1:]) for cells in _some_lines(*self._lines_of, list(players))}
+            lines = {cells[0]: LineColumns(*cells[1:]) for cells in _some_lines(*self._lines_of, list(players))}
         self.stored |= lines
         kind = self.replay.system.standing_type
         return {
@@ -107,7 +106,7 @@ def rewound(checkpoint: Checkpoint, scope: Scope) -> tuple[Replay, Lazy[Any]]:
     return replay, states
 
 
-def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, Line]:
+def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, LineColumns]:
     """For those of these players who are on the list, and for everybody in the open period."""
     system, scope = replay.system, replay.scope
     settlement = system.pending()
@@ -118,7 +117,7 @@ def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, Line
         if player in scope.players and (met or player in pending or scope.always_lists(player)):
             standing = settlement.states[player] if player in settlement.states else system.peek(player)
             listing = system.describe(player, standing)
-            lines[player] = Line(
+            lines[player] = LineColumns(
                 as_text(system.states[player]) if met else None,
                 as_text(listing),
                 to_bytes(pending[player]) if player in pending else None,
@@ -128,22 +127,22 @@ def lines_of(replay: Replay, players: Iterable[PlayerId]) -> dict[PlayerId, Line
     return lines
 
 
-def read_lines(rows: QuerySet[StoredLine]) -> dict[PlayerId, Line]:
-    return {cells[0]: Line(*cells[1:]) for cells in rows.values_list("player", *Line._fields)}
+def read_lines(rows: QuerySet[StoredLine]) -> dict[PlayerId, LineColumns]:
+    return {cells[0]: LineColumns(*cells[1:]) for cells in rows.values_list("player", *LineColumns._fields)}
 
 
 @prepared
 def _some_lines(cache: int, generation: int, players: list[int]) -> QuerySet[StoredLine, tuple[Any, ...]]:
     rows = StoredLine.objects.filter(cache=cache, generation=generation, player__in=players)
-    return rows.values_list("player", *Line._fields)
+    return rows.values_list("player", *LineColumns._fields)
 
 
-def write_lines(cache: Cache, generation: int, lines: Iterable[tuple[PlayerId, Line]]) -> None:
+def write_lines(cache: Cache, generation: int, lines: Iterable[tuple[PlayerId, LineColumns]]) -> None:
     rows = (
         (cache.pk, generation, player, *line[:-1], line.active_until and line.active_until.isoformat())
         for player, line in lines
     )
-    insert(StoredLine, ("cache_id", "generation", "player_id", *Line._fields), rows)
+    insert(StoredLine, ("cache_id", "generation", "player_id", *LineColumns._fields), rows)
 
 
 def write_history(checkpoint: int | None, changes: Iterable[tuple[PlayerId, bytes]]) -> None:

@@ -14,7 +14,7 @@ from rankbook.club.book.cache.scope import Scope
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import Cache, History, PlayerRow, RatingList
 from rankbook.club.database import refuse_damage, snapshot
-from rankbook.model.bulk import in_bulk
+from rankbook.model.games import in_bulk
 from rankbook.model.players import PlayerId
 from rankbook.model.reasons import Reason, some
 from rankbook.rules.system import Everybody
@@ -110,12 +110,12 @@ def _history(checkpoint: int) -> dict[PlayerId, list[Packed]] | None:
     return stored
 
 
-def _are_equal(fresh: store.Line, stored: store.Line) -> bool:
+def _are_equal(fresh: store.LineColumns, stored: store.LineColumns) -> bool:
     pending = [line.pending is not None and from_bytes(line.pending) for line in (fresh, stored)]
     return fresh._replace(pending=None) == stored._replace(pending=None) and pending[0] == pending[1]
 
 
-def _are_close(fresh: store.Line, stored: store.Line) -> bool:
+def _are_close(fresh: store.LineColumns, stored: store.LineColumns) -> bool:
     ours, theirs = store.listing_of(fresh.listing), store.listing_of(stored.listing)
     near = (
         math.isclose(ours.rating or 0, rating or 0, abs_tol=FIT_TOLERANCE) for rating in (theirs.rating, stored.rating)

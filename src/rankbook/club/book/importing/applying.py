@@ -1,6 +1,6 @@
 """Carrying an import out, wholly or not at all."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import repeat
@@ -24,8 +24,9 @@ from rankbook.club.book.importing.plan import (
     sport_of,
 )
 from rankbook.club.book.importing.players import given_details
+from rankbook.club.book.matching import answers
 from rankbook.club.book.matching.answers import refuse_doubts, remember
-from rankbook.club.book.matching.matcher import Ground, Verdict
+from rankbook.club.book.matching.matcher import Ground, MatchVerdict
 from rankbook.club.book.models import (
     AuditEntry,
     EntryRow,
@@ -47,13 +48,91 @@ from rankbook.club.book.players import add_players, edit_player
 from rankbook.club.book.raising import take_figures
 from rankbook.club.book.sections import add_sections
 from rankbook.club.book.teams import import_teams
+from rankbook.club.book.terms import column, event_title
 from rankbook.club.database import insert
-from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Event, TeamRules
-from rankbook.model.games import EventId, Game, Games
+from rankbook.model.games import EventId, Game, Games, in_bulk
 from rankbook.model.players import NOBODY, PlayerId
-from rankbook.model.reasons import Reason
+from rankbook.model.reasons import Figure, Reason, some
 from rankbook.model.record import Record
+
+# What an import did, in sentences.
+
+
+def summary(plan: ImportPlan, *, take_changes: bool) -> Iterator[Reason]:
+    yield Reason("importing.games_added", count=len(plan.new_games))
+    if plan.new_players:
+        yield Reason("importing.players_added", count=len(plan.new_players))
+    if plan.added_details:
+        yield Reason("importing.details_added", count=len(plan.added_details))
+    if plan.known_games:
+        yield Reason("importing.games_known", count=plan.known_games)
+    if plan.missing_games:
+        yield Reason("importing.missing", count=len(plan.missing_games))
+    yield from who_was_who(plan)
+    yield from plan.notes
+    taken, left = list[Reason](), list[Reason]()
+    for difference, completes in differences(plan):
+        (taken if take_changes or completes else left).append(difference)
+    for heading, reasons in ((Reason("importing.changes_taken"), taken), (Reason("importing.changes_left"), left)):
+        yield from (heading, *reasons) if reasons else ()
+
+
+def who_was_who(plan: ImportPlan) -> Iterator[Reason]:
+    """Whatever was taken for granted about a player, or left out."""
+    for match in plan.players.values():
+        name, found = match.written.name, match.candidate
+        if match.ground is Ground.REORDERED and found:
+            yield Reason("importing.reordered", written=name, name=found.known.player.name)
+        elif match.ground is Ground.CONFLICT and found:
+            yield Reason("matching.taken_as_same", name=name, differences=answers.differences(match, found))
+        elif match.ground is Ground.NEAR:
+            yield Reason("importing.near", written=name, names=some([it.known.player.name for it in match.candidates]))
+        elif match.ground is Ground.ERASED and match.erased and match.player:
+            yield Reason("matching.stays_erased", name=name)
+    if left_out := [match.written.name for match in plan.players.values() if match.verdict is MatchVerdict.LEFT_OUT]:
+        yield Reason("matching.left_out", names=some(left_out))
+
+
+def differences(plan: ImportPlan) -> Iterator[tuple[Reason, bool]]:
+    """Each way in which the file and the book differ, and whether it only gives a result that was missing."""
+    stored = [changed.stored for changed in plan.changed_games]
+    ids = {*plan.changed_details, *(player for game in stored for player in game.players)}
+    ids.update(changed.changes.get(side, NOBODY) for changed in plan.changed_games for side in ("white", "black"))
+    names: dict[int, Figure] = {NOBODY: Reason("audit.nobody")}
+    names.update(PlayerRow.objects.filter(id__in=ids).values_list("id", "name"))
+    events = dict(EventRow.objects.filter(id__in={game.event for game in stored}).values_list("id", "name"))
+    for changed in plan.changed_games:
+        old, new = changed.stored._asdict(), changed.changes
+        for cells in (old, new):
+            for side in cells.keys() & {"white", "black"}:
+                cells[side] = names.get(cells[side], Reason("importing.new_player"))
+        where = {"white": old["white"], "black": old["black"], "event": event_title(events[old["event"]])}
+        yield Reason("importing.game_differs", **where, differences=_differences(old, new)), changed.completes
+    for player, details in plan.changed_details.items():
+        listed = [(name, cell) for name, cell in details.items() if name != "figures_for"]
+        given = tuple(Reason("importing.given", field=column(name), new=_shown(cell)) for name, cell in listed)
+        yield Reason("importing.player_differs", name=names[player], differences=given), False
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Figure:
+    return tuple(
+        Reason("importing.differs", field=column(name), old=_shown(old[name]), new=_shown(new[name])) for name in new
+    )
+
+
+def _shown(cell: Any) -> Figure:
+    return (
+        Reason("importing.blank")
+        if cell in (None, "")
+        else cell
+        if isinstance(cell, Reason | tuple | float)
+        else str(cell)
+    )
+
+
+# Carrying an import out, wholly or not at all.
+
 
 _PARTS = (GameRow, PlayerRow, EventRow, EntryRow, AuditEntry, SquadRow, SquadSeat, MatchRow)
 _AS_TEXT = ("result", "date", "time", "kind", "white_rank", "black_rank")
@@ -114,7 +193,7 @@ class _Work:
     def add_players(self) -> None:
         shared = {"sport": sport_of(self.record, self.sport), "school_class": self.choices.school_class}
         shared |= {"membership": Status.GUEST} if self.choices.guests else {}
-        new = [number for number, match in self.plan.players.items() if match.verdict is Verdict.NEW]
+        new = [number for number, match in self.plan.players.items() if match.verdict is MatchVerdict.NEW]
         rows = add_players(self.op, (shared | given_details(self.record.players[number]) for number in new))
         self.players |= {number: row.id for number, row in zip(new, rows, strict=True)}
 

@@ -12,14 +12,13 @@ from rankbook.club.book.club import the_club
 from rankbook.club.book.fields import revise
 from rankbook.club.book.importing.games import ChangedGame, match_games
 from rankbook.club.book.importing.players import compare_details, context_of, given_details, match_file
-from rankbook.club.book.matching.matcher import Answers, Asking, PlayerMatch, Verdict
+from rankbook.club.book.matching.matcher import Answers, Asking, MatchVerdict, PlayerMatch
 from rankbook.club.book.models import EntryRow, EventRow, GameRow, PlayerRow
 from rankbook.club.book.models.events import ENTRY_COLUMNS, EVENT_COLUMNS
 from rankbook.club.book.players import check_details
 from rankbook.club.database import snapshot
-from rankbook.model.bulk import in_bulk
 from rankbook.model.events import Entry, Event
-from rankbook.model.games import EventId, Game, Games
+from rankbook.model.games import EventId, Game, Games, in_bulk
 from rankbook.model.players import NOBODY, PlayerId, name_key
 from rankbook.model.reasons import Reason, Refusal, some
 from rankbook.model.record import Record
@@ -76,12 +75,12 @@ class ImportPlan:
 
     @property
     def new_players(self) -> list[PlayerMatch]:
-        return [match for match in self.players.values() if match.verdict is Verdict.NEW]
+        return [match for match in self.players.values() if match.verdict is MatchVerdict.NEW]
 
     @property
     def ambiguous(self) -> list[PlayerMatch]:
         """The import is refused until `Choices.players` settles each of these."""
-        return [match for match in self.players.values() if match.verdict is Verdict.ASK]
+        return [match for match in self.players.values() if match.verdict is MatchVerdict.ASK]
 
 
 def plan_import(record: Record, files: Sequence[str], choices: Choices | None = None) -> ImportPlan:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from rankbook.club.book import signals
 from rankbook.club.book.aliases import played_by
-from rankbook.club.book.matching.matcher import Answers, Asking, Ground, PlayerMatch, Verdict, match_players
+from rankbook.club.book.matching.matcher import Answers, Asking, Ground, MatchVerdict, PlayerMatch, match_players
 from rankbook.club.book.models import EntryRow, GameRow, PlayerRow
 from rankbook.club.book.models.players import COLUMNS, CONTACT_DETAILS, FIGURES, GROUPS
 from rankbook.club.book.names import spelling_key
@@ -22,7 +22,7 @@ Matches: TypeAlias = Mapping[PlayerId, PlayerMatch]
 _BLANK = Player("")
 
 
-class Details(NamedTuple):
+class PlayerEdits(NamedTuple):
     """By id in the book, as `edit_player` takes them."""
 
     added: dict[PlayerId, dict[str, Any]]
@@ -74,7 +74,7 @@ def _erased_by_games(matches: Matches, record: Record) -> dict[PlayerId, PlayerM
     unknown = {
         number: match
         for number, match in matches.items()
-        if match.ground is Ground.ERASED or (match.verdict is Verdict.NEW and match.ground is not Ground.CHOSEN)
+        if match.ground is Ground.ERASED or (match.verdict is MatchVerdict.NEW and match.ground is not Ground.CHOSEN)
     }
     erased = PlayerRow.objects.filter(erased=True).values("id")
     if not (unknown and record.games and (ids := {row["id"] for row in erased})):
@@ -94,12 +94,12 @@ def _erased_by_games(matches: Matches, record: Record) -> dict[PlayerId, PlayerM
     stored, found = Counter(seats.values()), dict[PlayerId, PlayerMatch]()
     for (player, known), count in votes.most_common():
         if (2 * count > played[player] or count == stored[known] > 1) and known in ids and player not in found:
-            found[player] = PlayerMatch(unknown[player].written, Verdict.SAME, Ground.ERASED, known)
+            found[player] = PlayerMatch(unknown[player].written, MatchVerdict.SAME, Ground.ERASED, known)
             ids.remove(known)
     return found
 
 
-def compare_details(matches: Matches, sport: str, *, from_sheet: bool, entering: EventId | None) -> Details:
+def compare_details(matches: Matches, sport: str, *, from_sheet: bool, entering: EventId | None) -> PlayerEdits:
     """Only a players sheet says where somebody starts: a later event's rating must not rewrite their past.
 
     An entry list changes nothing about those who are entered already, nor the start of anybody who has played.
@@ -111,7 +111,7 @@ def compare_details(matches: Matches, sport: str, *, from_sheet: bool, entering:
         for side in ("white", "black"):
             games = counted_games().filter(**{f"{side}__in": rows.values("id")})
             played.update(games.order_by().values_list(side, flat=True).distinct())
-    stored, details = read_players(rows, sport), Details({}, {}, [])
+    stored, details = read_players(rows, sport), PlayerEdits({}, {}, [])
     for match in matches.values():
         if not match.player or match.player not in stored:
             continue
@@ -139,7 +139,7 @@ def compare_details(matches: Matches, sport: str, *, from_sheet: bool, entering:
     return details
 
 
-def _leave_out_own_games(details: Details) -> None:
+def _leave_out_own_games(details: PlayerEdits) -> None:
     """The day of a last game is a starting figure only if that game is not one of the book's."""
     for found in (details.added, details.changed):
         if days := {player: cells["last_played"] for player, cells in found.items() if "last_played" in cells}:

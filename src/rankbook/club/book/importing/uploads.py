@@ -27,7 +27,7 @@ _MOST_WAITING = 5
 _MANIFEST = "manifest.json"
 
 
-class Sent(Protocol):
+class SentFile(Protocol):
     @property
     def name(self) -> str | None: ...
 
@@ -66,7 +66,7 @@ class Upload:
         return (self.folder / str(place)).open("rb")
 
 
-def keep(user: int, files: Sequence[Sent], sheet: Sent | None) -> UUID:
+def keep(user: int, files: Sequence[SentFile], sheet: SentFile | None) -> UUID:
     """Stores the files, and returns the key that `find` takes."""
     _root().mkdir(mode=0o700, exist_ok=True)
     for oldest in sorted(_root().glob(f"{user}-*"), key=lambda folder: -folder.stat().st_mtime)[_MOST_WAITING - 1 :]:

@@ -6,9 +6,8 @@ from typing import Any
 from django.dispatch import receiver
 
 from rankbook.club.book import signals
-from rankbook.club.book.matching.comparing import Candidate, Conflict
 from rankbook.club.book.matching.directory import FEDERATION_NUMBERS, digest, written_key
-from rankbook.club.book.matching.matcher import Ground, PlayerMatch, Verdict, strength_of
+from rankbook.club.book.matching.matcher import Candidate, Conflict, Ground, MatchVerdict, PlayerMatch, strength_of
 from rankbook.club.book.models import Import, LookupKey, RememberedAnswer
 from rankbook.club.book.operation import Operation
 from rankbook.model.players import PlayerId
@@ -50,7 +49,7 @@ def _is_telling(match: PlayerMatch) -> bool:
 
 def refuse_doubts(matches: Iterable[PlayerMatch], *, asked: bool = False) -> None:
     """With `asked`, a teacher has had the questions, and the book must have changed since."""
-    if doubts := [_doubt(match, asked) for match in matches if match.verdict is Verdict.ASK]:
+    if doubts := [_doubt(match, asked) for match in matches if match.verdict is MatchVerdict.ASK]:
         raise Refusal(*doubts)
 
 

@@ -1,15 +1,33 @@
 """The book's tables. A `…Row` stores the value of that name in `rankbook.model`. Write only through operations."""
 
-from rankbook.club.book.models.cache import Cache, Checkpoint, History, PendingReplay, StoredLine
 from rankbook.club.book.models.club import AuditEntry, Club, ClubKind, Import
-from rankbook.club.book.models.events import EntryRow, EventRow
+from rankbook.club.book.models.events import EntryRow, EventRow, MatchRow, SectionRow, SquadRow, SquadSeat
 from rankbook.club.book.models.games import GameRow
-from rankbook.club.book.models.groups import Guardian, Household, School, SchoolClass
-from rankbook.club.book.models.lists import AdjustmentRow, Edition, RatingList
-from rankbook.club.book.models.matching import LookupKey, RememberedAnswer
-from rankbook.club.book.models.players import FigureKind, FigureRow, Fingerprint, Membership, Merge, PlayerRow, Status
-from rankbook.club.book.models.sections import SectionRow
-from rankbook.club.book.models.teams import MatchRow, SquadRow, SquadSeat
+from rankbook.club.book.models.lists import (
+    AdjustmentRow,
+    Cache,
+    Checkpoint,
+    Edition,
+    History,
+    PendingReplay,
+    RatingList,
+    StoredLine,
+)
+from rankbook.club.book.models.players import (
+    FigureKind,
+    FigureRow,
+    Fingerprint,
+    Guardian,
+    Household,
+    LookupKey,
+    Membership,
+    Merge,
+    PlayerRow,
+    RememberedAnswer,
+    School,
+    SchoolClass,
+    Status,
+)
 
 __all__ = [
     "AdjustmentRow",

@@ -1,3 +1,5 @@
+"""Rating lists, and what is derived for them. No backup holds a table that is derived."""
+
 from datetime import date
 from functools import lru_cache
 
@@ -65,3 +67,98 @@ class AdjustmentRow(models.Model):
     position = models.CharField(max_length=40, editable=False)
     figure = models.ForeignKey(FigureRow, models.CASCADE, null=True, editable=False, related_name="adjustments")
     """The raise or the certificate that it carries onto this list."""
+
+
+# What is derived from the facts. No backup holds a table whose name starts with `cache_`.
+
+
+class Cache(models.Model):
+    """How far one list has been replayed."""
+
+    rating_list = models.OneToOneField(RatingList, models.CASCADE, primary_key=True, related_name="cache")
+    version = models.CharField(max_length=40)
+    """Of the Rankbook that wrote it. Any other starts afresh."""
+    generation = models.IntegerField(default=0)
+    """Of the lines that are shown."""
+    position = models.CharField(max_length=40, default="")
+    """Of the last fact that they include."""
+    period = models.TextField(default="null")
+    checkpoint = models.BigIntegerField(null=True)
+    """The latest, which new history joins."""
+    games_to_checkpoint = models.IntegerField(default=0)
+    rough = models.BooleanField(default=False)
+    """A fit has taken games live since it was last made."""
+
+    claims = models.IntegerField(default=0)
+    building = models.IntegerField(null=True)
+    """The generation that some process is building, which is the number of its claim."""
+    claimed_until = models.DateTimeField(null=True)
+
+    class Meta:
+        db_table = "cache_list"
+
+
+class PendingReplay(models.Model):
+    """Work that is owed: a fact at this position has changed or, at `END`, this player's line has.
+
+    Elsewhere a player says that the fact is a game of theirs, and `NOBODY` that it is one of many games.
+    """
+
+    cache = models.ForeignKey(Cache, models.CASCADE, related_name="marks")
+    position = models.CharField(max_length=40)
+    player = models.BigIntegerField(null=True)
+    news = models.BooleanField(default=False)
+    """It came with a new result, whose players have such marks."""
+
+    class Meta:
+        db_table = "cache_mark"
+
+
+class Checkpoint(models.Model):
+    """An engine's whole memory after the fact at a position."""
+
+    cache = models.ForeignKey(Cache, models.CASCADE, related_name="checkpoints")
+    generation = models.IntegerField()
+    shown = models.BooleanField(default=False)
+    position = models.CharField(max_length=40)
+    state = models.TextField()
+
+    class Meta:
+        db_table = "cache_checkpoint"
+        indexes = (models.Index(fields=["cache", "shown", "position"], name="shown_checkpoints"),)
+
+
+class History(models.Model):
+    """Some of one player's changes between a checkpoint and the next."""
+
+    checkpoint = models.ForeignKey(Checkpoint, models.CASCADE, db_index=False, related_name="+")
+    player = models.BigIntegerField()
+    changes = models.BinaryField()
+
+    class Meta:
+        db_table = "cache_history"
+        indexes = (models.Index(fields=["checkpoint", "player"], name="history_of_player"),)
+
+
+class StoredLine(models.Model):
+    """One player's line on a list."""
+
+    cache = models.ForeignKey(Cache, models.CASCADE, db_index=False, related_name="+")
+    generation = models.IntegerField()
+    player = models.ForeignKey("PlayerRow", models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
+    state = models.TextField(null=True)
+    """What the engine remembers. None until it has met the player."""
+    listing = models.TextField()
+    """As it would be if the open period ended now."""
+    pending = models.BinaryField(null=True)
+    """The changes that its ending would bring. None for a player who has no part in it."""
+    rating = models.FloatField(null=True)
+    active_until = models.DateField(null=True)
+    """The last day on the live list. None for one who is not on it on any day."""
+
+    class Meta:
+        db_table = "cache_line"
+        constraints = (models.UniqueConstraint(fields=["cache", "generation", "player"], name="one_line"),)
+        indexes = (
+            models.Index(fields=["cache", "generation"], condition=models.Q(pending__isnull=False), name="open_period"),
+        )

@@ -1,4 +1,4 @@
-"""A player, and the dated facts about them."""
+"""Players, what they belong to, and what the matcher keeps."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -11,10 +11,62 @@ from django.db.models.functions import Coalesce
 
 from rankbook.club.book.fields import RankField, validate_born
 from rankbook.club.book.models.club import SPORTS, Import
-from rankbook.club.book.models.groups import Household, School, SchoolClass
 from rankbook.club.book.names import discreet_name, may_be_handle, search_words
 from rankbook.club.book.naming import Name
 from rankbook.model.players import Player, name_key
+
+# What players belong to. Each is a row of its own, so that its name can change, or be shared with another.
+
+
+class Group(models.Model):
+    name = models.CharField(max_length=200)
+    key = models.TextField(db_index=True, editable=False)
+    """`name_key` of the name."""
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.key = name_key(self.name)
+        super().save(*args, **kwargs)
+
+
+class School(Group):
+    pass
+
+
+class SchoolClass(Group):
+    name = models.CharField(max_length=100)
+    school = models.ForeignKey(School, models.PROTECT, null=True, editable=False, related_name="classes")
+    """None for a class of children whose school is not given."""
+
+
+class Household(Group):
+    """Has the family's link and its account. One without a name goes by its children's."""
+
+    name = models.CharField(max_length=200, blank=True)
+
+
+class Guardian(models.Model):
+    household = models.ForeignKey(Household, models.CASCADE, editable=False, related_name="guardians")
+    name = models.CharField(max_length=200, blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    email = models.EmailField(blank=True)
+    language = models.CharField(max_length=20, blank=True)
+    """Blank for the club's."""
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return self.name or self.email or self.phone
+
+
+# A player, and the dated facts about them.
+
 
 COLUMNS = {field.name: field.name for field in fields(Player) if field.name != "section"}
 COLUMNS |= {"id": "number", "club": "school"}
@@ -255,3 +307,29 @@ class Fingerprint(models.Model):
 
     player = models.ForeignKey(PlayerRow, models.CASCADE, related_name="+")
     digest = models.CharField(max_length=64, db_index=True)
+
+
+# What the matcher keeps. Both tables hold digests, and no readable name.
+
+
+class LookupKey(models.Model):
+    """One way to find a player: a spelling, a part of one, or a number. Derived from the player's row."""
+
+    key = models.BigIntegerField(db_index=True)
+    player = models.BigIntegerField(db_index=True)
+
+    class Meta:
+        db_table = "cache_lookup_key"
+
+
+class RememberedAnswer(models.Model):
+    """A teacher said that somebody who is written in this way is this player."""
+
+    written = models.BigIntegerField(db_index=True)
+    """Of the name, school, birth year and numbers."""
+    strength = models.CharField(max_length=40, blank=True)
+    """The rank or rating that stood beside them."""
+    context = models.BigIntegerField(null=True)
+    """Of the file or sender that was asked about."""
+    player = models.ForeignKey(PlayerRow, models.CASCADE, related_name="+")
+    source = models.ForeignKey(Import, models.CASCADE, null=True, related_name="+")
