@@ -42,6 +42,9 @@ class Letter(models.Model):
 class LetterChild(models.Model):
     """A child of the class or the event, for whose sake the letter goes to its address."""
 
+    is_a_trace = True
+    """It does not keep a child in the book when their import is undone."""
+
     letter = models.ForeignKey(Letter, models.CASCADE, related_name="children")
     player = models.ForeignKey(PlayerRow, models.CASCADE, related_name="+")
 

@@ -56,10 +56,12 @@ def remove_import(op: Operation, source: Import) -> None:
 
 
 def unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
-    """Those to which no row of any app points, other than their own start and membership."""
+    """Those to which no row of any app points, other than their own start and membership, or one that `is_a_trace`."""
     for link in rows.model._meta.get_fields(include_hidden=True):
         if isinstance(link, ManyToOneRel) and link.related_model not in _THEIR_OWN:
             model: Any = link.related_model
+            if getattr(model, "is_a_trace", False):
+                continue
             pointing = model._base_manager.filter(**{link.field.name: OuterRef("pk")})
             rows = rows.exclude(Exists(pointing.exclude(kind=FigureKind.START) if model is FigureRow else pointing))
     return rows
