@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,14 @@ _LEFT_OUT_OF_DLLS = ("*test*", "_tkinter*", "xx*", "_wmi*")
 _UNUSED_PACKAGES = {"ca-certificates", "packaging", "pip", "setuptools", "tk", "tzdata", "vc", "vcomp14", "wheel"}
 _LIBRARIES = ("ffi-*", "libbz2", "libcrypto-*", "libexpat", "liblzma", "libssl-*", "sqlite3", "zlib")
 _LEFT_OUT_OF_PACKAGES = ("bin", "numpy/**/tests", "django/contrib/admin", "django/contrib/gis", "django/**/*.po")
+_LICENCE_FILE = re.compile(r"LICEN[CS]E|^COPYING|^NOTICE|^OFL", re.IGNORECASE)
+_NOT_PLAIN_TEXT = (".docx", ".rtf")
+"""Microsoft's licence comes in these forms too."""
+_ABOVE_THE_LICENCES = f"""\
+Rankbook, and the programs and libraries that come with it
+
+Rankbook uses paramiko, which is under the GNU Lesser General Public License. Its whole source, unchanged, is in
+{RUNTIME}\\Lib\\site-packages\\paramiko. You may change it there, or replace it with another version."""
 
 
 def run(*command: object) -> None:
@@ -99,17 +108,18 @@ def licences(conda: Path, packages: Path) -> str:
     for package in distributions(path=[str(packages)]):
         stated = [package.metadata.get(field) or "" for field in ("License-Expression", "License")]
         stated += [line for line in package.metadata.get_all("Classifier", []) if line.startswith("License")]
-        named = (
-            file for file in package.files or () if file.name.upper().startswith(("LICEN", "COPYING", "NOTICE", "OFL"))
-        )
+        named = (file for file in package.files or () if _LICENCE_FILE.search(file.name))
         parts[f"{package.name} {package.version}"] = next(filter(None, stated), ""), [packages / file for file in named]
     texts = []
     for name, (stated_as, files) in sorted(parts.items(), key=lambda part: part[0].lower()):
-        said = [stated_as, *(file.read_text("utf-8", "replace") for file in files if file.is_file())]
+        plain = (file for file in files if file.is_file() and file.suffix.lower() not in _NOT_PLAIN_TEXT)
+        said = [stated_as, *(file.read_text("utf-8", "replace") for file in plain)]
         if not any(said):
             sys.exit(f"{name} states no licence.")
+        if any("\0" in text for text in said):
+            sys.exit(f"A licence of {name} is not plain text.")
         texts.append("\n\n".join(["=" * 79, name, *said]))
-    return "\n\n".join(["Rankbook, and the programs and libraries that come with it", *texts])
+    return "\n\n".join([_ABOVE_THE_LICENCES, *texts])
 
 
 def gather(work: Path) -> Path:
