@@ -3,7 +3,8 @@
     python benchmarks/hall.py [BOOK] [--system groups|mcmahon|swiss] [--verify]
 
 It works on a copy of BOOK, which `big_book.py` makes, or else on a new book, with seven rating lists on SQLite. 500
-phones, the wall screen and 5 volunteers poll as the pages do, from one thread. The share of a core needs Linux.
+phones on a child's page, 20 on the list of players, the wall screen and 5 volunteers poll as the pages do, from one
+thread. The share of a core needs Linux. Where a lock's time is far above its CPU time, the machine was busy.
 """
 
 import argparse
@@ -42,10 +43,10 @@ CSRF = "a" * 32
 verdicts: list[bool] = []
 
 
-def report(what: str, figure: float, unit: str, target: float | None = None) -> None:
+def report(what: str, figure: float, unit: str, target: float | None = None, note: str = "") -> None:
     verdicts.append(target is None or figure < target)
     against = "" if target is None else f"target {target:g}{'' if figure < target else '  MISSED'}"
-    print(f"{what:<56}{figure:8.1f} {unit:<3} {against}", flush=True)
+    print(f"{what:<56}{figure:8.1f} {unit:<3} {against:<20}{note}".rstrip(), flush=True)
 
 
 class Day:
@@ -58,19 +59,19 @@ class Day:
 
         self.actor, self.players, self.chance, today = COMMAND_LINE, players, Random(1), the_club().today()
         setup = Setup(system, max(rounds, 5))
-        self.day = plan_event(self.actor, "Great Cup", sport=Sport.GO, start=today, end=today, setup=setup)
-        self.id, self.held = self.day.pk, defaultdict[str, float](float)
+        self.day = plan_event(self.actor, f"Cup of {players}", sport=Sport.GO, start=today, end=today, setup=setup)
+        self.id, self.held = self.day.pk, defaultdict[str, list[tuple[float, float]]](list)
 
     @contextmanager
     def timing(self, what: str) -> Iterator[None]:
-        """Notes the longest that the lock is held inside, the ratings' turns included."""
+        """Notes each time that the lock is held inside, the ratings' turns included: elapsed, and CPU."""
         from django.db import connection
 
         def watch(execute: Callable[..., Any], sql: str, *more: Any) -> Any:
             def note() -> None:
-                self.held[what] = max(self.held[what], time.perf_counter() - began)
+                self.held[what].append((time.perf_counter() - began, time.thread_time() - used))
 
-            done, began = execute(sql, *more), time.perf_counter()
+            done, began, used = execute(sql, *more), time.perf_counter(), time.thread_time()
             if sql == "BEGIN IMMEDIATE":
                 connection.run_on_commit.append((set(), note, False))
             return done
@@ -84,17 +85,21 @@ class Day:
 
         return state_of(self.id)
 
-    def enter(self) -> None:
+    def paste(self) -> None:
         """Half of the children are the club's, if it has so many."""
         from rankbook.club.book.models import PlayerRow
-        from rankbook.club.events import attendance, entering
+        from rankbook.club.events import entering
         from rankbook.club.events.pasted import read_pasted
 
         lines = [row.name for row in PlayerRow.objects.order_by("-id")[: self.players // 2]]
-        new = range(self.players - len(lines))
-        lines += [f"{word(n * 5)}n {word(3000 + n)}s, {self.chance.randint(5, 25)}k" for n in new]
+        new = range(known := PlayerRow.objects.count(), known + self.players - len(lines))
+        lines += [f"{word(n * 5 % 4096)}n {word(n % 4096)}s, {self.chance.randint(5, 25)}k" for n in new]
         with self.timing(f"Pasting {self.players} entries"):
             entering.add_list(self.actor, self.id, read_pasted("\n".join(lines), "list"), ["list"])
+
+    def check_in(self) -> None:
+        from rankbook.club.events import attendance
+
         with self.timing("Starting the check-in, or checking everybody in"):
             attendance.check_in_all(self.actor, self.id, present=False)
         with self.timing("Checking one child in"):
@@ -132,6 +137,7 @@ class Day:
             attendance.withdraw(self.actor, self.id, self.state.tournament.entrants[0])
 
     def end(self) -> None:
+        from rankbook.club.book.games import record_game
         from rankbook.club.events import closing
         from rankbook.club.events.results import ReportedResult, report_result
 
@@ -144,6 +150,15 @@ class Day:
         self.results()
         with self.timing("Closing the event"):
             closing.close(self.actor, self.id)
+        for pair in (self.state.tournament.entrants[:2], self.state.tournament.entrants[2:4]):
+            began = time.process_time()
+            record_game(self.actor, *pair, "1-0")
+        report("To compare: a game that comes after all others (CPU)", 1000 * (time.process_time() - began), "ms")
+
+    def report_locks(self) -> None:
+        for what, times in self.held.items():
+            elapsed, cpu = (1000 * max(each) for each in zip(*times, strict=True))
+            report(f"Lock: {what}", elapsed, "ms", 500, f"CPU {cpu:.0f} ms")
 
 
 @dataclass
@@ -154,16 +169,18 @@ class Browser:
     path: str
     every: float
     cookies: str = ""
+    keeps_time: bool = False
+    """htmx asks on the beat. The wall and the boards wait after each answer."""
     seen: str = ""
     changed_at: float = 0
     stream: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def ask(self, form: dict[str, object] | None = None) -> tuple[float, bytes]:
-        """Its time, and the body."""
+        """Its time, and the body. Until it has a mark it asks for the whole page."""
         began, body = time.perf_counter(), urlencode(form or {})
         lines = [f"{'POST' if form else 'GET'} {self.path} HTTP/1.1", "Host: hall", "Accept-Language: en"]
-        lines += [f"Cookie: rankbook_csrf={CSRF}; {self.cookies}", f"X-CSRFToken: {CSRF}", "HX-Request: true"]
-        lines += [f"X-Seen: {self.seen or '.'}"]
+        lines += [f"Cookie: rankbook_csrf={CSRF}; {self.cookies}", f"X-CSRFToken: {CSRF}"]
+        lines += ["HX-Request: true", f"X-Seen: {self.seen}"] * bool(self.seen)
         lines += ["Content-Type: application/x-www-form-urlencoded", f"Content-Length: {len(body)}"] * bool(form)
         if not self.stream or self.stream[0].at_eof():
             self.stream = await asyncio.open_connection("127.0.0.1", self.port)
@@ -179,7 +196,9 @@ class Browser:
             self.stream = None
         if headers.get("Set-Cookie", "").startswith("rankbook_session"):
             self.cookies = headers["Set-Cookie"].partition(";")[0]
-        self.seen = headers.get("X-Seen", self.seen)
+        if mark := None if self.seen else re.search(rb'data-seen="(.+?)"', answer):
+            self.seen = mark[1].decode()
+        self.seen, self.path = headers.get("X-Seen", self.seen), headers.get("Location", self.path)
         return time.perf_counter() - began, answer
 
 
@@ -187,10 +206,11 @@ class Crowd:
     def __init__(self, port: int, day: Day, phones: int) -> None:
         state, hall = day.state, f"/hall/{day.day.hall_key}/"
         paths = [f"{hall}{player}/" for player in day.chance.sample(state.tournament.entrants, phones)]
-        paths += [hall] * ON_THE_LIST_OF_PLAYERS + [f"{hall}wall/"]
+        paths += [hall] * ON_THE_LIST_OF_PLAYERS
         board = f"/hall/results/{day.day.volunteer_key}/"
         self.volunteers = [Browser(port, board, BOARD_POLL) for _ in range(VOLUNTEERS)]
-        self.screens = [*(Browser(port, path, PHONE_POLL) for path in paths), *self.volunteers]
+        self.screens = [Browser(port, path, PHONE_POLL, keeps_time=True) for path in paths]
+        self.screens += [Browser(port, f"{hall}wall/", PHONE_POLL), *self.volunteers]
         self.turns = {id(screen): asyncio.Lock() for screen in self.screens}
         self.new_round, self.chance = f"Round {state.coming}".encode(), day.chance
         self.polls: list[float] = []
@@ -204,7 +224,7 @@ class Crowd:
             self.polls.append(taken)
             if not screen.changed_at and self.new_round in body:
                 screen.changed_at = time.perf_counter()
-            await asyncio.sleep(screen.every)
+            await asyncio.sleep(screen.every - screen.keeps_time * (taken % screen.every))
 
     async def tap(self, volunteer: Browser, games: list[int]) -> None:
         for game in games[: BUSY // TAP_EVERY]:
@@ -225,7 +245,8 @@ def slow_end(seconds: list[float]) -> float:
 
 
 async def hall(server: int, crowd: Crowd, release: Browser, version: str, tables: Callable[[], list[int]]) -> None:
-    await asyncio.gather(*(screen.ask() for screen in crowd.screens[-10:]))
+    for screen in crowd.screens:
+        await screen.ask()
     async with asyncio.TaskGroup() as group:
         polling = [group.create_task(crowd.poll(screen)) for screen in crowd.screens]
         await asyncio.sleep(PHONE_POLL + 1)
@@ -235,12 +256,15 @@ async def hall(server: int, crowd: Crowd, release: Browser, version: str, tables
         report("Share of a core while nothing changes", 100 * (cpu_seconds(server)[0] - used) / IDLE, "%", 5)
         crowd.report_polls("while nothing changes", 30)
 
-        began = time.perf_counter()
+        used, began = cpu_seconds(server)[0], time.perf_counter()
         await release.ask({"version": version})
+        report("Pressing Release is answered", time.perf_counter() - began, "s")
+        await release.ask()  # the organiser's own board
         while not all(screen.changed_at for screen in crowd.screens) and time.perf_counter() < began + 30:
             await asyncio.sleep(0.1)
         last = max(screen.changed_at or time.perf_counter() for screen in crowd.screens)
         report("From pressing Release to the round on every screen", last - began, "s", 5)
+        report("The server's CPU time meanwhile", cpu_seconds(server)[0] - used, "s")
         crowd.report_polls("meanwhile", None)
 
         games = await asyncio.to_thread(tables)
@@ -314,7 +338,8 @@ def main() -> None:
             adopt_rulebook(COMMAND_LINE, None, load_rulebook("cga"))
         gc.freeze()  # as `serve` does
         day = Day(asked.players, asked.system, asked.rounds)
-        day.enter()
+        day.paste()
+        day.check_in()
         for round in range(1, asked.rounds):
             day.pair()
             day.release()
@@ -325,8 +350,9 @@ def main() -> None:
         day.pair()
         serve(folder, day, asked.phones)
         day.end()
-        for what, seconds in day.held.items():
-            report(f"Lock: {what}", 1000 * seconds, "ms", 500)
+        (smaller := Day(asked.players * 6 // 10, asked.system, asked.rounds)).paste()
+        smaller.report_locks()
+        day.report_locks()
         if asked.verify:
             report("Stored ratings that differ from a fresh replay", len(verify()), "", 1)
         connection.close()
