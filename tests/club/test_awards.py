@@ -146,6 +146,20 @@ def test_dan_certificates_follow_the_rating_after_each_event(issued):
     assert says(holding(PlayerRow.objects.get(name="Ed Eng")).dan, "cga.dan_needs", rank="5d", line=425)
 
 
+def test_a_number_in_the_associations_sheet_gives_no_champion_a_strangers_rating(issued):
+    players.edit_player(TEACHER, id_of("Ed Eng"), number="2")
+    sheet = read("", roster="id,name,rating,games\n1,Ed Eng,226,12\n2,Some Stranger,500,90\n")
+    champions.import_ratings(TEACHER, issued, sheet)
+    assert champions.entered_ratings(issued) == {id_of("Ed Eng"): Rated(226, 12)}
+
+
+def test_one_row_of_ratings_is_not_given_to_two_champions_of_one_name(issued):
+    players.edit_player(TEACHER, id_of("Flo Fay"), name="Ed Eng")
+    with pytest.raises(Refusal) as caught:
+        champions.import_ratings(TEACHER, issued, read("", roster="name,rating,games\nEd Eng,226,12\n"))
+    assert caught.value.reason.key == "awards.rating_for_whom"
+
+
 def test_a_newer_players_sheet_does_not_flag_a_dan_certificate(issued):
     players.edit_player(TEACHER, id_of("Ed Eng"), cga_rating=230, cga_games=20)
     issuing.issue_event(TEACHER, issued)

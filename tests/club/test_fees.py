@@ -225,6 +225,61 @@ def test_a_child_entered_twice_pays_once_after_a_merge_and_as_before_after_its_u
     assert (figures("Ann Ash", True), figures("Annie Ash", True)) == ((5, 0, 0, 5, 0), (5, 5, 0, 0, 0))
 
 
+@pytest.fixture
+def twins(open_day):
+    events.enter(TEACHER, open_day, players.add_player(TEACHER, "Annie Ash").id)
+    return id_of("Annie Ash"), id_of("Ann Ash")
+
+
+@pytest.mark.parametrize("let_off", ["Annie Ash", "Ann Ash"])
+@pytest.mark.parametrize("price", [500, 300, 0])
+def test_a_waiver_is_as_it_was_after_a_merge_is_undone(open_day, twins, let_off, price):
+    payments.waive(TEACHER, [fee_of(let_off, True).id])
+    merged = merging.merge_players(TEACHER, *twins)
+    payments.set_entry_fee(TEACHER, open_day, price, "€")
+    undoing.undo(TEACHER, merged.id)
+    for name in ("Annie Ash", "Ann Ash"):
+        waived = price / 100 * (name == let_off)
+        assert figures(name, True) == (price / 100, 0, waived, price / 100 - waived, 0)
+
+
+def test_a_waiver_given_during_a_merge_keeps_its_size_when_the_merge_is_undone(twins):
+    merged = merging.merge_players(TEACHER, *twins)
+    payments.waive(TEACHER, [fee_of("Ann Ash", True).id], amount=100)
+    undoing.undo(TEACHER, merged.id)
+    assert (figures("Ann Ash", True), figures("Annie Ash", True)) == ((5, 0, 1, 4, 0), (5, 0, 0, 5, 0))
+
+
+def test_what_is_taken_back_during_a_merge_goes_with_its_line_when_the_merge_is_undone(twins):
+    pay("Ann Ash", entry=True)
+    payments.waive(TEACHER, [fee_of("Annie Ash", True).id], amount=100)
+    mistaken = pay("Annie Ash", entry=True)
+    merged = merging.merge_players(TEACHER, *twins)
+    payments.cancel_receipt(TEACHER, mistaken.id)
+    undoing.undo(TEACHER, merged.id)
+    assert (figures("Ann Ash", True), figures("Annie Ash", True)) == ((5, 5, 0, 0, 0), (5, 0, 1, 4, 0))
+
+
+def test_a_refund_during_a_merge_goes_back_to_the_child_who_had_paid(open_day, twins):
+    pay("Annie Ash", entry=True)
+    merged = merging.merge_players(TEACHER, *twins)
+    payments.set_entry_fee(TEACHER, open_day, 300, "€")
+    pay("Ann Ash", entry=True)
+    undoing.undo(TEACHER, merged.id)
+    assert (figures("Ann Ash", True), figures("Annie Ash", True)) == ((3, 0, 0, 3, 0), (3, 3, 0, 0, 0))
+
+
+def test_a_merge_is_not_undone_over_a_refund_of_what_both_had_paid(open_day, twins):
+    pay("Ann Ash", "Annie Ash", entry=True)
+    merged = merging.merge_players(TEACHER, *twins)
+    payments.set_entry_fee(TEACHER, open_day, 0, "€")
+    refund = pay("Ann Ash", entry=True)
+    assert refused(undoing.undo, TEACHER, merged.id) == "fees.settled_as_one"
+    payments.cancel_receipt(TEACHER, refund.id)
+    undoing.undo(TEACHER, merged.id)
+    assert figures("Ann Ash", True) == figures("Annie Ash", True) == (0, 5, 0, 0, 5)
+
+
 def test_a_payment_made_during_a_merge_stays_with_its_fee_when_the_merge_is_undone(issued):
     payments.set_entry_fee(TEACHER, issued, 500, "$")
     events.enter(TEACHER, issued, id_of("Cy Cole"))

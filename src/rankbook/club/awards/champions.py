@@ -69,12 +69,15 @@ def import_ratings(actor: Actor, event: EventId, sheet: Record) -> list[PlayerRo
     """
     listed = list(sheet.players.values())
     is_marked = any(row.cga_rating is not None for row in listed)
-    ratings, missing = {}, []
+    ratings, missing, used = {}, [], list[Player]()
     with operation(actor):
         for champion in (line.player for line in champions_of(event)):
             rows = _rows_of(champion, listed)
             if len(rows) > 1:
                 raise Refusal(Reason("awards.rating_twice", name=champion.name))
+            if rows and rows[0] in used:
+                raise Refusal(Reason("awards.rating_for_whom", name=champion.name))
+            used += rows
             rated = [
                 Rated(row.cga_rating, row.cga_games) if is_marked else Rated(row.rating, row.games) for row in rows
             ]
@@ -102,8 +105,9 @@ def _rating_at(player: PlayerId, event: EventRow) -> Rated:
 
 
 def _rows_of(champion: PlayerRow, listed: list[Player]) -> list[Player]:
-    """By number, else by name with its words in any order."""
-    if numbered := [row for row in listed if row.id and row.id == champion.number]:
-        return numbered
+    """By name, with its words in any order. A number only helps, since an association's are not the school's."""
     names = [sorted(search_words(name)) for name in (champion.name, champion.native_name, *champion.aliases) if name]
-    return [row for row in listed if sorted(search_words(row.name)) in names]
+    named = [row for row in listed if sorted(search_words(row.name)) in names]
+    words = {word for name in names for word in name}
+    numbered = [row for row in named or listed if row.id and row.id == champion.number]
+    return [row for row in numbered if not words.isdisjoint(search_words(row.name))] or named

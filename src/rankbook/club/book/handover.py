@@ -10,7 +10,7 @@ from typing import Any
 from django.apps import apps
 from django.core import serializers
 from django.db import IntegrityError, transaction
-from django.db.models import ForeignObjectRel, Model
+from django.db.models import ForeignObjectRel, Model, QuerySet
 
 from rankbook.club.book.lock import write_lock
 from rankbook.club.book.models import FigureKind, FigureRow, Household, Membership, Merge, PlayerRow
@@ -30,6 +30,14 @@ def hand_over(duplicate: PlayerRow, kept: PlayerRow, emptied: Household | None =
     if emptied and kept.household_row:
         _repoint(merge, emptied, kept.household_row)
     merge.save()
+
+
+def count_as_handed_over(duplicate: PlayerRow, rows: QuerySet[Any], column: str) -> None:
+    """Rows that the merge itself wrote for the player kept, and that its undo is to give to the duplicate."""
+    if ids := list(rows.values_list("pk", flat=True)):
+        merge = Merge.objects.get(duplicate=duplicate)
+        merge.moved.append([rows.model._meta.label, column, duplicate.pk, duplicate.merged_into_id, ids])
+        merge.save()
 
 
 def hand_back(duplicate: PlayerRow) -> None:

@@ -1,18 +1,21 @@
 """What the record book's changes mean for the ledger."""
 
+from collections import Counter
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from rankbook.club.awards.issuing import certificates_changed
 from rankbook.club.book import signals
+from rankbook.club.book.handover import count_as_handed_over
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EntryRow, EventRow, Import, PlayerRow
 from rankbook.club.book.operation import Operation, events_changed
+from rankbook.club.fees.accounts import Fee, every_fee
 from rankbook.club.fees.models import LedgerLine, LineKind, Receipt, Remittance
-from rankbook.club.fees.payments import follow, priced
+from rankbook.club.fees.payments import fit_waivers, follow, priced
 from rankbook.model.games import EventId
 from rankbook.model.reasons import Reason, Refusal
 
@@ -29,13 +32,50 @@ def _charge_entries(operation: Operation, events: set[EventId], **_: Any) -> Non
 
 
 @receiver(signals.player_merged)
-def _charge_one_entry_each(operation: Operation, kept: PlayerRow, duplicate: PlayerRow, undone: bool, **_: Any) -> None:
+def _follow_merge(operation: Operation, kept: PlayerRow, duplicate: PlayerRow, undone: bool, **_: Any) -> None:
     entries = EntryRow.objects.filter(player__in=(kept, duplicate))
     operation.stale.events.update(entries.values_list("event", flat=True))
-    if undone:  # what was recorded while they were one goes back with the certificate or entry that it was for
-        theirs = entries.filter(player=duplicate).exclude(event__in=entries.filter(player=kept).values("event"))
-        for_theirs = Q(certificate__player=duplicate) | Q(certificate=None, event__in=theirs.values("event"))
-        LedgerLine.objects.filter(for_theirs, player=kept).update(player=duplicate)
+    if undone:
+        _part_fees(operation, kept, duplicate)
+        return
+    last = LedgerLine.objects.aggregate(last=Max("id", default=0))["last"]
+    for event in priced(entries.values_list("event", flat=True)):
+        follow(operation, event)
+    # The entry that is no longer charged is the duplicate's, so an undo takes these lines along.
+    count_as_handed_over(duplicate, LedgerLine.objects.filter(id__gt=last, player=kept), "player")
+
+
+def _part_fees(op: Operation, kept: PlayerRow, duplicate: PlayerRow) -> None:
+    """What was recorded while they were one goes back with the certificate, entry or payment that it was for."""
+    entries, both = EntryRow.objects.filter(player__in=(kept, duplicate)), [kept.id, duplicate.id]
+    theirs = entries.filter(player=duplicate).exclude(event__in=entries.filter(player=kept).values("event"))
+    for_theirs = Q(certificate__player=duplicate) | Q(certificate=None, event__in=theirs.values("event"))
+    LedgerLine.objects.filter(for_theirs, player=kept).update(player=duplicate)
+    taken_back = [id for fee in every_fee(players=[kept.id]) if fee.is_entry for id in _of_anothers_money(fee)]
+    LedgerLine.objects.filter(id__in=taken_back).update(player=duplicate)
+    for event in sorted(set(LedgerLine.objects.filter(player__in=both).values_list("event", flat=True))):
+        follow(op, event)
+    fit_waivers(fees := every_fee(players=both), op.club.today())
+    for fee in fees:
+        if fee.paid < 0 and fee.receipts:
+            raise Refusal(Reason("fees.settled_as_one", number=fee.receipts[-1]))
+
+
+def _of_anothers_money(fee: Fee) -> list[int]:
+    """The lines that cancel a receipt which it no longer has, and the refunds of more than it was paid."""
+    own = Counter((line.receipt_id, line.kind, line.amount) for line in fee.lines if line.amount > 0)
+    found, paid = [], fee.paid
+    for line in fee.lines:
+        if line.receipt_id and line.amount < 0:
+            own[key := (line.receipt_id, line.kind, -line.amount)] -= 1
+            if own[key] < 0:
+                found.append(line.id)
+                paid -= line.amount if line.kind == LineKind.PAYMENT else -line.amount
+    for line in reversed(fee.lines):
+        if paid < 0 and line.kind == LineKind.REFUND and line.receipt_id in fee.receipts:
+            found.append(line.id)
+            paid += line.amount
+    return found
 
 
 @receiver(signals.import_undone)

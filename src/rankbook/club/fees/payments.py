@@ -55,11 +55,14 @@ def follow(op: Operation, event: EventId) -> None:
         return
     first = LedgerLine.objects.bulk_create(charges)[0].id
     if LedgerLine.objects.filter(event=event, kind=LineKind.WAIVER).exists():
-        changed = [fee for fee in every_fee(event) if fee.lines[-1].id >= first]
-        waivers = [line_of(fee, LineKind.WAIVER, more, today) for fee in changed if (more := _waiver_lacking(fee))]
-        for waiver in waivers:
-            waiver.follows_charge = True
-        LedgerLine.objects.bulk_create(waivers)
+        fit_waivers((fee for fee in every_fee(event) if fee.lines[-1].id >= first), today)
+
+
+def fit_waivers(fees: Iterable[Fee], day: date) -> None:
+    waivers = [line_of(fee, LineKind.WAIVER, more, day) for fee in fees if (more := _waiver_lacking(fee))]
+    for waiver in waivers:
+        waiver.follows_charge = True
+    LedgerLine.objects.bulk_create(waivers)
 
 
 def missing_charges(event: EventId, day: date) -> list[LedgerLine]:
@@ -116,8 +119,8 @@ def _waiver_lacking(fee: Fee) -> int:
         elif line.kind == LineKind.WAIVER:
             waived += line.amount
             if not line.follows_charge:
-                share = charged - waived if waived else None
-    return 0 if share is None else max(charged - share, 0) - waived
+                share = max(charged - waived, 0) if waived > 0 else None
+    return (0 if share is None else max(charged - share, 0)) - waived
 
 
 # What a teacher records: payments, refunds and waivers, and fees passed on to the association.

@@ -40,6 +40,9 @@ AWARDS: dict[str, Message] = {
     "updating": N_("The ratings are being brought up to date, which may change the titles. Try again in a moment."),
     "event_has_certificates": N_("Certificates were issued for {name}, so it stays on record."),
     "rating_twice": N_("The sheet has more than one row for {name}. Remove the other, or type that rating in."),
+    "rating_for_whom": N_(
+        "Two champions are called {name}, and the sheet has one row for them. Remove it, and type both ratings in."
+    ),
     "no_ratings": N_(
         "The sheet has no rating for {names}. It needs the columns name, cga_rating and cga_games, "
         "with the names spelt as they are here."
@@ -88,6 +91,10 @@ FEES: dict[str, Message] = {
     "refunded_since": Plural(
         "Money from receipt no. {number} has since been refunded on no. {refunds}. Cancel that one first.",
         "Money from receipt no. {number} has since been refunded on nos. {refunds}. Cancel those first.",
+    ),
+    "settled_as_one": N_(
+        "Receipt no. {number} refunded money of both while they were one player. "
+        "Cancel it, undo the merge, and then record each refund."
     ),
     "event_has_receipts": N_("Money has changed hands for {name}, so it stays on record."),
     # The audit log
