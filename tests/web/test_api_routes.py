@@ -8,7 +8,8 @@ from rankbook.club.book.models import AuditEntry, GameRow, PlayerRow
 from rankbook.club.idempotency.models import KeptAnswer
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api import guards
-from tests.club.book import TEACHER, id_of, new_list, play, table, wall_chart
+from tests.club.book import TEACHER, id_of, load, new_list, play, table, wall_chart
+from tests.said import Said
 from tests.web.test_api import GAME, holder, operations, problem
 
 pytestmark = pytest.mark.django_db
@@ -70,6 +71,29 @@ def test_a_batch_is_recorded_whole_or_not_at_all(api):
     batch = {"games": [GAME, GAME | {"white": "Cy", "black": "Di"}]}
     assert api("post", "/games/batch", batch, "monday") == api("post", "/games/batch", batch, "monday")
     assert (wall_chart(), table()) == ("Ann-Bo 1-0, Cy-Di 1-0", {"Ann": 1510, "Cy": 1510, "Bo": 1490, "Di": 1490})
+
+
+def test_one_more_game_in_a_finished_event_is_taken_with_a_warning(api):
+    load("date,event,round,white,black,result\n2025-03-01,Cup,1,Ann,Bo,1-0\n")
+    more = GAME | {"event": "Cup", "date": "2025-03-01", "round": 2}
+    assert api("post", "/games", more)["warnings"] == [Said("book.event_complete", name="Cup")]
+    batch = api("post", "/games/batch", {"games": [more | {"round": 3}, GAME]})["games"]
+    assert ["warnings" in game for game in (*batch, api("get", f"/games/{batch[0]['id']}"))] == [True, False, False]
+
+
+def test_changing_the_start_of_somebody_who_has_played_says_what_follows(api):
+    play("Ann-Bo 1-0")
+    ann, cy = f"/players/{id_of('Ann')}", f"/players/{api('post', '/players', {'name': 'Cy'})['id']}"
+    assert api("patch", ann, {"rating": 1700})["warnings"] == [Said("people.starts_corrected", names=("Ann",))]
+    for path, changes in ((ann, {"rating": 1700}), (ann, {"country": "Ruritania"}), (cy, {"rating": 1700})):
+        assert "warnings" not in api("patch", path, changes)
+
+
+@pytest.mark.parametrize("start", ["", "1400"])
+def test_a_sheet_that_changes_or_fills_in_such_a_start_says_the_same(start):
+    load("white,black,result\nAnn,Bo,1-0\n", roster=f"name,rating\nAnn,{start}\nBo,1500\nCy,1400\n")
+    imported = load("", roster="name,rating\nAnn,1700\nBo,1500\nCy,1700\n", take_changes=bool(start))
+    assert imported.notes == [Said("people.starts_corrected", names=("Ann",))]
 
 
 def test_a_correction_moves_the_ratings_and_is_logged(api):

@@ -171,6 +171,7 @@ def import_command(
         return
     record, sources = inputs.read_described()
     use_book(data, create=True)
+    from rankbook.club.awards.issuing import import_warnings
     from rankbook.club.book.cache import replay_worker
     from rankbook.club.book.importing.applying import apply_import, summary
     from rankbook.club.book.importing.plan import Choices
@@ -179,7 +180,7 @@ def import_command(
     choices = Choices(take_changes=take_changes, sport=sport or "", others=others, guests=guests)
     imported = apply_import(COMMAND_LINE, record, [source.name for source in sources], choices)
     replay_worker.catch_up()
-    announce(*summary(imported.plan, take_changes=take_changes), *imported.notes)
+    announce(*summary(imported.plan, take_changes=take_changes), *imported.notes, *import_warnings(imported.plan))
 
 
 def _is_signed(file: Path) -> bool:

@@ -16,6 +16,7 @@ from rankbook.club.awards.titles import title_lists
 from rankbook.club.book.cache.replay_worker import is_updating
 from rankbook.club.book.events import close_event
 from rankbook.club.book.fields import revise
+from rankbook.club.book.importing.plan import ImportPlan
 from rankbook.club.book.models import EventRow, GameRow, PlayerRow
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import edit_player, find_player
@@ -172,6 +173,13 @@ def certificate_effects(before: Iterable[Verdict], after: Iterable[Verdict]) -> 
         if player in players
     ]
     return sorted(effects, key=lambda effect: (order_of(effect.event), effect.player.key))
+
+
+def import_warnings(plan: ImportPlan) -> list[Reason]:
+    """A warning for each event that gains games after its certificates were issued."""
+    growing = {plan.events[event] for event in set(plan.new_games.column("event"))} - {None}
+    names = Certificate.objects.filter(event__in=growing, revoked=None).values_list("event__name", flat=True)
+    return [Reason("book.event_certified", name=name) for name in names.order_by("event__name").distinct()]
 
 
 def correction_effects(changed: GameRow) -> list[CertificateEffect]:

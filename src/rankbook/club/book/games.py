@@ -79,6 +79,8 @@ class Recorded(NamedTuple):
     game: GameRow
     is_new: bool
     """False where the book had this result already, under its key or at its table, and nothing was changed."""
+    doubt: Reason | None = None
+    """What a page would have asked before recording it."""
 
 
 class _AtHand(NamedTuple):
@@ -115,7 +117,7 @@ def record_games(actor: Actor, games: Sequence[Submission]) -> list[Recorded]:
         at_hand = _look_ahead(games)
         keyed: dict[str, GameRow] = {}
         read = [_read(op, game, keyed, at_hand) for game in games]
-        fresh = [(game, row) for game, (row, is_new) in zip(games, read, strict=True) if is_new]
+        fresh = [(game, it.game) for game, it in zip(games, read, strict=True) if it.is_new]
         tables, filled, added, changes = Tables([row for _, row in fresh]), {}, [], []
         for game, row in fresh:
             if table := tables.of(row):
@@ -192,7 +194,7 @@ def _read(op: Operation, game: Submission, keyed: dict[str, GameRow], at_hand: _
     if game.black_id or game.black not in (None, "", NOBODY):
         row.black = at_hand.players.get(game.black) or _player(op, game.black or "", game.black_id, row.event.sport)
     check_players(row)
-    return Recorded(row, True)
+    return Recorded(row, True, Reason("book.event_complete", name=row.event.name) if row.event.finished else None)
 
 
 def _player(op: Operation, given: PlayerId | str, number: str, sport: str) -> PlayerRow:

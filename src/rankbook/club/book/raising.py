@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 
 from rankbook.club.book import positions
@@ -23,7 +23,7 @@ from rankbook.club.book.records import counted_games
 from rankbook.model.events import Sport
 from rankbook.model.players import PlayerId
 from rankbook.model.ranks import Grade, Rank
-from rankbook.model.reasons import Reason, Refusal
+from rankbook.model.reasons import Reason, Refusal, some
 
 _NOT_GIVEN = "–"
 
@@ -91,6 +91,16 @@ def take_figures(op: Operation, row: PlayerRow, sport: str, cells: Mapping[str, 
                 notes.append(Reason("people.stays", name=row.name, rank=rank, present=present))
     edit_player(op.actor, row.id, figures_for=sport, **start)
     return notes
+
+
+def starts_corrected(edits: QuerySet[AuditEntry]) -> list[Reason]:
+    """For a door that has no preview: a note on those whose starts these edits changed, and who have played."""
+    changed = edits.filter(action="audit.player_edited", after__has_key="figures_for").values("player")
+    games = counted_games().exclude(source__in=edits.exclude(source=None).values("source"))
+    games = games.filter(Q(white=OuterRef("id")) | Q(black=OuterRef("id")))
+    played = PlayerRow.objects.filter(Exists(games), id__in=changed).order_by("search", "id")
+    names = list(played.values_list("name", flat=True))
+    return [Reason("people.starts_corrected", names=some(names))] if names else []
 
 
 def undo_figure(op: Operation, entry: AuditEntry) -> None:

@@ -157,7 +157,9 @@ def change_event(request: HttpRequest, event: int, changes: EventChanges) -> Jso
         return _event(find(EventRow, event))
 
 
-@router.post("/events/{int:event}/rounds", response={201: PairedRound}, auth=TokenScope(Right.ORGANISE))
+@router.post(
+    "/events/{int:event}/rounds", response={201: PairedRound}, exclude_unset=True, auth=TokenScope(Right.ORGANISE)
+)
 def pair_round(request: HttpRequest, event: int, wanted: NewRound) -> Status[Json]:
     """Pairs the next round and releases it. Asked again, it gives the same round. Results go to `POST /games`."""
     if not _is_run_here(event):  # a refused pairing must undo taking the event over, so others wait this once

@@ -16,6 +16,7 @@ from rankbook.model.games import Kind, Result
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.guards import KEY_HEADER, TokenScope, lock, token_actor
 from rankbook.web.api.shapes import Body, Count, EventName, Figure, Id, Page, Paging, PlayerName, Text, paged
+from rankbook.web.shell.words import say
 
 router = Router(tags=["games"])
 Cell: TypeAlias = Text | int | float | None
@@ -88,6 +89,9 @@ class Game(GameDetails):
     white: PlayerName
     black: PlayerName | None = Field(description="Null for a bye.")
     event: EventName
+    warnings: list[str] = Field(
+        default_factory=list, description="Only in the answer that records it, and only if its event was finished."
+    )
 
 
 class Games(Page):
@@ -102,7 +106,7 @@ class GamesQuery(Paging):
     void: bool = Field(False, description="True gives the games that are struck out instead.")
 
 
-@router.post("/games", response={201: Game}, auth=TokenScope(Right.RECORD))
+@router.post("/games", response={201: Game}, exclude_unset=True, auth=TokenScope(Right.RECORD))
 def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
     """Records one game, and adds players who are named for the first time. It answers once the game is on disk.
 
@@ -110,10 +114,10 @@ def record_game(request: HttpRequest, game: NewGame) -> Status[Json]:
     Its `Idempotency-Key` is kept for as long as the game is, whichever token sent it.
     """
     actor, key = token_actor(request), request.headers.get(KEY_HEADER, "")
-    return Status(201, game_json(record_together(actor, _submission(game, key)).game))
+    return Status(201, _answer(record_together(actor, _submission(game, key))))
 
 
-@router.post("/games/batch", response={201: Games}, auth=TokenScope(Right.RECORD))
+@router.post("/games/batch", response={201: Games}, exclude_unset=True, auth=TokenScope(Right.RECORD))
 def record_games(request: HttpRequest, batch: NewGames) -> Status[Json]:
     """Records all of these games, or none. A refusal names every wrong game, counting from 1."""
     read: dict[int, Submission] = {}
@@ -131,11 +135,11 @@ def record_games(request: HttpRequest, batch: NewGames) -> Status[Json]:
         for note in outcome.problems
     ]:
         raise Refusal(*problems)
-    games = [game_json(outcome.game) for outcome in outcomes.values() if isinstance(outcome, Recorded)]
+    games = [_answer(outcome) for outcome in outcomes.values() if isinstance(outcome, Recorded)]
     return Status(201, {"games": games, "total": len(games)})
 
 
-@router.get("/games", response=Games, auth=TokenScope(Right.READ))
+@router.get("/games", response=Games, exclude_unset=True, auth=TokenScope(Right.READ))
 def list_games(request: HttpRequest, wanted: Query[GamesQuery]) -> Json:
     """In play order."""
     filters = {"void": wanted.void, "event": wanted.event, "date__gte": wanted.since, "date__lte": wanted.until}
@@ -145,16 +149,20 @@ def list_games(request: HttpRequest, wanted: Query[GamesQuery]) -> Json:
     return paged("games", rows.select_related("white", "black", "event").order_by("position"), wanted, game_json)
 
 
-@router.get("/games/{int:game}", response=Game, auth=TokenScope(Right.READ))
+@router.get("/games/{int:game}", response=Game, exclude_unset=True, auth=TokenScope(Right.READ))
 def read_game(request: HttpRequest, game: int) -> Json:
     return game_json(find(GameRow, game))
 
 
-@router.patch("/games/{int:game}", response=Game, auth=TokenScope(Right.ORGANISE))
+@router.patch("/games/{int:game}", response=Game, exclude_unset=True, auth=TokenScope(Right.ORGANISE))
 def change_game(request: HttpRequest, game: int, changes: GameChanges) -> Json:
     """Corrects, voids or restores a game. Every rating after it follows."""
     correct_game(token_actor(request), game, **changes.given())
     return game_json(find(GameRow, game))
+
+
+def _answer(recorded: Recorded) -> Json:
+    return game_json(recorded.game) | ({"warnings": [say(recorded.doubt)]} if recorded.doubt else {})
 
 
 def _submission(game: NewGame, key: str = "") -> Submission:

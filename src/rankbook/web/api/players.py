@@ -1,6 +1,7 @@
 import datetime as dt
 from typing import Annotated, Literal
 
+from django.db.models import Max
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
@@ -10,10 +11,10 @@ from rankbook.club.book import players, privacy
 from rankbook.club.book.club import the_club
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.households import set_membership, status_of, with_status
-from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.models import AuditEntry, PlayerRow
 from rankbook.club.book.operation import operation
 from rankbook.club.book.players import details_of, edit_player, find_player, search_players
-from rankbook.club.book.raising import raise_rank
+from rankbook.club.book.raising import raise_rank, starts_corrected
 from rankbook.club.book.ratings import lists_of
 from rankbook.club.payloads import Json
 from rankbook.model.events import Sport
@@ -21,7 +22,7 @@ from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.web.api.guards import TokenScope, token_actor, token_of
 from rankbook.web.api.shapes import Body, Count, Figure, ListLine, Page, Paging, Text, line_json, paged
-from rankbook.web.shell.words import language
+from rankbook.web.shell.words import language, say
 
 router = Router(tags=["players"])
 _PERSONAL = "Shown only to a token with the scope `organise`."
@@ -71,6 +72,7 @@ class Raise(Body):
 class Player(PlayerDetails):
     id: int
     uid: str = Field(description="Permanent, and the same in every record book.")
+    warnings: list[str] = Field(default_factory=list, description="Only in the answer to a change of the past.")
 
 
 class Players(Page):
@@ -111,10 +113,12 @@ def change_player(request: HttpRequest, player: int, changes: PlayerChanges) -> 
     """The starting figures apply from their first game, so changing one corrects the past."""
     given = changes.given()
     with operation(actor := token_actor(request)):
+        last = AuditEntry.objects.aggregate(last=Max("id", default=0))["last"]
         if status := given.pop("membership", None):
             set_membership(actor, [player], status)
         edit_player(actor, player, **given)
-    return _shown(request, find_player(player))
+        warnings = [*map(say, starts_corrected(AuditEntry.objects.filter(id__gt=last)))]
+    return _shown(request, find_player(player)) | ({"warnings": warnings} if warnings else {})
 
 
 @router.post("/players/{int:player}/raise", response={204: None}, auth=TokenScope(Right.ORGANISE))
@@ -157,5 +161,7 @@ def _shown(request: HttpRequest, row: PlayerRow, status: str = "") -> Json:
         "membership": status or status_of(row.id, the_club().today()),
     }
     return {
-        name: None if cells[name] == "" else as_json(cells[name]) for name in Player.model_fields if name not in hidden
+        name: None if cells[name] == "" else as_json(cells[name])
+        for name in Player.model_fields
+        if name in cells and name not in hidden
     }

@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from rankbook.club.accounts.rights import Right
-from rankbook.club.awards.models import Certificate
+from rankbook.club.awards.issuing import import_warnings
 from rankbook.club.book.events import date_doubt
 from rankbook.club.book.importing import uploads
 from rankbook.club.book.importing.applying import Imported, apply_import, differences, summary
@@ -318,19 +318,12 @@ def _contents(record: Record, sources: list[Source]) -> dict[str, Any]:
     }
 
 
-def _certified(plan: ImportPlan) -> list[Reason]:
-    """A warning for each event that would gain games after its certificates were issued."""
-    growing = {plan.events[event] for event in set(plan.new_games.column("event"))} - {None}
-    names = Certificate.objects.filter(event__in=growing, revoked=None).values_list("event__name", flat=True)
-    return [Reason("book.event_certified", name=name) for name in names.order_by("event__name").distinct()]
-
-
 def _outlook(plan: ImportPlan) -> dict[str, Any]:
     known = sum(bool(match.player) for match in plan.players.values())
     return {
         "plan": plan,
         "known": known,
-        "certified": _certified(plan),
+        "certified": import_warnings(plan),
         "differences": _said(reason for reason, certain in differences(plan) if not certain),
     }
 

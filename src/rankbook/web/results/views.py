@@ -235,7 +235,7 @@ def _record(request: HttpRequest, answers: dict[str, Any]) -> None:
     where["key"] = repr(answers)
     if answers["date"] == club_of(request).today():  # so that a table keeps the day of its round
         where["date"] = None
-    game, is_new = record_game(actor_of(request), **answers | where)
+    game, is_new, _doubt = record_game(actor_of(request), **answers | where)
     line = game_lines([game])[0]
     said = {"white": line.seats[0].player, "black": line.seats[1].player, "result": RESULTS[line.game.result]}
     if is_new:

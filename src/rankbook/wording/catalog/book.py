@@ -102,6 +102,10 @@ PEOPLE: dict[str, Message] = {
     "raised_from_today": N_("{name} is raised to {rank} from today. Events that they have played stay as they were."),
     "held_from_today": N_("{name} holds {rank} from today. Events that they have played stay as they were."),
     "stays": N_("{name} stays {present}, not {rank}. To correct the past, change their starting figures."),
+    "starts_corrected": N_(
+        "This corrects the starting figures of {names}, so the games already played are rated and judged again. "
+        "Past ratings, also their opponents', and what events earned may have changed. The audit log can undo it."
+    ),
     "moved_out": N_("Now in another household: {names}. The old one keeps its family link, guardians and account."),
     "rating_out_of_range": N_(
         "The list {name} cannot hold a rating of {rating}. The nearest that it can is {nearest}."

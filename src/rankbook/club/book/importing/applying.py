@@ -45,7 +45,7 @@ from rankbook.club.book.models.games import GAME_COLUMNS
 from rankbook.club.book.models.players import FIGURES
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import add_players, edit_player
-from rankbook.club.book.raising import take_figures
+from rankbook.club.book.raising import starts_corrected, take_figures
 from rankbook.club.book.sections import add_sections
 from rankbook.club.book.teams import import_teams
 from rankbook.club.book.terms import column, event_title
@@ -147,7 +147,8 @@ class Imported:
     """The book's id for each of the record's; `events` likewise."""
     events: dict[EventId, EventId]
     notes: Sequence[Reason] = ()
-    """On the ranks and certificates that count only from today, or not at all, so that past events stand."""
+    """On the ranks and certificates that count only from today, or not at all, so that past events stand,
+    and on the starts that were corrected."""
 
 
 def apply_import(actor: Actor, record: Record, files: Sequence[str], choices: Choices | None = None) -> Imported:
@@ -269,6 +270,8 @@ class _Work:
             sport, figures = cells.pop("figures_for", ""), {name: cells.pop(name) for name in FIGURES if name in cells}
             edit_player(actor, player, **cells)
             notes += take_figures(self.op, find(PlayerRow, player), sport, figures) if figures else []
+        if self.plan.added_details or replaced:
+            notes += starts_corrected(AuditEntry.objects.filter(source=self.op.source))
         return notes
 
 
