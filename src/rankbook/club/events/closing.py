@@ -75,11 +75,11 @@ def _clear_up(actor: Actor, state: EventState) -> None:
     ManagedEvent.objects.filter(pk=state.id).update(signing_up=False)
 
 
-def finish(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset()) -> None:
-    """Closes the event, and issues what it has earned. It stays closed even if a name would not print."""
+def finish(actor: Actor, event: EventId, *, unplayed: frozenset[int] = frozenset()) -> int:
+    """Closes the event, issues what it has earned, and says how many. It stays closed if a name would not print."""
     close(actor, event, unplayed=unplayed)
-    if gives_awards(state_of(event)):
-        issue_event(actor, event)
+    is_run_here = ManagedEvent.objects.filter(pk=event).exists()
+    return len(issue_event(actor, event)) if not is_run_here or gives_awards(state_of(event)) else 0
 
 
 def reopen(actor: Actor, event: EventId) -> None:

@@ -10,10 +10,11 @@ from django.core.validators import RegexValidator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.text import slugify
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from rankbook.club.accounts.rights import Right
+from rankbook.club.awards.status import State, event_awards
 from rankbook.club.book.events import edit_event
 from rankbook.club.book.lists import rulebook_on
 from rankbook.club.book.models import EventRow
@@ -46,10 +47,16 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("events:finish", pk)
     if request.method == "POST":
         with refusals_told(request):
-            (closing.reopen if "reopen" in request.POST else closing.close)(actor_of(request), pk)
+            if "issue" not in request.POST:
+                (closing.reopen if "reopen" in request.POST else closing.close)(actor_of(request), pk)
+            elif count := closing.finish(actor_of(request), pk):
+                done = ngettext("Issued %(count)d certificate.", "Issued %(count)d certificates.", count)
+                messages.success(request, done % {"count": count})
         return redirect("events:files", pk)
     tournament, rules = tournament_of(event)
-    return event_page(request, event, "files", "files", files=listed(tournament, rules) if tournament.games else [])
+    files = listed(tournament, rules) if tournament.games else []
+    unissued = 0 if event.closed else len(event_awards(pk).having(State.READY))
+    return event_page(request, event, "files", "files", files=files, unissued=unissued)
 
 
 @needs(Right.ORGANISE)
