@@ -23,6 +23,8 @@ _PADDING = re.compile(f"(?<={EAST_ASIAN}) (?={EAST_ASIAN})")
 _REMARK = re.compile(r"[(\[{【][^)\]}】]*[)\]}】]?| [-–—] .*")
 _AFTER_A_NAME = re.compile(r"(?i)(jr|sr|ii|iii|gr|grade|class|classe|year|yr|age)\.?")
 _DIGIT = re.compile(r"\d")
+_GLUED_RANK = re.compile(r"(?<=[^\W\d]{2})\d\S*")
+"""As in “Annie10k”, by which a pairing program's user tells namesakes apart."""
 _WHOLE_WORD = 4
 """Letters. A word of no more is taken for a given name alone."""
 
@@ -91,7 +93,7 @@ def discreet_name(name: str, given: str, family: str) -> str:
 
     One long word may be a whole name, and is cut short. One with a digit in it is an account's name, and stays.
     """
-    parts = split_name(f"{family}, {given}" if given and family else name)
+    parts = split_name(f"{family}, {_GLUED_RANK.sub('', given)}" if given and family else name)
     if parts.native and not parts.family and (not parts.given or _NATIVE.match(name.strip())):
         return f"{parts.native[0]}○○"
     first = parts.given if (given and family) or "," in name else parts.given.partition(" ")[0]
