@@ -2,12 +2,14 @@
 
 import json
 import logging
+import re
 import ssl
 import zipfile
 from dataclasses import replace
 from io import BytesIO
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from pypdf import PdfReader
 
@@ -204,6 +206,13 @@ def test_a_hosted_clubs_owner_reaches_neither_the_servers_disk_nor_its_network(s
     assert (web_space.web_space().destination, sftp.passwords) == (None, [])
 
 
+def test_a_public_server_checks_the_address_again_at_each_publishing(sftp, monkeypatch):
+    open_list()
+    web_space.set_up(TEACHER, sftp.destination, PASSWORD)
+    monkeypatch.setenv("RANKBOOK_URL", "https://club.example")
+    assert (refusal_of(publisher.publish_now), len(sftp.passwords)) == ("outbox.private_address", 1)
+
+
 def test_a_folder_must_exist_apart_from_the_book_and_hold_no_other_books_site(www, tmp_path):
     open_list()
     (www / mirror.OWN_FOLDER).mkdir()
@@ -212,6 +221,99 @@ def test_a_folder_must_exist_apart_from_the_book_and_hold_no_other_books_site(ww
     assert [refusal_of(web_space.set_up, TEACHER, Destination(Way.FOLDER, str(it))) for it in folders] == [
         f"publishing.{key}" for key in ("no_folder", "no_folder", "own_folder", "another_book")
     ]
+
+
+@pytest.mark.parametrize("name", ["index.php", "Index.html", "Default.aspx"])
+def test_a_folder_with_the_schools_own_home_page_is_refused(www, name):
+    (www / name).write_text("Welcome to our school")
+    assert refusal_of(web_space.set_up, TEACHER, Destination(Way.FOLDER, str(www))) == "publishing.has_home_page"
+
+
+def test_a_file_in_other_capitals_is_the_same_file_on_windows_and_so_is_not_replaced(www):
+    site.edit_site(TEACHER, titles=True)
+    (www / "Titles.html").write_text("Our champions")
+    assert (refusal_of(publish, www), list(on_disk(www))) == ("publishing.not_ours", ["Titles.html"])
+
+
+def test_an_older_copy_of_the_book_does_not_bring_a_replaced_link_back_unless_the_owner_insists(www, owner):
+    play("Ann-Bo 1-0")
+    open_everything()
+    web_space.set_up(TEACHER, Destination(Way.FOLDER, str(www)))
+    astray = secret_of("Ann")
+    with transaction.atomic():  # on the new laptop, or after the backup
+        new = families.replace_link(TEACHER, id_of("Ann")).secret
+        publisher.publish_now()
+        transaction.set_rollback(True)
+    play("Ann-Bo 0-1", day=2)
+    watch = publisher.Watch()
+    for now in (0, 10):
+        watch.look(now)
+    assert (unsealed(www, astray), web_space.web_space().trouble["key"]) == (None, "publishing.site_is_ahead")
+    assert owner.get("/").context["is_site_stuck"]
+    owner.post("/publishing/status/")
+    watch.look(20)
+    assert refusal_of(publisher.publish_now) == "publishing.site_is_ahead" and unsealed(www, new)
+    assert 'name="overrule"' in owner.get("/publishing/status/").text
+    owner.post("/publishing/status/", {"overrule": ""})
+    watch.look(30)
+    assert unsealed(www, astray) and not (unsealed(www, new) or web_space.web_space().overrules)
+    assert not owner.get("/").context["is_site_stuck"]
+
+
+def test_the_owner_is_told_what_a_move_leaves_behind(www, owner, tmp_path):
+    def warnings(path, form):
+        return sum(it.level_tag == "warning" for it in owner.post(path, form, follow=True).context["messages"])
+
+    play("Ann-Bo 1-0")
+    families.give_missing_links(TEACHER)
+    addresses = (ADDRESS, ADDRESS, "https://new.example/")
+    assert [warnings("/publishing/", {"pages": "families", "address": it}) for it in addresses] == [0, 0, 1]
+    web_space.set_up(TEACHER, Destination(Way.FOLDER, str(www)))
+    publisher.publish_now()
+    (other := tmp_path / "other").mkdir()
+    assert [warnings("/publishing/web-space/", {"way": "folder", "folder": it}) for it in (www, other)] == [0, 1]
+
+
+def test_a_guest_and_a_child_who_has_left_have_no_public_page(first_of_march):
+    play("Ann-Bo 1-0")
+    play("Ann-Cy 1-0")
+    site.edit_site(TEACHER, players=True)
+    for name, status in (("Bo", "guest"), ("Cy", "left")):
+        households.set_membership(TEACHER, [id_of(name)], status)
+    pages = {path for path in site_files() if path.startswith("players/")}
+    assert pages == {"players/index.html", f"players/{id_of('Ann')}.html"}
+
+
+def test_a_schools_pages_hold_every_language_and_a_large_ones_only_the_familys(www, monkeypatch):
+    def languages(name):
+        content = json.loads(unsealed(www, secret_of(name)))
+        return re.findall('class="version" lang="(.*?)"', content["html"].lower()), content["follows_browser"]
+
+    play("Ann-Bo 1-0")
+    households.add_guardian(TEACHER, id_of("Bo"), name="Mamie", language="fr")
+    open_everything()
+    publish(www)
+    assert languages("Ann") == (["en", "fr", "zh-hans", "zh-hant"], True)
+    assert languages("Bo") == (["fr", "en", "zh-hans", "zh-hant"], False)
+    monkeypatch.setattr("rankbook.web.website.files.MOST_IN_EVERY_LANGUAGE", 1)
+    publish(www)
+    assert (languages("Ann")[0], languages("Bo")[0]) == (["en"], ["fr", "en"])
+
+
+def test_an_imported_event_is_closed_and_its_certificates_issued_with_one_press(owner):
+    url = f"/events/{spring_cup()}/files/"
+    assert owner.get(url).context["unissued"] == 3
+    owner.post(url)
+    owner.post(url, {"reopen": ""})
+    assert not Certificate.objects.exists()
+    for _ in range(2):
+        owner.post(url, {"issue": ""})
+    assert (Certificate.objects.count(), owner.get(url).context["event"].closed) == (3, True)
+
+
+def test_a_rank_glued_to_a_given_name_does_not_make_the_family_name_public():
+    child = players.add_player(TEACHER, "Quill Annie10k", given_name="Annie10k", family_name="Quill")
+    assert child.public_name == "Annie Q."
 
 
 def test_a_page_that_is_lost_or_damaged_on_the_host_is_sent_again(www):

@@ -7,6 +7,7 @@ to another computer or publishes somewhere else. It is encrypted, since its path
 import hashlib
 import json
 import posixpath
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
@@ -16,6 +17,7 @@ from tempfile import TemporaryFile
 from typing import IO, NamedTuple, TypeAlias
 
 from rankbook.club.book.club import the_club
+from rankbook.club.book.models import AuditEntry
 from rankbook.club.publishing import sealing
 from rankbook.club.publishing.hosts import Connection
 from rankbook.model.games import in_bulk
@@ -27,6 +29,8 @@ DRAFT = f"{OWN_FOLDER}/upload.part"
 _MARKS = (b'<meta name="generator" content="Rankbook">', sealing.HEADING)
 """Every page and sealed file has one near its start, by which it is known where the manifest cannot tell."""
 _MARK_WITHIN = 400
+_HOME_PAGE = re.compile(r"(?i)(index|default)\.(s?html?|php|aspx?)")
+"""A web server would show Rankbook's index.html in its place."""
 _LARGEST_MANIFEST = 2**26
 _SECONDS_BETWEEN_MANIFESTS = 30
 
@@ -88,14 +92,19 @@ def mirror(
     planned: Callable[[], AbstractContextManager[Transfer]],
     tell: Callable[[Progress], None] = lambda progress: None,
     gives_way: Callable[[], bool] = lambda: False,
+    *,
+    may_go_back: bool = True,
 ) -> Published:
     """The book is read only while `planned` is open. What is made waits in a temporary file, however slow the line.
 
-    `gives_way` is asked now and then whether to leave the rest of the slow files to a newer run.
+    `gives_way` is asked now and then whether to leave the rest of the slow files to a newer run. Unless it
+    `may_go_back`, a site is refused that shows changes which this copy of the book lacks.
     """
     with in_bulk(), TemporaryFile() as spool:
         run = _Run(host, spool, tell)
         with planned() as plan:
+            if not may_go_back:
+                run.refuse_going_back()
             run.make(plan)
         return run.send(gives_way)
 
@@ -104,7 +113,7 @@ def check(host: Connection) -> None:
     """Refuses a place that cannot be written, or that has another book's site or somebody else's home page."""
     with TemporaryFile() as spool:
         run = _Run(host, spool, lambda progress: None)
-    run.refuse_foreign(["index.html"])
+    run.refuse_home_page()
     run.make_folders([DRAFT])
     host.put(trial := f"{OWN_FOLDER}/trial.part", b"A test of the connection.\n", DRAFT)
     host.remove(trial)
@@ -119,12 +128,15 @@ class _Run:
         self._saved = self._stored_manifest()
         stored = json.loads(self._saved or '{"files": {}, "parts": {}}')
         self._old = _Manifest({path: _File(*it) for path, it in stored["files"].items()}, stored["parts"])
+        self._last_change: list[int | str] = stored.get("last_change", [])
+        """The number and the time of the last entry in the log of the book that was published."""
         self._new = _Manifest()
         self._to_send: dict[str, Later] = {}
         self._later: dict[str, Later] = {}
         self._ours: dict[str, bool] = {}
 
     def make(self, plan: Transfer) -> None:
+        self._last_change = _marked(AuditEntry.objects.order_by("id").last())
         for folder in set(plan.folders) - {"", OWN_FOLDER}:
             self._list(folder)
         if not self._saved:
@@ -171,8 +183,21 @@ class _Run:
         self._save(known)
         return Published(sum(map(_is_page, known.files)), sum(map(_is_page, gone)), sent)
 
+    def refuse_going_back(self) -> None:
+        """The old laptop, or a restored backup, would bring back an erased child or a link that went astray."""
+        if (last := self._last_change) and last != _marked(AuditEntry.objects.filter(id=int(last[0])).first()):
+            raise Refusal(Reason("publishing.site_is_ahead"))
+
+    def refuse_home_page(self) -> None:
+        if "index.html" in self._there:
+            self.refuse_foreign(["index.html"])
+        elif name := next(filter(_HOME_PAGE.fullmatch, sorted(self._there)), ""):
+            raise Refusal(Reason("publishing.has_home_page", file=name))
+
     def refuse_foreign(self, paths: Iterable[str]) -> None:
-        if foreign := sorted(path for path in paths if path in self._there and not self._is_ours(path)):
+        """On Windows and a Mac, a name in other capitals is the same file."""
+        wanted = {path.lower() for path in paths}
+        if foreign := sorted(path for path in self._there if path.lower() in wanted and not self._is_ours(path)):
             places = (Place(posixpath.join(self._host.destination.folder, path)) for path in foreign[:10])
             raise Refusal(*(Note(Reason("publishing.not_ours"), place) for place in places))
 
@@ -235,7 +260,8 @@ class _Run:
         return self._ours[path]
 
     def _save(self, manifest: _Manifest) -> None:
-        content = json.dumps({"files": manifest.files, "parts": manifest.parts}, sort_keys=True).encode()
+        cells = {"files": manifest.files, "parts": manifest.parts, "last_change": self._last_change}
+        content = json.dumps(cells, sort_keys=True).encode()
         if content != self._saved:
             self._host.put(MANIFEST, sealing.sealed(content, self._key), DRAFT)
             self._saved = content
@@ -244,6 +270,11 @@ class _Run:
         for done, name in enumerate(names):
             self._tell(Progress(stage, done, len(names)))
             yield name
+
+
+def _marked(entry: AuditEntry | None) -> list[int | str]:
+    """With its time, since a restored book uses the log's numbers again."""
+    return [entry.id, entry.time.isoformat()] if entry else []
 
 
 def _described(content: bytes) -> _File:

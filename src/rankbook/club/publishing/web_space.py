@@ -17,7 +17,7 @@ from rankbook.club import credentials
 from rankbook.club.book.operation import Actor, operation
 from rankbook.club.config import data_folder
 from rankbook.club.publishing import mirror
-from rankbook.club.publishing.hosts import PORTS, Connection, Destination, Way
+from rankbook.club.publishing.hosts import PASSING, PORTS, Connection, Destination, Way
 from rankbook.formats.tables import save
 from rankbook.model.reasons import Reason, Refusal
 
@@ -30,13 +30,21 @@ class WebSpace:
     is_automatic: bool = False
     is_wanted: bool = False
     """The owner has pressed the button, and it has yet to succeed."""
+    overrules: bool = False
+    """The owner wants this copy of the book on the site, though a later one has published there."""
     published: str = ""
     """The state of the book that the site shows."""
     published_at: str = ""
+    """When that publishing began, so that everything earlier is on the site."""
     progress: tuple[str, int, int] | None = None
     trouble: dict[str, Any] | None = None
     """Why the last attempt failed, as a stored reason."""
     trouble_place: str = ""
+
+    @property
+    def is_stuck(self) -> bool:
+        """The site falls behind until the owner does something."""
+        return bool(self.trouble and self.trouble["key"] not in (*PASSING, "publishing.nothing_public"))
 
 
 def web_space() -> WebSpace:
@@ -44,6 +52,13 @@ def web_space() -> WebSpace:
         return WebSpace()
     with _changing() as current:
         return current
+
+
+def is_stuck() -> bool:
+    """For the home page, which must open even if the data folder cannot be written."""
+    with suppress(Refusal):
+        return web_space().is_stuck
+    return False
 
 
 @contextmanager
@@ -76,13 +91,16 @@ def noting(destination: Destination) -> Iterator[WebSpace]:
         yield current if current.destination == destination else WebSpace()
 
 
-def set_up(actor: Actor, destination: Destination, password: str = "", *, is_automatic: bool = True) -> None:
-    """Tests the connection first. A blank password or host key is the one that is kept for the same server."""
+def set_up(actor: Actor, destination: Destination, password: str = "", *, is_automatic: bool = True) -> str:
+    """Tests the connection first. A blank password or host key is the one that is kept for the same server.
+
+    Gives the earlier place, if a site is left behind there.
+    """
     destination, earlier = tidy(destination), web_space().destination
     if (
         earlier
         and not destination.host_key
-        and (earlier.server, earlier.port) == (destination.server, destination.port)
+        and (earlier.way, earlier.server, earlier.port) == (destination.way, destination.server, destination.port)
     ):
         destination = replace(destination, host_key=earlier.host_key)
     if not password.isprintable():
@@ -92,11 +110,13 @@ def set_up(actor: Actor, destination: Destination, password: str = "", *, is_aut
     if password or destination.way == Way.FOLDER:
         credentials.keep_password(_USE, destination.account, password)
     with _changing() as current:
+        left = str(earlier) if current.published_at and str(earlier) != str(destination) else ""
         if current.destination != destination:
-            current.published = current.published_at = ""
+            current.published, current.published_at, current.overrules = "", "", False
         current.destination, current.is_automatic, current.trouble = destination, is_automatic, None
     with operation(actor) as op:
         op.log(Reason("publishing.web_space_set", place=str(destination)))
+    return left
 
 
 def forget(actor: Actor) -> None:
@@ -133,7 +153,8 @@ def tidy(typed: Destination) -> Destination:
     if not (parts and typed.user and 0 < port < 2**16 and (typed.user + typed.folder).isprintable()):
         raise Refusal(Reason("publishing.server_wrong"))
     folder = typed.folder.removeprefix("~/")
-    return replace(typed, server=parts[1] or parts[2], port=port, folder=folder.rstrip("/") or folder[:1])
+    folder, host_key = folder.rstrip("/") or folder[:1], typed.host_key if typed.way == Way.SFTP else ""
+    return replace(typed, server=parts[1] or parts[2], port=port, folder=folder, host_key=host_key)
 
 
 def _local_folder(typed: str) -> str:

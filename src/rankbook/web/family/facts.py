@@ -1,13 +1,11 @@
 """What families' pages say, as plain values in no language. More families take no more queries."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from rankbook import __version__
 from rankbook.club.awards.holdings import Career, Gained, Holding, careers_of
 from rankbook.club.awards.models import Certificate
 from rankbook.club.awards.printing import the_stationery
@@ -148,14 +146,11 @@ class FamilyFacts(NamedTuple):
     club: str
     languages: tuple[str, ...]
     """Its guardians', the club's, and those of the club's certificates. The page opens in the first."""
+    has_language: bool
+    """A guardian's is known."""
     children: tuple[ChildFacts, ...]
     fees: tuple[OpenFee, ...]
     totals: accounts.Totals
-
-    @property
-    def digest(self) -> str:
-        """Equal, in any process, for as long as the page would be."""
-        return hashlib.sha256(repr((__version__, self)).encode()).hexdigest()
 
 
 def family_facts(families: Sequence[Family], *, most_games: int = MOST_GAMES) -> list[FamilyFacts]:
@@ -209,10 +204,11 @@ class _Book:
     def family(self, family: Family) -> FamilyFacts:
         owed = [fee for child in family.children for fee in self.fees[child.id]]
         unpaid = accounts.withheld(owed)
-        wanted = (*self.languages[family.children[0].household_row_id], *self.club_languages)
+        wanted = (*(own := self.languages[family.children[0].household_row_id]), *self.club_languages)
         return FamilyFacts(
             self.club.name,
             tuple(dict.fromkeys(code for code in wanted if code in LANGUAGES)) or ("en",),
+            any(own),
             tuple(self._child(child, unpaid) for child in family.children),
             tuple(
                 OpenFee(it.player.name, self.events[it.event.id], it.is_entry, it.due, it.paid, it.to_refund, it.totals)

@@ -27,6 +27,7 @@ from rankbook.club.book.ratings import summaries
 from rankbook.club.book.records import counted_games
 from rankbook.club.events.planning import under_way
 from rankbook.club.fees import accounts
+from rankbook.club.publishing import web_space
 from rankbook.web.exchange import views
 from rankbook.web.ladders.views import cards, disputes_to_settle
 from rankbook.web.settings import is_own_computer, setting
@@ -62,6 +63,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "summaries": summaries(_LEADERS),
         "disputes": disputes_to_settle(request),
         "lacks_copy": lacks_copy,
+        "is_site_stuck": Right.ORGANISE in signed_in(request).rights and web_space.is_stuck(),
         "needs_first_copy": backups and not backups.copied_at,
         "applicants": applicants(request),
         "ladders": cards(request) if player else [],

@@ -190,7 +190,7 @@ class PublicSite:
         best = [*highest_titles().items(), *dans]
         groups: dict[str, list[Person]] = {}
         for player, (_height, title) in sorted(best, key=lambda pair: pair[1], reverse=True):
-            if player in self.people:
+            if player in self.people and player not in self.people.outsiders:
                 groups.setdefault(title, []).append(self.people[player])
         named = [(title, pen.names(_by_name(people))) for title, people in groups.items()]
         return pen.render("titles", {"title": _("Title holders"), "groups": named, "indexed": True})

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from rankbook.club.book.club import the_club
+from rankbook.club.book.households import outsiders
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words
@@ -83,6 +85,9 @@ class People(dict[PlayerId, Person]):
         unlisted = unlisted_players()
         sides = (counted_games().order_by().values_list(side, flat=True).distinct() for side in ("white", "black"))
         played = {player for side in sides for player in side} if with_pages else set()
+        self.outsiders = set(outsiders(the_club().today()).values_list("player", flat=True))
+        """Guests and those who have left are named in results, but have no page and are on no list."""
+        played -= self.outsiders
         rows = list(present_players().only(*NAME_COLUMNS))
         names = EventNames(rows)
         self.screened, self.is_named_in = names.screened, names.mentions

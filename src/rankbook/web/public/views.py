@@ -18,6 +18,7 @@ from rankbook.club.book.models import RatingList
 from rankbook.club.database import snapshot
 from rankbook.club.ladders.models import LadderRow
 from rankbook.club.ladders.replay import ensure_caches
+from rankbook.club.publishing.models import FamilyLink
 from rankbook.club.publishing.site import edit_site, the_site, tidy_address, verification_path
 from rankbook.club.seasons.models import SeasonPlan
 from rankbook.model.reasons import Reason, Refusal
@@ -52,6 +53,10 @@ PAGES = {
         gettext_lazy("Each is encrypted, and opens only with that family's link. The site needs HTTPS."),
     ),
 }
+_OLD_LINKS = gettext_lazy(
+    "The links that families have already lead to %(address)s. Unless that forwards to the new address, hand them "
+    "out again."
+)
 _TITLES_IN = {
     "go": described(gettext_lazy("Title holders"), gettext_lazy("Who holds each dan certificate.")),
     "chess": described(gettext_lazy("Title holders"), gettext_lazy("Who holds each title.")),
@@ -135,7 +140,10 @@ def settings(request: HttpRequest) -> HttpResponse:
                 }
                 return redirect(f"{reverse('public:names')}?{urlencode(wanted, doseq=True)}")
             switches = {name: name in chosen["pages"] for name in PAGES}
-            edit_site(actor_of(request), lists=[it.id for it in chosen["lists"]], address=chosen["address"], **switches)
+            lists, before = [it.id for it in chosen["lists"]], shown.site
+            site = edit_site(actor_of(request), lists=lists, address=chosen["address"], **switches)
+            if before.families and site.address != before.address and FamilyLink.objects.exists():
+                messages.warning(request, _OLD_LINKS % {"address": before.address})
             messages.success(request, _("Saved. The site on the web changes when it is next published."))
             return redirect("public:settings")
     address = shown.site.address or shared_url(request, reverse("public:home"))

@@ -35,9 +35,11 @@ from rankbook.web.public.pages import FOLDERS, PublicPage, PublicSite
 from rankbook.web.public.stamps import PageStamps, digest
 from rankbook.web.shell.words import written_in
 from rankbook.wording import spoken
-from rankbook.wording.languages import NAMES
+from rankbook.wording.languages import LANGUAGES, NAMES
 
 GAMES_ON_A_FAMILY_PAGE = 20
+MOST_IN_EVERY_LANGUAGE = 500
+"""Links. With more, a page holds only its family's and the club's languages, as each takes as long as the first."""
 _SCRIPT = Path(__file__).parent / "static" / "website" / "family.js"
 
 
@@ -110,10 +112,13 @@ class _SealedPages:
         self._facts: dict[str, FamilyFacts] = {}
         self._certificates: dict[str, Certificate] = {}
         self.parts: dict[str, FileGroup] = {FAMILY_PAGE: FileGroup("", self._opener)} if self._site.families else {}
-        for family in families() if self._site.families else ():
+        every = families() if self._site.families else []
+        self._languages = list(LANGUAGES) if sum(len(it.links) for it in every) <= MOST_IN_EVERY_LANGUAGE else []
+        for family in every:
             for link in family.links:
                 self._families[path := sealing.path_of(link.secret)] = family
-                self.parts[path] = FileGroup(stamps.family(family.children), partial(self._files, link.secret))
+                stamp = digest(stamps.family(family.children), self._languages)
+                self.parts[path] = FileGroup(stamp, partial(self._files, link.secret))
 
     def prepare(self, names: list[str]) -> None:
         if wanted := [name for name in names if name in self._families]:
@@ -140,7 +145,8 @@ class _SealedPages:
                 own = sealing.derived(digest(self._stamps.paper, paper[0], paper[1].name), secret).hex()
                 files[sealing.path_of(own)] = partial(_sealed_pdf, *paper, sealing.key_of(own))
                 certificates[serial] = {"secret": own, "name": f"{holder.name} {certificate.earned}.pdf"}
-        content = json.dumps({"html": self._pages.copy(facts), "certificates": certificates}, ensure_ascii=False)
+        page = {"html": self._pages.copy(facts, self._languages), "follows_browser": not facts.has_language}
+        content = json.dumps(page | {"certificates": certificates}, ensure_ascii=False)
         return {path: sealing.sealed(content.encode(), sealing.key_of(secret))} | files
 
     def _paper(self, certificate: Certificate, holder: PlayerRow) -> tuple[Award, Issuer, CertificateStyle] | None:

@@ -13,10 +13,12 @@ from django.utils import timezone
 from rankbook import __version__
 from rankbook.club.book.club import the_club
 from rankbook.club.book.models import AuditEntry, Cache, PendingReplay
+from rankbook.club.config import public_url
 from rankbook.club.database import plain_failures, snapshot
 from rankbook.club.ladders.models import Fact
+from rankbook.club.outbox.posting import Target, checked_addresses
 from rankbook.club.publishing import web_space
-from rankbook.club.publishing.hosts import PASSING, Destination
+from rankbook.club.publishing.hosts import Destination, Way
 from rankbook.club.publishing.mirror import Progress, Published, mirror
 from rankbook.club.publishing.site import the_site
 from rankbook.model.reasons import Note, Reason, Refusal
@@ -27,8 +29,15 @@ _SECONDS_BETWEEN_LOOKS = 10
 _LONGEST_WAIT = 120
 """While results keep coming in."""
 _SECONDS_BETWEEN_TRIES = 60
-_FOR_THE_OWNER = ("wrong_password", "needs_password", "no_passwords", "host_key_changed", "host_key_new")
-"""These are not tried again unasked, since a host may lock the account."""
+_FOR_THE_OWNER = (
+    "wrong_password",
+    "needs_password",
+    "no_passwords",
+    "host_key_changed",
+    "host_key_new",
+    "site_is_ahead",
+)
+"""These are not tried again unasked: nothing would have changed, and a host may lock the account."""
 
 _log = logging.getLogger(__name__)
 _called = threading.Event()
@@ -51,11 +60,11 @@ def publish_now(tell: Callable[[Progress], None] = lambda progress: None) -> Pub
         return _publish(destination, tell)
 
 
-def ask() -> None:
+def ask(*, overrules: bool = False) -> None:
     """For the button. It is remembered until it has succeeded."""
     if destination := web_space.web_space().destination:
         with web_space.noting(destination) as noted:
-            noted.is_wanted, noted.trouble = True, None
+            noted.is_wanted, noted.overrules, noted.trouble = True, overrules, None
         _called.set()
 
 
@@ -84,8 +93,7 @@ class Watch:
         trouble = space.trouble["key"] if space.trouble else ""
         if trouble.removeprefix("publishing.") in _FOR_THE_OWNER:
             return False
-        is_passing = trouble in (*PASSING, "publishing.nothing_public")
-        if trouble and now < self._failed_at + _SECONDS_BETWEEN_TRIES * (1 if is_passing else 10):
+        if trouble and now < self._failed_at + _SECONDS_BETWEEN_TRIES * (10 if space.is_stuck else 1):
             return False
         if space.is_wanted or not space.is_automatic:
             return space.is_wanted
@@ -98,7 +106,7 @@ class Watch:
 
 def _publish(destination: Destination, tell: Callable[[Progress], None], *, will_return: bool = False) -> Published:
     """If the watch `will_return`, a new round or an erasure need not wait behind a school's certificates."""
-    told_at, state = -math.inf, state_of_book()
+    told_at, began, state = -math.inf, timezone.now(), state_of_book()
 
     def note(progress: Progress) -> None:
         nonlocal told_at
@@ -110,9 +118,12 @@ def _publish(destination: Destination, tell: Callable[[Progress], None], *, will
 
     with web_space.noting(destination) as noted:
         was_wanted, noted.is_wanted, noted.progress = noted.is_wanted, False, None
+        overrules = noted.overrules
     try:
+        if public_url() and destination.way != Way.FOLDER:  # the name may lead elsewhere than when it was set up
+            checked_addresses(Target(True, destination.server, destination.port, "/"))
         with plain_failures(), closing(web_space.connect(destination)) as host:
-            done = mirror(host, planned, note, lambda: will_return and state_of_book() != state)
+            done = mirror(host, planned, note, lambda: will_return and state_of_book() != state, may_go_back=overrules)
     except Exception as error:
         problem = error.problems[0] if isinstance(error, Refusal) else Note(Reason("publishing.failed"))
         with web_space.noting(destination) as noted:
@@ -120,7 +131,7 @@ def _publish(destination: Destination, tell: Callable[[Progress], None], *, will
             noted.is_wanted, noted.progress = noted.is_wanted or was_wanted, None
         raise
     with web_space.noting(destination) as noted:
-        noted.published, noted.published_at = state, timezone.now().isoformat()
+        noted.published, noted.published_at, noted.overrules = state, began.isoformat(), False
         noted.trouble = noted.progress = None
     return done
 

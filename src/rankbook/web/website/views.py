@@ -37,6 +37,9 @@ _STAGES = {
     "sending": gettext_lazy("Sending the pages"),
     "certificates": gettext_lazy("The pages are up. Sending the certificates"),
 }
+_LEFT_BEHIND = gettext_lazy(
+    "The pages at %(place)s stay as they are, even if you erase a player or replace a link. Delete them there."
+)
 _ABOUT_THE_KEY = ("publishing.host_key_new", "publishing.host_key_changed")
 
 
@@ -80,13 +83,15 @@ def set_up(request: HttpRequest) -> HttpResponse:
                 place = web_space.tidy(place)
                 checked_addresses(Target(True, place.server, place.port, "/"))
             try:
-                web_space.set_up(actor_of(request), place, typed["password"], is_automatic=typed["is_automatic"])
+                left = web_space.set_up(actor_of(request), place, typed["password"], is_automatic=typed["is_automatic"])
             except Refusal as refusal:
                 if refusal.reason.key not in _ABOUT_THE_KEY:
                     raise
                 host_key = refusal.reason
             else:
                 messages.success(request, _("The connection works."))
+                if left:
+                    messages.warning(request, _LEFT_BEHIND % {"place": left})
                 return redirect("public:settings")
     context = {"title": _("Your web space"), "form": form, "host_key": host_key, "space": space}
     return render(request, "website/set_up.html", context | {"trusted": request.POST.get("host_key", "")})
@@ -104,7 +109,7 @@ def forget(request: HttpRequest) -> HttpResponse:
 def status(request: HttpRequest) -> HttpResponse:
     """A card of the Public pages page. Posting publishes."""
     if request.method == "POST":
-        publisher.ask()
+        publisher.ask(overrules="overrule" in request.POST)
         if "HX-Request" not in request.headers:
             return redirect("public:settings")
     space = web_space.web_space()
@@ -120,6 +125,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "is_current": space.published == publisher.state_of_book(),
         "published_at": space.published_at and datetime.fromisoformat(space.published_at),
         "is_waiting": bool(space.trouble and space.trouble["key"] in PASSING),
+        "is_ahead": bool(space.trouble and space.trouble["key"] == "publishing.site_is_ahead"),
     }
     return render(request, "website/status.html", context)
 

@@ -202,6 +202,7 @@ MAIL: dict[str, Message] = {
 LETTERS: dict[str, Message] = {
     "changed": N_("Something has changed since the preview, so nothing was sent. Read it again, and then send."),
     "withdrawn": N_("This letter has nothing left to tell."),
+    "restored": N_("It was waiting when the restored backup was made, so it may have gone already."),
     "not_published": N_("It waits until the family's page has been published."),
     # What families read
     "certificate_subject": N_("A new certificate"),
@@ -295,6 +296,14 @@ PUBLISHING: dict[str, Message] = {
     "nothing_public": N_("No page is public yet. The owner turns each on in the browser, under Public pages."),
     "not_ours": N_(
         "Rankbook did not write this file, and will not replace it. Publish into an empty folder, or move the file."
+    ),
+    "has_home_page": N_(
+        "This folder has a home page of its own, {file}, which Rankbook's would hide. Choose an empty folder inside it."
+    ),
+    "site_is_ahead": N_(
+        "The site has changes that this record book lacks: a backup was restored here, or another computer publishes "
+        "there too. Publishing this copy could bring back an erased player or a replaced link. If it is the right "
+        "copy, make those changes again, and choose “Publish this copy anyway” under Public pages."
     ),
     "families_served": N_(
         "Families already open their pages on this record book. Tick Family pages only for a separate web space."

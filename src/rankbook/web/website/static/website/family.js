@@ -55,8 +55,9 @@ async function show() {
   const secret = location.hash.match(/^#([\w-]+)/)?.[1];
   const content = secret && (await opened(secret));
   if (!content) return say("unknown");
-  const { html, certificates } = JSON.parse(new TextDecoder().decode(content));
+  const { html, certificates, follows_browser } = JSON.parse(new TextDecoder().decode(content));
   document.documentElement.replaceWith(new DOMParser().parseFromString(html, "text/html").documentElement);
+  if (follows_browser) document.getElementById(`in-${messages.lang}`)?.click();
   for (const button of document.querySelectorAll("[data-certificate]")) {
     const certificate = certificates[button.dataset.certificate];
     button.hidden = !certificate;
