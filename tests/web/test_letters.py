@@ -12,6 +12,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
+from rankbook.club import opening
 from rankbook.club.awards import issuing
 from rankbook.club.book import households, merging, players, privacy, undoing
 from rankbook.club.book.models import AuditEntry, Guardian, Import
@@ -279,8 +280,36 @@ def test_a_letter_waits_until_the_web_space_has_its_link(cup, box, organiser, se
     send(organiser, cup)
     assert arrived(box) == {}
     assert {(it.trouble.key, it.attempts) for it in Message.objects.all()} == {("letters.not_published", 0)}
+    publish_now(lambda progress: progress[:2] == ("sending", 0) and families.replace_link(TEACHER, id_of("Cy Cole")))
+    assert arrived(box).keys() == {ASH}, "a link that was made while the site was being sent is not on it"
     publish_now()
     assert (synced / sealing.path_of(text(arrived(box)[COLE]).partition("#")[2].split()[0])).exists()
+
+
+def test_letters_that_were_waiting_in_a_backup_do_not_go_again_by_themselves(cup, box, organiser):
+    send(organiser, cup)
+    opening._begin_again()
+    assert arrived(box) == {}
+    assert {it.trouble.key for it in Message.objects.all()} == {"letters.restored"}
+    send(organiser, cup)
+    assert arrived(box).keys() == {ASH, COLE}
+
+
+def test_the_teacher_is_not_urged_to_message_a_family_that_wants_no_letters(cup, box, organiser):
+    before = organiser.get(cup).context["unreached"]
+    ((contact, _),) = sending.contacts_of(id_of("Cy Cole"))
+    sending.set_opted_out(TEACHER, id_of("Cy Cole"), contact.recipient, True)
+    assert organiser.get(cup).context["unreached"] == before
+
+
+def test_slips_for_every_family_are_for_members(cup, organiser):
+    for name, status in (("Ed Eng", "guest"), ("Flo Fay", "left")):
+        households.set_membership(TEACHER, [id_of(name)], status)
+    slips = organiser.post("/families/slips/", follow=True).context["slips"]
+    assert ([slip.names for slip in slips], FamilyLink.objects.count()) == (
+        ["Ann Ash and Bo Ash", "Cy Cole", "Di Dunn"],
+        3,
+    )
 
 
 def test_a_diploma_is_announced_and_a_cell_with_no_address_is_shown(box, organiser):
@@ -358,7 +387,7 @@ def test_links_are_made_a_few_at_a_time_so_that_other_writers_get_their_turn(mon
 def test_a_class_gets_its_own_slips_whose_codes_hold_the_links(cup, organiser):
     players.edit_player(TEACHER, id_of("Bo Ash"), school_class="Seals")
     (slip,) = organiser.post("/families/slips/?to=class:Seals", follow=True).context["slips"]
-    assert (slip.classes, slip.names, FamilyLink.objects.count()) == ("Seals", "Ann Ash, Bo Ash", 1)
+    assert (slip.classes, slip.names, FamilyLink.objects.count()) == ("Seals", "Ann Ash and Bo Ash", 1)
     assert slip.url.endswith(f"/family/{link_of('Bo Ash')}/")
     segno.make_qr(slip.url, error="l", mask=2).save(segnos := BytesIO(), kind="png")
     ours = BytesIO(b64decode(slip.code.partition(",")[2]))

@@ -145,8 +145,10 @@ def _load(archive: Backup) -> None:
 def _begin_again(*, is_copied: bool = False) -> None:
     from rankbook.club import safekeeping
     from rankbook.club.book.lock import renew_stamps
+    from rankbook.club.letters.sending import hold_after_restore
 
     with plain_failures():
+        hold_after_restore()
         _prepare()
         renew_stamps()  # or a page that has seen later results would keep them
     safekeeping.forget_progress(is_copied=is_copied)

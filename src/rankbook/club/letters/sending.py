@@ -94,6 +94,12 @@ def call_back(actor: Actor) -> int:
     return count
 
 
+def hold_after_restore() -> None:
+    """The letters that were waiting in a backup have most likely left since. The teacher can write them again."""
+    waiting = Message.objects.filter(is_letter=True, due__isnull=False)
+    waiting.update(due=None, stored_trouble=Reason("letters.restored").to_json())
+
+
 def contacts_of(player: PlayerId) -> list[tuple[Addressee, OptOut | None]]:
     """The addresses at which this child's family is written to."""
     (tidings,) = drafting.tidings_of(Mailing([child.id for child in family_of(player).children], ()))

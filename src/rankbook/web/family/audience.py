@@ -1,5 +1,6 @@
 """Whose families get a letter or a slip."""
 
+from datetime import date
 from typing import Any
 
 from django.db.models import Q
@@ -23,16 +24,15 @@ _MOST_EVENTS = 30
 class Audience:
     """What `?to=` asks for: `members`, `class:NAME`, `event:ID`, `family:` and a child's id, or else nobody."""
 
-    def __init__(self, request: HttpRequest) -> None:
+    def __init__(self, request: HttpRequest, default: str = "") -> None:
         self._today = club_of(request).today()
-        self.key, self.name = request.GET.get("to", "").replace("\0", "")[:200], ""
+        self.key, self.name = request.GET.get("to", default).replace("\0", "")[:200], ""
         self.event: EventId | None = None
         self.players: list[PlayerId] = []
         kind, _colon, which = self.key.partition(":")
         id = int(which) if which.isdecimal() and len(which) < 10 else 0
         if self.key == "members":
-            members = with_status(present_players(), self._today).filter(status=Status.MEMBER)
-            self.name, self.players = _("All members"), list(members.values_list("id", flat=True))
+            self.name, self.players = _("All members"), _members(self._today)
         elif kind == "class" and which:
             self.name, self.players = which, [child.id for child in TaughtClass(which).pupils(self._today)]
         elif kind == "event" and (event := EventRow.objects.filter(id=id).first()):
@@ -54,6 +54,10 @@ class Audience:
         if not any(self.key in group for group in (single, *groups.values())):
             single[self.key] = self.name
         return [*single.items(), *((label, list(group.items())) for label, group in groups.items() if group)]
+
+
+def _members(today: date) -> list[PlayerId]:
+    return list(with_status(present_players(), today).filter(status=Status.MEMBER).values_list("id", flat=True))
 
 
 def _labelled(event: EventRow) -> str:

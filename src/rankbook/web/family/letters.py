@@ -94,13 +94,15 @@ def write(request: HttpRequest) -> HttpResponse:
     reached = {Standing.READY, Standing.WAITING, Standing.TOLD} if has_mail else set()
 
     def needs_chat(tidings: Tidings) -> bool:
-        return bool(tidings.marks) and not any(seen.drafts[it.recipient].standing in reached for it in tidings.contacts)
+        standings = {seen.drafts[it.recipient].standing for it in tidings.contacts}
+        return bool(tidings.marks) and not standings & reached and standings != {Standing.OPTED_OUT}
 
     def has_trouble(tidings: Tidings) -> bool:
         return tidings.doubtful or any(seen.drafts[it.recipient].trouble for it in tidings.contacts)
 
     def row(tidings: Tidings) -> dict[str, Any]:
-        drafts = [seen.drafts[each.recipient] for each in tidings.contacts] if has_mail else []
+        drafts = [seen.drafts[each.recipient] for each in tidings.contacts]
+        drafts = [draft for draft in drafts if has_mail or draft.standing == Standing.OPTED_OUT]
         can_copy = tidings.marks and (tidings.link or not tidings.has_link)
         return {
             "tidings": tidings,

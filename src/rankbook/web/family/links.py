@@ -25,7 +25,7 @@ from rankbook.web.shell.answers import file_named
 from rankbook.web.shell.asking import finds, page_of, search_in
 from rankbook.web.shell.club import club_of
 from rankbook.web.shell.words import refusals_told, written_in
-from rankbook.wording.languages import LANGUAGES
+from rankbook.wording.languages import LANGUAGES, write_list
 
 
 class Slip(NamedTuple):
@@ -47,8 +47,8 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @needs(Right.ORGANISE)
 def slips(request: HttpRequest) -> HttpResponse:
-    """A slip to cut out for each family, class by class. Posting first makes the links that are missing."""
-    players = Audience(request).players if "to" in request.GET else None
+    """A slip to cut out for each member's family, class by class. Posting first makes the links that are missing."""
+    players = Audience(request, "members").players
     if request.method == "POST":
         families.give_missing_links(actor_of(request), players)
         return redirect(request.get_full_path())
@@ -58,12 +58,13 @@ def slips(request: HttpRequest) -> HttpResponse:
     for code in {club.language, *spoken.values()}:
         with written_in(code):
             invitations[code] = _("Scan this for your family's page at %(club)s.") % {"club": club.name}
-    chosen = None if players is None else set(players)
+    chosen = set(players)
 
     def slip(family: Family) -> Slip:
-        url, names = family_address(family.links[0], site, server), ", ".join(map(str, family.children))
-        taught = (it.school_class for it in family.children if it.school_class and (chosen is None or it.id in chosen))
-        invitation = invitations[spoken.get(family.links[0].household_id, club.language)]
+        url, language = family_address(family.links[0], site, server), spoken.get(family.links[0].household_id)
+        names = write_list([str(child) for child in family.children], language or club.language)
+        taught = (it.school_class for it in family.children if it.school_class and it.id in chosen)
+        invitation = invitations[language or club.language]
         return Slip(", ".join(dict.fromkeys(taught)), names, invitation, url, _small_qr_code(url))
 
     made = sorted((slip(family) for family in families.families(players) if family.links), key=lambda it: it.classes)
