@@ -1,11 +1,16 @@
 """Home's list of what needs doing, the search box, and Help."""
 
+import re
+
 import pytest
 from django.urls import resolve, reverse
 
 from rankbook.club.awards import issuing
 from rankbook.club.book.club import edit_club
-from rankbook.club.book.models import EventRow
+from rankbook.club.book.lists import create_list
+from rankbook.club.book.models import EventRow, PlayerRow, RatingList
+from rankbook.club.publishing.site import edit_site
+from rankbook.rulebooks import load_rulebook
 from rankbook.web.manual.views import PAGES, files
 from rankbook.web.navigation import ENTRIES
 from tests.club.awards import certificate_of, spring_cup
@@ -67,3 +72,18 @@ def test_the_manual_serves_its_own_files_alone(organiser):
     for name in files():
         reply = organiser.get(f"/manual/{name}")
         assert reply.status_code == 200 and (reply.streaming or " style=" not in reply.text)
+
+
+def test_a_list_that_is_only_kept_for_the_api_is_offered_only_where_it_is_named(owner):
+    create_list(TEACHER, "Ours", load_rulebook("strength"))
+    spring_cup()
+    elo, ann = RatingList.objects.get(slug="elo"), PlayerRow.objects.get(name="Ann Ash")
+
+    def offers_elo(route, *arguments, **query):
+        return f"{elo}<" in re.sub(r"\s+<", "<", owner.get(reverse(route, args=arguments), query).text)
+
+    assert not any(
+        [offers_elo("calculator:index"), offers_elo("players:adjust", ann.id), offers_elo("public:settings")]
+    )
+    edit_site(TEACHER, lists=[elo.id])
+    assert offers_elo("calculator:index", list="elo") and offers_elo("public:settings")

@@ -18,7 +18,7 @@ from rankbook.club.book.ratings import rulebooks_in_force
 from rankbook.rulebooks import Rulebook
 from rankbook.web.lists.presets import presets
 from rankbook.web.shell.access import needs
-from rankbook.web.shell.forms import PlayerField, RankInput, note_scale, refusals
+from rankbook.web.shell.forms import PlayerField, RankInput, note_scale, offer_shown_lists, refusals
 
 
 class PlayersForm(forms.Form):
@@ -51,6 +51,7 @@ class RanksForm(forms.Form):
 def players(request: HttpRequest) -> HttpResponse:
     """A link may fill in a part of the form. It is answered once it names an opponent."""
     form = PlayersForm(request.GET if "other" in request.GET else None, initial=request.GET.dict())
+    offer_shown_lists(form["list"])
     context = {"title": _("Calculator"), "form": form}
     if form.is_valid():
         with refusals(form):

@@ -41,7 +41,7 @@ from rankbook.web.results.showing import log_page
 from rankbook.web.shell.access import actor_of, needs, own_player
 from rankbook.web.shell.asking import player_or_404
 from rankbook.web.shell.club import club_of, usage_of
-from rankbook.web.shell.forms import RankInput, note_scale, posted, refusals
+from rankbook.web.shell.forms import RankInput, note_scale, offer_shown_lists, posted, refusals
 from rankbook.web.shell.words import SPORTS
 from rankbook.web.shell.working import worked_out
 
@@ -218,6 +218,7 @@ def adjust(request: HttpRequest, pk: int) -> HttpResponse:
     shown = next((each for each, _listing in listings if each.slug == request.GET.get("list")), None)
     initial = {"day": club_of(request).today(), "rating_list": shown or (listings[0][0] if listings else None)}
     form = AdjustForm(posted(request), initial=initial)
+    offer_shown_lists(form["rating_list"])
     if form.is_valid():
         with refusals(form):
             details = dict(form.cleaned_data)

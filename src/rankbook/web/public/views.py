@@ -28,7 +28,7 @@ from rankbook.web.public.people import names_going_out
 from rankbook.web.shell.access import actor_of, needs, public
 from rankbook.web.shell.addresses import shared_url
 from rankbook.web.shell.asking import page_of
-from rankbook.web.shell.forms import described, posted, refusals
+from rankbook.web.shell.forms import described, offer_shown_lists, posted, refusals
 from rankbook.web.shell.middleware import POLICY
 
 PAGES = {
@@ -126,6 +126,7 @@ def settings(request: HttpRequest) -> HttpResponse:
     pages = [name for name in PAGES if getattr(shown.site, name)]
     form = SiteForm(posted(request), initial={"lists": shown.lists, "pages": pages, "address": shown.site.address})
     form.offer(pages)
+    offer_shown_lists(form["lists"])
     if form.is_valid():
         with refusals(form, "address"):
             chosen = form.cleaned_data

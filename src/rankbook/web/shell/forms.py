@@ -17,8 +17,9 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from rankbook.club.book.models import PlayerRow
+from rankbook.club.book.models import PlayerRow, RatingList
 from rankbook.club.book.players import present_players, search_players
+from rankbook.club.book.ratings import shown_lists
 from rankbook.model.players import PlayerId, name_key
 from rankbook.model.ranks import Rank, looks_chinese
 from rankbook.model.reasons import Reason, Refusal
@@ -79,6 +80,16 @@ def note_scale(request: HttpRequest, form: forms.BaseForm) -> None:
     """Says which scale is meant, where a rank in the form was typed as Chinese ones are."""
     if any(looks_chinese(field.data or "") for field in form if isinstance(field.field, RankInput)):
         messages.info(request, say(Reason("handicap.chinese_scale")))
+
+
+def offer_shown_lists(field: forms.BoundField) -> None:
+    """A rating list that the club has not chosen is offered only if the field holds it already."""
+    choice = field.field
+    assert isinstance(choice, forms.ModelChoiceField)
+    held = value if isinstance(value := field.value(), list) else [value]
+    offered = {str(key) for key in (*held, *map(choice.prepare_value, shown_lists()))}
+    lists = ((choice.prepare_value(each), str(each)) for each in RatingList.objects.all())
+    choice.widget.choices = [(key, name) for key, name in lists if str(key) in offered]
 
 
 def described(label: object, description: object) -> Any:
