@@ -26,10 +26,11 @@ from pathlib import Path
 from rankbook.club.opening import open_book
 open_book(Path(sys.argv[1]), create=True)
 from rankbook.club.book import games, ratings
-from rankbook.club.book.cache import replay_worker, rebuild
+from rankbook.club.book.cache import live, replay_worker, rebuild
 from rankbook.club.book.models import *
 from rankbook.club.book.operation import COMMAND_LINE
 """
+NEVER_IN_PLACE = "live.work_off = lambda rating_list: False\n"
 
 
 def start(*args):
@@ -172,7 +173,7 @@ replay_worker.stop()
 
 def test_a_crash_in_a_replay_shows_the_old_ratings_and_heals_on_the_next_start(club):
     crash = "rebuild._Build._switch = lambda self: os._exit(9)\ngames.correct_game(COMMAND_LINE, 1, result='0-1')"
-    finish(script(club, crash), status=9)
+    finish(script(club, NEVER_IN_PLACE + crash), status=9)
     watch = """
 def leader():
     page = ratings.list_page(RatingList.objects.get())
@@ -195,7 +196,7 @@ rebuild._Build._switch = lambda self: (reached.set(), release.wait(), switch(sel
 replay_worker._SHORT_REPLAY = 0
 replay_worker.start()
 games.correct_game(COMMAND_LINE, 1, result="0-1")
-reached.wait()
+assert reached.wait(60)
 games.record_game(COMMAND_LINE, "Ann", "Di", "1-0")
 games.record_game(COMMAND_LINE, "Ed", "Ann", "1-0", date="2025-01-01")
 print(replay_worker.is_updating(1))
@@ -205,7 +206,7 @@ while replay_worker.is_updating(1):
 replay_worker.stop()
 print(ratings.listings(RatingList.objects.get())[1].games)
 """
-    assert finish(script(club, code)).split() == ["True", "3"]
+    assert finish(script(club, NEVER_IN_PLACE + code)).split() == ["True", "3"]
     rankbook("verify", "--data", club)
 
 

@@ -250,8 +250,9 @@ def test_the_pages_and_the_halls_links_show_every_game_that_is_going_on():
     going_on = sorted(it.id for it in playing(event))
     assert {it.round for it in playing(event)} == {1, 2}
     wall = reverse("hall:wall", args=[state.day.hall_key]) + "?show=tables"
-    for page in (teacher.get(tables), Client().get(helper), Client().get(wall)):
-        assert sorted(it["seat"].game for it in page.context["tables"]) == going_on
+    for board in (teacher.get(tables), Client().get(helper)):
+        assert sorted(map(int, re.findall(r'id="game-(\d+)" class="day-table"', board.text))) == going_on
+    assert sorted(it["seat"].game for it in Client().get(wall).context["tables"]) == going_on
     pages = [reverse(f"events:{name}", args=[event]) for name in ("show", "hall", "settings", "entries", "finish")]
     pages += [reverse("hall:child", args=[state.day.hall_key, player]) for player in came]
     pages += [reverse("lessons:index"), reverse("lessons:register") + "?class=Owls", reverse("events:new")]

@@ -233,7 +233,7 @@ def test_a_new_go_server_has_one_rank_and_a_webhook_chooses_its_lists():
     assert (ratings.listings(consulted)[id_of("Ann")].rank, consulted.chosen) == (None, False)
     assert [other.slug in {each.data["list"] for each in hook.messages.all()} for hook in hooks] == [True, True, False]
     assert not any(each.data["list"] == consulted.slug for each in Message.objects.all())
-    assert client_of("organiser").get(f"/players/{id_of('Ann')}/").context["list"] == ranks
+    assert [each for each, _ in ratings.lists_of(id_of("Ann"))] == [other]  # she has declared no rank yet
 
 
 def test_a_range_of_0_is_refused_and_a_club_ladder_has_no_subscribers(game):

@@ -74,6 +74,7 @@ def unlinked(club):
     yield from (f"/account/register/{club.registration_key}/", f"/account/confirm/{club.confirmation}/", club.pasted)
     yield from map(reverse, ("account:code", "account:set-up-factor", "account:recovery-codes", "tokens:created"))
     yield from map(reverse, ("users:link", "setup:restore", "federations:progress", "lessons:index", "seasons:index"))
+    yield reverse("outbox:set-up-mail")
     yield from (reverse("home:search") + f"?q={words}" for words in ("quill", "<zq>"))
     yield reverse("advice:suggestions", args=[club.running.id])
     yield reverse("events:search-list", args=[club.chess.id]) + "?listed=zq+ed"

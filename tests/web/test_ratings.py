@@ -157,7 +157,7 @@ def test_a_family_page_names_each_of_a_childs_ratings_in_the_readers_language(cl
     for language in ("fr", "zh_Hant"):
         page = client.get(f"{path}?language={language}").text
         assert f"<summary>{translate('Strength', language)} · " in page
-        assert f"+100<small>{translate('Server ranks', language)}</small>" in page
+        assert f"+100</span><small>{translate('Server ranks', language)}</small>" in page
 
 
 def test_a_certificate_shows_with_its_reason_and_what_the_next_takes(owner):
