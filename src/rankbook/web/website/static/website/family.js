@@ -58,6 +58,12 @@ async function show() {
   const { html, certificates, follows_browser } = JSON.parse(new TextDecoder().decode(content));
   document.documentElement.replaceWith(new DOMParser().parseFromString(html, "text/html").documentElement);
   if (follows_browser) document.getElementById(`in-${messages.lang}`)?.click();
+  // A link to a brother's or a sister's part of the page would take the secret out of the address.
+  for (const siblings of document.querySelectorAll(".siblings")) {
+    const children = siblings.parentElement.querySelectorAll(".child");
+    [...siblings.children].forEach((button, at) => button.addEventListener("click", () => children[at].scrollIntoView()));
+    siblings.hidden = false;
+  }
   for (const button of document.querySelectorAll("[data-certificate]")) {
     const certificate = certificates[button.dataset.certificate];
     button.hidden = !certificate;
