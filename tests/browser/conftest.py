@@ -14,7 +14,7 @@ PHONE = {"width": 360, "height": 740}
 HALL = "laptop.test"
 """Another name for this computer, which the browser trusts no more than an address on a hall's network."""
 _ARGUMENTS = ["--no-proxy-server", f"--host-resolver-rules=MAP {HALL} 127.0.0.1"]
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 _HANDLED = re.compile("ERR_INTERNET_DISCONNECTED|^htmx:(afterRequest|sendError|sendAbort)|Error Code 4")
 """What a request that is cut off, replaced or refused leaves in the console. The shell shows these to the user."""
 
