@@ -79,7 +79,7 @@ def side_by_side(monkeypatch, first, *others):
     group_commit._waiting.extend(jobs[1:])
     answers = []
     for job in jobs:
-        monkeypatch.setattr(group_commit, "_Job", lambda *_, job=job: job)
+        monkeypatch.setattr(group_commit, "_Write", lambda *_, job=job: job)
         try:
             answers.append(group_commit.record_together(TEACHER, job.game).game.white.name)
         except Exception as error:

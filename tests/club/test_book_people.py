@@ -350,6 +350,13 @@ def test_erasure_reaches_the_household_that_a_merge_emptied(household):
     assert set(Household.objects.values_list("name", "key")) == {("", "")}
 
 
+def test_erasure_reaches_what_the_log_kept_of_a_merge_that_was_undone():
+    ann = players.add_player(TEACHER, "Ann Quillfeather", email="home@quill.example").id
+    undoing.undo(TEACHER, merging.merge_players(TEACHER, ann, players.add_player(TEACHER, "Bo Birch").id).id)
+    privacy.erase_player(TEACHER, ann)
+    assert "quill" not in str(list(AuditEntry.objects.values())).lower()
+
+
 def test_a_sibling_keeps_the_household_of_an_erased_child():
     ann, bo = add("Ann", household="Oak"), add("Bo", household="Oak")
     households.add_guardian(TEACHER, ann, name="Pat", email="pat@example.org", language="fr")

@@ -96,7 +96,8 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
             op.stale.since(adjustment.position, adjustment.rating_list_id)  # its words are in the stored changes
         AdjustmentRow.objects.filter(player__in=ids).update(why="–")
         AuditEntry.objects.filter(Q(player__in=ids) | Q(opponent__in=ids)).update(why="")
-        AuditEntry.objects.filter(player__in=ids).exclude(action__startswith="audit.game_").update(before={}, after={})
+        about = Q(player__in=ids) | Q(opponent__in=ids, action="audit.player_merged")  # even one that was undone
+        AuditEntry.objects.filter(about).exclude(action__startswith="audit.game_").update(before={}, after={})
         op.log(Reason("audit.player_erased", player=kept.id))
     transaction.on_commit(forget_deleted)
 
