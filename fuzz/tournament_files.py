@@ -13,14 +13,15 @@ from importlib import import_module
 import atheris
 
 with atheris.instrument_imports(include=["rankbook"]):
+    from rankbook.formats.registry import WRITERS
     from rankbook.formats.source import Source
     from rankbook.model.reasons import Refusal
     from rankbook.wording import say
 
     READER = import_module(f"rankbook.formats.{sys.argv.pop(1)}")
     PAIRS = [
-        (import_module(f"rankbook.formats.{name}_writer"), import_module(f"rankbook.formats.{name}"))
-        for name in ("go.opengotha", "go.egd", "go.aga", "chess.trf")
+        (import_module(f"rankbook.formats.{WRITERS[to].partition(':')[0]}"), import_module(f"rankbook.formats.{name}"))
+        for to, name in {"opengotha": "go.opengotha", "h9": "go.egd", "aga": "go.aga", "trf": "chess.trf"}.items()
     ]
 
 

@@ -1,5 +1,7 @@
 """What is written reads back the same, whatever the names, and what cannot be held is said."""
 
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 from datetime import date
@@ -225,3 +227,17 @@ def test_one_of_several_events_is_chosen_by_name(cli):
     games = cli.file("games.csv", "event,white,black,result\nSpring,Ann,Bo,1-0\nAutumn,Cy,Di,0-1\n")
     assert "--event" in cli.refused("convert", games, "--to", "trf")
     assert chart(read(cli.ok("convert", games, "--to", "trf", "--event", "autumn").stdout)) == ["1 Cy 0-1 Di"]
+
+
+def test_each_format_can_be_the_first_that_a_command_imports():
+    """A circle of imports shows only from some starting points, and a test session has imported them all."""
+    script = """
+import importlib, sys
+from rankbook.formats.registry import READERS, WRITERS
+before = set(sys.modules)
+for path in {*READERS.values(), *(it.partition(":")[0] for it in WRITERS.values())}:
+    importlib.import_module(f"rankbook.formats.{path}")
+    for name in [it for it in sys.modules.keys() - before if it.startswith("rankbook")]:
+        del sys.modules[name]
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -61,7 +61,8 @@ def _pair_teams(
     lineups = {team: lineup(event, team, round, here) for team in teams.entrants}
     present = [team for team in teams.present(round) if lineups[team] or round <= teams.last_round]
     try:
-        return seated(event, _pair(teams, round, present, fixed, None, {}, progress), lineups)
+        draw = _pair(teams, round, present, fixed, None, {}, progress)
+        return seated(event, draw, lineups, lambda it: with_terms(event.tournament.before(round), round, it, None))
     except Refusal as refusal:
         raise Refusal(*(about_teams(problem.reason) for problem in refusal.problems)) from None
 

@@ -1,7 +1,7 @@
 """A team event's matches, worked out from its games. Only what the games cannot show is stated by the event."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
@@ -26,7 +26,6 @@ from rankbook.model.players import NOBODY, Player, PlayerId, name_key
 from rankbook.model.ranks import Rank
 from rankbook.model.reasons import Reason, Refusal, sentences, some
 from rankbook.tournament.draw import Draw, bye
-from rankbook.tournament.pairing.history import with_terms
 from rankbook.tournament.scores import game_points
 from rankbook.tournament.systems import system_of
 from rankbook.tournament.tournament import Tournament
@@ -364,8 +363,16 @@ def out_of_order(event: TeamEvent, team: Competitor, players: Sequence[PlayerId]
     return listed != [player for player in players if player != NOBODY]
 
 
-def seated(event: TeamEvent, draw: Draw, lineups: Mapping[Competitor, Sequence[PlayerId]]) -> Draw:
-    """A draw between teams as one between players. Each match keeps a run of tables, with or without empty boards."""
+def seated(
+    event: TeamEvent,
+    draw: Draw,
+    lineups: Mapping[Competitor, Sequence[PlayerId]],
+    with_terms: Callable[[list[Pairing]], list[Pairing]],
+) -> Draw:
+    """A draw between teams as one between players. Each match keeps a run of tables, with or without empty boards.
+
+    `with_terms` gives tables their handicaps and komi.
+    """
     tournament, notes = event.tournament, list(draw.notes)
     pairings: list[Pairing] = []
     matches = []
@@ -376,7 +383,7 @@ def seated(event: TeamEvent, draw: Draw, lineups: Mapping[Competitor, Sequence[P
         else:
             own = list(_boards(event, draw.round, match, lineups))
         if tournament.sport is Sport.GO:
-            tables = with_terms(tournament.before(draw.round), draw.round, [it for it in own if not it.is_bye], None)
+            tables = with_terms([it for it in own if not it.is_bye])
             own = tables + [it for it in own if it.is_bye]
         pairings += own
         games: list[Game] = Draw.of(draw.round, own).games(tournament)
