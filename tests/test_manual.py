@@ -64,6 +64,13 @@ def test_links_lead_to_a_file_and_a_heading(page):
         assert not anchor or anchor in anchors(PAGES[target]), f"{path}#{anchor}"
 
 
+def test_help_can_show_every_picture_and_none_is_unused():
+    """It takes no HTML, so a picture in the manual is written in Markdown."""
+    assert [page.name for page in PAGES if page.parent != ROOT and "<img" in prose(PAGES[page])] == []
+    used = {name for text in PAGES.values() for name in re.findall(r"images/([\w.-]+)", text)}
+    assert used == {picture.name for picture in (ROOT / "docs/images").iterdir()}
+
+
 @pages(to_run)
 def test_the_commands_run(cli, examples, page):
     for words in to_run(PAGES[page]):
