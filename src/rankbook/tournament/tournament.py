@@ -88,8 +88,8 @@ class Tournament:
 
     def _has_byes_only(self, round: int) -> bool:
         """Absences can leave a round robin's round without a game. It is still paired, once everybody is seated."""
-        seated = all(round in self.cards[player] or round in entry.absent for player, entry in self.entries.items())
-        return seated and any(map(_was_in_pairing, self.rounds.get(round, ())))
+        seated = (round in self.cards[player] or round in entry.absent for player, entry in self.entries.items())
+        return any(map(_was_in_pairing, self.rounds.get(round, ()))) and all(seated)
 
     @cached_property
     def first_day(self) -> date | None:

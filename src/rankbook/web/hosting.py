@@ -4,6 +4,7 @@ import os
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 from wsgiref.types import WSGIApplication
@@ -15,7 +16,8 @@ from rankbook.formats.limits import MOST_BYTES
 from rankbook.model.reasons import Reason, Refusal
 
 _REQUESTS_A_MINUTE = 30_000
-_THREADS, _MOST_KEPT_OPEN = 16, 64
+_THREADS, _THREADS_FOR_POLLS, _MOST_KEPT_OPEN = 16, 2, 64
+_LONGEST_POLL = 8192
 _YEAR = 365 * 24 * 3600
 _MB = 1024 * 1024
 LARGEST_UPLOAD = MOST_BYTES + 10 * _MB
@@ -67,6 +69,47 @@ class IdleThreads:
             self.notify()
 
 
+class _Lanes:
+    """Polls have a few threads of their own. After a change they come by the hundred, and no tap waits behind them."""
+
+    def __init__(self) -> None:
+        self._polls, self._others = _threads(_THREADS_FOR_POLLS), _threads(_THREADS)
+
+    def add_task(self, channel: Any) -> None:
+        (self._polls if _is_poll(channel.requests[0]) else self._others).add_task(channel)
+
+    def shutdown(self) -> None:
+        self._others.shutdown()
+        self._polls.shutdown()
+
+
+def _threads(count: int) -> Any:
+    from waitress.task import ThreadedTaskDispatcher
+
+    threads: Any = ThreadedTaskDispatcher()
+    threads.queue_cv = IdleThreads(threads.lock)
+    threads.set_thread_count(count)
+    return threads
+
+
+def _is_poll(request: Any) -> bool:
+    return "X_SEEN" in request.headers and getattr(request, "command", "") == "GET"
+
+
+def _answer_on_arrival(accepted: socket.socket, answer_at_once: Callable[[bytes], bytes | None]) -> bool:
+    """If its request has come already. Waitress then sets nothing up for it, which would double the cost."""
+    try:
+        accepted.setblocking(False)
+        request = accepted.recv(_LONGEST_POLL, socket.MSG_PEEK)
+    except OSError:
+        return False
+    if answer := answer_at_once(request):
+        with accepted, suppress(OSError):
+            accepted.recv(len(request))  # closing with it unread would reset the connection
+            accepted.send(answer)
+    return bool(answer)
+
+
 def waitress_server(
     application: WSGIApplication,
     answer_at_once: Callable[[bytes], bytes | None],
@@ -76,8 +119,8 @@ def waitress_server(
 ) -> Any:
     """Waitress puts a whole body on disk before any view can refuse it, and by default takes 1 GiB from anybody.
 
-    Each phone keeps connections open, so a hall of families would use them all up and shut the volunteers out. Past
-    a few dozen, an answer therefore closes its own.
+    Each phone keeps connections open, so a hall of families would use them all up and shut the volunteers out. The
+    answer to a poll therefore closes its own, as does every answer past a few dozen.
 
     `answer_at_once` sees each request first. Handing one to a thread costs more than answering an unchanged poll.
     """
@@ -87,7 +130,7 @@ def waitress_server(
 
     class Answer(WSGITask):
         def build_response_header(self) -> bytes:
-            if len(server.active_channels) > _MOST_KEPT_OPEN:
+            if _is_poll(self.request) or len(server.active_channels) > _MOST_KEPT_OPEN:
                 self.request.headers["CONNECTION"] = "close"  # type: ignore[attr-defined]
             return super().build_response_header()
 
@@ -101,14 +144,17 @@ def waitress_server(
             self.handle_close()
             return True
 
+    def accept() -> Any:
+        accepted = usual_accept()
+        return None if accepted and _answer_on_arrival(accepted[0], answer_at_once) else accepted
+
+    if defer := getattr(socket, "TCP_DEFER_ACCEPT", None):  # Linux hands a connection over once its request is there
+        with suppress(OSError):
+            listener.setsockopt(socket.IPPROTO_TCP, defer, 1)
     limits: dict[str, Any] = {"max_request_body_size": largest_body, "connection_limit": 200, "channel_timeout": 20}
-    server: Any = create_server(
-        application, sockets=[listener], ident="Rankbook", threads=0, cleanup_interval=5, **limits | more
-    )
-    server.channel_class = Connection
-    threads = server.task_dispatcher
-    threads.queue_cv = IdleThreads(threads.lock)
-    threads.set_thread_count(_THREADS)
+    limits |= {"cleanup_interval": 5, "_dispatcher": _Lanes()}
+    server: Any = create_server(application, sockets=[listener], ident="Rankbook", **limits | more)
+    usual_accept, server.accept, server.channel_class = server.accept, accept, Connection
     return server
 
 
