@@ -3,7 +3,7 @@
 import re
 import socket
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 
 import pytest
@@ -196,6 +196,38 @@ def test_what_a_win_brings_follows_ratings_that_catch_up(monkeypatch):
     assert followed == Client().get(phone.url, headers={"X-Seen": "."}).text
 
 
+def test_what_a_win_brings_follows_a_tap_that_corrects_an_earlier_round():
+    hall = Hall(entrants(4, "chess"), System.SWISS, sport="chess")
+    hall.play()
+    earlier, _ = hall.seats()
+    hall.release()
+    phones = [child(hall, player) for player in earlier.players]
+    hall.report(earlier, "0-1", seen="1-0")
+    assert not any(it.is_told_nothing_changed_ahead_of_django() for it in phones)
+    followed = [it.ask().text for it in phones]
+    showing._latest.cache_clear()
+    assert followed == [Client().get(it.url, headers={"X-Seen": "."}).text for it in phones]
+
+
+def test_after_a_restart_the_wall_gets_the_code_of_the_new_network(settings):
+    settings.NETWORK_URL = "http://192.168.1.20:8000"
+    wall = Screen(f"/hall/{Hall(entrants(2)).now.day.hall_key}/wall/", Client(headers={"Host": "localhost"}))
+    assert wall.is_told_nothing_changed_ahead_of_django()
+    settings.NETWORK_URL = "http://192.168.7.3:8000"
+    showing._latest.cache_clear()
+    showing._watches.clear()
+    assert (wall.is_told_nothing_changed_ahead_of_django(), wall.ask().status_code) == (False, 200)
+
+
+def test_a_replaced_link_is_not_kept_going_by_the_mark_of_a_page_that_works():
+    hall = Hall(entrants(2))
+    old = volunteer(hall)
+    planning.renew_key(TEACHER, hall.id, "volunteer_key")
+    stamp, _, _ = volunteer(hall).seen.partition(".")
+    old.seen = f"{stamp}.{old.seen.partition('.')[2]}"
+    assert (old.is_told_nothing_changed_ahead_of_django(), old.ask().status_code) == (False, 404)
+
+
 @pytest.mark.parametrize("rules", ["egf", "igs", "glicko2", "sca", "fide"])
 def test_the_wins_of_a_round_are_worth_what_each_is_alone(rules):
     rating_list, sport = new_list(rules), "chess" if rules in ("sca", "fide") else "go"
@@ -240,24 +272,57 @@ def test_the_days_operations_ask_as_much_whatever_the_size(monkeypatch):
     assert [max(more - less, 3) for less, more in zip(small, large, strict=True)] == [3] * len(small)
 
 
-def test_a_crowd_that_keeps_its_connections_shuts_nobody_out():
+@contextmanager
+def served(work=lambda environ: None, answer_at_once=lambda request: None):
+    """Gives the server, and what sends a request on a new connection."""
+
     def hello(environ, start_response):
+        work(environ)
         start_response("200 OK", [("Content-Length", "2")])
         return [b"hi"]
 
+    def ask(method="GET", path="/", **headers):
+        phone = phones.enter_context(closing(HTTPConnection(*listener.getsockname(), timeout=30)))
+        phone.request(method, path, headers={name.replace("_", "-"): value for name, value in headers.items()})
+        return phone
+
     with socket.create_server(("127.0.0.1", 0)) as listener, ExitStack() as phones:
-        server, kept = hosting.waitress_server(hello, lambda request: None, listener), 0
+        server = hosting.waitress_server(hello, answer_at_once, listener)
         (serving := threading.Thread(target=server.run, daemon=True)).start()
         try:
-            for _ in range(server.adj.connection_limit + 20):
-                phone = phones.enter_context(closing(HTTPConnection(*listener.getsockname(), timeout=10)))
-                phone.request("GET", "/")
-                reply = phone.getresponse()
-                assert reply.read() == b"hi"
-                kept += not reply.will_close
+            yield server, ask
         finally:
             phones.close()
             server.task_dispatcher.shutdown()
             server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))
             serving.join()
-    assert 0 < kept < server.adj.connection_limit / 2
+
+
+def test_a_crowd_that_keeps_its_connections_shuts_nobody_out():
+    with served() as (server, ask):
+        replies = [ask().getresponse() for _ in range(server.adj.connection_limit + 20)]
+        assert {reply.read() for reply in replies} == {b"hi"}
+    assert 0 < sum(not reply.will_close for reply in replies) < server.adj.connection_limit / 2
+
+
+def test_a_tap_does_not_wait_behind_the_polls():
+    go_on = threading.Event()
+    with served(lambda environ: environ["REQUEST_METHOD"] == "GET" and go_on.wait(60)) as (_, ask):
+        polls = [ask(X_Seen="a.b") for _ in range(40)]
+        try:
+            assert ask("POST", X_Seen="a.b").getresponse().read() == b"hi"
+        finally:
+            go_on.set()
+        assert {(it.read(), it.will_close) for it in map(HTTPConnection.getresponse, polls)} == {(b"hi", True)}
+
+
+def test_an_answer_at_once_reaches_a_new_connection_and_one_that_was_kept():
+    def unchanged(request):
+        return showing._UNCHANGED.format("a.b").encode() if b"/same" in request else None
+
+    with served(answer_at_once=unchanged) as (_, ask):
+        assert ask(path="/same").getresponse().status == 204
+        kept = ask()
+        assert kept.getresponse().read() == b"hi"
+        kept.request("GET", "/same")
+        assert kept.getresponse().status == 204

@@ -1,7 +1,7 @@
 """What a player has earned so far, and what the next win would bring."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from datetime import date
 from uuid import UUID
 
@@ -31,13 +31,15 @@ class Prospects:
         self._outcomes: dict[PlayerId, Judgement] = {}
         self._held: dict[PlayerId, Rank | None] = {}
         self._wins: dict[PlayerId, Stake] = {}
-        self._round = state.released
+        self._rest_on: Hashable = None
         self.behind_at: UUID | None = None
         """The book's stamp when the list was last seen to be catching up, if the wins were worked out meanwhile."""
 
-    def of(self, state: EventState, player: PlayerId, stamp: UUID) -> list[Reason]:
-        """They name nobody."""
+    def of(self, state: EventState, player: PlayerId, stamp: UUID, earlier: int = 0) -> list[Reason]:
+        """They name nobody. `earlier` is another number whenever a result of an earlier round is another."""
         with self._turn:
+            if self._rest_on != (state.released, earlier):
+                self._rest_on, self._wins, self.behind_at = (state.released, earlier), {}, None
             return self._certificates(state, player) if state.rules else self._rating(state, player, stamp)
 
     def _certificates(self, state: EventState, player: PlayerId) -> list[Reason]:
@@ -81,8 +83,6 @@ class Prospects:
     def _rating(self, state: EventState, player: PlayerId, stamp: UUID) -> list[Reason]:
         if not (self._list and _open_game(state, player)):
             return []
-        if self._round != state.released:
-            self._round, self._wins, self.behind_at = state.released, {}, None
         if self.behind_at not in (None, stamp):
             self.behind_at = stamp if self._is_behind() else None
             self._wins = self._wins if self.behind_at else {}

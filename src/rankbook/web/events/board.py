@@ -34,6 +34,7 @@ from rankbook.web.shell.words import RESULTS
 
 _TOKEN = secrets.token_hex(16)
 """Stands for each browser's own CSRF token in a table that is drawn once for all."""
+_LAST_REPORT = attrgetter("last_report")
 
 
 class TapForm(forms.Form):
@@ -94,9 +95,12 @@ class ResultsBoard:
     def _version(self) -> str:
         return f"{self._layout}-{self.hall.last_report}"
 
+    def _mark(self, request: HttpRequest) -> str:
+        return self.hall.mark(request, self._version, _LAST_REPORT)
+
     def whole(self, request: HttpRequest) -> dict[str, Any]:
         """For `events/live_board.html`."""
-        return self._context(request, lambda seat: True) | {"seen": self.hall.mark(self._version)}
+        return self._context(request, lambda seat: True) | {"seen": self._mark(request)}
 
     def answer(self, request: HttpRequest, tapped: int | None) -> HttpResponse:
         """To a poll, or to a tap, which always gets its own table."""
@@ -110,8 +114,8 @@ class ResultsBoard:
             return render_to_string("events/board.html", self._context(request, is_new), request)
 
         if tapped:
-            return HttpResponse(html(), headers={SEEN: self.hall.mark(self._version)})
-        return self.hall.answer(request, Fragment(self._version, html, attrgetter("last_report")))
+            return HttpResponse(html(), headers={SEEN: self._mark(request)})
+        return self.hall.answer(request, Fragment(self._version, html, _LAST_REPORT))
 
     def _context(self, request: HttpRequest, is_sent: Callable[[PairingView], bool]) -> dict[str, Any]:
         hall, state, round = self.hall, self.hall.state, self.round

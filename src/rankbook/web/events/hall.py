@@ -94,7 +94,7 @@ def child(request: HttpRequest, hall: HallView, player: int) -> HttpResponse:
     seat, games = hall.seats.get(player), state.tournament.cards[player].values()
     disputed = [game.id for game in games if game.id in state.disputes]
     placed = hall.once("places", lambda: _places(hall), hall.settled).get(player)
-    prospects = [] if disputed else hall.prospects.of(state, player, hall.stamps.stamp)
+    prospects = [] if disputed else hall.prospects.of(state, player, hall.stamps.stamp, hall.last_report_earlier)
 
     def html() -> str:
         now = seat and table(seat, known, opponent=known.get(seat.black if seat.white == player else seat.white))
@@ -109,7 +109,7 @@ def child(request: HttpRequest, hall: HallView, player: int) -> HttpResponse:
 
     def basis(now: HallView) -> Hashable:
         reports = now.last_report if own is None else tuple(map(now.reported.get, own))
-        return reports, now.settled, at and now.stamps.stamp
+        return reports, now.settled, now.last_report_earlier, at and now.stamps.stamp
 
     return hall.page(request, "hall/child.html", Fragment(version, html, basis))
 

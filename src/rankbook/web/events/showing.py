@@ -12,6 +12,7 @@ from functools import lru_cache
 from hashlib import sha256
 from http import HTTPStatus
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from uuid import UUID
 
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
@@ -59,6 +60,7 @@ class Fragment(NamedTuple):
 
 class _Watch(NamedTuple):
     latest: "_Kept[HallView]"
+    stamp_besides_results: UUID
     basis: Basis
     answered: Hashable
 
@@ -78,6 +80,8 @@ class HallView:
     last_report: int
     settled: tuple[int, int]
     """The last round whose results are all in, and their latest report: a version for what follows from them."""
+    last_report_earlier: int
+    """Of the rounds before the one in play, on which the ratings that the hall shows rest."""
     _kept: dict[Hashable, _Kept[Any]] = field(default_factory=dict)
     """Handed on to the next view while only results change."""
 
@@ -147,17 +151,18 @@ class HallView:
         """The version that a polling page has."""
         return request.headers.get(SEEN, "").partition(".")[2]
 
-    def mark(self, version: str) -> str:
+    def mark(self, request: HttpRequest, version: str, basis: Basis) -> str:
+        """For a page that is sent this version. Its polls can from now on be answered ahead of Django."""
+        if len(_watches) >= _MOST_WATCHES:
+            _watches.clear()
+        watch = _Watch(_latest(self.state.id), self.stamps.stamp_besides_results, basis, basis(self))
+        _watches[request.get_full_path()[:300], version] = watch
         return f"{self.stamps.stamp.hex}.{version}"
 
     def answer(self, request: HttpRequest, fragment: Fragment) -> HttpResponse:
         """To a poll."""
         version, html, basis = fragment
-        if len(_watches) >= _MOST_WATCHES:
-            _watches.clear()
-        answered = self.stamps.stamp_besides_results, basis(self)
-        _watches[request.get_full_path()[:300], version] = _Watch(_latest(self.state.id), basis, answered)
-        headers = {SEEN: self.mark(version)}
+        headers = {SEEN: self.mark(request, version, basis)}
         if self.seen_by(request) == version:
             return HttpResponse(status=HTTPStatus.NO_CONTENT, headers=headers)
         return HttpResponse(html(), headers=headers)
@@ -166,7 +171,8 @@ class HallView:
         """The whole page, with its fragment as `fresh`, or the answer to its poll."""
         if SEEN in request.headers:
             return self.answer(request, fragment)
-        own = {"title": self.state.day.event.name, "fresh": fragment.html(), "seen": self.mark(fragment.version)}
+        seen = self.mark(request, fragment.version, fragment.basis)
+        own = {"title": self.state.day.event.name, "fresh": fragment.html(), "seen": seen}
         return render(request, template, own | {"state": self.state} | context)
 
 
@@ -184,7 +190,7 @@ def hall_view(event: EventId) -> HallView:
         if view is None or view.stamps.stamp_besides_results != now.stamp_besides_results:
             state, reported = state_of(event), dict(reports_since(event, 0))
             last, lasting = max(reported.values(), default=0), _lasting(view, now)
-            view = HallView(now, state, reported, last, _settled(state, reported), lasting)
+            view = HallView(now, state, reported, last, _settled(state, reported), _earlier(state, reported), lasting)
         elif view.stamps != now:
             view = _with_new_results(replace(view, stamps=now))
         kept.value = view
@@ -211,32 +217,43 @@ def _with_new_results(view: HallView) -> HallView:
     games = tuple(fresh.get(game.id or 0, game) for game in state.tournament.games)
     state = replace(state, tournament=replace(state.tournament, games=games), disputes=disputes_in([state.id]))
     last, reported = max(reported.values()), {**view.reported, **reported}
-    return replace(view, state=state, reported=reported, last_report=last, settled=_settled(state, reported))
+    settled, earlier = _settled(state, reported), _earlier(state, reported)
+    return replace(view, state=state, reported=reported, last_report=last, settled=settled, last_report_earlier=earlier)
 
 
 def _settled(state: EventState, reported: Mapping[int, int]) -> tuple[int, int]:
-    round = state.settled_through
-    games = (game for number, games in state.tournament.rounds.items() if number <= round for game in games)
-    return round, max((reported.get(game.id or 0, 0) for game in games), default=0)
+    return state.settled_through, _last_report(state, reported, state.settled_through)
+
+
+def _earlier(state: EventState, reported: Mapping[int, int]) -> int:
+    return _last_report(state, reported, state.released - 1)
+
+
+def _last_report(state: EventState, reported: Mapping[int, int], through: int) -> int:
+    games = (game for number, games in state.tournament.rounds.items() if number <= through for game in games)
+    return max((reported.get(game.id or 0, 0) for game in games), default=0)
 
 
 def answer_unchanged(request: bytes) -> bytes | None:
     """The whole answer to a poll for which nothing is new, or None to leave the request to Django.
 
-    The thread that reads the sockets calls it, so it waits for no lock and makes one query.
+    The thread that reads the sockets calls it, so it waits for no lock and makes one query. It answers only pages
+    that this process has answered: after a restart the wall's QR code may be another, though the book is as it was.
     """
     if not (poll := _POLL.fullmatch(request)):
         return None
     path, stamp, version = (part.decode("latin-1") for part in poll.groups())
+    if not (watch := _watches.get((path, version))):
+        return None
     try:
         now = stamps()
     except Error:  # Django will meet it too, and say what is wrong
         connection.close()
         return None
+    if watch.stamp_besides_results != now.stamp_besides_results:
+        return None
     if stamp != now.stamp.hex:
-        watch = _watches.get((path, version))
-        if not (watch and (view := watch.latest.value) and view.stamps == now):
-            return None
-        if (now.stamp_besides_results, watch.basis(view)) != watch.answered:
+        view = watch.latest.value
+        if not (view and view.stamps == now and watch.basis(view) == watch.answered):
             return None
     return _UNCHANGED.format(f"{now.stamp.hex}.{version}").encode()
