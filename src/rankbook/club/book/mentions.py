@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from unicodedata import east_asian_width
 
 from rankbook.club.book.models import PlayerRow
-from rankbook.club.book.names import search_words
+from rankbook.club.book.names import NAMES_REMEMBERED, search_words
 from rankbook.model.players import PlayerId
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -21,7 +22,7 @@ class Mentions:
     def __init__(self, names: Iterable[str]) -> None:
         self._spaced: set[tuple[str, ...]] = set()
         self._unspaced: set[str] = set()
-        for words in filter(None, map(_words, names)):
+        for words in filter(None, map(_words_of_name, names)):
             self._spaced.add(tuple(sorted(words)))
             if len(joined := "".join(words)) > 1 and east_asian_width(joined[0]) == "W":
                 self._unspaced.add(joined)
@@ -65,6 +66,11 @@ def _texts(stored: object) -> Iterator[str]:
     elif isinstance(stored, Mapping | list | tuple):
         for part in stored.values() if isinstance(stored, Mapping) else stored:
             yield from _texts(part)
+
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _words_of_name(name: str) -> tuple[str, ...]:
+    return tuple(_words(name))
 
 
 def _words(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
+from functools import lru_cache
 from itertools import count, pairwise
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ _GLUED_RANK = re.compile(r"(?<=[^\W\d]{2})\d\S*")
 """As in “Annie10k”, by which a pairing program's user tells namesakes apart."""
 _WHOLE_WORD = 4
 """Letters. A word of no more is taken for a given name alone."""
+NAMES_REMEMBERED = 2**14
+"""Each public or family page works out every player's short name, to keep full ones out of the names of events."""
 
 
 def search_words(text: str) -> list[str]:
@@ -88,6 +91,7 @@ def may_be_handle(name: str) -> bool:
     return not (" " in name or "@" in name or _NATIVE.search(name))
 
 
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def discreet_name(name: str, given: str, family: str) -> str:
     """The given name and an initial. A Chinese, Japanese or Korean name keeps only its first character.
 

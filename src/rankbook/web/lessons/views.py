@@ -77,7 +77,7 @@ class ClassNameForm(forms.Form):
 @needs(Right.ORGANISE)
 def index(request: HttpRequest) -> HttpResponse:
     listed = classes.classes(club_of(request).today())
-    rows = [(taught, size, taught.lessons().first()) for taught, size in listed.items()]
+    rows = [(taught, listed[taught], last) for taught, last in classes.last_lessons(listed).items()]
     context = {"title": gettext("Lessons"), "rows": rows, "offers_all": TaughtClass() not in listed}
     return render(request, "lessons/index.html", context)
 

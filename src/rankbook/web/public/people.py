@@ -67,7 +67,7 @@ class EventNames:
     """Keeps these players' full names out of events' names: an event is often named after a game's file."""
 
     def __init__(self, rows: Iterable[PlayerRow]) -> None:
-        self.mentions = cache(Mentions(name for row in rows for name in spellings(row) if name != row.public_name))
+        self.mentions = cache(Mentions(name for row in rows for name in {*spellings(row)} - {"", row.public_name}))
 
     def screened(self, event: EventRow) -> EventRow:
         """Renamed if need be, though not saved."""
