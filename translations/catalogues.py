@@ -1,6 +1,7 @@
 """Merges the marked text into each language's .po file here, and compiles it into the package."""
 
 import sys
+from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
 
@@ -84,7 +85,7 @@ def update(language: str, english: Catalog) -> bool:
     """Whether the translations were sound, and so were compiled."""
     catalogue = read(language)
     if language != _TRADITIONAL:
-        catalogue.update(english, no_fuzzy_matching=True)
+        catalogue.update(deepcopy(english), no_fuzzy_matching=True)  # Babel shares the new messages
         _replace(FOLDER / f"{language}.po", as_po(catalogue))
     if found := problems(catalogue):
         print(*found, sep="\n", file=sys.stderr)

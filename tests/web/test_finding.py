@@ -67,6 +67,12 @@ def test_help_opens_a_page_and_a_heading_that_exist(organiser):
         assert page.status_code == 200 and (not heading or f'id="{heading}"' in page.text), target
 
 
+def test_the_contents_lead_to_every_page_but_the_maintainers(organiser):
+    listed = [name for _, pages in organiser.get("/manual/").context["tasks"] for _, name in pages]
+    assert listed[0] == "first-event.md"
+    assert {name for name in files() if name.endswith(".md")} ^ set(listed) == {"architecture.md", "pages.md"}
+
+
 def test_the_manual_serves_its_own_files_alone(organiser):
     assert organiser.get("/manual/../README.md").status_code == 404
     for name in files():
@@ -85,5 +91,6 @@ def test_a_list_that_is_only_kept_for_the_api_is_offered_only_where_it_is_named(
     assert not any(
         [offers_elo("calculator:index"), offers_elo("players:adjust", ann.id), offers_elo("public:settings")]
     )
+    assert [each.slug for each, _ in owner.get(reverse("rulebooks:index")).context["owners"] if each] == ["strength"]
     edit_site(TEACHER, lists=[elo.id])
     assert offers_elo("calculator:index", list="elo") and offers_elo("public:settings")

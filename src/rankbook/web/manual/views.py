@@ -55,7 +55,15 @@ PAGES = {
     "website": "publishing.md#put-them-on-the-web",
 }
 """By a route's name, or else by its subject's."""
-_FOR_MAINTAINERS = ("architecture.md", "pages.md")
+CONTENTS = {
+    "Begin": "first-event install club languages",
+    "Run an event": "run-a-tournament event-settings lessons cups-and-matches seasons ladders",
+    "Children and families": "players names issuing fees advice publishing letters",
+    "Keep the records": "keeping-records backups record-book sheets formats other-schools federations",
+    "The rules": "systems rulebooks rules/cga rules/sca rules/igs rules/ladder rules/strength rules/other-systems",
+    "Work from files": "pairing chess-pairing standings teams cups-and-seasons certificates scripting",
+    "Run a server": "api deployment security speed",
+}
 
 
 @cache
@@ -68,9 +76,11 @@ def files() -> dict[str, Path]:
 
 @needs(Right.READ)
 def contents(request: HttpRequest) -> HttpResponse:
-    names = (name for name in files() if name.endswith(".md") and name not in _FOR_MAINTAINERS)
-    pages = sorted((_rendered(name)[0], name) for name in names)
-    return render(request, "manual/contents.html", {"title": _("The manual"), "pages": pages})
+    tasks = [
+        (task, [(_rendered(f"{name}.md")[0], f"{name}.md") for name in names.split()])
+        for task, names in CONTENTS.items()
+    ]
+    return render(request, "manual/contents.html", {"title": _("The manual"), "tasks": tasks})
 
 
 @needs(Right.READ)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -21,6 +22,7 @@ from rankbook.club.book import lists
 from rankbook.club.book.cache.replay import blank_system
 from rankbook.club.book.models import Edition, RatingList
 from rankbook.club.book.operation import operation
+from rankbook.club.book.ratings import shown_lists
 from rankbook.model.reasons import Reason, Refusal
 from rankbook.rulebooks import Rulebook, parse_rulebook
 from rankbook.rulebooks.outline import differences
@@ -179,7 +181,8 @@ _LONGEST_RULEBOOK = 200_000
 
 @needs(Right.ORGANISE)
 def index(request: HttpRequest) -> HttpResponse:
-    owners = [(each, history(list(each.editions.all()))) for each in RatingList.objects.prefetch_related("editions")]
+    in_use = RatingList.objects.filter(Q(id__in=shown_lists()) | Q(ladders__isnull=False)).distinct()
+    owners = [(each, history(list(each.editions.all()))) for each in in_use.prefetch_related("editions")]
     certificates = history(lists.editions_of(None))
     shown: list[tuple[RatingList | None, Any]] = [*owners]
     if certificates or club_of(request).only_sport != "chess":
