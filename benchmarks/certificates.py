@@ -8,7 +8,6 @@ memory is told. Then come 300 certificates in each design, without and with QR c
 
 import argparse
 import random
-import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -104,6 +103,8 @@ def fee_list(players: int) -> int:
 
 
 def measured(document, count: int) -> tuple[int, float, float]:
+    import resource  # Windows lacks it, and tests import this module
+
     size = document(count)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return size, time.process_time(), peak / 1e6

@@ -1,5 +1,6 @@
 import runpy
 import socket
+import sys
 from datetime import timedelta
 from pathlib import Path
 
@@ -147,7 +148,7 @@ def test_a_message_whose_sender_died_is_sent_when_the_claim_runs_out(receiver, m
     listen(receiver)
     play("Ann-Bo 1-0")
     with monkeypatch.context() as crash, pytest.raises(SystemExit):
-        crash.setattr(posting, "post", lambda *_: exit())
+        crash.setattr(posting, "post", lambda *_: sys.exit())
         deliver_due()
     assert heard(receiver) == []
     deliver_waiting()
