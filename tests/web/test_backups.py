@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.request import Request
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from rankbook.club import backups, safekeeping
@@ -185,6 +186,10 @@ def test_a_passphrase_locks_copies_and_downloads_and_is_stored_nowhere(laptop, o
         with pytest.raises(Refusal) as caught:
             backups.take_upload(content, "club.backup", typed)
         assert caught.value.reason.key == f"backup.{key}_passphrase"
+    assert (
+        "file"
+        in owner.post("/setup/restore/", {"file": SimpleUploadedFile("club.backup", download)}).context["form"].errors
+    )
 
 
 def test_a_public_server_lets_no_page_name_a_folder_or_restore(laptop, owner, settings, tmp_path):
@@ -226,7 +231,7 @@ def test_a_new_laptop_restores_an_older_releases_backup_and_a_restore_can_be_tak
         assert "damaged" in upload(browser, f"{served.first_run_link}restore/", b"a photo").read().decode()
         seen = upload(browser, f"{served.first_run_link}restore/", frozen.read_bytes())
         assert "Maple Hill" in seen.read().decode()
-        assert "is restored" in restore(browser, seen.url)
+        assert 'href="/setup/backups/"' in restore(browser, seen.url)  # among what the new laptop still needs
 
         def is_there():
             submit(f"{served.url}/account/sign-in/", OWNER, browser)

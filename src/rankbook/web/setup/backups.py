@@ -144,6 +144,7 @@ def _restore(request: HttpRequest, frame: str, present: Callable[[], backups.Con
             upload = form.cleaned_data["file"]
             name = backups.take_upload(upload.read(), upload.name, form.cleaned_data["passphrase"]).name
             return redirect(f"{request.path}?chosen={name}")
+        form.add_error("file", _("Choose the file again."))  # a browser forgets it
     zone = timezone.get_current_timezone()
     if name:
         with refusals_told(request):
@@ -162,4 +163,5 @@ def _restored(request: HttpRequest, path: Path) -> HttpResponse:
     notes = restore_while_serving(path)
     logout(request)
     context = {"title": _("The backup is restored"), "notes": notes, "first_run": first_run_link()}
+    context["has_moved"] = not notes and path.suffix != ".backup"  # an upload, which replaced no book
     return render(request, "setup/restored.html", context | {"club": None})
