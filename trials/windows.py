@@ -1,6 +1,6 @@
 """Installs the Windows installer under Wine, and uses it as a teacher would. Wine is not Windows.
 
-python -m trials.windows INSTALLER.exe
+python -m trials.windows INSTALLER.exe [--older OLDER.exe]
 """
 
 import argparse
@@ -13,7 +13,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from html.parser import HTMLParser
+from itertools import islice, product
 from pathlib import Path
+from string import ascii_lowercase, ascii_uppercase
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
@@ -22,6 +24,7 @@ from trials.club import PATIENCE, expect
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 FOLDER = "École de go"
+LARGE_FIELD = 120
 OWNER = {"username": "morgan", "password": "a made-up password"}
 
 
@@ -184,6 +187,27 @@ def run_a_day(laptop: Laptop, teacher: Teacher) -> None:
     expect("Zoé Example" in teacher.open("/events/2/rounds/1/").text, "Round 1 was not released.")
 
 
+def pair_a_large_field(laptop: Laptop, teacher: Teacher) -> None:
+    """It is paired in another process, which a Python with no console must be able to start."""
+    teacher.open("/events/new/children/")
+    teacher.submit(name="Open", start=date.today())
+    teacher.open("/events/3/entries/add/")
+    names = islice(product(ascii_uppercase, ascii_lowercase), LARGE_FIELD)
+    teacher.submit("/add/", text="\n".join(f"{first}a{second}o Madeup 12k" for first, second in names))
+    teacher.open("/events/3/rounds/")
+    teacher.submit("/draft/")
+    laptop.wait(lambda: "/release/" in teacher.open(teacher.path).text, "A large field was not paired.")
+
+
+def publish(laptop: Laptop, teacher: Teacher) -> None:
+    (site := laptop.drive / "Site de l'école").mkdir()
+    teacher.open("/publishing/names/?pages=events")
+    teacher.submit("/publishing/", names_seen="")
+    teacher.open("/publishing/web-space/")
+    teacher.submit(way="folder", folder=f"C:\\{site.name}", is_automatic="on")
+    laptop.wait((site / "events" / "index.html").exists, "Nothing was published.")
+
+
 def choose_a_new_password(laptop: Laptop) -> Teacher:
     teacher = Teacher(laptop.from_start_menu("Rankbook - forgotten password"))
     expect("Quit Rankbook" in teacher.submit(password="another made-up one").text, "The owner stayed locked out.")
@@ -197,24 +221,56 @@ def quit_from_the_page(laptop: Laptop, teacher: Teacher) -> None:
     subprocess.run(["wineserver", "--wait"], env=laptop.environment, check=True, timeout=PATIENCE)
 
 
+def upgrade(laptop: Laptop, installer: Path) -> None:
+    """Over the older one that the laptop has."""
+    run_a_day(laptop, teacher := first_start(laptop))
+    quit_from_the_page(laptop, teacher)
+    issued = laptop.rankbook("export", "--to", "certificates")
+    install_again(laptop, installer)
+    teacher = Teacher(laptop.from_start_menu())
+    teacher.open("/")
+    teacher.submit(**OWNER)
+    expect("Zoé Example" in teacher.open("/events/2/rounds/1/").text, "Round 1 is gone.")
+    quit_from_the_page(laptop, teacher)
+    laptop.rankbook("verify")
+    expect(laptop.rankbook("export", "--to", "certificates") == issued, "The upgrade changed the certificates.")
+
+
+def install_again(laptop: Laptop, installer: Path) -> None:
+    """Nothing may stay of the earlier one, since an old package would be imported in place of a new module."""
+    (stale := next(laptop.program.glob("*/Lib/site-packages/rankbook")) / "stale.py").touch()
+    laptop.install(installer)
+    expect(not stale.exists(), "A module of the earlier install was left behind.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("installer", type=Path)
-    installer = parser.parse_args().installer.resolve()
+    parser.add_argument("--older", type=Path, help="Try only the upgrade from this installer.")
+    installer = (asked := parser.parse_args()).installer.resolve()
+    if asked.older:
+        with TemporaryDirectory() as name, laptop_with(asked.older.resolve(), Path(name, "prefix")) as laptop:
+            upgrade(laptop, installer)
+        print("Under Wine: the newer installer replaces the older, and keeps its book.")
+        return
     with TemporaryDirectory(prefix="rankbook-wine-") as name, laptop_with(installer, Path(name, "prefix")) as laptop:
         teacher = first_start(laptop)
         run_a_day(laptop, teacher)
+        pair_a_large_field(laptop, teacher)
+        publish(laptop, teacher)
         laptop.rankbook("backup", "sauvegarde é.backup")
         issued = laptop.rankbook("export", "--to", "certificates")
         laptop.install(installer, status=2)  # it must not replace the one that runs
         quit_from_the_page(laptop, choose_a_new_password(laptop))
-        print("Under Wine: first start, an import, certificates, a round, a backup, a forgotten password, and Quit.")
+        print(
+            "Under Wine: first start, an import, certificates, rounds, publishing, a backup, a new password, and Quit."
+        )
 
         laptop.rankbook("restore", "sauvegarde é.backup", "--data", "another laptop")
         laptop.rankbook("verify", "--data", "another laptop")
         restored = laptop.rankbook("export", "--to", "certificates", "--data", "another laptop")
         expect(restored == issued and issued.count("\n") > 10, "The restored book has other certificates.")
-        laptop.install(installer)
+        install_again(laptop, installer)
         expect(laptop.rankbook("export", "--to", "certificates") == issued, "Installing again changed the book.")
         laptop.wine(laptop.program / "Uninstall Rankbook.exe", "/S")
         laptop.wait(lambda: not (laptop.program.exists() or laptop.shortcuts()), "Uninstalling left files behind.")
