@@ -34,7 +34,7 @@ class Laptop:
     def __init__(self, prefix: Path) -> None:
         self.drive = prefix / "drive_c"
         self.program = self.drive / FOLDER
-        ours = ("DATABASE_URL", "DISPLAY", "DJANGO_SETTINGS_MODULE", "RANKBOOK_")
+        ours = ("DATABASE_URL", "DISPLAY", "DJANGO_SETTINGS_MODULE", "PYTHON", "RANKBOOK_")
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)} | {
             "WINEPREFIX": str(prefix),
             "WINEDEBUG": "-all",
