@@ -7,6 +7,7 @@ import base64
 import hmac
 import json
 import os
+import sys
 import time
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -39,6 +40,7 @@ def webhook_event(secret: str, headers: dict, body: bytes) -> dict:
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a pipe or a file would not take a minus sign
     rules = call("/lists")["lists"][0]["slug"]
     # Your own account numbers keep the players the same people when they change their names.
     mei = call("/players", {"name": "Mei Example", "number": "1001", "rank": "3k"}, "account-1001")

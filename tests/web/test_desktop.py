@@ -29,7 +29,8 @@ webbrowser.open = write_down
 def as_on_windows(event, details):
     if event == "os.rename" and os.path.realpath(details[0]) in map(os.path.realpath, glob.glob("/proc/self/fd/*")):
         raise PermissionError(13, "Sharing violation")
-sys.addaudithook(as_on_windows)
+if sys.platform == "linux":
+    sys.addaudithook(as_on_windows)
 desktop.start(sys.argv[2:])
 """
 
