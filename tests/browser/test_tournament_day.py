@@ -288,6 +288,7 @@ def test_the_wall_and_a_familys_page_follow_the_round(page, served, new_page):
     page.once("dialog", lambda dialog: dialog.accept())
     page.locator("[name=renew][value=hall_key]").click()
     expect(wall.get_by_text("link has been replaced")).to_be_visible()
+    expect(family.get_by_role("heading", name="This link does not work")).to_be_visible()
     expect(own).to_have_url(hall_link(page, "Families") + "wall/")
     expect(own.get_by_text("No connection")).to_be_hidden()
 

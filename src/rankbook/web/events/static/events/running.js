@@ -43,4 +43,6 @@ document.addEventListener("htmx:configRequest", (event) => {
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const seen = detail.successful && detail.xhr.getResponseHeader("X-Seen");
   if (seen) detail.elt.dataset.seen = seen;
+  // The link was replaced, or the child taken off. Left on show, an old round's table would look like this round's.
+  if (detail.elt.dataset.seen && detail.xhr.status === 404) location.reload();
 });
