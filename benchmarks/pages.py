@@ -6,6 +6,7 @@ python benchmarks/pages.py FOLDER [--only PATTERN] [--all]
 It works on a copy of the book, with the server's background threads running, and finds its pages in the URL map. It
 walks them once to compile their templates and again for the warm figure, and then after a result and after an import.
 Pages share what they work out, so name one with --only to see it as the very first after a change.
+The last column is the request's own CPU time at its slowest. Where that is far lower, the machine was busy.
 """
 
 import argparse
@@ -43,6 +44,7 @@ QUERIES = {
 class Timing(NamedTuple):
     status: int
     answered: float
+    cpu: float
     ready: float | None
     """If the answer said that it was working."""
 
@@ -119,9 +121,9 @@ def addresses(only: str) -> tuple[dict[str, str], list[str]]:
 
 
 def visit(browser: Any, address: str) -> Timing:
-    began = time.perf_counter()
+    began, used = time.perf_counter(), time.thread_time()
     answer = browser.get(address)
-    answered, ready = time.perf_counter() - began, None
+    answered, cpu, ready = time.perf_counter() - began, time.thread_time() - used, None
     if not answer.streaming and b"data-working" in answer.content:
         again = dict(re.findall(r'name="(asked-at)" value="([^"]+)"', answer.text))
         path, _, query = address.partition("?")
@@ -131,7 +133,7 @@ def visit(browser: Any, address: str) -> Timing:
                 path, dict(parse_qsl(query, keep_blank_values=True)) | again, headers={"HX-Request": "true"}
             )
             ready = time.perf_counter() - began
-    return Timing(answer.status_code, answered, ready)
+    return Timing(answer.status_code, answered, cpu, ready)
 
 
 def add_result() -> None:
@@ -171,6 +173,7 @@ def measure(only: str, show_all: bool) -> bool:
     replay_worker.start()
     working.start()
     gc.freeze()  # as a server does
+    gc.set_threshold(50_000)
     statuses = {address: visit(browser, address).status for address in found}
     times: dict[str, list[Timing]] = {address: [] for address, status in statuses.items() if status == 200}
     for change in (None, add_result, add_import):
@@ -179,16 +182,16 @@ def measure(only: str, show_all: bool) -> bool:
                 change()
         for address, each in times.items():
             each.append(visit(browser, address))
-    print(f"{f'Milliseconds; the target is {TARGET * 1000:.0f}':<52}{'warm':>8}{'result':>8}{'import':>8}")
+    print(f"{f'Milliseconds; the target is {TARGET * 1000:.0f}':<52}{'warm':>8}{'result':>8}{'import':>8}{'CPU':>8}")
     slowest = {address: max(it.answered for it in each) for address, each in times.items()}
     for address, each in sorted(times.items(), key=lambda item: -slowest[item[0]]):
         if (ready := max(it.ready or 0 for it in each)) or show_all or slowest[address] > WORTH_SHOWING:
-            notes = f"  MISSED {TARGET * 1000:.0f}" * (
-                slowest[address] > TARGET
-            ) + f"  working for {ready:.1f} s" * bool(ready)
-            print(f"{address[:50]:<52}{''.join(f'{it.answered * 1000:8.0f}' for it in each)}{notes}")
+            notes = "  MISSED" * (slowest[address] > TARGET) + f"  working for {ready:.1f} s" * bool(ready)
+            figures = *(it.answered for it in each), max(it.cpu for it in each)
+            print(f"{address[:50]:<52}{''.join(f'{it * 1000:8.0f}' for it in figures)}{notes}")
     met, failed = sum(each <= TARGET for each in slowest.values()), [it for it in found if statuses[it] >= 500]
     print(f"{met} of {len(times)} pages meet the target. Failed: {' '.join(failed) or 'none'}")
+    print(f"By CPU time, {sum(all(it.cpu <= TARGET for it in each) for each in times.values())} do.")
     shown = {found[address] for address in times}
     print("Routes with no page in this book:", *left, *sorted(set(found.values()) - shown))
     replay_worker.stop()
