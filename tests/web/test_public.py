@@ -17,7 +17,7 @@ from rankbook.club.fees import payments
 from rankbook.club.publishing import families, mirror, site
 from rankbook.documents.images import check_image
 from rankbook.model.reasons import Refusal
-from rankbook.web.public import pages
+from rankbook.web.public import pages, people
 from rankbook.web.website.files import publish, site_files
 from tests.club.awards import certificate_of, chess_open, correct, fee_of, spring_cup
 from tests.club.book import TEACHER, elo, id_of, load, play
@@ -65,6 +65,15 @@ def on_disk(folder):
 def cup():
     issuing.issue_event(TEACHER, event := spring_cup())
     return event
+
+
+def test_served_pages_read_the_players_once_for_each_change(cup, monkeypatch):
+    readings, read = [], people.present_players
+    monkeypatch.setattr(people, "present_players", lambda: readings.append(1) or read())
+    open_everything()
+    assert all("Ann A." in seen(path) for path in (f"/public/events/{cup}.html", "/public/players/"))
+    site.set_unlisted(TEACHER, id_of("Ann Ash"), True)
+    assert ("Ann A." in seen(f"/public/events/{cup}.html"), len(readings)) == (False, 2)
 
 
 def test_nothing_published_holds_a_private_detail(cup, owner, tmp_path):

@@ -24,7 +24,7 @@ from rankbook.model.players import PlayerId
 from rankbook.web.public import drawing, tables
 from rankbook.web.public.careers import IssuedCells, PlayerPages, earned, issued_cells
 from rankbook.web.public.drawing import Stencils, joined
-from rankbook.web.public.people import People, Person
+from rankbook.web.public.people import People, Person, shared_people
 from rankbook.web.public.stamps import PageStamps, digest
 from rankbook.web.shell import tags
 
@@ -57,7 +57,7 @@ class PublicSite:
 
     @cached_property
     def people(self) -> People:
-        return People(with_pages=self.site.players)
+        return (shared_people if self._served else People)(with_pages=self.site.players)
 
     def html(self, path: str) -> str | None:
         """None where there is no such page, or it is not public."""

@@ -1,13 +1,17 @@
 """Players as the public may know them. A public template is given these, and never a player's row."""
 
 from collections.abc import Iterable
-from functools import cache
+from datetime import date
+from functools import cache, lru_cache
 from typing import NamedTuple
+from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from rankbook.club.book.club import the_club
 from rankbook.club.book.households import outsiders
+from rankbook.club.book.lock import stamps
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.names import search_words
@@ -83,8 +87,8 @@ class People(dict[PlayerId, Person]):
 
     def __init__(self, *, with_pages: bool) -> None:
         unlisted = unlisted_players()
-        sides = (counted_games().order_by().values_list(side, flat=True).distinct() for side in ("white", "black"))
-        played = {player for side in sides for player in side} if with_pages else set()
+        white, black = (Exists(counted_games().filter(**{side: OuterRef("id")})) for side in ("white", "black"))
+        played = set(PlayerRow.objects.filter(white | black).values_list("id", flat=True)) if with_pages else set()
         self.outsiders = set(outsiders(the_club().today()).values_list("player", flat=True))
         """Guests and those who have left are named in results, but have no page and are on no list."""
         played -= self.outsiders
@@ -102,3 +106,13 @@ class People(dict[PlayerId, Person]):
 
     def __missing__(self, player: PlayerId) -> Person:
         return Person(_("A player"), is_named=False)
+
+
+def shared_people(*, with_pages: bool) -> People:
+    """For pages that are served: the same until the book or the day changes. Call it in a snapshot."""
+    return _people_at(stamps().stamp_besides_results, the_club().today(), with_pages)
+
+
+@lru_cache(maxsize=1)
+def _people_at(stamp: UUID, day: date, with_pages: bool) -> People:
+    return People(with_pages=with_pages)
