@@ -257,6 +257,7 @@ def test_the_pages_and_the_halls_links_show_every_game_that_is_going_on():
     pages += [reverse("hall:child", args=[state.day.hall_key, player]) for player in came]
     pages += [reverse("lessons:index"), reverse("lessons:register") + "?class=Owls", reverse("events:new")]
     assert {teacher.get(page).status_code for page in pages} == {200}
+    assert teacher.get(reverse("lessons:index")).context["rows"] == [(OWLS, len(came), OWLS.lessons().get())]
     teacher.post(reverse("lessons:roll", args=[event]), {"seen": came, "came": came[1:]})
     assert set(state_of(event).present) == set(came[1:])
 

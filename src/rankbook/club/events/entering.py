@@ -11,7 +11,7 @@ from rankbook.club.book.households import add_guardian
 from rankbook.club.book.importing.applying import Imported, apply_plan, who_was_who
 from rankbook.club.book.importing.plan import Choices, ImportPlan, plan_import
 from rankbook.club.book.lists import rulebook_on
-from rankbook.club.book.matching.matcher import Answers, Ground, PlayerMatch, match_players
+from rankbook.club.book.matching.matcher import Answers, Ground, MatchVerdict, PlayerMatch, match_players
 from rankbook.club.book.models import PlayerRow, RatingList, School
 from rankbook.club.book.operation import Actor, find, operation, read_ahead
 from rankbook.club.book.terms import column
@@ -172,23 +172,33 @@ def _enter(
     _check_size(lines)
     record = Record(dict(lines), has_players_sheet=True)
 
-    def prepare() -> tuple[Choices, ImportPlan, dict[PlayerId, Strength]]:
+    def prepare() -> tuple[Choices, ImportPlan, dict[PlayerId, Strength], set[int]]:
         check_open((state := state_of(event)).day.event)
         sport, asked = state.tournament.sport, answers is not None
         choices = Choices(answers or {}, sport=sport, guests=guests, asked=asked, entering=event)
         plan = plan_import(record, files, choices)
         as_they_are = {match.player for match in plan.players.values()} - plan.added_details.keys()
-        return choices, plan, strengths(state, PlayerRow.objects.filter(id__in=as_they_are, merged_into=None))
+        usual = strengths(state, PlayerRow.objects.filter(id__in=as_they_are, merged_into=None))
+        return choices, plan, usual, _new_at_their_rank(state, plan, lines)
 
     prepared = read_ahead(prepare)
     with in_bulk(), operation(actor) as op:
         op.defer_replay = True
-        choices, plan, usual = prepared(op)
+        choices, plan, usual, ranked = prepared(op)
         done = apply_plan(op, record, files, choices, plan)
         entered = {n: player for n, player in done.players.items() if plan.players[n].ground is not Ground.ERASED}
         said = {entered[number]: line for number, line in lines.items() if number in entered}
+        usual |= {id: Strength() for n, id in entered.items() if n in ranked and said[id] is lines[n]}
         notes = add_entries(actor, event, said, usual)
     return entered, [*notes, *who_was_who(plan), *_unused(state_of(event), done, said)]
+
+
+def _new_at_their_rank(state: EventState, plan: ImportPlan, lines: Mapping[int, Player]) -> set[int]:
+    """The lines of newcomers with a rank and no certificate, about whom the book has nothing to add."""
+    if state.tournament.sport is not Sport.GO or state.tournament.setup.seeded_by:
+        return set()
+    new = (number for number, match in plan.players.items() if match.verdict is MatchVerdict.NEW)
+    return {number for number in new if lines[number].rank and not lines[number].certificate}
 
 
 def _unused(state: EventState, done: Imported, said: Mapping[PlayerId, Player]) -> Iterator[Reason]:

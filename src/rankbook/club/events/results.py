@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from rankbook.club.book.events import check_open
 from rankbook.club.book.games import correct_game
 from rankbook.club.book.lock import StampReach
-from rankbook.club.book.models import GameRow
+from rankbook.club.book.models import EventRow, GameRow
 from rankbook.club.book.operation import Actor, find, operation
 from rankbook.club.events.models import ManagedEvent, ResultReport
 from rankbook.club.prepared import prepared
@@ -34,22 +34,22 @@ def report_result(actor: Actor, event: EventId, report: ReportedResult, *, decid
     """
     with operation(actor, StampReach.RESULTS) as op:
         op.defer_replay = True
-        check_open(find(ManagedEvent, event).event)
-        games = GameRow.objects.filter(event=event, void=False).exclude(result__in=UNPAIRED)
-        if (game := games.filter(id=report.game).first()) is None or report.result in UNPAIRED:
+        check_open(find(EventRow, find(ManagedEvent, event).pk))
+        if (game := next(iter(_table(event, report.game)), None)) is None or report.result in UNPAIRED:
             raise Refusal(Reason("day.no_such_table"))
-        taps = ResultReport.objects.filter(game=game).order_by("id")
-        if taps.filter(key=report.key).exists():
+        earlier = _reports_of(game.id)
+        if any(it.key == report.key for it in earlier):
             return
-        last, has_seen = taps.filter(taken=True).last(), report.seen == game.result
+        last, has_seen = next((it for it in reversed(earlier) if it.taken), None), report.seen == game.result
         is_own = last is not None and (last.device, last.result) == (report.device, game.result)
-        may_replace = has_seen if decides else is_own and not games.filter(round__gt=game.round or 0).exists()
+        may_replace = has_seen if decides else is_own and not _tables(event).filter(round__gt=game.round or 0).exists()
         differs = report.result != game.result
         taken = differs and (may_replace or game.result == Result.UNFINISHED)
         if taken:
             correct_game(actor, game.id, result=report.result)
         elif differs:
             op.log(Reason("day.audit_disputed", event=event, table=game.table or 0, round=game.round or 0), event)
+        taps = ResultReport.objects.filter(game=game) if earlier else ResultReport.objects.none()
         if decides and has_seen:
             if taps.filter(disputed=True).update(disputed=False):
                 op.log(Reason("day.audit_settled", event=event, table=game.table or 0, round=game.round or 0), event)
@@ -60,6 +60,20 @@ def report_result(actor: Actor, event: EventId, report: ReportedResult, *, decid
             taps.exclude(device=report.device).update(taken=False)
         cells = {"key": report.key, "device": report.device, "result": report.result}
         ResultReport.objects.create(game=game, taken=taken, disputed=differs and not taken, **cells)
+
+
+def _tables(event: EventId) -> QuerySet[GameRow]:
+    return GameRow.objects.filter(event=event, void=False).exclude(result__in=sorted(UNPAIRED))
+
+
+@prepared
+def _table(event: EventId, game: int) -> QuerySet[GameRow]:
+    return _tables(event).filter(id=game)
+
+
+@prepared
+def _reports_of(game: int) -> QuerySet[ResultReport]:
+    return ResultReport.objects.filter(game=game).order_by("id")
 
 
 @prepared

@@ -9,7 +9,7 @@ from functools import cached_property
 from hashlib import sha256
 from statistics import mode
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from rankbook.club.book.events import check_open
 from rankbook.club.book.lists import rulebook_on
@@ -20,6 +20,7 @@ from rankbook.club.book.records import event_record
 from rankbook.club.database import snapshot
 from rankbook.club.events.models import ManagedEvent, ResultReport, RoundRow
 from rankbook.club.events.short_names import short_names
+from rankbook.club.prepared import prepared
 from rankbook.model.events import Apart, Round
 from rankbook.model.games import UNDATED, EventId, Game, Result
 from rankbook.model.players import PlayerId
@@ -193,11 +194,16 @@ def state_of(event: EventId) -> EventState:
 
 def disputes_in(events: Iterable[EventId]) -> dict[int, list[Result]]:
     """By the game's id, the results that were reported against the one that stands."""
-    reports = ResultReport.objects.filter(game__event__in=events, game__void=False, disputed=True)
     disputes = defaultdict(list)
-    for game, result in sorted(set(reports.exclude(result=F("game__result")).values_list("game", "result"))):
+    for game, result in sorted(set(_disputed(list(events)))):
         disputes[game].append(Result(result))
     return dict(disputes)
+
+
+@prepared
+def _disputed(events: list[EventId]) -> QuerySet[ResultReport, tuple[int, str]]:
+    reports = ResultReport.objects.filter(game__event__in=events, game__void=False, disputed=True)
+    return reports.exclude(result=F("game__result")).values_list("game", "result")
 
 
 def _with_days(tournament: Tournament, rows: Mapping[int, RoundRow]) -> Tournament:
