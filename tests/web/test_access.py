@@ -1,20 +1,36 @@
 """Every route, as every role. Routes are discovered, so a new one is walked without being listed here."""
 
 import re
+import socket
+from copy import deepcopy
 from pathlib import Path
 from uuid import UUID
 
 import pytest
+from django.db import transaction
 from django.http import HttpResponse
 from django.test import Client
 from django.urls import URLResolver, get_resolver, path, reverse
 
 import rankbook.web
-from rankbook.club.accounts.models import User
+from rankbook.club.accounts import registering
+from rankbook.club.accounts.models import Alert, Link, Token, User
 from rankbook.club.accounts.rights import Right
+from rankbook.club.accounts.tokens import SCOPES
+from rankbook.club.awards.models import Certificate
+from rankbook.club.book.club import edit_club
+from rankbook.club.book.games import record_game
+from rankbook.club.book.models import AuditEntry, GameRow, Guardian, Import
+from rankbook.club.exchange.models import Sender
+from rankbook.club.fees.models import Receipt
+from rankbook.club.fees.payments import pass_on
+from rankbook.club.outbox.models import Webhook
 from rankbook.web import urls
 from rankbook.web.shell.access import Unsigned, access_of
+from tests.club.book import TEACHER
+from tests.web.hostile import HostileClub
 from tests.web.people import client_of
+from tests.web.test_api import holder, operations
 
 pytestmark = pytest.mark.django_db
 
@@ -50,6 +66,43 @@ ROLES = {
     Right.ORGANISE: {"owner", "organiser"},
     Right.OWN: {"owner"},
 }
+WEAKEST = {Right.READ: "player", Right.RECORD: "volunteer", Right.ORGANISE: "organiser", Right.OWN: "owner"}
+# So is opening one to players or volunteers.
+BELOW_ORGANISERS = {
+    Right.READ: {
+        "account": "devices dismiss factor index recovery-codes set-up-factor sign-out-device",
+        "advice": "progress progress-pdf",
+        "calculator": "index ranks",
+        "day": "index moved",
+        "events": "card games index show",
+        "home": "index search",
+        "ladders": "challenge game games history holiday index join member report rulebook rules show withdraw",
+        "lists": "index show",
+        "manual": "contents for page",
+        "outbox": "address",
+        "players": "declare index show suggest",
+        "results": "index",
+        "seasons": "index show",
+    },
+    Right.RECORD: {
+        "events": "cards chart current results sheet wall",
+        "lessons": "sheet tables",
+        "results": "record undo",
+        "seasons": "sheet",
+        "setup": "quit",
+    },
+}
+UNUSUAL_SCOPES = {
+    **dict.fromkeys(("GET /players/1/export", "GET /ladders/1/log"), Right.ORGANISE),
+    **dict.fromkeys(("POST /games", "POST /games/batch", "POST /presence", "PUT /players/1/holiday"), Right.RECORD),
+    **dict.fromkeys(("POST /ladders/1/members", "DELETE /ladders/1/members/1"), Right.RECORD),
+    **dict.fromkeys((f"POST /ladders/1/challenges{end}" for end in ("", "/1/reports", "/1/result")), Right.RECORD),
+    "DELETE /ladders/1/challenges/1/reports/1": Right.RECORD,
+}
+"""Otherwise reading takes `read`, and any change `organise`."""
+ONLY_ON_A_LAPTOP = {"setup:quit", "setup:restore"}
+NOT_ROLLED_BACK = {"federations:download", "federations:remove", "imports:cancel", "players:privacy"}
+"""They change files, so they come last."""
 SAMPLES = {"IntConverter": 987, "UUIDConverter": UUID(int=1)}
 
 
@@ -64,7 +117,6 @@ def routes(resolver=None, prefix="", converters=None):
 
 
 ROUTES = list(routes())
-SIGNED = [pytest.param(*route, id=route[0]) for route in ROUTES if isinstance(route[2], Right)]
 
 
 def test_every_route_declares_its_access():
@@ -80,14 +132,116 @@ def test_only_the_owner_decides_who_has_access():
     assert {access for name, _, access in ROUTES if name.startswith(("users:", "tokens:"))} == {Right.OWN}
 
 
-@pytest.mark.parametrize(("name", "samples", "right"), SIGNED)
-def test_a_route_admits_its_roles_and_nobody_else(name, samples, right):
-    url = reverse(name, kwargs=samples)
-    for method in ("get", "post"):
-        reply = getattr(Client(), method)(url)
-        assert (reply.status_code, reply.url.partition("?")[0]) == (302, "/account/sign-in/")
-        statuses = {role: getattr(client_of(role), method)(url).status_code for role in ROLES[Right.READ]}
-        assert {role for role, status in statuses.items() if status != 403} == ROLES[right], statuses
+def test_only_the_intended_routes_are_open_to_players_and_volunteers():
+    for right, intended in BELOW_ORGANISERS.items():
+        assert {name for name, _, access in ROUTES if access is right} == {
+            f"{subject}:{page}" for subject, pages in intended.items() for page in pages.split()
+        }
+
+
+@pytest.fixture
+def club(monkeypatch, settings, tmp_path):
+    settings.DATA_FOLDER = tmp_path
+    monkeypatch.setenv("RANKBOOK_SMTP_URL", "smtp+plain://127.0.0.1")  # mail is queued, and nothing sends it
+    monkeypatch.setenv("RANKBOOK_URL", "http://testserver")
+    monkeypatch.setenv("RANKBOOK_MAIL_FROM", "club@club.example")
+    return HostileClub()
+
+
+def _addresses(club):
+    """Of each route that takes a sign-in, with things that exist."""
+    ann, ladder, owner = club.ann, club.ladder.slug, User.objects.get(username="owner")
+    edit_club(TEACHER, kind="association")
+    Sender.objects.create(uid=UUID(int=1), name="Union", key="00", is_association=True)
+    first = {
+        model: model.objects.earliest("id").id
+        for model in (Certificate, GameRow, Guardian, Import, Receipt, Sender, Token, Webhook)
+    }
+    record_game(User.objects.get(username="volunteer").actor, *club.others[:2], "1-0", sport="go")
+    own_result = AuditEntry.objects.latest("id").id
+    pks = {  # by route, or else by subject
+        **dict.fromkeys(("players", "family", "advice", "fees:account"), ann),
+        **dict.fromkeys(("ladders:member", "ladders:remove", "ladders:subscriber"), ann),
+        **dict.fromkeys(("events", "advice:suggestions", "advice:accept"), club.running.id),
+        **dict.fromkeys(("fees", "exchange:event", "awards:event", "awards:issue", "awards:names"), club.closed.id),
+        **dict.fromkeys(("awards:preview", "awards:event-pdf", "awards:champions"), club.closed.id),
+        **dict.fromkeys(("events:teams", "events:lineup"), club.league.id),
+        **dict.fromkeys(("events:search-list", "events:match-list", "events:enter-listed"), club.chess.id),
+        **dict.fromkeys(("fees:receipt", "fees:cancel"), first[Receipt]),
+        "events:correct": club.cup.id,
+        "lessons": club.lesson,
+        "seasons": club.season,
+        "ladders": club.challenge.id,
+        "awards": first[Certificate],
+        "results": first[GameRow],
+        "results:undo": own_result,
+        "imports": first[Import],
+        "exchange": first[Sender],
+        "tokens": first[Token],
+        "outbox": first[Webhook],
+        "users": User.objects.get(username="quillfeather").id,
+        "users:approve": registering.waiting().get().id,
+        "users:withdraw": Link.objects.filter(purpose=Link.Purpose.INVITATION).earliest("id").id,
+        "account": owner.alerts.create(about=owner, kind=Alert.Kind.CODES_GUESSED).id,
+        "fees:cancel-remittance": pass_on(TEACHER, 100, "$").id,
+    }
+    parts = {"player": ann, "other": club.others[0], "guardian": first[Guardian], "round": 1, "team": 1, "index": 0}
+    parts |= {"federation": "fide", "number": "990000011", "format": "h9", "sheet": "pairings", "name": "fees.md"}
+    parts |= {"route": "fees:index", "rest": f"{club.running.id}/", "slug": "elo", "template": "children"}
+    parts["key"] = club.upload.split("/")[2]
+    special = {
+        "ladders": {"slug": ladder, "template": "boards"},
+        "events:review": {"key": club.pasted.split("/")[-2]},
+        **{f"events:{step}": {"round": 2} for step in ("attendance", "draft", "change", "release", "lineup")},
+    }
+    queries = {"awards:preview": f"?line={ann}:"}
+    for name, samples, right in ROUTES:
+        if isinstance(right, Right):
+            subject = name.partition(":")[0]
+            known = parts | {"pk": pks.get(name, pks.get(subject))} | special.get(name, special.get(subject, {}))
+            yield name, reverse(name, kwargs={part: known[part] for part in samples}) + queries.get(name, ""), right
+
+
+def test_each_route_admits_its_roles_and_nobody_else(club, monkeypatch):
+    """Whoever is admitted must find the thing, since a 404 would prove nothing. Rights nest, so one role will do."""
+    monkeypatch.setattr(socket, "getaddrinfo", _no_network)
+    clients, wrong = club.clients | {"organiser": client_of("organiser")}, []
+    posted = {"ruling": "draw", "winner": "draw", "opponent": club.ann}
+
+    def answer(role, method, url):
+        client, cookies = clients[role], deepcopy(clients[role].cookies)
+        with transaction.atomic():
+            reply = client.get(url) if method == "get" else client.post(url, posted)
+            transaction.set_rollback(True)
+        client.cookies = cookies
+        return reply
+
+    for name, url, right in sorted(_addresses(club), key=lambda it: it[0] in NOT_ROLLED_BACK):
+        method, weakest = "get", WEAKEST[right]
+        if (status := answer(weakest, method, url).status_code) == 405:
+            status = answer(weakest, method := "post", url).status_code
+        if status in (403, 404) and name not in ONLY_ON_A_LAPTOP:
+            wrong.append((name, weakest, status))
+        if not answer("stranger", "post", url).get("Location", "").startswith("/account/sign-in/"):
+            wrong.append((name, "stranger"))
+        turned_away = ROLES[Right.READ] - ROLES[right]
+        wrong += [(name, role) for role in turned_away if answer(role, method, url).status_code != 403]
+    assert not wrong, str(wrong)
+
+
+def _no_network(*_, **__):
+    raise OSError
+
+
+def test_each_operation_of_the_api_takes_one_scope(db):
+    holders, needed = {right: holder(right) for right in SCOPES}, {}
+    for method, url in operations():
+        assert Client().generic(method, url).status_code == 401
+        (needed[f"{method} {url.removeprefix('/api/v1')}"],) = (
+            right for right, client in holders.items() if client.generic(method, url).status_code != 403
+        )
+    usual = {route: Right.READ if route.startswith("GET") else Right.ORGANISE for route in needed}
+    assert {route: right for route, right in needed.items() if right != usual[route]} == UNUSUAL_SCOPES
 
 
 @pytest.mark.parametrize("name", sorted(PUBLIC))
