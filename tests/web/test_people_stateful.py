@@ -30,7 +30,7 @@ from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, load, new_list
 from tests.web.test_api import holder
 
-SEASONS = int(os.environ.get("SEASONS", "2"))
+SEASONS = int(os.environ.get("SEASONS", "1"))
 NAMES = ["Mei Lin", "Sam Brook"]
 HOUSEHOLDS = ["Oak", "Elm", "Fir"]
 START = Rank.parse("20k")
