@@ -1,6 +1,8 @@
 """A teacher's browser and a game server's program, on this computer."""
 
+import html
 import json
+import re
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException, IncompleteRead
 from http.cookies import SimpleCookie
@@ -38,22 +40,27 @@ class Client:
         return self._browse("GET", path, "", "text/plain")
 
     def post(self, path: str, **fields: object) -> Reply:
-        return self._browse("POST", path, urlencode(fields), "application/x-www-form-urlencoded")
+        return self._browse("POST", path, urlencode(fields, doseq=True), "application/x-www-form-urlencoded")
 
-    def upload(self, file: Path) -> Reply:
-        part = f'Content-Disposition: form-data; name="results"; filename="{file.name}"\r\n\r\n{file.read_text()}'
-        body = f"--{_BOUNDARY}\r\n{part}\r\n--{_BOUNDARY}--\r\n"
-        return self._browse("POST", "/imports/", body, f"multipart/form-data; boundary={_BOUNDARY}")
+    def upload(self, file: Path, path: str = "/imports/", field: str = "results") -> Reply:
+        head = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{field}"; filename="{file.name}"\r\n\r\n'
+        body = head.encode() + file.read_bytes() + f"\r\n--{_BOUNDARY}--\r\n".encode()
+        return self._browse("POST", path, body, f"multipart/form-data; boundary={_BOUNDARY}")
 
-    def _browse(self, method: str, path: str, body: str, content_type: str) -> Reply:
+    def hidden(self, path: str) -> dict[str, str]:
+        """The hidden fields of a page's forms, such as the version of what it shows."""
+        fields = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', self.get(path).text)
+        return {name: html.unescape(value) for name, value in reversed(fields)}
+
+    def _browse(self, method: str, path: str, body: str | bytes, content_type: str) -> Reply:
         cookies = {name: cookie.coded_value for name, cookie in self._cookies.items()}
         headers = {"Content-Type": content_type, "X-CSRFToken": cookies.get("rankbook_csrf", "")}
         return self._ask(method, path, body, headers | {"Cookie": "; ".join(map("=".join, cookies.items()))})
 
-    def _ask(self, method: str, path: str, body: str, headers: dict[str, str]) -> Reply:
+    def _ask(self, method: str, path: str, body: str | bytes, headers: dict[str, str]) -> Reply:
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as connection:
             try:
-                connection.request(method, path, body.encode(), headers)
+                connection.request(method, path, body.encode() if isinstance(body, str) else body, headers)
                 answer = connection.getresponse()
                 for cookie in answer.headers.get_all("Set-Cookie", ()):
                     self._cookies.load(cookie)

@@ -171,3 +171,8 @@ def test_one_list_loads_at_a_time_unless_it_was_abandoned():
 def test_a_damaged_store_counts_as_no_list(fides):
     fides.path.write_bytes(b"x" * 5000)
     assert store.stored_lists() == []
+
+
+def test_endless_empty_lines_are_no_list(monkeypatch):
+    monkeypatch.setattr(federation_lists, "MOST_LISTED", 100)
+    assert load(fide(ADA) + b"\n" * 2000) == "federation.damaged_list"

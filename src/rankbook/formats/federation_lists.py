@@ -85,10 +85,12 @@ class ListReader:
             raise source.refusal(Reason("federation.unknown_list"))
 
     def __iter__(self) -> Iterator[ListedPlayer]:
-        rest, count, in_a_row, read = "", 0, 0, self._read
+        rest, count, lines, in_a_row, read = "", 0, 0, 0, self._read
+        most_lines = 2 * MOST_LISTED + _MOST_MISFITS_IN_A_ROW  # every other one may be empty
         for piece in self._pieces():
             *entries, rest = (rest + piece).split(self._end)
-            if len(rest) > LONGEST_ENTRY or in_a_row > _MOST_MISFITS_IN_A_ROW:
+            lines += len(entries)
+            if len(rest) > LONGEST_ENTRY or in_a_row > _MOST_MISFITS_IN_A_ROW or lines > most_lines:
                 raise self.source.refusal(Reason("federation.damaged_list"))
             for entry in entries:
                 player = read(entry) if len(entry) <= LONGEST_ENTRY else None
