@@ -89,7 +89,7 @@ def exchange(trial: Trial) -> None:
     trial.refuses("2,001 children", too_large, lambda: take(MOST_CHILDREN + 1, 10))
     trial.refuses("20,001 games", too_large, lambda: take(MOST_CHILDREN, MOST_GAMES + 1))
     trial.refuses("10 MB and a byte", too_large, lambda: take(2, 1, (MOST_MEGABYTES << 20) + 1))
-    trial.refuses("10 MB of empty lists", "altered", nested)
+    trial.refuses("10 MB of empty lists", "changed or damaged", nested)
     at_every_limit = MOST_CHILDREN, MOST_GAMES, MOST_MEGABYTES << 20
     trial.takes("2,000 children and 20,000 games in 10 MB", "book_gamerow", MOST_GAMES, lambda: take(*at_every_limit))
     in_the_book(trial.club, "from rankbook.club.book.models import Membership\nMembership.objects.all().delete()")

@@ -5,6 +5,7 @@ import zipfile
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 
 from rankbook.club import backups
 from rankbook.club.book import events, households, lists, merging, players, privacy, raising, undoing
@@ -379,3 +380,14 @@ def test_an_adjustment_that_a_list_cannot_hold_is_refused(rules):
 
 def test_the_file_commands_turn_a_name_whose_parts_are_given():
     assert Player("Mei Lin", given_name="Mei", family_name="Lin").printed_name(given_first=False) == "Lin Mei"
+
+
+@pytest.mark.parametrize("row", [b"[[1]]", b"[[{},{},{}]]"])
+def test_a_backup_whose_rows_do_not_fit_is_refused_as_damaged(row):
+    backups.dump(file := io.BytesIO())
+    with zipfile.ZipFile(file) as whole, zipfile.ZipFile(io.BytesIO(), "w") as changed:
+        for name in whole.namelist():
+            changed.writestr(name, row if name == "book_school.jsonl" else whole.read(name))
+        with pytest.raises(Refusal) as caught, transaction.atomic():
+            backups.Backup(changed, None).load()
+    assert caught.value.reason.key == "backup.damaged"

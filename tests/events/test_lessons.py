@@ -314,3 +314,20 @@ def test_a_cancelled_game_does_not_return_while_its_players_have_another():
     teaching.cancel_game(TEACHER, event, playing(event)[0].id)
     teaching.pair_waiting(TEACHER, event, 2)
     assert refusal_of(undo, TEACHER, AuditEntry.objects.get(action="audit.game_voided").id) == "lesson.still_playing"
+
+
+def test_a_lesson_of_the_whole_club_does_not_take_its_guests_to_have_come():
+    *members, guest = owls(3)
+    set_membership(TEACHER, [guest], "guest")
+    form = client_of("organiser").get(reverse("lessons:start")).context["form"]
+    assert {row.id: is_ticked for row, is_ticked, _ in form.rows()} == dict.fromkeys(members, True) | {guest: False}
+    assert [line.pupil.id for line in classes.register(TaughtClass(), [], the_club().today())] == members
+
+
+def test_a_visitor_named_for_a_lesson_that_has_begun_is_not_dropped_in_silence():
+    begin(came := owls(2))
+    add_player(TEACHER, "Vic Visitor")
+    typed = {"came": came, "visitor": "Vic Visitor"}
+    assert list(
+        client_of("organiser").post(reverse("lessons:start") + "?class=Owls", typed, follow=True).context["messages"]
+    )

@@ -1,8 +1,9 @@
 import pytest
 from django.urls import reverse
 
+from rankbook.club.book.events import create_event, delete_event
 from rankbook.club.book.games import correct_game
-from rankbook.club.book.models import AuditEntry
+from rankbook.club.book.models import AuditEntry, EventRow
 from rankbook.club.book.players import edit_player
 from rankbook.club.book.undoing import undo
 from rankbook.club.seasons import planning
@@ -91,3 +92,12 @@ def test_a_club_without_classes_or_seasons_is_offered_neither():
         assert reverse("seasons:index") not in text
     planning.create_season(TEACHER, name="Cup")
     assert reverse("seasons:index") in teacher.get(reverse("events:index")).content.decode()
+
+
+def test_a_deleted_event_leaves_its_season():
+    """After a restore, its id may be given to another event."""
+    event = create_event(TEACHER, "Called off").id
+    season = planning.create_season(TEACHER, name="Grand Prix", event_ids=[event])
+    delete_event(TEACHER, event)
+    EventRow.objects.create(id=event, name="Nothing to do with it")
+    assert planning.seasons().get(id=season.id).events() == []

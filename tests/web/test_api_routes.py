@@ -89,6 +89,11 @@ def test_changing_the_start_of_somebody_who_has_played_says_what_follows(api):
         assert "warnings" not in api("patch", path, changes)
 
 
+def test_taking_up_a_second_game_corrects_nothing(api):
+    play("Ann-Bo 1-0", sport="go")
+    assert "warnings" not in api("patch", f"/players/{id_of('Ann')}", {"figures_for": "chess", "rating": 1200})
+
+
 @pytest.mark.parametrize("start", ["", "1400"])
 def test_a_sheet_that_changes_or_fills_in_such_a_start_says_the_same(start):
     load("white,black,result\nAnn,Bo,1-0\n", roster=f"name,rating\nAnn,{start}\nBo,1500\nCy,1400\n")

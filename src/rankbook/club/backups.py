@@ -27,7 +27,7 @@ from zoneinfo import ZoneInfo
 from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, models
+from django.db import DataError, IntegrityError, ProgrammingError, connection, models
 
 from rankbook import __version__
 from rankbook.club import schema
@@ -96,6 +96,8 @@ _ABANDONED_AFTER = 3600
 """Seconds without a write."""
 _AS_THEY_ARE = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.BooleanField)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError, RuntimeError)
+_MISFITS = (ValidationError, IntegrityError, DataError, ProgrammingError, IndexError, AttributeError, OverflowError)
+"""What rows raise that do not fit their table."""
 
 
 def write_backup(target: Path) -> None:
@@ -264,7 +266,7 @@ class Backup:
         """Into tables at the backup's own version, inside a transaction."""
         try:
             self._load(_facts(self.migrations))
-        except (*_DAMAGE, ValidationError, IntegrityError, DataError) as error:
+        except (*_DAMAGE, *_MISFITS) as error:
             raise Refusal(Note(Reason("backup.damaged"), self._place)) from error
 
     def _load(self, tables: list[type[models.Model]]) -> None:

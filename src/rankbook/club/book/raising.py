@@ -95,10 +95,12 @@ def take_figures(op: Operation, row: PlayerRow, sport: str, cells: Mapping[str, 
 
 def starts_corrected(edits: QuerySet[AuditEntry]) -> list[Reason]:
     """For a door that has no preview: a note on those whose starts these edits changed, and who have played."""
-    changed = edits.filter(action="audit.player_edited", after__has_key="figures_for").values("player")
     games = counted_games().exclude(source__in=edits.exclude(source=None).values("source"))
-    games = games.filter(Q(white=OuterRef("id")) | Q(black=OuterRef("id")))
-    played = PlayerRow.objects.filter(Exists(games), id__in=changed).order_by("search", "id")
+    games, rewritten = games.filter(Q(white=OuterRef("id")) | Q(black=OuterRef("id"))), Q()
+    for sport, others in (("", ()), ("go", ("chess",)), ("chess", ("go",))):
+        changed = edits.filter(action="audit.player_edited", after__figures_for=sport).values("player")
+        rewritten |= Q(Exists(games.exclude(event__sport__in=others)), id__in=changed)
+    played = PlayerRow.objects.filter(rewritten).order_by("search", "id")
     names = list(played.values_list("name", flat=True))
     return [Reason("people.starts_corrected", names=some(names))] if names else []
 

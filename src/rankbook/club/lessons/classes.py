@@ -44,6 +44,11 @@ class TaughtClass(NamedTuple):
     def pupils(self, day: date) -> list[PlayerRow]:
         return list(self.enrolled(day))
 
+    def expected(self, day: date) -> set[PlayerId]:
+        """A guest is expected only in a class that they were put into."""
+        rows = self.enrolled(day)
+        return set((rows if self.name else rows.filter(status=Status.MEMBER)).values_list("id", flat=True))
+
     def enrolled(self, day: date) -> QuerySet[Any]:
         rows = _enrolled(day)
         rows = rows.filter(class_row__key=name_key(self.name)) if self.name else rows
@@ -112,7 +117,7 @@ def register(taught: TaughtClass, shown: list[EventRow], today: date) -> list[Re
     """Today's pupils, and anybody else who came to a lesson shown. Of a large club, only pupils who have ever come."""
     came = attendance(taught.lessons())
     totals = Counter(player for players in came.values() for player in players)
-    pupils = set(taught.enrolled(today).values_list("id", flat=True))
+    pupils = taught.expected(today)
     if not taught.name and len(pupils) > _MOST_IN_A_REGISTER:
         pupils &= totals.keys()
     listed = pupils.union(*(came[it.id] for it in shown))

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypedDict, Unpack
 
 from django.db.models import QuerySet
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 
 from rankbook.club.book.fields import revise
 from rankbook.club.book.models import AuditEntry, EventRow
@@ -79,6 +81,15 @@ def _undo(_op: Operation, entry: AuditEntry) -> None:
         raise Refusal(Reason("book.changed_since"))
     revise(row, entry.before)
     row.save()
+
+
+@receiver(pre_delete, sender=EventRow)
+def _leave_seasons(instance: EventRow, **_: object) -> None:
+    """After a restore, its id may be given to another event."""
+    for row in SeasonPlan.objects.all():
+        if instance.id in row.event_ids:
+            row.event_ids.remove(instance.id)
+            row.save()
 
 
 UNDOERS.update(dict.fromkeys(("season.audit_edited", "season.audit_removed"), _undo))

@@ -87,12 +87,14 @@ def start(request: HttpRequest) -> HttpResponse:
     taught, club = _class_in(request), club_of(request)
     last, pupils = taught.lessons().first(), taught.pupils(club.today())
     if last and not last.closed and last.first_day == club.today():
-        if request.method == "POST" and set(map(number, request.POST.getlist("came"))) != set(found(last.id).present):
+        came = set(map(number, request.POST.getlist("came")))
+        if request.method == "POST" and (request.POST.get("visitor") or came != set(found(last.id).present)):
             messages.warning(request, _("Today's lesson had begun already. Check the ticks under “Who came”."))
         return redirect("lessons:tables", last.id)
     played = Counter(row.sport for row in pupils if row.sport)
     sport = last.sport if last else club.only_sport or max(Sport, key=played.__getitem__)
-    ticked = [row.id for row in pupils] if taught.name or len(pupils) <= _MOST_TICKED else []
+    expected = taught.expected(club.today())
+    ticked = expected if taught.name or len(expected) <= _MOST_TICKED else set()
     terms = {"size": (last and last.size) or 19, "time_control": last.time_control if last else ""}
     form = LessonForm(posted(request), pupils, ticked, sport=sport, **terms)
     title = gettext("%(name)s lesson") % {"name": taught} if str(taught) else gettext("Club lesson")
