@@ -38,7 +38,8 @@ from rankbook.web.settings import web_settings
 LISTS = ("elo", "igs", "egf", "glicko2", "strength", "sca", "fide")
 PHONE_POLL, BOARD_POLL, TAP_EVERY = 4, 3, 2
 VOLUNTEERS, ON_THE_LIST_OF_PLAYERS = 5, 20
-IDLE, BUSY = 5, 22
+IDLE, FIRST_GAMES, BUSY = 5, 8, 30
+"""Seconds. The lists take the new round in before its first result, and the results while more are coming."""
 CSRF = "a" * 32
 verdicts: list[bool] = []
 
@@ -268,6 +269,7 @@ async def hall(server: int, crowd: Crowd, release: Browser, version: str, tables
         crowd.report_polls("meanwhile", None)
 
         games = await asyncio.to_thread(tables)
+        await asyncio.sleep(FIRST_GAMES)
         crowd.polls.clear()
         used, began = cpu_seconds(server)[0], time.perf_counter()
         await asyncio.gather(*(crowd.tap(it, games[n::VOLUNTEERS]) for n, it in enumerate(crowd.volunteers)))

@@ -23,7 +23,7 @@ from rankbook.club.events.closing import close
 from rankbook.model.events import System
 from rankbook.model.games import Result
 from rankbook.web import hosting
-from rankbook.web.events import showing
+from rankbook.web.events import board, showing
 from tests.club.book import TEACHER, as_in_a_server, new_list
 from tests.events.hall import Hall, entrants
 from tests.web.people import client_of
@@ -49,6 +49,7 @@ class Screen:
 
     def is_told_nothing_changed_ahead_of_django(self):
         request = f"GET {self.url} HTTP/1.1\r\nHost: hall\r\nx-seen: {self.seen}\r\nAccept: */*\r\n\r\n"
+        showing._stamps_during.cache_clear()  # a moment has passed
         if answer := showing.answer_unchanged(request.encode()):
             self.seen = re.search(r"X-Seen: (\S+)", answer.decode())[1]
         return bool(answer)
@@ -88,6 +89,16 @@ def test_an_unchanged_poll_is_one_query_and_taps_do_not_read_the_event_again(rea
     assert [it.is_told_nothing_changed_ahead_of_django() for it in screens] == [False, True, False, True, True]
     assert [it.ask().status_code for it in screens] == [200, 204, 200, 204, 204]
     assert readings == [hall.id]
+
+
+def test_a_board_lists_only_the_first_of_many_missing_tables(monkeypatch):
+    monkeypatch.setattr(board, "_MOST_JUMPS", 2)
+    hall = Hall(entrants(8))
+    first, *others = hall.release()
+    helper = volunteer(hall)
+    for seat, listed, more in ((first, others[:2], True), (others[0], others[1:], False)):
+        jumps = re.search("one-line.+", helper.tap(seat).text)[0]
+        assert (re.findall(r"#game-(\d+)", jumps), "…" in jumps) == ([str(it.game) for it in listed], more)
 
 
 def test_a_tap_is_sent_its_own_table_and_those_that_others_entered():

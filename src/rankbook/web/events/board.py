@@ -1,7 +1,7 @@
 """A round's tables, for entering results. Organisers and volunteers get the same board."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
@@ -34,6 +34,8 @@ from rankbook.web.shell.words import RESULTS
 
 _TOKEN = secrets.token_hex(16)
 """Stands for each browser's own CSRF token in a table that is drawn once for all."""
+_MOST_JUMPS = 60
+"""Every tap is answered with the list of missing tables, which for 500 would be nine tenths of it."""
 _LAST_REPORT = attrgetter("last_report")
 
 
@@ -107,8 +109,11 @@ class ResultsBoard:
         layout, _, seen = self.hall.seen_by(request).partition("-")
         has_round = layout == self._layout and seen.isdecimal() and len(seen) < 20 and not self.hall.state.is_lesson
 
+        last = int(seen) if has_round else 0
+        new = {game for game, report in self.hall.reported.items() if report > last} | {tapped or 0}
+
         def is_new(seat: PairingView) -> bool:
-            return not has_round or seat.game == tapped or self.hall.reported.get(seat.game or 0, 0) > int(seen)
+            return not has_round or seat.game in new
 
         def html() -> str:
             return render_to_string("events/board.html", self._context(request, is_new), request)
@@ -139,7 +144,7 @@ class ResultsBoard:
             "missing": _jumps(missing),
             "matches": [match_line(teams, it, {}) for it in teams.matches if it.round == round] if teams else [],
             "entered": len(games) - len(missing),
-            "disputed": _jumps(seat for seat in games if seat.game in state.disputes),
+            "disputed": _jumps([seat for seat in games if seat.game in state.disputes] if state.disputes else []),
             "elsewhere": next((game.round for game in state.unsettled if game.round != round), None),
         }
 
@@ -162,6 +167,6 @@ def card(state: EventState, seat: PairingView, known: Mapping[PlayerId, Entrant]
     return table(seat, known, points=POINTS[seat.result], is_open=is_open, disputes=disputes, claims=claims)
 
 
-def _jumps(seats: Iterable[PairingView]) -> str:
-    """A template takes longer over 500 links than all the rest of a tap."""
-    return SafeString("".join(f'<a href="#game-{seat.game or 0:d}">{seat.table or 0:d}</a>' for seat in seats))
+def _jumps(seats: Sequence[PairingView]) -> str:
+    links = (f'<a href="#game-{seat.game or 0:d}">{seat.table or 0:d}</a>' for seat in seats[:_MOST_JUMPS])
+    return SafeString("".join(links) + "<span>…</span>" * (len(seats) > _MOST_JUMPS))

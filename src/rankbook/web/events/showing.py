@@ -6,6 +6,7 @@ version of what that page shows. Where nothing is new to the page, the answer is
 
 import re
 import threading
+import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -36,6 +37,8 @@ from rankbook.web.events.pages import Entrant, people
 ValueT = TypeVar("ValueT")
 SEEN = "X-Seen"
 _MOST_EVENTS, _MOST_WATCHES = 16, 20_000
+_MOMENT = 0.05
+"""Seconds for which polls share one reading of the stamps, which is half of what an unchanged poll costs."""
 _POLL = re.compile(rb"GET (/hall/\S{1,200}) HTTP/1\.[01]\r\n(?:.+\n)*?(?i:x-seen): (\w+)\.([\w-]+)\r\n(?:.+\r\n)*\r\n")
 _UNCHANGED = "HTTP/1.1 204 No Content\r\nCache-Control: no-store\r\nConnection: close\r\nX-Seen: {}\r\n\r\n"
 
@@ -190,7 +193,8 @@ def hall_view(event: EventId) -> HallView:
         if view is None or view.stamps.stamp_besides_results != now.stamp_besides_results:
             state, reported = state_of(event), dict(reports_since(event, 0))
             last, lasting = max(reported.values(), default=0), _lasting(view, now)
-            view = HallView(now, state, reported, last, _settled(state, reported), _earlier(state, reported), lasting)
+            earlier = _last_report(state, reported, state.released - 1)
+            view = HallView(now, state, reported, last, _settled(state, reported), earlier, lasting)
         elif view.stamps != now:
             view = _with_new_results(replace(view, stamps=now))
         kept.value = view
@@ -217,7 +221,8 @@ def _with_new_results(view: HallView) -> HallView:
     games = tuple(fresh.get(game.id or 0, game) for game in state.tournament.games)
     state = replace(state, tournament=replace(state.tournament, games=games), disputes=disputes_in([state.id]))
     last, reported = max(reported.values()), {**view.reported, **reported}
-    settled, earlier = _settled(state, reported), _earlier(state, reported)
+    corrected = (reported[id] for id, game in fresh.items() if (game.round or 0) < state.released)
+    settled, earlier = _settled(state, reported), max(corrected, default=view.last_report_earlier)
     return replace(view, state=state, reported=reported, last_report=last, settled=settled, last_report_earlier=earlier)
 
 
@@ -225,20 +230,21 @@ def _settled(state: EventState, reported: Mapping[int, int]) -> tuple[int, int]:
     return state.settled_through, _last_report(state, reported, state.settled_through)
 
 
-def _earlier(state: EventState, reported: Mapping[int, int]) -> int:
-    return _last_report(state, reported, state.released - 1)
-
-
 def _last_report(state: EventState, reported: Mapping[int, int], through: int) -> int:
     games = (game for number, games in state.tournament.rounds.items() if number <= through for game in games)
     return max((reported.get(game.id or 0, 0) for game in games), default=0)
 
 
+@lru_cache(maxsize=1)
+def _stamps_during(moment: float) -> Stamps:
+    return stamps()
+
+
 def answer_unchanged(request: bytes) -> bytes | None:
     """The whole answer to a poll for which nothing is new, or None to leave the request to Django.
 
-    The thread that reads the sockets calls it, so it waits for no lock and makes one query. It answers only pages
-    that this process has answered: after a restart the wall's QR code may be another, though the book is as it was.
+    The thread that reads the sockets calls it, so it waits for no lock and makes one query at most. It answers only
+    pages that this process has answered: after a restart the wall's QR code may be another, with the book as it was.
     """
     if not (poll := _POLL.fullmatch(request)):
         return None
@@ -246,7 +252,7 @@ def answer_unchanged(request: bytes) -> bytes | None:
     if not (watch := _watches.get((path, version))):
         return None
     try:
-        now = stamps()
+        now = _stamps_during(time.monotonic() // _MOMENT)
     except Error:  # Django will meet it too, and say what is wrong
         connection.close()
         return None

@@ -96,8 +96,9 @@ def follow(stale: Staleness, *, can_wait: bool = False) -> list[int]:
             continue
         free = not later and cache.building is None and cache.pk not in marked
         if not (free and advance(cache, earliest, stale.players, announce=bool(stale.news), shared=shared)):
-            insert(PendingReplay, _MARK_COLUMNS, ((cache.pk, *mark) for mark in stale.marks(cache.pk)))
             behind.append(cache.pk)
+    if behind:
+        insert(PendingReplay, _MARK_COLUMNS, [(cache, *mark) for cache in behind for mark in stale.marks(cache)])
     return behind
 
 
