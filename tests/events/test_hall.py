@@ -292,7 +292,7 @@ def served(work=lambda environ: None, answer_at_once=lambda request: None):
         start_response("200 OK", [("Content-Length", "2")])
         return [b"hi"]
 
-    def ask(method="GET", path="/", **headers):
+    def ask(method="GET", path="/hall/", **headers):
         phone = phones.enter_context(closing(HTTPConnection(*listener.getsockname(), timeout=30)))
         phone.request(method, path, headers={name.replace("_", "-"): value for name, value in headers.items()})
         return phone

@@ -16,7 +16,7 @@ from rankbook.formats.limits import MOST_BYTES
 from rankbook.model.reasons import Reason, Refusal
 
 _REQUESTS_A_MINUTE = 30_000
-_THREADS, _THREADS_FOR_POLLS, _MOST_KEPT_OPEN = 16, 2, 64
+_THREADS, _MOST_KEPT_OPEN = 16, 64
 _LONGEST_POLL = 8192
 _YEAR = 365 * 24 * 3600
 _MB = 1024 * 1024
@@ -70,10 +70,10 @@ class IdleThreads:
 
 
 class _Lanes:
-    """Polls have a few threads of their own. After a change they come by the hundred, and no tap waits behind them."""
+    """The hall's polls have one thread. After a change they come by the hundred, and no tap waits behind them."""
 
     def __init__(self) -> None:
-        self._polls, self._others = _threads(_THREADS_FOR_POLLS), _threads(_THREADS)
+        self._polls, self._others = _threads(1), _threads(_THREADS)
 
     def add_task(self, channel: Any) -> None:
         (self._polls if _is_poll(channel.requests[0]) else self._others).add_task(channel)
@@ -93,7 +93,9 @@ def _threads(count: int) -> Any:
 
 
 def _is_poll(request: Any) -> bool:
-    return "X_SEEN" in request.headers and getattr(request, "command", "") == "GET"
+    """Not a board's behind a sign-in, which may write, and so hold all the others up while it waits for the lock."""
+    is_hall = getattr(request, "path", "").startswith("/hall/")  # a request that could not be read has none
+    return is_hall and request.command == "GET" and "X_SEEN" in request.headers
 
 
 def _answer_on_arrival(accepted: socket.socket, answer_at_once: Callable[[bytes], bytes | None]) -> bool:

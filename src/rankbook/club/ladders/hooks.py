@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
@@ -15,6 +15,7 @@ from rankbook.club.ladders import replay, upkeep
 from rankbook.club.ladders.endings import end_game, logged_as
 from rankbook.club.ladders.models import ChallengeRow, Fact, Holiday, LadderRow, MemberRow, Outcome
 from rankbook.club.ladders.turns import turn
+from rankbook.club.prepared import prepared
 from rankbook.model.games import Result
 from rankbook.model.ladder import ENDINGS, Verb
 from rankbook.model.players import PlayerId
@@ -45,8 +46,13 @@ def _keep_list(instance: RatingList, **_: Any) -> None:
 
 @receiver(signals.games_corrected)
 def _follow_corrections(games: Mapping[int, GameRow], **_: Any) -> None:
-    for challenge in ChallengeRow.objects.filter(game__in=list(games)).order_by("id"):
+    for challenge in _challenges_of(list(games)):
         _follow_correction(challenge, games[challenge.game_id or 0])
+
+
+@prepared
+def _challenges_of(games: list[int]) -> QuerySet[ChallengeRow]:
+    return ChallengeRow.objects.filter(game__in=games).order_by("id")
 
 
 def _follow_correction(challenge: ChallengeRow, game: GameRow) -> None:

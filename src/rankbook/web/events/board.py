@@ -8,7 +8,8 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
@@ -23,6 +24,7 @@ from rankbook.club.events.pairings import PairingView
 from rankbook.club.events.results import ReportedResult, report_result
 from rankbook.club.events.state import EventState
 from rankbook.club.lessons.teaching import lesson_pairings, take_result
+from rankbook.club.prepared import prepared
 from rankbook.model.events import System
 from rankbook.model.games import POINTS, Result
 from rankbook.model.players import PlayerId
@@ -73,10 +75,17 @@ def take_tap(request: HttpRequest, actor: Actor, event: int, *, decides: bool) -
     if not (form := TapForm(request.POST)).is_valid():
         raise BadRequest
     given: dict[str, Any] = form.cleaned_data | {"key": form.cleaned_data["key"] or secrets.token_hex(16)}
-    is_lesson = get_object_or_404(EventRow, pk=event).setup.system is System.LESSON
+    if not (rows := _event(event)):
+        raise Http404
+    is_lesson = rows[0].stored_setup.get("system") == System.LESSON
     take = take_result if is_lesson else report_result
     take(actor, event, ReportedResult(**given, device=device_of(request)), decides=decides)
     return int(given["game"])
+
+
+@prepared
+def _event(event: int) -> QuerySet[EventRow]:
+    return EventRow.objects.filter(pk=event)
 
 
 @dataclass(frozen=True)

@@ -123,8 +123,10 @@ class HallView:
             released = self.once(("released", round), lambda: released_pairings(self.state, round))
             games = {game.id: game for game in self.state.tournament.rounds.get(round, ())}
             for index, it in enumerate(released):
-                if (now := tuple(games[game.id] for game in it.games)) != it.games:
-                    released[index] = replace(it.as_played(now), table=it.table)
+                for game in it.games:
+                    if games[game.id] is not game:
+                        now = [games[each.id] for each in it.games]
+                        released[index] = replace(it.as_played(now), table=it.table)
             return list(released)
 
         return self.once(("pairings", round), with_results, self.last_report)
