@@ -358,6 +358,13 @@ def test_erasure_reaches_what_the_log_kept_of_a_merge_that_was_undone():
     assert "quill" not in str(list(AuditEntry.objects.values())).lower()
 
 
+def test_an_undone_merge_leaves_no_stranger_behind_a_familys_link():
+    ann = players.add_player(TEACHER, "Ann Ash", household="Ash").id
+    link, stranger = give_link(TEACHER, ann).secret, players.add_player(TEACHER, "Ann Asher").id
+    undoing.undo(TEACHER, merging.merge_players(TEACHER, ann, stranger).id)
+    assert [(row.id, row.household) for row in family_behind(link).children] == [(ann, "Ash")]
+
+
 def test_a_sibling_keeps_the_household_of_an_erased_child():
     ann, bo = add("Ann", household="Oak"), add("Bo", household="Oak")
     households.add_guardian(TEACHER, ann, name="Pat", email="pat@example.org", language="fr")

@@ -80,13 +80,13 @@ def undo_merge(op: Operation, entry: AuditEntry) -> None:
     op.stale.player(living_player(kept.id).id)
     hand_back(extra)
     extra.refresh_from_db()
+    extra.merged_into = None
+    extra.save()  # first, or the household that the other leaves would pass for theirs alone
     kept.refresh_from_db()
     for start in reversed(entry.after.get("starts", [])):
         change_player(op, kept, untouched_since(kept, Revision(**start)))
     change_player(op, kept, untouched_since(kept, Revision(entry.before, entry.after)))
     Membership.objects.filter(id=entry.after.get("joined", 0)).delete()
-    extra.merged_into = None
-    extra.save()
     _note_stale(op, extra, kept)
     signals.player_merged.send(None, operation=op, duplicate=extra, kept=kept, undone=True)
 
