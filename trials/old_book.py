@@ -134,7 +134,7 @@ def server_ladder(teacher):
 
     from rankbook.club.book import games, players
     from rankbook.club.book.operation import operation
-    from rankbook.club.ladders import challenges, managing, upkeep
+    from rankbook.club.ladders import challenges, managing, members, upkeep
 
     ladder = managing.create_ladder(teacher, "Online", managing.preset_for("ogs-ladder", "go"), "go")
     ids = [players.add_player(teacher, f"{name} Online", sport="go").id for name in ("Ash", "Birch", "Cove", "Dune")]
@@ -144,10 +144,10 @@ def server_ladder(teacher):
             for white, black in (ids[:2], ids[2:], ids[1:3]):
                 games.record_game(teacher, white, black, result, sport="go", size=19, date=day)
     for id in ids:
-        managing.join(teacher, ladder.id, id)
+        members.join(teacher, ladder.id, id)
     challenges.challenge(teacher, ladder.id, ids[1], ids[0])
     challenges.challenge(teacher, ladder.id, ids[3], ids[2])
-    managing.withdraw(teacher, ladder.id, ids[3])
+    members.withdraw(teacher, ladder.id, ids[3])
     upkeep.tend_ladders()
 
 
@@ -155,7 +155,7 @@ def main(folder, receiver):
     open_book(Path(folder), create=True, more_settings=web_settings)
     from rankbook.club import demo
     from rankbook.club.accounts.people import add_user
-    from rankbook.club.awards.printing import edit_stationery
+    from rankbook.club.awards.stationery import edit_stationery
     from rankbook.club.book.operation import operation
     from rankbook.club.outbox import webhooks
     from rankbook.club.outbox.models import Topic
