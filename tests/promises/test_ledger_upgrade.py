@@ -38,10 +38,10 @@ from pathlib import Path
 from rankbook.club.opening import open_book
 open_book(Path(sys.argv[1]))
 from rankbook.club.book.operation import COMMAND_LINE, operation
-from rankbook.club.fees import accounts, charging, payments, statements
+from rankbook.club.fees import accounts, payments, statements
 with operation(COMMAND_LINE) as op:
     for event in {fee.event.id for fee in accounts.every_fee()}:
-        charging.follow(op, event)
+        payments.follow(op, event)
 fees = accounts.every_fee()
 receipts = [[row.id, str(row.date), row.payer, cancelled] for row, _, _, cancelled in statements.receipts_of(fees)]
 next_number = payments.take_payment(COMMAND_LINE, [fee.id for fee in fees]).id
