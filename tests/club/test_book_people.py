@@ -365,6 +365,14 @@ def test_an_undone_merge_leaves_no_stranger_behind_a_familys_link():
     assert [(row.id, row.household) for row in family_behind(link).children] == [(ann, "Ash")]
 
 
+@pytest.mark.parametrize("join", [merging.merge_players, lambda by, ann, bo: households.move_to_household(by, bo, ann)])
+def test_an_undo_takes_a_child_out_of_a_household_that_has_no_name(join):
+    ann, stranger = (players.add_player(TEACHER, name).id for name in ("Ann Ash", "Ann Asher"))
+    link = give_link(TEACHER, ann).secret
+    undoing.undo(TEACHER, join(TEACHER, ann, stranger).id)
+    assert [row.id for row in family_behind(link).children] == [ann]
+
+
 def test_a_sibling_keeps_the_household_of_an_erased_child():
     ann, bo = add("Ann", household="Oak"), add("Bo", household="Oak")
     households.add_guardian(TEACHER, ann, name="Pat", email="pat@example.org", language="fr")

@@ -15,6 +15,8 @@ from rankbook.model.players import name_key
 from rankbook.model.reasons import Reason, Refusal
 
 _MODELS: dict[str, type[Group]] = {"school": School, "school_class": SchoolClass, "household": Household}
+NO_GROUP = object()
+"""Out of any. A blank name is not the same, since a household may have none."""
 
 
 class Placer:
@@ -37,8 +39,10 @@ class Placer:
             else:
                 continue
             present = getattr(row, column)
-            if not isinstance(given, Group):
-                name = checked_name(detail, given)
+            if given is NO_GROUP and isinstance(present, Household) and _others(present).exclude(id=row.id):
+                given = None
+            elif not isinstance(given, Group):
+                name = "" if given is NO_GROUP else checked_name(detail, given)
                 if present and self._is_renaming(row, present, name):
                     if name != present.name:
                         revision.before[detail], revision.after[detail] = present.name, name

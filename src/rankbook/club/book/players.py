@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from rankbook.club.book.fields import Revision, as_json, revise
 from rankbook.club.book.figures import change_start, own_figures
-from rankbook.club.book.groups import Placer, checked_name
+from rankbook.club.book.groups import NO_GROUP, Placer, checked_name
 from rankbook.club.book.matching.directory import add_keys
 from rankbook.club.book.matching.matcher import Asking, Spelling, match_player
 from rankbook.club.book.models import (
@@ -238,7 +238,7 @@ def _parted(details: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any],
     for detail, column in GROUPS.items():
         if column in own:  # as the log has them
             id, model = own.pop(column), PlayerRow._meta.get_field(column).related_model
-            groups[detail] = id and find(model, id)  # type: ignore[arg-type]
+            groups[detail] = find(model, id) if id else NO_GROUP  # type: ignore[arg-type]
     return own, groups, {name: own.pop(name) for name in FIGURES if name in own}
 
 
