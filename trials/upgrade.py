@@ -39,6 +39,8 @@ _FEW = 10
 """The short form asks about one player in so many, and about every one who was merged or erased."""
 _SECONDS_FOR_WEBHOOKS = 60
 _STAGES = ("backing up", "migrating", "committed")
+_DUPLICATE, _KEPT = "Amara N.", "Amara K."
+"""As an opponent's export names the two whom `old_book.py` merges."""
 _EARLY = 0.9
 """A kill comes within this share of the time that its stage took undisturbed."""
 
@@ -88,6 +90,8 @@ def without_intended_changes(found: dict[str, Any], event_in_play: int) -> dict[
         del export["family_links_made"]
         if export["merged_duplicates"]:
             export["games"] = [game | {"white": "", "black": ""} for game in export["games"]]
+        for game in export["games"]:
+            game |= {side: _KEPT for side in ("white", "black") if game[side] == _DUPLICATE}
     # After new results, a fitted list is an estimate until the background has fitted it again.
     fitted = found["afterwards"]["/lists/strength"]["players"]
     found["afterwards"]["/lists/strength"] = {line["name"]: line["games"] for line in fitted}
