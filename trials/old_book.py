@@ -153,9 +153,10 @@ def server_ladder(teacher):
 
 def main(folder, receiver):
     open_book(Path(folder), create=True, more_settings=web_settings)
+    from rankbook.club.awards.stationery import edit_stationery
+
     from rankbook.club import demo
     from rankbook.club.accounts.people import add_user
-    from rankbook.club.awards.stationery import edit_stationery
     from rankbook.club.book.operation import operation
     from rankbook.club.outbox import webhooks
     from rankbook.club.outbox.models import Topic

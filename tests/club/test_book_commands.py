@@ -81,6 +81,15 @@ def test_a_backup_restores_to_an_equal_book(original, tmp_path):
         assert sql(tmp_path, f"SELECT * FROM {table}") == sql(original / "club", f"SELECT * FROM {table}")
 
 
+def test_a_restored_book_gives_out_no_id_that_its_log_may_name(club, tmp_path):
+    add = "from rankbook.club.book import players\nprint(players.add_player(COMMAND_LINE, sys.argv[2]).id)\n"
+    gone = finish(script(club, add, "Di"))
+    sql(club, f"DELETE FROM book_playerrow WHERE id = {gone}")
+    rankbook("backup", tmp_path / "later.backup", "--data", club)
+    rankbook("restore", tmp_path / "later.backup", "--data", tmp_path / "moved")
+    assert int(finish(script(tmp_path / "moved", add, "Ed"))) == int(gone) + 1
+
+
 def test_a_namesake_is_imported_as_a_guest_and_stays_off_the_roster(club, tmp_path):
     (tmp_path / "visitor.csv").write_text("name,club,certificate\nAnn,Oak,9k\n")
     rankbook("import", tmp_path / "visitor.csv", "--another", "Ann", "--guests", "--data", club)

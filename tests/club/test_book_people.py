@@ -16,6 +16,7 @@ from rankbook.club.book.fingerprints import erased_matches
 from rankbook.club.book.models import AuditEntry, EntryRow, GameRow, Guardian, Household, PlayerRow, School
 from rankbook.club.book.operation import operation
 from rankbook.club.book.ratings import listings, summaries
+from rankbook.club.database import last_id, skip_ids_to
 from rankbook.club.publishing.families import family_behind, give_link
 from rankbook.model.players import Player
 from rankbook.model.ranks import Rank
@@ -406,3 +407,9 @@ def test_a_backup_whose_rows_do_not_fit_is_refused_as_damaged(row):
         with pytest.raises(Refusal) as caught, transaction.atomic():
             backups.Backup(changed, None).load()
     assert caught.value.reason.key == "backup.damaged"
+
+
+def test_a_table_can_skip_the_ids_that_another_database_gave_out():
+    far = last_id(PlayerRow) + 50
+    skip_ids_to(PlayerRow, far)
+    assert (players.add_player(TEACHER, "Ann Ash").id, last_id(PlayerRow)) == (far + 1, far + 1)

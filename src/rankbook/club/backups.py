@@ -32,7 +32,7 @@ from django.db import DataError, IntegrityError, ProgrammingError, connection, m
 from rankbook import __version__
 from rankbook.club import schema
 from rankbook.club.config import BOOK_FILE, KEY_FILE, data_folder
-from rankbook.club.database import NO_ROOM, insert, snapshot
+from rankbook.club.database import NO_ROOM, insert, last_id, skip_ids_to, snapshot
 from rankbook.model.reasons import Note, Place, Reason, Refusal
 
 # A backup under a passphrase: a heading line, a salt, a nonce, and the backup under AES-256-GCM with scrypt's key.
@@ -161,7 +161,8 @@ def dump(file: IO[bytes]) -> None:
                 while batch := list(islice(rows, _ROWS_IN_A_LINE)):
                     member.write(json.dumps(batch, default=_as_text, separators=(",", ":")).encode() + b"\n")
                     count += len(batch)
-            tables[model._meta.db_table] = {"columns": [field.column for field in fields], "rows": count}
+            columns = [field.column for field in fields]
+            tables[model._meta.db_table] = {"columns": columns, "rows": count, "last_id": last_id(model)}
         manifest = {"format": _FORMAT, "version": __version__, "migrations": migrations, "tables": tables}
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
 
@@ -280,6 +281,9 @@ class Backup:
                     raise ValueError(model._meta.db_table)
             for statement in connection.ops.sequence_reset_sql(no_style(), tables):
                 cursor.execute(statement)
+        for model in tables:  # the log may name a row that was deleted
+            if (given_out := int(self._tables[model._meta.db_table].get("last_id", 0))) > last_id(model):
+                skip_ids_to(model, given_out)
         connection.check_constraints()
 
     def _rows(self, model: type[models.Model], columns: list[str]) -> Iterator[list[Any]]:

@@ -17,7 +17,7 @@ from django.db import (
     connections,
     transaction,
 )
-from django.db.models import Field, JSONField, Model, UUIDField
+from django.db.models import AutoField, Field, JSONField, Model, UUIDField
 
 from rankbook.club.config import data_folder
 from rankbook.model.reasons import Reason, Refusal
@@ -26,6 +26,7 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _CANNOT_WRITE = (*NO_ROOM, errno.EROFS, errno.EACCES)
 _DATABASE_ERRORS = (DatabaseError, InterfaceError, sqlite3.Error)
 _DISK_FULL_OR_READ_ONLY = ("53100", "25006")
+_SEQUENCE = "pg_get_serial_sequence(%s, %s)::regclass"
 
 
 def is_sqlite() -> bool:
@@ -181,3 +182,25 @@ def _postgresql_trouble(error: Exception) -> Reason | None:
     if getattr(error.__cause__, "sqlstate", None) in _DISK_FULL_OR_READ_ONLY:
         return Reason("book.unwritable", folder="PostgreSQL", cause=cause)
     return Reason("book.unreachable", cause=cause) if isinstance(error, OperationalError | InterfaceError) else None
+
+
+def last_id(model: type[Model]) -> int:
+    """The highest that the database has given out for this table, even if that row has gone. 0 for none."""
+    if not isinstance(key := model._meta.pk, AutoField):
+        return 0
+    with connection.cursor() as cursor:
+        if is_sqlite():
+            cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [model._meta.db_table])
+        else:
+            cursor.execute(f"SELECT pg_sequence_last_value({_SEQUENCE})", [model._meta.db_table, key.column])
+        return int(cursor.fetchone()[0] or 0)
+
+
+def skip_ids_to(model: type[Model], last: int) -> None:
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if is_sqlite():
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
+        else:
+            cursor.execute(f"SELECT setval({_SEQUENCE}, %s)", [table, model._meta.pk.column, last])
