@@ -39,10 +39,10 @@ class Placer:
             else:
                 continue
             present = getattr(row, column)
-            if given is NO_GROUP and isinstance(present, Household) and _others(present).exclude(id=row.id):
+            if given is NO_GROUP:
                 given = None
             elif not isinstance(given, Group):
-                name = "" if given is NO_GROUP else checked_name(detail, given)
+                name = checked_name(detail, given)
                 if present and self._is_renaming(row, present, name):
                     if name != present.name:
                         revision.before[detail], revision.after[detail] = present.name, name
@@ -50,6 +50,10 @@ class Placer:
                         present.save()
                     continue
                 given = self._named(detail, name, row.school_row_id) if name else None
+                if row.pk and present is None and isinstance(given, Household) and not _others(given).exists():
+                    # Their own, which only gains a name: an undo must not part them from a link made since.
+                    revision.before[detail], revision.after[detail], row.household_row = "", given.name, given
+                    continue
             if given != present:
                 revision.before[column], revision.after[column] = present and present.id, given and given.pk
                 setattr(row, column, given)

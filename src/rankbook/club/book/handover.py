@@ -13,7 +13,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import ForeignObjectRel, Model, QuerySet
 
 from rankbook.club.book.lock import write_lock
-from rankbook.club.book.models import FigureKind, FigureRow, Household, Membership, Merge, PlayerRow
+from rankbook.club.book.models import EntryRow, FigureKind, FigureRow, Household, Import, Membership, Merge, PlayerRow
 
 _OWN_IDS = ("ladders",)
 _DERIVED = "cache_"
@@ -43,9 +43,9 @@ def count_as_handed_over(duplicate: PlayerRow, rows: QuerySet[Any], column: str)
 def hand_back(duplicate: PlayerRow) -> None:
     """What has been deleted or pointed elsewhere since stays as it is."""
     merge, holder = duplicate.merge, duplicate.merged_into_id
-    for each in serializers.deserialize("python", merge.set_aside[::-1], ignorenonexistent=True):
-        if _still_fits(each.object):
-            each.save()
+    for row in _set_aside_rows(merge):
+        if _still_fits(row):
+            row.save_base(raw=True)
     for label, column, old, new, ids in reversed(merge.moved):
         model: Any = apps.get_model(label)
         target = model._meta.get_field(column).related_model
@@ -54,6 +54,20 @@ def hand_back(duplicate: PlayerRow) -> None:
                 rows = model._base_manager.filter(pk__in=ids[first : first + _AT_ONCE])
                 rows.filter(**{column: holder if target is PlayerRow else new}).update(**{column: old})
     merge.delete()
+
+
+def households_joined(merge: Merge) -> set[tuple[int, int]]:
+    """The one that it emptied, if any, and the one that got its link, guardians or duplicates."""
+    return {(old, new) for _label, column, old, new, _ids in merge.moved if column in ("household", "household_row")}
+
+
+def keep_twins_of_others(source: Import) -> None:
+    """Before an import is undone. An entry of its own that stands in for one that a merge set aside must stay."""
+    for merge in Merge.objects.select_related("duplicate"):
+        for row in _set_aside_rows(merge):
+            if isinstance(row, EntryRow) and row.source_id != source.id and _still_fits(row):
+                twin = EntryRow.objects.filter(event=row.event_id, player=merge.duplicate.merged_into_id or 0)
+                twin.filter(source=source).update(source=row.source_id)
 
 
 def finish_old_merges() -> None:
@@ -102,7 +116,13 @@ def _set_aside(merge: Merge, row: Model, column: str, new: Model) -> None:
     row.delete()
 
 
+def _set_aside_rows(merge: Merge) -> Iterator[Model]:
+    return (each.object for each in serializers.deserialize("python", merge.set_aside[::-1], ignorenonexistent=True))
+
+
 def _still_fits(row: Model) -> bool:
+    if isinstance(row, EntryRow) and Import.objects.filter(id=row.source_id or 0, undone=True).exists():
+        return False
     links = (field for field in row._meta.concrete_fields if field.related_model)
     pointed: list[tuple[Any, Any]] = [(field.related_model, getattr(row, field.attname)) for field in links]
     return all(id is None or model._base_manager.filter(pk=id).exists() for model, id in pointed)

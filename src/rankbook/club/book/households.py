@@ -9,7 +9,8 @@ from django.db.models.functions import Coalesce
 
 from rankbook.club.book.fields import Revision, revise
 from rankbook.club.book.groups import inhabited
-from rankbook.club.book.models import AuditEntry, Guardian, Household, Membership, PlayerRow, Status
+from rankbook.club.book.handover import households_joined
+from rankbook.club.book.models import AuditEntry, Guardian, Household, Membership, Merge, PlayerRow, Status
 from rankbook.club.book.operation import Actor, Operation, find, operation
 from rankbook.club.book.players import edit_player, living_player, present_players
 from rankbook.model.players import PlayerId, name_key
@@ -108,6 +109,25 @@ def undo_renaming(_op: Operation, entry: AuditEntry) -> None:
         raise Refusal(Reason("book.changed_since"))
     revise(home, entry.before)
     home.save()
+
+
+def forget_if_empty(home: Household) -> None:
+    """A brother or a sister keeps the household as it is."""
+    if not children_of(home.id).exists():
+        home.guardians.all().delete()
+        home.name = ""
+        home.save()
+        AuditEntry.objects.filter(action="people.household_renamed", subject=home.id).update(before={}, after={})
+
+
+def forget_after_undo(move: AuditEntry) -> None:
+    """The household that it led to, if no undo can bring a child back: nobody could read or erase its guardians."""
+    if not (home := Household.objects.filter(id=move.after.get("household_row") or 0).first()):
+        return
+    left = AuditEntry.objects.filter(before__household_row=home.id, undone=False)
+    emptied = (old for merge in Merge.objects.all() for old, _new in households_joined(merge))
+    if not (home.players.exists() or left.exists() or home.id in emptied):
+        forget_if_empty(home)
 
 
 def _guardian_of(player: PlayerId, guardian: int) -> tuple[PlayerRow, Guardian]:

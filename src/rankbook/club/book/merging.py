@@ -9,12 +9,19 @@ from django.db.models import Q
 from rankbook.club.book import signals
 from rankbook.club.book.fields import Revision
 from rankbook.club.book.figures import own_figures, strongest
-from rankbook.club.book.handover import hand_back, hand_over
+from rankbook.club.book.handover import hand_back, hand_over, households_joined
 from rankbook.club.book.households import children_of, status_of
-from rankbook.club.book.models import AuditEntry, EntryRow, Household, Membership, PlayerRow, RatingList, Status
+from rankbook.club.book.models import AuditEntry, EntryRow, Household, Membership, Merge, PlayerRow, RatingList, Status
 from rankbook.club.book.models.players import FIGURES, GROUPS
 from rankbook.club.book.operation import Actor, Operation, find, operation
-from rankbook.club.book.players import change_player, details_of, living_player, present_players, untouched_since
+from rankbook.club.book.players import (
+    change_player,
+    details_of,
+    kept_player,
+    living_player,
+    present_players,
+    untouched_since,
+)
 from rankbook.club.book.preview import replayed
 from rankbook.club.book.ratings import listings
 from rankbook.club.book.records import counted_games, read_players
@@ -50,6 +57,7 @@ def likely_duplicates(of: PlayerId | None = None, most: int = 100) -> list[tuple
 
 
 _BLANK: tuple[object, ...] = (None, "", [])
+_NO_DETAIL = {"figures_for"}
 _OF_ONE_SPELLING = ("given_name", "family_name", "print_name", "display_name")
 
 
@@ -77,18 +85,54 @@ def merge_players(actor: Actor, duplicate: PlayerId, into: PlayerId) -> AuditEnt
 
 def undo_merge(op: Operation, entry: AuditEntry) -> None:
     extra, kept = find(PlayerRow, entry.subject), find(PlayerRow, entry.player)
-    op.stale.player(living_player(kept.id).id)
+    op.stale.player((holder := living_player(kept.id)).id)
+    _refuse_out_of_order(entry, extra, kept)
     hand_back(extra)
     extra.refresh_from_db()
     extra.merged_into = None
     extra.save()  # first, or the household that the other leaves would pass for theirs alone
     kept.refresh_from_db()
-    for start in reversed(entry.after.get("starts", [])):
+    for start in reversed(_starts(entry)):
         change_player(op, kept, untouched_since(kept, Revision(**start)))
     change_player(op, kept, untouched_since(kept, Revision(entry.before, entry.after)))
+    brought = set(entry.after.get("aliases", ())) - set(entry.before.get("aliases", ()))
+    for row in PlayerRow.objects.filter(id__in=(kept.id, holder.id)):  # whatever other spellings they have gained
+        change_player(op, row, {"aliases": [name for name in row.aliases if name not in brought]})
+    kept.refresh_from_db()
     Membership.objects.filter(id=entry.after.get("joined", 0)).delete()
     _note_stale(op, extra, kept)
     signals.player_merged.send(None, operation=op, duplicate=extra, kept=kept, undone=True)
+
+
+def check_edit_can_be_undone(entry: AuditEntry) -> None:
+    """Not while a merge has passed on what it gave, nor where it replaced what an undone merge had brought."""
+    row = find(PlayerRow, entry.subject)
+    if (
+        row.merged_into_id
+        and untouched_since(kept_player(row), Revision(entry.before, entry.after)).keys() - _NO_DETAIL
+    ):
+        raise Refusal(Reason("book.changed_since"))
+    replaced = {name: cell for name, cell in entry.before.items() if name not in _NO_DETAIL}
+    for merge in AuditEntry.objects.filter(action="audit.player_merged", player=row.id, id__lt=entry.id, undone=True):
+        brought = [item for cells in (merge.after, *(it["after"] for it in _starts(merge))) for item in cells.items()]
+        undone_since = AuditEntry.objects.filter(action="audit.undone", id__gt=entry.id, figures__number=merge.id)
+        if any(item in brought for item in replaced.items()) and undone_since.exists():
+            raise Refusal(Reason("book.cannot_undo"))
+
+
+def _starts(merge: AuditEntry) -> list[dict[str, Any]]:
+    return list(merge.after.get("starts", []))
+
+
+def _refuse_out_of_order(entry: AuditEntry, extra: PlayerRow, kept: PlayerRow) -> None:
+    """A later merge may have built on this one, or passed on the details or the link that this one brought."""
+    later = AuditEntry.objects.filter(action="audit.player_merged", id__gt=entry.id, undone=False)
+    passed_on = kept.merged_into_id and (entry.before.keys() - {"aliases"} or _starts(entry))
+    homes = {new for _old, new in households_joined(extra.merge)}
+    merges = Merge.objects.filter(duplicate__in=later.values("subject"))
+    emptied = (old for merge in merges for old, _new in households_joined(merge))
+    if passed_on or later.filter(player=kept.id).exists() or not homes.isdisjoint(emptied):
+        raise Refusal(Reason("book.changed_since"))
 
 
 def _refuse_two_people(extra: PlayerRow, kept: PlayerRow) -> None:

@@ -10,7 +10,7 @@ from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.fingerprints import keep_fingerprints
 from rankbook.club.book.groups import Placer
-from rankbook.club.book.households import children_of
+from rankbook.club.book.households import forget_if_empty
 from rankbook.club.book.importing.removing import unused
 from rankbook.club.book.mentions import Mentions, every_spelling, spellings
 from rankbook.club.book.models import (
@@ -85,7 +85,8 @@ def erase_player(actor: Actor, player: PlayerId) -> None:
             _forget_in_remarks(op, mentions)
             keep_fingerprints(op.club, kept.id, (*spellings(row), row.print_name))
             _blank(row, kept.id)
-        _forget_households(homes)
+        for home in homes:
+            forget_if_empty(home)
         # A class or a school of one child says who they were.
         unused(SchoolClass.objects.filter(id__in=[each for each, _ in places])).delete()
         unused(School.objects.filter(id__in=[each for _, each in places])).delete()
@@ -118,21 +119,11 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
 
 def _households_ever(ids: list[PlayerId]) -> list[Household]:
     """With those that they have moved out of, or that a merge emptied."""
-    logged = AuditEntry.objects.filter(player__in=ids, before__has_key="household_row").values_list("before", flat=True)
-    former = [before["household_row"] for before in logged]
+    moves = AuditEntry.objects.filter(player__in=ids, before__has_key="household_row")
+    former = [side["household_row"] for move in moves for side in (move.before, move.after)]
     for moved in Merge.objects.filter(duplicate__in=ids).values_list("moved", flat=True):
         former += [old for _model, column, old, *_rest in moved if column == "household_row"]
     return list(Household.objects.filter(Q(players__in=ids) | Q(id__in=filter(None, former))).distinct())
-
-
-def _forget_households(homes: list[Household]) -> None:
-    """A brother or a sister keeps the household as it is."""
-    for home in homes:
-        if not children_of(home.id).exists():
-            home.guardians.all().delete()
-            home.name = ""
-            home.save()
-            AuditEntry.objects.filter(action="people.household_renamed", subject=home.id).update(before={}, after={})
 
 
 def _forget_in_remarks(op: Operation, mentions: Mentions) -> None:

@@ -10,10 +10,10 @@ from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.events import change_event, check_open
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.games import change_game
-from rankbook.club.book.households import undo_membership, undo_renaming
+from rankbook.club.book.households import forget_after_undo, undo_membership, undo_renaming
 from rankbook.club.book.importing.removing import remove_import
 from rankbook.club.book.lists import edit_list, undo_adjustment, undo_rulebook
-from rankbook.club.book.merging import undo_merge
+from rankbook.club.book.merging import check_edit_can_be_undone, undo_merge
 from rankbook.club.book.models import AuditEntry, EventRow, GameRow, Import, PlayerRow, RatingList
 from rankbook.club.book.operation import Actor, Operation, RowT, find, operation
 from rankbook.club.book.players import undo_edit
@@ -80,6 +80,8 @@ def undo_import(actor: Actor, source: int) -> AuditEntry:
 
 def _as_left(model: type[RowT], entry: AuditEntry) -> RowT:
     row = find(model, entry.subject)
+    if not entry.after:  # an erasure has blanked it
+        raise Refusal(Reason("book.cannot_undo"))
     if any(_cell(row, name) != value for name, value in entry.after.items()):
         raise Refusal(Reason("book.changed_since"))
     return row
@@ -99,6 +101,12 @@ def _undo_recording(op: Operation, entry: AuditEntry) -> object:
 
 def _undo_correction(op: Operation, entry: AuditEntry) -> object:
     return change_game(op, _as_left(GameRow, entry), entry.before)
+
+
+def _undo_player_edit(op: Operation, entry: AuditEntry) -> None:
+    check_edit_can_be_undone(entry)
+    undo_edit(op, entry)
+    forget_after_undo(entry)
 
 
 def _undo_event_edit(op: Operation, entry: AuditEntry) -> None:
@@ -122,7 +130,7 @@ UNDOERS: dict[str, Callable[[Operation, AuditEntry], object]] = {
     "audit.game_corrected": _undo_correction,
     "audit.game_decided": _undo_correction,
     "audit.game_voided": _undo_correction,
-    "audit.player_edited": undo_edit,
+    "audit.player_edited": _undo_player_edit,
     "people.raised": undo_figure,
     "people.certificate_held": undo_figure,
     **dict.fromkeys(("people.made_member", "people.made_guest", "people.left"), undo_membership),

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from django.db.models import Exists, ManyToOneRel, Min, OuterRef, QuerySet
+from django.db.models import Exists, ManyToOneRel, Min, OuterRef, Q, QuerySet
 
 from rankbook.club.book import signals
 from rankbook.club.book.events import refresh_events
+from rankbook.club.book.handover import keep_twins_of_others
 from rankbook.club.book.models import (
     AuditEntry,
     EntryRow,
@@ -25,6 +26,7 @@ from rankbook.club.book.models import (
     StoredLine,
 )
 from rankbook.club.book.operation import Operation, RowT
+from rankbook.club.book.players import present_players
 from rankbook.club.book.teams import remove_teams
 
 _THEIR_OWN = (StoredLine, SectionRow, Membership, RememberedAnswer)
@@ -32,6 +34,8 @@ _THEIR_OWN = (StoredLine, SectionRow, Membership, RememberedAnswer)
 
 def remove_import(op: Operation, source: Import) -> None:
     """Its games go. Its players and events go too, unless something has been recorded of them since."""
+    keep_twins_of_others(source)
+    _keep_entries_paired_since(source)
     signals.import_undone.send(None, operation=op, source=source)
     games, entries = GameRow.objects.filter(source=source), EntryRow.objects.filter(source=source)
     op.stale.since(games.aggregate(first=Min("position"))["first"])
@@ -43,7 +47,7 @@ def remove_import(op: Operation, source: Import) -> None:
     remove_teams(source)
     entries.delete()
     unused(EventRow.objects.filter(source=source)).delete()
-    players = unused(PlayerRow.objects.filter(source=source, merged_into=None))
+    players = _without_last_wards(unused(PlayerRow.objects.filter(source=source, merged_into=None)))
     op.stale.lines(players.values_list("id", flat=True))
     AuditEntry.objects.filter(action="audit.player_edited", player__in=players.values("id")).update(before={}, after={})
     LookupKey.objects.filter(player__in=players.values("id")).delete()
@@ -53,6 +57,20 @@ def remove_import(op: Operation, source: Import) -> None:
         unused(model._default_manager.filter(pk__in=set(ids))).delete()
     source.undone = True
     source.save()
+
+
+def _keep_entries_paired_since(source: Import) -> None:
+    """Their tables and their fees would go with them."""
+    theirs = Q(white=OuterRef("player")) | Q(black=OuterRef("player"))
+    games = GameRow.objects.filter(theirs, event=OuterRef("event"), void=False).exclude(source=source)
+    EntryRow.objects.filter(Exists(games), source=source, event__paired_here=True).update(source=None)
+
+
+def _without_last_wards(leaving: QuerySet[PlayerRow]) -> QuerySet[PlayerRow]:
+    """No import adds a guardian, and one is reached only through a child."""
+    guarded = set(leaving.filter(household_row__guardians__isnull=False).values_list("household_row", flat=True))
+    staying = present_players().filter(household_row__in=guarded).exclude(id__in=leaving.values("id"))
+    return leaving.exclude(household_row__in=guarded - set(staying.values_list("household_row", flat=True)))
 
 
 def unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
