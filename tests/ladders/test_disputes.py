@@ -6,11 +6,16 @@ from datetime import timedelta
 import pytest
 
 from rankbook.club.accounts.models import User
+from rankbook.club.accounts.people import add_user
 from rankbook.club.book import ratings
+from rankbook.club.book.aliases import played_by
+from rankbook.club.book.games import correct_game
 from rankbook.club.book.lists import create_list
+from rankbook.club.book.merging import merge_players
 from rankbook.club.book.models import AuditEntry, GameRow, RatingList
-from rankbook.club.book.players import edit_player
+from rankbook.club.book.players import add_player, edit_player
 from rankbook.club.book.privacy import erase_player
+from rankbook.club.book.undoing import undo
 from rankbook.club.ladders import challenges, managing, reading
 from rankbook.club.ladders.models import LadderRow, Outcome
 from rankbook.club.ladders.reading import up_to_date
@@ -242,3 +247,20 @@ def test_a_range_of_0_is_refused_and_a_club_ladder_has_no_subscribers(game):
     organiser = client_of("organiser")
     for path in ("rules/", f"players/{id_of('Ann')}/"):
         assert "ubscriber" not in organiser.get(f"/ladders/club/{path}").text
+
+
+def test_erasure_reaches_the_undoing_of_a_result_that_a_player_confirmed(game):
+    bo = add_user(name="Bo Quillfeather", username="bo", password="", role="player", player=id_of("Bo"))
+    says(game, "Ann", "Ann")
+    challenges.report(bo.actor, game.id, bo.player_id, id_of("Ann"))
+    undo(TEACHER, AuditEntry.objects.get(action="audit.game_recorded").id)
+    erase_player(TEACHER, bo.player_id)
+    assert "Quillfeather" not in str(list(AuditEntry.objects.values()))
+
+
+def test_a_result_from_the_time_of_an_undone_merge_can_be_corrected(game):
+    merged = merge_players(TEACHER, id_of("Bo"), add_player(TEACHER, "Bob").id)
+    played = challenges.settle(TEACHER, game.id, Outcome.WIN, id_of("Bob")).game_id
+    undo(TEACHER, merged.id)
+    correct_game(TEACHER, played, moves=80)
+    assert order(game.ladder) == "Bo Ann Cy" and GameRow.objects.filter(played_by([id_of("Bo")])).exists()

@@ -37,6 +37,10 @@ def _erase(ids: list[int], **_: Any) -> None:
         forget_alerts_on(user)
         Link.objects.filter(user=user).delete()
         AuditEntry.objects.filter(user=user.pk).update(actor=str(user))
+        taken_back = AuditEntry.objects.filter(user=user.pk, undone=True).values_list("id", flat=True)
+        for number in taken_back:
+            undoing = AuditEntry.objects.filter(action="audit.undone", figures__number=number)
+            undoing.update(figures={"number": number, "by": str(user)})
         for entry in AuditEntry.objects.filter(action__startswith="accounts.person_", subject=user.pk):
             entry.figures["name"] = str(user)
             entry.save()

@@ -8,7 +8,8 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from rankbook.club.book import signals
-from rankbook.club.book.aliases import aliases, all_ids
+from rankbook.club.book.aliases import aliases, all_ids, kept_id, played_by
+from rankbook.club.book.games import change_games
 from rankbook.club.book.models import GameRow, PlayerRow, RatingList
 from rankbook.club.book.operation import Operation
 from rankbook.club.ladders import replay, upkeep
@@ -81,9 +82,10 @@ def _ending(challenge: ChallengeRow, game: GameRow) -> tuple[Outcome, PlayerId |
 
 
 @receiver(signals.player_merged)
-def _merge(kept: PlayerRow, undone: bool, **_: Any) -> None:
+def _merge(operation: Operation, duplicate: PlayerRow, kept: PlayerRow, undone: bool, **_: Any) -> None:
     """A place stays under the id that joined, and is read as the kept player's. Two places cannot become one."""
     if undone:
+        _part_games(operation, duplicate.id, kept_id(kept.id))
         return
     replay.ensure_caches()
     ids = all_ids(kept.id)
@@ -91,6 +93,15 @@ def _merge(kept: PlayerRow, undone: bool, **_: Any) -> None:
         places = MemberRow.objects.filter(cache=ladder.id, player__in=ids, on_ladder=True)
         if places.count() > 1 or ladder.challenges.filter(challenger__in=ids, defender__in=ids, ended=None).exists():
             raise Refusal(Reason("ladders.merge_both", ladder=ladder.name))
+
+
+def _part_games(op: Operation, duplicate: PlayerId, kept: PlayerId) -> None:
+    """A game that was played from the duplicate's place while they were one goes back with that place."""
+    ids = all_ids(duplicate)
+    theirs = ChallengeRow.objects.filter(Q(challenger__in=ids) | Q(defender__in=ids)).values("game")
+    games = GameRow.objects.filter(played_by([kept]), id__in=theirs).exclude(played_by([duplicate]))
+    changes = [(game, {"white" if game.white_id == kept else "black": duplicate}) for game in games]
+    change_games(op, changes, corrects=False)
 
 
 @receiver(signals.player_erased)
