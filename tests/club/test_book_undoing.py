@@ -70,6 +70,12 @@ def test_two_merges_into_one_child_leave_no_name_or_title_behind():
     assert (row(kept).aliases, own_figures(row(kept)).start().titles) == (["Cyril", "Cy"], ["CA"])
 
 
+def test_a_chain_of_merges_takes_no_spelling_that_a_child_had_before():
+    al, bo, cy = add("Al"), add("Bo"), add("Cy", aliases=["Al"])
+    undo(merge(al, bo), merge(bo, cy))
+    assert row(cy).aliases == ["Al"]
+
+
 def test_a_chain_of_merges_leaves_no_name_behind():
     al, bo, cy = map(add, ("Al", "Bo", "Cy"))
     first, second = merge(al, bo), merge(bo, cy)

@@ -263,6 +263,13 @@ def test_one_undo_takes_the_event_out_and_the_file_can_come_again(books):
     assert PlayerRow.objects.filter(name="Cy Cole").count() == 2
 
 
+def test_a_guest_who_outlasts_the_import_stays_off_the_public_pages(books):
+    take(books.spring_cup())
+    raise_rank(TEACHER, guest := min(unlisted_players()), Rank.parse("1k"), why="Camp")
+    undo_import(TEACHER, Import.objects.latest("id").id)
+    assert unlisted_players() == {guest}
+
+
 def test_games_that_came_in_a_tournament_file_are_not_doubled(books):
     file = books.spring_cup()
     load(SPRING.replace("Spring Cup", "cup copy"), roster=CHILDREN, sport="go")

@@ -122,11 +122,12 @@ def forget_if_empty(home: Household) -> None:
 
 def forget_after_undo(move: AuditEntry) -> None:
     """The household that it led to, if no undo can bring a child back: nobody could read or erase its guardians."""
-    if not (home := Household.objects.filter(id=move.after.get("household_row") or 0).first()):
+    deserted = Household.objects.filter(id=move.after.get("household_row") or 0, players=None)
+    if not (home := deserted.exclude(guardians=None).first()):
         return
     left = AuditEntry.objects.filter(before__household_row=home.id, undone=False)
     emptied = (old for merge in Merge.objects.all() for old, _new in households_joined(merge))
-    if not (home.players.exists() or left.exists() or home.id in emptied):
+    if not (left.exists() or home.id in emptied):
         forget_if_empty(home)
 
 

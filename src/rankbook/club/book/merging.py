@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from rankbook.club.book import signals
 from rankbook.club.book.fields import Revision
@@ -97,7 +97,9 @@ def undo_merge(op: Operation, entry: AuditEntry) -> None:
     change_player(op, kept, untouched_since(kept, Revision(entry.before, entry.after)))
     brought = set(entry.after.get("aliases", ())) - set(entry.before.get("aliases", ()))
     for row in PlayerRow.objects.filter(id__in=(kept.id, holder.id)):  # whatever other spellings they have gained
-        change_player(op, row, {"aliases": [name for name in row.aliases if name not in brought]})
+        next_merge = _later_merges(entry).filter(player=row.id).order_by("id").first()
+        own = next_merge.before.get("aliases", row.aliases) if next_merge else ()
+        change_player(op, row, {"aliases": [name for name in row.aliases if name in own or name not in brought]})
     kept.refresh_from_db()
     Membership.objects.filter(id=entry.after.get("joined", 0)).delete()
     _note_stale(op, extra, kept)
@@ -124,9 +126,13 @@ def _starts(merge: AuditEntry) -> list[dict[str, Any]]:
     return list(merge.after.get("starts", []))
 
 
+def _later_merges(entry: AuditEntry) -> QuerySet[AuditEntry]:
+    return AuditEntry.objects.filter(action="audit.player_merged", id__gt=entry.id, undone=False)
+
+
 def _refuse_out_of_order(entry: AuditEntry, extra: PlayerRow, kept: PlayerRow) -> None:
     """A later merge may have built on this one, or passed on the details or the link that this one brought."""
-    later = AuditEntry.objects.filter(action="audit.player_merged", id__gt=entry.id, undone=False)
+    later = _later_merges(entry)
     passed_on = kept.merged_into_id and (entry.before.keys() - {"aliases"} or _starts(entry))
     homes = {new for _old, new in households_joined(extra.merge)}
     merges = Merge.objects.filter(duplicate__in=later.values("subject"))

@@ -28,7 +28,9 @@ round_beginning = Signal()
 """`event` (an `EventRow` that is paired here), `round`: a game that was not paired would be the first of this round."""
 
 import_undone = Signal()
-"""`operation`, `source` (the `Import`). Sent before its games are deleted."""
+"""`operation`, `source` (the `Import`), and `traces`: a list to which a receiver adds models whose rows go with a
+player and keep none in the book. Sent before its games are deleted.
+"""
 
 sheet_compared = Signal()
 """`added`, `changed`: the details that an import or a merge would take, by player. A receiver removes those that only

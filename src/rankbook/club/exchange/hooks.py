@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Model
 from django.dispatch import receiver
 
 from rankbook.club.awards.models import Certificate, DanRating, EventHost
@@ -12,7 +13,7 @@ from rankbook.club.publishing.models import Unlisted
 
 
 @receiver(signals.import_undone)
-def _forget_event(source: Import, **_: Any) -> None:
+def _forget_event(source: Import, traces: list[type[Model]], **_: Any) -> None:
     """With who was who, so that the file can be taken again with other answers."""
     if not (events := list(Received.objects.filter(source=source).values_list("event", flat=True))):
         return
@@ -29,7 +30,8 @@ def _forget_event(source: Import, **_: Any) -> None:
         links = KnownAs.objects.filter(source=source, sender=sender, player__erased=False)
         links.exclude(player__in=still_known.values("player")).delete()
     leaving = PlayerRow.objects.filter(source=source).exclude(id__in=elsewhere.values("player")).values("id")
-    for model in (Unlisted, CgaNumber, NoticeLine):
+    traces.append(Unlisted)  # a guest whom something else keeps in the book stays off the public pages
+    for model in (CgaNumber, NoticeLine):
         model.objects.filter(player__in=leaving).delete()
 
 

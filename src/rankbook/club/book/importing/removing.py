@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, ManyToOneRel, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, ManyToOneRel, Min, Model, OuterRef, Q, QuerySet
 
 from rankbook.club.book import signals
 from rankbook.club.book.events import refresh_events
@@ -36,7 +36,8 @@ def remove_import(op: Operation, source: Import) -> None:
     """Its games go. Its players and events go too, unless something has been recorded of them since."""
     keep_twins_of_others(source)
     _keep_entries_paired_since(source)
-    signals.import_undone.send(None, operation=op, source=source)
+    traces: list[type[Model]] = []
+    signals.import_undone.send(None, operation=op, source=source, traces=traces)
     games, entries = GameRow.objects.filter(source=source), EntryRow.objects.filter(source=source)
     op.stale.since(games.aggregate(first=Min("position"))["first"])
     events = set(games.values_list("event", flat=True).distinct())
@@ -47,7 +48,7 @@ def remove_import(op: Operation, source: Import) -> None:
     remove_teams(source)
     entries.delete()
     unused(EventRow.objects.filter(source=source)).delete()
-    players = _without_last_wards(unused(PlayerRow.objects.filter(source=source, merged_into=None)))
+    players = _without_last_wards(unused(PlayerRow.objects.filter(source=source, merged_into=None), *traces))
     op.stale.lines(players.values_list("id", flat=True))
     AuditEntry.objects.filter(action="audit.player_edited", player__in=players.values("id")).update(before={}, after={})
     LookupKey.objects.filter(player__in=players.values("id")).delete()
@@ -73,12 +74,12 @@ def _without_last_wards(leaving: QuerySet[PlayerRow]) -> QuerySet[PlayerRow]:
     return leaving.exclude(household_row__in=guarded - set(staying.values_list("household_row", flat=True)))
 
 
-def unused(rows: QuerySet[RowT]) -> QuerySet[RowT]:
+def unused(rows: QuerySet[RowT], *traces: type[Model]) -> QuerySet[RowT]:
     """Those to which no row of any app points, other than their own start and membership, or one that `is_a_trace`."""
     for link in rows.model._meta.get_fields(include_hidden=True):
         if isinstance(link, ManyToOneRel) and link.related_model not in _THEIR_OWN:
             model: Any = link.related_model
-            if getattr(model, "is_a_trace", False):
+            if model in traces or getattr(model, "is_a_trace", False):
                 continue
             pointing = model._base_manager.filter(**{link.field.name: OuterRef("pk")})
             rows = rows.exclude(Exists(pointing.exclude(kind=FigureKind.START) if model is FigureRow else pointing))
