@@ -41,6 +41,7 @@ _SECONDS_FOR_WEBHOOKS = 60
 _STAGES = ("backing up", "migrating", "committed")
 _DUPLICATE, _KEPT = "Amara N.", "Amara K."
 """As an opponent's export names the two whom `old_book.py` merges."""
+_MOST_EXTRA = 12
 _EARLY = 0.9
 """A kill comes within this share of the time that its stage took undisturbed."""
 
@@ -337,9 +338,16 @@ class Trial:
     def kill(self, kills: int, spans: dict[str, float], chance: random.Random) -> Counter[str]:
         """A book is killed again and again until one upgrade has committed. Until then, no row of it may change."""
         tally, stages = Counter[str](), cycle(("backing up", "migrating", "migrating", "committed"))
-        while tally.total() < kills:
+        spans = {stage: span / (2 if self.short else 1) for stage, span in spans.items()}
+
+        def is_short_of_kills() -> bool:
+            """A busy machine makes the spans wrong, so it goes on until one kill has landed in the migrations."""
+            expect(tally.total() < kills + _MOST_EXTRA, "No kill landed in the migrations, so nothing was shown.")
+            return tally.total() < kills or not tally["migrating"]
+
+        while is_short_of_kills():
             with self.copy() as club:
-                while tally.total() < kills:
+                while is_short_of_kills():
                     process, stage = club.start("verify"), next(stages)
                     until(self._stages(club, process)[stage], "The upgrade hangs.")
                     time.sleep(chance.random() * spans[stage] * _EARLY)
@@ -349,10 +357,10 @@ class Trial:
                     is_old = tables["django_migrations"] == self.tables["django_migrations"]
                     tally["too late" if not status else stage if is_old else "committed"] += 1
                     if not is_old:
+                        spans[stage] /= 1 if stage == "committed" else 2
                         break
                     expect(tables == self.tables, f"A kill while {stage} left the book half upgraded.")
                 expect_same(self.expected, self.answers(club), "Upgraded after kills")
-        expect(tally["migrating"] or kills < 2, "No kill landed in the migrations, so nothing was shown.")
         return tally
 
 
@@ -386,7 +394,7 @@ def main() -> None:
         print("The backup of 0.1.0 gives the same answers.", flush=True)
         kills = options.kills or (4 if options.short else 16)
         tally = trial.kill(kills, spans, random.Random(options.seed))
-        print(f"The same answers after {kills} kills:", ", ".join(f"{n} {stage}" for stage, n in tally.items()))
+        print(f"The same answers after {tally.total()} kills:", ", ".join(f"{n} {stage}" for stage, n in tally.items()))
 
 
 if __name__ == "__main__":
