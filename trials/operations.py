@@ -18,7 +18,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from trials.client import Reply
 from trials.club import Broken, Club, Process, expect, new_club
@@ -59,7 +59,7 @@ def deeds(school: School) -> Iterator[tuple[str, Request]]:
 
     def fee(player: int, **fields: object) -> Request:
         first = f"SELECT min(id) FROM fees_ledgerline WHERE player_id = {player} AND event_id = {SPRING}"
-        return form(f"/fees/players/{player}/", fee=cell(first), **fields)
+        return form(f"/fees/players/{player}/", "", fee=cell(first), **fields)
 
     def taking(path: str, field: str, content: dict[str, object], revision: int = 1) -> Request:
         file = exchange_file(school.club.desk / "cedar.json", content, revision)
@@ -158,7 +158,7 @@ def _kill(club: Club, server: Process) -> bool:
 def disturb(school: School, effects: list[Effect], pool: ThreadPoolExecutor, chance: random.Random, kills: int) -> None:
     club, server, tally = school.club, school.serve(), Counter[str]()
     for (name, request), effect in zip(deeds(school), effects, strict=True):
-        before, changed, seen = _facts(club), dict[str, int](), []
+        before, changed, seen = _facts(club), dict[str, int](), list[Any]()
         while not changed and len(seen) < kills:
             asked = pool.submit(request)
             _until(club, asked, writing=True)

@@ -190,7 +190,7 @@ class School:
 
     def close(self):
         event = self._begun(self.events)
-        (closing.reopen if state_of(event).day.closed else closing.close)(TEACHER, event)
+        (closing.reopen if state_of(event).managed.closed else closing.close)(TEACHER, event)
 
     def squads(self):
         ids = self.chance.sample(entered := sorted(state_of(self.league).tournament.entries), len(entered))

@@ -36,7 +36,7 @@ def test_each_kind_starts_from_its_form_and_saving_its_settings_changes_nothing(
 @pytest.mark.parametrize("make", [lambda: CupHall(6, groups=2, plate=True), lambda: League(3, System.SWISS, rounds=3)])
 def test_every_page_opens_in_every_round(make):
     hall, client = make(), client_of("organiser")
-    own, key = f"/events/{hall.id}/", f"/hall/{hall.now.day.hall_key}/"
+    own, key = f"/events/{hall.id}/", f"/hall/{hall.now.managed.hall_key}/"
     while hall.now.rounds_left:
         hall.draft()
         round = hall.now.coming

@@ -59,7 +59,7 @@ def sign_up(hall, *requests):
     planning.edit_hall(TEACHER, hall.id, signing_up=True)
     for name, rank, school in requests:
         entering.sign_up(hall.id, name, rank=rank, school=school)
-    return {"approve": " ".join(str(row.id) for row in hall.now.day.sign_ups.all())}
+    return {"approve": " ".join(str(row.id) for row in hall.now.managed.sign_ups.all())}
 
 
 def test_a_clean_list_is_one_click_and_is_shown_first_as_it_is_typed(teacher, hall, mei):
@@ -107,7 +107,7 @@ def test_two_sign_ups_of_one_name_from_two_schools_are_two_entries(teacher, hall
 def test_a_second_sign_up_that_may_be_a_correction_can_be_left_out(teacher, hall):
     waiting = sign_up(hall, ("Mei Lin", "15k", ""), ("Mei Lin", "14k", "Oak"))
     answer(teacher, teacher.post(f"/events/{hall.id}/entries/sign-ups/", waiting), "out", reviewed="yes", **waiting)
-    assert ([entry[1] for entry in entered(hall)], hall.now.day.sign_ups.count()) == (["15k"], 0)
+    assert ([entry[1] for entry in entered(hall)], hall.now.managed.sign_ups.count()) == (["15k"], 0)
 
 
 def test_a_sign_up_for_an_entrant_changes_nothing(teacher, hall):

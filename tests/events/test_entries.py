@@ -77,11 +77,11 @@ def test_a_sign_up_enters_nobody_until_it_is_approved():
     planning.edit_hall(TEACHER, hall.id, signing_up=True)
     for name in ("Ed", "ed", "Flo"):
         entering.sign_up(hall.id, name, rank="9k")
-    ed, flo = hall.now.day.sign_ups.all()
+    ed, flo = hall.now.managed.sign_ups.all()
     assert len(present(hall)) == 4
     entering.approve(TEACHER, hall.id, [ed.id])
     entering.decline(TEACHER, hall.id, [flo.id])
-    assert (present(hall)[4:], str(entry(hall, "Ed").rank), hall.now.day.sign_ups.count()) == (["Ed"], "9k", 0)
+    assert (present(hall)[4:], str(entry(hall, "Ed").rank), hall.now.managed.sign_ups.count()) == (["Ed"], "9k", 0)
 
 
 def test_a_family_is_told_what_the_next_win_earns():

@@ -56,11 +56,11 @@ class Screen:
 
 
 def child(hall, player):
-    return Screen(f"/hall/{hall.now.day.hall_key}/{player}/")
+    return Screen(f"/hall/{hall.now.managed.hall_key}/{player}/")
 
 
 def volunteer(hall):
-    return Screen(f"/hall/results/{hall.now.day.volunteer_key}/")
+    return Screen(f"/hall/results/{hall.now.managed.volunteer_key}/")
 
 
 def tables_in(reply):
@@ -79,7 +79,7 @@ def test_an_unchanged_poll_is_one_query_and_taps_do_not_read_the_event_again(rea
     hall = Hall(entrants(6))
     first, second, _ = hall.release()
     own, other, helper = child(hall, first.white), child(hall, second.white), volunteer(hall)
-    wall, players = (Screen(f"/hall/{hall.now.day.hall_key}/{view}") for view in ("wall/", ""))
+    wall, players = (Screen(f"/hall/{hall.now.managed.hall_key}/{view}") for view in ("wall/", ""))
     with CaptureQueriesContext(connection) as queries:
         assert all(it.is_told_nothing_changed_ahead_of_django() for it in (own, helper, wall, players))
     assert len(queries) == 4
@@ -121,7 +121,7 @@ def test_a_tap_is_sent_its_own_table_and_those_that_others_entered():
 def test_what_follows_the_taps_equals_what_is_read_afresh(system):
     hall = Hall(entrants(4), system, rounds=None if system is System.KNOCKOUT else 5)
     hall.play()
-    seats, key = hall.release(), hall.now.day.hall_key
+    seats, key = hall.release(), hall.now.managed.hall_key
     views = [
         "",
         "wall/",
@@ -172,7 +172,7 @@ DOORS = {
 def test_every_door_shows_at_the_next_poll(door):
     hall = Hall(entrants(4))
     seat = hall.release()[0]
-    screens = child(hall, seat.white), volunteer(hall), Screen(f"/hall/{hall.now.day.hall_key}/wall/?show=tables")
+    screens = child(hall, seat.white), volunteer(hall), Screen(f"/hall/{hall.now.managed.hall_key}/wall/?show=tables")
 
     def shown():
         return [re.sub('value="\\w{64}"', "", it.client.get(it.url, headers={"X-Seen": "."}).text) for it in screens]
@@ -222,7 +222,7 @@ def test_what_a_win_brings_follows_a_tap_that_corrects_an_earlier_round():
 
 def test_after_a_restart_the_wall_gets_the_code_of_the_new_network(settings):
     settings.NETWORK_URL = "http://192.168.1.20:8000"
-    wall = Screen(f"/hall/{Hall(entrants(2)).now.day.hall_key}/wall/", Client(headers={"Host": "localhost"}))
+    wall = Screen(f"/hall/{Hall(entrants(2)).now.managed.hall_key}/wall/", Client(headers={"Host": "localhost"}))
     assert wall.is_told_nothing_changed_ahead_of_django()
     settings.NETWORK_URL = "http://192.168.7.3:8000"
     showing._latest.cache_clear()
@@ -266,7 +266,7 @@ def test_the_days_operations_ask_as_much_whatever_the_size(monkeypatch):
         count(lambda: attendance.check_in_all(TEACHER, hall.id, present=False))
         count(lambda: attendance.check_in_all(TEACHER, hall.id, present=True))
         count(hall.release)
-        phones = [f"/hall/{hall.now.day.hall_key}/{id}/" for id in hall.now.tournament.entries]
+        phones = [f"/hall/{hall.now.managed.hall_key}/{id}/" for id in hall.now.tournament.entries]
         Client().get(phones[0])
         count(lambda: Client().get(phones[-1]))
         helper, seats = volunteer(hall), hall.seats()

@@ -43,7 +43,7 @@ def test_two_keizer_evenings_give_the_worked_scores_on_every_page():
         hall.report(seat, "1-0" if seat.white in (ids["A"], ids["C"]) else "0-1")
     scores = {row.player: row.score for row in hall.now.standings().rows}
     assert [scores[ids[letter]] for letter in "CBADE"] == [11.5, 11, 7, 6.05, 3]
-    wall = Client().get(reverse("hall:wall", args=[hall.now.day.hall_key]))
+    wall = Client().get(reverse("hall:wall", args=[hall.now.managed.hall_key]))
     assert b"6.05" in wall.content
     assert b"6.05" in teacher.get(reverse("events:show", args=[hall.id])).content
     assert teacher.get(reverse("events:chart", args=[hall.id])).getvalue().startswith(b"%PDF")

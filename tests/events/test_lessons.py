@@ -245,16 +245,16 @@ def test_the_pages_and_the_halls_links_show_every_game_that_is_going_on():
     assert teacher.get(start).url == tables
     assert teacher.get(reverse("events:current", args=[OWLS.lessons().get().id])).url == tables
     state = state_of(event := OWLS.lessons().get().id)
-    game, helper = playing(event)[0], reverse("hall:volunteer", args=[state.day.volunteer_key])
+    game, helper = playing(event)[0], reverse("hall:volunteer", args=[state.managed.volunteer_key])
     Client().post(helper, {"game": game.id, "result": "1-0", "seen": "*"})
     going_on = sorted(it.id for it in playing(event))
     assert {it.round for it in playing(event)} == {1, 2}
-    wall = reverse("hall:wall", args=[state.day.hall_key]) + "?show=tables"
+    wall = reverse("hall:wall", args=[state.managed.hall_key]) + "?show=tables"
     for board in (teacher.get(tables), Client().get(helper)):
         assert sorted(map(int, re.findall(r'id="game-(\d+)" class="day-table"', board.text))) == going_on
     assert sorted(it["seat"].game for it in Client().get(wall).context["tables"]) == going_on
     pages = [reverse(f"events:{name}", args=[event]) for name in ("show", "hall", "settings", "entries", "finish")]
-    pages += [reverse("hall:child", args=[state.day.hall_key, player]) for player in came]
+    pages += [reverse("hall:child", args=[state.managed.hall_key, player]) for player in came]
     pages += [reverse("lessons:index"), reverse("lessons:register") + "?class=Owls", reverse("events:new")]
     assert {teacher.get(page).status_code for page in pages} == {200}
     assert teacher.get(reverse("lessons:index")).context["rows"] == [(OWLS, len(came), OWLS.lessons().get())]
@@ -299,7 +299,7 @@ def test_the_printed_tables_are_those_going_on_and_the_public_name_hides_the_cla
     assert sorted(re.findall(r"Owl \d", sheet)) == sorted(
         state.tournament.name(player) for game in playing(event) for player in game.players
     )
-    assert "Owls" not in EventNames([]).screened(state.day.event).name
+    assert "Owls" not in EventNames([]).screened(state.managed.event).name
 
 
 def test_a_second_teacher_is_told_that_their_ticks_were_not_taken():

@@ -81,7 +81,7 @@ def test_the_halls_pages_show_no_private_detail():
     hall = Hall(FOUR)
     edit_player(TEACHER, id_of("Ann Quill"), born="2016-05-31", email="ann@example.org", household="Quills")
     hall.play()
-    day = hall.now.day
+    day = hall.now.managed
     views = ("", f"{id_of('Ann Quill')}/", "wall/?show=names", "wall/?show=tables", "wall/?show=standings")
     paths = [f"/hall/results/{day.volunteer_key}/", *(f"/hall/{day.hall_key}/{view}" for view in views)]
     for page in (Client().get(path).text for path in paths):
@@ -92,9 +92,9 @@ def test_the_halls_pages_show_no_private_detail():
 
 def test_a_key_opens_one_page_of_one_event_until_it_is_renewed():
     hall, other = Hall(FOUR), Hall("Ed 9k; Flo 9k", day=2)
-    day, tap = hall.now.day, {"game": hall.release()[0].game, "result": "1-0", "seen": "*"}
+    day, tap = hall.now.managed, {"game": hall.release()[0].game, "result": "1-0", "seen": "*"}
     assert Client().post(f"/hall/results/{day.hall_key}/", tap).status_code == 404
-    assert Client().post(f"/hall/results/{other.now.day.volunteer_key}/", tap).status_code == 400
+    assert Client().post(f"/hall/results/{other.now.managed.volunteer_key}/", tap).status_code == 400
     assert Client().get(f"/hall/{day.hall_key}/{id_of('Ed')}/").status_code == 404
     assert hall.results() == ["*", "*"]
     Client().post(f"/hall/results/{day.volunteer_key}/", tap)
@@ -107,7 +107,7 @@ def test_a_key_opens_one_page_of_one_event_until_it_is_renewed():
 def test_a_draft_is_hidden_from_the_hall():
     hall = Hall(FOUR)
     hall.draft()
-    assert "Table" not in Client().get(f"/hall/{hall.now.day.hall_key}/").text
+    assert "Table" not in Client().get(f"/hall/{hall.now.managed.hall_key}/").text
 
 
 def test_a_family_signs_up_and_a_raised_rank_is_flagged(teacher):
@@ -115,11 +115,11 @@ def test_a_family_signs_up_and_a_raised_rank_is_flagged(teacher):
     add_player(TEACHER, "Ed Member", certificate="9k")
     teacher.post(f"/events/{hall.id}/hall/", {"signing_up": "1"})
     reply = Client().post(
-        f"/hall/sign-up/{hall.now.day.sign_up_key}/", {"name": "Ed Member", "rank": "3k"}, follow=True
+        f"/hall/sign-up/{hall.now.managed.sign_up_key}/", {"name": "Ed Member", "rank": "3k"}, follow=True
     )
     assert "Thank you" in reply.text
     assert "Stronger than the club's 9k" in teacher.get(f"/events/{hall.id}/entries/").text
-    teacher.post(f"/events/{hall.id}/entries/sign-ups/", {"approve": hall.now.day.sign_ups.get().id})
+    teacher.post(f"/events/{hall.id}/entries/sign-ups/", {"approve": hall.now.managed.sign_ups.get().id})
     assert str(hall.now.tournament.rank(id_of("Ed Member"))) == "3k"
 
 
@@ -136,7 +136,7 @@ def test_phones_are_let_in_on_request_and_again_after_a_restart_on_the_same_netw
     on_network("192.168.1.20")
     assert "Let phones in" in teacher.get(url, **here).text and links.resume() == ""
     teacher.post(url, {"address": "192.168.1.20"}, **here)
-    assert f"http://192.168.1.20:8361/hall/{hall.now.day.hall_key}/" in teacher.get(url, **here).text
+    assert f"http://192.168.1.20:8361/hall/{hall.now.managed.hall_key}/" in teacher.get(url, **here).text
     on_network("192.168.1.20")
     assert links.resume() == "http://192.168.1.20:8361"
     on_network("10.0.0.7")
@@ -192,7 +192,7 @@ def test_children_with_one_short_name_are_told_apart_without_giving_a_name_away(
 
 def test_a_family_sees_no_place_before_a_round_is_over_and_no_table_after_the_event():
     hall = Hall(FOUR)
-    family, seats = f"/hall/{hall.now.day.hall_key}/", hall.release()
+    family, seats = f"/hall/{hall.now.managed.hall_key}/", hall.release()
     for seat in seats:
         assert "Place" not in Client().get(f"{family}{seats[0].white}/").text
         hall.report(seat, "1-0")

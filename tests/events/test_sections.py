@@ -51,7 +51,7 @@ def test_players_go_to_the_first_section_that_takes_them_and_follow_a_new_rank()
 def test_novices_rejoin_the_others():
     hall = Hall("Ann 25k; Bo 15k", novices_apart=True)
     planning.replan_event(TEACHER, hall.id, novices_apart=False)
-    assert (placed(hall), hall.now.day.event.sections) == (["", ""], [])
+    assert (placed(hall), hall.now.managed.event.sections) == (["", ""], [])
 
 
 @pytest.mark.parametrize("names", [("Juniors", "Seniors"), ("U10", "U14"), ("U10", "Open"), ("U900", "U1000")])
@@ -202,4 +202,4 @@ def test_a_change_of_sections_that_the_first_release_logged_is_undone():
     change = {"before": {"sections": ["Open"]}, "after": {"sections": ["Open", "Spare"]}}
     logged = AuditEntry.objects.create(action="audit.event_edited", subject=hall.id, figures={}, **change)
     undo(TEACHER, logged.id)
-    assert hall.now.day.event.sections == ["Open"]
+    assert hall.now.managed.event.sections == ["Open"]

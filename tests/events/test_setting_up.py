@@ -144,7 +144,7 @@ def test_a_disputed_result_is_being_checked():
     (seat,) = hall.release()
     hall.report(seat, "1-0", device="one")
     hall.report(seat, "0-1", device="other")
-    hall_url = f"/hall/{hall.now.day.hall_key}/"
+    hall_url = f"/hall/{hall.now.managed.hall_key}/"
     for view in ("wall/?show=tables", f"{seat.white}/"):
         page = Client().get(hall_url + view).text
         assert "Being checked" in page and "1-0" not in page and "Won" not in page and "Has earned" not in page

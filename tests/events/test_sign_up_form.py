@@ -31,7 +31,7 @@ ANSWERS = {
 def link(hall, *questions):
     given = {"signing_up": "1", "asking": "", "asks": questions}
     client_of("organiser").post(f"/events/{hall.id}/hall/", given)
-    return f"/hall/sign-up/{hall.now.day.sign_up_key}/"
+    return f"/hall/sign-up/{hall.now.managed.sign_up_key}/"
 
 
 def asked(url):

@@ -69,7 +69,7 @@ def unlinked(club):
     yield from (f"/players/{club.ann}/", f"/families/{club.ann}/", "/players/suggest/?q=quill", "/public/")
     yield from ("/players/my-rank/", f"/letters/{club.letter}/", f"/families/write/?to=event:{club.closed.id}")
     yield from (f"/events/{hall.id}/rounds/" for hall in (club.running, club.closed, club.chess))
-    yield f"/hall/sign-up/{club.running.now.day.sign_up_key}/"
+    yield f"/hall/sign-up/{club.running.now.managed.sign_up_key}/"
     yield from (f"/events/{club.running.id}/{page}/" for page in (f"entries/{club.ann}", "rounds/1/latecomer"))
     yield from (f"/account/register/{club.registration_key}/", f"/account/confirm/{club.confirmation}/", club.pasted)
     yield from map(reverse, ("account:code", "account:set-up-factor", "account:recovery-codes", "tokens:created"))
@@ -243,7 +243,7 @@ def test_no_page_takes_a_form_from_another_site(owner):
 def test_once_an_event_is_closed_its_codes_change_nothing_and_the_volunteers_shows_nobody():
     hall = Hall("Ann Ash 9k; Bo Birch 9k", rounds=1)
     planning.edit_hall(TEACHER, hall.id, signing_up=True)
-    day, phone, game = hall.now.day, Client(), hall.release()[0].game
+    day, phone, game = hall.now.managed, Client(), hall.release()[0].game
     phone.post(results := f"/hall/results/{day.volunteer_key}/", {"game": game, "result": "1-0", "seen": "*"})
     assert "Ann A." in phone.get(results).text
     closing.close(TEACHER, hall.id)

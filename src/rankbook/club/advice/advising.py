@@ -202,7 +202,7 @@ def accept(actor: Actor, event: EventId, player: PlayerId, rank: Rank) -> None:
 
 
 def _is_open(progress: EventState) -> bool:
-    return progress.rules is not None and not progress.released and not progress.day.closed
+    return progress.rules is not None and not progress.released and not progress.managed.closed
 
 
 # A child's games, for their progress report.

@@ -70,8 +70,8 @@ def _clear_up(actor: Actor, state: EventState) -> None:
     for game in state.tournament.games:
         if (game.round or 0) > state.released:  # a bye asked for in a round that never came
             correct_game(actor, game.id or 0, void=True)
-    state.day.rounds.filter(number__gt=state.released).delete()
-    state.day.sign_ups.all().delete()
+    state.managed.rounds.filter(number__gt=state.released).delete()
+    state.managed.sign_ups.all().delete()
     ManagedEvent.objects.filter(pk=state.id).update(signing_up=False)
 
 

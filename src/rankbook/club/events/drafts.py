@@ -65,7 +65,7 @@ def pair_draft(
 
     if not is_wanted(before := state_of(event)):
         return None
-    check_open(before.day.event)
+    check_open(before.managed.event)
     check_undisputed(before)
     check_placed(before)
     notes, present = check_teams(before), set(before.present)
@@ -82,7 +82,7 @@ def pair_draft(
     def store() -> None:
         with running(actor, event, StampReach.ROUNDS) as (op, now):
             if is_wanted(now):
-                draft, _ = RoundRow.objects.get_or_create(day=now.day, number=round)
+                draft, _ = RoundRow.objects.get_or_create(day=now.managed, number=round)
                 draft.notes = [note.to_json() for note in (*draw.notes, *notes) if note.key != "pairing.fixed_anyway"]
                 draft.basis, draft.due = (
                     before.basis,
@@ -244,7 +244,7 @@ def tables_named(games: Sequence[Game]) -> Figure:
 
 def _acquainted(state: EventState) -> dict[frozenset[PlayerId], int]:
     """How much any two entrants have met at other events."""
-    entrants = state.day.event.entries.values("player")
+    entrants = state.managed.event.entries.values("player")
     games = counted_games().filter(white__in=entrants, black__in=entrants).exclude(event=state.id).order_by()
     cells = games.values_list("white", "black", "date")
     return system_of(state.tournament).acquaintance(Game(one, other, Result.DRAW, day) for one, other, day in cells)

@@ -64,7 +64,7 @@ class SignUpAnswers(TypedDict, total=False):
 def questions(state: EventState) -> set[Question]:
     """Those chosen, and the year of birth wherever a section has an age limit."""
     by_age = any(section.under_age for section in state.tournament.event.sections)
-    return {it for it in Question if it in state.day.sign_up_asks or (by_age and it is Question.BORN)}
+    return {it for it in Question if it in state.managed.sign_up_asks or (by_age and it is Question.BORN)}
 
 
 def sign_up(event: EventId, name: str, **answers: Unpack[SignUpAnswers]) -> None:
@@ -152,7 +152,7 @@ def approve(
 ) -> list[Reason]:
     """`answers` are by sign-up. One that is left out is declined. Returns what was done."""
     with running(actor, event) as (_, state):
-        rows = {row.id: row for row in state.day.sign_ups.filter(id__in=chosen)}
+        rows = {row.id: row for row in state.managed.sign_ups.filter(id__in=chosen)}
         lines = {id: row.value() for id, row in rows.items()}
         entered, notes = _enter(actor, event, lines, [_SIGN_UP_LINK], answers or {}, guests)
         for id, player in entered.items():
@@ -173,7 +173,7 @@ def _enter(
     record = Record(dict(lines), has_players_sheet=True)
 
     def prepare() -> tuple[Choices, ImportPlan, dict[PlayerId, Strength], set[int]]:
-        check_open((state := state_of(event)).day.event)
+        check_open((state := state_of(event)).managed.event)
         sport, asked = state.tournament.sport, answers is not None
         choices = Choices(answers or {}, sport=sport, guests=guests, asked=asked, entering=event)
         plan = plan_import(record, files, choices)

@@ -54,14 +54,14 @@ class Prospects:
         here = self._outcomes.get(player)
         if here and here.certificate:
             return [Reason("day.earned", rank=here.certificate)]
-        if here and here.issued and not state.day.closed:  # whether it counts as revoked depends on the results
+        if here and here.issued and not state.managed.closed:  # whether it counts as revoked depends on the results
             here = _outcomes(state, [player]).get(player)
-        if here and (here.is_revoked or (state.day.closed and here.verdict.certificate and not here.played)):
+        if here and (here.is_revoked or (state.managed.closed and here.verdict.certificate and not here.played)):
             return [here.reason]
         held, card = self._held.get(player), tournament.cards[player]
         scored = score(rules.wins, player, [game for game in card.values() if game.result is not Result.ABSENT])
         later = [n for n in state.rounds_left if n not in card and n not in tournament.entries[player].absent]
-        to_play = 0 if state.day.closed else scored.missing + len(later)
+        to_play = 0 if state.managed.closed else scored.missing + len(later)
         said = []
         if earned := by_wins(rules, entry, scored.wins, held):
             said.append(Reason("day.earned_so_far" if to_play else "day.earned", rank=earned))
@@ -76,7 +76,7 @@ class Prospects:
         with snapshot():
             self._outcomes = _outcomes(state, players := state.tournament.entries.keys())
             others = PlayerRow.objects.filter(id__in=players - self._outcomes.keys())
-            came = holdings(others, before=state.day.event)
+            came = holdings(others, before=state.managed.event)
         self._held = {player: it.verdict.held for player, it in self._outcomes.items()}
         self._held |= {player: it.counted for player, it in came.items()}
 
@@ -101,7 +101,7 @@ class Prospects:
 
 
 def _outcomes(state: EventState, players: Collection[PlayerId]) -> dict[PlayerId, Judgement]:
-    day, event = order_of(state.day.event)
+    day, event = order_of(state.managed.event)
     histories = judge(list(players), since=(day, event), before=(day, event + 1)).histories
     return {player: it for player, history in histories.items() for it in history.outcomes if it.event.id == event}
 

@@ -60,14 +60,14 @@ def release(actor: Actor, event: EventId, round: int, version: str) -> None:
         fix_start_numbers(op, state)
         if state.tournament.setup.baku:  # stored for the federation's file
             edit_event(
-                actor, event, setup=replace(state.day.event.setup, acceleration=state.to_pair.setup.acceleration)
+                actor, event, setup=replace(state.managed.event.setup, acceleration=state.to_pair.setup.acceleration)
             )
         pairings = with_returning_games(drafted_pairings(draft), set_aside_pairings(draft))
         keep_lineups(state, {player for it in pairings for player in it.players})
         draft.pairings.all().delete()
         draft.date = playing_day(state, op.club.today())
         draft.status, draft.due = RoundRow.Status.RELEASED, None
-        draft.last_entry = state.day.event.entries.aggregate(last=Max("id"))["last"]
+        draft.last_entry = state.managed.event.entries.aggregate(last=Max("id"))["last"]
         draft.save()
         asked_for = GameRow.objects.filter(event=event, round=draft.number, void=False)
         change_games(op, [(bye, {"date": draft.date}) for bye in asked_for], corrects=False)
@@ -131,11 +131,11 @@ def unpair(actor: Actor, event: EventId, round: int) -> None:
         games = _rows(pairings)
         change_games(op, [(game, {"void": True}) for game in games.values()], corrects=False)
         _log_results(op, "audit.game_set_aside", pairings, event)
-        later = state.day.rounds.filter(number__gt=round)
+        later = state.managed.rounds.filter(number__gt=round)
         PairingRow.objects.filter(round__in=later).delete()
         later.update(status=RoundRow.Status.PLANNED)
-        row, _ = RoundRow.objects.get_or_create(day=state.day, number=round)
-        late = state.day.event.entries.filter(id__gt=row.last_entry) if row.last_entry else ()
+        row, _ = RoundRow.objects.get_or_create(day=state.managed, number=round)
+        late = state.managed.event.entries.filter(id__gt=row.last_entry) if row.last_entry else ()
         enter_all(actor, event, {it.player_id: EntryDetails(absent=set(it.absent) - {round}) for it in late})
         row.pairings.all().delete()
         add_pairings(actor, row, pairings, set_aside=True)
@@ -170,7 +170,7 @@ def add_table(actor: Actor, event: EventId, round: int, white: PlayerId, black: 
                 void_game(actor, bye.id or 0)
             enter(actor, event, player, absent=tournament.entries[player].absent - {round}, confirmed=True)
         table = 1 + max(it.table or 0 for it in released_pairings(state, round))
-        row, _ = RoundRow.objects.get_or_create(day=state.day, number=round)
+        row, _ = RoundRow.objects.get_or_create(day=state.managed, number=round)
         if row.status != RoundRow.Status.RELEASED:  # its games came by another door
             row.pairings.all().delete()
             row.status, row.date = RoundRow.Status.RELEASED, playing_day(state, op.club.today(), round)
@@ -205,7 +205,7 @@ def _begin(op: Operation, state: EventState, round: RoundRow, pairings: Sequence
     change_games(op, returning, corrects=False)
     _log_results(op, "audit.game_returned", pairings, state.id)
     new = [game for it, game in zip(pairings, games, strict=True) if not it.games]
-    added = iter(add_paired_games(op, state.day.event, new))
+    added = iter(add_paired_games(op, state.managed.event, new))
     add_pairings(op.actor, round, [it if it.games else replace(it, games=(next(added).value(),)) for it in pairings])
 
 

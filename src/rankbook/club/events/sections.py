@@ -29,7 +29,7 @@ class SectionEdit(NamedTuple):
 
 def novices_section(state: EventState) -> str | None:
     """Where novices play apart, the certificate rules say who they are, and name their section."""
-    return state.rules.groups[0].name if state.rules and state.day.novices_apart else None
+    return state.rules.groups[0].name if state.rules and state.managed.novices_apart else None
 
 
 def own_sections(state: EventState) -> list[Section]:

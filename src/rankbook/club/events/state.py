@@ -38,7 +38,7 @@ from rankbook.tournament.tournament import Tournament
 
 @dataclass(frozen=True)
 class EventState:
-    day: ManagedEvent
+    managed: ManagedEvent
     tournament: Tournament
     rules: CgaSettings | None
     """Those of the rank groups, in that system."""
@@ -48,11 +48,11 @@ class EventState:
 
     @property
     def id(self) -> EventId:
-        return self.day.event_id
+        return self.managed.event_id
 
     @property
     def finished(self) -> bool:
-        return self.day.event.finished
+        return self.managed.event.finished
 
     @property
     def is_lesson(self) -> bool:
@@ -138,7 +138,7 @@ class EventState:
 
     @cached_property
     def _parted_schools(self) -> list[list[PlayerId]]:
-        if not self.day.schools_apart or self.tournament.setup.fide_rated:
+        if not self.managed.schools_apart or self.tournament.setup.fide_rated:
             return []
         history, schools = EarlierRounds(self.tournament, self.coming), defaultdict(list)
         for player in sorted(self.tournament.entries):
@@ -156,7 +156,7 @@ class EventState:
         tournament = self.tournament
         entries = [(p, (e := tournament.entries[p]).rank, e.rating, e.section, e.correction) for p in self.present]
         games = [(game.id, game.players, game.result) for game in tournament.before(self.coming).games]
-        frame = self.day.event.stored_setup, tournament.event.size, tournament.event.komi, self._parted_schools
+        frame = self.managed.event.stored_setup, tournament.event.size, tournament.event.komi, self._parted_schools
         teams = [tournament.event.teams] if self.has_teams else []
         return sha256(repr((entries, games, frame, *teams)).encode()).hexdigest()
 
@@ -164,7 +164,7 @@ class EventState:
     def hall_names(self) -> dict[PlayerId, str]:
         """For the pages that need no sign-in."""
         rows = PlayerRow.objects.filter(id__in=self.tournament.players)
-        return short_names(rows, full=self.day.full_names)
+        return short_names(rows, full=self.managed.full_names)
 
     def has_withdrawn(self, player: PlayerId) -> bool:
         """Away from here to the end."""
@@ -177,14 +177,14 @@ class EventState:
 
 def state_of(event: EventId) -> EventState:
     with snapshot():
-        day = find(ManagedEvent, event)
+        managed = find(ManagedEvent, event)
         tournament = Tournament.of(event_record(event), event)
         rulebook = rulebook_on(None, tournament.first_day or date.max)
-        rounds = {row.number: row for row in day.rounds.all()}
+        rounds = {row.number: row for row in managed.rounds.all()}
         coming = rounds.get(tournament.last_round + 1)
         draft = coming if coming and coming.status == RoundRow.Status.DRAFT else None
         return EventState(
-            day,
+            managed,
             _with_days(tournament, rounds),
             system_of(tournament).group_rules(rulebook.settings if rulebook else None),
             draft,
@@ -223,5 +223,5 @@ def running(
     read = read_ahead(lambda: state_of(event))
     with operation(actor, reach) as op:
         op.defer_replay = True
-        check_open((state := read(op)).day.event)
+        check_open((state := read(op)).managed.event)
         yield op, state

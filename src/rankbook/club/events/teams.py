@@ -198,4 +198,4 @@ def check_team_rules(before: EventState, after: EventState) -> None:
 
 
 def _entries(state: EventState) -> dict[PlayerId, int]:
-    return dict(state.day.event.entries.values_list("player", "id"))
+    return dict(state.managed.event.entries.values_list("player", "id"))

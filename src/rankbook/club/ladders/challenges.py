@@ -23,7 +23,7 @@ def challenge(
     actor: Actor, ladder: int, player: PlayerId, opponent: PlayerId, *, at: datetime | None = None
 ) -> ChallengeRow:
     with turn(actor, ladder, at) as (op, stored):
-        pair = stored.seat(player, opponent), stored.seat(opponent)
+        pair = stored.member_id(player, opponent), stored.member_id(opponent)
         players, terms = named(stored, *pair), stored.row.settings.game
         action = stored.action(Verb.CHALLENGE, *pair)
         _follow_ratings_for(stored, action, players)

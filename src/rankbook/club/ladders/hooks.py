@@ -110,12 +110,12 @@ def _erase(operation: Operation, ids: list[PlayerId], **_: Any) -> None:
     Holiday.objects.filter(player__in=ids).delete()
     for ladder in LadderRow.objects.values_list("id", flat=True):
         with turn(operation.actor, ladder) as (_op, stored):
-            seat = stored.seat(ids[0])
+            member_id = stored.member_id(ids[0])
             for game in sorted(stored.unfinished.values(), key=lambda game: (game.standard, game.id)):
                 if not game.ended and not set(game.players).isdisjoint(ids):
                     end_game(operation, stored, game, Outcome.CANCELLED, erased=ids)
-            if stored.engine.members[seat].on_ladder:
-                stored.add(stored.action(Verb.WITHDRAW, seat))
+            if stored.engine.members[member_id].on_ladder:
+                stored.add(stored.action(Verb.WITHDRAW, member_id))
 
 
 @receiver(signals.player_exported)

@@ -203,9 +203,9 @@ def join(actor: Actor, ladder: int, player: PlayerId, *, at: datetime | None = N
     with turn(actor, ladder, at) as (op, stored):
         if (row := find_player(player)).erased:
             raise Refusal(Reason("book.player_erased"))
-        seat, joiner = stored.seat(row.id), as_joiner(stored.row, row)
-        admit(op, stored, joining := stored.action(Verb.JOIN, seat), {seat: joiner})
-        follow_ratings(stored, [seat])
+        member_id, joiner = stored.member_id(row.id), as_joiner(stored.row, row)
+        admit(op, stored, joining := stored.action(Verb.JOIN, member_id), {member_id: joiner})
+        follow_ratings(stored, [member_id])
         stored.add(joining, details={"games": joiner.games, "confidence": joiner.confidence})
         return len(stored.engine.order)
 
@@ -213,20 +213,20 @@ def join(actor: Actor, ladder: int, player: PlayerId, *, at: datetime | None = N
 def withdraw(actor: Actor, ladder: int, player: PlayerId, *, at: datetime | None = None) -> None:
     """Their open challenges become standard games."""
     with turn(actor, ladder, at) as (op, stored):
-        seat = stored.seat(player)
-        admit(op, stored, leaving := stored.action(Verb.WITHDRAW, seat), named(stored, seat))
+        member_id = stored.member_id(player)
+        admit(op, stored, leaving := stored.action(Verb.WITHDRAW, member_id), named(stored, member_id))
         stored.add(leaving)
 
 
 def remove(actor: Actor, ladder: int, player: PlayerId) -> None:
     """An organiser's doing. The rules may call their open challenges off, but never one that has been reported."""
     with turn(actor, ladder) as (op, stored):
-        seat = stored.seat(player)
-        admit(op, stored, leaving := stored.action(Verb.REMOVE, seat), named(stored, seat))
+        member_id = stored.member_id(player)
+        admit(op, stored, leaving := stored.action(Verb.REMOVE, member_id), named(stored, member_id))
         stored.add(leaving)
         stored.save()
-        op.log(Reason("ladders.audit_removed", player=seat, name=stored.row.name), ladder)
-        signals.player_removed.send(None, operation=op, ladder=stored.row, player=seat, absent=False)
+        op.log(Reason("ladders.audit_removed", player=member_id, name=stored.row.name), ladder)
+        signals.player_removed.send(None, operation=op, ladder=stored.row, player=member_id, absent=False)
 
 
 def set_holiday(actor: Actor, player: PlayerId, away: bool, *, at: datetime | None = None) -> None:
@@ -238,7 +238,7 @@ def set_holiday(actor: Actor, player: PlayerId, away: bool, *, at: datetime | No
             Holiday.objects.create(player_id=kept)
         for ladder in LadderRow.objects.values_list("id", flat=True):
             with turn(actor, ladder, at) as (_, stored):
-                stored.add(stored.action(Verb.HOLIDAY if away else Verb.BACK, stored.seat(kept)))
+                stored.add(stored.action(Verb.HOLIDAY if away else Verb.BACK, stored.member_id(kept)))
 
 
 def note_online(players: Collection[PlayerId], *, at: datetime | None = None) -> None:
@@ -246,21 +246,21 @@ def note_online(players: Collection[PlayerId], *, at: datetime | None = None) ->
     if not (due := unnoted(players, at=at)):
         return
     with operation(CLOCK):
-        for ladder, seats in due.items():
+        for ladder, member_ids in due.items():
             with turn(CLOCK, ladder, at) as (_, stored):
-                stored.fetch(seats)
-                for seat in sorted(seats):
-                    stored.add(stored.action(Verb.SEEN, seat))
+                stored.fetch(member_ids)
+                for member_id in sorted(member_ids):
+                    stored.add(stored.action(Verb.SEEN, member_id))
 
 
 def unnoted(players: Collection[PlayerId], *, at: datetime | None = None) -> dict[int, list[PlayerId]]:
-    """The seats that `note_online` would note, by ladder. It takes no lock."""
+    """The members that `note_online` would note, by ladder. It takes no lock."""
     now, due = at or timezone.now(), {}
     for row in _ladders():
         if (days := row.settings.leaving.absent_days) and Verb.SEEN in row.settings.leaving.online:
             since = now - min(_SEEN_EVERY, timedelta(days) / 100)
-            if seats := [seat for (seat,) in _unseen(row.id, list(ids_of(players)), since)]:
-                due[row.id] = seats
+            if member_ids := [member_id for (member_id,) in _unseen(row.id, list(ids_of(players)), since)]:
+                due[row.id] = member_ids
     return due
 
 

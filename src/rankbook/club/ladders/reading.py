@@ -93,8 +93,8 @@ def ladder_page(
     """From the top. With no `offset`, the page on which the viewer can challenge the player just above them."""
     with snapshot():
         stored = StoredLadder(row)
-        order, seat = stored.engine.order, stored.seat(viewer) if viewer else None
-        own = stored.engine.position(seat) if seat and stored.engine.members[seat].on_ladder else None
+        order, member_id = stored.engine.order, stored.member_id(viewer) if viewer else None
+        own = stored.engine.position(member_id) if member_id and stored.engine.members[member_id].on_ladder else None
         positions: range | list[int] = range(1, len(order) + 1)
         if search.strip():
             found = set(search_players(search).order_by().values_list("id", flat=True))
@@ -104,7 +104,7 @@ def ladder_page(
         shown = {order[position - 1]: position for position in positions[offset : offset + limit]}
         stored.fetch(shown)
         stored.engine.likely_positions |= shown
-        rows, club = rows_of(stored.aliases, {*shown, *([seat] if seat else [])}), the_club()
+        rows, club = rows_of(stored.aliases, {*shown, *([member_id] if member_id else [])}), the_club()
         players = {player: Player(found.name) for player, found in rows.items()}
 
         def against(verb: Verb, player: PlayerId, opponent: PlayerId = NOBODY) -> Denied | None:
@@ -112,26 +112,32 @@ def ladder_page(
             return denial and on_clock_of(club, denial)
 
         rungs = [
-            _rung(stored, player, position, rows[player], against(Verb.CHALLENGE, seat, player) if seat else None)
+            _rung(
+                stored,
+                player,
+                position,
+                rows[player],
+                against(Verb.CHALLENGE, member_id, player) if member_id else None,
+            )
             for player, position in shown.items()
         ]
-        if not seat:
+        if not member_id:
             return LadderPage(rungs, len(positions), len(order), offset, None)
         if not own:
-            players[seat] = as_joiner(row, rows[seat])
-        own_rung = _rung(stored, seat, own, rows[seat], None if own else against(Verb.JOIN, seat))
+            players[member_id] = as_joiner(row, rows[member_id])
+        own_rung = _rung(stored, member_id, own, rows[member_id], None if own else against(Verb.JOIN, member_id))
         return LadderPage(rungs, len(positions), len(order), offset, own_rung)
 
 
 def _rung(
-    stored: StoredLadder, seat: PlayerId, position: int | None, row: PlayerRow, denied: Denied | None
+    stored: StoredLadder, member_id: PlayerId, position: int | None, row: PlayerRow, denied: Denied | None
 ) -> MemberView:
-    member, removal = stored.engine.members[seat], stored.engine.removal_time(seat)
+    member, removal = stored.engine.members[member_id], stored.engine.removal_time(member_id)
     return MemberView(
         position=position,
         player=row,
         rating=member.rating,
-        reach=position and stored.engine.reach(seat, position),
+        reach=position and stored.engine.reach(member_id, position),
         on_holiday=member.on_holiday,
         outgoing=len(member.outgoing),
         incoming=len(member.incoming),
@@ -240,14 +246,14 @@ def positions_of(row: LadderRow, player: PlayerId) -> list[tuple[datetime, int |
     """Each change of a player's position, oldest first, with None for leaving. It walks the latest moves backwards."""
     with snapshot():
         stored = StoredLadder(row)
-        seat = stored.seat(player)
-        position = stored.engine.position(seat) if stored.engine.members[seat].on_ladder else None
-        joined = row.facts.filter(player=seat, verb=Verb.JOIN).order_by("id").values_list("id", flat=True).first()
+        member_id = stored.member_id(player)
+        position = stored.engine.position(member_id) if stored.engine.members[member_id].on_ladder else None
+        joined = row.facts.filter(player=member_id, verb=Verb.JOIN).order_by("id").values_list("id", flat=True).first()
         if joined is None:
             return []
         moves, changes = stored.cache.moves.filter(fact__gte=joined).order_by("-fact_id"), {}
         for fact, *cells in moves.values_list("fact", *PositionChange._fields)[:_MOST_MOVES]:
-            if (before := PositionChange(*cells).undone(seat, position)) != position:
+            if (before := PositionChange(*cells).undone(member_id, position)) != position:
                 changes[fact], position = position, before
         facts = Fact.objects.only("time").in_bulk(changes)
     return [(facts[id].time, position) for id, position in reversed(changes.items())]

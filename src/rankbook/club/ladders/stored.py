@@ -105,7 +105,7 @@ class StoredLadder:
         self._cells: dict[PlayerId, tuple[Any, ...]] = {}
         self._facts: list[tuple[Fact, PositionChange | None]] = []
 
-    def seat(self, player: PlayerId, *next_wanted: PlayerId) -> PlayerId:
+    def member_id(self, player: PlayerId, *next_wanted: PlayerId) -> PlayerId:
         """The id under which a player is on this ladder, which may be a merged duplicate's; else their present id."""
         kept = self.aliases.get(player, player)
         ids = [kept, *(duplicate for duplicate, into in self.aliases.items() if into == kept)]

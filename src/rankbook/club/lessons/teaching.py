@@ -180,7 +180,7 @@ def set_paused(actor: Actor, event: EventId, *, paused: bool) -> None:
 def end_lesson(actor: Actor, event: EventId) -> None:
     """Games that have no result are struck out. A lesson with no game still keeps its attendance."""
     with operation(actor) as op:
-        if not (state := state_of(event)).day.closed:
+        if not (state := state_of(event)).managed.closed:
             check_undisputed(state)
             _cancel(actor, state.tournament.missing_results())
             _tidy_entries(actor, event)
@@ -190,7 +190,7 @@ def end_lesson(actor: Actor, event: EventId) -> None:
 
 def pairs_at_once(state: EventState, lesson: LessonRow, today: date) -> bool:
     """A result that is entered on a later day starts no game."""
-    return not lesson.paused and state.day.event.last_day == today
+    return not lesson.paused and state.managed.event.last_day == today
 
 
 def _go_on(actor: Actor, event: EventId) -> None:

@@ -215,7 +215,7 @@ def answer_sign_ups(request: HttpRequest, pk: int) -> HttpResponse:
     state = found(pk)
     with refusals_told(request):
         entering.decline(actor_of(request), pk, declined)
-        if lines := {row.id: row.value() for row in state.day.sign_ups.filter(id__in=approved)}:
+        if lines := {row.id: row.value() for row in state.managed.sign_ups.filter(id__in=approved)}:
             matches = entering.review(state, lines)
             is_reviewed = "reviewed" in request.POST
             asks = any(match.verdict is MatchVerdict.ASK for match in matches.values()) or "check" in request.GET
@@ -232,7 +232,7 @@ def answer_sign_ups(request: HttpRequest, pk: int) -> HttpResponse:
 
 def waiting_sign_ups(state: EventState) -> list[dict[str, Any]]:
     """For `events/sign_ups.html`."""
-    rows = {row.id: row for row in state.day.sign_ups.all()}
+    rows = {row.id: row for row in state.managed.sign_ups.all()}
     matches = entering.review(state, {id: row.value() for id, row in rows.items()}) if rows else {}
     members = present_players().filter(id__in=[match.player for match in matches.values() if match.player])
     usual = strengths(state, list(members)) if rows else {}

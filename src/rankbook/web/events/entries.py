@@ -191,7 +191,7 @@ class EntryForm(StrengthForm):
 def index(request: HttpRequest, pk: int) -> HttpResponse:
     state = found(pk)
     tournament, waiting = state.tournament, waiting_sign_ups(state)
-    if not (tournament.entries or waiting or state.day.closed):
+    if not (tournament.entries or waiting or state.managed.closed):
         return redirect("events:add", pk)
     by_strength = request.GET.get("by", "strength" if system_of(tournament).starts_by_rank else "name") == "strength"
     rows = _rows(state, by_strength=by_strength)
@@ -209,7 +209,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         rows=rows,
         groups=[(name, members) for name, members in groups if name or members],
         unplaced=[row for row in rows if row["person"].id in waiting_for_one],
-        sections=sections if any(sections) and not state.day.closed else [],
+        sections=sections if any(sections) and not state.managed.closed else [],
         by_strength=by_strength,
         sign_ups=waiting,
         findings=findings_of(state),

@@ -155,7 +155,7 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
             "fees": due and accounts.totals(due),
             "podiums": [(it, [(row, known[row.player]) for row in it.rows if row.place <= 3]) for it in divisions],
         }
-    if state.day.closed:
+    if state.managed.closed:
         lists = [(it, [(known[move.player], move) for move in it.movements]) for it in closing.outcomes(state)]
         context |= {"lists": lists, "files": federation.listed(state.tournament, state.rules)}
     return page(request, state, "finish", "finish", **context)

@@ -45,7 +45,7 @@ def keyed(field: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., H
         @wraps(view)
         def opened(request: HttpRequest, key: str, **more: Any) -> HttpResponse:
             for (event,) in opened_by(key):
-                if getattr((hall := hall_view(event)).state.day, field) == key:  # it may just have been replaced
+                if getattr((hall := hall_view(event)).state.managed, field) == key:  # it may just have been replaced
                     return view(request, hall, **more)
             text = gettext("Ask the organiser for the event's current link or QR code.")
             return error_page(request, 404, gettext("This link does not work"), text)
@@ -61,13 +61,13 @@ def volunteer(request: HttpRequest, hall: HallView) -> HttpResponse:
     if request.method == "POST":
         tapped = take_tap(request, Actor(f"volunteer {device_of(request)[:4]}"), hall.state.id, decides=False)
         if "HX-Request" not in request.headers:
-            return redirect("hall:volunteer", hall.state.day.volunteer_key)
+            return redirect("hall:volunteer", hall.state.managed.volunteer_key)
         hall = hall_view(hall.state.id)
-    board = ResultsBoard(hall, 0 if hall.state.day.closed else hall.state.released, decides=False, is_public=True)
+    board = ResultsBoard(hall, 0 if hall.state.managed.closed else hall.state.released, decides=False, is_public=True)
     if "HX-Request" in request.headers:
         return board.answer(request, tapped)
     device_of(request)
-    return render(request, "hall/volunteer.html", board.whole(request) | {"title": hall.state.day.event.name})
+    return render(request, "hall/volunteer.html", board.whole(request) | {"title": hall.state.managed.event.name})
 
 
 @keyed("hall_key")
@@ -76,10 +76,10 @@ def family(request: HttpRequest, hall: HallView) -> HttpResponse:
     has_scores = state.is_cup or state.has_teams
 
     def context() -> dict[str, Any]:
-        seats = {} if state.day.closed else hall.seats
+        seats = {} if state.managed.closed else hall.seats
         rows = [(person, seats.get(player)) for player, person in hall.entrants.items()]
         scores = overview(settled(state), hall.names) if state.released and has_scores else {}
-        return {"rows": rows, "own_page": reverse("hall:family", args=[state.day.hall_key])} | scores
+        return {"rows": rows, "own_page": reverse("hall:family", args=[state.managed.hall_key])} | scores
 
     is_live = has_scores or state.is_lesson
     players = hall.shared("hall/players.html", context, lambda now: now.last_report if is_live else None)
@@ -130,8 +130,8 @@ def sign_up(request: HttpRequest, hall: HallView) -> HttpResponse:
             messages.success(request, thanks % form.cleaned_data)
             if looks_chinese(request.POST.get("rank", "")):
                 tell(request, messages.INFO, [Reason("handicap.chinese_scale")])
-            return redirect("hall:sign-up", state.day.sign_up_key)
-    context = {"title": state.day.event.name, "state": state, "form": form, "price": entry_price(state.id)}
+            return redirect("hall:sign-up", state.managed.sign_up_key)
+    context = {"title": state.managed.event.name, "state": state, "form": form, "price": entry_price(state.id)}
     return render(request, "hall/sign_up.html", context)
 
 
@@ -146,7 +146,7 @@ _TEAMS_WIDTH = 22
 def wall(request: HttpRequest, hall: HallView) -> HttpResponse:
     """Left to itself, it shows the pairings while games are being played, and the standings between rounds."""
     state, asked = hall.state, request.GET.get("show", "")
-    url, is_lesson = shared_url(request, reverse("hall:family", args=[state.day.hall_key])), state.is_lesson
+    url, is_lesson = shared_url(request, reverse("hall:family", args=[state.managed.hall_key])), state.is_lesson
     released, has_scores = state.released, state.is_cup or state.has_teams
 
     def shown(now: HallView) -> str:

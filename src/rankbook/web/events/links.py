@@ -108,7 +108,7 @@ def hall(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals_told(request):
             _change(request, pk)
         return redirect("events:hall", pk)
-    day = state.day
+    day = state.managed
     routes = {"family": day.hall_key, "wall": day.hall_key, "volunteer": day.volunteer_key, "sign-up": day.sign_up_key}
     urls = {
         name.replace("-", "_"): shared_url(request, reverse(f"hall:{name}", args=[key])) for name, key in routes.items()

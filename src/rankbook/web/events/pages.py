@@ -50,7 +50,7 @@ def page(request: HttpRequest, state: EventState, template: str, tab: str, /, **
     """Of an event that is run here."""
     if round := context.get("round"):
         context["round_day"] = playing_day(state, club_of(request).today(), round)
-    return event_page(request, state.day.event, template, tab, **{"state": state} | context)
+    return event_page(request, state.managed.event, template, tab, **{"state": state} | context)
 
 
 def people(state: EventState, names: Mapping[PlayerId, str] | None = None) -> dict[PlayerId, Entrant]:

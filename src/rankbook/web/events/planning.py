@@ -75,7 +75,7 @@ def create(request: HttpRequest, template: str) -> HttpResponse:
 @needs(Right.ORGANISE)
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
     state = found(pk)
-    tournament, day = state.tournament, state.day
+    tournament, day = state.tournament, state.managed
     event = tournament.with_setup(system=tournament.system).event
     event = replace(event, sport=tournament.sport)
     form = form_for(event)(posted(request), event, club_of(request).today(), day)

@@ -37,7 +37,7 @@ def roll(request: HttpRequest, pk: int, round: int) -> HttpResponse:
     if request.method == "POST":
         _change(request, pk, round)
         state = found(pk)
-    if round != state.coming or not state.rounds_left or state.day.closed:
+    if round != state.coming or not state.rounds_left or state.managed.closed:
         return redirect("events:current", pk)
     known, here, fees = people(state), set(state.present), entry_fees(pk)
     known = {player: person for player, person in known.items() if player not in state.knocked_out}
@@ -81,7 +81,7 @@ def current(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("lessons:tables", pk)
     if Right.ORGANISE not in rights_of(request):
         return redirect("events:results", pk, state.released)
-    if state.day.closed:
+    if state.managed.closed:
         return redirect("events:finish", pk)
     if state.unsettled:
         return redirect("events:results", pk, state.unsettled[0].round)
@@ -197,4 +197,4 @@ def latecomer(request: HttpRequest, pk: int, round: int) -> HttpResponse:
 
 
 def _is_coming(state: EventState, round: int) -> bool:
-    return round == state.coming <= state.planned and not (state.day.closed or state.is_lesson)
+    return round == state.coming <= state.planned and not (state.managed.closed or state.is_lesson)

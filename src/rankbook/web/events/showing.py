@@ -102,7 +102,7 @@ class HallView:
         """What is the same for everybody who reads one language."""
 
         def draw() -> tuple[str, str]:
-            html = render_to_string(template, {"title": self.state.day.event.name, "state": self.state} | context())
+            html = render_to_string(template, {"title": self.state.managed.event.name, "state": self.state} | context())
             return digest(html), html
 
         version, html = self.once((template, of, get_language()), draw, basis(self))
@@ -177,7 +177,7 @@ class HallView:
         if SEEN in request.headers:
             return self.answer(request, fragment)
         seen = self.mark(request, fragment.version, fragment.basis)
-        own = {"title": self.state.day.event.name, "fresh": fragment.html(), "seen": seen}
+        own = {"title": self.state.managed.event.name, "fresh": fragment.html(), "seen": seen}
         return render(request, template, own | {"state": self.state} | context)
 
 

@@ -106,7 +106,7 @@ def lineup(request: HttpRequest, pk: int, round: int, team: int) -> HttpResponse
     state = found(pk)
     if not (state.teams and team in state.teams.teams):
         raise Http404
-    if round != state.coming or not state.rounds_left or state.day.closed:
+    if round != state.coming or not state.rounds_left or state.managed.closed:
         return redirect("events:current", pk)
     form = LineupForm(posted(request), state, team)
     if form.is_valid():

@@ -215,7 +215,7 @@ def _lesson(pk: int) -> EventState:
 
 
 def _page(request: HttpRequest, state: EventState, tab: str, context: dict[str, Any]) -> HttpResponse:
-    frame = {"title": str(state.day.event), "event": state.day.event, "state": state, "tab": tab}
+    frame = {"title": str(state.managed.event), "event": state.managed.event, "state": state, "tab": tab}
     return render(request, f"lessons/{tab}.html", frame | context)
 
 

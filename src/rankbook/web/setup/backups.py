@@ -163,5 +163,5 @@ def _restored(request: HttpRequest, path: Path) -> HttpResponse:
     notes = restore_while_serving(path)
     logout(request)
     context = {"title": _("The backup is restored"), "notes": notes, "first_run": first_run_link()}
-    context["has_moved"] = not notes and path.suffix != ".backup"  # an upload, which replaced no book
-    return render(request, "setup/restored.html", context | {"club": None})
+    has_moved = not notes and path.suffix != ".backup"  # an upload, which replaced no book
+    return render(request, "setup/restored.html", context | {"club": None, "has_moved": has_moved})
