@@ -5,7 +5,7 @@ The names in `__all__` are the public interface. Every submodule is private, and
 
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Refusal", "certify", "load_rulebook", "pair", "rate", "read"]
 
 if TYPE_CHECKING:
