@@ -111,13 +111,29 @@ def test_an_edit_of_a_duplicate_waits_for_its_merge():
 
 
 def test_an_undone_edit_brings_back_nothing_of_an_undone_merge():
-    ann, bo = add("Ann", household="Ash"), add("Bo")
-    link, merged = give_link(TEACHER, ann), merge(ann, bo)
-    moved = edit(bo, household="Birch")
+    merged = merge(add("Ann", email="ann@example.org"), bo := add("Bo"))
+    edited = edit(bo, email="bo@example.org")
     undo(merged)
-    assert refused(undoing.undo, moved.id) == "book.cannot_undo" and opened(link) == ["Ann"]
-    move(bo, ann)
-    undo(move(bo, None))
+    assert refused(undoing.undo, edited.id) == "book.cannot_undo"
+    edit(bo, email="ann@example.org")
+    undo(edit(bo, email=""))
+
+
+def test_a_merge_waits_for_a_move_out_of_the_household_that_it_gave():
+    ann, bo = add("Ann", household="Ash"), add("Bo")
+    links, merged = [give_link(TEACHER, player) for player in (ann, bo)], merge(ann, bo)
+    moved = edit(bo, household="Birch")
+    assert refused(undoing.undo, merged.id) == "book.changed_since"
+    undo(moved, merged)
+    assert list(map(opened, links)) == [["Ann"], ["Bo"]]
+
+
+def test_undoing_a_households_name_does_not_leave_it_to_a_newcomer():
+    link = give_link(TEACHER, ann := add("Ann"))
+    named, joined = edit(ann, household="Ash"), move(add("Bo"), ann)
+    assert refused(undoing.undo, named.id) == "book.changed_since"
+    undo(joined, named)
+    assert opened(link) == ["Ann"]
 
 
 def test_an_edit_that_erasure_has_blanked_is_not_called_undone():

@@ -111,6 +111,14 @@ def undo_renaming(_op: Operation, entry: AuditEntry) -> None:
     home.save()
 
 
+def check_nobody_has_joined(edit: AuditEntry) -> None:
+    """Before an only child's household loses a name again. With others in it, the old name would move the child out."""
+    if "household" in edit.before and (home := find(PlayerRow, edit.subject).household_row_id):
+        others = children_of(home).exclude(id=edit.subject or 0).values("id")
+        if AuditEntry.objects.filter(player__in=others, after__household_row=home, undone=False).exists():
+            raise Refusal(Reason("book.changed_since"))
+
+
 def forget_if_empty(home: Household) -> None:
     """A brother or a sister keeps the household as it is."""
     if not children_of(home.id).exists():

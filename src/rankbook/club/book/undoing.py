@@ -10,7 +10,7 @@ from rankbook.club.book.aliases import all_ids
 from rankbook.club.book.events import change_event, check_open
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.games import change_game
-from rankbook.club.book.households import forget_after_undo, undo_membership, undo_renaming
+from rankbook.club.book.households import check_nobody_has_joined, forget_after_undo, undo_membership, undo_renaming
 from rankbook.club.book.importing.removing import remove_import
 from rankbook.club.book.lists import edit_list, undo_adjustment, undo_rulebook
 from rankbook.club.book.merging import check_edit_can_be_undone, undo_merge
@@ -105,6 +105,7 @@ def _undo_correction(op: Operation, entry: AuditEntry) -> object:
 
 def _undo_player_edit(op: Operation, entry: AuditEntry) -> None:
     check_edit_can_be_undone(entry)
+    check_nobody_has_joined(entry)
     undo_edit(op, entry)
     forget_after_undo(entry)
 
