@@ -96,7 +96,7 @@ def test_a_read_only_file_is_left_as_it_is(cli):
     assert [file.read_text(encoding="utf-8") for file in cli.folder.iterdir()] == ["old"]
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_a_full_disk_behind_stdout_is_a_refusal():
     with Path("/dev/full").open("wb") as full:
         done = subprocess.run([sys.executable, "-m", "rankbook", "rules"], stdout=full, stderr=subprocess.PIPE)

@@ -225,7 +225,7 @@ def test_quick_cutting_equals_the_csv_module(cutting):
 
 def test_codes_stay_with_the_games_through_joining_and_sorting_to_the_engine(monkeypatch, tmp_path):
     games, players = tmp_path / "games.csv", tmp_path / "players.csv"
-    games.write_text(long_sheet({9000: "2024-01-09,Jo 1,BYE,,", 20_000: "2023-12-01,Jo 2,New,1-0,"}))
+    games.write_text(long_sheet({9000: "2024-01-09,Jo 1,BYE,,", 20_000: "2023-12-01,Jo 2,New,1-0,"}), "utf-8")
     players.write_text("name,rating\nLate,1500\nJo 7,1900\nJo 3,1700\n")
     monkeypatch.setattr(RatingSystem, "fewest_for_numpy", 10**9)
     plain = rankbook.read(games, players=players)
