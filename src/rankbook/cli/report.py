@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import click
-from rich.cells import cell_len
 
 from rankbook.cli.options import output_option
 from rankbook.cli.output import is_screen, printable, write, write_csv, write_workbook
@@ -71,6 +70,8 @@ def _text(cell: Cell) -> str:
 
 
 def _aligned(grid: _Grid) -> str:
+    from rich.cells import cell_len
+
     widths = [max(map(cell_len, column)) for column in zip(grid.headings, *grid.rows, strict=True)]
 
     def line(cells: list[str]) -> str:
