@@ -46,15 +46,23 @@ def test_a_household_that_was_only_named_keeps_its_link():
 
 def test_erasure_reaches_a_household_that_an_undo_emptied():
     moved = edit(ann := add("Ann", household="Ash"), household="Quillfeather")
-    households.add_guardian(TEACHER, ann, name="Pat Quillfeather")
     undo(moved)
     privacy.erase_player(TEACHER, ann)
     assert "quillfeather" not in stored_text()
 
 
-def test_an_erased_childs_guardians_go_when_a_stranger_is_taken_out():
+@pytest.mark.parametrize("leave", [lambda ann: move(ann, None), lambda ann: edit(ann, household="Birch")])
+def test_an_undo_drops_no_guardian(leave):
+    ann, _ = add("Ann", household="Ash"), add("Al", household="Ash")
+    moved, pat = leave(ann), households.add_guardian(TEACHER, ann, name="Pat")
+    assert refused(undoing.undo, moved.id) == "people.guardians_left"
+    households.remove_guardian(TEACHER, ann, pat.id)
+    undo(moved)
+    assert row(ann).household == "Ash"
+
+
+def test_an_erased_childs_household_is_forgotten_when_a_stranger_is_taken_out():
     ann, bo = add("Ann", household="Quillfeather"), add("Bo")
-    households.add_guardian(TEACHER, ann, name="Pat Quillfeather")
     joined = move(bo, ann)
     privacy.erase_player(TEACHER, ann)
     undo(joined)
@@ -128,6 +136,18 @@ def test_a_merge_waits_for_a_move_out_of_the_household_that_it_gave():
     assert list(map(opened, links)) == [["Ann"], ["Bo"]]
 
 
+@pytest.mark.parametrize(
+    "rename",
+    [lambda bo: households.rename_household(TEACHER, bo, "Birch"), lambda bo: edit(bo, household="Ash family")],
+)
+def test_a_merge_waits_for_a_new_name_of_the_household_that_it_gave(rename):
+    merged = merge(ann := add("Ann", household="Ash"), bo := add("Bo"))
+    renamed = rename(bo)
+    assert refused(undoing.undo, merged.id) == "book.changed_since"
+    undo(renamed, merged)
+    assert (row(ann).household, row(bo).household) == ("Ash", "")
+
+
 def test_undoing_a_households_name_does_not_leave_it_to_a_newcomer():
     link = give_link(TEACHER, ann := add("Ann"))
     named, joined = edit(ann, household="Ash"), move(add("Bo"), ann)
@@ -161,12 +181,12 @@ def entered():
 @pytest.mark.parametrize("keeps_own", [True, False])
 def test_a_merge_does_not_mix_an_imported_entry_up_with_a_typed_one(keeps_own):
     done, own = cup(), add("Zed")
-    events.enter(TEACHER, EventRow.objects.get().id, own)
+    events.enter(TEACHER, EventRow.objects.get().id, own, school="Elm")
     merged = merge(id_of("Hazell"), own) if keeps_own else merge(own, id_of("Hazell"))
     undoing.undo_import(TEACHER, done.source.id)
     assert entered() == {"Zed" if keeps_own else "Hazell"}
     undo(merged)
-    assert "Zed" in entered() and (entered() == {"Zed"} or not keeps_own)
+    assert list(EntryRow.objects.values_list("player__name", "school", "rank")) == [("Zed", "Elm", None)]
 
 
 def test_an_entry_that_has_been_paired_here_outlasts_its_import():

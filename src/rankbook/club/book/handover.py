@@ -62,12 +62,18 @@ def households_joined(merge: Merge) -> set[tuple[int, int]]:
 
 
 def keep_twins_of_others(source: Import) -> None:
-    """Before an import is undone. An entry of its own that stands in for one that a merge set aside must stay."""
+    """Before an import is undone. Its entry that stands in for one that a merge set aside becomes that one."""
     for merge in Merge.objects.select_related("duplicate"):
         for row in _set_aside_rows(merge):
             if isinstance(row, EntryRow) and row.source_id != source.id and _still_fits(row):
-                twin = EntryRow.objects.filter(event=row.event_id, player=merge.duplicate.merged_into_id or 0)
-                twin.filter(source=source).update(source=row.source_id)
+                kept = merge.duplicate.merged_into_id or 0
+                if twin := EntryRow.objects.filter(event=row.event_id, player=kept, source=source).first():
+                    stored = (row._meta.label_lower, row.pk)
+                    merge.set_aside = [it for it in merge.set_aside if (it["model"], it["pk"]) != stored]
+                    row.pk, row.player_id = twin.pk, kept
+                    row.save()
+                    merge.moved.append([EntryRow._meta.label, "player", merge.duplicate.pk, kept, [twin.pk]])
+                    merge.save()
 
 
 def finish_old_merges() -> None:

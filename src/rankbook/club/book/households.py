@@ -129,14 +129,19 @@ def forget_if_empty(home: Household) -> None:
 
 
 def forget_after_undo(move: AuditEntry) -> None:
-    """The household that it led to, if no undo can bring a child back: nobody could read or erase its guardians."""
-    deserted = Household.objects.filter(id=move.after.get("household_row") or 0, players=None)
-    if not (home := deserted.exclude(guardians=None).first()):
+    """The household that it led to, if no undo can bring a child back.
+
+    Nobody could then read or erase its guardians, so the teacher must remove them first.
+    """
+    if not (home := Household.objects.filter(id=move.after.get("household_row") or 0, players=None).first()):
         return
     left = AuditEntry.objects.filter(before__household_row=home.id, undone=False)
     emptied = (old for merge in Merge.objects.all() for old, _new in households_joined(merge))
-    if not (left.exists() or home.id in emptied):
-        forget_if_empty(home)
+    if left.exists() or home.id in emptied:
+        return
+    if home.guardians.exists():
+        raise Refusal(Reason("people.guardians_left"))
+    forget_if_empty(home)
 
 
 def _guardian_of(player: PlayerId, guardian: int) -> tuple[PlayerRow, Guardian]:

@@ -131,16 +131,23 @@ def _later_merges(entry: AuditEntry) -> QuerySet[AuditEntry]:
 
 
 def _refuse_out_of_order(entry: AuditEntry, extra: PlayerRow, kept: PlayerRow) -> None:
-    """A later merge may have built on this one or passed on what it brought, and a move may have left its household."""
+    """A later merge may have built on this one or passed on what it brought, and its household may have changed."""
     later = _later_merges(entry)
     passed_on = kept.merged_into_id and (entry.before.keys() - {"aliases"} or _starts(entry))
     homes = {new for _old, new in households_joined(extra.merge)}
     merges = Merge.objects.filter(duplicate__in=later.values("subject"))
     emptied = (old for merge in merges for old, _new in households_joined(merge))
-    edits = AuditEntry.objects.filter(action="audit.player_edited", player=kept.id, id__gt=entry.id, undone=False)
-    has_moved_on = edits.filter(before__household_row=entry.after.get("household_row", 0)).exists()
-    if passed_on or has_moved_on or later.filter(player=kept.id).exists() or not homes.isdisjoint(emptied):
+    if passed_on or _changed_home(entry) or later.filter(player=kept.id).exists() or not homes.isdisjoint(emptied):
         raise Refusal(Reason("book.changed_since"))
+
+
+def _changed_home(merge: AuditEntry) -> bool:
+    """Whether the player kept has since left or renamed the household that the merge gave them."""
+    if not (home := merge.after.get("household_row")):
+        return False
+    edited = Q(action="audit.player_edited") & (Q(before__household_row=home) | Q(before__has_key="household"))
+    renamed = Q(action="people.household_renamed", subject=home)
+    return AuditEntry.objects.filter(edited | renamed, player=merge.player, id__gt=merge.id, undone=False).exists()
 
 
 def _refuse_two_people(extra: PlayerRow, kept: PlayerRow) -> None:

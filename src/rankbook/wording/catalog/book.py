@@ -93,6 +93,9 @@ PEOPLE: dict[str, Message] = {
         "{count} households are called {name}. On the child's Household page, choose a brother or sister instead."
     ),
     "guardian_blank": N_("Give the guardian's name, phone number or e-mail address."),
+    "guardians_left": N_(
+        "This would leave guardians in a household with no child. On the child's Household page, remove them first."
+    ),
     "raise_why": N_("Give the reason for the raise."),
     "not_a_raise": N_("{name} is {present} already, so {rank} is no raise. Give a stronger rank."),
     "needs_rank": N_("Give a rank, such as 12k or 1d."),

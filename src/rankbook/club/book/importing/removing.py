@@ -34,8 +34,8 @@ _THEIR_OWN = (StoredLine, SectionRow, Membership, RememberedAnswer)
 
 def remove_import(op: Operation, source: Import) -> None:
     """Its games go. Its players and events go too, unless something has been recorded of them since."""
-    keep_twins_of_others(source)
     _keep_entries_paired_since(source)
+    keep_twins_of_others(source)
     traces: list[type[Model]] = []
     signals.import_undone.send(None, operation=op, source=source, traces=traces)
     games, entries = GameRow.objects.filter(source=source), EntryRow.objects.filter(source=source)
