@@ -269,6 +269,21 @@ def test_a_refund_during_a_merge_goes_back_to_the_child_who_had_paid(open_day, t
     assert (figures("Ann Ash", True), figures("Annie Ash", True)) == ((3, 0, 0, 3, 0), (3, 3, 0, 0, 0))
 
 
+def test_what_a_child_paid_before_withdrawing_stays_theirs_when_a_merge_is_undone(open_day, twins):
+    pay("Ann Ash", entry=True)
+    events.remove_entry(TEACHER, open_day, id_of("Ann Ash"))
+    undoing.undo(TEACHER, merging.merge_players(TEACHER, *twins).id)
+    assert (figures("Annie Ash", True), figures("Ann Ash", True)) == ((5, 0, 0, 5, 0), (0, 5, 0, 0, 5))
+
+
+def test_a_waiver_of_a_child_who_withdrew_goes_to_no_other_when_a_merge_is_undone(open_day):
+    payments.waive(TEACHER, [fee_of("Ann Ash", True).id])
+    events.remove_entry(TEACHER, open_day, id_of("Ann Ash"))
+    events.enter(TEACHER, open_day, annie := players.add_player(TEACHER, "Annie Ash").id)
+    undoing.undo(TEACHER, merging.merge_players(TEACHER, annie, id_of("Ann Ash")).id)
+    assert figures("Annie Ash", True) == (5, 0, 0, 5, 0)
+
+
 def test_a_merge_is_not_undone_over_a_refund_of_what_both_had_paid(open_day, twins):
     pay("Ann Ash", "Annie Ash", entry=True)
     merged = merging.merge_players(TEACHER, *twins)
@@ -312,6 +327,14 @@ def test_what_is_passed_on_stands_beside_what_was_collected(issued):
     assert whole[1:] == ("$30", "$20", "$17", "$3")
     issuing.revoke(TEACHER, certificate_of("Bo Ash").id)  # what is to be refunded is not the association's
     assert statements.passed_on()[1][1:] == ("$20", "$10", "$17", "−$7")
+
+
+def test_erasure_finds_the_name_on_a_certificate_in_notes(issued):
+    players.edit_player(TEACHER, id_of("Ann Ash"), print_name="Annika Quill")
+    payments.pass_on(TEACHER, 1000, "$", note="For Annika Quill")
+    issuing.revoke(TEACHER, certificate_of("Bo Ash").id, "Mixed up with Annika Quill")
+    privacy.erase_player(TEACHER, id_of("Ann Ash"))
+    assert "Quill" not in str([*Remittance.objects.values(), *Certificate.objects.values()])
 
 
 def test_export_has_a_childs_lines_and_erasure_keeps_only_the_amounts(issued):

@@ -80,6 +80,16 @@ def test_the_owner_is_offered_the_record_and_cannot_give_it_twice(owner):
     assert ([user.username for user in record.accounts.all()], Registration.objects.count()) == (["ann"], 0)
 
 
+def test_erasure_removes_a_waiting_registration_under_any_of_the_childs_names(owner):
+    record = add_player(TEACHER, "Ann Ash", aliases=["Annie Ash"], native_name="林安")
+    path = link(owner, "approval")
+    for number, name in enumerate(("Ash Ann", "Annie Ash", "林安", "Ann Ash Elm")):
+        Client().post(path, ANN | {"name": name, "username": f"ann{number}", "email": f"{number}@example.org"})
+    assert Registration.objects.count() == 4
+    erase_player(TEACHER, record.id)
+    assert Registration.objects.get().name == "Ann Ash Elm"
+
+
 def test_a_confirmed_address_and_the_password_let_a_newcomer_in_once(confirmation):
     path, phone = confirmation(), Client()
     assert "ann@example.org" in sign_in().text and path.split("/")[-2] not in str(list(Message.objects.values()))

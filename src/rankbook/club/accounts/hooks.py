@@ -9,9 +9,10 @@ from rankbook.club.accounts.registering import forget_expired
 from rankbook.club.accounts.rights import Role
 from rankbook.club.accounts.signing_in import end_sessions
 from rankbook.club.accounts.telling import forget_alerts_on
+from rankbook.club.book.mentions import every_spelling
 from rankbook.club.book.models import AuditEntry, PlayerRow
+from rankbook.club.book.names import search_words
 from rankbook.club.book.signals import chores_due, player_erased, player_exported
-from rankbook.model.players import name_key
 
 
 @receiver(chores_due)
@@ -23,9 +24,10 @@ def _tidy(**_: Any) -> None:
 def _erase(ids: list[int], **_: Any) -> None:
     """A player's account goes with them. A teacher who also played keeps theirs, and only the link goes."""
     Link.objects.filter(player__in=ids).delete()
-    names = {name_key(name) for name in PlayerRow.objects.filter(id__in=ids).values_list("name", flat=True)}
+    rows = PlayerRow.objects.filter(id__in=ids)
+    names = [sorted(search_words(name)) for row in rows for name in every_spelling(row) if name]
     for registration in Registration.objects.all():
-        if name_key(registration.name) in names:
+        if sorted(search_words(registration.name)) in names:
             registration.delete()
     for user in User.objects.filter(player__in=ids, role=Role.PLAYER):
         user.name, user.username, user.email, user.is_active = "", f"Erased {user.pk}", "", False

@@ -9,7 +9,7 @@ from rankbook.club.awards import pending
 from rankbook.club.awards.holdings import holdings
 from rankbook.club.awards.models import Certificate, DanRating, PendingCounts
 from rankbook.club.book.figures import strongest
-from rankbook.club.book.mentions import Mentions, spellings
+from rankbook.club.book.mentions import Mentions
 from rankbook.club.book.models import EventRow, PlayerRow
 from rankbook.club.book.signals import player_erased, player_exported, repairing, sheet_compared, verifying
 from rankbook.model.players import PlayerId
@@ -72,7 +72,7 @@ def _leave_out_own_ranks(
 @receiver(player_erased)
 def _erase(ids: list[int], **_: Any) -> None:
     Certificate.objects.filter(player__in=ids).update(why_revoked="")
-    mentions = Mentions(name for row in PlayerRow.objects.filter(id__in=ids) for name in spellings(row))
+    mentions = Mentions.of(ids)
     written = Certificate.objects.exclude(why_revoked="").values_list("id", "why_revoked")
     Certificate.objects.filter(id__in=[id for id, text in written if mentions(text)]).update(why_revoked="")
 

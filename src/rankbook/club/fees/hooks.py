@@ -10,8 +10,8 @@ from django.dispatch import receiver
 from rankbook.club.awards.issuing import certificates_changed
 from rankbook.club.book import signals
 from rankbook.club.book.handover import count_as_handed_over
-from rankbook.club.book.mentions import Mentions, spellings
-from rankbook.club.book.models import EntryRow, EventRow, Import, PlayerRow
+from rankbook.club.book.mentions import Mentions
+from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, Import, PlayerRow
 from rankbook.club.book.operation import Operation, events_changed
 from rankbook.club.fees.accounts import Fee, every_fee
 from rankbook.club.fees.models import LedgerLine, LineKind, Receipt, Remittance
@@ -49,6 +49,7 @@ def _part_fees(op: Operation, kept: PlayerRow, duplicate: PlayerRow) -> None:
     """What was recorded while they were one goes back with the certificate, entry or payment that it was for."""
     entries, both = EntryRow.objects.filter(player__in=(kept, duplicate)), [kept.id, duplicate.id]
     theirs = entries.filter(player=duplicate).exclude(event__in=entries.filter(player=kept).values("event"))
+    theirs = theirs.exclude(event__in=_settled_before_merge(kept, duplicate))
     for_theirs = Q(certificate__player=duplicate) | Q(certificate=None, event__in=theirs.values("event"))
     LedgerLine.objects.filter(for_theirs, player=kept).update(player=duplicate)
     taken_back = [id for fee in every_fee(players=[kept.id]) if fee.is_entry for id in _of_anothers_money(fee)]
@@ -59,6 +60,14 @@ def _part_fees(op: Operation, kept: PlayerRow, duplicate: PlayerRow) -> None:
     for fee in fees:
         if fee.paid < 0 and fee.receipts:
             raise Refusal(Reason("fees.settled_as_one", number=fee.receipts[-1]))
+
+
+def _settled_before_merge(kept: PlayerRow, duplicate: PlayerRow) -> set[EventId]:
+    """The events at which the player kept had paid for an entry of their own, or been let off, and then withdrawn."""
+    merges = AuditEntry.objects.filter(action="audit.player_merged", subject=duplicate.id)
+    earlier = AuditEntry.objects.filter(player=kept.id, id__lt=merges.latest("id").id).values("subject")
+    settled = Q(receipt__in=earlier.filter(action="awards.paid")) | Q(id__in=earlier.filter(action="fees.waiver_given"))
+    return set(LedgerLine.objects.filter(settled, player=kept, certificate=None).values_list("event", flat=True))
 
 
 def _of_anothers_money(fee: Fee) -> list[int]:
@@ -98,7 +107,7 @@ def _keep_event(instance: EventRow, **_: Any) -> None:
 def _erase(ids: list[int], **_: Any) -> None:
     """The amounts stay, so that the accounts still add up."""
     Receipt.objects.filter(lines__player__in=ids).update(payer="", method="")
-    mentions = Mentions(name for row in PlayerRow.objects.filter(id__in=ids) for name in spellings(row))
+    mentions = Mentions.of(ids)
     for model, column in ((Receipt, "payer"), (Receipt, "method"), (Remittance, "note")):
         written = model.objects.exclude(**{column: ""}).values_list("id", column)
         model.objects.filter(id__in=[id for id, text in written if mentions(text)]).update(**{column: ""})
