@@ -22,7 +22,7 @@ from rankbook.club.book.raising import raise_rank
 from rankbook.club.book.undoing import undo_import
 from rankbook.club.events.planning import plan_event
 from rankbook.club.exchange import association, identity
-from rankbook.club.exchange.children import questions, set_cga_numbers
+from rankbook.club.exchange.children import cga_numbers, questions, set_cga_numbers
 from rankbook.club.exchange.models import Sender
 from rankbook.club.exchange.sending import send_entry_list, send_event
 from rankbook.club.fees.models import LedgerLine
@@ -263,11 +263,12 @@ def test_one_undo_takes_the_event_out_and_the_file_can_come_again(books):
     assert PlayerRow.objects.filter(name="Cy Cole").count() == 2
 
 
-def test_a_guest_who_outlasts_the_import_stays_off_the_public_pages(books):
+def test_a_guest_who_outlasts_the_import_keeps_their_number_and_stays_off_the_public_pages(books):
     take(books.spring_cup())
     raise_rank(TEACHER, guest := min(unlisted_players()), Rank.parse("1k"), why="Camp")
+    set_cga_numbers(TEACHER, {guest: "4711"})
     undo_import(TEACHER, Import.objects.latest("id").id)
-    assert unlisted_players() == {guest}
+    assert (unlisted_players(), cga_numbers([guest])) == ({guest}, {guest: "4711"})
 
 
 def test_games_that_came_in_a_tournament_file_are_not_doubled(books):

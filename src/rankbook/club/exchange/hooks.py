@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from rankbook.club.awards.models import Certificate, DanRating, EventHost
 from rankbook.club.book import signals
-from rankbook.club.book.models import EntryRow, EventRow, Import, PlayerRow
+from rankbook.club.book.models import EntryRow, EventRow, Import
 from rankbook.club.exchange.models import CgaNumber, KnownAs, NoticeLine, Received
 from rankbook.club.publishing.models import Unlisted
 
@@ -29,10 +29,7 @@ def _forget_event(source: Import, traces: list[type[Model]], **_: Any) -> None:
         )
         links = KnownAs.objects.filter(source=source, sender=sender, player__erased=False)
         links.exclude(player__in=still_known.values("player")).delete()
-    leaving = PlayerRow.objects.filter(source=source).exclude(id__in=elsewhere.values("player")).values("id")
-    traces.append(Unlisted)  # a guest whom something else keeps in the book stays off the public pages
-    for model in (CgaNumber, NoticeLine):
-        model.objects.filter(player__in=leaving).delete()
+    traces += [Unlisted, CgaNumber, NoticeLine]  # a guest whom something else keeps in the book keeps these too
 
 
 @receiver(signals.player_erased)
