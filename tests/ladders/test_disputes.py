@@ -21,6 +21,7 @@ from rankbook.club.ladders.models import LadderRow, Outcome
 from rankbook.club.ladders.reading import up_to_date
 from rankbook.club.outbox.models import Message, Topic, Webhook
 from rankbook.formats.tables import csv_bytes
+from rankbook.model.games import Result
 from rankbook.model.reasons import Refusal
 from rankbook.rulebooks import load_rulebook
 from tests.club.book import TEACHER, id_of, play
@@ -159,6 +160,23 @@ def test_a_report_that_nobody_answers_counts_after_a_week_as_the_clocks_doing(ga
     assert (now_of(game).ended, now_of(game).game.date) == (due, due.date())
     assert AuditEntry.objects.get(action="audit.game_recorded").actor == "Rankbook"
     assert (outbox(), replayed_by_the_command(cli, game.ladder)) == (["Ann", "Bo", "challenge.ended"], ("Bo Ann", []))
+
+
+@pytest.mark.parametrize(
+    ("change", "key"),
+    [({"void": True}, "ladders.cancelled"), ({"result": Result.DRAW}, "ladders.drew"), (None, "ladders.forfeited")],
+)
+def test_a_corrected_result_is_no_longer_called_the_clocks_doing(game, clock, change, key):
+    def told():
+        return repr(reading.happenings(reading.notable_facts(game.ladder))[0].reason)
+
+    says(game, "Bo", "Bo")
+    clock.wait(days=8)
+    forfeit = Result.WHITE_BY_FORFEIT if game.challenger_is_white else Result.BLACK_BY_FORFEIT
+    correct_game(TEACHER, now_of(game).game_id, **change or {"result": forfeit})
+    assert key in told() and "ladders.unanswered" not in told()
+    undo(TEACHER, AuditEntry.objects.latest("id").id)
+    assert "ladders.unanswered" in told()
 
 
 def test_a_server_passes_on_not_played_and_taking_back(game):

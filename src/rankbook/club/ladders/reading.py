@@ -206,7 +206,7 @@ class Happening(NamedTuple):
 
 def notable_facts(row: LadderRow, player: PlayerId | None = None) -> QuerySet[Fact]:
     """Newest first."""
-    facts = row.facts.filter(notable=True).select_related("move").order_by("-id")
+    facts = row.facts.filter(notable=True).select_related("move", "challenge").order_by("-id")
     return facts.filter(Q(player__in=(ids := all_ids(player))) | Q(opponent__in=ids)) if player else facts
 
 
@@ -222,9 +222,16 @@ def happenings(facts: Iterable[Fact]) -> list[Happening]:
             if fact.verb == Verb.WIN:
                 climb = Reason("ladders.and_climbed", opponent=str(opponent), **climb.figures)
         what = None if climb and fact.verb == Verb.WIN else _what(fact, str(player), str(opponent))
-        unanswered = Reason("ladders.unanswered") if fact.details == TIMED and fact.verb in _RESULTS else None
+        unanswered = Reason("ladders.unanswered") if fact.verb in _RESULTS and _by_clock(fact) else None
         told.append(Happening(fact, player, opponent, climb is not None, sentences(what, climb, unanswered)))
     return told
+
+
+def _by_clock(fact: Fact) -> bool:
+    """Whether time ended a game in this way. A report that counted unanswered may have been corrected since."""
+    if fact.details != TIMED or not (game := fact.challenge) or not game.game_id:
+        return bool(fact.details == TIMED)
+    return fact.verb in _RESULTS and game.winner_id == game.winner_by(game.report)
 
 
 def _what(fact: Fact, name: str, opponent: str) -> Reason:
@@ -236,8 +243,8 @@ def _what(fact: Fact, name: str, opponent: str) -> Reason:
         Verb.CHALLENGE: "ladders.challenged",
         Verb.WIN: "ladders.beat",
         Verb.DRAW: "ladders.drew",
-        Verb.FORFEIT: "ladders.overdue" if fact.details == TIMED else "ladders.forfeited",
-        Verb.CANCEL: "ladders.lapsed" if fact.details == TIMED else "ladders.cancelled",
+        Verb.FORFEIT: "ladders.overdue" if _by_clock(fact) else "ladders.forfeited",
+        Verb.CANCEL: "ladders.lapsed" if _by_clock(fact) else "ladders.cancelled",
     }
     return Reason(keys[fact.verb], name=name, opponent=opponent)
 
