@@ -137,7 +137,14 @@ def escapes(reply):
 
 
 def everything_stored():
-    return {model._meta.label: list(model._base_manager.order_by("pk").values()) for model in apps.get_models()}
+    """But for the stamps that any operation renews, and the reminder to print."""
+
+    def rows(model):
+        names = (field.attname for field in model._meta.concrete_fields)
+        facts = (name for name in names if not name.startswith(("stamp", "to_print")))
+        return list(model._base_manager.order_by("pk").values(*facts))
+
+    return {model._meta.label: rows(model) for model in apps.get_models()}
 
 
 def found(words, text):

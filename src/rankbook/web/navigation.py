@@ -58,7 +58,6 @@ ENTRIES = [
         [
             MenuPage(_("Ratings"), "lists:index"),
             MenuPage(_("Calculator"), "calculator:index"),
-            MenuPage(_("Public pages"), "public:settings"),
         ],
     ),
     MenuEntry(_("Ladders"), "ladder", [MenuPage(_("Ladders"), "ladders:index", lambda uses: uses.ladders)]),
@@ -71,6 +70,7 @@ ENTRIES = [
             MenuPage(_("Club"), "setup:settings"),
             MenuPage(_("Backups"), "setup:backups"),
             MenuPage(_("People"), "users:index"),
+            MenuPage(_("Public pages"), "public:settings"),
             MenuPage(_("Rulebooks"), "rulebooks:index"),
             MenuPage(_("Other schools"), "exchange:index", lambda uses: uses.other_schools),
             MenuPage(_("Federations"), "federations:index"),
