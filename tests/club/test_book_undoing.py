@@ -2,11 +2,13 @@
 
 import pytest
 
-from rankbook.club.book import events, households, merging, privacy, undoing
+from rankbook.club.book import events, games, households, merging, privacy, undoing
 from rankbook.club.book.figures import own_figures
-from rankbook.club.book.models import EntryRow, EventRow, Guardian, PlayerRow
+from rankbook.club.book.models import EntryRow, EventRow, GameRow, Guardian, PlayerRow
+from rankbook.club.events import closing
 from rankbook.club.events.models import PairingRow
 from rankbook.club.publishing.families import give_link
+from rankbook.model.events import System
 from tests.club.book import TEACHER, id_of, load, march, play
 from tests.club.test_book_people import add, edit, opened, refused, row, stored_text
 from tests.events.hall import Hall, entrants
@@ -187,6 +189,27 @@ def test_a_merge_does_not_mix_an_imported_entry_up_with_a_typed_one(keeps_own):
     assert entered() == {"Zed" if keeps_own else "Hazell"}
     undo(merged)
     assert list(EntryRow.objects.values_list("player__name", "school", "rank")) == [("Zed", "Elm", None)]
+
+
+@pytest.mark.parametrize("system", [System.ROUND_ROBIN, System.KNOCKOUT])
+def test_games_that_were_paired_during_a_merge_go_back_with_their_entry(system):
+    hall = Hall(entrants(4), system=system)
+    own = set(hall.now.tournament.entries)
+    merges = [merge(player, add(f"Other {player}")) for player in own]
+    hall.play()
+    hall.play()
+    closing.finish(TEACHER, hall.id)
+    undo(*merges)
+    assert set(hall.now.tournament.entries) == own
+
+
+def test_a_substitute_keeps_their_game_when_a_merge_is_undone():
+    hall = Hall(entrants(4))
+    hall.play()
+    game, other = GameRow.objects.first(), add("Other")
+    games.correct_game(TEACHER, game.id, white=other)
+    undo(merge(game.white_id, other))
+    assert GameRow.objects.get(id=game.id).white_id == other
 
 
 def test_an_entry_that_has_been_paired_here_outlasts_its_import():

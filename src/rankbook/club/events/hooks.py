@@ -6,19 +6,28 @@ from typing import Any
 from django.db.models import Q
 from django.dispatch import receiver
 
+from rankbook.club.book.aliases import kept_id, played_by
 from rankbook.club.book.fields import as_json
+from rankbook.club.book.games import change_games
 from rankbook.club.book.matching.matcher import conflicts_between
 from rankbook.club.book.mentions import Mentions, spellings
 from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, FigureRow, GameRow, PlayerRow, SquadRow, SquadSeat
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Operation
 from rankbook.club.book.raising import rank_raised
-from rankbook.club.book.signals import event_moved, game_corrected, player_erased, player_exported, round_beginning
+from rankbook.club.book.signals import (
+    event_moved,
+    game_corrected,
+    player_erased,
+    player_exported,
+    player_merged,
+    round_beginning,
+)
 from rankbook.club.book.undoing import UNDOERS
 from rankbook.club.events import cups, round_days, teams
 from rankbook.club.events.entering import SignUpAnswers
 from rankbook.club.events.entries import edit_entry, strengths
-from rankbook.club.events.models import ManagedEvent, PairingRow, RoundRow, SignUp
+from rankbook.club.events.models import ManagedEvent, PairedGame, PairingRow, RoundRow, SignUp
 from rankbook.club.events.planning import check_rounds_stand
 from rankbook.club.events.state import state_of
 from rankbook.model.events import Sport
@@ -68,6 +77,22 @@ def _keep_draft(event: EventRow, round: int, **_: Any) -> None:
     """One game would stand for the whole round, and hide its draft and any results that were set aside."""
     if RoundRow.objects.filter(day=event.id, number=round, status=RoundRow.Status.DRAFT).exists():
         raise Refusal(Reason("book.round_in_draft", round=round, name=event.name))
+
+
+@receiver(player_merged)
+def _part_games(operation: Operation, duplicate: PlayerRow, kept: PlayerRow, undone: bool, **_: Any) -> None:
+    """A game that was paired from the duplicate's entry while they were one goes back with that entry."""
+    if not undone:
+        return
+    holder = kept_id(kept.id)
+    paired = PairedGame.objects.filter(Q(pairing__white__player=duplicate) | Q(pairing__black__player=duplicate))
+    games = GameRow.objects.filter(played_by([holder]), id__in=paired.values("game")).exclude(played_by([duplicate.id]))
+    changes = [
+        (game, {"white" if game.white_id == holder else "black": duplicate.id})
+        for game in games.exclude(event__entries__player=holder)
+        if duplicate.id not in map((game.original or {}).get, ("white", "black"))  # a correction said who sat there
+    ]
+    change_games(operation, changes, corrects=False)
 
 
 @receiver(player_erased)
