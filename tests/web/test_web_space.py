@@ -17,9 +17,9 @@ from rankbook.club import backups
 from rankbook.club.awards import issuing
 from rankbook.club.awards.models import Certificate
 from rankbook.club.book import households, merging, players, privacy
-from rankbook.club.book.club import edit_club
+from rankbook.club.book.club import edit_club, prepare
 from rankbook.club.book.games import record_game
-from rankbook.club.book.models import AuditEntry, Club, PlayerRow
+from rankbook.club.book.models import AuditEntry, Cache, Club, PlayerRow
 from rankbook.club.book.undoing import undo
 from rankbook.club.events import closing
 from rankbook.club.fees import payments
@@ -381,6 +381,15 @@ def test_a_change_does_not_wait_behind_the_certificates(www, monkeypatch):
         watch.look(now)
         sealed.append(len(list(www.glob("family/*"))))
     assert sealed == [0, 6, 6, 7]
+
+
+def test_straight_after_an_upgrade_the_site_has_its_ratings():
+    spring_cup()
+    open_everything()
+    before = {path: content for path, content in site_files().items() if path.endswith(".html")}
+    Cache.objects.update(version="0.0.1")
+    prepare()
+    assert before.items() <= site_files().items()
 
 
 def test_a_replaced_link_a_move_and_an_erasure_take_effect_at_the_next_publish(www):

@@ -16,9 +16,10 @@ from django.utils.translation import to_language
 
 from rankbook.club.awards import printing
 from rankbook.club.awards.models import Certificate
+from rankbook.club.book.cache.replay_worker import catch_up
 from rankbook.club.book.club import the_club
 from rankbook.club.book.households import status_of
-from rankbook.club.book.models import PlayerRow, Status
+from rankbook.club.book.models import PendingReplay, PlayerRow, Status
 from rankbook.club.database import snapshot
 from rankbook.club.ladders.replay import ensure_caches
 from rankbook.club.publishing import sealing, web_space
@@ -46,6 +47,8 @@ _SCRIPT = Path(__file__).parent / "static" / "website" / "family.js"
 @contextmanager
 def planned() -> Iterator[Transfer]:
     """Of the book at one moment, while results go on being recorded. It has no parts while nothing is public."""
+    if PendingReplay.objects.filter(cache__generation=0).exists():  # after an upgrade or a restore, lists are empty
+        catch_up()
     if the_site().ladders:
         ensure_caches()
     with snapshot(), written_in(spoken((club := the_club()).language)), timezone.override(club.time_zone):
