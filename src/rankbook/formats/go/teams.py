@@ -25,7 +25,7 @@ class OpenGothaTeams:
         self._boards = self._seen = 0
 
     def visit(self, path: Sequence[str], element: Fields) -> None:
-        if not any(tag.startswith("Team") for tag in path):
+        if not any(tag.startswith("Team") for tag in path[:4]):  # no deeper, or a long path would cost its square
             return
         self._seen += 1
         check_size(element.builder, self._seen, element.line)
