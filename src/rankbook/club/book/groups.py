@@ -19,7 +19,7 @@ NO_GROUP = object()
 """Out of any. A blank name is not the same, since a household may have none."""
 
 
-class Placer:
+class GroupFinder:
     """Remembers what it has looked up, so that a whole sheet takes one query for each name."""
 
     def __init__(self) -> None:

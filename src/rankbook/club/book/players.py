@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from rankbook.club.book.fields import Revision, as_json, revise
 from rankbook.club.book.figures import change_start, own_figures
-from rankbook.club.book.groups import NO_GROUP, Placer, checked_name
+from rankbook.club.book.groups import NO_GROUP, GroupFinder, checked_name
 from rankbook.club.book.matching.directory import add_keys
 from rankbook.club.book.matching.matcher import Asking, Spelling, match_player
 from rankbook.club.book.models import (
@@ -152,7 +152,7 @@ def add_player(
 
 def add_players(op: Operation, players: Iterable[Mapping[str, Any]]) -> list[PlayerRow]:
     """Each is a `name`, any `Details` and perhaps a `membership`. The caller has made sure that they are new."""
-    rows, starts, memberships, placing = [], [], [], Placer()
+    rows, starts, memberships, placing = [], [], [], GroupFinder()
     for details in players:
         own, groups, figures = _parted(details)
         row = PlayerRow(source=op.source, named_by_program=op.actor.is_program)
@@ -196,7 +196,7 @@ def change_player(op: Operation, row: PlayerRow, changes: Mapping[str, Any]) -> 
     if row.erased:
         raise Refusal(Reason("book.player_erased"))
     own, groups, figures = _parted(changes)
-    parts = [revise(row, own), Placer().place(row, groups)]
+    parts = [revise(row, own), GroupFinder().place(row, groups)]
     if "number" in parts[0].after:
         _refuse_number_twice(row)
     if "sport" in parts[0].after and not figures:

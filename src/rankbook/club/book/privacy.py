@@ -9,7 +9,7 @@ from rankbook.club.book import ratings, signals, undoing
 from rankbook.club.book.aliases import all_ids, played_by
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.fingerprints import keep_fingerprints
-from rankbook.club.book.groups import Placer
+from rankbook.club.book.groups import GroupFinder
 from rankbook.club.book.households import forget_if_empty
 from rankbook.club.book.importing.removing import unused
 from rankbook.club.book.mentions import Mentions, every_spelling, spellings
@@ -110,7 +110,7 @@ def _blank(row: PlayerRow, number: PlayerId) -> None:
     by_age = any(edition.rulebook.engine == "fide" for edition in Edition.objects.all())
     row.born = row.born[:4] if by_age else ""
     is_listed = name_key(row.school_class) in {name_key(each.school_class) for each in RatingList.objects.all()}
-    Placer().place(row, {"school": "", "school_class": row.school_class if is_listed else ""})
+    GroupFinder().place(row, {"school": "", "school_class": row.school_class if is_listed else ""})
     row.household_row = None
     row.name = row.display_name = f"Erased player {number}"
     row.erased = True
