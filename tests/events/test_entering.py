@@ -158,6 +158,13 @@ def test_erasure_takes_the_childs_own_sign_up_and_announcement_but_not_a_namesak
     assert (ManagedEvent.objects.get().announcement, SignUp.objects.get().school) == ("", "Oak")
 
 
+def test_erasure_takes_a_sign_up_under_the_name_on_the_childs_certificates(hall):
+    mei = add_player(TEACHER, "Mei Lin", print_name="Maisie Lin").id
+    SignUp.objects.create(day=ManagedEvent.objects.get(pk=hall.id), name="Lin, Maisie")
+    privacy.erase_player(TEACHER, mei)
+    assert not SignUp.objects.exists()
+
+
 def unused(hall, text):
     return [
         (note.key, *map(str, note.figures.values()))

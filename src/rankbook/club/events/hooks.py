@@ -10,7 +10,7 @@ from rankbook.club.book.aliases import kept_id, played_by
 from rankbook.club.book.fields import as_json
 from rankbook.club.book.games import change_games
 from rankbook.club.book.matching.matcher import conflicts_between
-from rankbook.club.book.mentions import Mentions, spellings
+from rankbook.club.book.mentions import Mentions, every_spelling
 from rankbook.club.book.models import AuditEntry, EntryRow, EventRow, FigureRow, GameRow, PlayerRow, SquadRow, SquadSeat
 from rankbook.club.book.names import search_words
 from rankbook.club.book.operation import Operation
@@ -147,7 +147,7 @@ def _export(ids: list[int], data: dict[str, Any], **_: Any) -> None:
 def _sign_ups(ids: list[int]) -> list[SignUp]:
     """Those under one of their names, in any order of words, unless the details are a namesake's."""
     rows = PlayerRow.objects.filter(id__in=ids)
-    names = {frozenset(search_words(name)) for row in rows for name in spellings(row) if name}
+    names = {frozenset(search_words(name)) for row in rows for name in every_spelling(row) if name}
     named = (row for row in SignUp.objects.select_related("day__event") if frozenset(search_words(row.name)) in names)
     return [each for each in named if any(not conflicts_between(each.value(), row.value()) for row in rows)]
 
