@@ -56,7 +56,9 @@ async function show() {
   const content = secret && (await opened(secret));
   if (!content) return say("unknown");
   const { html, certificates, follows_browser } = JSON.parse(new TextDecoder().decode(content));
-  document.documentElement.replaceWith(new DOMParser().parseFromString(html, "text/html").documentElement);
+  // The head stays: its stylesheet is loaded already, and without that every language would show at once.
+  const page = new DOMParser().parseFromString(html, "text/html");
+  [document.documentElement.lang, document.title, document.body] = [page.documentElement.lang, page.title, page.body];
   if (follows_browser) document.getElementById(`in-${messages.lang}`)?.click();
   // A link to a brother's or a sister's part of the page would take the secret out of the address.
   for (const siblings of document.querySelectorAll(".siblings")) {
