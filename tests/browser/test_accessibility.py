@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import Error, expect
 
@@ -63,6 +64,7 @@ def kind_of(url):
     return re.sub(r"(?<=^/lists/)[\w-]+|(?<=^/events/new/)[\w-]+|[\w-]{22,}|\d+", "*", urlsplit(url).path)
 
 
+@pytest.mark.crawl
 def test_no_page_has_a_serious_finding(new_page):
     checker = Checker()
     with Served("demo") as demo:

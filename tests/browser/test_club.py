@@ -1,5 +1,6 @@
 """From the first run to a player's page, on a laptop and on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import HALL, PHONE
@@ -32,6 +33,7 @@ def test_a_player_is_found_by_typing_and_their_page_explains_each_game(page, tmp
     expect(page.locator("#id_other-options option")).to_have_text(["Omar Aziz"])
 
 
+@pytest.mark.crawl
 def test_no_page_is_wider_than_a_phone(page, tmp_path):
     """Follows every link that leads to a page of a kind not yet seen."""
     import_games(tmp_path)
