@@ -86,7 +86,7 @@ def _keep_plans(connection: Any, **_: Any) -> None:
 def planning_cursor() -> CursorWrapper:
     """PostgreSQL keeps the plan of a query that this repeats. Planning a small query takes longer than running it."""
     session = connection.connection
-    if getattr(session, "prepare_threshold", None) is None:
+    if connection.queries_logged or getattr(session, "prepare_threshold", None) is None:  # Django cannot log those
         return connection.cursor()
     from django.db.backends.postgresql.base import ServerBindingCursor  # type: ignore[attr-defined]
 
