@@ -87,6 +87,8 @@ def without_intended_changes(found: dict[str, Any], event_in_play: int) -> dict[
     found["/ladders/online/log"] = [line for line in found["/ladders/online/log"] if ",holiday," not in line]
     for export in (answer for path, answer in found.items() if path.startswith("/players/") and "/export" in path):
         export["ladders"] = [it for it in export["ladders"] if (it["ladder"], it["action"]) != ("Online", "holiday")]
+        # On PostgreSQL, the payments of one receipt came in no fixed order.
+        export["payments"].sort(key=lambda it: (it["receipt"], it["serial"] or "", it["amount"]))
         # A link belongs to the household, and the games of a merged duplicate bear the name that was kept.
         del export["family_links_made"]
         if export["merged_duplicates"]:
