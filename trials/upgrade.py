@@ -87,7 +87,9 @@ def without_intended_changes(found: dict[str, Any], event_in_play: int) -> dict[
     found["/ladders/online/log"] = [line for line in found["/ladders/online/log"] if ",holiday," not in line]
     for export in (answer for path, answer in found.items() if path.startswith("/players/") and "/export" in path):
         export["ladders"] = [it for it in export["ladders"] if (it["ladder"], it["action"]) != ("Online", "holiday")]
-        # On PostgreSQL, the payments of one receipt came in no fixed order.
+        # On PostgreSQL, these came in no fixed order.
+        for name in ("entries", "adjustments", "merged_duplicates"):
+            export[name].sort(key=lambda it: it.get("id", 0))
         export["payments"].sort(key=lambda it: (it["receipt"], it["serial"] or "", it["amount"]))
         # A link belongs to the household, and the games of a merged duplicate bear the name that was kept.
         del export["family_links_made"]

@@ -45,7 +45,7 @@ def export_player(actor: Actor, player: PlayerId, language: str = "en") -> dict[
     """JSON values for the family who asks. Opponents appear under their public names."""
     with snapshot():
         ids = all_ids((kept := find_player(player)).id)
-        entries = EntryRow.objects.filter(player__in=ids).select_related("event")
+        entries = EntryRow.objects.filter(player__in=ids).select_related("event").order_by("id")
         log = undoing.entries(player=ids[0])
         data = {
             "player": {"uid": str(kept.uid)} | _details(kept),
